@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CMulC64NEON(SB), $144-32
+TEXT ·CMulC64NEON(SB), $128-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -111,9 +111,6 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -139,106 +136,106 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
-	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
-	WORD $0x6ebae56c // fcmgt v12.4s, v11.4s, v26.4s
-	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
-	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	WORD $0x6eace52d // fcmgt v13.4s, v9.4s, v12.4s
-	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
-	WORD $0x6eace50d // fcmgt v13.4s, v8.4s, v12.4s
-	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
-	WORD $0x4e38e58d // fcmeq v13.4s, v12.4s, v24.4s
-	FMOVQ 48(R12), F14
-	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-	WORD $0x4e23e46c // fcmeq v12.4s, v3.4s, v3.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x4e25e4ad // fcmeq v13.4s, v5.4s, v5.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 0(R12), F14
+	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
+	WORD $0x4e23e470 // fcmeq v16.4s, v3.4s, v3.4s
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
+	FMOVQ 32(R12), F18
+	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
+	WORD $0x4e25e4b2 // fcmeq v18.4s, v5.4s, v5.4s
+	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V13.B16
-	VMOV V5.B16, V14.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	FMOVQ 64(R12), F13
-	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
-	WORD $0x6e2ddc0f // fmul v15.4s, v0.4s, v13.4s
-	WORD $0x6e2ddc90 // fmul v16.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e2dddf1 // fmul v17.4s, v15.4s, v13.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	FMOVQ 80(R12), F13
-	WORD $0x6e2dde2e // fmul v14.4s, v17.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e38e508 // fcmeq v8.4s, v8.4s, v24.4s
-	WORD $0x4e38e529 // fcmeq v9.4s, v9.4s, v24.4s
-	WORD $0x4ea91d0f // orr v15.16b, v8.16b, v9.16b
-	WORD $0x4e22e450 // fcmeq v16.4s, v2.4s, v2.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
-	FMOVQ 96(R12), F17
-	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
-	FMOVQ 112(R12), F18
-	WORD $0x6eb21c48 // bit v8.16b, v2.16b, v18.16b
-	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81de8 // orr v8.16b, v15.16b, v8.16b
-	WORD $0x6e7a1e29 // bsl v9.16b, v17.16b, v26.16b
-	WORD $0x6eb21c09 // bit v9.16b, v0.16b, v18.16b
-	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	WORD $0x4e38e548 // fcmeq v8.4s, v10.4s, v24.4s
-	WORD $0x4e38e569 // fcmeq v9.4s, v11.4s, v24.4s
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4e24e48b // fcmeq v11.4s, v4.4s, v4.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d4b // orr v11.16b, v10.16b, v11.16b
-	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
-	WORD $0x6eb21c88 // bit v8.16b, v4.16b, v18.16b
-	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x6ee91f51 // bif v17.16b, v26.16b, v9.16b
-	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
-	WORD $0x6ea81e21 // bit v1.16b, v17.16b, v8.16b
-	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
+	FMOVQ 64(R12), F19
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e33dc15 // fmul v21.4s, v0.4s, v19.4s
+	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e33deb7 // fmul v23.4s, v21.4s, v19.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x4e36ce97 // fmla v23.4s, v20.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	FMOVQ 80(R12), F19
+	WORD $0x6e33def4 // fmul v20.4s, v23.4s, v19.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
+	WORD $0x4e22e455 // fcmeq v21.4s, v2.4s, v2.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
+	WORD $0x4e2ee4e7 // fcmeq v7.4s, v7.4s, v14.4s
+	FMOVQ 96(R12), F22
+	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
+	FMOVQ 112(R12), F23
+	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
+	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
+	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e2ee549 // fcmeq v9.4s, v10.4s, v14.4s
+	WORD $0x6e681ec9 // bsl v9.16b, v22.16b, v8.16b
+	WORD $0x6eb71c09 // bit v9.16b, v0.16b, v23.16b
+	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
+	WORD $0x6ea8e567 // fcmgt v7.4s, v11.4s, v8.4s
+	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
+	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
+	WORD $0x6ea91da7 // bit v7.16b, v13.16b, v9.16b
+	WORD $0x4e2ee4e7 // fcmeq v7.4s, v7.4s, v14.4s
+	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
+	WORD $0x4e2ee56a // fcmeq v10.4s, v11.4s, v14.4s
+	WORD $0x6e681eca // bsl v10.16b, v22.16b, v8.16b
+	WORD $0x6eb71c8a // bit v10.16b, v4.16b, v23.16b
+	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e2ee5a9 // fcmeq v9.4s, v13.4s, v14.4s
+	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
+	WORD $0x6eb71c28 // bit v8.16b, v1.16b, v23.16b
+	WORD $0x6ea71d01 // bit v1.16b, v8.16b, v7.16b
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x6e38dd01 // fmul v1.4s, v8.4s, v24.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6eac1c2e // bit v14.16b, v1.16b, v12.16b
-	WORD $0x6eac1c0d // bit v13.16b, v0.16b, v12.16b
-	WORD $0x6ee71c6e // bif v14.16b, v3.16b, v7.16b
-	WORD $0x6ee71cad // bif v13.16b, v5.16b, v7.16b
-	FMOVQ F13, 112(R3)
-	VMOV V14.B16, V13.B16
-	FMOVQ 112(R3), F14
+	WORD $0x6e2edce1 // fmul v1.4s, v7.4s, v14.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6eaf1e81 // bit v1.16b, v20.16b, v15.16b
+	WORD $0x6eaf1e60 // bit v0.16b, v19.16b, v15.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ee21e21 // bif v1.16b, v17.16b, v2.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
+	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
+	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
 usual2:
-	WORD $0x4e2de5a0 // fcmeq v0.4s, v13.4s, v13.4s
-	WORD $0x6ee01f2d // bif v13.16b, v25.16b, v0.16b
-	WORD $0x4e2ee5c0 // fcmeq v0.4s, v14.4s, v14.4s
-	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
-	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
-	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
-	VMOV V14.B16, V5.B16
-	VMOV V13.B16, V3.B16
+	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
+	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
+	VMOV V18.B16, V5.B16
+	VMOV V16.B16, V3.B16
 usual1:
 	WORD $0x4e853860 // zip1 v0.4s, v3.4s, v5.4s
 	FMOVQ F0, 0(R4)
@@ -299,14 +296,14 @@ done:
 
 #define AT(offset, word) DATA CMulC64<>+offset(SB)/8, $word
 AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x5e0000005e000000); AT(56,0x5e0000005e000000)
+AT(32,0x5e0000005e000000); AT(40,0x5e0000005e000000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
 AT(64,0x1f0000001f000000); AT(72,0x1f0000001f000000); AT(80,0x6000000060000000); AT(88,0x6000000060000000)
 AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
 AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
 #undef AT
 GLOBL CMulC64<>(SB), RODATA|NOPTR, $144
 
-TEXT ·CMulC128NEON(SB), $144-32
+TEXT ·CMulC128NEON(SB), $128-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -413,9 +410,6 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -441,106 +435,106 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
-	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
-	WORD $0x6efae56c // fcmgt v12.2d, v11.2d, v26.2d
-	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
-	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	WORD $0x6eece52d // fcmgt v13.2d, v9.2d, v12.2d
-	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
-	WORD $0x6eece50d // fcmgt v13.2d, v8.2d, v12.2d
-	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
-	WORD $0x4e78e58d // fcmeq v13.2d, v12.2d, v24.2d
-	FMOVQ 48(R12), F14
-	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-	WORD $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	FMOVQ 16(R12), F8
+	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
+	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
+	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 0(R12), F14
+	WORD $0x6eece5cf // fcmgt v15.2d, v14.2d, v12.2d
+	WORD $0x4e63e470 // fcmeq v16.2d, v3.2d, v3.2d
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
+	FMOVQ 32(R12), F18
+	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
+	WORD $0x4e65e4b2 // fcmeq v18.2d, v5.2d, v5.2d
+	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V13.B16
-	VMOV V5.B16, V14.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	FMOVQ 64(R12), F13
-	WORD $0x6e6ddc4e // fmul v14.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc0f // fmul v15.2d, v0.2d, v13.2d
-	WORD $0x6e6ddc90 // fmul v16.2d, v4.2d, v13.2d
-	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
-	WORD $0x6e6dddf1 // fmul v17.2d, v15.2d, v13.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 80(R12), F13
-	WORD $0x6e6dde2e // fmul v14.2d, v17.2d, v13.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e78e508 // fcmeq v8.2d, v8.2d, v24.2d
-	WORD $0x4e78e529 // fcmeq v9.2d, v9.2d, v24.2d
-	WORD $0x4ea91d0f // orr v15.16b, v8.16b, v9.16b
-	WORD $0x4e62e450 // fcmeq v16.2d, v2.2d, v2.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
-	FMOVQ 96(R12), F17
-	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
-	FMOVQ 112(R12), F18
-	WORD $0x6eb21c48 // bit v8.16b, v2.16b, v18.16b
-	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81de8 // orr v8.16b, v15.16b, v8.16b
-	WORD $0x6e7a1e29 // bsl v9.16b, v17.16b, v26.16b
-	WORD $0x6eb21c09 // bit v9.16b, v0.16b, v18.16b
-	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	WORD $0x4e78e548 // fcmeq v8.2d, v10.2d, v24.2d
-	WORD $0x4e78e569 // fcmeq v9.2d, v11.2d, v24.2d
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d4b // orr v11.16b, v10.16b, v11.16b
-	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
-	WORD $0x6eb21c88 // bit v8.16b, v4.16b, v18.16b
-	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
-	WORD $0x4e61e428 // fcmeq v8.2d, v1.2d, v1.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x6ee91f51 // bif v17.16b, v26.16b, v9.16b
-	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
-	WORD $0x6ea81e21 // bit v1.16b, v17.16b, v8.16b
-	WORD $0x6e61dc08 // fmul v8.2d, v0.2d, v1.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
+	FMOVQ 64(R12), F19
+	WORD $0x6e73dc54 // fmul v20.2d, v2.2d, v19.2d
+	WORD $0x6e73dc15 // fmul v21.2d, v0.2d, v19.2d
+	WORD $0x6e73dc96 // fmul v22.2d, v4.2d, v19.2d
+	WORD $0x6e73dc33 // fmul v19.2d, v1.2d, v19.2d
+	WORD $0x6e73deb7 // fmul v23.2d, v21.2d, v19.2d
+	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	FMOVQ 80(R12), F19
+	WORD $0x6e73def4 // fmul v20.2d, v23.2d, v19.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e73de94 // fmul v20.2d, v20.2d, v19.2d
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x4e6ee529 // fcmeq v9.2d, v9.2d, v14.2d
+	WORD $0x4e62e455 // fcmeq v21.2d, v2.2d, v2.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
+	WORD $0x4e6ee4e7 // fcmeq v7.2d, v7.2d, v14.2d
+	FMOVQ 96(R12), F22
+	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
+	FMOVQ 112(R12), F23
+	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
+	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
+	WORD $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e6ee549 // fcmeq v9.2d, v10.2d, v14.2d
+	WORD $0x6e681ec9 // bsl v9.16b, v22.16b, v8.16b
+	WORD $0x6eb71c09 // bit v9.16b, v0.16b, v23.16b
+	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
+	WORD $0x6ee8e567 // fcmgt v7.2d, v11.2d, v8.2d
+	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
+	WORD $0x6ee7e5a9 // fcmgt v9.2d, v13.2d, v7.2d
+	WORD $0x6ea91da7 // bit v7.16b, v13.16b, v9.16b
+	WORD $0x4e6ee4e7 // fcmeq v7.2d, v7.2d, v14.2d
+	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
+	WORD $0x4e6ee56a // fcmeq v10.2d, v11.2d, v14.2d
+	WORD $0x6e681eca // bsl v10.16b, v22.16b, v8.16b
+	WORD $0x6eb71c8a // bit v10.16b, v4.16b, v23.16b
+	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e6ee5a9 // fcmeq v9.2d, v13.2d, v14.2d
+	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
+	WORD $0x6eb71c28 // bit v8.16b, v1.16b, v23.16b
+	WORD $0x6ea71d01 // bit v1.16b, v8.16b, v7.16b
+	WORD $0x6e61dc07 // fmul v7.2d, v0.2d, v1.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x6e78dd01 // fmul v1.2d, v8.2d, v24.2d
-	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
-	WORD $0x6eac1c2e // bit v14.16b, v1.16b, v12.16b
-	WORD $0x6eac1c0d // bit v13.16b, v0.16b, v12.16b
-	WORD $0x6ee71c6e // bif v14.16b, v3.16b, v7.16b
-	WORD $0x6ee71cad // bif v13.16b, v5.16b, v7.16b
-	FMOVQ F13, 112(R3)
-	VMOV V14.B16, V13.B16
-	FMOVQ 112(R3), F14
+	WORD $0x6e6edce1 // fmul v1.2d, v7.2d, v14.2d
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	WORD $0x6eaf1e81 // bit v1.16b, v20.16b, v15.16b
+	WORD $0x6eaf1e60 // bit v0.16b, v19.16b, v15.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ee21e21 // bif v1.16b, v17.16b, v2.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
+	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
+	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
 usual2:
-	WORD $0x4e6de5a0 // fcmeq v0.2d, v13.2d, v13.2d
-	WORD $0x6ee01f2d // bif v13.16b, v25.16b, v0.16b
-	WORD $0x4e6ee5c0 // fcmeq v0.2d, v14.2d, v14.2d
-	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
-	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
-	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
-	VMOV V14.B16, V5.B16
-	VMOV V13.B16, V3.B16
+	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
+	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
+	VMOV V18.B16, V5.B16
+	VMOV V16.B16, V3.B16
 usual1:
 	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
 	FMOVQ F0, 0(R4)
@@ -601,7 +595,7 @@ done:
 
 #define AT(offset, word) DATA CMulC128<>+offset(SB)/8, $word
 AT(0,0x7ff0000000000000); AT(8,0x7ff0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x5fc0000000000000); AT(56,0x5fc0000000000000)
+AT(32,0x5fc0000000000000); AT(40,0x5fc0000000000000); AT(48,0x7ff8000000000000); AT(56,0x7ff8000000000000)
 AT(64,0x1fe0000000000000); AT(72,0x1fe0000000000000); AT(80,0x6000000000000000); AT(88,0x6000000000000000)
 AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
 AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)

@@ -5,6 +5,138 @@
 package asm
 
 //go:noescape
+func CAbsC64F32AVX512(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CAbsC64F32AVX2(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CAbsC128F64AVX512(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CAbsC128F64AVX2(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CAcosC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CAcosC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CAcosC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CAcosC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CAcoshC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CAcoshC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CAcoshC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CAcoshC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CArgC64F32AVX512(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CArgC64F32AVX2(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CArgC128F64AVX512(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CArgC128F64AVX2(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CAsinC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CAsinC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CAsinC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CAsinC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CAtanhC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CAtanhC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CAtanhC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CAtanhC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CCosC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CCosC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CCosC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CCosC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CCoshC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CCoshC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CCoshC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CCoshC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CDivC64AVX512(dst, x, y *complex64, count int)
+
+//go:noescape
+func CDivC64AVX2(dst, x, y *complex64, count int)
+
+//go:noescape
+func CDivC128AVX512(dst, x, y *complex128, count int)
+
+//go:noescape
+func CDivC128AVX2(dst, x, y *complex128, count int)
+
+//go:noescape
+func CExpC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CExpC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CExpC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CExpC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CLogC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CLogC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CLogC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CLogC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
 func CMulC64AVX512(dst, x, y *complex64, count int)
 
 //go:noescape
@@ -15,3 +147,63 @@ func CMulC128AVX512(dst, x, y *complex128, count int)
 
 //go:noescape
 func CMulC128AVX2(dst, x, y *complex128, count int)
+
+//go:noescape
+func CPowC64AVX512(dst, x, y *complex64, count int)
+
+//go:noescape
+func CPowC64AVX2(dst, x, y *complex64, count int)
+
+//go:noescape
+func CPowC128AVX512(dst, x, y *complex128, count int)
+
+//go:noescape
+func CPowC128AVX2(dst, x, y *complex128, count int)
+
+//go:noescape
+func CSinhC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CSinhC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CSinhC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CSinhC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CSqrtC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CSqrtC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CSqrtC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CSqrtC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func CTanhC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func CTanhC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func CTanhC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func CTanhC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
+func ConjC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func ConjC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func ConjC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func ConjC128AVX2(dst, x *complex128, count int)

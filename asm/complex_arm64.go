@@ -5,7 +5,103 @@
 package asm
 
 //go:noescape
+func CAbsC64F32NEON(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CAbsC128F64NEON(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CAcosC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CAcosC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CAcoshC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CAcoshC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CArgC64F32NEON(dst *float32, x *complex64, count int)
+
+//go:noescape
+func CArgC128F64NEON(dst *float64, x *complex128, count int)
+
+//go:noescape
+func CAsinC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CAsinC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CAtanhC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CAtanhC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CCosC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CCosC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CCoshC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CCoshC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CDivC64NEON(dst, x, y *complex64, count int)
+
+//go:noescape
+func CDivC128NEON(dst, x, y *complex128, count int)
+
+//go:noescape
+func CExpC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CExpC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CLogC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CLogC128NEON(dst, x *complex128, count int)
+
+//go:noescape
 func CMulC64NEON(dst, x, y *complex64, count int)
 
 //go:noescape
 func CMulC128NEON(dst, x, y *complex128, count int)
+
+//go:noescape
+func CPowC64NEON(dst, x, y *complex64, count int)
+
+//go:noescape
+func CPowC128NEON(dst, x, y *complex128, count int)
+
+//go:noescape
+func CSinhC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CSinhC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CSqrtC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CSqrtC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func CTanhC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func CTanhC128NEON(dst, x *complex128, count int)
+
+//go:noescape
+func ConjC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func ConjC128NEON(dst, x *complex128, count int)

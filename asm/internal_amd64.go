@@ -39,6 +39,18 @@ func ConvertToOddF64U64AVX512(dst *float64, x *uint64, count int)
 func ConvertToOddF64U64AVX2(dst *float64, x *uint64, count int)
 
 //go:noescape
+func ExchangeC64AVX512(dst, x *complex64, count int)
+
+//go:noescape
+func ExchangeC64AVX2(dst, x *complex64, count int)
+
+//go:noescape
+func ExchangeC128AVX512(dst, x *complex128, count int)
+
+//go:noescape
+func ExchangeC128AVX2(dst, x *complex128, count int)
+
+//go:noescape
 func GrowF64AVX512(dst, x *float64, count int)
 
 //go:noescape

@@ -24,6 +24,12 @@ func ConvertToOddF64I64NEON(dst *float64, x *int64, count int)
 func ConvertToOddF64U64NEON(dst *float64, x *uint64, count int)
 
 //go:noescape
+func ExchangeC64NEON(dst, x *complex64, count int)
+
+//go:noescape
+func ExchangeC128NEON(dst, x *complex128, count int)
+
+//go:noescape
 func GrowF64NEON(dst, x *float64, count int)
 
 //go:noescape

@@ -15,6 +15,10 @@ func main() {
 	log.SetPrefix("bench: ")
 	o, err := parseFlags()
 	for i := 0; i < o.count && err == nil; i++ {
+		if o.scalar {
+			runScalar(o, os.Stdout)
+			continue
+		}
 		if o.cpu {
 			err = runCPU(o, os.Stdout)
 		}

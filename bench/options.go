@@ -23,6 +23,7 @@ type options struct {
 	budget    time.Duration
 	benchstat bool
 	count     int
+	scalar    bool
 
 	cpu, gpu  bool
 	offloaded []suite.Kernel
@@ -43,6 +44,7 @@ func parseFlags() (o options, err error) {
 	flag.DurationVar(&o.budget, "time", 8*time.Millisecond, "time for each figure")
 	flag.BoolVar(&o.benchstat, "benchstat", false, "write Go's benchmark format")
 	flag.IntVar(&o.count, "count", 1, "measure everything this many times")
+	flag.BoolVar(&o.scalar, "scalar", false, "time single calls of the drop-in and of package generic instead")
 	flag.BoolVar(&o.cpu, "cpu", true, "time the CPU's back ends")
 	flag.BoolVar(&o.gpu, "gpu", true, "time a GPU, if there is one")
 	offloaded := flag.String("offload", "Pow", "the functions to time on both CPU and GPU by size, as for -run")

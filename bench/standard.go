@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"math/cmplx"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -23,6 +24,12 @@ var (
 		"Pow": math.Pow, "Atan2": math.Atan2, "Hypot": math.Hypot, "Mod": math.Mod, "Remainder": math.Remainder,
 		"Nextafter": math.Nextafter,
 	}
+	standardComplex = map[string]func(complex128) complex128{
+		"CSqrt": cmplx.Sqrt, "CExp": cmplx.Exp, "CLog": cmplx.Log,
+		"CSin": cmplx.Sin, "CCos": cmplx.Cos, "CTan": cmplx.Tan, "CSinh": cmplx.Sinh, "CCosh": cmplx.Cosh, "CTanh": cmplx.Tanh,
+		"CAsin": cmplx.Asin, "CAcos": cmplx.Acos, "CAtan": cmplx.Atan, "CAsinh": cmplx.Asinh, "CAcosh": cmplx.Acosh, "CAtanh": cmplx.Atanh,
+	}
+	standardPolar = map[string]func(complex128) float64{"CAbs": cmplx.Abs, "CArg": cmplx.Phase}
 )
 
 // standard returns the loop that a Go program would have in the place of the kernel, or nil.
@@ -32,6 +39,10 @@ func standard(k suite.Kernel) func([]suite.Slice) {
 		return standardLoop[float32](name)
 	case ir.Float64:
 		return standardLoop[float64](name)
+	case ir.Complex64:
+		return standardComplexLoop[complex64, float32](name)
+	case ir.Complex128:
+		return standardComplexLoop[complex128, float64](name)
 	}
 	return nil
 }
@@ -77,6 +88,57 @@ func standardLoop[T num.Float](name string) func([]suite.Slice) {
 				sum += x
 			}
 			view(a[0])[0] = sum
+		}
+	}
+	return nil
+}
+
+func standardComplexLoop[T num.Complex, R num.Float](name string) func([]suite.Slice) {
+	view := suite.View[T]
+	if f := standardComplex[name]; f != nil {
+		return func(a []suite.Slice) {
+			dst := view(a[0])
+			for i, x := range view(a[1]) {
+				dst[i] = T(f(complex128(x)))
+			}
+		}
+	}
+	if f := standardPolar[name]; f != nil {
+		return func(a []suite.Slice) {
+			dst := suite.View[R](a[0])
+			for i, x := range view(a[1]) {
+				dst[i] = R(f(complex128(x)))
+			}
+		}
+	}
+	switch name {
+	case "Conj":
+		return func(a []suite.Slice) {
+			dst := view(a[0])
+			for i, x := range view(a[1]) {
+				dst[i] = T(cmplx.Conj(complex128(x)))
+			}
+		}
+	case "CMul":
+		return func(a []suite.Slice) {
+			dst, y := view(a[0]), view(a[2])
+			for i, x := range view(a[1]) {
+				dst[i] = x * y[i]
+			}
+		}
+	case "CDiv":
+		return func(a []suite.Slice) {
+			dst, y := view(a[0]), view(a[2])
+			for i, x := range view(a[1]) {
+				dst[i] = x / y[i]
+			}
+		}
+	case "CPow":
+		return func(a []suite.Slice) {
+			dst, y := view(a[0]), view(a[2])
+			for i, x := range view(a[1]) {
+				dst[i] = T(cmplx.Pow(complex128(x), complex128(y[i])))
+			}
 		}
 	}
 	return nil

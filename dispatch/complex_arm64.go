@@ -14,6 +14,338 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
+func CAbsC64F32(dst []float32, x []complex64) {
+	for len(dst) > piece {
+		CAbsC64F32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAbsC64F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAbsC64F32Slice(dst, x)
+	}
+}
+
+func CAbsC128F64(dst []float64, x []complex128) {
+	for len(dst) > piece {
+		CAbsC128F64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAbsC128F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAbsC128F64Slice(dst, x)
+	}
+}
+
+func CAcosC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CAcosC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAcosC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAcosC64Slice(dst, x)
+	}
+}
+
+func CAcosC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CAcosC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAcosC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAcosC128Slice(dst, x)
+	}
+}
+
+func CAcoshC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CAcoshC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAcoshC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAcoshC64Slice(dst, x)
+	}
+}
+
+func CAcoshC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CAcoshC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAcoshC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAcoshC128Slice(dst, x)
+	}
+}
+
+func CArgC64F32(dst []float32, x []complex64) {
+	for len(dst) > piece {
+		CArgC64F32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CArgC64F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CArgC64F32Slice(dst, x)
+	}
+}
+
+func CArgC128F64(dst []float64, x []complex128) {
+	for len(dst) > piece {
+		CArgC128F64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CArgC128F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CArgC128F64Slice(dst, x)
+	}
+}
+
+func CAsinC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CAsinC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAsinC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAsinC64Slice(dst, x)
+	}
+}
+
+func CAsinC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CAsinC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAsinC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAsinC128Slice(dst, x)
+	}
+}
+
+func CAtanhC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CAtanhC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAtanhC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAtanhC64Slice(dst, x)
+	}
+}
+
+func CAtanhC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CAtanhC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CAtanhC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CAtanhC128Slice(dst, x)
+	}
+}
+
+func CCosC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CCosC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CCosC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CCosC64Slice(dst, x)
+	}
+}
+
+func CCosC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CCosC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CCosC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CCosC128Slice(dst, x)
+	}
+}
+
+func CCoshC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CCoshC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CCoshC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CCoshC64Slice(dst, x)
+	}
+}
+
+func CCoshC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CCoshC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CCoshC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CCoshC128Slice(dst, x)
+	}
+}
+
+func CDivC64(dst, x, y []complex64) {
+	for len(dst) > piece {
+		CDivC64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CDivC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CDivC64Slice(dst, x, y)
+	}
+}
+
+func CDivC128(dst, x, y []complex128) {
+	for len(dst) > piece {
+		CDivC128(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CDivC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CDivC128Slice(dst, x, y)
+	}
+}
+
+func CExpC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CExpC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CExpC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CExpC64Slice(dst, x)
+	}
+}
+
+func CExpC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CExpC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CExpC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CExpC128Slice(dst, x)
+	}
+}
+
+func CLogC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CLogC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CLogC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CLogC64Slice(dst, x)
+	}
+}
+
+func CLogC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CLogC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CLogC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CLogC128Slice(dst, x)
+	}
+}
+
 func CMulC64(dst, x, y []complex64) {
 	for len(dst) > piece {
 		CMulC64(dst[:piece], x[:piece], y[:piece])
@@ -43,5 +375,157 @@ func CMulC128(dst, x, y []complex128) {
 		asm.CMulC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.CMulC128Slice(dst, x, y)
+	}
+}
+
+func CPowC64(dst, x, y []complex64) {
+	for len(dst) > piece {
+		CPowC64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CPowC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CPowC64Slice(dst, x, y)
+	}
+}
+
+func CPowC128(dst, x, y []complex128) {
+	for len(dst) > piece {
+		CPowC128(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CPowC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CPowC128Slice(dst, x, y)
+	}
+}
+
+func CSinhC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CSinhC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CSinhC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CSinhC64Slice(dst, x)
+	}
+}
+
+func CSinhC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CSinhC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CSinhC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CSinhC128Slice(dst, x)
+	}
+}
+
+func CSqrtC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CSqrtC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CSqrtC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CSqrtC64Slice(dst, x)
+	}
+}
+
+func CSqrtC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CSqrtC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CSqrtC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CSqrtC128Slice(dst, x)
+	}
+}
+
+func CTanhC64(dst, x []complex64) {
+	for len(dst) > piece {
+		CTanhC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CTanhC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CTanhC64Slice(dst, x)
+	}
+}
+
+func CTanhC128(dst, x []complex128) {
+	for len(dst) > piece {
+		CTanhC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CTanhC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CTanhC128Slice(dst, x)
+	}
+}
+
+func ConjC64(dst, x []complex64) {
+	for len(dst) > piece {
+		ConjC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ConjC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ConjC64Slice(dst, x)
+	}
+}
+
+func ConjC128(dst, x []complex128) {
+	for len(dst) > piece {
+		ConjC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ConjC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ConjC128Slice(dst, x)
 	}
 }

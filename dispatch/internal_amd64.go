@@ -100,6 +100,40 @@ func ConvertToOddF64U64(dst []float64, x []uint64) {
 	}
 }
 
+func ExchangeC64(dst, x []complex64) {
+	for len(dst) > piece {
+		ExchangeC64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ExchangeC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.ExchangeC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ExchangeC64Slice(dst, x)
+	}
+}
+
+func ExchangeC128(dst, x []complex128) {
+	for len(dst) > piece {
+		ExchangeC128(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ExchangeC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.ExchangeC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ExchangeC128Slice(dst, x)
+	}
+}
+
 func GrowF64(dst, x []float64) {
 	for len(dst) > piece {
 		GrowF64(dst[:piece], x[:piece])

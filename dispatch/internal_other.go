@@ -29,6 +29,14 @@ func ConvertToOddF64U64(dst []float64, x []uint64) {
 	portable.ConvertToOddF64U64Slice(dst, x)
 }
 
+func ExchangeC64(dst, x []complex64) {
+	portable.ExchangeC64Slice(dst, x)
+}
+
+func ExchangeC128(dst, x []complex128) {
+	portable.ExchangeC128Slice(dst, x)
+}
+
 func GrowF64(dst, x []float64) {
 	portable.GrowF64Slice(dst, x)
 }

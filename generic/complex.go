@@ -7,8 +7,295 @@ import (
 
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
+
+// CAbs returns the modulus of x.
+// The error is at most 1 ULP. R must be the type of T's parts.
+//
+// Special cases are:
+//
+//	CAbs(±Inf+NaNi) = +Inf
+//	CAbs(NaN±Infi) = +Inf
+//	CAbs(NaN+1i) = NaN
+//	CAbs(±0±0i) = 0
+func CAbs[R num.Float, T num.Complex](x T) R {
+	switch {
+	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CAbsC64F32(operand.Cast[complex64](x))
+		return operand.Cast[R](r0)
+	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
+		r0 := portable.CAbsC128F64(operand.Cast[complex128](x))
+		return operand.Cast[R](r0)
+	}
+	panic(operand.In("generic.CAbs", operand.NoKernel(0)))
+}
+
+// CAcos returns the arccosine of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAcos(1+0i) = 0-0i
+//	CAcos(±0+0i) = Pi/2-0i
+//	CAcos(+Inf+1i) = 0-Infi
+//	CAcos(NaN+Infi) = NaN-Infi
+//	CAcos(±0+NaNi) = Pi/2+NaN*i
+func CAcos[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CAcosC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CAcosC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CAcosh returns the inverse hyperbolic cosine of x.
+// The error is at most 4 ULP. The branch cut is the real axis below 1. Each part is
+// measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAcosh(1±0i) = 0±0i
+//	CAcosh(0±0i) = 0±Pi/2*i
+//	CAcosh(+Inf±1i) = +Inf±0i
+//	CAcosh(NaN±Infi) = +Inf+NaNi
+func CAcosh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CAcoshC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CAcoshC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CArg returns the argument of x, in [-Pi, Pi].
+// The error is at most 1 ULP. R must be the type of T's parts.
+//
+// Special cases are:
+//
+//	CArg(x) = Atan2(imag(x), real(x))
+//	CArg(+0±0i) = ±0
+//	CArg(-0±0i) = ±Pi
+//	CArg(+Inf+NaNi) = NaN
+func CArg[R num.Float, T num.Complex](x T) R {
+	switch {
+	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CArgC64F32(operand.Cast[complex64](x))
+		return operand.Cast[R](r0)
+	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
+		r0 := portable.CArgC128F64(operand.Cast[complex128](x))
+		return operand.Cast[R](r0)
+	}
+	panic(operand.In("generic.CArg", operand.NoKernel(0)))
+}
+
+// CAsin returns the arcsine of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAsin(x) = -i*CAsinh(i*x)
+//	CAsin(±0±0i) = ±0±0i
+//	CAsin(±1±Infi) = ±0±Infi
+//	CAsin(±0+NaNi) = ±0+NaNi
+func CAsin[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CAsinC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CAsinC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CAsinh returns the inverse hyperbolic sine of x.
+// The error is at most 4 ULP. The branch cuts are the imaginary axis outside [-i, i].
+// Each part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAsinh(±0±0i) = ±0±0i
+//	CAsinh(±Inf±1i) = ±Inf±0i
+//	CAsinh(±Inf+NaNi) = ±Inf+NaNi
+//	CAsinh(NaN±0i) = NaN±0i
+func CAsinh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := []complex64{*new(complex64)}
+		tiled.CAsinhC64(r0, []complex64{operand.Cast[complex64](x)})
+		return operand.Cast[T](r0[0])
+	default:
+		r0 := []complex128{*new(complex128)}
+		tiled.CAsinhC128(r0, []complex128{operand.Cast[complex128](x)})
+		return operand.Cast[T](r0[0])
+	}
+}
+
+// CAtan returns the arctangent of x.
+// The error is at most 4 ULP. The branch cuts are the imaginary axis outside [-i, i].
+// Each part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAtan(x) = -i*CAtanh(i*x)
+//	CAtan(±0±0i) = ±0±0i
+//	CAtan(±0±1i) = ±0±Infi
+//	CAtan(NaN±Infi) = NaN±0i
+func CAtan[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := []complex64{*new(complex64)}
+		tiled.CAtanC64(r0, []complex64{operand.Cast[complex64](x)})
+		return operand.Cast[T](r0[0])
+	default:
+		r0 := []complex128{*new(complex128)}
+		tiled.CAtanC128(r0, []complex128{operand.Cast[complex128](x)})
+		return operand.Cast[T](r0[0])
+	}
+}
+
+// CAtanh returns the inverse hyperbolic tangent of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAtanh(±0±0i) = ±0±0i
+//	CAtanh(±1±0i) = ±Inf±0i
+//	CAtanh(±Inf+1i) = ±0+Pi/2*i
+//	CAtanh(±0+NaNi) = ±0+NaNi
+//	CAtanh(±Inf+NaNi) = ±0+NaNi
+func CAtanh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CAtanhC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CAtanhC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CCos returns the cosine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CCos(x) = CCosh(i*x)
+//	CCos(0+0i) = 1-0i
+//	CCos(0+Infi) = +Inf-0i
+//	CCos(NaN±Infi) = +Inf+NaNi
+func CCos[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CCosC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CCosC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CCosh returns the hyperbolic cosine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CCosh(0±0i) = 1±0i
+//	CCosh(+Inf±0i) = +Inf±0i
+//	CCosh(0+Infi) = NaN+0i
+//	CCosh(±Inf+NaNi) = +Inf+NaNi
+//	CCosh(NaN±0i) = NaN±0i
+func CCosh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CCoshC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CCoshC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CDiv returns the quotient x/y.
+// The error is at most 4 ULP. The error is in ULP of the quotient's modulus. As in
+// Annex G of C, the quotient has an infinite part if x has one and y is finite, or if y
+// alone is zero. It is zero if x is finite and y has an infinite part.
+//
+// Special cases are:
+//
+//	CDiv(1-1i, 0+0i) = +Inf-Infi
+//	CDiv(0+0i, 0+0i) = NaN+NaNi
+//	CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi
+//	CDiv(+Inf+Infi, 1+0i) = +Inf+Infi
+//	CDiv(1+1i, +Inf+NaNi) = 0+0i
+//	CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi
+func CDiv[T num.Complex](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CDivC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CDivC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CExp returns e**x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CExp(0±0i) = 1±0i
+//	CExp(+Inf±0i) = +Inf±0i
+//	CExp(-Inf±1i) = +0±0i
+//	CExp(+Inf+Infi) = +Inf+NaNi
+//	CExp(1+Infi) = NaN+NaNi
+//	CExp(NaN±0i) = NaN±0i
+func CExp[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CExpC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CExpC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CLog returns the natural logarithm of x, with an imaginary part in [-Pi, Pi].
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CLog(1±0i) = 0±0i
+//	CLog(-1±0i) = 0±Pi*i
+//	CLog(+0±0i) = -Inf±0i
+//	CLog(+Inf±1i) = +Inf±0i
+//	CLog(NaN±Infi) = +Inf+NaNi
+func CLog[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CLogC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CLogC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
 
 // CMul returns the product x*y.
 // The error is at most 4 ULP. The error is in ULP of the product's modulus. As in Annex
@@ -27,6 +314,161 @@ func CMul[T num.Complex](x, y T) T {
 		return operand.Cast[T](r0)
 	default:
 		r0 := portable.CMulC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CPow returns x**y, defined as CExp(y*CLog(x)).
+// The error is at most 4 ULP. The error is in ULP of the power's modulus, and the bound
+// holds while |y*CLog(x)| <= 700.
+//
+// Special cases are:
+//
+//	CPow(0, y) = 1 if real(y) = 0, and 0 if real(y) > 0
+//	CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0
+//	CPow(0+0i, 0+1i) = 1+0i
+//	CPow(0+0i, -1+0i) = +Inf+0i
+//	CPow(0+0i, -1+1i) = +Inf+Infi
+//	CPow(0+0i, 1+NaNi) = NaN+NaNi
+//	CPow(0+0i, NaN+Infi) = NaN+NaNi
+//	CPow(+Inf+0i, -1+0i) = 0+0i
+func CPow[T num.Complex](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CPowC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CPowC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CSin returns the sine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSin(x) = -i*CSinh(i*x)
+//	CSin(±0±0i) = ±0±0i
+//	CSin(±0±Infi) = ±0±Infi
+//	CSin(+Inf±0i) = NaN±0i
+func CSin[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := []complex64{*new(complex64)}
+		tiled.CSinC64(r0, []complex64{operand.Cast[complex64](x)})
+		return operand.Cast[T](r0[0])
+	default:
+		r0 := []complex128{*new(complex128)}
+		tiled.CSinC128(r0, []complex128{operand.Cast[complex128](x)})
+		return operand.Cast[T](r0[0])
+	}
+}
+
+// CSinh returns the hyperbolic sine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSinh(±0±0i) = ±0±0i
+//	CSinh(±Inf±0i) = ±Inf±0i
+//	CSinh(±0+Infi) = ±0+NaNi
+//	CSinh(±Inf+NaNi) = ±Inf+NaNi
+//	CSinh(NaN±0i) = NaN±0i
+func CSinh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CSinhC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CSinhC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CSqrt returns the square root of x, in the right half-plane.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSqrt(-4±0i) = +0±2i
+//	CSqrt(-0±0i) = +0±0i
+//	CSqrt(NaN±Infi) = +Inf±Infi
+//	CSqrt(-Inf±1i) = +0±Infi
+//	CSqrt(+Inf±1i) = +Inf±0i
+//	CSqrt(+Inf+NaNi) = +Inf+NaNi
+func CSqrt[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CSqrtC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CSqrtC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// CTan returns the tangent of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CTan(x) = -i*CTanh(i*x)
+//	CTan(±0±0i) = ±0±0i
+//	CTan(±1±Infi) = ±0±1i
+//	CTan(+Inf±0i) = NaN±0i
+func CTan[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := []complex64{*new(complex64)}
+		tiled.CTanC64(r0, []complex64{operand.Cast[complex64](x)})
+		return operand.Cast[T](r0[0])
+	default:
+		r0 := []complex128{*new(complex128)}
+		tiled.CTanC128(r0, []complex128{operand.Cast[complex128](x)})
+		return operand.Cast[T](r0[0])
+	}
+}
+
+// CTanh returns the hyperbolic tangent of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CTanh(±0±0i) = ±0±0i
+//	CTanh(±Inf±1i) = ±1±0i
+//	CTanh(±Inf+Infi) = ±1+0i
+//	CTanh(±0+Infi) = ±0+NaNi
+//	CTanh(NaN±0i) = NaN±0i
+func CTanh[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CTanhC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.CTanhC128(operand.Cast[complex128](x))
+		return operand.Cast[T](r0)
+	}
+}
+
+// Conj returns the complex conjugate of x.
+// It changes only the sign bit, of a NaN too.
+//
+// Special cases are:
+//
+//	Conj(1+0i) = 1-0i
+func Conj[T num.Complex](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ConjC64(operand.Cast[complex64](x))
+		return operand.Cast[T](r0)
+	default:
+		r0 := portable.ConjC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }

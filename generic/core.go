@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/scalar"
 	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -24,10 +25,10 @@ import (
 func Atan2[T num.Real](y, x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Atan2F32(operand.Cast[float32](y), operand.Cast[float32](x))
+		r0 := scalar.Atan2F32(operand.Cast[float32](y), operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Atan2F64(operand.Cast[float64](y), operand.Cast[float64](x))
+		r0 := scalar.Atan2F64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -51,10 +52,10 @@ func Atan2[T num.Real](y, x T) T {
 func Cos[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CosF32(operand.Cast[float32](x))
+		r0 := scalar.CosF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CosF64(operand.Cast[float64](x))
+		r0 := scalar.CosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -78,10 +79,10 @@ func Cos[T num.Real](x T) T {
 func Erf[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfF32(operand.Cast[float32](x))
+		r0 := scalar.ErfF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ErfF64(operand.Cast[float64](x))
+		r0 := scalar.ErfF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -106,10 +107,10 @@ func Erf[T num.Real](x T) T {
 func Exp[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ExpF32(operand.Cast[float32](x))
+		r0 := scalar.ExpF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ExpF64(operand.Cast[float64](x))
+		r0 := scalar.ExpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -135,10 +136,10 @@ func Exp[T num.Real](x T) T {
 func Exp2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Exp2F32(operand.Cast[float32](x))
+		r0 := scalar.Exp2F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Exp2F64(operand.Cast[float64](x))
+		r0 := scalar.Exp2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -156,10 +157,10 @@ func Exp2[T num.Real](x T) T {
 func FMA[T num.Real](x, y, z T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+		r0 := scalar.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+		r0 := scalar.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := portable.FMAF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y), operand.Cast[num.Float16](z))
@@ -183,10 +184,10 @@ func FMA[T num.Real](x, y, z T) T {
 func Log[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogF32(operand.Cast[float32](x))
+		r0 := scalar.LogF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.LogF64(operand.Cast[float64](x))
+		r0 := scalar.LogF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -213,10 +214,10 @@ func Log[T num.Real](x T) T {
 func Log2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Log2F32(operand.Cast[float32](x))
+		r0 := scalar.Log2F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Log2F64(operand.Cast[float64](x))
+		r0 := scalar.Log2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -247,10 +248,10 @@ func Log2[T num.Real](x T) T {
 func Pow[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.PowF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.PowF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -274,10 +275,10 @@ func Pow[T num.Real](x, y T) T {
 func Sin[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SinF32(operand.Cast[float32](x))
+		r0 := scalar.SinF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SinF64(operand.Cast[float64](x))
+		r0 := scalar.SinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -327,10 +328,10 @@ func Sqrt[T num.Real](x T) T {
 func Tanh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.TanhF32(operand.Cast[float32](x))
+		r0 := scalar.TanhF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.TanhF64(operand.Cast[float64](x))
+		r0 := scalar.TanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}

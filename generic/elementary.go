@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/scalar"
 	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -22,10 +22,10 @@ import (
 func Acos[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AcosF32(operand.Cast[float32](x))
+		r0 := scalar.AcosF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AcosF64(operand.Cast[float64](x))
+		r0 := scalar.AcosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -51,10 +51,10 @@ func Acos[T num.Real](x T) T {
 func AcosPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AcosPiF32(operand.Cast[float32](x))
+		r0 := scalar.AcosPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AcosPiF64(operand.Cast[float64](x))
+		r0 := scalar.AcosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -79,10 +79,10 @@ func AcosPi[T num.Real](x T) T {
 func Acosh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AcoshF32(operand.Cast[float32](x))
+		r0 := scalar.AcoshF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AcoshF64(operand.Cast[float64](x))
+		r0 := scalar.AcoshF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -106,10 +106,10 @@ func Acosh[T num.Real](x T) T {
 func Asin[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AsinF32(operand.Cast[float32](x))
+		r0 := scalar.AsinF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AsinF64(operand.Cast[float64](x))
+		r0 := scalar.AsinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -134,10 +134,10 @@ func Asin[T num.Real](x T) T {
 func AsinPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AsinPiF32(operand.Cast[float32](x))
+		r0 := scalar.AsinPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AsinPiF64(operand.Cast[float64](x))
+		r0 := scalar.AsinPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -161,10 +161,10 @@ func AsinPi[T num.Real](x T) T {
 func Asinh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AsinhF32(operand.Cast[float32](x))
+		r0 := scalar.AsinhF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AsinhF64(operand.Cast[float64](x))
+		r0 := scalar.AsinhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -188,10 +188,10 @@ func Asinh[T num.Real](x T) T {
 func Atan[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AtanF32(operand.Cast[float32](x))
+		r0 := scalar.AtanF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AtanF64(operand.Cast[float64](x))
+		r0 := scalar.AtanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -217,10 +217,10 @@ func Atan[T num.Real](x T) T {
 func Atan2Pi[T num.Real](y, x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Atan2PiF32(operand.Cast[float32](y), operand.Cast[float32](x))
+		r0 := scalar.Atan2PiF32(operand.Cast[float32](y), operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Atan2PiF64(operand.Cast[float64](y), operand.Cast[float64](x))
+		r0 := scalar.Atan2PiF64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -245,10 +245,10 @@ func Atan2Pi[T num.Real](y, x T) T {
 func AtanPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AtanPiF32(operand.Cast[float32](x))
+		r0 := scalar.AtanPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AtanPiF64(operand.Cast[float64](x))
+		r0 := scalar.AtanPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -273,10 +273,10 @@ func AtanPi[T num.Real](x T) T {
 func Atanh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AtanhF32(operand.Cast[float32](x))
+		r0 := scalar.AtanhF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.AtanhF64(operand.Cast[float64](x))
+		r0 := scalar.AtanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -301,10 +301,10 @@ func Atanh[T num.Real](x T) T {
 func Cbrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CbrtF32(operand.Cast[float32](x))
+		r0 := scalar.CbrtF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CbrtF64(operand.Cast[float64](x))
+		r0 := scalar.CbrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -329,10 +329,10 @@ func Cbrt[T num.Real](x T) T {
 func CosPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CosPiF32(operand.Cast[float32](x))
+		r0 := scalar.CosPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CosPiF64(operand.Cast[float64](x))
+		r0 := scalar.CosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -356,10 +356,10 @@ func CosPi[T num.Real](x T) T {
 func Cosh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CoshF32(operand.Cast[float32](x))
+		r0 := scalar.CoshF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CoshF64(operand.Cast[float64](x))
+		r0 := scalar.CoshF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -385,10 +385,10 @@ func Cosh[T num.Real](x T) T {
 func Exp10[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Exp10F32(operand.Cast[float32](x))
+		r0 := scalar.Exp10F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Exp10F64(operand.Cast[float64](x))
+		r0 := scalar.Exp10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -414,10 +414,10 @@ func Exp10[T num.Real](x T) T {
 func Expm1[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Expm1F32(operand.Cast[float32](x))
+		r0 := scalar.Expm1F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Expm1F64(operand.Cast[float64](x))
+		r0 := scalar.Expm1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -443,10 +443,10 @@ func Expm1[T num.Real](x T) T {
 func Hypot[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.HypotF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.HypotF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.HypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.HypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -473,10 +473,10 @@ func Hypot[T num.Real](x, y T) T {
 func Log10[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Log10F32(operand.Cast[float32](x))
+		r0 := scalar.Log10F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Log10F64(operand.Cast[float64](x))
+		r0 := scalar.Log10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -503,10 +503,10 @@ func Log10[T num.Real](x T) T {
 func Log1p[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Log1pF32(operand.Cast[float32](x))
+		r0 := scalar.Log1pF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Log1pF64(operand.Cast[float64](x))
+		r0 := scalar.Log1pF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -531,10 +531,10 @@ func Log1p[T num.Real](x T) T {
 func Norm3[T num.Real](x, y, z T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Norm3F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+		r0 := scalar.Norm3F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Norm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+		r0 := scalar.Norm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -559,10 +559,10 @@ func Norm3[T num.Real](x, y, z T) T {
 func Norm4[T num.Real](x, y, z, w T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Norm4F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z), operand.Cast[float32](w))
+		r0 := scalar.Norm4F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z), operand.Cast[float32](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Norm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
+		r0 := scalar.Norm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -590,10 +590,10 @@ func Norm4[T num.Real](x, y, z, w T) T {
 func Pown[T num.Real](x T, n int32) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.PownF32(operand.Cast[float32](x), operand.Cast[int32](n))
+		r0 := scalar.PownF32(operand.Cast[float32](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.PownF64(operand.Cast[float64](x), operand.Cast[int32](n))
+		r0 := scalar.PownF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -622,10 +622,10 @@ func Pown[T num.Real](x T, n int32) T {
 func Powr[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.PowrF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.PowrF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.PowrF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.PowrF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -649,10 +649,10 @@ func Powr[T num.Real](x, y T) T {
 func Rcbrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RcbrtF32(operand.Cast[float32](x))
+		r0 := scalar.RcbrtF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.RcbrtF64(operand.Cast[float64](x))
+		r0 := scalar.RcbrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -678,10 +678,10 @@ func Rcbrt[T num.Real](x T) T {
 func Rhypot[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RhypotF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.RhypotF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.RhypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.RhypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -706,10 +706,10 @@ func Rhypot[T num.Real](x, y T) T {
 func Rnorm3[T num.Real](x, y, z T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Rnorm3F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+		r0 := scalar.Rnorm3F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Rnorm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+		r0 := scalar.Rnorm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -734,10 +734,10 @@ func Rnorm3[T num.Real](x, y, z T) T {
 func Rnorm4[T num.Real](x, y, z, w T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Rnorm4F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z), operand.Cast[float32](w))
+		r0 := scalar.Rnorm4F32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z), operand.Cast[float32](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Rnorm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
+		r0 := scalar.Rnorm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -765,10 +765,10 @@ func Rnorm4[T num.Real](x, y, z, w T) T {
 func Rootn[T num.Real](x T, n int32) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RootnF32(operand.Cast[float32](x), operand.Cast[int32](n))
+		r0 := scalar.RootnF32(operand.Cast[float32](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.RootnF64(operand.Cast[float64](x), operand.Cast[int32](n))
+		r0 := scalar.RootnF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -794,10 +794,10 @@ func Rootn[T num.Real](x T, n int32) T {
 func Rsqrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RsqrtF32(operand.Cast[float32](x))
+		r0 := scalar.RsqrtF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.RsqrtF64(operand.Cast[float64](x))
+		r0 := scalar.RsqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -822,10 +822,10 @@ func Rsqrt[T num.Real](x T) T {
 func SinPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SinPiF32(operand.Cast[float32](x))
+		r0 := scalar.SinPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SinPiF64(operand.Cast[float64](x))
+		r0 := scalar.SinPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -850,10 +850,10 @@ func SinPi[T num.Real](x T) T {
 func Sincos[T num.Real](x T) (sin, cos T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.SincosF32(operand.Cast[float32](x))
+		r0, r1 := scalar.SincosF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0, r1 := portable.SincosF64(operand.Cast[float64](x))
+		r0, r1 := scalar.SincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
@@ -878,10 +878,10 @@ func Sincos[T num.Real](x T) (sin, cos T) {
 func SincosPi[T num.Real](x T) (sin, cos T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.SincosPiF32(operand.Cast[float32](x))
+		r0, r1 := scalar.SincosPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0, r1 := portable.SincosPiF64(operand.Cast[float64](x))
+		r0, r1 := scalar.SincosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
@@ -905,10 +905,10 @@ func SincosPi[T num.Real](x T) (sin, cos T) {
 func Sinh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SinhF32(operand.Cast[float32](x))
+		r0 := scalar.SinhF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SinhF64(operand.Cast[float64](x))
+		r0 := scalar.SinhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -932,10 +932,10 @@ func Sinh[T num.Real](x T) T {
 func Tan[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.TanF32(operand.Cast[float32](x))
+		r0 := scalar.TanF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.TanF64(operand.Cast[float64](x))
+		r0 := scalar.TanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -962,10 +962,10 @@ func Tan[T num.Real](x T) T {
 func TanPi[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.TanPiF32(operand.Cast[float32](x))
+		r0 := scalar.TanPiF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.TanPiF64(operand.Cast[float64](x))
+		r0 := scalar.TanPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}

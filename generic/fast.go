@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/scalar"
 	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -22,10 +23,10 @@ import (
 func FastCos[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastCosF32(operand.Cast[float32](x))
+		r0 := scalar.FastCosF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastCosF64(operand.Cast[float64](x))
+		r0 := scalar.FastCosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -76,10 +77,10 @@ func FastDiv[T num.Real](x, y T) T {
 func FastExp[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastExpF32(operand.Cast[float32](x))
+		r0 := scalar.FastExpF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastExpF64(operand.Cast[float64](x))
+		r0 := scalar.FastExpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -104,10 +105,10 @@ func FastExp[T num.Real](x T) T {
 func FastExp10[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastExp10F32(operand.Cast[float32](x))
+		r0 := scalar.FastExp10F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastExp10F64(operand.Cast[float64](x))
+		r0 := scalar.FastExp10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -132,10 +133,10 @@ func FastExp10[T num.Real](x T) T {
 func FastExp2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastExp2F32(operand.Cast[float32](x))
+		r0 := scalar.FastExp2F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastExp2F64(operand.Cast[float64](x))
+		r0 := scalar.FastExp2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -161,10 +162,10 @@ func FastExp2[T num.Real](x T) T {
 func FastLog[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastLogF32(operand.Cast[float32](x))
+		r0 := scalar.FastLogF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastLogF64(operand.Cast[float64](x))
+		r0 := scalar.FastLogF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -190,10 +191,10 @@ func FastLog[T num.Real](x T) T {
 func FastLog10[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastLog10F32(operand.Cast[float32](x))
+		r0 := scalar.FastLog10F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastLog10F64(operand.Cast[float64](x))
+		r0 := scalar.FastLog10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -219,10 +220,10 @@ func FastLog10[T num.Real](x T) T {
 func FastLog2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastLog2F32(operand.Cast[float32](x))
+		r0 := scalar.FastLog2F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastLog2F64(operand.Cast[float64](x))
+		r0 := scalar.FastLog2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -252,10 +253,10 @@ func FastLog2[T num.Real](x T) T {
 func FastPow[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastPowF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.FastPowF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastPowF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.FastPowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -279,10 +280,10 @@ func FastPow[T num.Real](x, y T) T {
 func FastRecip[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastRecipF32(operand.Cast[float32](x))
+		r0 := scalar.FastRecipF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastRecipF64(operand.Cast[float64](x))
+		r0 := scalar.FastRecipF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -307,10 +308,10 @@ func FastRecip[T num.Real](x T) T {
 func FastRsqrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastRsqrtF32(operand.Cast[float32](x))
+		r0 := scalar.FastRsqrtF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastRsqrtF64(operand.Cast[float64](x))
+		r0 := scalar.FastRsqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -334,10 +335,10 @@ func FastRsqrt[T num.Real](x T) T {
 func FastSin[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastSinF32(operand.Cast[float32](x))
+		r0 := scalar.FastSinF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastSinF64(operand.Cast[float64](x))
+		r0 := scalar.FastSinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -362,10 +363,10 @@ func FastSin[T num.Real](x T) T {
 func FastSincos[T num.Real](x T) (sin, cos T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.FastSincosF32(operand.Cast[float32](x))
+		r0, r1 := scalar.FastSincosF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0, r1 := portable.FastSincosF64(operand.Cast[float64](x))
+		r0, r1 := scalar.FastSincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
@@ -390,10 +391,10 @@ func FastSincos[T num.Real](x T) (sin, cos T) {
 func FastSqrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastSqrtF32(operand.Cast[float32](x))
+		r0 := scalar.FastSqrtF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastSqrtF64(operand.Cast[float64](x))
+		r0 := scalar.FastSqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -417,10 +418,10 @@ func FastSqrt[T num.Real](x T) T {
 func FastTan[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastTanF32(operand.Cast[float32](x))
+		r0 := scalar.FastTanF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastTanF64(operand.Cast[float64](x))
+		r0 := scalar.FastTanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -444,10 +445,10 @@ func FastTan[T num.Real](x T) T {
 func FastTanh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastTanhF32(operand.Cast[float32](x))
+		r0 := scalar.FastTanhF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastTanhF64(operand.Cast[float64](x))
+		r0 := scalar.FastTanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/scalar"
 	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -166,7 +167,7 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+			r0 := scalar.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := portable.FMARoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
@@ -181,7 +182,7 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+			r0 := scalar.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := portable.FMARoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/operand"
-	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/scalar"
 	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -23,10 +23,10 @@ import (
 func Erfc[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfcF32(operand.Cast[float32](x))
+		r0 := scalar.ErfcF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ErfcF64(operand.Cast[float64](x))
+		r0 := scalar.ErfcF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -52,10 +52,10 @@ func Erfc[T num.Real](x T) T {
 func Erfcinv[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfcinvF32(operand.Cast[float32](x))
+		r0 := scalar.ErfcinvF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ErfcinvF64(operand.Cast[float64](x))
+		r0 := scalar.ErfcinvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -80,10 +80,10 @@ func Erfcinv[T num.Real](x T) T {
 func Erfcx[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfcxF32(operand.Cast[float32](x))
+		r0 := scalar.ErfcxF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ErfcxF64(operand.Cast[float64](x))
+		r0 := scalar.ErfcxF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -108,10 +108,10 @@ func Erfcx[T num.Real](x T) T {
 func Erfinv[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfinvF32(operand.Cast[float32](x))
+		r0 := scalar.ErfinvF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.ErfinvF64(operand.Cast[float64](x))
+		r0 := scalar.ErfinvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -138,10 +138,10 @@ func Erfinv[T num.Real](x T) T {
 func Gamma[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.GammaF32(operand.Cast[float32](x))
+		r0 := scalar.GammaF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.GammaF64(operand.Cast[float64](x))
+		r0 := scalar.GammaF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -165,10 +165,10 @@ func Gamma[T num.Real](x T) T {
 func I0[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.I0F32(operand.Cast[float32](x))
+		r0 := scalar.I0F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.I0F64(operand.Cast[float64](x))
+		r0 := scalar.I0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -192,10 +192,10 @@ func I0[T num.Real](x T) T {
 func I1[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.I1F32(operand.Cast[float32](x))
+		r0 := scalar.I1F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.I1F64(operand.Cast[float64](x))
+		r0 := scalar.I1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -220,10 +220,10 @@ func I1[T num.Real](x T) T {
 func J0[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.J0F32(operand.Cast[float32](x))
+		r0 := scalar.J0F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.J0F64(operand.Cast[float64](x))
+		r0 := scalar.J0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -248,10 +248,10 @@ func J0[T num.Real](x T) T {
 func J1[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.J1F32(operand.Cast[float32](x))
+		r0 := scalar.J1F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.J1F64(operand.Cast[float64](x))
+		r0 := scalar.J1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -279,10 +279,10 @@ func J1[T num.Real](x T) T {
 func Lgamma[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LgammaF32(operand.Cast[float32](x))
+		r0 := scalar.LgammaF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.LgammaF64(operand.Cast[float64](x))
+		r0 := scalar.LgammaF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -311,10 +311,10 @@ func Lgamma[T num.Real](x T) T {
 func LgammaSign[T num.Real](x T) (dst T, sign int32) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.LgammaSignF32(operand.Cast[float32](x))
+		r0, r1 := scalar.LgammaSignF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0, r1 := portable.LgammaSignF64(operand.Cast[float64](x))
+		r0, r1 := scalar.LgammaSignF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
@@ -339,10 +339,10 @@ func LgammaSign[T num.Real](x T) (dst T, sign int32) {
 func NormCDF[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NormCDFF32(operand.Cast[float32](x))
+		r0 := scalar.NormCDFF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.NormCDFF64(operand.Cast[float64](x))
+		r0 := scalar.NormCDFF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -368,10 +368,10 @@ func NormCDF[T num.Real](x T) T {
 func NormCDFInv[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NormCDFInvF32(operand.Cast[float32](x))
+		r0 := scalar.NormCDFInvF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.NormCDFInvF64(operand.Cast[float64](x))
+		r0 := scalar.NormCDFInvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -397,10 +397,10 @@ func NormCDFInv[T num.Real](x T) T {
 func Y0[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Y0F32(operand.Cast[float32](x))
+		r0 := scalar.Y0F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Y0F64(operand.Cast[float64](x))
+		r0 := scalar.Y0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}
@@ -426,10 +426,10 @@ func Y0[T num.Real](x T) T {
 func Y1[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Y1F32(operand.Cast[float32](x))
+		r0 := scalar.Y1F32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.Y1F64(operand.Cast[float64](x))
+		r0 := scalar.Y1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := []num.Float16{*new(num.Float16)}

@@ -6,7 +6,114 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// CAbs sets each element of dst to the modulus of x, as vecmath.CAbs does.
+func CAbs[R num.Float, T num.Complex](dev *Device, dst Array[R], x Array[T]) error {
+	return dev.apply("CAbs", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAcos sets each element of dst to the arccosine of x, as vecmath.CAcos does.
+func CAcos[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAcos", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAcosh sets each element of dst to the inverse hyperbolic cosine of x, as
+// vecmath.CAcosh does.
+func CAcosh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAcosh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CArg sets each element of dst to the argument of x, in [-Pi, Pi], as vecmath.CArg
+// does.
+func CArg[R num.Float, T num.Complex](dev *Device, dst Array[R], x Array[T]) error {
+	return dev.apply("CArg", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAsin sets each element of dst to the arcsine of x, as vecmath.CAsin does.
+func CAsin[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAsin", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAsinh sets each element of dst to the inverse hyperbolic sine of x, as
+// vecmath.CAsinh does.
+func CAsinh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAsinh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAtan sets each element of dst to the arctangent of x, as vecmath.CAtan does.
+func CAtan[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAtan", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CAtanh sets each element of dst to the inverse hyperbolic tangent of x, as
+// vecmath.CAtanh does.
+func CAtanh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CAtanh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CCos sets each element of dst to the cosine of x, as vecmath.CCos does.
+func CCos[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CCos", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CCosh sets each element of dst to the hyperbolic cosine of x, as vecmath.CCosh does.
+func CCosh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CCosh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CDiv sets each element of dst to the quotient x/y, as vecmath.CDiv does.
+func CDiv[T num.Complex](dev *Device, dst, x, y Array[T]) error {
+	return dev.apply("CDiv", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
+}
+
+// CExp sets each element of dst to e**x, as vecmath.CExp does.
+func CExp[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CExp", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CLog sets each element of dst to the natural logarithm of x, with an imaginary part
+// in [-Pi, Pi], as vecmath.CLog does.
+func CLog[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CLog", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
 // CMul sets each element of dst to the product x*y, as vecmath.CMul does.
 func CMul[T num.Complex](dev *Device, dst, x, y Array[T]) error {
 	return dev.apply("CMul", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
+}
+
+// CPow sets each element of dst to x**y, defined as CExp(y*CLog(x)), as vecmath.CPow
+// does.
+func CPow[T num.Complex](dev *Device, dst, x, y Array[T]) error {
+	return dev.apply("CPow", "dst x y", 1, 0, viewOf(dst), viewOf(x), viewOf(y))
+}
+
+// CSin sets each element of dst to the sine of x, as vecmath.CSin does.
+func CSin[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CSin", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CSinh sets each element of dst to the hyperbolic sine of x, as vecmath.CSinh does.
+func CSinh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CSinh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CSqrt sets each element of dst to the square root of x, in the right half-plane, as
+// vecmath.CSqrt does.
+func CSqrt[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CSqrt", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CTan sets each element of dst to the tangent of x, as vecmath.CTan does.
+func CTan[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CTan", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// CTanh sets each element of dst to the hyperbolic tangent of x, as vecmath.CTanh does.
+func CTanh[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("CTanh", "dst x", 1, 0, viewOf(dst), viewOf(x))
+}
+
+// Conj sets each element of dst to the complex conjugate of x, as vecmath.Conj does.
+func Conj[T num.Complex](dev *Device, dst, x Array[T]) error {
+	return dev.apply("Conj", "dst x", 1, 0, viewOf(dst), viewOf(x))
 }

@@ -7,8 +7,323 @@ import (
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
+
+// CAbs sets each element of dst to the modulus of x.
+// The error is at most 1 ULP. R must be the type of T's parts.
+//
+// Special cases are:
+//
+//	CAbs(±Inf+NaNi) = +Inf
+//	CAbs(NaN±Infi) = +Inf
+//	CAbs(NaN+1i) = NaN
+//	CAbs(±0±0i) = 0
+func CAbs[R num.Float, T num.Complex](dst []R, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAbs", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CAbsC64F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		return
+	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
+		dispatch.CAbsC128F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		return
+	}
+	panic(operand.In("vecmath.CAbs", operand.NoKernel(0)))
+}
+
+// CAcos sets each element of dst to the arccosine of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAcos(1+0i) = 0-0i
+//	CAcos(±0+0i) = Pi/2-0i
+//	CAcos(+Inf+1i) = 0-Infi
+//	CAcos(NaN+Infi) = NaN-Infi
+//	CAcos(±0+NaNi) = Pi/2+NaN*i
+func CAcos[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAcos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CAcosC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CAcosC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CAcosh sets each element of dst to the inverse hyperbolic cosine of x.
+// The error is at most 4 ULP. The branch cut is the real axis below 1. Each part is
+// measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAcosh(1±0i) = 0±0i
+//	CAcosh(0±0i) = 0±Pi/2*i
+//	CAcosh(+Inf±1i) = +Inf±0i
+//	CAcosh(NaN±Infi) = +Inf+NaNi
+func CAcosh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAcosh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CAcoshC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CAcoshC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CArg sets each element of dst to the argument of x, in [-Pi, Pi].
+// The error is at most 1 ULP. R must be the type of T's parts.
+//
+// Special cases are:
+//
+//	CArg(x) = Atan2(imag(x), real(x))
+//	CArg(+0±0i) = ±0
+//	CArg(-0±0i) = ±Pi
+//	CArg(+Inf+NaNi) = NaN
+func CArg[R num.Float, T num.Complex](dst []R, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CArg", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CArgC64F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		return
+	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
+		dispatch.CArgC128F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		return
+	}
+	panic(operand.In("vecmath.CArg", operand.NoKernel(0)))
+}
+
+// CAsin sets each element of dst to the arcsine of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAsin(x) = -i*CAsinh(i*x)
+//	CAsin(±0±0i) = ±0±0i
+//	CAsin(±1±Infi) = ±0±Infi
+//	CAsin(±0+NaNi) = ±0+NaNi
+func CAsin[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAsin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CAsinC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CAsinC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CAsinh sets each element of dst to the inverse hyperbolic sine of x.
+// The error is at most 4 ULP. The branch cuts are the imaginary axis outside [-i, i].
+// Each part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAsinh(±0±0i) = ±0±0i
+//	CAsinh(±Inf±1i) = ±Inf±0i
+//	CAsinh(±Inf+NaNi) = ±Inf+NaNi
+//	CAsinh(NaN±0i) = NaN±0i
+func CAsinh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAsinh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		tiled.CAsinhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		tiled.CAsinhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CAtan sets each element of dst to the arctangent of x.
+// The error is at most 4 ULP. The branch cuts are the imaginary axis outside [-i, i].
+// Each part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAtan(x) = -i*CAtanh(i*x)
+//	CAtan(±0±0i) = ±0±0i
+//	CAtan(±0±1i) = ±0±Infi
+//	CAtan(NaN±Infi) = NaN±0i
+func CAtan[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAtan", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		tiled.CAtanC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		tiled.CAtanC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CAtanh sets each element of dst to the inverse hyperbolic tangent of x.
+// The error is at most 4 ULP. The branch cuts are the real axis outside [-1, 1]. Each
+// part is measured in its own ULP. The special cases are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CAtanh(±0±0i) = ±0±0i
+//	CAtanh(±1±0i) = ±Inf±0i
+//	CAtanh(±Inf+1i) = ±0+Pi/2*i
+//	CAtanh(±0+NaNi) = ±0+NaNi
+//	CAtanh(±Inf+NaNi) = ±0+NaNi
+func CAtanh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CAtanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CAtanhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CAtanhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CCos sets each element of dst to the cosine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CCos(x) = CCosh(i*x)
+//	CCos(0+0i) = 1-0i
+//	CCos(0+Infi) = +Inf-0i
+//	CCos(NaN±Infi) = +Inf+NaNi
+func CCos[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CCos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CCosC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CCosC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CCosh sets each element of dst to the hyperbolic cosine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CCosh(0±0i) = 1±0i
+//	CCosh(+Inf±0i) = +Inf±0i
+//	CCosh(0+Infi) = NaN+0i
+//	CCosh(±Inf+NaNi) = +Inf+NaNi
+//	CCosh(NaN±0i) = NaN±0i
+func CCosh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CCosh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CCoshC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CCoshC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CDiv sets each element of dst to the quotient x/y.
+// The error is at most 4 ULP. The error is in ULP of the quotient's modulus. As in
+// Annex G of C, the quotient has an infinite part if x has one and y is finite, or if y
+// alone is zero. It is zero if x is finite and y has an infinite part.
+//
+// Special cases are:
+//
+//	CDiv(1-1i, 0+0i) = +Inf-Infi
+//	CDiv(0+0i, 0+0i) = NaN+NaNi
+//	CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi
+//	CDiv(+Inf+Infi, 1+0i) = +Inf+Infi
+//	CDiv(1+1i, +Inf+NaNi) = 0+0i
+//	CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi
+func CDiv[T num.Complex](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
+		panic(operand.In("vecmath.CDiv", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CDivC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
+	default:
+		dispatch.CDivC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+	}
+}
+
+// CExp sets each element of dst to e**x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CExp(0±0i) = 1±0i
+//	CExp(+Inf±0i) = +Inf±0i
+//	CExp(-Inf±1i) = +0±0i
+//	CExp(+Inf+Infi) = +Inf+NaNi
+//	CExp(1+Infi) = NaN+NaNi
+//	CExp(NaN±0i) = NaN±0i
+func CExp[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CExp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CExpC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CExpC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CLog sets each element of dst to the natural logarithm of x, with an imaginary part
+// in [-Pi, Pi].
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CLog(1±0i) = 0±0i
+//	CLog(-1±0i) = 0±Pi*i
+//	CLog(+0±0i) = -Inf±0i
+//	CLog(+Inf±1i) = +Inf±0i
+//	CLog(NaN±Infi) = +Inf+NaNi
+func CLog[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CLog", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CLogC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CLogC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
 
 // CMul sets each element of dst to the product x*y.
 // The error is at most 4 ULP. The error is in ULP of the product's modulus. As in Annex
@@ -31,5 +346,171 @@ func CMul[T num.Complex](dst, x, y []T) {
 		dispatch.CMulC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
 	default:
 		dispatch.CMulC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+	}
+}
+
+// CPow sets each element of dst to x**y, defined as CExp(y*CLog(x)).
+// The error is at most 4 ULP. The error is in ULP of the power's modulus, and the bound
+// holds while |y*CLog(x)| <= 700.
+//
+// Special cases are:
+//
+//	CPow(0, y) = 1 if real(y) = 0, and 0 if real(y) > 0
+//	CPow(0, y) = +Inf+0i for a real y < 0, and +Inf+Infi for any other y with real(y) < 0
+//	CPow(0+0i, 0+1i) = 1+0i
+//	CPow(0+0i, -1+0i) = +Inf+0i
+//	CPow(0+0i, -1+1i) = +Inf+Infi
+//	CPow(0+0i, 1+NaNi) = NaN+NaNi
+//	CPow(0+0i, NaN+Infi) = NaN+NaNi
+//	CPow(+Inf+0i, -1+0i) = 0+0i
+func CPow[T num.Complex](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
+		panic(operand.In("vecmath.CPow", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CPowC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
+	default:
+		dispatch.CPowC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+	}
+}
+
+// CSin sets each element of dst to the sine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSin(x) = -i*CSinh(i*x)
+//	CSin(±0±0i) = ±0±0i
+//	CSin(±0±Infi) = ±0±Infi
+//	CSin(+Inf±0i) = NaN±0i
+func CSin[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CSin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		tiled.CSinC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		tiled.CSinC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CSinh sets each element of dst to the hyperbolic sine of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSinh(±0±0i) = ±0±0i
+//	CSinh(±Inf±0i) = ±Inf±0i
+//	CSinh(±0+Infi) = ±0+NaNi
+//	CSinh(±Inf+NaNi) = ±Inf+NaNi
+//	CSinh(NaN±0i) = NaN±0i
+func CSinh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CSinh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CSinhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CSinhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CSqrt sets each element of dst to the square root of x, in the right half-plane.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CSqrt(-4±0i) = +0±2i
+//	CSqrt(-0±0i) = +0±0i
+//	CSqrt(NaN±Infi) = +Inf±Infi
+//	CSqrt(-Inf±1i) = +0±Infi
+//	CSqrt(+Inf±1i) = +Inf±0i
+//	CSqrt(+Inf+NaNi) = +Inf+NaNi
+func CSqrt[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CSqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CSqrtC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CSqrtC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CTan sets each element of dst to the tangent of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CTan(x) = -i*CTanh(i*x)
+//	CTan(±0±0i) = ±0±0i
+//	CTan(±1±Infi) = ±0±1i
+//	CTan(+Inf±0i) = NaN±0i
+func CTan[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CTan", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		tiled.CTanC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		tiled.CTanC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// CTanh sets each element of dst to the hyperbolic tangent of x.
+// The error is at most 4 ULP. Each part is measured in its own ULP. The special cases
+// are those of Annex G of C.
+//
+// Special cases are:
+//
+//	CTanh(±0±0i) = ±0±0i
+//	CTanh(±Inf±1i) = ±1±0i
+//	CTanh(±Inf+Infi) = ±1+0i
+//	CTanh(±0+Infi) = ±0+NaNi
+//	CTanh(NaN±0i) = NaN±0i
+func CTanh[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.CTanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.CTanhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.CTanhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+	}
+}
+
+// Conj sets each element of dst to the complex conjugate of x.
+// It changes only the sign bit, of a NaN too.
+//
+// Special cases are:
+//
+//	Conj(1+0i) = 1-0i
+func Conj[T num.Complex](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
+		panic(operand.In("vecmath.Conj", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 8:
+		dispatch.ConjC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+	default:
+		dispatch.ConjC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
 	}
 }

@@ -23,7 +23,7 @@ type candidate struct {
 
 // spellings gives a function's names in MKL, SVML and SLEEF, where they do not follow from ours.
 var spellings = map[string]struct{ mkl, svml, sleef string }{
-	"Log": {mkl: "Ln"}, "CMul": {mkl: "Mul"},
+	"Log":   {mkl: "Ln"},
 	"SinPi": {mkl: "Sinpi"}, "CosPi": {mkl: "Cospi"}, "TanPi": {mkl: "Tanpi"}, "Sincos": {mkl: "SinCos"},
 	"SincosPi": {mkl: "SinCospi"}, "AsinPi": {mkl: "Asinpi"}, "AcosPi": {mkl: "Acospi"}, "AtanPi": {mkl: "Atanpi"},
 	"Atan2Pi": {mkl: "Atan2pi"}, "Rcbrt": {mkl: "InvCbrt", svml: "invcbrt"}, "Rsqrt": {mkl: "InvSqrt", svml: "invsqrt"},
@@ -39,6 +39,10 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 		return nil
 	}
 	name, fast := strings.CutPrefix(f.Name, "Fast")
+	isComplex := k.T.Parts() == 2
+	if isComplex && name != "Conj" {
+		name = strings.TrimPrefix(name, "C")
+	}
 	spelling, lower := spellings[name], strings.ToLower(name)
 	wide := level == isa.AVX512
 	pick := func(avx512, avx2 string) string { return map[bool]string{true: avx512, false: avx2}[wide] }
@@ -61,7 +65,6 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 		}
 	}
 
-	isComplex := k.T.Parts() == 2
 	mkl(2, "HA")
 	if fast || isComplex {
 		mkl(1, "LA")

@@ -40,14 +40,16 @@ func newOracle(k suite.Kernel) oracle {
 	return o
 }
 
-// covers reports whether the formula applies. It knows nothing of a NaN's bits, nor of Annex G.
+// covers reports whether the formula applies. It knows nothing of a NaN's bits. Annex G fixes no
+// parts for two operands that are not finite, and a complex function has no bound where its scale is NaN.
 func (o oracle) covers(c suite.Case) bool {
+	twoComplex := o.T.Parts() == 2 && len(o.Inputs()) == 2
 	for i, e := range suite.Parts(o.Inputs()) {
-		if v := suite.Decode(e, c[i]); e.Parts() == 2 && v-v != 0 || o.Function.CarriesNaN && v != v {
+		if v := suite.Decode(e, c[i]); twoComplex && v-v != 0 || o.Function.CarriesNaN && v != v {
 			return false
 		}
 	}
-	return true
+	return !twoComplex || !math.IsNaN(o.scale.Eval(o.arguments(c)...)[0].Float64())
 }
 
 func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
@@ -85,6 +87,9 @@ func integerBits(e ir.Elem, v mpfr.Real) uint64 {
 func (o oracle) want(c suite.Case) (wants []suite.Want) {
 	args := o.arguments(c)
 	values, scale := o.exact.Eval(args...), o.scale.Eval(args...)[0]
+	if o.T.Parts() == 2 && len(args) == 2 {
+		o.applyAnnexG(c, values)
+	}
 	for i, e := range suite.Parts(o.Outputs()) {
 		if e.Kind() != ir.KindFloat && o.Function.Family == defs.ConvertFamily {
 			values[i] = converted(e, values[i], o.Mode)

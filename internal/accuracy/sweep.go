@@ -3,33 +3,39 @@
 package main
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/num"
+	"github.com/devmath-go/devmath/vecmath"
 )
 
 // sweepRuns is the number of runs of consecutive encodings that a sweep is cut into.
-const sweepRuns = 1 << 12
+const (
+	sweepRuns = 1 << 12
+	perRun    = 1 << 32 / sweepRuns
+)
 
 // sweep compares one run of float32 inputs with the float64 kernel, whose own
 // error is 2**-29 of a float32 ULP, and confirms the worst with MPFR.
 func (o oracle) sweep(run int) []finding {
-	const batch, perRun = 1 << 12, 1 << 32 / sweepRuns
+	const batch = 1 << 11
 	kernels := suite.Of(o.Function)
 	wide := kernels[slices.IndexFunc(kernels, func(k suite.Kernel) bool { return k.T == ir.Float64 && k.Mode == o.Mode })]
 	zeros := slices.Repeat([]suite.Case{{0}}, batch)
 	narrowArgs, wideArgs := o.Arguments(zeros), wide.Arguments(zeros)
 	x32, x64 := suite.View[float32](narrowArgs[len(o.Outputs())]), suite.View[float64](wideArgs[len(o.Outputs())])
 
-	worst, worstULP := uint64(run*perRun), 0.0
+	worst, worstULP, widened := uint64(run*perRun), 0.0, make([]float64, batch)
 	for first := run * perRun; first < (run+1)*perRun; first += batch {
 		for i := range x32 {
 			x32[i] = math.Float32frombits(uint32(first + i))
-			x64[i] = float64(x32[i])
 		}
+		vecmath.Convert(x64, x32, num.ToNearestEven)
 		o.Vector(narrowArgs)
 		wide.Vector(wideArgs)
 		scale := 0.0
@@ -37,7 +43,7 @@ func (o oracle) sweep(run int) []finding {
 			scale = o.scale.Eval(o.arguments(suite.Case{uint64(first + batch/2)})...)[0].Float64()
 		}
 		for out := range o.Outputs() {
-			if i, ulp := o.worstOf(narrowArgs[out], wideArgs[out], scale); ulp > worstULP {
+			if i, ulp := o.worstOf(narrowArgs[out], wideArgs[out], widened, scale, worstULP); ulp > worstULP {
 				worst, worstULP = uint64(first+i), ulp
 			}
 		}
@@ -47,32 +53,67 @@ func (o oracle) sweep(run int) []finding {
 		return confirmed
 	}
 	// A false alarm: the result depends on the format here, so only MPFR can judge this run.
-	cases := make([]suite.Case, perRun)
-	for i := range cases {
-		cases[i] = suite.Case{uint64(run*perRun + i)}
+	var cases []suite.Case
+	for _, i := range changes(o.outputsOf(run)) {
+		cases = append(cases, suite.Case{uint64(run*perRun + i)})
 	}
 	return worstFirst(o.check(cases))
 }
 
-// worstOf returns the element of got that is farthest from that of want, and its distance in ULP.
-func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstULP float64) {
+// outputsOf returns the first output for each input of a run.
+func (o oracle) outputsOf(run int) []uint64 {
+	var args []suite.Slice
+	for _, p := range o.Params {
+		args = append(args, suite.NewSlice(p.Elem, perRun))
+	}
+	for i, x := 0, suite.View[uint32](args[len(args)-1]); i < perRun; i++ {
+		x[i] = uint32(run*perRun + i)
+	}
+	o.Vector(args)
+	return suite.Bits(args[0])
+}
+
+// changes returns the places that decide whether a monotonic function is right: the first and
+// last of equal results in a row. A run that starts at an infinity goes on with NaN, so 1 is among them.
+func changes(results []uint64) []int {
+	places := make([]int, 0, len(results))
+	for i, r := range results {
+		if i <= 1 || i == len(results)-1 || results[i-1] != r || results[i+1] != r {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// worstOf returns the element of got that is farthest from that of want, and its distance in ULP,
+// if that is more than worstULP.
+func (o oracle) worstOf(got, want suite.Slice, widened []float64, scale, worstULP float64) (worst int, ulp float64) {
 	if got.Elem.Kind() != ir.KindFloat {
+		if bytes.Equal(got.Bytes, want.Bytes) {
+			return 0, 0
+		}
 		for i := range got.Bytes {
 			if got.Bytes[i] != want.Bytes[i] {
 				return i / got.Elem.Size(), ir.Inf
 			}
 		}
-		return 0, 0
 	}
 	const overflow, exponentMask = 0x1p128, 0x7FF << 52
 	f, wants := o.Function, suite.View[float64](want)
 	leastExponent := math.Float64bits(max(0x1p-126, scale)) & exponentMask
+	vecmath.Convert(widened, suite.View[float32](got), num.ToNearestEven)
+	// Within a binade, encodings are apart by the error. Under a half it breaks no rule.
+	harmless, canonical := uint64(min(worstULP, 0.5)*0x1p29), uint32(ir.W32.Bits(ir.NaN))
 	for i, narrow := range suite.View[float32](got) {
-		y, exact := float64(narrow), wants[i]
+		y, exact := widened[i], wants[i]
+		a, b := math.Float64bits(y), math.Float64bits(exact)
+		if (a^b)>>52 == 0 && a-b+harmless <= 2*harmless && (y == y || math.Float32bits(narrow) == canonical) {
+			continue
+		}
 		ulp := 0.0
 		switch {
 		case exact != exact:
-			if math.Float32bits(narrow) != uint32(ir.W32.Bits(exact)) && !(f.CarriesNaN && y != y) {
+			if math.Float32bits(narrow) != canonical && !(f.CarriesNaN && y != y) {
 				ulp = ir.Inf
 			}
 		case f.MaxULP == 0:
@@ -94,50 +135,4 @@ func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstU
 		}
 	}
 	return worst, worstULP
-}
-
-// sweepConversion checks a run of 32-bit sources, which a float64 holds exactly. Conversion is
-// monotonic, so among equal results in a row only the first and the last need checking.
-func (o oracle) sweepConversion(run int) []finding {
-	const perRun = 1 << 32 / sweepRuns
-	args := []suite.Slice{suite.NewSlice(o.T, perRun), suite.NewSlice(o.I, perRun)}
-	for i, x := 0, suite.View[uint32](args[1]); i < perRun; i++ {
-		x[i] = uint32(run*perRun + i)
-	}
-	o.Vector(args)
-	size := 8 * o.T.Size()
-	lo, end := -ir.Pow2(size-1), ir.Pow2(size-1)
-	if o.T.Unsigned() {
-		lo, end = 0, 2*end
-	}
-	kind, f, source := o.T.Kind(), o.T.Format(), o.I
-	round := []func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[o.Mode]
-	got := suite.Bits(args[0])
-	for i, bits := range got {
-		if 1 < i && i < perRun-1 && got[i-1] == bits && got[i+1] == bits {
-			continue
-		}
-		word := uint32(run*perRun + i)
-		v := float64(math.Float32frombits(word))
-		if source != ir.Float32 {
-			v = float64(int64(source.Extend(uint64(word))))
-		}
-		var want uint64
-		switch whole := round(v); {
-		case kind == ir.KindFloat:
-			want = ir.BitsIn(f, v, o.Mode)
-		case v != v:
-			want = 1 << 63
-		case whole >= end:
-			want = uint64(end/2)*2 - 1
-		case whole < 0:
-			want = uint64(int64(max(whole, lo)))
-		default:
-			want = uint64(whole)
-		}
-		if want&(1<<size-1) != bits {
-			return []finding{{suite.Case{uint64(word)}, ir.Inf}}
-		}
-	}
-	return nil
 }

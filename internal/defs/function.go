@@ -72,6 +72,7 @@ type Function struct {
 	// The constants that Body compares with need not be among them.
 	Hard func(r *rand.Rand, w Width) []float64
 
+	plan      func(Variant) *Plan // if set, gives each instance its Plan
 	takesMode bool
 	kernels   func() []*Instance
 }
@@ -173,6 +174,9 @@ func (f *Function) trace() (instances []*Instance) {
 			f.widened(in, name, instances)
 		default:
 			in.Kernel = Trace(name, v, f.Body)
+		}
+		if f.plan != nil {
+			in.Plan = f.plan(v)
 		}
 		instances = append(instances, in)
 	}

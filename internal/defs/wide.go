@@ -78,12 +78,6 @@ func (a wide) div(b wide) wide {
 	return wide{q, Mul(FMA(Neg(q), b.lo, Add(FMA(Neg(q), b.hi, a.hi), a.lo)), reciprocal)}
 }
 
-// sqrt is good to 0.06 of the low word, for a normalized a whose root is normal.
-func (a wide) sqrt() wide {
-	root := Sqrt(a.hi)
-	return wide{root, Mul(Add(FMA(Neg(root), root, a.hi), a.lo), roughReciprocal(Add(root, root)))}
-}
-
 // roughReciprocal returns 1/x to within 6%, by negating the logarithm that the encoding approximates.
 func roughReciprocal(x Float) Float {
 	return FromBits(ISub(x.Width.Bits(1)+x.Width.Bits(0.95), Bits(x)))

@@ -218,4 +218,7 @@ var templateFuncs = template.FuncMap{
 		}
 		return rows
 	},
+	"scalars":         scalars,
+	"scalarOf":        scalarOf,
+	"scalarSignature": scalarSignature,
 }

@@ -82,6 +82,7 @@ func generate() (files, error) {
 		g.family(family, functions)
 	}
 	g.tables(tables)
+	g.scalars()
 	g.source("num/half.go", "num", page{})
 	return g.files, g.err
 }
@@ -151,7 +152,7 @@ var importable = [][]string{
 	{"math", "unsafe"},
 	{
 		module + "asm", module + "dispatch", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
-		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "internal/tiled", module + "num", module + "vecmath",
+		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "internal/scalar", module + "internal/tiled", module + "num", module + "vecmath",
 	},
 }
 

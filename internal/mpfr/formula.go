@@ -36,9 +36,13 @@ func Parse(text string, f format.Format, variables ...string) *Formula {
 func (f *Formula) Eval(args ...Real) []Real { return f.evalAll(f.results, args) }
 
 func (f *Formula) evalAll(expressions []ast.Expr, args []Real) []Real {
-	values := make([]Real, len(expressions))
-	for i, e := range expressions {
-		values[i] = f.eval(e, args)
+	values := make([]Real, 0, len(expressions))
+	for _, e := range expressions {
+		if c, ok := e.(*ast.CallExpr); ok && isComplex(c.Fun.(*ast.Ident).Name) {
+			values = append(values, callComplex(c.Fun.(*ast.Ident).Name, f.evalAll(c.Args, args))...)
+		} else {
+			values = append(values, f.eval(e, args))
+		}
 	}
 	return values
 }

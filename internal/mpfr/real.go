@@ -3,11 +3,11 @@
 package mpfr
 
 /*
-#cgo LDFLAGS: -lmpfr -lgmp -ldl
+#cgo LDFLAGS: -lmpc -lmpfr -lgmp -ldl
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <mpfr.h>
+#include <mpc.h>
 
 // A real is an mpfr_t that holds its own limbs, so that Go can treat it as a value.
 typedef struct { long prec, sign, exp; mp_limb_t limbs[24]; } real;
@@ -28,6 +28,23 @@ static real call(void *f, int count, real *args, long prec, mpfr_rnd_t mode) {
 	if (error && mpfr_min_prec(&v) < prec) error < 0 ? mpfr_nextabove(&v) : mpfr_nextbelow(&v);
 	keep(&r, &v);
 	return r;
+}
+
+// callMPC leaves the parts of its result in z.
+static void callMPC(void *f, int count, real *parts, real *z) {
+	__mpc_struct v = {{view(z)}, {view(z+1)}}, a[2];
+	for (int i = 0; i < count; i++) a[i] = (__mpc_struct){{view(parts+2*i)}, {view(parts+2*i+1)}};
+	mpfr_set_emin(mpfr_get_emin_min());
+	mpfr_set_emax(mpfr_get_emax_max());
+	// MPC may replace the limbs of its result, so that must be its own.
+	mpc_t result;
+	mpc_init2(result, z->prec);
+	int (*g)() = f;
+	count == 1 ? g(result, a, MPC_RNDNN) : g(result, a, a+1, MPC_RNDNN);
+	mpc_set(&v, result, MPC_RNDNN);
+	mpc_clear(result);
+	keep(z, v.re);
+	keep(z+1, v.im);
 }
 
 static void *find(char *name) { return dlsym(RTLD_DEFAULT, name); }
@@ -68,18 +85,29 @@ func parse(text string, precision int) Real {
 
 var symbols sync.Map
 
-func call(name string, precision int, mode C.mpfr_rnd_t, args ...Real) Real {
+func symbol(name string) unsafe.Pointer {
 	f, known := symbols.Load(name)
 	if !known {
-		s := C.CString("mpfr_" + name)
+		s := C.CString(name)
 		defer C.free(unsafe.Pointer(s))
 		if f = C.find(s); f == unsafe.Pointer(nil) {
 			panic("mpfr: no function " + name)
 		}
 		symbols.Store(name, f)
 	}
+	return f.(unsafe.Pointer)
+}
+
+func call(name string, precision int, mode C.mpfr_rnd_t, args ...Real) Real {
 	first := (*C.real)(unsafe.Pointer(unsafe.SliceData(args)))
-	return Real{C.call(f.(unsafe.Pointer), C.int(len(args)), first, C.long(precision), mode)}
+	return Real{C.call(symbol("mpfr_"+name), C.int(len(args)), first, C.long(precision), mode)}
+}
+
+// callMPC calls the MPC function of that name on the parts of its arguments.
+func callMPC(name string, parts []Real) Complex {
+	z := [2]C.real{parts[0].c, parts[0].c}
+	C.callMPC(symbol("mpc_"+name), C.int(len(parts)/2), &parts[0].c, &z[0])
+	return Complex{Real{z[0]}, Real{z[1]}}
 }
 
 // Apply calls the MPFR function of that name on x and the other arguments.

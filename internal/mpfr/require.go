@@ -15,7 +15,7 @@ func Require() {
 	cmd := exec.Command("go", append([]string{"run", "-tags", "mpfr", info.Path}, os.Args[1:]...)...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
-		log.Fatalf("%s, built with MPFR (Debian: libmpfr-dev): %v", info.Path, err)
+		log.Fatalf("%s, built with MPFR (Debian: libmpfr-dev and libmpc-dev): %v", info.Path, err)
 	}
 	os.Exit(0)
 }

@@ -20,24 +20,15 @@ func AcosF32(x float32) float32 {
 	v4 := 0.5 < v3
 	v5 := fma32(v3, -2, 2)
 	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := v0
-	if v4 {
-		v7 = v6
-	}
+	v7 := choose32(v4, v6, v0)
 	v8 := float32(v0 * v0)
 	v9 := fma32(v3, -0.5, 0.5)
 	v10 := v8 < v9
-	v11 := v9
-	if v10 {
-		v11 = v8
-	}
+	v11 := choose32(v10, v8, v9)
 	v12 := uint32(int32(v1) >> 31)
 	v13 := v12 & 0xc0490fda
 	v14 := math.Float32frombits(v13)
-	v15 := float32(-1.5707963)
-	if v4 {
-		v15 = v14
-	}
+	v15 := choose32(v4, v14, -1.5707963)
 	v16 := v15 + v7
 	v17 := v16 - v15
 	v18 := -v17
@@ -47,10 +38,7 @@ func AcosF32(x float32) float32 {
 	v22 := math.Float32frombits(v21)
 	v23 := float32(v19 * v22)
 	v24 := v0 - v17
-	v25 := v24
-	if v4 {
-		v25 = v23
-	}
+	v25 := choose32(v4, v23, v24)
 	v26 := float32(v15 * 4.806346e-08)
 	v27 := v25 + v26
 	v28 := float32(v7 * v11)
@@ -89,55 +77,43 @@ func AcosF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := 0.5 < v3
-	v5 := fma64(v3, -2, 2)
+	v5 := math.FMA(v3, -2, 2)
 	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := v0
-	if v4 {
-		v7 = v6
-	}
+	v7 := choose64(v4, v6, v0)
 	v8 := float64(v0 * v0)
-	v9 := fma64(v3, -0.5, 0.5)
+	v9 := math.FMA(v3, -0.5, 0.5)
 	v10 := v8 < v9
-	v11 := v9
-	if v10 {
-		v11 = v8
-	}
+	v11 := choose64(v10, v8, v9)
 	v12 := uint64(int64(v1) >> 63)
 	v13 := v12 & 0xc00921fb54442d18
 	v14 := math.Float64frombits(v13)
-	v15 := float64(-1.5707963267948966)
-	if v4 {
-		v15 = v14
-	}
+	v15 := choose64(v4, v14, -1.5707963267948966)
 	v16 := v15 + v7
 	v17 := v16 - v15
 	v18 := -v17
-	v19 := fma64(v18, v17, v5)
+	v19 := math.FMA(v18, v17, v5)
 	v20 := math.Float64bits(v6)
 	v21 := 0x7fce666666666666 - v20
 	v22 := math.Float64frombits(v21)
 	v23 := float64(v19 * v22)
 	v24 := v0 - v17
-	v25 := v24
-	if v4 {
-		v25 = v23
-	}
+	v25 := choose64(v4, v23, v24)
 	v26 := float64(v15 * 3.8981718325193755e-17)
 	v27 := v25 + v26
 	v28 := float64(v7 * v11)
 	v29 := float64(v11 * v11)
-	v30 := fma64(-0.016293431284540735, v11, 0.019573473674216465)
-	v31 := fma64(0.031958547153465536, v29, v30)
-	v32 := fma64(0.006511021107602403, v11, 0.012173237920826387)
-	v33 := fma64(v31, v29, v32)
-	v34 := fma64(0.013884605232263795, v11, 0.017359770367626298)
-	v35 := fma64(v33, v29, v34)
-	v36 := fma64(0.02237175357692529, v11, 0.030381959328748005)
-	v37 := fma64(v35, v29, v36)
-	v38 := fma64(0.04464285682355331, v11, 0.07500000000342938)
-	v39 := fma64(v37, v29, v38)
-	v40 := fma64(v39, v11, 0.16666666666665383)
-	v41 := fma64(v28, v40, v27)
+	v30 := math.FMA(-0.016293431284540735, v11, 0.019573473674216465)
+	v31 := math.FMA(0.031958547153465536, v29, v30)
+	v32 := math.FMA(0.006511021107602403, v11, 0.012173237920826387)
+	v33 := math.FMA(v31, v29, v32)
+	v34 := math.FMA(0.013884605232263795, v11, 0.017359770367626298)
+	v35 := math.FMA(v33, v29, v34)
+	v36 := math.FMA(0.02237175357692529, v11, 0.030381959328748005)
+	v37 := math.FMA(v35, v29, v36)
+	v38 := math.FMA(0.04464285682355331, v11, 0.07500000000342938)
+	v39 := math.FMA(v37, v29, v38)
+	v40 := math.FMA(v39, v11, 0.16666666666665383)
+	v41 := math.FMA(v28, v40, v27)
 	v42 := v16 + v41
 	v43 := math.Float64bits(v42)
 	v44 := v43 & 0x7fffffffffffffff

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func AcoshF32Slice(dst, x []float32) {
@@ -50,14 +51,14 @@ func AcoshF32(x float32) float32 {
 		v30 := v27 + 4
 		v29 = v30
 	}
-	v31 := math.Float32frombits(table44cedace[v28&15])
+	v31 := *(*float32)(unsafe.Pointer(&table44cedace[v28&15]))
 	v32 := math.Float32bits(v31)
 	v33 := v23 & 0x7f800000
 	v34 := v32 - v33
 	v35 := math.Float32frombits(v34)
 	v36 := fma32(v19, v35, -1)
-	v37 := math.Float32frombits(tablea9dbce77[v28&15])
-	v38 := math.Float32frombits(table668e5cb4[v28&15])
+	v37 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v28&15]))
+	v38 := *(*float32)(unsafe.Pointer(&table668e5cb4[v28&15]))
 	v39 := fma32(v29, 0.69314575, v37)
 	v40 := fma32(v29, 1.4286068e-06, v38)
 	v41 := fma32(v20, v35, v36)
@@ -97,18 +98,18 @@ func AcoshF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v0 - 1
 	v3 := v2 + v2
-	v4 := fma64(v2, v2, v3)
+	v4 := math.FMA(v2, v2, v3)
 	v5 := float64(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := fma64(v6, v5, v3)
-	v8 := fma64(v2, v2, v7)
+	v7 := math.FMA(v6, v5, v3)
+	v8 := math.FMA(v2, v2, v7)
 	v9 := v0 + v5
 	v10 := v0 - v9
 	v11 := v10 + v5
 	v12 := math.Float64bits(v5)
 	v13 := 0x7fce666666666666 - v12
 	v14 := math.Float64frombits(v13)
-	v15 := fma64(v8, v14, v11)
+	v15 := math.FMA(v8, v14, v11)
 	v16 := v1 - 0x3ff0000000000000
 	v17 := v16 < 0x1ff0000000000000
 	v18 := !v17
@@ -130,27 +131,27 @@ func AcoshF64(x float64) float64 {
 		v30 := v27 + 4
 		v29 = v30
 	}
-	v31 := math.Float64frombits(table21720b1e[v28&15])
+	v31 := *(*float64)(unsafe.Pointer(&table21720b1e[v28&15]))
 	v32 := math.Float64bits(v31)
 	v33 := v23 & 0x7ff0000000000000
 	v34 := v32 - v33
 	v35 := math.Float64frombits(v34)
-	v36 := fma64(v19, v35, -1)
-	v37 := math.Float64frombits(table7093dc26[v28&15])
-	v38 := math.Float64frombits(table1d524922[v28&15])
-	v39 := fma64(v29, 0.6931471805598903, v37)
-	v40 := fma64(v29, 5.497923018708371e-14, v38)
-	v41 := fma64(v20, v35, v36)
-	v42 := fma64(v20, v35, v40)
+	v36 := math.FMA(v19, v35, -1)
+	v37 := *(*float64)(unsafe.Pointer(&table7093dc26[v28&15]))
+	v38 := *(*float64)(unsafe.Pointer(&table1d524922[v28&15]))
+	v39 := math.FMA(v29, 0.6931471805598903, v37)
+	v40 := math.FMA(v29, 5.497923018708371e-14, v38)
+	v41 := math.FMA(v20, v35, v36)
+	v42 := math.FMA(v20, v35, v40)
 	v43 := float64(v41 * v41)
-	v44 := fma64(-0.12525416777859402, v41, 0.14285684401911058)
-	v45 := fma64(0.11138914699334652, v43, v44)
-	v46 := fma64(-0.16666645164546343, v41, 0.2000000001303702)
-	v47 := fma64(v45, v43, v46)
-	v48 := fma64(-0.25000000006727724, v41, 0.3333333333333148)
-	v49 := fma64(v47, v43, v48)
-	v50 := fma64(v49, v41, -0.49999999999999434)
-	v51 := fma64(v43, v50, v42)
+	v44 := math.FMA(-0.12525416777859402, v41, 0.14285684401911058)
+	v45 := math.FMA(0.11138914699334652, v43, v44)
+	v46 := math.FMA(-0.16666645164546343, v41, 0.2000000001303702)
+	v47 := math.FMA(v45, v43, v46)
+	v48 := math.FMA(-0.25000000006727724, v41, 0.3333333333333148)
+	v49 := math.FMA(v47, v43, v48)
+	v50 := math.FMA(v49, v41, -0.49999999999999434)
+	v51 := math.FMA(v43, v50, v42)
 	v52 := v36 + v51
 	v53 := v39 + v52
 	v54 := v53

@@ -20,24 +20,15 @@ func AcosPiF32(x float32) float32 {
 	v4 := 0.5 < v3
 	v5 := fma32(v3, -2, 2)
 	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := v0
-	if v4 {
-		v7 = v6
-	}
+	v7 := choose32(v4, v6, v0)
 	v8 := float32(v0 * v0)
 	v9 := fma32(v3, -0.5, 0.5)
 	v10 := v8 < v9
-	v11 := v9
-	if v10 {
-		v11 = v8
-	}
+	v11 := choose32(v10, v8, v9)
 	v12 := uint32(int32(v1) >> 31)
 	v13 := v12 & 0xc3800000
 	v14 := math.Float32frombits(v13)
-	v15 := float32(-128)
-	if v4 {
-		v15 = v14
-	}
+	v15 := choose32(v4, v14, -128)
 	v16 := float32(v7 * 81.48733)
 	v17 := v15 + v16
 	v18 := v15 - v17
@@ -48,10 +39,7 @@ func AcosPiF32(x float32) float32 {
 	v23 := 0x819ad370 - v22
 	v24 := math.Float32frombits(v23)
 	v25 := fma32(v21, v24, v19)
-	v26 := v19
-	if v4 {
-		v26 = v25
-	}
+	v26 := choose32(v4, v25, v19)
 	v27 := fma32(3.4406998, v11, 1.9674488)
 	v28 := fma32(v27, v11, 3.7058706)
 	v29 := fma32(v28, v11, 6.1076665)
@@ -89,54 +77,42 @@ func AcosPiF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := 0.5 < v3
-	v5 := fma64(v3, -2, 2)
+	v5 := math.FMA(v3, -2, 2)
 	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := v0
-	if v4 {
-		v7 = v6
-	}
+	v7 := choose64(v4, v6, v0)
 	v8 := float64(v0 * v0)
-	v9 := fma64(v3, -0.5, 0.5)
+	v9 := math.FMA(v3, -0.5, 0.5)
 	v10 := v8 < v9
-	v11 := v9
-	if v10 {
-		v11 = v8
-	}
+	v11 := choose64(v10, v8, v9)
 	v12 := uint64(int64(v1) >> 63)
 	v13 := v12 & 0xc070000000000000
 	v14 := math.Float64frombits(v13)
-	v15 := float64(-128)
-	if v4 {
-		v15 = v14
-	}
+	v15 := choose64(v4, v14, -128)
 	v16 := float64(v7 * 81.48733086305042)
 	v17 := v15 + v16
 	v18 := v15 - v17
-	v19 := fma64(v7, 81.48733086305042, v18)
+	v19 := math.FMA(v7, 81.48733086305042, v18)
 	v20 := -v6
-	v21 := fma64(v20, v6, v5)
+	v21 := math.FMA(v20, v6, v5)
 	v22 := math.Float64bits(v6)
 	v23 := 0x80335a6e01e61816 - v22
 	v24 := math.Float64frombits(v23)
-	v25 := fma64(v21, v24, v19)
-	v26 := v19
-	if v4 {
-		v26 = v25
-	}
+	v25 := math.FMA(v21, v24, v19)
+	v26 := choose64(v4, v25, v19)
 	v27 := float64(v11 * v11)
-	v28 := fma64(-1.3276862434327552, v11, 1.5949751762695894)
-	v29 := fma64(2.60420250888236, v27, v28)
-	v30 := fma64(0.5305715982420461, v11, 0.9919631977824953)
-	v31 := fma64(v29, v27, v30)
-	v32 := fma64(1.1314196648446604, v11, 1.4146013242920636)
-	v33 := fma64(v31, v27, v32)
-	v34 := fma64(1.8230144877473635, v11, 2.4757447719919554)
-	v35 := fma64(v33, v27, v34)
-	v36 := fma64(3.63782724465547, v11, 6.11154981500819)
-	v37 := fma64(v35, v27, v36)
-	v38 := fma64(v37, v11, 13.581221810507357)
-	v39 := fma64(v11, v38, -5.037741228846716e-15)
-	v40 := fma64(v7, v39, v26)
+	v28 := math.FMA(-1.3276862434327552, v11, 1.5949751762695894)
+	v29 := math.FMA(2.60420250888236, v27, v28)
+	v30 := math.FMA(0.5305715982420461, v11, 0.9919631977824953)
+	v31 := math.FMA(v29, v27, v30)
+	v32 := math.FMA(1.1314196648446604, v11, 1.4146013242920636)
+	v33 := math.FMA(v31, v27, v32)
+	v34 := math.FMA(1.8230144877473635, v11, 2.4757447719919554)
+	v35 := math.FMA(v33, v27, v34)
+	v36 := math.FMA(3.63782724465547, v11, 6.11154981500819)
+	v37 := math.FMA(v35, v27, v36)
+	v38 := math.FMA(v37, v11, 13.581221810507357)
+	v39 := math.FMA(v11, v38, -5.037741228846716e-15)
+	v40 := math.FMA(v7, v39, v26)
 	v41 := v17 + v40
 	v42 := float64(v41 * 0.00390625)
 	v43 := math.Float64bits(v42)

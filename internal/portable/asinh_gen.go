@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func AsinhF32Slice(dst, x []float32) {
@@ -49,14 +50,14 @@ func AsinhF32(x float32) float32 {
 		v29 := v26 + 4
 		v28 = v29
 	}
-	v30 := math.Float32frombits(table44cedace[v27&15])
+	v30 := *(*float32)(unsafe.Pointer(&table44cedace[v27&15]))
 	v31 := math.Float32bits(v30)
 	v32 := v22 & 0x7f800000
 	v33 := v31 - v32
 	v34 := math.Float32frombits(v33)
 	v35 := fma32(v18, v34, -1)
-	v36 := math.Float32frombits(tablea9dbce77[v27&15])
-	v37 := math.Float32frombits(table668e5cb4[v27&15])
+	v36 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v27&15]))
+	v37 := *(*float32)(unsafe.Pointer(&table668e5cb4[v27&15]))
 	v38 := fma32(v28, 0.69314575, v36)
 	v39 := fma32(v28, 1.4286068e-06, v37)
 	v40 := fma32(v19, v34, v35)
@@ -81,10 +82,7 @@ func AsinhF32(x float32) float32 {
 		if v56 {
 			v57 = v0
 		}
-		v58 := v57
-		if v55 {
-			v58 = v53
-		}
+		v58 := choose32(v55, v53, v57)
 		v54 = v58
 	}
 	return v54
@@ -101,18 +99,18 @@ func AsinhF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := fma64(v3, v3, 1)
+	v4 := math.FMA(v3, v3, 1)
 	v5 := float64(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := fma64(v6, v5, 1)
-	v8 := fma64(v3, v3, v7)
+	v7 := math.FMA(v6, v5, 1)
+	v8 := math.FMA(v3, v3, v7)
 	v9 := math.Float64bits(v5)
 	v10 := 0x7fd0000000000000 - v9
 	v11 := math.Float64frombits(v10)
 	v12 := v5 + v3
 	v13 := v5 - v12
 	v14 := v13 + v3
-	v15 := fma64(v8, v11, v14)
+	v15 := math.FMA(v8, v11, v14)
 	v16 := v2 < 0x5fe0000000000000
 	v17 := !v16
 	v18 := v12
@@ -133,27 +131,27 @@ func AsinhF64(x float64) float64 {
 		v29 := v26 + 4
 		v28 = v29
 	}
-	v30 := math.Float64frombits(table21720b1e[v27&15])
+	v30 := *(*float64)(unsafe.Pointer(&table21720b1e[v27&15]))
 	v31 := math.Float64bits(v30)
 	v32 := v22 & 0x7ff0000000000000
 	v33 := v31 - v32
 	v34 := math.Float64frombits(v33)
-	v35 := fma64(v18, v34, -1)
-	v36 := math.Float64frombits(table7093dc26[v27&15])
-	v37 := math.Float64frombits(table1d524922[v27&15])
-	v38 := fma64(v28, 0.6931471805598903, v36)
-	v39 := fma64(v28, 5.497923018708371e-14, v37)
-	v40 := fma64(v19, v34, v35)
-	v41 := fma64(v19, v34, v39)
+	v35 := math.FMA(v18, v34, -1)
+	v36 := *(*float64)(unsafe.Pointer(&table7093dc26[v27&15]))
+	v37 := *(*float64)(unsafe.Pointer(&table1d524922[v27&15]))
+	v38 := math.FMA(v28, 0.6931471805598903, v36)
+	v39 := math.FMA(v28, 5.497923018708371e-14, v37)
+	v40 := math.FMA(v19, v34, v35)
+	v41 := math.FMA(v19, v34, v39)
 	v42 := float64(v40 * v40)
-	v43 := fma64(-0.12525416777859402, v40, 0.14285684401911058)
-	v44 := fma64(0.11138914699334652, v42, v43)
-	v45 := fma64(-0.16666645164546343, v40, 0.2000000001303702)
-	v46 := fma64(v44, v42, v45)
-	v47 := fma64(-0.25000000006727724, v40, 0.3333333333333148)
-	v48 := fma64(v46, v42, v47)
-	v49 := fma64(v48, v40, -0.49999999999999434)
-	v50 := fma64(v42, v49, v41)
+	v43 := math.FMA(-0.12525416777859402, v40, 0.14285684401911058)
+	v44 := math.FMA(0.11138914699334652, v42, v43)
+	v45 := math.FMA(-0.16666645164546343, v40, 0.2000000001303702)
+	v46 := math.FMA(v44, v42, v45)
+	v47 := math.FMA(-0.25000000006727724, v40, 0.3333333333333148)
+	v48 := math.FMA(v46, v42, v47)
+	v49 := math.FMA(v48, v40, -0.49999999999999434)
+	v50 := math.FMA(v42, v49, v41)
 	v51 := v35 + v50
 	v52 := v38 + v51
 	v53 := math.Float64bits(v52)
@@ -169,10 +167,7 @@ func AsinhF64(x float64) float64 {
 		if v60 {
 			v61 = v0
 		}
-		v62 := v61
-		if v59 {
-			v62 = v57
-		}
+		v62 := choose64(v59, v57, v61)
 		v58 = v62
 	}
 	return v58

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Atan2F32Slice(dst, y, x []float32) {
@@ -22,14 +23,8 @@ func Atan2F32(y float32, x float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := int32(v3) < int32(v6)
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose32(v8, v4, v7)
+	v10 := choose32(v8, v7, v4)
 	v11 := math.Float32bits(v10)
 	v12 := v11 - 0x17800000
 	v13 := v12 < 0x65800000
@@ -38,28 +33,16 @@ func Atan2F32(y float32, x float32) float32 {
 	v16 := v10
 	if v14 {
 		v17 := v10 < 1.0995116e+12
-		v18 := float32(0.00390625)
-		if v17 {
-			v18 = 1.2089258e+24
-		}
+		v18 := choose32(v17, 1.2089258e+24, 0.00390625)
 		v19 := 0 < v10
 		v20 := v10 < math.Float32frombits(0x7f800000)
 		v21 := v19 && v20
 		v22 := v9 == math.Float32frombits(0x7f800000)
-		v23 := float32(0)
-		if v22 {
-			v23 = 1
-		}
+		v23 := choose32(v22, 1, 0)
 		v24 := float32(v9 * v18)
-		v25 := v23
-		if v21 {
-			v25 = v24
-		}
+		v25 := choose32(v21, v24, v23)
 		v26 := float32(v10 * v18)
-		v27 := float32(1)
-		if v21 {
-			v27 = v26
-		}
+		v27 := choose32(v21, v26, 1)
 		v15, v16 = v25, v27
 	}
 	v28 := uint32(int32(v2) >> 31)
@@ -68,23 +51,20 @@ func Atan2F32(y float32, x float32) float32 {
 	v31 := v2 & 0x80000000
 	v32 := 0xbfc90fda ^ v31
 	v33 := math.Float32frombits(v32)
-	v34 := v30
-	if v8 {
-		v34 = v33
-	}
+	v34 := choose32(v8, v33, v30)
 	v35 := math.Float32bits(v16)
 	v36 := math.Float32bits(v15)
 	v37 := v35 - v36
 	v38 := v37 >> 21
 	v39 := uint32(min(int32(v38), 15))
-	v40 := math.Float32frombits(tablec18707c6[v39&15])
+	v40 := *(*float32)(unsafe.Pointer(&tablec18707c6[v39&15]))
 	v41 := -v40
 	v42 := fma32(v41, v16, v15)
 	v43 := fma32(v40, v15, v16)
 	v44 := float32(v42 / v43)
 	v45 := -v44
 	v46 := fma32(v45, v43, v42)
-	v47 := math.Float32frombits(tablecfeda92c[v39&15])
+	v47 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v39&15]))
 	v48 := v34 + v47
 	v49 := float32(v44 * v44)
 	v50 := fma32(0.19871403, v49, -0.33333075)
@@ -132,14 +112,8 @@ func Atan2F64(y float64, x float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := int64(v3) < int64(v6)
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose64(v8, v4, v7)
+	v10 := choose64(v8, v7, v4)
 	v11 := math.Float64bits(v10)
 	v12 := v11 - 0x7b0000000000000
 	v13 := v12 < 0x77f0000000000000
@@ -148,28 +122,16 @@ func Atan2F64(y float64, x float64) float64 {
 	v16 := v10
 	if v14 {
 		v17 := v10 < 6.668014432879854e+240
-		v18 := float64(0.00390625)
-		if v17 {
-			v18 = 1.6069380442589903e+60
-		}
+		v18 := choose64(v17, 1.6069380442589903e+60, 0.00390625)
 		v19 := 0 < v10
 		v20 := v10 < math.Float64frombits(0x7ff0000000000000)
 		v21 := v19 && v20
 		v22 := v9 == math.Float64frombits(0x7ff0000000000000)
-		v23 := float64(0)
-		if v22 {
-			v23 = 1
-		}
+		v23 := choose64(v22, 1, 0)
 		v24 := float64(v9 * v18)
-		v25 := v23
-		if v21 {
-			v25 = v24
-		}
+		v25 := choose64(v21, v24, v23)
 		v26 := float64(v10 * v18)
-		v27 := float64(1)
-		if v21 {
-			v27 = v26
-		}
+		v27 := choose64(v21, v26, 1)
 		v15, v16 = v25, v27
 	}
 	v28 := uint64(int64(v2) >> 63)
@@ -178,36 +140,33 @@ func Atan2F64(y float64, x float64) float64 {
 	v31 := v2 & 0x8000000000000000
 	v32 := 0xbff921fb54442d18 ^ v31
 	v33 := math.Float64frombits(v32)
-	v34 := v30
-	if v8 {
-		v34 = v33
-	}
+	v34 := choose64(v8, v33, v30)
 	v35 := math.Float64bits(v16)
 	v36 := math.Float64bits(v15)
 	v37 := v35 - v36
 	v38 := v37 >> 50
 	v39 := uint64(min(int64(v38), 15))
-	v40 := math.Float64frombits(table4a9c81be[v39&15])
+	v40 := *(*float64)(unsafe.Pointer(&table4a9c81be[v39&15]))
 	v41 := -v40
-	v42 := fma64(v41, v16, v15)
-	v43 := fma64(v40, v15, v16)
+	v42 := math.FMA(v41, v16, v15)
+	v43 := math.FMA(v40, v15, v16)
 	v44 := float64(v42 / v43)
 	v45 := -v44
-	v46 := fma64(v45, v43, v42)
-	v47 := math.Float64frombits(table642917ea[v39&15])
+	v46 := math.FMA(v45, v43, v42)
+	v47 := *(*float64)(unsafe.Pointer(&table642917ea[v39&15]))
 	v48 := v34 + v47
 	v49 := float64(v44 * v44)
-	v50 := fma64(-0.08945067841814144, v49, 0.11110075296125742)
-	v51 := fma64(v50, v49, -0.14285710940501048)
-	v52 := fma64(v51, v49, 0.19999999995282194)
-	v53 := fma64(v52, v49, -0.3333333333333117)
+	v50 := math.FMA(-0.08945067841814144, v49, 0.11110075296125742)
+	v51 := math.FMA(v50, v49, -0.14285710940501048)
+	v52 := math.FMA(v51, v49, 0.19999999995282194)
+	v53 := math.FMA(v52, v49, -0.3333333333333117)
 	v54 := math.Float64bits(v43)
 	v55 := 0x7fde666666666666 - v54
 	v56 := math.Float64frombits(v55)
 	v57 := float64(v34 * 3.8981718325193755e-17)
-	v58 := fma64(v46, v56, v57)
+	v58 := math.FMA(v46, v56, v57)
 	v59 := float64(v44 * v49)
-	v60 := fma64(v59, v53, v58)
+	v60 := math.FMA(v59, v53, v58)
 	v61 := v44 + v60
 	v62 := v48 + v61
 	v63 := math.Float64bits(v62)

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Atan2PiF32Slice(dst, y, x []float32) {
@@ -22,14 +23,8 @@ func Atan2PiF32(y float32, x float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := int32(v3) < int32(v6)
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose32(v8, v4, v7)
+	v10 := choose32(v8, v7, v4)
 	v11 := math.Float32bits(v10)
 	v12 := v11 - 0x17800000
 	v13 := v12 < 0x65800000
@@ -40,28 +35,16 @@ func Atan2PiF32(y float32, x float32) float32 {
 	v18 := v10
 	if v16 {
 		v19 := v10 < 1.0995116e+12
-		v20 := float32(0.00390625)
-		if v19 {
-			v20 = 1.2089258e+24
-		}
+		v20 := choose32(v19, 1.2089258e+24, 0.00390625)
 		v21 := 0 < v10
 		v22 := v10 < math.Float32frombits(0x7f800000)
 		v23 := v21 && v22
 		v24 := v9 == math.Float32frombits(0x7f800000)
-		v25 := float32(0)
-		if v24 {
-			v25 = 1
-		}
+		v25 := choose32(v24, 1, 0)
 		v26 := float32(v9 * v20)
-		v27 := v25
-		if v23 {
-			v27 = v26
-		}
+		v27 := choose32(v23, v26, v25)
 		v28 := float32(v10 * v20)
-		v29 := float32(1)
-		if v23 {
-			v29 = v28
-		}
+		v29 := choose32(v23, v28, 1)
 		v17, v18 = v27, v29
 	}
 	v30 := uint32(int32(v2) >> 31)
@@ -70,23 +53,20 @@ func Atan2PiF32(y float32, x float32) float32 {
 	v33 := v2 & 0x80000000
 	v34 := 0xbf000000 ^ v33
 	v35 := math.Float32frombits(v34)
-	v36 := v32
-	if v8 {
-		v36 = v35
-	}
+	v36 := choose32(v8, v35, v32)
 	v37 := math.Float32bits(v18)
 	v38 := math.Float32bits(v17)
 	v39 := v37 - v38
 	v40 := v39 >> 21
 	v41 := uint32(min(int32(v40), 15))
-	v42 := math.Float32frombits(table11e1ce4b[v41&15])
+	v42 := *(*float32)(unsafe.Pointer(&table11e1ce4b[v41&15]))
 	v43 := -v42
 	v44 := fma32(v43, v18, v17)
 	v45 := fma32(v42, v17, v18)
 	v46 := float32(v44 / v45)
 	v47 := -v46
 	v48 := fma32(v47, v45, v44)
-	v49 := math.Float32frombits(table46d79d33[v41&15])
+	v49 := *(*float32)(unsafe.Pointer(&table46d79d33[v41&15]))
 	v50 := v36 + v49
 	v51 := float32(v46 * v46)
 	v52 := fma32(16.192713, v51, -27.162233)
@@ -134,14 +114,8 @@ func Atan2PiF64(y float64, x float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := int64(v3) < int64(v6)
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose64(v8, v4, v7)
+	v10 := choose64(v8, v7, v4)
 	v11 := math.Float64bits(v10)
 	v12 := v11 - 0x7b0000000000000
 	v13 := v12 < 0x77f0000000000000
@@ -152,28 +126,16 @@ func Atan2PiF64(y float64, x float64) float64 {
 	v18 := v10
 	if v16 {
 		v19 := v10 < 6.668014432879854e+240
-		v20 := float64(0.00390625)
-		if v19 {
-			v20 = 1.6069380442589903e+60
-		}
+		v20 := choose64(v19, 1.6069380442589903e+60, 0.00390625)
 		v21 := 0 < v10
 		v22 := v10 < math.Float64frombits(0x7ff0000000000000)
 		v23 := v21 && v22
 		v24 := v9 == math.Float64frombits(0x7ff0000000000000)
-		v25 := float64(0)
-		if v24 {
-			v25 = 1
-		}
+		v25 := choose64(v24, 1, 0)
 		v26 := float64(v9 * v20)
-		v27 := v25
-		if v23 {
-			v27 = v26
-		}
+		v27 := choose64(v23, v26, v25)
 		v28 := float64(v10 * v20)
-		v29 := float64(1)
-		if v23 {
-			v29 = v28
-		}
+		v29 := choose64(v23, v28, 1)
 		v17, v18 = v27, v29
 	}
 	v30 := uint64(int64(v2) >> 63)
@@ -182,38 +144,35 @@ func Atan2PiF64(y float64, x float64) float64 {
 	v33 := v2 & 0x8000000000000000
 	v34 := 0xbfe0000000000000 ^ v33
 	v35 := math.Float64frombits(v34)
-	v36 := v32
-	if v8 {
-		v36 = v35
-	}
+	v36 := choose64(v8, v35, v32)
 	v37 := math.Float64bits(v18)
 	v38 := math.Float64bits(v17)
 	v39 := v37 - v38
 	v40 := v39 >> 50
 	v41 := uint64(min(int64(v40), 15))
-	v42 := math.Float64frombits(table784d6a8a[v41&15])
+	v42 := *(*float64)(unsafe.Pointer(&table784d6a8a[v41&15]))
 	v43 := -v42
-	v44 := fma64(v43, v18, v17)
-	v45 := fma64(v42, v17, v18)
+	v44 := math.FMA(v43, v18, v17)
+	v45 := math.FMA(v42, v17, v18)
 	v46 := float64(v44 / v45)
 	v47 := -v46
-	v48 := fma64(v47, v45, v44)
-	v49 := math.Float64frombits(table90e99df6[v41&15])
+	v48 := math.FMA(v47, v45, v44)
+	v49 := *(*float64)(unsafe.Pointer(&table90e99df6[v41&15]))
 	v50 := v36 + v49
 	v51 := float64(v46 * v46)
-	v52 := fma64(-7.2891003613846825, v51, 9.053303872024003)
-	v53 := fma64(v52, v51, -11.641044540560793)
-	v54 := fma64(v53, v51, 16.297466168766487)
-	v55 := fma64(v54, v51, -27.162443621015044)
+	v52 := math.FMA(-7.2891003613846825, v51, 9.053303872024003)
+	v53 := math.FMA(v52, v51, -11.641044540560793)
+	v54 := math.FMA(v53, v51, 16.297466168766487)
+	v55 := math.FMA(v54, v51, -27.162443621015044)
 	v56 := float64(v48 * 81.48733086305042)
 	v57 := math.Float64bits(v45)
 	v58 := 0x7fde666666666666 - v57
 	v59 := math.Float64frombits(v58)
 	v60 := float64(v56 * v59)
-	v61 := fma64(v51, v55, -5.037741228846716e-15)
-	v62 := fma64(v46, v61, v60)
-	v63 := fma64(v46, 81.48733086305042, v62)
-	v64 := fma64(v63, 0.00390625, v50)
+	v61 := math.FMA(v51, v55, -5.037741228846716e-15)
+	v62 := math.FMA(v46, v61, v60)
+	v63 := math.FMA(v46, 81.48733086305042, v62)
+	v64 := math.FMA(v63, 0.00390625, v50)
 	v65 := math.Float64bits(v64)
 	v66 := v65 & 0x7fffffffffffffff
 	v67 := v5 & 0x8000000000000000

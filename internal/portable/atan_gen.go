@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func AtanF32Slice(dst, x []float32) {
@@ -18,15 +19,9 @@ func AtanF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := 0.05078125 < v3
-	v5 := float32(0.05078125)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 0.05078125)
 	v6 := v5 < 9
-	v7 := float32(9)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 9)
 	v8 := math.Float32bits(v7)
 	v9 := v8 - 0x3d500000
 	v10 := v9 >> 22
@@ -35,14 +30,11 @@ func AtanF32(x float32) float32 {
 	v13 := v3
 	if v12 {
 		v14 := v3 < 1.1529215e+18
-		v15 := float32(1.1529215e+18)
-		if v14 {
-			v15 = v3
-		}
+		v15 := choose32(v14, v3, 1.1529215e+18)
 		v13 = v15
 	}
-	v16 := math.Float32frombits(table110a56dd[v10&15])
-	v17 := math.Float32frombits(table7593db9b[v10&15])
+	v16 := *(*float32)(unsafe.Pointer(&table110a56dd[v10&15]))
+	v17 := *(*float32)(unsafe.Pointer(&table7593db9b[v10&15]))
 	v18 := v13 - v16
 	v19 := fma32(v16, v13, 1)
 	v20 := float32(v18 / v19)
@@ -80,15 +72,9 @@ func AtanF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := 0.05078125 < v3
-	v5 := float64(0.05078125)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 0.05078125)
 	v6 := v5 < 9
-	v7 := float64(9)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose64(v6, v5, 9)
 	v8 := math.Float64bits(v7)
 	v9 := v8 - 0x3faa000000000000
 	v10 := v9 >> 51
@@ -97,24 +83,21 @@ func AtanF64(x float64) float64 {
 	v13 := v3
 	if v12 {
 		v14 := v3 < 1.152921504606847e+18
-		v15 := float64(1.152921504606847e+18)
-		if v14 {
-			v15 = v3
-		}
+		v15 := choose64(v14, v3, 1.152921504606847e+18)
 		v13 = v15
 	}
-	v16 := math.Float64frombits(tablee26d9da9[v10&15])
-	v17 := math.Float64frombits(tablec8f5dda9[v10&15])
+	v16 := *(*float64)(unsafe.Pointer(&tablee26d9da9[v10&15]))
+	v17 := *(*float64)(unsafe.Pointer(&tablec8f5dda9[v10&15]))
 	v18 := v13 - v16
-	v19 := fma64(v16, v13, 1)
+	v19 := math.FMA(v16, v13, 1)
 	v20 := float64(v18 / v19)
 	v21 := float64(v20 * v20)
-	v22 := fma64(-0.0891626791572971, v21, 0.11109623744578734)
-	v23 := fma64(v22, v21, -0.1428570852361382)
-	v24 := fma64(v23, v21, 0.19999999990250567)
-	v25 := fma64(v24, v21, -0.33333333333327975)
+	v22 := math.FMA(-0.0891626791572971, v21, 0.11109623744578734)
+	v23 := math.FMA(v22, v21, -0.1428570852361382)
+	v24 := math.FMA(v23, v21, 0.19999999990250567)
+	v25 := math.FMA(v24, v21, -0.33333333333327975)
 	v26 := float64(v20 * v21)
-	v27 := fma64(v26, v25, v20)
+	v27 := math.FMA(v26, v25, v20)
 	v28 := v17 + v27
 	v29 := math.Float64bits(v28)
 	v30 := v29 & 0x7fffffffffffffff

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func AtanhF32Slice(dst, x []float32) {
@@ -36,14 +37,14 @@ func AtanhF32(x float32) float32 {
 	v20 := v19 - 0x7f
 	v21 := float32(int32(v20))
 	v22 := v17 >> 19
-	v23 := math.Float32frombits(table44cedace[v22&15])
+	v23 := *(*float32)(unsafe.Pointer(&table44cedace[v22&15]))
 	v24 := math.Float32bits(v23)
 	v25 := v17 & 0x7f800000
 	v26 := v24 - v25
 	v27 := math.Float32frombits(v26)
 	v28 := fma32(v10, v27, -1)
-	v29 := math.Float32frombits(tablea9dbce77[v22&15])
-	v30 := math.Float32frombits(table668e5cb4[v22&15])
+	v29 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v22&15]))
+	v30 := *(*float32)(unsafe.Pointer(&table668e5cb4[v22&15]))
 	v31 := fma32(v21, 0.69314575, v29)
 	v32 := fma32(v21, 1.4286068e-06, v30)
 	v33 := fma32(v15, v27, v28)
@@ -57,10 +58,7 @@ func AtanhF32(x float32) float32 {
 	v41 := v31 + v40
 	v42 := float32(v41 * 0.5)
 	v43 := v3 < 0.00012207031
-	v44 := v42
-	if v43 {
-		v44 = v3
-	}
+	v44 := choose32(v43, v3, v42)
 	v45 := math.Float32bits(v44)
 	v46 := v45 & 0x7fffffff
 	v47 := v1 & 0x80000000
@@ -99,11 +97,11 @@ func AtanhF64(x float64) float64 {
 	v7 := 1 - v6
 	v8 := v7 + v5
 	v9 := float64(1 / v6)
-	v10 := fma64(v4, v9, 1)
+	v10 := math.FMA(v4, v9, 1)
 	v11 := v10 - 1
 	v12 := -v11
-	v13 := fma64(v12, v6, v4)
-	v14 := fma64(v12, v8, v13)
+	v13 := math.FMA(v12, v6, v4)
+	v14 := math.FMA(v12, v8, v13)
 	v15 := float64(v14 * v9)
 	v16 := math.Float64bits(v10)
 	v17 := v16 + 0x7c0000000000
@@ -112,35 +110,32 @@ func AtanhF64(x float64) float64 {
 	v20 := v19 - 0x3ff
 	v21 := float64(int64(v20))
 	v22 := v17 >> 48
-	v23 := math.Float64frombits(table21720b1e[v22&15])
+	v23 := *(*float64)(unsafe.Pointer(&table21720b1e[v22&15]))
 	v24 := math.Float64bits(v23)
 	v25 := v17 & 0x7ff0000000000000
 	v26 := v24 - v25
 	v27 := math.Float64frombits(v26)
-	v28 := fma64(v10, v27, -1)
-	v29 := math.Float64frombits(table7093dc26[v22&15])
-	v30 := math.Float64frombits(table1d524922[v22&15])
-	v31 := fma64(v21, 0.6931471805598903, v29)
-	v32 := fma64(v21, 5.497923018708371e-14, v30)
-	v33 := fma64(v15, v27, v28)
-	v34 := fma64(v15, v27, v32)
+	v28 := math.FMA(v10, v27, -1)
+	v29 := *(*float64)(unsafe.Pointer(&table7093dc26[v22&15]))
+	v30 := *(*float64)(unsafe.Pointer(&table1d524922[v22&15]))
+	v31 := math.FMA(v21, 0.6931471805598903, v29)
+	v32 := math.FMA(v21, 5.497923018708371e-14, v30)
+	v33 := math.FMA(v15, v27, v28)
+	v34 := math.FMA(v15, v27, v32)
 	v35 := float64(v33 * v33)
-	v36 := fma64(-0.12525416777859402, v33, 0.14285684401911058)
-	v37 := fma64(0.11138914699334652, v35, v36)
-	v38 := fma64(-0.16666645164546343, v33, 0.2000000001303702)
-	v39 := fma64(v37, v35, v38)
-	v40 := fma64(-0.25000000006727724, v33, 0.3333333333333148)
-	v41 := fma64(v39, v35, v40)
-	v42 := fma64(v41, v33, -0.49999999999999434)
-	v43 := fma64(v35, v42, v34)
+	v36 := math.FMA(-0.12525416777859402, v33, 0.14285684401911058)
+	v37 := math.FMA(0.11138914699334652, v35, v36)
+	v38 := math.FMA(-0.16666645164546343, v33, 0.2000000001303702)
+	v39 := math.FMA(v37, v35, v38)
+	v40 := math.FMA(-0.25000000006727724, v33, 0.3333333333333148)
+	v41 := math.FMA(v39, v35, v40)
+	v42 := math.FMA(v41, v33, -0.49999999999999434)
+	v43 := math.FMA(v35, v42, v34)
 	v44 := v28 + v43
 	v45 := v31 + v44
 	v46 := float64(v45 * 0.5)
 	v47 := v3 < 3.725290298461914e-09
-	v48 := v46
-	if v47 {
-		v48 = v3
-	}
+	v48 := choose64(v47, v3, v46)
 	v49 := math.Float64bits(v48)
 	v50 := v49 & 0x7fffffffffffffff
 	v51 := v1 & 0x8000000000000000

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func AtanPiF32Slice(dst, x []float32) {
@@ -18,15 +19,9 @@ func AtanPiF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := 0.05078125 < v3
-	v5 := float32(0.05078125)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 0.05078125)
 	v6 := v5 < 9
-	v7 := float32(9)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 9)
 	v8 := math.Float32bits(v7)
 	v9 := v8 - 0x3d500000
 	v10 := v9 >> 22
@@ -35,14 +30,11 @@ func AtanPiF32(x float32) float32 {
 	v13 := v3
 	if v12 {
 		v14 := v3 < 1.1529215e+18
-		v15 := float32(1.1529215e+18)
-		if v14 {
-			v15 = v3
-		}
+		v15 := choose32(v14, v3, 1.1529215e+18)
 		v13 = v15
 	}
-	v16 := math.Float32frombits(table8324265c[v10&15])
-	v17 := math.Float32frombits(table9e3873f9[v10&15])
+	v16 := *(*float32)(unsafe.Pointer(&table8324265c[v10&15]))
+	v17 := *(*float32)(unsafe.Pointer(&table9e3873f9[v10&15]))
 	v18 := v13 - v16
 	v19 := fma32(v16, v13, 1)
 	v20 := float32(v18 / v19)
@@ -81,15 +73,9 @@ func AtanPiF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := 0.05078125 < v3
-	v5 := float64(0.05078125)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 0.05078125)
 	v6 := v5 < 9
-	v7 := float64(9)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose64(v6, v5, 9)
 	v8 := math.Float64bits(v7)
 	v9 := v8 - 0x3faa000000000000
 	v10 := v9 >> 51
@@ -98,26 +84,23 @@ func AtanPiF64(x float64) float64 {
 	v13 := v3
 	if v12 {
 		v14 := v3 < 1.152921504606847e+18
-		v15 := float64(1.152921504606847e+18)
-		if v14 {
-			v15 = v3
-		}
+		v15 := choose64(v14, v3, 1.152921504606847e+18)
 		v13 = v15
 	}
-	v16 := math.Float64frombits(table112ccabe[v10&15])
-	v17 := math.Float64frombits(table6b957d87[v10&15])
+	v16 := *(*float64)(unsafe.Pointer(&table112ccabe[v10&15]))
+	v17 := *(*float64)(unsafe.Pointer(&table6b957d87[v10&15]))
 	v18 := v13 - v16
-	v19 := fma64(v16, v13, 1)
+	v19 := math.FMA(v16, v13, 1)
 	v20 := float64(v18 / v19)
 	v21 := float64(v20 * v20)
-	v22 := fma64(-7.265625044027673, v21, 9.052935783563441)
-	v23 := fma64(v22, v21, -11.641042570233934)
-	v24 := fma64(v23, v21, 16.29746616466397)
-	v25 := fma64(v24, v21, -27.162443621012436)
-	v26 := fma64(v21, v25, -5.037741228846716e-15)
+	v22 := math.FMA(-7.265625044027673, v21, 9.052935783563441)
+	v23 := math.FMA(v22, v21, -11.641042570233934)
+	v24 := math.FMA(v23, v21, 16.29746616466397)
+	v25 := math.FMA(v24, v21, -27.162443621012436)
+	v26 := math.FMA(v21, v25, -5.037741228846716e-15)
 	v27 := float64(v20 * v26)
-	v28 := fma64(v20, 81.48733086305042, v27)
-	v29 := fma64(v28, 0.00390625, v17)
+	v28 := math.FMA(v20, 81.48733086305042, v27)
+	v29 := math.FMA(v28, 0.00390625, v17)
 	v30 := math.Float64bits(v29)
 	v31 := v30 & 0x7fffffffffffffff
 	v32 := v1 & 0x8000000000000000

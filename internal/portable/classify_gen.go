@@ -24,21 +24,12 @@ func ClassifyF32(x float32) num.Class {
 	v6 := float32(6e-45)
 	if v5 {
 		v7 := v0 == 0
-		v8 := uint32(0x3)
-		if v7 {
-			v8 = 0x2
-		}
+		v8 := choose[uint32](v7, 0x2, 0x3)
 		v9 := math.Float32frombits(v2)
 		v10 := v9 < math.Float32frombits(0x7f800000)
 		v11 := v0 == v0
-		v12 := uint32(0x0)
-		if v11 {
-			v12 = 0x1
-		}
-		v13 := v12
-		if v10 {
-			v13 = v8
-		}
+		v12 := choose[uint32](v11, 0x1, 0x0)
+		v13 := choose[uint32](v10, v8, v12)
 		v14 := math.Float32frombits(v13)
 		v6 = v14
 	}
@@ -62,21 +53,12 @@ func ClassifyF64(x float64) num.Class {
 	v6 := float64(2e-323)
 	if v5 {
 		v7 := v0 == 0
-		v8 := uint64(0x3)
-		if v7 {
-			v8 = 0x2
-		}
+		v8 := choose[uint64](v7, 0x2, 0x3)
 		v9 := math.Float64frombits(v2)
 		v10 := v9 < math.Float64frombits(0x7ff0000000000000)
 		v11 := v0 == v0
-		v12 := uint64(0x0)
-		if v11 {
-			v12 = 0x1
-		}
-		v13 := v12
-		if v10 {
-			v13 = v8
-		}
+		v12 := choose[uint64](v11, 0x1, 0x0)
+		v13 := choose[uint64](v10, v8, v12)
 		v14 := math.Float64frombits(v13)
 		v6 = v14
 	}
@@ -100,16 +82,10 @@ func ClassifyF16(x num.Float16) num.Class {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -121,21 +97,12 @@ func ClassifyF16(x num.Float16) num.Class {
 	if v19 {
 		v21 := math.Float32frombits(v15)
 		v22 := v21 == 0
-		v23 := uint32(0x3)
-		if v22 {
-			v23 = 0x2
-		}
+		v23 := choose[uint32](v22, 0x2, 0x3)
 		v24 := math.Float32frombits(v16)
 		v25 := v24 < math.Float32frombits(0x7f800000)
 		v26 := v21 == v21
-		v27 := uint32(0x0)
-		if v26 {
-			v27 = 0x1
-		}
-		v28 := v27
-		if v25 {
-			v28 = v23
-		}
+		v27 := choose[uint32](v26, 0x1, 0x0)
+		v28 := choose[uint32](v25, v23, v27)
 		v29 := math.Float32frombits(v28)
 		v20 = v29
 	}
@@ -160,21 +127,12 @@ func ClassifyBF16(x num.BFloat16) num.Class {
 	if v5 {
 		v7 := math.Float32frombits(v1)
 		v8 := v7 == 0
-		v9 := uint32(0x3)
-		if v8 {
-			v9 = 0x2
-		}
+		v9 := choose[uint32](v8, 0x2, 0x3)
 		v10 := math.Float32frombits(v2)
 		v11 := v10 < math.Float32frombits(0x7f800000)
 		v12 := v7 == v7
-		v13 := uint32(0x0)
-		if v12 {
-			v13 = 0x1
-		}
-		v14 := v13
-		if v11 {
-			v14 = v9
-		}
+		v13 := choose[uint32](v12, 0x1, 0x0)
+		v14 := choose[uint32](v11, v9, v13)
 		v15 := math.Float32frombits(v14)
 		v6 = v15
 	}

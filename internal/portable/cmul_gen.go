@@ -33,160 +33,126 @@ func CMulC64(x complex64, y complex64) complex64 {
 		v16 := math.Float32bits(v0)
 		v17 := v16 & 0x7fffffff
 		v18 := math.Float32frombits(v17)
-		v19 := math.Float32bits(v1)
-		v20 := v19 & 0x7fffffff
-		v21 := math.Float32frombits(v20)
-		v22 := math.Float32bits(v2)
-		v23 := v22 & 0x7fffffff
-		v24 := math.Float32frombits(v23)
-		v25 := math.Float32bits(v3)
-		v26 := v25 & 0x7fffffff
-		v27 := math.Float32frombits(v26)
-		v28 := 0 < v27
-		v29 := float32(0)
-		if v28 {
-			v29 = v27
+		v19 := 0 < v18
+		v20 := choose32(v19, v18, 0)
+		v21 := math.Float32bits(v1)
+		v22 := v21 & 0x7fffffff
+		v23 := math.Float32frombits(v22)
+		v24 := v20 < v23
+		v25 := choose32(v24, v23, v20)
+		v26 := math.Float32bits(v2)
+		v27 := v26 & 0x7fffffff
+		v28 := math.Float32frombits(v27)
+		v29 := v25 < v28
+		v30 := choose32(v29, v28, v25)
+		v31 := math.Float32bits(v3)
+		v32 := v31 & 0x7fffffff
+		v33 := math.Float32frombits(v32)
+		v34 := v30 < v33
+		v35 := choose32(v34, v33, v30)
+		v36 := v35 < math.Float32frombits(0x7f800000)
+		v37 := v6 == v6
+		v38 := !v37
+		v39 := v36 || v38
+		v40 := 2.305843e+18 < v35
+		v41 := v39 && v40
+		v42 := float32(math.Float32frombits(0x7fc00000))
+		if v37 {
+			v42 = v6
 		}
-		v30 := v29 < v24
-		v31 := v29
-		if v30 {
-			v31 = v24
-		}
-		v32 := v31 < v21
-		v33 := v31
-		if v32 {
-			v33 = v21
-		}
-		v34 := v33 < v18
-		v35 := v33
-		if v34 {
-			v35 = v18
-		}
-		v36 := v35 == math.Float32frombits(0x7f800000)
-		v37 := 2.305843e+18 < v35
-		v38 := v13 && v37
-		v39 := v38 && !v36
-		v40 := v6 == v6
-		v41 := !v40
-		v42 := v36 && v41
 		v43 := v8 == v8
-		v44 := !v43
-		v45 := v42 && v44
-		v46 := v39 || v45
-		v47 := v6
-		v48 := v8
-		if v46 {
-			v49 := float32(v0 * 2.7105054e-20)
-			v50 := float32(v1 * 2.7105054e-20)
-			v51 := float32(v2 * 2.7105054e-20)
-			v52 := float32(v3 * 2.7105054e-20)
-			v53 := float32(v50 * v52)
-			v54 := -v53
-			v55 := fma32(v49, v51, v54)
-			v56 := float32(v50 * v51)
-			v57 := fma32(v49, v52, v56)
-			v58 := float32(v55 * 3.689349e+19)
+		v44 := float32(math.Float32frombits(0x7fc00000))
+		if v43 {
+			v44 = v8
+		}
+		v45 := v42
+		v46 := v44
+		if v41 {
+			v47 := float32(v0 * 2.7105054e-20)
+			v48 := float32(v1 * 2.7105054e-20)
+			v49 := float32(v2 * 2.7105054e-20)
+			v50 := float32(v3 * 2.7105054e-20)
+			v51 := float32(v48 * v50)
+			v52 := -v51
+			v53 := fma32(v47, v49, v52)
+			v54 := float32(v48 * v49)
+			v55 := fma32(v47, v50, v54)
+			v56 := float32(v53 * 3.689349e+19)
+			v57 := float32(v55 * 3.689349e+19)
+			v58 := float32(v56 * 3.689349e+19)
 			v59 := float32(v57 * 3.689349e+19)
-			v60 := float32(v58 * 3.689349e+19)
-			v61 := float32(v59 * 3.689349e+19)
-			v62 := v18 == math.Float32frombits(0x7f800000)
-			v63 := v21 == math.Float32frombits(0x7f800000)
-			v64 := v62 || v63
-			v65 := v0 == v0
-			v66 := !v65
-			v67 := v64 || v66
-			v68 := float32(0)
-			if v62 {
-				v68 = 1
-			}
-			v69 := math.Float32bits(v68)
-			v70 := v69 & 0x7fffffff
-			v71 := v16 & 0x80000000
-			v72 := v70 | v71
-			v73 := math.Float32frombits(v72)
-			v74 := v0
-			if v67 {
-				v74 = v73
-			}
-			v75 := v1 == v1
-			v76 := !v75
-			v77 := v64 || v76
-			v78 := float32(0)
-			if v63 {
-				v78 = 1
-			}
-			v79 := math.Float32bits(v78)
-			v80 := v79 & 0x7fffffff
-			v81 := v19 & 0x80000000
-			v82 := v80 | v81
-			v83 := math.Float32frombits(v82)
-			v84 := v1
-			if v77 {
-				v84 = v83
-			}
-			v85 := v24 == math.Float32frombits(0x7f800000)
-			v86 := v27 == math.Float32frombits(0x7f800000)
-			v87 := v85 || v86
+			v60 := v25 == math.Float32frombits(0x7f800000)
+			v61 := v0 == v0
+			v62 := !v61
+			v63 := v60 || v62
+			v64 := v18 == math.Float32frombits(0x7f800000)
+			v65 := choose32(v64, 1, 0)
+			v66 := math.Float32bits(v65)
+			v67 := v66 & 0x7fffffff
+			v68 := v16 & 0x80000000
+			v69 := v67 | v68
+			v70 := math.Float32frombits(v69)
+			v71 := choose32(v63, v70, v0)
+			v72 := v1 == v1
+			v73 := !v72
+			v74 := v60 || v73
+			v75 := v23 == math.Float32frombits(0x7f800000)
+			v76 := choose32(v75, 1, 0)
+			v77 := math.Float32bits(v76)
+			v78 := v77 & 0x7fffffff
+			v79 := v21 & 0x80000000
+			v80 := v78 | v79
+			v81 := math.Float32frombits(v80)
+			v82 := choose32(v74, v81, v1)
+			v83 := 0 < v28
+			v84 := choose32(v83, v28, 0)
+			v85 := v84 < v33
+			v86 := choose32(v85, v33, v84)
+			v87 := v86 == math.Float32frombits(0x7f800000)
 			v88 := v2 == v2
 			v89 := !v88
 			v90 := v87 || v89
-			v91 := float32(0)
-			if v85 {
-				v91 = 1
+			v91 := v28 == math.Float32frombits(0x7f800000)
+			v92 := choose32(v91, 1, 0)
+			v93 := math.Float32bits(v92)
+			v94 := v93 & 0x7fffffff
+			v95 := v26 & 0x80000000
+			v96 := v94 | v95
+			v97 := math.Float32frombits(v96)
+			v98 := choose32(v90, v97, v2)
+			v99 := v3 == v3
+			v100 := !v99
+			v101 := v87 || v100
+			v102 := v33 == math.Float32frombits(0x7f800000)
+			v103 := choose32(v102, 1, 0)
+			v104 := math.Float32bits(v103)
+			v105 := v104 & 0x7fffffff
+			v106 := v31 & 0x80000000
+			v107 := v105 | v106
+			v108 := math.Float32frombits(v107)
+			v109 := choose32(v101, v108, v3)
+			v110 := float32(v82 * v109)
+			v111 := -v110
+			v112 := fma32(v71, v98, v111)
+			v113 := float32(v82 * v98)
+			v114 := fma32(v71, v109, v113)
+			v115 := float32(v112 * math.Float32frombits(0x7f800000))
+			v116 := float32(v114 * math.Float32frombits(0x7f800000))
+			v117 := choose32(v36, v58, v115)
+			v118 := choose32(v36, v59, v116)
+			v119 := v117 == v117
+			v120 := float32(math.Float32frombits(0x7fc00000))
+			if v119 {
+				v120 = v117
 			}
-			v92 := math.Float32bits(v91)
-			v93 := v92 & 0x7fffffff
-			v94 := v22 & 0x80000000
-			v95 := v93 | v94
-			v96 := math.Float32frombits(v95)
-			v97 := v2
-			if v90 {
-				v97 = v96
+			v121 := v118 == v118
+			v122 := float32(math.Float32frombits(0x7fc00000))
+			if v121 {
+				v122 = v118
 			}
-			v98 := v3 == v3
-			v99 := !v98
-			v100 := v87 || v99
-			v101 := float32(0)
-			if v86 {
-				v101 = 1
-			}
-			v102 := math.Float32bits(v101)
-			v103 := v102 & 0x7fffffff
-			v104 := v25 & 0x80000000
-			v105 := v103 | v104
-			v106 := math.Float32frombits(v105)
-			v107 := v3
-			if v100 {
-				v107 = v106
-			}
-			v108 := float32(v84 * v107)
-			v109 := -v108
-			v110 := fma32(v74, v97, v109)
-			v111 := float32(v84 * v97)
-			v112 := fma32(v74, v107, v111)
-			v113 := float32(v110 * math.Float32frombits(0x7f800000))
-			v114 := float32(v112 * math.Float32frombits(0x7f800000))
-			v115 := v60
-			if v45 {
-				v115 = v113
-			}
-			v116 := v61
-			if v45 {
-				v116 = v114
-			}
-			v47, v48 = v115, v116
+			v45, v46 = v120, v122
 		}
-		v117 := v47 == v47
-		v118 := float32(math.Float32frombits(0x7fc00000))
-		if v117 {
-			v118 = v47
-		}
-		v119 := v48 == v48
-		v120 := float32(math.Float32frombits(0x7fc00000))
-		if v119 {
-			v120 = v48
-		}
-		v14, v15 = v118, v120
+		v14, v15 = v45, v46
 	}
 	return complex(v14, v15)
 }
@@ -204,9 +170,9 @@ func CMulC128(x complex128, y complex128) complex128 {
 	v3 := imag(y)
 	v4 := float64(v1 * v3)
 	v5 := -v4
-	v6 := fma64(v0, v2, v5)
+	v6 := math.FMA(v0, v2, v5)
 	v7 := float64(v1 * v2)
-	v8 := fma64(v0, v3, v7)
+	v8 := math.FMA(v0, v3, v7)
 	v9 := v6 + v8
 	v10 := math.Float64bits(v9)
 	v11 := v10 & 0x7fffffffffffffff
@@ -218,160 +184,126 @@ func CMulC128(x complex128, y complex128) complex128 {
 		v16 := math.Float64bits(v0)
 		v17 := v16 & 0x7fffffffffffffff
 		v18 := math.Float64frombits(v17)
-		v19 := math.Float64bits(v1)
-		v20 := v19 & 0x7fffffffffffffff
-		v21 := math.Float64frombits(v20)
-		v22 := math.Float64bits(v2)
-		v23 := v22 & 0x7fffffffffffffff
-		v24 := math.Float64frombits(v23)
-		v25 := math.Float64bits(v3)
-		v26 := v25 & 0x7fffffffffffffff
-		v27 := math.Float64frombits(v26)
-		v28 := 0 < v27
-		v29 := float64(0)
-		if v28 {
-			v29 = v27
+		v19 := 0 < v18
+		v20 := choose64(v19, v18, 0)
+		v21 := math.Float64bits(v1)
+		v22 := v21 & 0x7fffffffffffffff
+		v23 := math.Float64frombits(v22)
+		v24 := v20 < v23
+		v25 := choose64(v24, v23, v20)
+		v26 := math.Float64bits(v2)
+		v27 := v26 & 0x7fffffffffffffff
+		v28 := math.Float64frombits(v27)
+		v29 := v25 < v28
+		v30 := choose64(v29, v28, v25)
+		v31 := math.Float64bits(v3)
+		v32 := v31 & 0x7fffffffffffffff
+		v33 := math.Float64frombits(v32)
+		v34 := v30 < v33
+		v35 := choose64(v34, v33, v30)
+		v36 := v35 < math.Float64frombits(0x7ff0000000000000)
+		v37 := v6 == v6
+		v38 := !v37
+		v39 := v36 || v38
+		v40 := 1.6759759912428246e+153 < v35
+		v41 := v39 && v40
+		v42 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v37 {
+			v42 = v6
 		}
-		v30 := v29 < v24
-		v31 := v29
-		if v30 {
-			v31 = v24
-		}
-		v32 := v31 < v21
-		v33 := v31
-		if v32 {
-			v33 = v21
-		}
-		v34 := v33 < v18
-		v35 := v33
-		if v34 {
-			v35 = v18
-		}
-		v36 := v35 == math.Float64frombits(0x7ff0000000000000)
-		v37 := 1.6759759912428246e+153 < v35
-		v38 := v13 && v37
-		v39 := v38 && !v36
-		v40 := v6 == v6
-		v41 := !v40
-		v42 := v36 && v41
 		v43 := v8 == v8
-		v44 := !v43
-		v45 := v42 && v44
-		v46 := v39 || v45
-		v47 := v6
-		v48 := v8
-		if v46 {
-			v49 := float64(v0 * 3.7291703656001034e-155)
-			v50 := float64(v1 * 3.7291703656001034e-155)
-			v51 := float64(v2 * 3.7291703656001034e-155)
-			v52 := float64(v3 * 3.7291703656001034e-155)
-			v53 := float64(v50 * v52)
-			v54 := -v53
-			v55 := fma64(v49, v51, v54)
-			v56 := float64(v50 * v51)
-			v57 := fma64(v49, v52, v56)
-			v58 := float64(v55 * 2.6815615859885194e+154)
+		v44 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v43 {
+			v44 = v8
+		}
+		v45 := v42
+		v46 := v44
+		if v41 {
+			v47 := float64(v0 * 3.7291703656001034e-155)
+			v48 := float64(v1 * 3.7291703656001034e-155)
+			v49 := float64(v2 * 3.7291703656001034e-155)
+			v50 := float64(v3 * 3.7291703656001034e-155)
+			v51 := float64(v48 * v50)
+			v52 := -v51
+			v53 := math.FMA(v47, v49, v52)
+			v54 := float64(v48 * v49)
+			v55 := math.FMA(v47, v50, v54)
+			v56 := float64(v53 * 2.6815615859885194e+154)
+			v57 := float64(v55 * 2.6815615859885194e+154)
+			v58 := float64(v56 * 2.6815615859885194e+154)
 			v59 := float64(v57 * 2.6815615859885194e+154)
-			v60 := float64(v58 * 2.6815615859885194e+154)
-			v61 := float64(v59 * 2.6815615859885194e+154)
-			v62 := v18 == math.Float64frombits(0x7ff0000000000000)
-			v63 := v21 == math.Float64frombits(0x7ff0000000000000)
-			v64 := v62 || v63
-			v65 := v0 == v0
-			v66 := !v65
-			v67 := v64 || v66
-			v68 := float64(0)
-			if v62 {
-				v68 = 1
-			}
-			v69 := math.Float64bits(v68)
-			v70 := v69 & 0x7fffffffffffffff
-			v71 := v16 & 0x8000000000000000
-			v72 := v70 | v71
-			v73 := math.Float64frombits(v72)
-			v74 := v0
-			if v67 {
-				v74 = v73
-			}
-			v75 := v1 == v1
-			v76 := !v75
-			v77 := v64 || v76
-			v78 := float64(0)
-			if v63 {
-				v78 = 1
-			}
-			v79 := math.Float64bits(v78)
-			v80 := v79 & 0x7fffffffffffffff
-			v81 := v19 & 0x8000000000000000
-			v82 := v80 | v81
-			v83 := math.Float64frombits(v82)
-			v84 := v1
-			if v77 {
-				v84 = v83
-			}
-			v85 := v24 == math.Float64frombits(0x7ff0000000000000)
-			v86 := v27 == math.Float64frombits(0x7ff0000000000000)
-			v87 := v85 || v86
+			v60 := v25 == math.Float64frombits(0x7ff0000000000000)
+			v61 := v0 == v0
+			v62 := !v61
+			v63 := v60 || v62
+			v64 := v18 == math.Float64frombits(0x7ff0000000000000)
+			v65 := choose64(v64, 1, 0)
+			v66 := math.Float64bits(v65)
+			v67 := v66 & 0x7fffffffffffffff
+			v68 := v16 & 0x8000000000000000
+			v69 := v67 | v68
+			v70 := math.Float64frombits(v69)
+			v71 := choose64(v63, v70, v0)
+			v72 := v1 == v1
+			v73 := !v72
+			v74 := v60 || v73
+			v75 := v23 == math.Float64frombits(0x7ff0000000000000)
+			v76 := choose64(v75, 1, 0)
+			v77 := math.Float64bits(v76)
+			v78 := v77 & 0x7fffffffffffffff
+			v79 := v21 & 0x8000000000000000
+			v80 := v78 | v79
+			v81 := math.Float64frombits(v80)
+			v82 := choose64(v74, v81, v1)
+			v83 := 0 < v28
+			v84 := choose64(v83, v28, 0)
+			v85 := v84 < v33
+			v86 := choose64(v85, v33, v84)
+			v87 := v86 == math.Float64frombits(0x7ff0000000000000)
 			v88 := v2 == v2
 			v89 := !v88
 			v90 := v87 || v89
-			v91 := float64(0)
-			if v85 {
-				v91 = 1
+			v91 := v28 == math.Float64frombits(0x7ff0000000000000)
+			v92 := choose64(v91, 1, 0)
+			v93 := math.Float64bits(v92)
+			v94 := v93 & 0x7fffffffffffffff
+			v95 := v26 & 0x8000000000000000
+			v96 := v94 | v95
+			v97 := math.Float64frombits(v96)
+			v98 := choose64(v90, v97, v2)
+			v99 := v3 == v3
+			v100 := !v99
+			v101 := v87 || v100
+			v102 := v33 == math.Float64frombits(0x7ff0000000000000)
+			v103 := choose64(v102, 1, 0)
+			v104 := math.Float64bits(v103)
+			v105 := v104 & 0x7fffffffffffffff
+			v106 := v31 & 0x8000000000000000
+			v107 := v105 | v106
+			v108 := math.Float64frombits(v107)
+			v109 := choose64(v101, v108, v3)
+			v110 := float64(v82 * v109)
+			v111 := -v110
+			v112 := math.FMA(v71, v98, v111)
+			v113 := float64(v82 * v98)
+			v114 := math.FMA(v71, v109, v113)
+			v115 := float64(v112 * math.Float64frombits(0x7ff0000000000000))
+			v116 := float64(v114 * math.Float64frombits(0x7ff0000000000000))
+			v117 := choose64(v36, v58, v115)
+			v118 := choose64(v36, v59, v116)
+			v119 := v117 == v117
+			v120 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v119 {
+				v120 = v117
 			}
-			v92 := math.Float64bits(v91)
-			v93 := v92 & 0x7fffffffffffffff
-			v94 := v22 & 0x8000000000000000
-			v95 := v93 | v94
-			v96 := math.Float64frombits(v95)
-			v97 := v2
-			if v90 {
-				v97 = v96
+			v121 := v118 == v118
+			v122 := float64(math.Float64frombits(0x7ff8000000000000))
+			if v121 {
+				v122 = v118
 			}
-			v98 := v3 == v3
-			v99 := !v98
-			v100 := v87 || v99
-			v101 := float64(0)
-			if v86 {
-				v101 = 1
-			}
-			v102 := math.Float64bits(v101)
-			v103 := v102 & 0x7fffffffffffffff
-			v104 := v25 & 0x8000000000000000
-			v105 := v103 | v104
-			v106 := math.Float64frombits(v105)
-			v107 := v3
-			if v100 {
-				v107 = v106
-			}
-			v108 := float64(v84 * v107)
-			v109 := -v108
-			v110 := fma64(v74, v97, v109)
-			v111 := float64(v84 * v97)
-			v112 := fma64(v74, v107, v111)
-			v113 := float64(v110 * math.Float64frombits(0x7ff0000000000000))
-			v114 := float64(v112 * math.Float64frombits(0x7ff0000000000000))
-			v115 := v60
-			if v45 {
-				v115 = v113
-			}
-			v116 := v61
-			if v45 {
-				v116 = v114
-			}
-			v47, v48 = v115, v116
+			v45, v46 = v120, v122
 		}
-		v117 := v47 == v47
-		v118 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v117 {
-			v118 = v47
-		}
-		v119 := v48 == v48
-		v120 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v119 {
-			v120 = v48
-		}
-		v14, v15 = v118, v120
+		v14, v15 = v45, v46
 	}
 	return complex(v14, v15)
 }

@@ -66,10 +66,7 @@ func ConvertF32F64ToZero(x float64) float32 {
 	v12 := v11 < v7
 	v13 := v8 - 0x1
 	v14 := v12
-	v15 := v8
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint32](v14, v13, v8)
 	v16 := math.Float32frombits(v15)
 	return v16
 }
@@ -101,21 +98,12 @@ func ConvertF32F64ToNegativeInf(x float64) float32 {
 	v14 := v12 < v7
 	v15 := v8 - 0x1
 	v16 := v14
-	v17 := v8
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose[uint32](v16, v15, v8)
 	v18 := v8 + 0x1
 	v19 := v13
-	v20 := v8
-	if v19 {
-		v20 = v18
-	}
+	v20 := choose[uint32](v19, v18, v8)
 	v21 := v9
-	v22 := v17
-	if v21 {
-		v22 = v20
-	}
+	v22 := choose[uint32](v21, v20, v17)
 	v23 := math.Float32frombits(v22)
 	return v23
 }
@@ -147,21 +135,12 @@ func ConvertF32F64ToPositiveInf(x float64) float32 {
 	v14 := v12 < v7
 	v15 := v8 - 0x1
 	v16 := v14
-	v17 := v8
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose[uint32](v16, v15, v8)
 	v18 := v8 + 0x1
 	v19 := v13
-	v20 := v8
-	if v19 {
-		v20 = v18
-	}
+	v20 := choose[uint32](v19, v18, v8)
 	v21 := v9
-	v22 := v20
-	if v21 {
-		v22 = v17
-	}
+	v22 := choose[uint32](v21, v17, v20)
 	v23 := math.Float32frombits(v22)
 	return v23
 }
@@ -182,16 +161,10 @@ func ConvertF32F16ToNearestEven(x num.Float16) float32 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -283,14 +256,8 @@ func ConvertF32I32ToZero(x int32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose32(v12, v5, v3)
+	v14 := choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -302,16 +269,10 @@ func ConvertF32I32ToZero(x int32) float32 {
 	v23 := math.Float32bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := v23
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint32](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float32frombits(v26)
-	v29 := v15
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose32(v27, v28, v15)
 	return v29
 }
 
@@ -337,14 +298,8 @@ func ConvertF32I32ToNegativeInf(x int32) float32 {
 	v12 := v11 & 0x7fffffff
 	v13 := math.Float32frombits(v12)
 	v14 := v10 < v13
-	v15 := v6
-	if v14 {
-		v15 = v7
-	}
-	v16 := v7
-	if v14 {
-		v16 = v6
-	}
+	v15 := choose32(v14, v7, v6)
+	v16 := choose32(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -358,25 +313,13 @@ func ConvertF32I32ToNegativeInf(x int32) float32 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := v25
-	if v28 {
-		v30 = v29
-	}
+	v30 := choose[uint32](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := v25
-	if v27 {
-		v32 = v31
-	}
-	v33 := v32
-	if v26 {
-		v33 = v30
-	}
+	v32 := choose[uint32](v27, v31, v25)
+	v33 := choose[uint32](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float32frombits(v33)
-	v36 := v17
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose32(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -401,14 +344,8 @@ func ConvertF32I32ToPositiveInf(x int32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose32(v12, v5, v3)
+	v14 := choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -422,25 +359,13 @@ func ConvertF32I32ToPositiveInf(x int32) float32 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := v23
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint32](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := v23
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint32](v25, v29, v23)
+	v31 := choose[uint32](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float32frombits(v31)
-	v34 := v15
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose32(v32, v33, v15)
 	return v34
 }
 
@@ -481,14 +406,8 @@ func ConvertF32U32ToZero(x uint32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose32(v12, v5, v3)
+	v14 := choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -500,16 +419,10 @@ func ConvertF32U32ToZero(x uint32) float32 {
 	v23 := math.Float32bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := v23
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint32](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float32frombits(v26)
-	v29 := v15
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose32(v27, v28, v15)
 	return v29
 }
 
@@ -535,14 +448,8 @@ func ConvertF32U32ToNegativeInf(x uint32) float32 {
 	v12 := v11 & 0x7fffffff
 	v13 := math.Float32frombits(v12)
 	v14 := v10 < v13
-	v15 := v6
-	if v14 {
-		v15 = v7
-	}
-	v16 := v7
-	if v14 {
-		v16 = v6
-	}
+	v15 := choose32(v14, v7, v6)
+	v16 := choose32(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -556,25 +463,13 @@ func ConvertF32U32ToNegativeInf(x uint32) float32 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := v25
-	if v28 {
-		v30 = v29
-	}
+	v30 := choose[uint32](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := v25
-	if v27 {
-		v32 = v31
-	}
-	v33 := v32
-	if v26 {
-		v33 = v30
-	}
+	v32 := choose[uint32](v27, v31, v25)
+	v33 := choose[uint32](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float32frombits(v33)
-	v36 := v17
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose32(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -599,14 +494,8 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose32(v12, v5, v3)
+	v14 := choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -620,25 +509,13 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := v23
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint32](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := v23
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint32](v25, v29, v23)
+	v31 := choose[uint32](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float32frombits(v31)
-	v34 := v15
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose32(v32, v33, v15)
 	return v34
 }
 
@@ -739,14 +616,8 @@ func ConvertF64I64ToZero(x int64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose64(v12, v5, v3)
+	v14 := choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -758,16 +629,10 @@ func ConvertF64I64ToZero(x int64) float64 {
 	v23 := math.Float64bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := v23
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint64](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float64frombits(v26)
-	v29 := v15
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose64(v27, v28, v15)
 	return v29
 }
 
@@ -793,14 +658,8 @@ func ConvertF64I64ToNegativeInf(x int64) float64 {
 	v12 := v11 & 0x7fffffffffffffff
 	v13 := math.Float64frombits(v12)
 	v14 := v10 < v13
-	v15 := v6
-	if v14 {
-		v15 = v7
-	}
-	v16 := v7
-	if v14 {
-		v16 = v6
-	}
+	v15 := choose64(v14, v7, v6)
+	v16 := choose64(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -814,25 +673,13 @@ func ConvertF64I64ToNegativeInf(x int64) float64 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := v25
-	if v28 {
-		v30 = v29
-	}
+	v30 := choose[uint64](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := v25
-	if v27 {
-		v32 = v31
-	}
-	v33 := v32
-	if v26 {
-		v33 = v30
-	}
+	v32 := choose[uint64](v27, v31, v25)
+	v33 := choose[uint64](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float64frombits(v33)
-	v36 := v17
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose64(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -857,14 +704,8 @@ func ConvertF64I64ToPositiveInf(x int64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose64(v12, v5, v3)
+	v14 := choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -878,25 +719,13 @@ func ConvertF64I64ToPositiveInf(x int64) float64 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := v23
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint64](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := v23
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint64](v25, v29, v23)
+	v31 := choose[uint64](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float64frombits(v31)
-	v34 := v15
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose64(v32, v33, v15)
 	return v34
 }
 
@@ -937,14 +766,8 @@ func ConvertF64U64ToZero(x uint64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose64(v12, v5, v3)
+	v14 := choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -956,16 +779,10 @@ func ConvertF64U64ToZero(x uint64) float64 {
 	v23 := math.Float64bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := v23
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint64](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float64frombits(v26)
-	v29 := v15
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose64(v27, v28, v15)
 	return v29
 }
 
@@ -991,14 +808,8 @@ func ConvertF64U64ToNegativeInf(x uint64) float64 {
 	v12 := v11 & 0x7fffffffffffffff
 	v13 := math.Float64frombits(v12)
 	v14 := v10 < v13
-	v15 := v6
-	if v14 {
-		v15 = v7
-	}
-	v16 := v7
-	if v14 {
-		v16 = v6
-	}
+	v15 := choose64(v14, v7, v6)
+	v16 := choose64(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -1012,25 +823,13 @@ func ConvertF64U64ToNegativeInf(x uint64) float64 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := v25
-	if v28 {
-		v30 = v29
-	}
+	v30 := choose[uint64](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := v25
-	if v27 {
-		v32 = v31
-	}
-	v33 := v32
-	if v26 {
-		v33 = v30
-	}
+	v32 := choose[uint64](v27, v31, v25)
+	v33 := choose[uint64](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float64frombits(v33)
-	v36 := v17
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose64(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -1055,14 +854,8 @@ func ConvertF64U64ToPositiveInf(x uint64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := v3
-	if v12 {
-		v13 = v5
-	}
-	v14 := v5
-	if v12 {
-		v14 = v3
-	}
+	v13 := choose64(v12, v5, v3)
+	v14 := choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -1076,25 +869,13 @@ func ConvertF64U64ToPositiveInf(x uint64) float64 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := v23
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint64](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := v23
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint64](v25, v29, v23)
+	v31 := choose[uint64](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float64frombits(v31)
-	v34 := v15
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose64(v32, v33, v15)
 	return v34
 }
 
@@ -1115,15 +896,9 @@ func ConvertF16F32ToNearestEven(x float32) num.Float16 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 65536
-	v7 := float32(65536)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 65536)
 	v8 := 6.1035156e-05 < v7
-	v9 := float32(6.1035156e-05)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 6.1035156e-05)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7f800000
 	v12 := v11 + 0x6800000
@@ -1138,10 +913,7 @@ func ConvertF16F32ToNearestEven(x float32) num.Float16 {
 	v21 := v3 >> 16
 	v22 := v21 & 0x8000
 	v23 := v19 | v22
-	v24 := uint32(0x7e00)
-	if v20 {
-		v24 = v23
-	}
+	v24 := choose[uint32](v20, v23, 0x7e00)
 	return num.Float16FromBits(uint16(v24))
 }
 
@@ -1162,15 +934,9 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 65536
-	v7 := float32(65536)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 65536)
 	v8 := 6.1035156e-05 < v7
-	v9 := float32(6.1035156e-05)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 6.1035156e-05)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7f800000
 	v12 := v11 + 0x6800000
@@ -1185,10 +951,7 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	v21 := v3 >> 16
 	v22 := v21 & 0x8000
 	v23 := v19 | v22
-	v24 := uint32(0x7e00)
-	if v20 {
-		v24 = v23
-	}
+	v24 := choose[uint32](v20, v23, 0x7e00)
 	v25 := v24 & 0x7fff
 	v26 := v25 << 13
 	v27 := v26 + 0x38000000
@@ -1197,16 +960,10 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	v30 := v29 - 6.1035156e-05
 	v31 := int32(v25) < 31744
 	v32 := v27 + 0x38000000
-	v33 := v32
-	if v31 {
-		v33 = v27
-	}
+	v33 := choose[uint32](v31, v27, v32)
 	v34 := int32(v25) < 1024
 	v35 := math.Float32bits(v30)
-	v36 := v33
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose[uint32](v34, v35, v33)
 	v37 := v24 & 0x8000
 	v38 := v37 << 16
 	v39 := v36 | v38
@@ -1214,10 +971,7 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	v41 := math.Float32frombits(v40)
 	v42 := v5 < v41
 	v43 := v24 - 0x1
-	v44 := v24
-	if v42 {
-		v44 = v43
-	}
+	v44 := choose[uint32](v42, v43, v24)
 	return num.Float16FromBits(uint16(v44))
 }
 
@@ -1238,15 +992,9 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 65536
-	v7 := float32(65536)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 65536)
 	v8 := 6.1035156e-05 < v7
-	v9 := float32(6.1035156e-05)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 6.1035156e-05)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7f800000
 	v12 := v11 + 0x6800000
@@ -1261,10 +1009,7 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	v21 := v3 >> 16
 	v22 := v21 & 0x8000
 	v23 := v19 | v22
-	v24 := uint32(0x7e00)
-	if v20 {
-		v24 = v23
-	}
+	v24 := choose[uint32](v20, v23, 0x7e00)
 	v25 := v24 & 0x7fff
 	v26 := v25 << 13
 	v27 := v26 + 0x38000000
@@ -1273,16 +1018,10 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	v30 := v29 - 6.1035156e-05
 	v31 := int32(v25) < 31744
 	v32 := v27 + 0x38000000
-	v33 := v32
-	if v31 {
-		v33 = v27
-	}
+	v33 := choose[uint32](v31, v27, v32)
 	v34 := int32(v25) < 1024
 	v35 := math.Float32bits(v30)
-	v36 := v33
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose[uint32](v34, v35, v33)
 	v37 := v24 & 0x8000
 	v38 := v37 << 16
 	v39 := v36 | v38
@@ -1292,19 +1031,10 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	v43 := v41 < v5
 	v44 := v5 < v41
 	v45 := v24 - 0x1
-	v46 := v24
-	if v44 {
-		v46 = v45
-	}
+	v46 := choose[uint32](v44, v45, v24)
 	v47 := v24 + 0x1
-	v48 := v24
-	if v43 {
-		v48 = v47
-	}
-	v49 := v46
-	if v42 {
-		v49 = v48
-	}
+	v48 := choose[uint32](v43, v47, v24)
+	v49 := choose[uint32](v42, v48, v46)
 	return num.Float16FromBits(uint16(v49))
 }
 
@@ -1325,15 +1055,9 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 65536
-	v7 := float32(65536)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 65536)
 	v8 := 6.1035156e-05 < v7
-	v9 := float32(6.1035156e-05)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 6.1035156e-05)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7f800000
 	v12 := v11 + 0x6800000
@@ -1348,10 +1072,7 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	v21 := v3 >> 16
 	v22 := v21 & 0x8000
 	v23 := v19 | v22
-	v24 := uint32(0x7e00)
-	if v20 {
-		v24 = v23
-	}
+	v24 := choose[uint32](v20, v23, 0x7e00)
 	v25 := v24 & 0x7fff
 	v26 := v25 << 13
 	v27 := v26 + 0x38000000
@@ -1360,16 +1081,10 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	v30 := v29 - 6.1035156e-05
 	v31 := int32(v25) < 31744
 	v32 := v27 + 0x38000000
-	v33 := v32
-	if v31 {
-		v33 = v27
-	}
+	v33 := choose[uint32](v31, v27, v32)
 	v34 := int32(v25) < 1024
 	v35 := math.Float32bits(v30)
-	v36 := v33
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose[uint32](v34, v35, v33)
 	v37 := v24 & 0x8000
 	v38 := v37 << 16
 	v39 := v36 | v38
@@ -1379,19 +1094,10 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	v43 := v41 < v5
 	v44 := v5 < v41
 	v45 := v24 - 0x1
-	v46 := v24
-	if v44 {
-		v46 = v45
-	}
+	v46 := choose[uint32](v44, v45, v24)
 	v47 := v24 + 0x1
-	v48 := v24
-	if v43 {
-		v48 = v47
-	}
-	v49 := v48
-	if v42 {
-		v49 = v46
-	}
+	v48 := choose[uint32](v43, v47, v24)
+	v49 := choose[uint32](v42, v46, v48)
 	return num.Float16FromBits(uint16(v49))
 }
 
@@ -1488,21 +1194,12 @@ func ConvertI16F32ToNearestEven(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float32(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float32(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1516,21 +1213,12 @@ func ConvertI16F32ToZero(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float32(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float32(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1544,21 +1232,12 @@ func ConvertI16F32ToNegativeInf(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float32(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float32(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1572,21 +1251,12 @@ func ConvertI16F32ToPositiveInf(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float32(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float32(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1600,21 +1270,12 @@ func ConvertI16F64ToNearestEven(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float64(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float64(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1628,21 +1289,12 @@ func ConvertI16F64ToZero(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float64(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float64(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1656,21 +1308,12 @@ func ConvertI16F64ToNegativeInf(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float64(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float64(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1684,21 +1327,12 @@ func ConvertI16F64ToPositiveInf(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := -32768 < v1
-	v3 := float64(-32768)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := float64(32767)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1712,21 +1346,12 @@ func ConvertU16F32ToNearestEven(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := float32(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float32(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1740,21 +1365,12 @@ func ConvertU16F32ToZero(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := float32(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float32(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1768,21 +1384,12 @@ func ConvertU16F32ToNegativeInf(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := float32(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float32(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1796,21 +1403,12 @@ func ConvertU16F32ToPositiveInf(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := float32(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float32(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1824,21 +1422,12 @@ func ConvertU16F64ToNearestEven(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float64(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1852,21 +1441,12 @@ func ConvertU16F64ToZero(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float64(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1880,21 +1460,12 @@ func ConvertU16F64ToNegativeInf(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float64(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1908,21 +1479,12 @@ func ConvertU16F64ToPositiveInf(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := float64(65535)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1937,20 +1499,11 @@ func ConvertI32F32ToNearestEven(x float32) int32 {
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := float32(-2.1474836e+09)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffff
-	}
+	v6 := choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1965,20 +1518,11 @@ func ConvertI32F32ToZero(x float32) int32 {
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := float32(-2.1474836e+09)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffff
-	}
+	v6 := choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1993,20 +1537,11 @@ func ConvertI32F32ToNegativeInf(x float32) int32 {
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := float32(-2.1474836e+09)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffff
-	}
+	v6 := choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2021,20 +1556,11 @@ func ConvertI32F32ToPositiveInf(x float32) int32 {
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := float32(-2.1474836e+09)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffff
-	}
+	v6 := choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := uint32(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2048,21 +1574,12 @@ func ConvertI32F64ToNearestEven(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := float64(-2.147483648e+09)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := float64(2.147483647e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2076,21 +1593,12 @@ func ConvertI32F64ToZero(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := float64(-2.147483648e+09)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := float64(2.147483647e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2104,21 +1612,12 @@ func ConvertI32F64ToNegativeInf(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := float64(-2.147483648e+09)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := float64(2.147483647e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2132,21 +1631,12 @@ func ConvertI32F64ToPositiveInf(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := float64(-2.147483648e+09)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := float64(2.147483647e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -2162,35 +1652,17 @@ func ConvertU32F32ToNearestEven(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := float32(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose32(v4, v1, 0)
+	v6 := choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := float32(-2.1474836e+09)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffff
-	}
+	v11 := choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint32(0x0)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -2206,35 +1678,17 @@ func ConvertU32F32ToZero(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := float32(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose32(v4, v1, 0)
+	v6 := choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := float32(-2.1474836e+09)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffff
-	}
+	v11 := choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint32(0x0)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -2250,35 +1704,17 @@ func ConvertU32F32ToNegativeInf(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := float32(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose32(v4, v1, 0)
+	v6 := choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := float32(-2.1474836e+09)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffff
-	}
+	v11 := choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint32(0x0)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -2294,35 +1730,17 @@ func ConvertU32F32ToPositiveInf(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := float32(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose32(v4, v1, 0)
+	v6 := choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := float32(-2.1474836e+09)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffff
-	}
+	v11 := choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint32(0x0)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -2336,21 +1754,12 @@ func ConvertU32F64ToNearestEven(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := float64(4.294967295e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -2364,21 +1773,12 @@ func ConvertU32F64ToZero(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := float64(4.294967295e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -2392,21 +1792,12 @@ func ConvertU32F64ToNegativeInf(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := float64(4.294967295e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -2420,21 +1811,12 @@ func ConvertU32F64ToPositiveInf(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := float64(0)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := float64(4.294967295e+09)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := uint64(0x0)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -2449,20 +1831,11 @@ func ConvertI64F64ToNearestEven(x float64) int64 {
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := float64(-9.223372036854776e+18)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffffffffffff
-	}
+	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := uint64(0x8000000000000000)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -2477,20 +1850,11 @@ func ConvertI64F64ToZero(x float64) int64 {
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := float64(-9.223372036854776e+18)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffffffffffff
-	}
+	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := uint64(0x8000000000000000)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -2505,20 +1869,11 @@ func ConvertI64F64ToNegativeInf(x float64) int64 {
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := float64(-9.223372036854776e+18)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffffffffffff
-	}
+	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := uint64(0x8000000000000000)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -2533,20 +1888,11 @@ func ConvertI64F64ToPositiveInf(x float64) int64 {
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := float64(-9.223372036854776e+18)
-	if v3 {
-		v4 = v1
-	}
+	v4 := choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := v5
-	if v2 {
-		v6 = 0x7fffffffffffffff
-	}
+	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := uint64(0x8000000000000000)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -2562,35 +1908,17 @@ func ConvertU64F64ToNearestEven(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := float64(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose64(v4, v1, 0)
+	v6 := choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := float64(-9.223372036854776e+18)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffffffffffff
-	}
+	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint64(0x8000000000000000)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -2606,35 +1934,17 @@ func ConvertU64F64ToZero(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := float64(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose64(v4, v1, 0)
+	v6 := choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := float64(-9.223372036854776e+18)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffffffffffff
-	}
+	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint64(0x8000000000000000)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -2650,35 +1960,17 @@ func ConvertU64F64ToNegativeInf(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := float64(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose64(v4, v1, 0)
+	v6 := choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := float64(-9.223372036854776e+18)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffffffffffff
-	}
+	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint64(0x8000000000000000)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -2694,34 +1986,16 @@ func ConvertU64F64ToPositiveInf(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := float64(0)
-	if v4 {
-		v5 = v1
-	}
-	v6 := v5
-	if v2 {
-		v6 = v3
-	}
+	v5 := choose64(v4, v1, 0)
+	v6 := choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := float64(-9.223372036854776e+18)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffffffffffff
-	}
+	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := v11
-	if v2 {
-		v13 = v12
-	}
+	v13 := choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := uint64(0x8000000000000000)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func CoshF32Slice(dst, x []float32) {
@@ -22,10 +23,7 @@ func CoshF32(x float32) float32 {
 	v6 := v3
 	if v5 {
 		v7 := v3 < 160
-		v8 := float32(160)
-		if v7 {
-			v8 = v3
-		}
+		v8 := choose32(v7, v3, 160)
 		v6 = v8
 	}
 	v9 := fma32(v6, 1.442695, 786432)
@@ -33,8 +31,8 @@ func CoshF32(x float32) float32 {
 	v11 := math.Float32bits(v9)
 	v12 := fma32(v10, -0.6931472, v6)
 	v13 := fma32(v10, 1.9046542e-09, v12)
-	v14 := math.Float32frombits(tabledb877b92[v11&15])
-	v15 := math.Float32frombits(tableed5516f3[v11&15])
+	v14 := *(*float32)(unsafe.Pointer(&tabledb877b92[v11&15]))
+	v15 := *(*float32)(unsafe.Pointer(&tableed5516f3[v11&15]))
 	v16 := fma32(0.16666995, v13, 0.5000163)
 	v17 := fma32(v16, v13, 1)
 	v18 := fma32(v13, v17, v15)
@@ -56,37 +54,19 @@ func CoshF32(x float32) float32 {
 		v33 := fma32(v14, v18, v14)
 		v34 := float32(math.Floor(float64(v10)))
 		v35 := -126 < v34
-		v36 := float32(-126)
-		if v35 {
-			v36 = v34
-		}
+		v36 := choose32(v35, v34, -126)
 		v37 := v36 < 127
-		v38 := float32(127)
-		if v37 {
-			v38 = v36
-		}
+		v38 := choose32(v37, v36, 127)
 		v39 := v34 - v38
 		v40 := -126 < v39
-		v41 := float32(-126)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose32(v40, v39, -126)
 		v42 := v41 < 127
-		v43 := float32(127)
-		if v42 {
-			v43 = v41
-		}
+		v43 := choose32(v42, v41, 127)
 		v44 := v39 - v43
 		v45 := -126 < v44
-		v46 := float32(-126)
-		if v45 {
-			v46 = v44
-		}
+		v46 := choose32(v45, v44, -126)
 		v47 := v46 < 127
-		v48 := float32(127)
-		if v47 {
-			v48 = v46
-		}
+		v48 := choose32(v47, v46, 127)
 		v49 := v48 + 1.2583039e+07
 		v50 := math.Float32bits(v49)
 		v51 := v50 << 23
@@ -127,74 +107,53 @@ func CoshF64(x float64) float64 {
 	v6 := v3
 	if v5 {
 		v7 := v3 < 1100
-		v8 := float64(1100)
-		if v7 {
-			v8 = v3
-		}
+		v8 := choose64(v7, v3, 1100)
 		v6 = v8
 	}
-	v9 := fma64(v6, 1.4426950408889634, 4.22212465065984e+14)
+	v9 := math.FMA(v6, 1.4426950408889634, 4.22212465065984e+14)
 	v10 := v9 - 4.22212465065984e+14
 	v11 := math.Float64bits(v9)
-	v12 := fma64(v10, -0.6931471805599453, v6)
-	v13 := fma64(v10, -2.3190468138462996e-17, v12)
-	v14 := math.Float64frombits(table8a3c1163[v11&15])
-	v15 := math.Float64frombits(tableeafa5a81[v11&15])
-	v16 := fma64(0.0013889142589572543, v13, 0.008333496426189057)
-	v17 := fma64(v16, v13, 0.04166666665856591)
-	v18 := fma64(v17, v13, 0.16666666662845864)
-	v19 := fma64(v18, v13, 0.5000000000000008)
-	v20 := fma64(v19, v13, 1.0000000000000022)
-	v21 := fma64(v13, v20, v15)
+	v12 := math.FMA(v10, -0.6931471805599453, v6)
+	v13 := math.FMA(v10, -2.3190468138462996e-17, v12)
+	v14 := *(*float64)(unsafe.Pointer(&table8a3c1163[v11&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v11&15]))
+	v16 := math.FMA(0.0013889142589572543, v13, 0.008333496426189057)
+	v17 := math.FMA(v16, v13, 0.04166666665856591)
+	v18 := math.FMA(v17, v13, 0.16666666662845864)
+	v19 := math.FMA(v18, v13, 0.5000000000000008)
+	v20 := math.FMA(v19, v13, 1.0000000000000022)
+	v21 := math.FMA(v13, v20, v15)
 	v22 := v11 >> 4
 	v23 := math.Float64bits(v14)
 	v24 := v22 << 52
 	v25 := v23 + v24
 	v26 := math.Float64frombits(v25)
-	v27 := fma64(v26, v21, v26)
+	v27 := math.FMA(v26, v21, v26)
 	v28 := v26 - v27
-	v29 := fma64(v26, v21, v28)
+	v29 := math.FMA(v26, v21, v28)
 	v30 := float64(0.25 / v27)
-	v31 := fma64(v30, -2, 1)
-	v32 := fma64(v29, v31, v30)
+	v31 := math.FMA(v30, -2, 1)
+	v32 := math.FMA(v29, v31, v30)
 	v33 := v27 + v32
 	v34 := v33
 	if v5 {
 		v35 := v0 == v0
-		v36 := fma64(v14, v21, v14)
+		v36 := math.FMA(v14, v21, v14)
 		v37 := float64(math.Floor(float64(v10)))
 		v38 := -1022 < v37
-		v39 := float64(-1022)
-		if v38 {
-			v39 = v37
-		}
+		v39 := choose64(v38, v37, -1022)
 		v40 := v39 < 1023
-		v41 := float64(1023)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose64(v40, v39, 1023)
 		v42 := v37 - v41
 		v43 := -1022 < v42
-		v44 := float64(-1022)
-		if v43 {
-			v44 = v42
-		}
+		v44 := choose64(v43, v42, -1022)
 		v45 := v44 < 1023
-		v46 := float64(1023)
-		if v45 {
-			v46 = v44
-		}
+		v46 := choose64(v45, v44, 1023)
 		v47 := v42 - v46
 		v48 := -1022 < v47
-		v49 := float64(-1022)
-		if v48 {
-			v49 = v47
-		}
+		v49 := choose64(v48, v47, -1022)
 		v50 := v49 < 1023
-		v51 := float64(1023)
-		if v50 {
-			v51 = v49
-		}
+		v51 := choose64(v50, v49, 1023)
 		v52 := v51 + 6.755399441056767e+15
 		v53 := math.Float64bits(v52)
 		v54 := v53 << 52

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func CosPiF32Slice(dst, x []float32) {
@@ -35,13 +36,13 @@ func CosPiF32(x float32) float32 {
 	v16 := fma32(4.056779, v14, -4.9348016)
 	v17 := v12 << 27
 	v18 := v17 & 0x80000000
-	v19 := math.Float32frombits(tablefe409713[v12&15])
-	v20 := math.Float32frombits(table13cab1f0[v12&15])
+	v19 := *(*float32)(unsafe.Pointer(&tablefe409713[v12&15]))
+	v20 := *(*float32)(unsafe.Pointer(&table13cab1f0[v12&15]))
 	v21 := float32(v20 * v13)
 	v22 := float32(v19 * v16)
 	v23 := fma32(v21, v15, v22)
-	v24 := math.Float32frombits(tablebdb99518[v12&15])
-	v25 := math.Float32frombits(table9cd5d99c[v12&15])
+	v24 := *(*float32)(unsafe.Pointer(&tablebdb99518[v12&15]))
+	v25 := *(*float32)(unsafe.Pointer(&table9cd5d99c[v12&15]))
 	v26 := fma32(v25, v13, v24)
 	v27 := fma32(v14, v23, v26)
 	v28 := fma32(v20, v13, v27)
@@ -79,7 +80,7 @@ func CosPiF64(x float64) float64 {
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := fma64(v8, -2, v3)
+		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 4.22212465065984e+14
@@ -87,22 +88,22 @@ func CosPiF64(x float64) float64 {
 	v12 := math.Float64bits(v10)
 	v13 := v6 - v11
 	v14 := float64(v13 * v13)
-	v15 := fma64(0.0261414721771198, v14, -0.1907518181525021)
-	v16 := fma64(v15, v14, 0.8117424252811516)
-	v17 := fma64(v16, v14, -1.6449340668482262)
-	v18 := fma64(0.23527096008434856, v14, -1.335262722012711)
-	v19 := fma64(v18, v14, 4.058712126402729)
-	v20 := fma64(v19, v14, -4.934802200544678)
+	v15 := math.FMA(0.0261414721771198, v14, -0.1907518181525021)
+	v16 := math.FMA(v15, v14, 0.8117424252811516)
+	v17 := math.FMA(v16, v14, -1.6449340668482262)
+	v18 := math.FMA(0.23527096008434856, v14, -1.335262722012711)
+	v19 := math.FMA(v18, v14, 4.058712126402729)
+	v20 := math.FMA(v19, v14, -4.934802200544678)
 	v21 := v12 << 59
 	v22 := v21 & 0x8000000000000000
-	v23 := math.Float64frombits(tablea05b27ee[v12&15])
-	v24 := math.Float64frombits(tableefc7987a[v12&15])
+	v23 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v12&15]))
+	v24 := *(*float64)(unsafe.Pointer(&tableefc7987a[v12&15]))
 	v25 := float64(v24 * v13)
 	v26 := float64(v23 * v20)
-	v27 := fma64(v25, v17, v26)
-	v28 := math.Float64frombits(table8f22cfce[v12&15])
-	v29 := fma64(v14, v27, v28)
-	v30 := fma64(v24, v13, v29)
+	v27 := math.FMA(v25, v17, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table8f22cfce[v12&15]))
+	v29 := math.FMA(v14, v27, v28)
+	v30 := math.FMA(v24, v13, v29)
 	v31 := v23 + v30
 	v32 := math.Float64bits(v31)
 	v33 := v32 ^ v22

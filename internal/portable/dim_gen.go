@@ -19,10 +19,7 @@ func DimF32(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := v0 <= v1
 	v3 := v0 - v1
-	v4 := v3
-	if v2 {
-		v4 = 0
-	}
+	v4 := choose32(v2, 0, v3)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v4
@@ -43,10 +40,7 @@ func DimF64(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := v0 <= v1
 	v3 := v0 - v1
-	v4 := v3
-	if v2 {
-		v4 = 0
-	}
+	v4 := choose64(v2, 0, v3)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v4
@@ -72,16 +66,10 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -95,26 +83,17 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
 	v33 := math.Float32frombits(v32)
 	v34 := v16 <= v33
 	v35 := v16 - v33
-	v36 := v35
-	if v34 {
-		v36 = 0
-	}
+	v36 := choose32(v34, 0, v35)
 	v37 := v36 == v36
 	v38 := !v37
 	v39 := v36
@@ -125,15 +104,9 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v41 := v40 & 0x7fffffff
 	v42 := math.Float32frombits(v41)
 	v43 := v42 < 65536
-	v44 := float32(65536)
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose32(v43, v42, 65536)
 	v45 := 6.1035156e-05 < v44
-	v46 := float32(6.1035156e-05)
-	if v45 {
-		v46 = v44
-	}
+	v46 := choose32(v45, v44, 6.1035156e-05)
 	v47 := math.Float32bits(v46)
 	v48 := v47 & 0x7f800000
 	v49 := v48 + 0x6800000
@@ -148,10 +121,7 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v58 := v40 >> 16
 	v59 := v58 & 0x8000
 	v60 := v56 | v59
-	v61 := uint32(0x7e00)
-	if v57 {
-		v61 = v60
-	}
+	v61 := choose[uint32](v57, v60, 0x7e00)
 	return num.Float16FromBits(uint16(v61))
 }
 
@@ -170,10 +140,7 @@ func DimBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v5 := math.Float32frombits(v4)
 	v6 := v2 <= v5
 	v7 := v2 - v5
-	v8 := v7
-	if v6 {
-		v8 = 0
-	}
+	v8 := choose32(v6, 0, v7)
 	v9 := v8 == v8
 	v10 := !v9
 	v11 := v8

@@ -62,16 +62,10 @@ func DivF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -85,16 +79,10 @@ func DivF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
@@ -110,15 +98,9 @@ func DivF16(x num.Float16, y num.Float16) num.Float16 {
 	v39 := v38 & 0x7fffffff
 	v40 := math.Float32frombits(v39)
 	v41 := v40 < 65536
-	v42 := float32(65536)
-	if v41 {
-		v42 = v40
-	}
+	v42 := choose32(v41, v40, 65536)
 	v43 := 6.1035156e-05 < v42
-	v44 := float32(6.1035156e-05)
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose32(v43, v42, 6.1035156e-05)
 	v45 := math.Float32bits(v44)
 	v46 := v45 & 0x7f800000
 	v47 := v46 + 0x6800000
@@ -133,10 +115,7 @@ func DivF16(x num.Float16, y num.Float16) num.Float16 {
 	v56 := v38 >> 16
 	v57 := v56 & 0x8000
 	v58 := v54 | v57
-	v59 := uint32(0x7e00)
-	if v55 {
-		v59 = v58
-	}
+	v59 := choose[uint32](v55, v58, 0x7e00)
 	return num.Float16FromBits(uint16(v59))
 }
 

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ErfF32Slice(dst, x []float32) {
@@ -18,30 +19,24 @@ func ErfF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 4
-	v5 := float32(4)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 4)
 	v6 := fma32(v5, 3.7475, 1)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 20
-	v9 := math.Float32frombits(table6d0fd455[v8&31])
+	v9 := *(*float32)(unsafe.Pointer(&table6d0fd455[v8&31]))
 	v10 := v5 - v9
-	v11 := math.Float32frombits(tablec2296260[v8&31])
-	v12 := math.Float32frombits(table970497d2[v8&31])
+	v11 := *(*float32)(unsafe.Pointer(&tablec2296260[v8&31]))
+	v12 := *(*float32)(unsafe.Pointer(&table970497d2[v8&31]))
 	v13 := fma32(v11, v10, v12)
-	v14 := math.Float32frombits(table7171fca3[v8&31])
+	v14 := *(*float32)(unsafe.Pointer(&table7171fca3[v8&31]))
 	v15 := fma32(v13, v10, v14)
-	v16 := math.Float32frombits(table03c732a1[v8&31])
+	v16 := *(*float32)(unsafe.Pointer(&table03c732a1[v8&31]))
 	v17 := fma32(v15, v10, v16)
-	v18 := math.Float32frombits(table22e1dbd7[v8&31])
+	v18 := *(*float32)(unsafe.Pointer(&table22e1dbd7[v8&31]))
 	v19 := fma32(v17, v10, v18)
 	v20 := v10 == v5
-	v21 := math.Float32frombits(table0dac0c66[v8&31])
-	v22 := v21
-	if v20 {
-		v22 = v5
-	}
+	v21 := *(*float32)(unsafe.Pointer(&table0dac0c66[v8&31]))
+	v22 := choose32(v20, v5, v21)
 	v23 := v0 == v0
 	v24 := !v23
 	v25 := fma32(v10, v19, v22)
@@ -69,47 +64,41 @@ func ErfF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := v3 < 6
-	v5 := float64(6)
-	if v4 {
-		v5 = v3
-	}
-	v6 := fma64(v5, 0.49833333333333335, 1)
+	v5 := choose64(v4, v3, 6)
+	v6 := math.FMA(v5, 0.49833333333333335, 1)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 49
-	v9 := math.Float64frombits(tablea13945b0[v8&15])
+	v9 := *(*float64)(unsafe.Pointer(&tablea13945b0[v8&15]))
 	v10 := v5 - v9
-	v11 := math.Float64frombits(tablee19f5574[v8&15])
-	v12 := math.Float64frombits(tablea39b8ca6[v8&15])
-	v13 := fma64(v11, v10, v12)
-	v14 := math.Float64frombits(table6f39322b[v8&15])
-	v15 := fma64(v13, v10, v14)
-	v16 := math.Float64frombits(table779548ea[v8&15])
-	v17 := fma64(v15, v10, v16)
-	v18 := math.Float64frombits(table1308c162[v8&15])
-	v19 := fma64(v17, v10, v18)
-	v20 := math.Float64frombits(tablec2dca59c[v8&15])
-	v21 := fma64(v19, v10, v20)
-	v22 := math.Float64frombits(tableb8ec7214[v8&15])
-	v23 := fma64(v21, v10, v22)
-	v24 := math.Float64frombits(tablee52b7c25[v8&15])
-	v25 := fma64(v23, v10, v24)
-	v26 := math.Float64frombits(tablea211e8b1[v8&15])
-	v27 := fma64(v25, v10, v26)
-	v28 := math.Float64frombits(table8b4cc052[v8&15])
-	v29 := fma64(v27, v10, v28)
-	v30 := math.Float64frombits(table78aa0bd0[v8&15])
-	v31 := fma64(v29, v10, v30)
-	v32 := math.Float64frombits(table678fc513[v8&15])
-	v33 := fma64(v31, v10, v32)
+	v11 := *(*float64)(unsafe.Pointer(&tablee19f5574[v8&15]))
+	v12 := *(*float64)(unsafe.Pointer(&tablea39b8ca6[v8&15]))
+	v13 := math.FMA(v11, v10, v12)
+	v14 := *(*float64)(unsafe.Pointer(&table6f39322b[v8&15]))
+	v15 := math.FMA(v13, v10, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table779548ea[v8&15]))
+	v17 := math.FMA(v15, v10, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table1308c162[v8&15]))
+	v19 := math.FMA(v17, v10, v18)
+	v20 := *(*float64)(unsafe.Pointer(&tablec2dca59c[v8&15]))
+	v21 := math.FMA(v19, v10, v20)
+	v22 := *(*float64)(unsafe.Pointer(&tableb8ec7214[v8&15]))
+	v23 := math.FMA(v21, v10, v22)
+	v24 := *(*float64)(unsafe.Pointer(&tablee52b7c25[v8&15]))
+	v25 := math.FMA(v23, v10, v24)
+	v26 := *(*float64)(unsafe.Pointer(&tablea211e8b1[v8&15]))
+	v27 := math.FMA(v25, v10, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table8b4cc052[v8&15]))
+	v29 := math.FMA(v27, v10, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table78aa0bd0[v8&15]))
+	v31 := math.FMA(v29, v10, v30)
+	v32 := *(*float64)(unsafe.Pointer(&table678fc513[v8&15]))
+	v33 := math.FMA(v31, v10, v32)
 	v34 := v10 == v5
-	v35 := math.Float64frombits(tablefab371c7[v8&15])
-	v36 := v35
-	if v34 {
-		v36 = v5
-	}
+	v35 := *(*float64)(unsafe.Pointer(&tablefab371c7[v8&15]))
+	v36 := choose64(v34, v5, v35)
 	v37 := v0 == v0
 	v38 := !v37
-	v39 := fma64(v10, v33, v36)
+	v39 := math.FMA(v10, v33, v36)
 	v40 := math.Float64bits(v39)
 	v41 := v40 & 0x7fffffffffffffff
 	v42 := v1 & 0x8000000000000000

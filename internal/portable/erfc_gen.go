@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ErfcF32Slice(dst, x []float32) {
@@ -23,26 +24,23 @@ func ErfcF32(x float32) float32 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 10.1
-		v9 := float32(10.1)
-		if v8 {
-			v9 = v4
-		}
+		v9 := choose32(v8, v4, 10.1)
 		v7 = v9
 	}
 	v10 := fma32(v7, 0.2967359, 1)
 	v11 := math.Float32bits(v10)
 	v12 := v11 >> 19
-	v13 := math.Float32frombits(table8b2a4631[v12&31])
-	v14 := math.Float32frombits(table4adae48c[v12&31])
+	v13 := *(*float32)(unsafe.Pointer(&table8b2a4631[v12&31]))
+	v14 := *(*float32)(unsafe.Pointer(&table4adae48c[v12&31]))
 	v15 := v7 - v14
-	v16 := math.Float32frombits(table740b78d5[v12&31])
-	v17 := math.Float32frombits(table722e63f3[v12&31])
+	v16 := *(*float32)(unsafe.Pointer(&table740b78d5[v12&31]))
+	v17 := *(*float32)(unsafe.Pointer(&table722e63f3[v12&31]))
 	v18 := fma32(v16, v15, v17)
-	v19 := math.Float32frombits(table6b0bd6c0[v12&31])
+	v19 := *(*float32)(unsafe.Pointer(&table6b0bd6c0[v12&31]))
 	v20 := fma32(v18, v15, v19)
-	v21 := math.Float32frombits(tableb467beed[v12&31])
+	v21 := *(*float32)(unsafe.Pointer(&tableb467beed[v12&31]))
 	v22 := fma32(v20, v15, v21)
-	v23 := math.Float32frombits(table511c39a7[v12&31])
+	v23 := *(*float32)(unsafe.Pointer(&table511c39a7[v12&31]))
 	v24 := fma32(v22, v15, v23)
 	v25 := -v7
 	v26 := v13 + v24
@@ -56,8 +54,8 @@ func ErfcF32(x float32) float32 {
 	v34 := fma32(v29, -3.1946183e-05, v33)
 	v35 := fma32(0.16666973, v34, 0.5000163)
 	v36 := fma32(v35, v34, 1)
-	v37 := math.Float32frombits(table2db08dbd[v30&15])
-	v38 := math.Float32frombits(tableed5516f3[v30&15])
+	v37 := *(*float32)(unsafe.Pointer(&table2db08dbd[v30&15]))
+	v38 := *(*float32)(unsafe.Pointer(&tableed5516f3[v30&15]))
 	v39 := fma32(v34, v36, v38)
 	v40 := fma32(v37, v39, v37)
 	v41 := v30 >> 4
@@ -69,43 +67,22 @@ func ErfcF32(x float32) float32 {
 	if v6 {
 		v47 := v0 == v0
 		v48 := v29 < -151
-		v49 := v40
-		if v48 {
-			v49 = 0
-		}
+		v49 := choose32(v48, 0, v40)
 		v50 := float32(math.Floor(float64(v29)))
 		v51 := -126 < v50
-		v52 := float32(-126)
-		if v51 {
-			v52 = v50
-		}
+		v52 := choose32(v51, v50, -126)
 		v53 := v52 < 127
-		v54 := float32(127)
-		if v53 {
-			v54 = v52
-		}
+		v54 := choose32(v53, v52, 127)
 		v55 := v50 - v54
 		v56 := -126 < v55
-		v57 := float32(-126)
-		if v56 {
-			v57 = v55
-		}
+		v57 := choose32(v56, v55, -126)
 		v58 := v57 < 127
-		v59 := float32(127)
-		if v58 {
-			v59 = v57
-		}
+		v59 := choose32(v58, v57, 127)
 		v60 := v55 - v59
 		v61 := -126 < v60
-		v62 := float32(-126)
-		if v61 {
-			v62 = v60
-		}
+		v62 := choose32(v61, v60, -126)
 		v63 := v62 < 127
-		v64 := float32(127)
-		if v63 {
-			v64 = v62
-		}
+		v64 := choose32(v63, v62, 127)
 		v65 := v64 + 1.2583039e+07
 		v66 := math.Float32bits(v65)
 		v67 := v66 << 23
@@ -128,10 +105,7 @@ func ErfcF32(x float32) float32 {
 		v46 = v80
 	}
 	v81 := 2 - v46
-	v82 := v46
-	if v1 {
-		v82 = v81
-	}
+	v82 := choose32(v1, v81, v46)
 	return v82
 }
 
@@ -152,63 +126,60 @@ func ErfcF64(x float64) float64 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 27.3
-		v9 := float64(27.3)
-		if v8 {
-			v9 = v4
-		}
+		v9 := choose64(v8, v4, 27.3)
 		v7 = v9
 	}
-	v10 := fma64(v7, 0.5492493592090809, 1)
+	v10 := math.FMA(v7, 0.5492493592090809, 1)
 	v11 := math.Float64bits(v10)
 	v12 := v11 >> 50
-	v13 := math.Float64frombits(tablee16093a3[v12&15])
-	v14 := math.Float64frombits(tablecb224c1e[v12&15])
+	v13 := *(*float64)(unsafe.Pointer(&tablee16093a3[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&tablecb224c1e[v12&15]))
 	v15 := v7 - v14
-	v16 := math.Float64frombits(tableea1d7efb[v12&15])
+	v16 := *(*float64)(unsafe.Pointer(&tableea1d7efb[v12&15]))
 	v17 := float64(v15 * v15)
-	v18 := math.Float64frombits(table143659ec[v12&15])
-	v19 := math.Float64frombits(table83aa2324[v12&15])
-	v20 := fma64(v18, v15, v19)
-	v21 := fma64(v16, v17, v20)
-	v22 := math.Float64frombits(tablef8e31f43[v12&15])
-	v23 := math.Float64frombits(table09801ae9[v12&15])
-	v24 := fma64(v22, v15, v23)
-	v25 := fma64(v21, v17, v24)
-	v26 := math.Float64frombits(table83d64715[v12&15])
-	v27 := math.Float64frombits(tablee48dd3b0[v12&15])
-	v28 := fma64(v26, v15, v27)
-	v29 := fma64(v25, v17, v28)
-	v30 := math.Float64frombits(tableae8ede8b[v12&15])
-	v31 := math.Float64frombits(table08ab456f[v12&15])
-	v32 := fma64(v30, v15, v31)
-	v33 := fma64(v29, v17, v32)
-	v34 := math.Float64frombits(table75d02489[v12&15])
-	v35 := math.Float64frombits(table38e982bd[v12&15])
-	v36 := fma64(v34, v15, v35)
-	v37 := fma64(v33, v17, v36)
-	v38 := math.Float64frombits(table302f3ce2[v12&15])
-	v39 := fma64(v37, v15, v38)
-	v40 := math.Float64frombits(tablee8ae23b2[v12&15])
-	v41 := fma64(v39, v15, v40)
+	v18 := *(*float64)(unsafe.Pointer(&table143659ec[v12&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table83aa2324[v12&15]))
+	v20 := math.FMA(v18, v15, v19)
+	v21 := math.FMA(v16, v17, v20)
+	v22 := *(*float64)(unsafe.Pointer(&tablef8e31f43[v12&15]))
+	v23 := *(*float64)(unsafe.Pointer(&table09801ae9[v12&15]))
+	v24 := math.FMA(v22, v15, v23)
+	v25 := math.FMA(v21, v17, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table83d64715[v12&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tablee48dd3b0[v12&15]))
+	v28 := math.FMA(v26, v15, v27)
+	v29 := math.FMA(v25, v17, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tableae8ede8b[v12&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table08ab456f[v12&15]))
+	v32 := math.FMA(v30, v15, v31)
+	v33 := math.FMA(v29, v17, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table75d02489[v12&15]))
+	v35 := *(*float64)(unsafe.Pointer(&table38e982bd[v12&15]))
+	v36 := math.FMA(v34, v15, v35)
+	v37 := math.FMA(v33, v17, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table302f3ce2[v12&15]))
+	v39 := math.FMA(v37, v15, v38)
+	v40 := *(*float64)(unsafe.Pointer(&tablee8ae23b2[v12&15]))
+	v41 := math.FMA(v39, v15, v40)
 	v42 := -v7
 	v43 := v13 + v41
-	v44 := fma64(v42, v7, v43)
-	v45 := fma64(v44, 1.4426950408889634, 4.22212465065984e+14)
+	v44 := math.FMA(v42, v7, v43)
+	v45 := math.FMA(v44, 1.4426950408889634, 4.22212465065984e+14)
 	v46 := v45 - 4.22212465065984e+14
 	v47 := math.Float64bits(v45)
-	v48 := fma64(v46, -0.6931471805582987, v13)
-	v49 := fma64(v42, v7, v48)
+	v48 := math.FMA(v46, -0.6931471805582987, v13)
+	v49 := math.FMA(v42, v7, v48)
 	v50 := v49 + v41
-	v51 := fma64(v46, -1.6465949582897082e-12, v50)
-	v52 := fma64(0.0013889142561684415, v51, 0.008333496388480894)
-	v53 := fma64(v52, v51, 0.04166666665856701)
-	v54 := fma64(v53, v51, 0.16666666662847118)
-	v55 := fma64(v54, v51, 0.5000000000000008)
-	v56 := fma64(v55, v51, 1.0000000000000022)
-	v57 := math.Float64frombits(table3fc24b98[v47&15])
-	v58 := math.Float64frombits(tableeafa5a81[v47&15])
-	v59 := fma64(v51, v56, v58)
-	v60 := fma64(v57, v59, v57)
+	v51 := math.FMA(v46, -1.6465949582897082e-12, v50)
+	v52 := math.FMA(0.0013889142561684415, v51, 0.008333496388480894)
+	v53 := math.FMA(v52, v51, 0.04166666665856701)
+	v54 := math.FMA(v53, v51, 0.16666666662847118)
+	v55 := math.FMA(v54, v51, 0.5000000000000008)
+	v56 := math.FMA(v55, v51, 1.0000000000000022)
+	v57 := *(*float64)(unsafe.Pointer(&table3fc24b98[v47&15]))
+	v58 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v47&15]))
+	v59 := math.FMA(v51, v56, v58)
+	v60 := math.FMA(v57, v59, v57)
 	v61 := v47 >> 4
 	v62 := math.Float64bits(v60)
 	v63 := v61 << 52
@@ -218,43 +189,22 @@ func ErfcF64(x float64) float64 {
 	if v6 {
 		v67 := v0 == v0
 		v68 := v46 < -1076
-		v69 := v60
-		if v68 {
-			v69 = 0
-		}
+		v69 := choose64(v68, 0, v60)
 		v70 := float64(math.Floor(float64(v46)))
 		v71 := -1022 < v70
-		v72 := float64(-1022)
-		if v71 {
-			v72 = v70
-		}
+		v72 := choose64(v71, v70, -1022)
 		v73 := v72 < 1023
-		v74 := float64(1023)
-		if v73 {
-			v74 = v72
-		}
+		v74 := choose64(v73, v72, 1023)
 		v75 := v70 - v74
 		v76 := -1022 < v75
-		v77 := float64(-1022)
-		if v76 {
-			v77 = v75
-		}
+		v77 := choose64(v76, v75, -1022)
 		v78 := v77 < 1023
-		v79 := float64(1023)
-		if v78 {
-			v79 = v77
-		}
+		v79 := choose64(v78, v77, 1023)
 		v80 := v75 - v79
 		v81 := -1022 < v80
-		v82 := float64(-1022)
-		if v81 {
-			v82 = v80
-		}
+		v82 := choose64(v81, v80, -1022)
 		v83 := v82 < 1023
-		v84 := float64(1023)
-		if v83 {
-			v84 = v82
-		}
+		v84 := choose64(v83, v82, 1023)
 		v85 := v84 + 6.755399441056767e+15
 		v86 := math.Float64bits(v85)
 		v87 := v86 << 52
@@ -277,9 +227,6 @@ func ErfcF64(x float64) float64 {
 		v66 = v100
 	}
 	v101 := 2 - v66
-	v102 := v66
-	if v1 {
-		v102 = v101
-	}
+	v102 := choose64(v1, v101, v66)
 	return v102
 }

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ErfcinvF32Slice(dst, x []float32) {
@@ -17,42 +18,33 @@ func ErfcinvF32(x float32) float32 {
 	v1 := 1 - v0
 	v2 := 2 - v0
 	v3 := v0 < v2
-	v4 := v2
-	if v3 {
-		v4 = v0
-	}
+	v4 := choose32(v3, v0, v2)
 	v5 := v4 < 0.99999994
-	v6 := float32(0.99999994)
-	if v5 {
-		v6 = v4
-	}
+	v6 := choose32(v5, v4, 0.99999994)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 22
-	v9 := math.Float32frombits(table5d15c6af[v8&31])
-	v10 := math.Float32frombits(table62d45b8e[v8&31])
+	v9 := *(*float32)(unsafe.Pointer(&table5d15c6af[v8&31]))
+	v10 := *(*float32)(unsafe.Pointer(&table62d45b8e[v8&31]))
 	v11 := v6 - v10
-	v12 := math.Float32frombits(table0325624e[v8&31])
+	v12 := *(*float32)(unsafe.Pointer(&table0325624e[v8&31]))
 	v13 := float32(v11 * v11)
-	v14 := math.Float32frombits(table11194816[v8&31])
-	v15 := math.Float32frombits(tablece26691b[v8&31])
+	v14 := *(*float32)(unsafe.Pointer(&table11194816[v8&31]))
+	v15 := *(*float32)(unsafe.Pointer(&tablece26691b[v8&31]))
 	v16 := fma32(v14, v11, v15)
 	v17 := fma32(v12, v13, v16)
-	v18 := math.Float32frombits(tablea0e2fb33[v8&31])
-	v19 := math.Float32frombits(table150eb5ba[v8&31])
+	v18 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v8&31]))
+	v19 := *(*float32)(unsafe.Pointer(&table150eb5ba[v8&31]))
 	v20 := fma32(v18, v11, v19)
 	v21 := fma32(v17, v13, v20)
-	v22 := math.Float32frombits(tablea10af2ca[v8&31])
+	v22 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v8&31]))
 	v23 := fma32(v21, v11, v22)
-	v24 := math.Float32frombits(table72183155[v8&31])
+	v24 := *(*float32)(unsafe.Pointer(&table72183155[v8&31]))
 	v25 := fma32(v23, v11, v24)
 	v26 := math.Float32bits(v1)
 	v27 := v26 & 0x7fffffff
 	v28 := math.Float32frombits(v27)
 	v29 := v28 < 0.5
-	v30 := float32(0.5)
-	if v29 {
-		v30 = v28
-	}
+	v30 := choose32(v29, v28, 0.5)
 	v31 := float32(v30 * v25)
 	v32 := fma32(v30, v9, v31)
 	v33 := math.Float32bits(v32)
@@ -109,10 +101,7 @@ func ErfcinvF32(x float32) float32 {
 				v78 := v62
 				if v75 {
 					v79 := v67 < 1.1754944e-38
-					v80 := float32(1)
-					if v79 {
-						v80 = 4.2949673e+09
-					}
+					v80 := choose32(v79, 4.2949673e+09, 1)
 					v81 := float32(v67 * v80)
 					v82 := math.Float32bits(v81)
 					v83 := v82 & 0x7fffff
@@ -132,10 +121,7 @@ func ErfcinvF32(x float32) float32 {
 					v97 := v96 >> 23
 					v98 := v97 - 0x7f
 					v99 := float32(int32(v98))
-					v100 := float32(0)
-					if v79 {
-						v100 = 32
-					}
+					v100 := choose32(v79, 32, 0)
 					v101 := v99 - v100
 					v102 := v89 + v101
 					v76, v77, v78 = v94, v102, v95
@@ -143,10 +129,10 @@ func ErfcinvF32(x float32) float32 {
 				v63, v64, v65 = v76, v77, v78
 			}
 			v103 := math.Float32bits(v65)
-			v104 := math.Float32frombits(table52fa328b[v103&15])
+			v104 := *(*float32)(unsafe.Pointer(&table52fa328b[v103&15]))
 			v105 := fma32(v63, v104, -1)
-			v106 := math.Float32frombits(tablea9dbce77[v103&15])
-			v107 := math.Float32frombits(table668e5cb4[v103&15])
+			v106 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v103&15]))
+			v107 := *(*float32)(unsafe.Pointer(&table668e5cb4[v103&15]))
 			v108 := fma32(v64, 0.69314575, v106)
 			v109 := fma32(v64, 1.4286068e-06, v107)
 			v110 := fma32(-0.2502949, v105, 0.3335297)
@@ -160,24 +146,24 @@ func ErfcinvF32(x float32) float32 {
 			v118 := float32(math.Sqrt(float64(v117)))
 			v119 := math.Float32bits(v118)
 			v120 := v119 >> 23
-			v121 := math.Float32frombits(table11fc3289[v120&3])
-			v122 := math.Float32frombits(table1648fd74[v120&3])
+			v121 := *(*float32)(unsafe.Pointer(&table11fc3289[v120&3]))
+			v122 := *(*float32)(unsafe.Pointer(&table1648fd74[v120&3]))
 			v123 := v118 - v122
-			v124 := math.Float32frombits(table3d7df49f[v120&3])
+			v124 := *(*float32)(unsafe.Pointer(&table3d7df49f[v120&3]))
 			v125 := float32(v123 * v123)
-			v126 := math.Float32frombits(table7de12e82[v120&3])
-			v127 := math.Float32frombits(tablef4571e8d[v120&3])
+			v126 := *(*float32)(unsafe.Pointer(&table7de12e82[v120&3]))
+			v127 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v120&3]))
 			v128 := fma32(v126, v123, v127)
 			v129 := fma32(v124, v125, v128)
-			v130 := math.Float32frombits(table5cba82a3[v120&3])
-			v131 := math.Float32frombits(table320ff5e9[v120&3])
+			v130 := *(*float32)(unsafe.Pointer(&table5cba82a3[v120&3]))
+			v131 := *(*float32)(unsafe.Pointer(&table320ff5e9[v120&3]))
 			v132 := fma32(v130, v123, v131)
 			v133 := fma32(v129, v125, v132)
-			v134 := math.Float32frombits(table29bfca24[v120&3])
-			v135 := math.Float32frombits(table88022d34[v120&3])
+			v134 := *(*float32)(unsafe.Pointer(&table29bfca24[v120&3]))
+			v135 := *(*float32)(unsafe.Pointer(&table88022d34[v120&3]))
 			v136 := fma32(v134, v123, v135)
 			v137 := fma32(v133, v125, v136)
-			v138 := math.Float32frombits(table95e4be52[v120&3])
+			v138 := *(*float32)(unsafe.Pointer(&table95e4be52[v120&3]))
 			v139 := fma32(v137, v123, v138)
 			v140 := v115 + v121
 			v141 := v116 + v139
@@ -206,70 +192,61 @@ func ErfcinvF64(x float64) float64 {
 	v1 := 1 - v0
 	v2 := 2 - v0
 	v3 := v0 < v2
-	v4 := v2
-	if v3 {
-		v4 = v0
-	}
+	v4 := choose64(v3, v0, v2)
 	v5 := v4 < 0.9999999999999999
-	v6 := float64(0.9999999999999999)
-	if v5 {
-		v6 = v4
-	}
+	v6 := choose64(v5, v4, 0.9999999999999999)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 52
-	v9 := math.Float64frombits(table4bfca3e0[v8&15])
-	v10 := math.Float64frombits(table01437160[v8&15])
+	v9 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v8&15]))
+	v10 := *(*float64)(unsafe.Pointer(&table01437160[v8&15]))
 	v11 := v6 - v10
-	v12 := math.Float64frombits(tablee551f150[v8&15])
+	v12 := *(*float64)(unsafe.Pointer(&tablee551f150[v8&15]))
 	v13 := float64(v11 * v11)
-	v14 := math.Float64frombits(table04cc6573[v8&15])
-	v15 := math.Float64frombits(tablec31f00e0[v8&15])
-	v16 := fma64(v14, v11, v15)
-	v17 := fma64(v12, v13, v16)
-	v18 := math.Float64frombits(table1de0b817[v8&15])
-	v19 := math.Float64frombits(tabled35b610b[v8&15])
-	v20 := fma64(v18, v11, v19)
-	v21 := fma64(v17, v13, v20)
-	v22 := math.Float64frombits(table3e838317[v8&15])
-	v23 := math.Float64frombits(tablecc786d43[v8&15])
-	v24 := fma64(v22, v11, v23)
-	v25 := fma64(v21, v13, v24)
-	v26 := math.Float64frombits(table9e415f81[v8&15])
-	v27 := math.Float64frombits(tableec42d5d7[v8&15])
-	v28 := fma64(v26, v11, v27)
-	v29 := fma64(v25, v13, v28)
-	v30 := math.Float64frombits(table82aa5aff[v8&15])
-	v31 := math.Float64frombits(table2642bbbe[v8&15])
-	v32 := fma64(v30, v11, v31)
-	v33 := fma64(v29, v13, v32)
-	v34 := math.Float64frombits(table89e16d0c[v8&15])
-	v35 := math.Float64frombits(table237bb2d5[v8&15])
-	v36 := fma64(v34, v11, v35)
-	v37 := fma64(v33, v13, v36)
-	v38 := math.Float64frombits(tabled7f49b7d[v8&15])
-	v39 := math.Float64frombits(table27aa6d5f[v8&15])
-	v40 := fma64(v38, v11, v39)
-	v41 := fma64(v37, v13, v40)
-	v42 := math.Float64frombits(tablee7f73c61[v8&15])
-	v43 := math.Float64frombits(table28c2d5e1[v8&15])
-	v44 := fma64(v42, v11, v43)
-	v45 := fma64(v41, v13, v44)
-	v46 := math.Float64frombits(table8e0ff8a3[v8&15])
-	v47 := math.Float64frombits(table5bbb64e4[v8&15])
-	v48 := fma64(v46, v11, v47)
-	v49 := fma64(v45, v13, v48)
-	v50 := math.Float64frombits(tablede2a1b30[v8&15])
-	v51 := fma64(v49, v11, v50)
+	v14 := *(*float64)(unsafe.Pointer(&table04cc6573[v8&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v8&15]))
+	v16 := math.FMA(v14, v11, v15)
+	v17 := math.FMA(v12, v13, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table1de0b817[v8&15]))
+	v19 := *(*float64)(unsafe.Pointer(&tabled35b610b[v8&15]))
+	v20 := math.FMA(v18, v11, v19)
+	v21 := math.FMA(v17, v13, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table3e838317[v8&15]))
+	v23 := *(*float64)(unsafe.Pointer(&tablecc786d43[v8&15]))
+	v24 := math.FMA(v22, v11, v23)
+	v25 := math.FMA(v21, v13, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table9e415f81[v8&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v8&15]))
+	v28 := math.FMA(v26, v11, v27)
+	v29 := math.FMA(v25, v13, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table82aa5aff[v8&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table2642bbbe[v8&15]))
+	v32 := math.FMA(v30, v11, v31)
+	v33 := math.FMA(v29, v13, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table89e16d0c[v8&15]))
+	v35 := *(*float64)(unsafe.Pointer(&table237bb2d5[v8&15]))
+	v36 := math.FMA(v34, v11, v35)
+	v37 := math.FMA(v33, v13, v36)
+	v38 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v8&15]))
+	v39 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v8&15]))
+	v40 := math.FMA(v38, v11, v39)
+	v41 := math.FMA(v37, v13, v40)
+	v42 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v8&15]))
+	v43 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v8&15]))
+	v44 := math.FMA(v42, v11, v43)
+	v45 := math.FMA(v41, v13, v44)
+	v46 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v8&15]))
+	v47 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v8&15]))
+	v48 := math.FMA(v46, v11, v47)
+	v49 := math.FMA(v45, v13, v48)
+	v50 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v8&15]))
+	v51 := math.FMA(v49, v11, v50)
 	v52 := math.Float64bits(v1)
 	v53 := v52 & 0x7fffffffffffffff
 	v54 := math.Float64frombits(v53)
 	v55 := v54 < 0.5
-	v56 := float64(0.5)
-	if v55 {
-		v56 = v54
-	}
+	v56 := choose64(v55, v54, 0.5)
 	v57 := float64(v56 * v51)
-	v58 := fma64(v56, v9, v57)
+	v58 := math.FMA(v56, v9, v57)
 	v59 := math.Float64bits(v58)
 	v60 := v59 & 0x7fffffffffffffff
 	v61 := v52 & 0x8000000000000000
@@ -324,10 +301,7 @@ func ErfcinvF64(x float64) float64 {
 				v104 := v88
 				if v101 {
 					v105 := v93 < 2.2250738585072014e-308
-					v106 := float64(1)
-					if v105 {
-						v106 = 1.8446744073709552e+19
-					}
+					v106 := choose64(v105, 1.8446744073709552e+19, 1)
 					v107 := float64(v93 * v106)
 					v108 := math.Float64bits(v107)
 					v109 := v108 & 0xfffffffffffff
@@ -347,10 +321,7 @@ func ErfcinvF64(x float64) float64 {
 					v123 := v122 >> 52
 					v124 := v123 - 0x3ff
 					v125 := float64(int64(v124))
-					v126 := float64(0)
-					if v105 {
-						v126 = 64
-					}
+					v126 := choose64(v105, 64, 0)
 					v127 := v125 - v126
 					v128 := v115 + v127
 					v102, v103, v104 = v120, v128, v121
@@ -358,20 +329,20 @@ func ErfcinvF64(x float64) float64 {
 				v89, v90, v91 = v102, v103, v104
 			}
 			v129 := math.Float64bits(v91)
-			v130 := math.Float64frombits(table83c8973f[v129&15])
-			v131 := fma64(v89, v130, -1)
-			v132 := math.Float64frombits(table7093dc26[v129&15])
-			v133 := math.Float64frombits(table1d524922[v129&15])
-			v134 := fma64(v90, 0.6931471805598903, v132)
-			v135 := fma64(v90, 5.497923018708371e-14, v133)
+			v130 := *(*float64)(unsafe.Pointer(&table83c8973f[v129&15]))
+			v131 := math.FMA(v89, v130, -1)
+			v132 := *(*float64)(unsafe.Pointer(&table7093dc26[v129&15]))
+			v133 := *(*float64)(unsafe.Pointer(&table1d524922[v129&15]))
+			v134 := math.FMA(v90, 0.6931471805598903, v132)
+			v135 := math.FMA(v90, 5.497923018708371e-14, v133)
 			v136 := float64(v131 * v131)
-			v137 := fma64(0.143114642302111, v131, -0.16666637030291037)
-			v138 := fma64(-0.1252933803511815, v136, v137)
-			v139 := fma64(0.19999981467141884, v131, -0.2500000001167285)
-			v140 := fma64(v138, v136, v139)
-			v141 := fma64(v140, v131, 0.3333333333734627)
-			v142 := fma64(v141, v131, -0.4999999999999864)
-			v143 := fma64(v136, v142, v135)
+			v137 := math.FMA(0.143114642302111, v131, -0.16666637030291037)
+			v138 := math.FMA(-0.1252933803511815, v136, v137)
+			v139 := math.FMA(0.19999981467141884, v131, -0.2500000001167285)
+			v140 := math.FMA(v138, v136, v139)
+			v141 := math.FMA(v140, v131, 0.3333333333734627)
+			v142 := math.FMA(v141, v131, -0.4999999999999864)
+			v143 := math.FMA(v136, v142, v135)
 			v144 := v131 + v143
 			v145 := -v134
 			v146 := -v144
@@ -379,45 +350,45 @@ func ErfcinvF64(x float64) float64 {
 			v148 := float64(math.Sqrt(float64(v147)))
 			v149 := math.Float64bits(v148)
 			v150 := v149 >> 52
-			v151 := math.Float64frombits(tablebc112aa4[v150&3])
-			v152 := math.Float64frombits(table70e1c940[v150&3])
+			v151 := *(*float64)(unsafe.Pointer(&tablebc112aa4[v150&3]))
+			v152 := *(*float64)(unsafe.Pointer(&table70e1c940[v150&3]))
 			v153 := v148 - v152
-			v154 := math.Float64frombits(tablece338b0b[v150&3])
+			v154 := *(*float64)(unsafe.Pointer(&tablece338b0b[v150&3]))
 			v155 := float64(v153 * v153)
-			v156 := math.Float64frombits(tablec754a4b2[v150&3])
-			v157 := math.Float64frombits(tablef542193a[v150&3])
-			v158 := fma64(v156, v153, v157)
-			v159 := fma64(v154, v155, v158)
-			v160 := math.Float64frombits(table28be0cdd[v150&3])
-			v161 := math.Float64frombits(tabled26bf663[v150&3])
-			v162 := fma64(v160, v153, v161)
-			v163 := fma64(v159, v155, v162)
-			v164 := math.Float64frombits(table6aebbfa2[v150&3])
-			v165 := math.Float64frombits(table6086ba8b[v150&3])
-			v166 := fma64(v164, v153, v165)
-			v167 := fma64(v163, v155, v166)
-			v168 := math.Float64frombits(tablee1c35835[v150&3])
-			v169 := math.Float64frombits(table7abb4b28[v150&3])
-			v170 := fma64(v168, v153, v169)
-			v171 := fma64(v167, v155, v170)
-			v172 := math.Float64frombits(tablecc8a8cdb[v150&3])
-			v173 := math.Float64frombits(tablece0eddfe[v150&3])
-			v174 := fma64(v172, v153, v173)
-			v175 := fma64(v171, v155, v174)
-			v176 := math.Float64frombits(table21bbe9c1[v150&3])
-			v177 := math.Float64frombits(tablef357b58c[v150&3])
-			v178 := fma64(v176, v153, v177)
-			v179 := fma64(v175, v155, v178)
-			v180 := math.Float64frombits(table1d7d5363[v150&3])
-			v181 := math.Float64frombits(table2c44d979[v150&3])
-			v182 := fma64(v180, v153, v181)
-			v183 := fma64(v179, v155, v182)
-			v184 := math.Float64frombits(tablef1733257[v150&3])
-			v185 := math.Float64frombits(tabled0d8bdb1[v150&3])
-			v186 := fma64(v184, v153, v185)
-			v187 := fma64(v183, v155, v186)
-			v188 := math.Float64frombits(table44c33bc1[v150&3])
-			v189 := fma64(v187, v153, v188)
+			v156 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v150&3]))
+			v157 := *(*float64)(unsafe.Pointer(&tablef542193a[v150&3]))
+			v158 := math.FMA(v156, v153, v157)
+			v159 := math.FMA(v154, v155, v158)
+			v160 := *(*float64)(unsafe.Pointer(&table28be0cdd[v150&3]))
+			v161 := *(*float64)(unsafe.Pointer(&tabled26bf663[v150&3]))
+			v162 := math.FMA(v160, v153, v161)
+			v163 := math.FMA(v159, v155, v162)
+			v164 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v150&3]))
+			v165 := *(*float64)(unsafe.Pointer(&table6086ba8b[v150&3]))
+			v166 := math.FMA(v164, v153, v165)
+			v167 := math.FMA(v163, v155, v166)
+			v168 := *(*float64)(unsafe.Pointer(&tablee1c35835[v150&3]))
+			v169 := *(*float64)(unsafe.Pointer(&table7abb4b28[v150&3]))
+			v170 := math.FMA(v168, v153, v169)
+			v171 := math.FMA(v167, v155, v170)
+			v172 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v150&3]))
+			v173 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v150&3]))
+			v174 := math.FMA(v172, v153, v173)
+			v175 := math.FMA(v171, v155, v174)
+			v176 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v150&3]))
+			v177 := *(*float64)(unsafe.Pointer(&tablef357b58c[v150&3]))
+			v178 := math.FMA(v176, v153, v177)
+			v179 := math.FMA(v175, v155, v178)
+			v180 := *(*float64)(unsafe.Pointer(&table1d7d5363[v150&3]))
+			v181 := *(*float64)(unsafe.Pointer(&table2c44d979[v150&3]))
+			v182 := math.FMA(v180, v153, v181)
+			v183 := math.FMA(v179, v155, v182)
+			v184 := *(*float64)(unsafe.Pointer(&tablef1733257[v150&3]))
+			v185 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v150&3]))
+			v186 := math.FMA(v184, v153, v185)
+			v187 := math.FMA(v183, v155, v186)
+			v188 := *(*float64)(unsafe.Pointer(&table44c33bc1[v150&3]))
+			v189 := math.FMA(v187, v153, v188)
 			v190 := v145 + v151
 			v191 := v146 + v189
 			v192 := v190 + v191

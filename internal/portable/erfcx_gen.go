@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ErfcxF32Slice(dst, x []float32) {
@@ -20,36 +21,27 @@ func ErfcxF32(x float32) float32 {
 	v4 := fma32(v3, 1, 1)
 	v5 := 15 <= v4
 	v6 := float32(1 / v3)
-	v7 := v3
-	if v5 {
-		v7 = v6
-	}
+	v7 := choose32(v5, v6, v3)
 	v8 := v4 < 15
-	v9 := float32(15)
-	if v8 {
-		v9 = v4
-	}
+	v9 := choose32(v8, v4, 15)
 	v10 := math.Float32bits(v9)
 	v11 := v10 >> 20
-	v12 := math.Float32frombits(table0677694d[v11&31])
-	v13 := math.Float32frombits(tableb6a75735[v11&31])
+	v12 := *(*float32)(unsafe.Pointer(&table0677694d[v11&31]))
+	v13 := *(*float32)(unsafe.Pointer(&tableb6a75735[v11&31]))
 	v14 := v7 - v13
-	v15 := math.Float32frombits(table361b7c19[v11&31])
-	v16 := math.Float32frombits(table7b22e0a2[v11&31])
+	v15 := *(*float32)(unsafe.Pointer(&table361b7c19[v11&31]))
+	v16 := *(*float32)(unsafe.Pointer(&table7b22e0a2[v11&31]))
 	v17 := fma32(v15, v14, v16)
-	v18 := math.Float32frombits(tableb433c5da[v11&31])
+	v18 := *(*float32)(unsafe.Pointer(&tableb433c5da[v11&31]))
 	v19 := fma32(v17, v14, v18)
-	v20 := math.Float32frombits(table1e03b574[v11&31])
+	v20 := *(*float32)(unsafe.Pointer(&table1e03b574[v11&31]))
 	v21 := fma32(v19, v14, v20)
-	v22 := math.Float32frombits(table08079d47[v11&31])
+	v22 := *(*float32)(unsafe.Pointer(&table08079d47[v11&31]))
 	v23 := fma32(v21, v14, v22)
-	v24 := math.Float32frombits(tabled2e044e8[v11&31])
+	v24 := *(*float32)(unsafe.Pointer(&tabled2e044e8[v11&31]))
 	v25 := fma32(v23, v14, v24)
 	v26 := v3 < 9.4
-	v27 := float32(9.4)
-	if v26 {
-		v27 = v3
-	}
+	v27 := choose32(v26, v3, 9.4)
 	v28 := fma32(v27, v27, 0)
 	v29 := fma32(v28, 1.442695, 786432)
 	v30 := v29 - 786432
@@ -60,8 +52,8 @@ func ErfcxF32(x float32) float32 {
 	v35 := fma32(v30, -3.1946183e-05, v34)
 	v36 := fma32(0.16666973, v35, 0.5000163)
 	v37 := fma32(v36, v35, 1)
-	v38 := math.Float32frombits(table2db08dbd[v31&15])
-	v39 := math.Float32frombits(tableed5516f3[v31&15])
+	v38 := *(*float32)(unsafe.Pointer(&table2db08dbd[v31&15]))
+	v39 := *(*float32)(unsafe.Pointer(&tableed5516f3[v31&15]))
 	v40 := fma32(v35, v37, v39)
 	v41 := fma32(v38, v40, v38)
 	v42 := v31 >> 4
@@ -74,15 +66,9 @@ func ErfcxF32(x float32) float32 {
 	v49 := v48 - v25
 	v50 := v0 < 0
 	v51 := v12 + v25
-	v52 := float32(1)
-	if v5 {
-		v52 = v3
-	}
+	v52 := choose32(v5, v3, 1)
 	v53 := float32(v51 / v52)
-	v54 := v53
-	if v50 {
-		v54 = v49
-	}
+	v54 := choose32(v50, v49, v53)
 	v55 := v0 == v0
 	v56 := !v55
 	v57 := v54
@@ -103,92 +89,77 @@ func ErfcxF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := fma64(v3, 1, 1)
+	v4 := math.FMA(v3, 1, 1)
 	v5 := 14 <= v4
 	v6 := float64(1 / v3)
-	v7 := v3
-	if v5 {
-		v7 = v6
-	}
+	v7 := choose64(v5, v6, v3)
 	v8 := v4 < 14
-	v9 := float64(14)
-	if v8 {
-		v9 = v4
-	}
+	v9 := choose64(v8, v4, 14)
 	v10 := math.Float64bits(v9)
 	v11 := v10 >> 50
-	v12 := math.Float64frombits(tabled0adff49[v11&15])
-	v13 := math.Float64frombits(table11315789[v11&15])
+	v12 := *(*float64)(unsafe.Pointer(&tabled0adff49[v11&15]))
+	v13 := *(*float64)(unsafe.Pointer(&table11315789[v11&15]))
 	v14 := v7 - v13
-	v15 := math.Float64frombits(table651adafc[v11&15])
+	v15 := *(*float64)(unsafe.Pointer(&table651adafc[v11&15]))
 	v16 := float64(v14 * v14)
-	v17 := math.Float64frombits(tablecaa389b7[v11&15])
-	v18 := math.Float64frombits(table621b8015[v11&15])
-	v19 := fma64(v17, v14, v18)
-	v20 := fma64(v15, v16, v19)
-	v21 := math.Float64frombits(table11d98c0d[v11&15])
-	v22 := math.Float64frombits(table36af77f0[v11&15])
-	v23 := fma64(v21, v14, v22)
-	v24 := fma64(v20, v16, v23)
-	v25 := math.Float64frombits(table45ec6892[v11&15])
-	v26 := math.Float64frombits(table7f7d764b[v11&15])
-	v27 := fma64(v25, v14, v26)
-	v28 := fma64(v24, v16, v27)
-	v29 := math.Float64frombits(table46a80719[v11&15])
-	v30 := math.Float64frombits(table45674cee[v11&15])
-	v31 := fma64(v29, v14, v30)
-	v32 := fma64(v28, v16, v31)
-	v33 := math.Float64frombits(tablee9e0999c[v11&15])
-	v34 := math.Float64frombits(tablea5ee1dfd[v11&15])
-	v35 := fma64(v33, v14, v34)
-	v36 := fma64(v32, v16, v35)
-	v37 := math.Float64frombits(table1c38a00a[v11&15])
-	v38 := math.Float64frombits(table8537b25b[v11&15])
-	v39 := fma64(v37, v14, v38)
-	v40 := fma64(v36, v16, v39)
-	v41 := math.Float64frombits(table483357b7[v11&15])
-	v42 := fma64(v40, v14, v41)
+	v17 := *(*float64)(unsafe.Pointer(&tablecaa389b7[v11&15]))
+	v18 := *(*float64)(unsafe.Pointer(&table621b8015[v11&15]))
+	v19 := math.FMA(v17, v14, v18)
+	v20 := math.FMA(v15, v16, v19)
+	v21 := *(*float64)(unsafe.Pointer(&table11d98c0d[v11&15]))
+	v22 := *(*float64)(unsafe.Pointer(&table36af77f0[v11&15]))
+	v23 := math.FMA(v21, v14, v22)
+	v24 := math.FMA(v20, v16, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table45ec6892[v11&15]))
+	v26 := *(*float64)(unsafe.Pointer(&table7f7d764b[v11&15]))
+	v27 := math.FMA(v25, v14, v26)
+	v28 := math.FMA(v24, v16, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table46a80719[v11&15]))
+	v30 := *(*float64)(unsafe.Pointer(&table45674cee[v11&15]))
+	v31 := math.FMA(v29, v14, v30)
+	v32 := math.FMA(v28, v16, v31)
+	v33 := *(*float64)(unsafe.Pointer(&tablee9e0999c[v11&15]))
+	v34 := *(*float64)(unsafe.Pointer(&tablea5ee1dfd[v11&15]))
+	v35 := math.FMA(v33, v14, v34)
+	v36 := math.FMA(v32, v16, v35)
+	v37 := *(*float64)(unsafe.Pointer(&table1c38a00a[v11&15]))
+	v38 := *(*float64)(unsafe.Pointer(&table8537b25b[v11&15]))
+	v39 := math.FMA(v37, v14, v38)
+	v40 := math.FMA(v36, v16, v39)
+	v41 := *(*float64)(unsafe.Pointer(&table483357b7[v11&15]))
+	v42 := math.FMA(v40, v14, v41)
 	v43 := v3 < 26.64
-	v44 := float64(26.64)
-	if v43 {
-		v44 = v3
-	}
-	v45 := fma64(v44, v44, 0)
-	v46 := fma64(v45, 1.4426950408889634, 4.22212465065984e+14)
+	v44 := choose64(v43, v3, 26.64)
+	v45 := math.FMA(v44, v44, 0)
+	v46 := math.FMA(v45, 1.4426950408889634, 4.22212465065984e+14)
 	v47 := v46 - 4.22212465065984e+14
 	v48 := math.Float64bits(v46)
-	v49 := fma64(v47, -0.6931471805582987, 0)
-	v50 := fma64(v44, v44, v49)
+	v49 := math.FMA(v47, -0.6931471805582987, 0)
+	v50 := math.FMA(v44, v44, v49)
 	v51 := v50 + 0
-	v52 := fma64(v47, -1.6465949582897082e-12, v51)
-	v53 := fma64(0.0013889142561684415, v52, 0.008333496388480894)
-	v54 := fma64(v53, v52, 0.04166666665856701)
-	v55 := fma64(v54, v52, 0.16666666662847118)
-	v56 := fma64(v55, v52, 0.5000000000000008)
-	v57 := fma64(v56, v52, 1.0000000000000022)
-	v58 := math.Float64frombits(table3fc24b98[v48&15])
-	v59 := math.Float64frombits(tableeafa5a81[v48&15])
-	v60 := fma64(v52, v57, v59)
-	v61 := fma64(v58, v60, v58)
+	v52 := math.FMA(v47, -1.6465949582897082e-12, v51)
+	v53 := math.FMA(0.0013889142561684415, v52, 0.008333496388480894)
+	v54 := math.FMA(v53, v52, 0.04166666665856701)
+	v55 := math.FMA(v54, v52, 0.16666666662847118)
+	v56 := math.FMA(v55, v52, 0.5000000000000008)
+	v57 := math.FMA(v56, v52, 1.0000000000000022)
+	v58 := *(*float64)(unsafe.Pointer(&table3fc24b98[v48&15]))
+	v59 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v48&15]))
+	v60 := math.FMA(v52, v57, v59)
+	v61 := math.FMA(v58, v60, v58)
 	v62 := v48 >> 4
 	v63 := math.Float64bits(v61)
 	v64 := v62 << 52
 	v65 := v63 + v64
 	v66 := math.Float64frombits(v65)
 	v67 := -v12
-	v68 := fma64(v66, 2, v67)
+	v68 := math.FMA(v66, 2, v67)
 	v69 := v68 - v42
 	v70 := v0 < 0
 	v71 := v12 + v42
-	v72 := float64(1)
-	if v5 {
-		v72 = v3
-	}
+	v72 := choose64(v5, v3, 1)
 	v73 := float64(v71 / v72)
-	v74 := v73
-	if v70 {
-		v74 = v69
-	}
+	v74 := choose64(v70, v69, v73)
 	v75 := v0 == v0
 	v76 := !v75
 	v77 := v74

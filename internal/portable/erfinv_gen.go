@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ErfinvF32Slice(dst, x []float32) {
@@ -19,34 +20,28 @@ func ErfinvF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := 1 - v3
 	v5 := v4 < 0.99999994
-	v6 := float32(0.99999994)
-	if v5 {
-		v6 = v4
-	}
+	v6 := choose32(v5, v4, 0.99999994)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 22
-	v9 := math.Float32frombits(table5d15c6af[v8&31])
-	v10 := math.Float32frombits(table62d45b8e[v8&31])
+	v9 := *(*float32)(unsafe.Pointer(&table5d15c6af[v8&31]))
+	v10 := *(*float32)(unsafe.Pointer(&table62d45b8e[v8&31]))
 	v11 := v6 - v10
-	v12 := math.Float32frombits(table0325624e[v8&31])
+	v12 := *(*float32)(unsafe.Pointer(&table0325624e[v8&31]))
 	v13 := float32(v11 * v11)
-	v14 := math.Float32frombits(table11194816[v8&31])
-	v15 := math.Float32frombits(tablece26691b[v8&31])
+	v14 := *(*float32)(unsafe.Pointer(&table11194816[v8&31]))
+	v15 := *(*float32)(unsafe.Pointer(&tablece26691b[v8&31]))
 	v16 := fma32(v14, v11, v15)
 	v17 := fma32(v12, v13, v16)
-	v18 := math.Float32frombits(tablea0e2fb33[v8&31])
-	v19 := math.Float32frombits(table150eb5ba[v8&31])
+	v18 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v8&31]))
+	v19 := *(*float32)(unsafe.Pointer(&table150eb5ba[v8&31]))
 	v20 := fma32(v18, v11, v19)
 	v21 := fma32(v17, v13, v20)
-	v22 := math.Float32frombits(tablea10af2ca[v8&31])
+	v22 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v8&31]))
 	v23 := fma32(v21, v11, v22)
-	v24 := math.Float32frombits(table72183155[v8&31])
+	v24 := *(*float32)(unsafe.Pointer(&table72183155[v8&31]))
 	v25 := fma32(v23, v11, v24)
 	v26 := v3 < 0.5
-	v27 := float32(0.5)
-	if v26 {
-		v27 = v3
-	}
+	v27 := choose32(v26, v3, 0.5)
 	v28 := float32(v27 * v25)
 	v29 := fma32(v27, v9, v28)
 	v30 := math.Float32bits(v29)
@@ -103,10 +98,7 @@ func ErfinvF32(x float32) float32 {
 				v75 := v59
 				if v72 {
 					v76 := v64 < 1.1754944e-38
-					v77 := float32(1)
-					if v76 {
-						v77 = 4.2949673e+09
-					}
+					v77 := choose32(v76, 4.2949673e+09, 1)
 					v78 := float32(v64 * v77)
 					v79 := math.Float32bits(v78)
 					v80 := v79 & 0x7fffff
@@ -126,10 +118,7 @@ func ErfinvF32(x float32) float32 {
 					v94 := v93 >> 23
 					v95 := v94 - 0x7f
 					v96 := float32(int32(v95))
-					v97 := float32(0)
-					if v76 {
-						v97 = 32
-					}
+					v97 := choose32(v76, 32, 0)
 					v98 := v96 - v97
 					v99 := v86 + v98
 					v73, v74, v75 = v91, v99, v92
@@ -137,10 +126,10 @@ func ErfinvF32(x float32) float32 {
 				v60, v61, v62 = v73, v74, v75
 			}
 			v100 := math.Float32bits(v62)
-			v101 := math.Float32frombits(table52fa328b[v100&15])
+			v101 := *(*float32)(unsafe.Pointer(&table52fa328b[v100&15]))
 			v102 := fma32(v60, v101, -1)
-			v103 := math.Float32frombits(tablea9dbce77[v100&15])
-			v104 := math.Float32frombits(table668e5cb4[v100&15])
+			v103 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v100&15]))
+			v104 := *(*float32)(unsafe.Pointer(&table668e5cb4[v100&15]))
 			v105 := fma32(v61, 0.69314575, v103)
 			v106 := fma32(v61, 1.4286068e-06, v104)
 			v107 := fma32(-0.2502949, v102, 0.3335297)
@@ -154,24 +143,24 @@ func ErfinvF32(x float32) float32 {
 			v115 := float32(math.Sqrt(float64(v114)))
 			v116 := math.Float32bits(v115)
 			v117 := v116 >> 23
-			v118 := math.Float32frombits(table11fc3289[v117&3])
-			v119 := math.Float32frombits(table1648fd74[v117&3])
+			v118 := *(*float32)(unsafe.Pointer(&table11fc3289[v117&3]))
+			v119 := *(*float32)(unsafe.Pointer(&table1648fd74[v117&3]))
 			v120 := v115 - v119
-			v121 := math.Float32frombits(table3d7df49f[v117&3])
+			v121 := *(*float32)(unsafe.Pointer(&table3d7df49f[v117&3]))
 			v122 := float32(v120 * v120)
-			v123 := math.Float32frombits(table7de12e82[v117&3])
-			v124 := math.Float32frombits(tablef4571e8d[v117&3])
+			v123 := *(*float32)(unsafe.Pointer(&table7de12e82[v117&3]))
+			v124 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v117&3]))
 			v125 := fma32(v123, v120, v124)
 			v126 := fma32(v121, v122, v125)
-			v127 := math.Float32frombits(table5cba82a3[v117&3])
-			v128 := math.Float32frombits(table320ff5e9[v117&3])
+			v127 := *(*float32)(unsafe.Pointer(&table5cba82a3[v117&3]))
+			v128 := *(*float32)(unsafe.Pointer(&table320ff5e9[v117&3]))
 			v129 := fma32(v127, v120, v128)
 			v130 := fma32(v126, v122, v129)
-			v131 := math.Float32frombits(table29bfca24[v117&3])
-			v132 := math.Float32frombits(table88022d34[v117&3])
+			v131 := *(*float32)(unsafe.Pointer(&table29bfca24[v117&3]))
+			v132 := *(*float32)(unsafe.Pointer(&table88022d34[v117&3]))
 			v133 := fma32(v131, v120, v132)
 			v134 := fma32(v130, v122, v133)
-			v135 := math.Float32frombits(table95e4be52[v117&3])
+			v135 := *(*float32)(unsafe.Pointer(&table95e4be52[v117&3]))
 			v136 := fma32(v134, v120, v135)
 			v137 := v112 + v118
 			v138 := v113 + v136
@@ -202,62 +191,56 @@ func ErfinvF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := 1 - v3
 	v5 := v4 < 0.9999999999999999
-	v6 := float64(0.9999999999999999)
-	if v5 {
-		v6 = v4
-	}
+	v6 := choose64(v5, v4, 0.9999999999999999)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 52
-	v9 := math.Float64frombits(table4bfca3e0[v8&15])
-	v10 := math.Float64frombits(table01437160[v8&15])
+	v9 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v8&15]))
+	v10 := *(*float64)(unsafe.Pointer(&table01437160[v8&15]))
 	v11 := v6 - v10
-	v12 := math.Float64frombits(tablee551f150[v8&15])
+	v12 := *(*float64)(unsafe.Pointer(&tablee551f150[v8&15]))
 	v13 := float64(v11 * v11)
-	v14 := math.Float64frombits(table04cc6573[v8&15])
-	v15 := math.Float64frombits(tablec31f00e0[v8&15])
-	v16 := fma64(v14, v11, v15)
-	v17 := fma64(v12, v13, v16)
-	v18 := math.Float64frombits(table1de0b817[v8&15])
-	v19 := math.Float64frombits(tabled35b610b[v8&15])
-	v20 := fma64(v18, v11, v19)
-	v21 := fma64(v17, v13, v20)
-	v22 := math.Float64frombits(table3e838317[v8&15])
-	v23 := math.Float64frombits(tablecc786d43[v8&15])
-	v24 := fma64(v22, v11, v23)
-	v25 := fma64(v21, v13, v24)
-	v26 := math.Float64frombits(table9e415f81[v8&15])
-	v27 := math.Float64frombits(tableec42d5d7[v8&15])
-	v28 := fma64(v26, v11, v27)
-	v29 := fma64(v25, v13, v28)
-	v30 := math.Float64frombits(table82aa5aff[v8&15])
-	v31 := math.Float64frombits(table2642bbbe[v8&15])
-	v32 := fma64(v30, v11, v31)
-	v33 := fma64(v29, v13, v32)
-	v34 := math.Float64frombits(table89e16d0c[v8&15])
-	v35 := math.Float64frombits(table237bb2d5[v8&15])
-	v36 := fma64(v34, v11, v35)
-	v37 := fma64(v33, v13, v36)
-	v38 := math.Float64frombits(tabled7f49b7d[v8&15])
-	v39 := math.Float64frombits(table27aa6d5f[v8&15])
-	v40 := fma64(v38, v11, v39)
-	v41 := fma64(v37, v13, v40)
-	v42 := math.Float64frombits(tablee7f73c61[v8&15])
-	v43 := math.Float64frombits(table28c2d5e1[v8&15])
-	v44 := fma64(v42, v11, v43)
-	v45 := fma64(v41, v13, v44)
-	v46 := math.Float64frombits(table8e0ff8a3[v8&15])
-	v47 := math.Float64frombits(table5bbb64e4[v8&15])
-	v48 := fma64(v46, v11, v47)
-	v49 := fma64(v45, v13, v48)
-	v50 := math.Float64frombits(tablede2a1b30[v8&15])
-	v51 := fma64(v49, v11, v50)
+	v14 := *(*float64)(unsafe.Pointer(&table04cc6573[v8&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v8&15]))
+	v16 := math.FMA(v14, v11, v15)
+	v17 := math.FMA(v12, v13, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table1de0b817[v8&15]))
+	v19 := *(*float64)(unsafe.Pointer(&tabled35b610b[v8&15]))
+	v20 := math.FMA(v18, v11, v19)
+	v21 := math.FMA(v17, v13, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table3e838317[v8&15]))
+	v23 := *(*float64)(unsafe.Pointer(&tablecc786d43[v8&15]))
+	v24 := math.FMA(v22, v11, v23)
+	v25 := math.FMA(v21, v13, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table9e415f81[v8&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v8&15]))
+	v28 := math.FMA(v26, v11, v27)
+	v29 := math.FMA(v25, v13, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table82aa5aff[v8&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table2642bbbe[v8&15]))
+	v32 := math.FMA(v30, v11, v31)
+	v33 := math.FMA(v29, v13, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table89e16d0c[v8&15]))
+	v35 := *(*float64)(unsafe.Pointer(&table237bb2d5[v8&15]))
+	v36 := math.FMA(v34, v11, v35)
+	v37 := math.FMA(v33, v13, v36)
+	v38 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v8&15]))
+	v39 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v8&15]))
+	v40 := math.FMA(v38, v11, v39)
+	v41 := math.FMA(v37, v13, v40)
+	v42 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v8&15]))
+	v43 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v8&15]))
+	v44 := math.FMA(v42, v11, v43)
+	v45 := math.FMA(v41, v13, v44)
+	v46 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v8&15]))
+	v47 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v8&15]))
+	v48 := math.FMA(v46, v11, v47)
+	v49 := math.FMA(v45, v13, v48)
+	v50 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v8&15]))
+	v51 := math.FMA(v49, v11, v50)
 	v52 := v3 < 0.5
-	v53 := float64(0.5)
-	if v52 {
-		v53 = v3
-	}
+	v53 := choose64(v52, v3, 0.5)
 	v54 := float64(v53 * v51)
-	v55 := fma64(v53, v9, v54)
+	v55 := math.FMA(v53, v9, v54)
 	v56 := math.Float64bits(v55)
 	v57 := v56 & 0x7fffffffffffffff
 	v58 := v1 & 0x8000000000000000
@@ -312,10 +295,7 @@ func ErfinvF64(x float64) float64 {
 				v101 := v85
 				if v98 {
 					v102 := v90 < 2.2250738585072014e-308
-					v103 := float64(1)
-					if v102 {
-						v103 = 1.8446744073709552e+19
-					}
+					v103 := choose64(v102, 1.8446744073709552e+19, 1)
 					v104 := float64(v90 * v103)
 					v105 := math.Float64bits(v104)
 					v106 := v105 & 0xfffffffffffff
@@ -335,10 +315,7 @@ func ErfinvF64(x float64) float64 {
 					v120 := v119 >> 52
 					v121 := v120 - 0x3ff
 					v122 := float64(int64(v121))
-					v123 := float64(0)
-					if v102 {
-						v123 = 64
-					}
+					v123 := choose64(v102, 64, 0)
 					v124 := v122 - v123
 					v125 := v112 + v124
 					v99, v100, v101 = v117, v125, v118
@@ -346,20 +323,20 @@ func ErfinvF64(x float64) float64 {
 				v86, v87, v88 = v99, v100, v101
 			}
 			v126 := math.Float64bits(v88)
-			v127 := math.Float64frombits(table83c8973f[v126&15])
-			v128 := fma64(v86, v127, -1)
-			v129 := math.Float64frombits(table7093dc26[v126&15])
-			v130 := math.Float64frombits(table1d524922[v126&15])
-			v131 := fma64(v87, 0.6931471805598903, v129)
-			v132 := fma64(v87, 5.497923018708371e-14, v130)
+			v127 := *(*float64)(unsafe.Pointer(&table83c8973f[v126&15]))
+			v128 := math.FMA(v86, v127, -1)
+			v129 := *(*float64)(unsafe.Pointer(&table7093dc26[v126&15]))
+			v130 := *(*float64)(unsafe.Pointer(&table1d524922[v126&15]))
+			v131 := math.FMA(v87, 0.6931471805598903, v129)
+			v132 := math.FMA(v87, 5.497923018708371e-14, v130)
 			v133 := float64(v128 * v128)
-			v134 := fma64(0.143114642302111, v128, -0.16666637030291037)
-			v135 := fma64(-0.1252933803511815, v133, v134)
-			v136 := fma64(0.19999981467141884, v128, -0.2500000001167285)
-			v137 := fma64(v135, v133, v136)
-			v138 := fma64(v137, v128, 0.3333333333734627)
-			v139 := fma64(v138, v128, -0.4999999999999864)
-			v140 := fma64(v133, v139, v132)
+			v134 := math.FMA(0.143114642302111, v128, -0.16666637030291037)
+			v135 := math.FMA(-0.1252933803511815, v133, v134)
+			v136 := math.FMA(0.19999981467141884, v128, -0.2500000001167285)
+			v137 := math.FMA(v135, v133, v136)
+			v138 := math.FMA(v137, v128, 0.3333333333734627)
+			v139 := math.FMA(v138, v128, -0.4999999999999864)
+			v140 := math.FMA(v133, v139, v132)
 			v141 := v128 + v140
 			v142 := -v131
 			v143 := -v141
@@ -367,45 +344,45 @@ func ErfinvF64(x float64) float64 {
 			v145 := float64(math.Sqrt(float64(v144)))
 			v146 := math.Float64bits(v145)
 			v147 := v146 >> 52
-			v148 := math.Float64frombits(tablebc112aa4[v147&3])
-			v149 := math.Float64frombits(table70e1c940[v147&3])
+			v148 := *(*float64)(unsafe.Pointer(&tablebc112aa4[v147&3]))
+			v149 := *(*float64)(unsafe.Pointer(&table70e1c940[v147&3]))
 			v150 := v145 - v149
-			v151 := math.Float64frombits(tablece338b0b[v147&3])
+			v151 := *(*float64)(unsafe.Pointer(&tablece338b0b[v147&3]))
 			v152 := float64(v150 * v150)
-			v153 := math.Float64frombits(tablec754a4b2[v147&3])
-			v154 := math.Float64frombits(tablef542193a[v147&3])
-			v155 := fma64(v153, v150, v154)
-			v156 := fma64(v151, v152, v155)
-			v157 := math.Float64frombits(table28be0cdd[v147&3])
-			v158 := math.Float64frombits(tabled26bf663[v147&3])
-			v159 := fma64(v157, v150, v158)
-			v160 := fma64(v156, v152, v159)
-			v161 := math.Float64frombits(table6aebbfa2[v147&3])
-			v162 := math.Float64frombits(table6086ba8b[v147&3])
-			v163 := fma64(v161, v150, v162)
-			v164 := fma64(v160, v152, v163)
-			v165 := math.Float64frombits(tablee1c35835[v147&3])
-			v166 := math.Float64frombits(table7abb4b28[v147&3])
-			v167 := fma64(v165, v150, v166)
-			v168 := fma64(v164, v152, v167)
-			v169 := math.Float64frombits(tablecc8a8cdb[v147&3])
-			v170 := math.Float64frombits(tablece0eddfe[v147&3])
-			v171 := fma64(v169, v150, v170)
-			v172 := fma64(v168, v152, v171)
-			v173 := math.Float64frombits(table21bbe9c1[v147&3])
-			v174 := math.Float64frombits(tablef357b58c[v147&3])
-			v175 := fma64(v173, v150, v174)
-			v176 := fma64(v172, v152, v175)
-			v177 := math.Float64frombits(table1d7d5363[v147&3])
-			v178 := math.Float64frombits(table2c44d979[v147&3])
-			v179 := fma64(v177, v150, v178)
-			v180 := fma64(v176, v152, v179)
-			v181 := math.Float64frombits(tablef1733257[v147&3])
-			v182 := math.Float64frombits(tabled0d8bdb1[v147&3])
-			v183 := fma64(v181, v150, v182)
-			v184 := fma64(v180, v152, v183)
-			v185 := math.Float64frombits(table44c33bc1[v147&3])
-			v186 := fma64(v184, v150, v185)
+			v153 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v147&3]))
+			v154 := *(*float64)(unsafe.Pointer(&tablef542193a[v147&3]))
+			v155 := math.FMA(v153, v150, v154)
+			v156 := math.FMA(v151, v152, v155)
+			v157 := *(*float64)(unsafe.Pointer(&table28be0cdd[v147&3]))
+			v158 := *(*float64)(unsafe.Pointer(&tabled26bf663[v147&3]))
+			v159 := math.FMA(v157, v150, v158)
+			v160 := math.FMA(v156, v152, v159)
+			v161 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v147&3]))
+			v162 := *(*float64)(unsafe.Pointer(&table6086ba8b[v147&3]))
+			v163 := math.FMA(v161, v150, v162)
+			v164 := math.FMA(v160, v152, v163)
+			v165 := *(*float64)(unsafe.Pointer(&tablee1c35835[v147&3]))
+			v166 := *(*float64)(unsafe.Pointer(&table7abb4b28[v147&3]))
+			v167 := math.FMA(v165, v150, v166)
+			v168 := math.FMA(v164, v152, v167)
+			v169 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v147&3]))
+			v170 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v147&3]))
+			v171 := math.FMA(v169, v150, v170)
+			v172 := math.FMA(v168, v152, v171)
+			v173 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v147&3]))
+			v174 := *(*float64)(unsafe.Pointer(&tablef357b58c[v147&3]))
+			v175 := math.FMA(v173, v150, v174)
+			v176 := math.FMA(v172, v152, v175)
+			v177 := *(*float64)(unsafe.Pointer(&table1d7d5363[v147&3]))
+			v178 := *(*float64)(unsafe.Pointer(&table2c44d979[v147&3]))
+			v179 := math.FMA(v177, v150, v178)
+			v180 := math.FMA(v176, v152, v179)
+			v181 := *(*float64)(unsafe.Pointer(&tablef1733257[v147&3]))
+			v182 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v147&3]))
+			v183 := math.FMA(v181, v150, v182)
+			v184 := math.FMA(v180, v152, v183)
+			v185 := *(*float64)(unsafe.Pointer(&table44c33bc1[v147&3]))
+			v186 := math.FMA(v184, v150, v185)
 			v187 := v142 + v148
 			v188 := v143 + v186
 			v189 := v187 + v188

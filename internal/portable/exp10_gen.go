@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Exp10F32Slice(dst, x []float32) {
@@ -21,15 +22,9 @@ func Exp10F32(x float32) float32 {
 	v5 := v0
 	if v4 {
 		v6 := -49 < v0
-		v7 := float32(-49)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose32(v6, v0, -49)
 		v8 := v7 < 49
-		v9 := float32(49)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose32(v8, v7, 49)
 		v5 = v9
 	}
 	v10 := fma32(v5, 3.321928, 786432)
@@ -39,8 +34,8 @@ func Exp10F32(x float32) float32 {
 	v14 := fma32(v11, 1.4320989e-08, v13)
 	v15 := fma32(2.0343645, v14, 2.6510344)
 	v16 := fma32(v15, v14, 2.3025851)
-	v17 := math.Float32frombits(table2db08dbd[v12&15])
-	v18 := math.Float32frombits(tableed5516f3[v12&15])
+	v17 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
+	v18 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
 	v19 := fma32(v14, v16, v18)
 	v20 := fma32(v17, v19, v17)
 	v21 := v12 >> 4
@@ -52,43 +47,22 @@ func Exp10F32(x float32) float32 {
 	if v4 {
 		v27 := v0 == v0
 		v28 := v11 < -151
-		v29 := v20
-		if v28 {
-			v29 = 0
-		}
+		v29 := choose32(v28, 0, v20)
 		v30 := float32(math.Floor(float64(v11)))
 		v31 := -126 < v30
-		v32 := float32(-126)
-		if v31 {
-			v32 = v30
-		}
+		v32 := choose32(v31, v30, -126)
 		v33 := v32 < 127
-		v34 := float32(127)
-		if v33 {
-			v34 = v32
-		}
+		v34 := choose32(v33, v32, 127)
 		v35 := v30 - v34
 		v36 := -126 < v35
-		v37 := float32(-126)
-		if v36 {
-			v37 = v35
-		}
+		v37 := choose32(v36, v35, -126)
 		v38 := v37 < 127
-		v39 := float32(127)
-		if v38 {
-			v39 = v37
-		}
+		v39 := choose32(v38, v37, 127)
 		v40 := v35 - v39
 		v41 := -126 < v40
-		v42 := float32(-126)
-		if v41 {
-			v42 = v40
-		}
+		v42 := choose32(v41, v40, -126)
 		v43 := v42 < 127
-		v44 := float32(127)
-		if v43 {
-			v44 = v42
-		}
+		v44 := choose32(v43, v42, 127)
 		v45 := v44 + 1.2583039e+07
 		v46 := math.Float32bits(v45)
 		v47 := v46 << 23
@@ -128,31 +102,25 @@ func Exp10F64(x float64) float64 {
 	v5 := v0
 	if v4 {
 		v6 := -332 < v0
-		v7 := float64(-332)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose64(v6, v0, -332)
 		v8 := v7 < 332
-		v9 := float64(332)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose64(v8, v7, 332)
 		v5 = v9
 	}
-	v10 := fma64(v5, 3.321928094887362, 4.22212465065984e+14)
+	v10 := math.FMA(v5, 3.321928094887362, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
-	v13 := fma64(v11, -0.3010299956639812, v5)
-	v14 := fma64(v11, 2.8037281277851704e-18, v13)
-	v15 := fma64(0.20699965056496747, v14, 0.5393934825478441)
-	v16 := fma64(v15, v14, 1.1712551486817881)
-	v17 := fma64(v16, v14, 2.034678591827406)
-	v18 := fma64(v17, v14, 2.650949055239203)
-	v19 := fma64(v18, v14, 2.302585092994051)
-	v20 := math.Float64frombits(table3fc24b98[v12&15])
-	v21 := math.Float64frombits(tableeafa5a81[v12&15])
-	v22 := fma64(v14, v19, v21)
-	v23 := fma64(v20, v22, v20)
+	v13 := math.FMA(v11, -0.3010299956639812, v5)
+	v14 := math.FMA(v11, 2.8037281277851704e-18, v13)
+	v15 := math.FMA(0.20699965056496747, v14, 0.5393934825478441)
+	v16 := math.FMA(v15, v14, 1.1712551486817881)
+	v17 := math.FMA(v16, v14, 2.034678591827406)
+	v18 := math.FMA(v17, v14, 2.650949055239203)
+	v19 := math.FMA(v18, v14, 2.302585092994051)
+	v20 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
+	v21 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
+	v22 := math.FMA(v14, v19, v21)
+	v23 := math.FMA(v20, v22, v20)
 	v24 := v12 >> 4
 	v25 := math.Float64bits(v23)
 	v26 := v24 << 52
@@ -162,43 +130,22 @@ func Exp10F64(x float64) float64 {
 	if v4 {
 		v30 := v0 == v0
 		v31 := v11 < -1076
-		v32 := v23
-		if v31 {
-			v32 = 0
-		}
+		v32 := choose64(v31, 0, v23)
 		v33 := float64(math.Floor(float64(v11)))
 		v34 := -1022 < v33
-		v35 := float64(-1022)
-		if v34 {
-			v35 = v33
-		}
+		v35 := choose64(v34, v33, -1022)
 		v36 := v35 < 1023
-		v37 := float64(1023)
-		if v36 {
-			v37 = v35
-		}
+		v37 := choose64(v36, v35, 1023)
 		v38 := v33 - v37
 		v39 := -1022 < v38
-		v40 := float64(-1022)
-		if v39 {
-			v40 = v38
-		}
+		v40 := choose64(v39, v38, -1022)
 		v41 := v40 < 1023
-		v42 := float64(1023)
-		if v41 {
-			v42 = v40
-		}
+		v42 := choose64(v41, v40, 1023)
 		v43 := v38 - v42
 		v44 := -1022 < v43
-		v45 := float64(-1022)
-		if v44 {
-			v45 = v43
-		}
+		v45 := choose64(v44, v43, -1022)
 		v46 := v45 < 1023
-		v47 := float64(1023)
-		if v46 {
-			v47 = v45
-		}
+		v47 := choose64(v46, v45, 1023)
 		v48 := v47 + 6.755399441056767e+15
 		v49 := math.Float64bits(v48)
 		v50 := v49 << 52

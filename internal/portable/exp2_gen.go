@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Exp2F32Slice(dst, x []float32) {
@@ -21,15 +22,9 @@ func Exp2F32(x float32) float32 {
 	v5 := v0
 	if v4 {
 		v6 := -160 < v0
-		v7 := float32(-160)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose32(v6, v0, -160)
 		v8 := v7 < 160
-		v9 := float32(160)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose32(v8, v7, 160)
 		v5 = v9
 	}
 	v10 := v5 + 786432
@@ -38,8 +33,8 @@ func Exp2F32(x float32) float32 {
 	v13 := v5 - v11
 	v14 := fma32(0.055503435, v13, 0.2402343)
 	v15 := fma32(v14, v13, 0.6931472)
-	v16 := math.Float32frombits(table2db08dbd[v12&15])
-	v17 := math.Float32frombits(tableed5516f3[v12&15])
+	v16 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
+	v17 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
 	v18 := fma32(v13, v15, v17)
 	v19 := fma32(v16, v18, v16)
 	v20 := v12 >> 4
@@ -51,43 +46,22 @@ func Exp2F32(x float32) float32 {
 	if v4 {
 		v26 := v0 == v0
 		v27 := v11 < -151
-		v28 := v19
-		if v27 {
-			v28 = 0
-		}
+		v28 := choose32(v27, 0, v19)
 		v29 := float32(math.Floor(float64(v11)))
 		v30 := -126 < v29
-		v31 := float32(-126)
-		if v30 {
-			v31 = v29
-		}
+		v31 := choose32(v30, v29, -126)
 		v32 := v31 < 127
-		v33 := float32(127)
-		if v32 {
-			v33 = v31
-		}
+		v33 := choose32(v32, v31, 127)
 		v34 := v29 - v33
 		v35 := -126 < v34
-		v36 := float32(-126)
-		if v35 {
-			v36 = v34
-		}
+		v36 := choose32(v35, v34, -126)
 		v37 := v36 < 127
-		v38 := float32(127)
-		if v37 {
-			v38 = v36
-		}
+		v38 := choose32(v37, v36, 127)
 		v39 := v34 - v38
 		v40 := -126 < v39
-		v41 := float32(-126)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose32(v40, v39, -126)
 		v42 := v41 < 127
-		v43 := float32(127)
-		if v42 {
-			v43 = v41
-		}
+		v43 := choose32(v42, v41, 127)
 		v44 := v43 + 1.2583039e+07
 		v45 := math.Float32bits(v44)
 		v46 := v45 << 23
@@ -127,30 +101,24 @@ func Exp2F64(x float64) float64 {
 	v5 := v0
 	if v4 {
 		v6 := -1100 < v0
-		v7 := float64(-1100)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose64(v6, v0, -1100)
 		v8 := v7 < 1100
-		v9 := float64(1100)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose64(v8, v7, 1100)
 		v5 = v9
 	}
 	v10 := v5 + 4.22212465065984e+14
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
 	v13 := v5 - v11
-	v14 := fma64(0.000154038166691529, v13, 0.0013333818917363243)
-	v15 := fma64(v14, v13, 0.009618129105686456)
-	v16 := fma64(v15, v13, 0.05550410865212271)
-	v17 := fma64(v16, v13, 0.2402265069591011)
-	v18 := fma64(v17, v13, 0.6931471805599468)
-	v19 := math.Float64frombits(table3fc24b98[v12&15])
-	v20 := math.Float64frombits(tableeafa5a81[v12&15])
-	v21 := fma64(v13, v18, v20)
-	v22 := fma64(v19, v21, v19)
+	v14 := math.FMA(0.000154038166691529, v13, 0.0013333818917363243)
+	v15 := math.FMA(v14, v13, 0.009618129105686456)
+	v16 := math.FMA(v15, v13, 0.05550410865212271)
+	v17 := math.FMA(v16, v13, 0.2402265069591011)
+	v18 := math.FMA(v17, v13, 0.6931471805599468)
+	v19 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
+	v20 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
+	v21 := math.FMA(v13, v18, v20)
+	v22 := math.FMA(v19, v21, v19)
 	v23 := v12 >> 4
 	v24 := math.Float64bits(v22)
 	v25 := v23 << 52
@@ -160,43 +128,22 @@ func Exp2F64(x float64) float64 {
 	if v4 {
 		v29 := v0 == v0
 		v30 := v11 < -1076
-		v31 := v22
-		if v30 {
-			v31 = 0
-		}
+		v31 := choose64(v30, 0, v22)
 		v32 := float64(math.Floor(float64(v11)))
 		v33 := -1022 < v32
-		v34 := float64(-1022)
-		if v33 {
-			v34 = v32
-		}
+		v34 := choose64(v33, v32, -1022)
 		v35 := v34 < 1023
-		v36 := float64(1023)
-		if v35 {
-			v36 = v34
-		}
+		v36 := choose64(v35, v34, 1023)
 		v37 := v32 - v36
 		v38 := -1022 < v37
-		v39 := float64(-1022)
-		if v38 {
-			v39 = v37
-		}
+		v39 := choose64(v38, v37, -1022)
 		v40 := v39 < 1023
-		v41 := float64(1023)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose64(v40, v39, 1023)
 		v42 := v37 - v41
 		v43 := -1022 < v42
-		v44 := float64(-1022)
-		if v43 {
-			v44 = v42
-		}
+		v44 := choose64(v43, v42, -1022)
 		v45 := v44 < 1023
-		v46 := float64(1023)
-		if v45 {
-			v46 = v44
-		}
+		v46 := choose64(v45, v44, 1023)
 		v47 := v46 + 6.755399441056767e+15
 		v48 := math.Float64bits(v47)
 		v49 := v48 << 52

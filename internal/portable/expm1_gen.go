@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Expm1F32Slice(dst, x []float32) {
@@ -21,22 +22,16 @@ func Expm1F32(x float32) float32 {
 	v5 := v0
 	if v4 {
 		v6 := -87 < v0
-		v7 := float32(-87)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose32(v6, v0, -87)
 		v8 := v7 < 160
-		v9 := float32(160)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose32(v8, v7, 160)
 		v5 = v9
 	}
 	v10 := fma32(v5, 1.442695, 786432)
 	v11 := v10 - 786432
 	v12 := math.Float32bits(v10)
-	v13 := math.Float32frombits(table2db08dbd[v12&15])
-	v14 := math.Float32frombits(tableed5516f3[v12&15])
+	v13 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
+	v14 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
 	v15 := fma32(v11, -0.6931472, v5)
 	v16 := fma32(v11, 1.9046542e-09, v14)
 	v17 := v15 + v16
@@ -69,37 +64,19 @@ func Expm1F32(x float32) float32 {
 		v43 := fma32(v13, v42, v13)
 		v44 := float32(math.Floor(float64(v11)))
 		v45 := -126 < v44
-		v46 := float32(-126)
-		if v45 {
-			v46 = v44
-		}
+		v46 := choose32(v45, v44, -126)
 		v47 := v46 < 127
-		v48 := float32(127)
-		if v47 {
-			v48 = v46
-		}
+		v48 := choose32(v47, v46, 127)
 		v49 := v44 - v48
 		v50 := -126 < v49
-		v51 := float32(-126)
-		if v50 {
-			v51 = v49
-		}
+		v51 := choose32(v50, v49, -126)
 		v52 := v51 < 127
-		v53 := float32(127)
-		if v52 {
-			v53 = v51
-		}
+		v53 := choose32(v52, v51, 127)
 		v54 := v49 - v53
 		v55 := -126 < v54
-		v56 := float32(-126)
-		if v55 {
-			v56 = v54
-		}
+		v56 := choose32(v55, v54, -126)
 		v57 := v56 < 127
-		v58 := float32(127)
-		if v57 {
-			v58 = v56
-		}
+		v58 := choose32(v57, v56, 127)
 		v59 := v58 + 1.2583039e+07
 		v60 := math.Float32bits(v59)
 		v61 := v60 << 23
@@ -121,10 +98,7 @@ func Expm1F32(x float32) float32 {
 		if v75 {
 			v76 = -1
 		}
-		v77 := v76
-		if v74 {
-			v77 = v73
-		}
+		v77 := choose32(v74, v73, v76)
 		v41 = v77
 	}
 	return v41
@@ -145,32 +119,26 @@ func Expm1F64(x float64) float64 {
 	v5 := v0
 	if v4 {
 		v6 := -708 < v0
-		v7 := float64(-708)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose64(v6, v0, -708)
 		v8 := v7 < 1100
-		v9 := float64(1100)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose64(v8, v7, 1100)
 		v5 = v9
 	}
-	v10 := fma64(v5, 1.4426950408889634, 4.22212465065984e+14)
+	v10 := math.FMA(v5, 1.4426950408889634, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
-	v13 := math.Float64frombits(table3fc24b98[v12&15])
-	v14 := math.Float64frombits(tableeafa5a81[v12&15])
-	v15 := fma64(v11, -0.6931471805599453, v5)
-	v16 := fma64(v11, -2.3190468138462996e-17, v14)
+	v13 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
+	v15 := math.FMA(v11, -0.6931471805599453, v5)
+	v16 := math.FMA(v11, -2.3190468138462996e-17, v14)
 	v17 := v15 + v16
-	v18 := fma64(0.00019841458091887618, v17, 0.001388910460598308)
-	v19 := fma64(v18, v17, 0.008333333332976528)
-	v20 := fma64(v19, v17, 0.04166666666130588)
-	v21 := fma64(v20, v17, 0.16666666666666669)
-	v22 := fma64(v21, v17, 0.5000000000000003)
+	v18 := math.FMA(0.00019841458091887618, v17, 0.001388910460598308)
+	v19 := math.FMA(v18, v17, 0.008333333332976528)
+	v20 := math.FMA(v19, v17, 0.04166666666130588)
+	v21 := math.FMA(v20, v17, 0.16666666666666669)
+	v22 := math.FMA(v21, v17, 0.5000000000000003)
 	v23 := float64(v17 * v17)
-	v24 := fma64(v23, v22, v16)
+	v24 := math.FMA(v23, v22, v16)
 	v25 := v12 >> 4
 	v26 := math.Float64bits(v13)
 	v27 := v25 << 52
@@ -182,8 +150,8 @@ func Expm1F64(x float64) float64 {
 	v33 := v29 - v32
 	v34 := -1 - v31
 	v35 := v33 + v34
-	v36 := fma64(v29, v24, v35)
-	v37 := fma64(v29, v15, v36)
+	v36 := math.FMA(v29, v24, v35)
+	v37 := math.FMA(v29, v15, v36)
 	v38 := v30 + v37
 	v39 := math.Float64bits(v38)
 	v40 := v39 & 0x7fffffffffffffff
@@ -193,40 +161,22 @@ func Expm1F64(x float64) float64 {
 	v44 := v43
 	if v4 {
 		v45 := v15 + v24
-		v46 := fma64(v13, v45, v13)
+		v46 := math.FMA(v13, v45, v13)
 		v47 := float64(math.Floor(float64(v11)))
 		v48 := -1022 < v47
-		v49 := float64(-1022)
-		if v48 {
-			v49 = v47
-		}
+		v49 := choose64(v48, v47, -1022)
 		v50 := v49 < 1023
-		v51 := float64(1023)
-		if v50 {
-			v51 = v49
-		}
+		v51 := choose64(v50, v49, 1023)
 		v52 := v47 - v51
 		v53 := -1022 < v52
-		v54 := float64(-1022)
-		if v53 {
-			v54 = v52
-		}
+		v54 := choose64(v53, v52, -1022)
 		v55 := v54 < 1023
-		v56 := float64(1023)
-		if v55 {
-			v56 = v54
-		}
+		v56 := choose64(v55, v54, 1023)
 		v57 := v52 - v56
 		v58 := -1022 < v57
-		v59 := float64(-1022)
-		if v58 {
-			v59 = v57
-		}
+		v59 := choose64(v58, v57, -1022)
 		v60 := v59 < 1023
-		v61 := float64(1023)
-		if v60 {
-			v61 = v59
-		}
+		v61 := choose64(v60, v59, 1023)
 		v62 := v61 + 6.755399441056767e+15
 		v63 := math.Float64bits(v62)
 		v64 := v63 << 52
@@ -248,10 +198,7 @@ func Expm1F64(x float64) float64 {
 		if v78 {
 			v79 = -1
 		}
-		v80 := v79
-		if v77 {
-			v80 = v76
-		}
+		v80 := choose64(v77, v76, v79)
 		v44 = v80
 	}
 	return v44

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func FastExp2F32Slice(dst, x []float32) {
@@ -21,22 +22,16 @@ func FastExp2F32(x float32) float32 {
 	v5 := v0
 	if v4 {
 		v6 := -160 < v0
-		v7 := float32(-160)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose32(v6, v0, -160)
 		v8 := v7 < 160
-		v9 := float32(160)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose32(v8, v7, 160)
 		v5 = v9
 	}
 	v10 := v5 + 393216
 	v11 := v10 - 393216
 	v12 := math.Float32bits(v10)
 	v13 := v5 - v11
-	v14 := math.Float32frombits(table78fd0109[v12&31])
+	v14 := *(*float32)(unsafe.Pointer(&table78fd0109[v12&31]))
 	v15 := float32(v14 * v13)
 	v16 := fma32(0.24022879, v13, 0.6931574)
 	v17 := fma32(v15, v16, v14)
@@ -49,43 +44,22 @@ func FastExp2F32(x float32) float32 {
 	if v4 {
 		v24 := v0 == v0
 		v25 := v11 < -151
-		v26 := v17
-		if v25 {
-			v26 = 0
-		}
+		v26 := choose32(v25, 0, v17)
 		v27 := float32(math.Floor(float64(v11)))
 		v28 := -126 < v27
-		v29 := float32(-126)
-		if v28 {
-			v29 = v27
-		}
+		v29 := choose32(v28, v27, -126)
 		v30 := v29 < 127
-		v31 := float32(127)
-		if v30 {
-			v31 = v29
-		}
+		v31 := choose32(v30, v29, 127)
 		v32 := v27 - v31
 		v33 := -126 < v32
-		v34 := float32(-126)
-		if v33 {
-			v34 = v32
-		}
+		v34 := choose32(v33, v32, -126)
 		v35 := v34 < 127
-		v36 := float32(127)
-		if v35 {
-			v36 = v34
-		}
+		v36 := choose32(v35, v34, 127)
 		v37 := v32 - v36
 		v38 := -126 < v37
-		v39 := float32(-126)
-		if v38 {
-			v39 = v37
-		}
+		v39 := choose32(v38, v37, -126)
 		v40 := v39 < 127
-		v41 := float32(127)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose32(v40, v39, 127)
 		v42 := v41 + 1.2583039e+07
 		v43 := math.Float32bits(v42)
 		v44 := v43 << 23
@@ -125,29 +99,23 @@ func FastExp2F64(x float64) float64 {
 	v5 := v0
 	if v4 {
 		v6 := -1100 < v0
-		v7 := float64(-1100)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose64(v6, v0, -1100)
 		v8 := v7 < 1100
-		v9 := float64(1100)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose64(v8, v7, 1100)
 		v5 = v9
 	}
 	v10 := v5 + 4.22212465065984e+14
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
 	v13 := v5 - v11
-	v14 := math.Float64frombits(table3fc24b98[v12&15])
+	v14 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v15 := float64(v14 * v13)
-	v16 := fma64(0.000154038166691529, v13, 0.0013333818917363243)
-	v17 := fma64(v16, v13, 0.009618129105686456)
-	v18 := fma64(v17, v13, 0.05550410865212271)
-	v19 := fma64(v18, v13, 0.2402265069591011)
-	v20 := fma64(v19, v13, 0.6931471805599468)
-	v21 := fma64(v15, v20, v14)
+	v16 := math.FMA(0.000154038166691529, v13, 0.0013333818917363243)
+	v17 := math.FMA(v16, v13, 0.009618129105686456)
+	v18 := math.FMA(v17, v13, 0.05550410865212271)
+	v19 := math.FMA(v18, v13, 0.2402265069591011)
+	v20 := math.FMA(v19, v13, 0.6931471805599468)
+	v21 := math.FMA(v15, v20, v14)
 	v22 := v12 >> 4
 	v23 := math.Float64bits(v21)
 	v24 := v22 << 52
@@ -157,43 +125,22 @@ func FastExp2F64(x float64) float64 {
 	if v4 {
 		v28 := v0 == v0
 		v29 := v11 < -1076
-		v30 := v21
-		if v29 {
-			v30 = 0
-		}
+		v30 := choose64(v29, 0, v21)
 		v31 := float64(math.Floor(float64(v11)))
 		v32 := -1022 < v31
-		v33 := float64(-1022)
-		if v32 {
-			v33 = v31
-		}
+		v33 := choose64(v32, v31, -1022)
 		v34 := v33 < 1023
-		v35 := float64(1023)
-		if v34 {
-			v35 = v33
-		}
+		v35 := choose64(v34, v33, 1023)
 		v36 := v31 - v35
 		v37 := -1022 < v36
-		v38 := float64(-1022)
-		if v37 {
-			v38 = v36
-		}
+		v38 := choose64(v37, v36, -1022)
 		v39 := v38 < 1023
-		v40 := float64(1023)
-		if v39 {
-			v40 = v38
-		}
+		v40 := choose64(v39, v38, 1023)
 		v41 := v36 - v40
 		v42 := -1022 < v41
-		v43 := float64(-1022)
-		if v42 {
-			v43 = v41
-		}
+		v43 := choose64(v42, v41, -1022)
 		v44 := v43 < 1023
-		v45 := float64(1023)
-		if v44 {
-			v45 = v43
-		}
+		v45 := choose64(v44, v43, 1023)
 		v46 := v45 + 6.755399441056767e+15
 		v47 := math.Float64bits(v46)
 		v48 := v47 << 52

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func FastExpF32Slice(dst, x []float32) {
@@ -21,15 +22,9 @@ func FastExpF32(x float32) float32 {
 	v5 := v0
 	if v4 {
 		v6 := -111 < v0
-		v7 := float32(-111)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose32(v6, v0, -111)
 		v8 := v7 < 111
-		v9 := float32(111)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose32(v8, v7, 111)
 		v5 = v9
 	}
 	v10 := fma32(v5, 1.442695, 393216)
@@ -37,7 +32,7 @@ func FastExpF32(x float32) float32 {
 	v12 := math.Float32bits(v10)
 	v13 := fma32(v11, -0.6931472, v5)
 	v14 := fma32(v11, 1.9046542e-09, v13)
-	v15 := math.Float32frombits(table78fd0109[v12&31])
+	v15 := *(*float32)(unsafe.Pointer(&table78fd0109[v12&31]))
 	v16 := float32(v15 * v14)
 	v17 := fma32(0.50000495, v14, 1.0000147)
 	v18 := fma32(v16, v17, v15)
@@ -50,43 +45,22 @@ func FastExpF32(x float32) float32 {
 	if v4 {
 		v25 := v0 == v0
 		v26 := v11 < -151
-		v27 := v18
-		if v26 {
-			v27 = 0
-		}
+		v27 := choose32(v26, 0, v18)
 		v28 := float32(math.Floor(float64(v11)))
 		v29 := -126 < v28
-		v30 := float32(-126)
-		if v29 {
-			v30 = v28
-		}
+		v30 := choose32(v29, v28, -126)
 		v31 := v30 < 127
-		v32 := float32(127)
-		if v31 {
-			v32 = v30
-		}
+		v32 := choose32(v31, v30, 127)
 		v33 := v28 - v32
 		v34 := -126 < v33
-		v35 := float32(-126)
-		if v34 {
-			v35 = v33
-		}
+		v35 := choose32(v34, v33, -126)
 		v36 := v35 < 127
-		v37 := float32(127)
-		if v36 {
-			v37 = v35
-		}
+		v37 := choose32(v36, v35, 127)
 		v38 := v33 - v37
 		v39 := -126 < v38
-		v40 := float32(-126)
-		if v39 {
-			v40 = v38
-		}
+		v40 := choose32(v39, v38, -126)
 		v41 := v40 < 127
-		v42 := float32(127)
-		if v41 {
-			v42 = v40
-		}
+		v42 := choose32(v41, v40, 127)
 		v43 := v42 + 1.2583039e+07
 		v44 := math.Float32bits(v43)
 		v45 := v44 << 23
@@ -126,30 +100,24 @@ func FastExpF64(x float64) float64 {
 	v5 := v0
 	if v4 {
 		v6 := -763 < v0
-		v7 := float64(-763)
-		if v6 {
-			v7 = v0
-		}
+		v7 := choose64(v6, v0, -763)
 		v8 := v7 < 763
-		v9 := float64(763)
-		if v8 {
-			v9 = v7
-		}
+		v9 := choose64(v8, v7, 763)
 		v5 = v9
 	}
-	v10 := fma64(v5, 1.4426950408889634, 4.22212465065984e+14)
+	v10 := math.FMA(v5, 1.4426950408889634, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
-	v13 := fma64(v11, -0.6931471805599453, v5)
-	v14 := fma64(v11, -2.3190468138462996e-17, v13)
-	v15 := math.Float64frombits(table3fc24b98[v12&15])
+	v13 := math.FMA(v11, -0.6931471805599453, v5)
+	v14 := math.FMA(v11, -2.3190468138462996e-17, v13)
+	v15 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v16 := float64(v15 * v14)
-	v17 := fma64(0.0013889142589572543, v14, 0.008333496426189057)
-	v18 := fma64(v17, v14, 0.04166666665856591)
-	v19 := fma64(v18, v14, 0.16666666662845864)
-	v20 := fma64(v19, v14, 0.5000000000000008)
-	v21 := fma64(v20, v14, 1.0000000000000022)
-	v22 := fma64(v16, v21, v15)
+	v17 := math.FMA(0.0013889142589572543, v14, 0.008333496426189057)
+	v18 := math.FMA(v17, v14, 0.04166666665856591)
+	v19 := math.FMA(v18, v14, 0.16666666662845864)
+	v20 := math.FMA(v19, v14, 0.5000000000000008)
+	v21 := math.FMA(v20, v14, 1.0000000000000022)
+	v22 := math.FMA(v16, v21, v15)
 	v23 := v12 >> 4
 	v24 := math.Float64bits(v22)
 	v25 := v23 << 52
@@ -159,43 +127,22 @@ func FastExpF64(x float64) float64 {
 	if v4 {
 		v29 := v0 == v0
 		v30 := v11 < -1076
-		v31 := v22
-		if v30 {
-			v31 = 0
-		}
+		v31 := choose64(v30, 0, v22)
 		v32 := float64(math.Floor(float64(v11)))
 		v33 := -1022 < v32
-		v34 := float64(-1022)
-		if v33 {
-			v34 = v32
-		}
+		v34 := choose64(v33, v32, -1022)
 		v35 := v34 < 1023
-		v36 := float64(1023)
-		if v35 {
-			v36 = v34
-		}
+		v36 := choose64(v35, v34, 1023)
 		v37 := v32 - v36
 		v38 := -1022 < v37
-		v39 := float64(-1022)
-		if v38 {
-			v39 = v37
-		}
+		v39 := choose64(v38, v37, -1022)
 		v40 := v39 < 1023
-		v41 := float64(1023)
-		if v40 {
-			v41 = v39
-		}
+		v41 := choose64(v40, v39, 1023)
 		v42 := v37 - v41
 		v43 := -1022 < v42
-		v44 := float64(-1022)
-		if v43 {
-			v44 = v42
-		}
+		v44 := choose64(v43, v42, -1022)
 		v45 := v44 < 1023
-		v46 := float64(1023)
-		if v45 {
-			v46 = v44
-		}
+		v46 := choose64(v45, v44, 1023)
 		v47 := v46 + 6.755399441056767e+15
 		v48 := math.Float64bits(v47)
 		v49 := v48 << 52

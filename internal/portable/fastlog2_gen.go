@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func FastLog2F32Slice(dst, x []float32) {
@@ -48,10 +49,7 @@ func FastLog2F32(x float32) float32 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 1.1754944e-38
-			v33 := float32(1)
-			if v32 {
-				v33 = 4.2949673e+09
-			}
+			v33 := choose32(v32, 4.2949673e+09, 1)
 			v34 := float32(v20 * v33)
 			v35 := math.Float32bits(v34)
 			v36 := v35 & 0x7fffff
@@ -71,10 +69,7 @@ func FastLog2F32(x float32) float32 {
 			v50 := v49 >> 23
 			v51 := v50 - 0x7f
 			v52 := float32(int32(v51))
-			v53 := float32(0)
-			if v32 {
-				v53 = 32
-			}
+			v53 := choose32(v32, 32, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -82,9 +77,9 @@ func FastLog2F32(x float32) float32 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float32bits(v18)
-	v57 := math.Float32frombits(tablef0870040[v56&15])
+	v57 := *(*float32)(unsafe.Pointer(&tablef0870040[v56&15]))
 	v58 := fma32(v16, v57, -1)
-	v59 := math.Float32frombits(table608100c2[v56&15])
+	v59 := *(*float32)(unsafe.Pointer(&table608100c2[v56&15]))
 	v60 := v17 + v59
 	v61 := fma32(-0.3600298, v58, 0.4811609)
 	v62 := fma32(v61, v58, -0.72134787)
@@ -105,10 +100,7 @@ func FastLog2F32(x float32) float32 {
 		v70 := 0 < v0
 		v71 := v0 < math.Float32frombits(0x7f800000)
 		v72 := v70 && v71
-		v73 := v69
-		if v72 {
-			v73 = v64
-		}
+		v73 := choose32(v72, v64, v69)
 		v65 = v73
 	}
 	return v65
@@ -156,10 +148,7 @@ func FastLog2F64(x float64) float64 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 2.2250738585072014e-308
-			v33 := float64(1)
-			if v32 {
-				v33 = 1.8446744073709552e+19
-			}
+			v33 := choose64(v32, 1.8446744073709552e+19, 1)
 			v34 := float64(v20 * v33)
 			v35 := math.Float64bits(v34)
 			v36 := v35 & 0xfffffffffffff
@@ -179,10 +168,7 @@ func FastLog2F64(x float64) float64 {
 			v50 := v49 >> 52
 			v51 := v50 - 0x3ff
 			v52 := float64(int64(v51))
-			v53 := float64(0)
-			if v32 {
-				v53 = 64
-			}
+			v53 := choose64(v32, 64, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -190,20 +176,20 @@ func FastLog2F64(x float64) float64 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float64bits(v18)
-	v57 := math.Float64frombits(table09649357[v56&15])
-	v58 := fma64(v16, v57, -1)
-	v59 := math.Float64frombits(tableff850616[v56&15])
+	v57 := *(*float64)(unsafe.Pointer(&table09649357[v56&15]))
+	v58 := math.FMA(v16, v57, -1)
+	v59 := *(*float64)(unsafe.Pointer(&tableff850616[v56&15]))
 	v60 := v17 + v59
 	v61 := float64(v58 * v58)
-	v62 := fma64(-0.1806353385612044, v58, 0.2061013002974592)
-	v63 := fma64(0.15933694933906203, v61, v62)
-	v64 := fma64(-0.24044897607587207, v58, 0.2885390069549914)
-	v65 := fma64(v63, v61, v64)
-	v66 := fma64(-0.36067376026535636, v58, 0.48089834696326156)
-	v67 := fma64(v65, v61, v66)
-	v68 := fma64(v67, v58, -0.7213475204444804)
-	v69 := fma64(v68, v58, 1.4426950408889634)
-	v70 := fma64(v58, v69, v60)
+	v62 := math.FMA(-0.1806353385612044, v58, 0.2061013002974592)
+	v63 := math.FMA(0.15933694933906203, v61, v62)
+	v64 := math.FMA(-0.24044897607587207, v58, 0.2885390069549914)
+	v65 := math.FMA(v63, v61, v64)
+	v66 := math.FMA(-0.36067376026535636, v58, 0.48089834696326156)
+	v67 := math.FMA(v65, v61, v66)
+	v68 := math.FMA(v67, v58, -0.7213475204444804)
+	v69 := math.FMA(v68, v58, 1.4426950408889634)
+	v70 := math.FMA(v58, v69, v60)
 	v71 := v70
 	if v4 {
 		v72 := v0 == 0
@@ -219,10 +205,7 @@ func FastLog2F64(x float64) float64 {
 		v76 := 0 < v0
 		v77 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v78 := v76 && v77
-		v79 := v75
-		if v78 {
-			v79 = v70
-		}
+		v79 := choose64(v78, v70, v75)
 		v71 = v79
 	}
 	return v71

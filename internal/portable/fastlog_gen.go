@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func FastLogF32Slice(dst, x []float32) {
@@ -48,10 +49,7 @@ func FastLogF32(x float32) float32 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 1.1754944e-38
-			v33 := float32(1)
-			if v32 {
-				v33 = 4.2949673e+09
-			}
+			v33 := choose32(v32, 4.2949673e+09, 1)
 			v34 := float32(v20 * v33)
 			v35 := math.Float32bits(v34)
 			v36 := v35 & 0x7fffff
@@ -71,10 +69,7 @@ func FastLogF32(x float32) float32 {
 			v50 := v49 >> 23
 			v51 := v50 - 0x7f
 			v52 := float32(int32(v51))
-			v53 := float32(0)
-			if v32 {
-				v53 = 32
-			}
+			v53 := choose32(v32, 32, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -82,9 +77,9 @@ func FastLogF32(x float32) float32 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float32bits(v18)
-	v57 := math.Float32frombits(table173e913c[v56&15])
+	v57 := *(*float32)(unsafe.Pointer(&table173e913c[v56&15]))
 	v58 := fma32(v16, v57, -1)
-	v59 := math.Float32frombits(tablea45e5f77[v56&15])
+	v59 := *(*float32)(unsafe.Pointer(&tablea45e5f77[v56&15]))
 	v60 := fma32(v17, 0.6931472, v59)
 	v61 := fma32(-0.24952151, v58, 0.33349642)
 	v62 := fma32(v61, v58, -0.50000024)
@@ -105,10 +100,7 @@ func FastLogF32(x float32) float32 {
 		v70 := 0 < v0
 		v71 := v0 < math.Float32frombits(0x7f800000)
 		v72 := v70 && v71
-		v73 := v69
-		if v72 {
-			v73 = v64
-		}
+		v73 := choose32(v72, v64, v69)
 		v65 = v73
 	}
 	return v65
@@ -156,10 +148,7 @@ func FastLogF64(x float64) float64 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 2.2250738585072014e-308
-			v33 := float64(1)
-			if v32 {
-				v33 = 1.8446744073709552e+19
-			}
+			v33 := choose64(v32, 1.8446744073709552e+19, 1)
 			v34 := float64(v20 * v33)
 			v35 := math.Float64bits(v34)
 			v36 := v35 & 0xfffffffffffff
@@ -179,10 +168,7 @@ func FastLogF64(x float64) float64 {
 			v50 := v49 >> 52
 			v51 := v50 - 0x3ff
 			v52 := float64(int64(v51))
-			v53 := float64(0)
-			if v32 {
-				v53 = 64
-			}
+			v53 := choose64(v32, 64, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -190,20 +176,20 @@ func FastLogF64(x float64) float64 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float64bits(v18)
-	v57 := math.Float64frombits(tablee638f547[v56&15])
-	v58 := fma64(v16, v57, -1)
-	v59 := math.Float64frombits(table7ecfabc9[v56&15])
-	v60 := fma64(v17, 0.6931471805599453, v59)
+	v57 := *(*float64)(unsafe.Pointer(&tablee638f547[v56&15]))
+	v58 := math.FMA(v16, v57, -1)
+	v59 := *(*float64)(unsafe.Pointer(&table7ecfabc9[v56&15]))
+	v60 := math.FMA(v17, 0.6931471805599453, v59)
 	v61 := float64(v58 * v58)
-	v62 := fma64(-0.12521872078223403, v58, 0.14285816215797267)
-	v63 := fma64(0.11061311851318263, v61, v62)
-	v64 := fma64(-0.16666650752744863, v58, 0.19999999945962937)
-	v65 := fma64(v63, v61, v64)
-	v66 := fma64(-0.25000000004260287, v58, 0.3333333333334116)
-	v67 := fma64(v65, v61, v66)
-	v68 := fma64(v67, v58, -0.499999999999997)
-	v69 := fma64(v68, v58, 1)
-	v70 := fma64(v58, v69, v60)
+	v62 := math.FMA(-0.12521872078223403, v58, 0.14285816215797267)
+	v63 := math.FMA(0.11061311851318263, v61, v62)
+	v64 := math.FMA(-0.16666650752744863, v58, 0.19999999945962937)
+	v65 := math.FMA(v63, v61, v64)
+	v66 := math.FMA(-0.25000000004260287, v58, 0.3333333333334116)
+	v67 := math.FMA(v65, v61, v66)
+	v68 := math.FMA(v67, v58, -0.499999999999997)
+	v69 := math.FMA(v68, v58, 1)
+	v70 := math.FMA(v58, v69, v60)
 	v71 := v70
 	if v4 {
 		v72 := v0 == 0
@@ -219,10 +205,7 @@ func FastLogF64(x float64) float64 {
 		v76 := 0 < v0
 		v77 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v78 := v76 && v77
-		v79 := v75
-		if v78 {
-			v79 = v70
-		}
+		v79 := choose64(v78, v70, v75)
 		v71 = v79
 	}
 	return v71

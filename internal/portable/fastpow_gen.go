@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func FastPowF32Slice(dst, x, y []float32) {
@@ -49,10 +50,7 @@ func FastPowF32(x float32, y float32) float32 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 1.1754944e-38
-			v34 := float32(1)
-			if v33 {
-				v34 = 4.2949673e+09
-			}
+			v34 := choose32(v33, 4.2949673e+09, 1)
 			v35 := float32(v7 * v34)
 			v36 := math.Float32bits(v35)
 			v37 := v36 & 0x7fffff
@@ -72,10 +70,7 @@ func FastPowF32(x float32, y float32) float32 {
 			v51 := v50 >> 23
 			v52 := v51 - 0x7f
 			v53 := float32(int32(v52))
-			v54 := float32(0)
-			if v33 {
-				v54 = 32
-			}
+			v54 := choose32(v33, 32, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -83,10 +78,10 @@ func FastPowF32(x float32, y float32) float32 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float32bits(v24)
-	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v58 := *(*float32)(unsafe.Pointer(&table52fa328b[v57&15]))
 	v59 := fma32(v22, v58, -1)
-	v60 := math.Float32frombits(table419eb3f4[v57&15])
-	v61 := math.Float32frombits(table96a84bb2[v57&15])
+	v60 := *(*float32)(unsafe.Pointer(&table419eb3f4[v57&15]))
+	v61 := *(*float32)(unsafe.Pointer(&table96a84bb2[v57&15]))
 	v62 := v23 + v60
 	v63 := fma32(-0.36088064, v59, 0.4813454)
 	v64 := fma32(v63, v59, -0.7213475)
@@ -99,7 +94,7 @@ func FastPowF32(x float32, y float32) float32 {
 	v71 := -v69
 	v72 := fma32(v2, v62, v71)
 	v73 := fma32(v2, v66, v72)
-	v74 := math.Float32frombits(table78fd0109[v70&31])
+	v74 := *(*float32)(unsafe.Pointer(&table78fd0109[v70&31]))
 	v75 := float32(v74 * v73)
 	v76 := fma32(0.24022879, v73, 0.6931574)
 	v77 := fma32(v75, v76, v74)
@@ -123,37 +118,19 @@ func FastPowF32(x float32, y float32) float32 {
 		v94 := math.Float32frombits(v79)
 		v95 := float32(math.Floor(float64(v69)))
 		v96 := -126 < v95
-		v97 := float32(-126)
-		if v96 {
-			v97 = v95
-		}
+		v97 := choose32(v96, v95, -126)
 		v98 := v97 < 127
-		v99 := float32(127)
-		if v98 {
-			v99 = v97
-		}
+		v99 := choose32(v98, v97, 127)
 		v100 := v95 - v99
 		v101 := -126 < v100
-		v102 := float32(-126)
-		if v101 {
-			v102 = v100
-		}
+		v102 := choose32(v101, v100, -126)
 		v103 := v102 < 127
-		v104 := float32(127)
-		if v103 {
-			v104 = v102
-		}
+		v104 := choose32(v103, v102, 127)
 		v105 := v100 - v104
 		v106 := -126 < v105
-		v107 := float32(-126)
-		if v106 {
-			v107 = v105
-		}
+		v107 := choose32(v106, v105, -126)
 		v108 := v107 < 127
-		v109 := float32(127)
-		if v108 {
-			v109 = v107
-		}
+		v109 := choose32(v108, v107, 127)
 		v110 := v109 + 1.2583039e+07
 		v111 := math.Float32bits(v110)
 		v112 := v111 << 23
@@ -202,43 +179,25 @@ func FastPowF32(x float32, y float32) float32 {
 			v154 := -v152
 			v155 := fma32(v2, v145, v154)
 			v156 := fma32(v2, v149, v155)
-			v157 := math.Float32frombits(table78fd0109[v153&31])
+			v157 := *(*float32)(unsafe.Pointer(&table78fd0109[v153&31]))
 			v158 := float32(v157 * v156)
 			v159 := fma32(0.24022879, v156, 0.6931574)
 			v160 := fma32(v158, v159, v157)
 			v161 := float32(math.Floor(float64(v152)))
 			v162 := -126 < v161
-			v163 := float32(-126)
-			if v162 {
-				v163 = v161
-			}
+			v163 := choose32(v162, v161, -126)
 			v164 := v163 < 127
-			v165 := float32(127)
-			if v164 {
-				v165 = v163
-			}
+			v165 := choose32(v164, v163, 127)
 			v166 := v161 - v165
 			v167 := -126 < v166
-			v168 := float32(-126)
-			if v167 {
-				v168 = v166
-			}
+			v168 := choose32(v167, v166, -126)
 			v169 := v168 < 127
-			v170 := float32(127)
-			if v169 {
-				v170 = v168
-			}
+			v170 := choose32(v169, v168, 127)
 			v171 := v166 - v170
 			v172 := -126 < v171
-			v173 := float32(-126)
-			if v172 {
-				v173 = v171
-			}
+			v173 := choose32(v172, v171, -126)
 			v174 := v173 < 127
-			v175 := float32(127)
-			if v174 {
-				v175 = v173
-			}
+			v175 := choose32(v174, v173, 127)
 			v176 := v175 + 1.2583039e+07
 			v177 := math.Float32bits(v176)
 			v178 := v177 << 23
@@ -281,22 +240,13 @@ func FastPowF32(x float32, y float32) float32 {
 		v213 := float32(v212 * v2)
 		v214 := 0 < v213
 		v215 := v213 < 0
-		v216 := float32(1)
-		if v215 {
-			v216 = 0
-		}
+		v216 := choose32(v215, 0, 1)
 		v217 := v216
 		if v214 {
 			v217 = math.Float32frombits(0x7f800000)
 		}
-		v218 := v217
-		if v126 {
-			v218 = v128
-		}
-		v219 := float32(0)
-		if v197 {
-			v219 = v0
-		}
+		v218 := choose32(v126, v128, v217)
+		v219 := choose32(v197, v0, 0)
 		v220 := math.Float32bits(v218)
 		v221 := v220 & 0x7fffffff
 		v222 := math.Float32bits(v219)
@@ -355,10 +305,7 @@ func FastPowF64(x float64, y float64) float64 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 2.2250738585072014e-308
-			v34 := float64(1)
-			if v33 {
-				v34 = 1.8446744073709552e+19
-			}
+			v34 := choose64(v33, 1.8446744073709552e+19, 1)
 			v35 := float64(v7 * v34)
 			v36 := math.Float64bits(v35)
 			v37 := v36 & 0xfffffffffffff
@@ -378,10 +325,7 @@ func FastPowF64(x float64, y float64) float64 {
 			v51 := v50 >> 52
 			v52 := v51 - 0x3ff
 			v53 := float64(int64(v52))
-			v54 := float64(0)
-			if v33 {
-				v54 = 64
-			}
+			v54 := choose64(v33, 64, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -389,36 +333,36 @@ func FastPowF64(x float64, y float64) float64 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float64bits(v24)
-	v58 := math.Float64frombits(table83c8973f[v57&15])
-	v59 := fma64(v22, v58, -1)
-	v60 := math.Float64frombits(tableb03d3bb1[v57&15])
-	v61 := math.Float64frombits(tableed96b952[v57&15])
+	v58 := *(*float64)(unsafe.Pointer(&table83c8973f[v57&15]))
+	v59 := math.FMA(v22, v58, -1)
+	v60 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v57&15]))
+	v61 := *(*float64)(unsafe.Pointer(&tableed96b952[v57&15]))
 	v62 := v23 + v60
 	v63 := float64(v59 * v59)
-	v64 := fma64(-0.1807303248480953, v59, 0.20609902156553037)
-	v65 := fma64(0.16065525076678674, v63, v64)
-	v66 := fma64(-0.24044880591165577, v59, 0.28853900815995337)
-	v67 := fma64(v65, v63, v66)
-	v68 := fma64(-0.36067376035613535, v59, 0.4808983469630714)
-	v69 := fma64(v67, v63, v68)
-	v70 := fma64(v69, v59, -0.7213475204444669)
-	v71 := fma64(v70, v59, 1.4426950408889634)
-	v72 := fma64(v59, v71, v61)
+	v64 := math.FMA(-0.1807303248480953, v59, 0.20609902156553037)
+	v65 := math.FMA(0.16065525076678674, v63, v64)
+	v66 := math.FMA(-0.24044880591165577, v59, 0.28853900815995337)
+	v67 := math.FMA(v65, v63, v66)
+	v68 := math.FMA(-0.36067376035613535, v59, 0.4808983469630714)
+	v69 := math.FMA(v67, v63, v68)
+	v70 := math.FMA(v69, v59, -0.7213475204444669)
+	v71 := math.FMA(v70, v59, 1.4426950408889634)
+	v72 := math.FMA(v59, v71, v61)
 	v73 := v62 + v72
-	v74 := fma64(v2, v73, 4.22212465065984e+14)
+	v74 := math.FMA(v2, v73, 4.22212465065984e+14)
 	v75 := v74 - 4.22212465065984e+14
 	v76 := math.Float64bits(v74)
 	v77 := -v75
-	v78 := fma64(v2, v62, v77)
-	v79 := fma64(v2, v72, v78)
-	v80 := math.Float64frombits(table3fc24b98[v76&15])
+	v78 := math.FMA(v2, v62, v77)
+	v79 := math.FMA(v2, v72, v78)
+	v80 := *(*float64)(unsafe.Pointer(&table3fc24b98[v76&15]))
 	v81 := float64(v80 * v79)
-	v82 := fma64(0.000154038166691529, v79, 0.0013333818917363243)
-	v83 := fma64(v82, v79, 0.009618129105686456)
-	v84 := fma64(v83, v79, 0.05550410865212271)
-	v85 := fma64(v84, v79, 0.2402265069591011)
-	v86 := fma64(v85, v79, 0.6931471805599468)
-	v87 := fma64(v81, v86, v80)
+	v82 := math.FMA(0.000154038166691529, v79, 0.0013333818917363243)
+	v83 := math.FMA(v82, v79, 0.009618129105686456)
+	v84 := math.FMA(v83, v79, 0.05550410865212271)
+	v85 := math.FMA(v84, v79, 0.2402265069591011)
+	v86 := math.FMA(v85, v79, 0.6931471805599468)
+	v87 := math.FMA(v81, v86, v80)
 	v88 := math.Float64bits(v75)
 	v89 := v88 & 0x7fffffffffffffff
 	v90 := v89 < 0x408fe80000000000
@@ -439,37 +383,19 @@ func FastPowF64(x float64, y float64) float64 {
 		v104 := math.Float64frombits(v89)
 		v105 := float64(math.Floor(float64(v75)))
 		v106 := -1022 < v105
-		v107 := float64(-1022)
-		if v106 {
-			v107 = v105
-		}
+		v107 := choose64(v106, v105, -1022)
 		v108 := v107 < 1023
-		v109 := float64(1023)
-		if v108 {
-			v109 = v107
-		}
+		v109 := choose64(v108, v107, 1023)
 		v110 := v105 - v109
 		v111 := -1022 < v110
-		v112 := float64(-1022)
-		if v111 {
-			v112 = v110
-		}
+		v112 := choose64(v111, v110, -1022)
 		v113 := v112 < 1023
-		v114 := float64(1023)
-		if v113 {
-			v114 = v112
-		}
+		v114 := choose64(v113, v112, 1023)
 		v115 := v110 - v114
 		v116 := -1022 < v115
-		v117 := float64(-1022)
-		if v116 {
-			v117 = v115
-		}
+		v117 := choose64(v116, v115, -1022)
 		v118 := v117 < 1023
-		v119 := float64(1023)
-		if v118 {
-			v119 = v117
-		}
+		v119 := choose64(v118, v117, 1023)
 		v120 := v119 + 6.755399441056767e+15
 		v121 := math.Float64bits(v120)
 		v122 := v121 << 52
@@ -490,80 +416,62 @@ func FastPowF64(x float64, y float64) float64 {
 		v137 := v96 && v136
 		v138 := v134
 		if v137 {
-			v139 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
-			v140 := fma64(0.13153025994973605, v63, v139)
-			v141 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
-			v142 := fma64(v140, v63, v141)
-			v143 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
-			v144 := fma64(v142, v63, v143)
-			v145 := fma64(v144, v59, -0.36067376022222003)
-			v146 := fma64(v145, v59, 2.5288808324062953e-17)
+			v139 := math.FMA(-0.14462071505614207, v59, 0.16029898718543176)
+			v140 := math.FMA(0.13153025994973605, v63, v139)
+			v141 := math.FMA(-0.18033651966400902, v59, 0.2060992917969285)
+			v142 := math.FMA(v140, v63, v141)
+			v143 := math.FMA(-0.24044917363215565, v59, 0.28853900817774797)
+			v144 := math.FMA(v142, v63, v143)
+			v145 := math.FMA(v144, v59, -0.36067376022222003)
+			v146 := math.FMA(v145, v59, 2.5288808324062953e-17)
 			v147 := 0.4808983469629878 + v146
 			v148 := 0.4808983469629878 - v147
 			v149 := v148 + v146
-			v150 := fma64(v147, v59, -0.7213475204444817)
+			v150 := math.FMA(v147, v59, -0.7213475204444817)
 			v151 := -0.7213475204444817 - v150
-			v152 := fma64(v147, v59, v151)
-			v153 := fma64(v149, v59, -1.0177636870465517e-17)
+			v152 := math.FMA(v147, v59, v151)
+			v153 := math.FMA(v149, v59, -1.0177636870465517e-17)
 			v154 := v152 + v153
-			v155 := fma64(v150, v59, 1.4426950408889634)
+			v155 := math.FMA(v150, v59, 1.4426950408889634)
 			v156 := 1.4426950408889634 - v155
-			v157 := fma64(v150, v59, v156)
-			v158 := fma64(v154, v59, 2.0355273740931033e-17)
+			v157 := math.FMA(v150, v59, v156)
+			v158 := math.FMA(v154, v59, 2.0355273740931033e-17)
 			v159 := v157 + v158
-			v160 := fma64(v155, v59, v62)
+			v160 := math.FMA(v155, v59, v62)
 			v161 := v62 - v160
-			v162 := fma64(v155, v59, v161)
-			v163 := fma64(v159, v59, v61)
+			v162 := math.FMA(v155, v59, v161)
+			v163 := math.FMA(v159, v59, v61)
 			v164 := v162 + v163
 			v165 := v160 + v164
-			v166 := fma64(v2, v165, 4.22212465065984e+14)
+			v166 := math.FMA(v2, v165, 4.22212465065984e+14)
 			v167 := v166 - 4.22212465065984e+14
 			v168 := math.Float64bits(v166)
 			v169 := -v167
-			v170 := fma64(v2, v160, v169)
-			v171 := fma64(v2, v164, v170)
-			v172 := math.Float64frombits(table3fc24b98[v168&15])
+			v170 := math.FMA(v2, v160, v169)
+			v171 := math.FMA(v2, v164, v170)
+			v172 := *(*float64)(unsafe.Pointer(&table3fc24b98[v168&15]))
 			v173 := float64(v172 * v171)
-			v174 := fma64(0.000154038166691529, v171, 0.0013333818917363243)
-			v175 := fma64(v174, v171, 0.009618129105686456)
-			v176 := fma64(v175, v171, 0.05550410865212271)
-			v177 := fma64(v176, v171, 0.2402265069591011)
-			v178 := fma64(v177, v171, 0.6931471805599468)
-			v179 := fma64(v173, v178, v172)
+			v174 := math.FMA(0.000154038166691529, v171, 0.0013333818917363243)
+			v175 := math.FMA(v174, v171, 0.009618129105686456)
+			v176 := math.FMA(v175, v171, 0.05550410865212271)
+			v177 := math.FMA(v176, v171, 0.2402265069591011)
+			v178 := math.FMA(v177, v171, 0.6931471805599468)
+			v179 := math.FMA(v173, v178, v172)
 			v180 := float64(math.Floor(float64(v167)))
 			v181 := -1022 < v180
-			v182 := float64(-1022)
-			if v181 {
-				v182 = v180
-			}
+			v182 := choose64(v181, v180, -1022)
 			v183 := v182 < 1023
-			v184 := float64(1023)
-			if v183 {
-				v184 = v182
-			}
+			v184 := choose64(v183, v182, 1023)
 			v185 := v180 - v184
 			v186 := -1022 < v185
-			v187 := float64(-1022)
-			if v186 {
-				v187 = v185
-			}
+			v187 := choose64(v186, v185, -1022)
 			v188 := v187 < 1023
-			v189 := float64(1023)
-			if v188 {
-				v189 = v187
-			}
+			v189 := choose64(v188, v187, 1023)
 			v190 := v185 - v189
 			v191 := -1022 < v190
-			v192 := float64(-1022)
-			if v191 {
-				v192 = v190
-			}
+			v192 := choose64(v191, v190, -1022)
 			v193 := v192 < 1023
-			v194 := float64(1023)
-			if v193 {
-				v194 = v192
-			}
+			v194 := choose64(v193, v192, 1023)
 			v195 := v194 + 6.755399441056767e+15
 			v196 := math.Float64bits(v195)
 			v197 := v196 << 52
@@ -583,7 +491,7 @@ func FastPowF64(x float64, y float64) float64 {
 		}
 		v210 := float64(v2 * 0.5)
 		v211 := float64(math.RoundToEven(float64(v210)))
-		v212 := fma64(v211, -2, v2)
+		v212 := math.FMA(v211, -2, v2)
 		v213 := math.Float64bits(v212)
 		v214 := v213 & 0x7fffffffffffffff
 		v215 := math.Float64frombits(v214)
@@ -606,22 +514,13 @@ func FastPowF64(x float64, y float64) float64 {
 		v232 := float64(v231 * v2)
 		v233 := 0 < v232
 		v234 := v232 < 0
-		v235 := float64(1)
-		if v234 {
-			v235 = 0
-		}
+		v235 := choose64(v234, 0, 1)
 		v236 := v235
 		if v233 {
 			v236 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v237 := v236
-		if v136 {
-			v237 = v138
-		}
-		v238 := float64(0)
-		if v216 {
-			v238 = v0
-		}
+		v237 := choose64(v136, v138, v236)
+		v238 := choose64(v216, v0, 0)
 		v239 := math.Float64bits(v237)
 		v240 := v239 & 0x7fffffffffffffff
 		v241 := math.Float64bits(v238)

@@ -18,10 +18,7 @@ func FastTanhF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 10
-	v5 := float32(10)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 10)
 	v6 := fma32(v5, 2.88539, 1.2582912e+07)
 	v7 := v6 - 1.2582912e+07
 	v8 := math.Float32bits(v6)
@@ -64,22 +61,19 @@ func FastTanhF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := v3 < 20
-	v5 := float64(20)
-	if v4 {
-		v5 = v3
-	}
-	v6 := fma64(v5, 2.8853900817779268, 6.755399441055744e+15)
+	v5 := choose64(v4, v3, 20)
+	v6 := math.FMA(v5, 2.8853900817779268, 6.755399441055744e+15)
 	v7 := v6 - 6.755399441055744e+15
 	v8 := math.Float64bits(v6)
-	v9 := fma64(v7, -0.34657359027997264, v5)
+	v9 := math.FMA(v7, -0.34657359027997264, v5)
 	v10 := float64(v9 * v9)
-	v11 := fma64(0.003444726006265673, v10, -0.008857300024418946)
-	v12 := fma64(v11, v10, 0.021869370464431007)
-	v13 := fma64(v12, v10, -0.053968252778833894)
-	v14 := fma64(v13, v10, 0.13333333332782035)
-	v15 := fma64(v14, v10, -0.3333333333333248)
+	v11 := math.FMA(0.003444726006265673, v10, -0.008857300024418946)
+	v12 := math.FMA(v11, v10, 0.021869370464431007)
+	v13 := math.FMA(v12, v10, -0.053968252778833894)
+	v14 := math.FMA(v13, v10, 0.13333333332782035)
+	v15 := math.FMA(v14, v10, -0.3333333333333248)
 	v16 := float64(v9 * v10)
-	v17 := fma64(v16, v15, v9)
+	v17 := math.FMA(v16, v15, v9)
 	v18 := v8 << 52
 	v19 := 0x3ff0000000000000 + v18
 	v20 := math.Float64frombits(v19)
@@ -87,8 +81,8 @@ func FastTanhF64(x float64) float64 {
 	v22 := v20 + 1
 	v23 := v0 == v0
 	v24 := !v23
-	v25 := fma64(v22, v17, v21)
-	v26 := fma64(v21, v17, v22)
+	v25 := math.FMA(v22, v17, v21)
+	v26 := math.FMA(v21, v17, v22)
 	v27 := float64(v25 / v26)
 	v28 := math.Float64bits(v27)
 	v29 := v28 & 0x7fffffffffffffff

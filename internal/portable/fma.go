@@ -1,23 +1,36 @@
 // Package portable holds the kernels in plain Go: for each, a function
-// of one element and a loop over slices. All but this file is generated.
+// of one element and a loop over slices. They are in the generated files.
 package portable
 
 import "math"
 
-func fma64(a, b, c float64) float64 { return math.FMA(a, b, c) }
-
-// fma32 works in float64, where the product is exact. Rounding the sum twice can go
-// wrong only if the first rounding lands halfway between two float32 values.
+// fma32 works in float64, where the product is exact.
 func fma32(a, b, c float32) float32 {
-	product := float64(a) * float64(b)
-	sum := product + float64(c)
-	const belowHalfway = 1<<28 - 1
-	if bits := math.Float64bits(sum); bits&belowHalfway == 0 {
-		fromC := sum - product
-		if err := (product - (sum - fromC)) + (float64(c) - fromC); err < 0 || err > 0 {
-			// One step towards the exact sum breaks the tie.
-			sum = math.Float64frombits(bits + 1 - 2*((math.Float64bits(err)^bits)>>63))
-		}
+	return fma32Sum(float64(a)*float64(b), float64(c), fma32SumToOdd)
+}
+
+// fma32Sum rounds a+b to float32. Rounding twice can go wrong only if the first rounding lands
+// halfway between two float32 values, as any subnormal but zero is taken to. The cure is a
+// parameter because Go then finds fma32 cheap enough to inline.
+func fma32Sum(a, b float64, cure func(a, b float64) float64) float32 {
+	const dropped, half, leastNormal = 1<<29 - 1, 1 << 28, (1023 - 126) << 52
+	sum := a + b
+	if bits := math.Float64bits(sum); bits&dropped == half || bits<<1-1 < leastNormal<<1 {
+		sum = cure(a, b)
 	}
 	return float32(sum)
+}
+
+// fma32SumToOdd returns a finite a+b rounded to odd, which no second rounding to fewer bits can spoil.
+// It is too seldom needed to be copied into every kernel.
+//
+//go:noinline
+func fma32SumToOdd(a, b float64) float64 {
+	sum := a + b
+	fromB := sum - a
+	if err := (a - (sum - fromB)) + (b - fromB); err != 0 {
+		bits := math.Float64bits(sum)
+		return math.Float64frombits((bits - (math.Float64bits(err)^bits)>>63) | 1)
+	}
+	return sum
 }

@@ -38,7 +38,7 @@ func FMAF64(x float64, y float64, z float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := float64(z)
-	v3 := fma64(v0, v1, v2)
+	v3 := math.FMA(v0, v1, v2)
 	v4 := v3 == v3
 	v5 := !v4
 	v6 := v3
@@ -64,16 +64,10 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -87,16 +81,10 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
@@ -110,16 +98,10 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v40 := v39 - 6.1035156e-05
 	v41 := int32(v35) < 31744
 	v42 := v37 + 0x38000000
-	v43 := v42
-	if v41 {
-		v43 = v37
-	}
+	v43 := choose[uint32](v41, v37, v42)
 	v44 := int32(v35) < 1024
 	v45 := math.Float32bits(v40)
-	v46 := v43
-	if v44 {
-		v46 = v45
-	}
+	v46 := choose[uint32](v44, v45, v43)
 	v47 := v34 & 0x8000
 	v48 := v47 << 16
 	v49 := v46 | v48
@@ -142,16 +124,10 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v66 := 0 < v65
 	v67 := v65 < 0
 	v68 := v58 - 0x1
-	v69 := v58
-	if v67 {
-		v69 = v68
-	}
+	v69 := choose[uint32](v67, v68, v58)
 	v70 := v66 || v67
 	v71 := v69 | 0x1
-	v72 := v58
-	if v70 {
-		v72 = v71
-	}
+	v72 := choose[uint32](v70, v71, v58)
 	v73 := math.Float32frombits(v72)
 	v74 := v73
 	if v61 {
@@ -176,21 +152,12 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 		v93 := 0 < v92
 		v94 := v92 < 0
 		v95 := v85 - 0x1
-		v96 := v85
-		if v94 {
-			v96 = v95
-		}
+		v96 := choose[uint64](v94, v95, v85)
 		v97 := v93 || v94
 		v98 := v96 | 0x1
-		v99 := v85
-		if v97 {
-			v99 = v98
-		}
+		v99 := choose[uint64](v97, v98, v85)
 		v100 := math.Float64frombits(v99)
-		v101 := v79
-		if v88 {
-			v101 = v100
-		}
+		v101 := choose64(v88, v100, v79)
 		v102 := float32(v101)
 		v103 := v102 == v102
 		v104 := float32(math.Float32frombits(0x7fc00000))
@@ -209,17 +176,11 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 		v114 := v112 < v108
 		v115 := v109 - 0x1
 		v116 := v114
-		v117 := v109
-		if v116 {
-			v117 = v115
-		}
+		v117 := choose[uint32](v116, v115, v109)
 		v118 := v113 || v114
 		v119 := v117 | 0x1
 		v120 := v118
-		v121 := v109
-		if v120 {
-			v121 = v119
-		}
+		v121 := choose[uint32](v120, v119, v109)
 		v122 := math.Float32frombits(v121)
 		v74 = v122
 	}
@@ -227,15 +188,9 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v124 := v123 & 0x7fffffff
 	v125 := math.Float32frombits(v124)
 	v126 := v125 < 65536
-	v127 := float32(65536)
-	if v126 {
-		v127 = v125
-	}
+	v127 := choose32(v126, v125, 65536)
 	v128 := 6.1035156e-05 < v127
-	v129 := float32(6.1035156e-05)
-	if v128 {
-		v129 = v127
-	}
+	v129 := choose32(v128, v127, 6.1035156e-05)
 	v130 := math.Float32bits(v129)
 	v131 := v130 & 0x7f800000
 	v132 := v131 + 0x6800000
@@ -250,10 +205,7 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v141 := v123 >> 16
 	v142 := v141 & 0x8000
 	v143 := v139 | v142
-	v144 := uint32(0x7e00)
-	if v140 {
-		v144 = v143
-	}
+	v144 := choose[uint32](v140, v143, 0x7e00)
 	return num.Float16FromBits(uint16(v144))
 }
 
@@ -300,16 +252,10 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 	v33 := 0 < v32
 	v34 := v32 < 0
 	v35 := v16 - 0x1
-	v36 := v16
-	if v34 {
-		v36 = v35
-	}
+	v36 := choose[uint32](v34, v35, v16)
 	v37 := v33 || v34
 	v38 := v36 | 0x1
-	v39 := v16
-	if v37 {
-		v39 = v38
-	}
+	v39 := choose[uint32](v37, v38, v16)
 	v40 := math.Float32frombits(v39)
 	v41 := v40
 	if v28 {
@@ -334,21 +280,12 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 		v60 := 0 < v59
 		v61 := v59 < 0
 		v62 := v52 - 0x1
-		v63 := v52
-		if v61 {
-			v63 = v62
-		}
+		v63 := choose[uint64](v61, v62, v52)
 		v64 := v60 || v61
 		v65 := v63 | 0x1
-		v66 := v52
-		if v64 {
-			v66 = v65
-		}
+		v66 := choose[uint64](v64, v65, v52)
 		v67 := math.Float64frombits(v66)
-		v68 := v46
-		if v55 {
-			v68 = v67
-		}
+		v68 := choose64(v55, v67, v46)
 		v69 := float32(v68)
 		v70 := v69 == v69
 		v71 := float32(math.Float32frombits(0x7fc00000))
@@ -367,17 +304,11 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 		v81 := v79 < v75
 		v82 := v76 - 0x1
 		v83 := v81
-		v84 := v76
-		if v83 {
-			v84 = v82
-		}
+		v84 := choose[uint32](v83, v82, v76)
 		v85 := v80 || v81
 		v86 := v84 | 0x1
 		v87 := v85
-		v88 := v76
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose[uint32](v87, v86, v76)
 		v89 := math.Float32frombits(v88)
 		v41 = v89
 	}

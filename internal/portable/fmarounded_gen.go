@@ -50,64 +50,40 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v33 := v19 < math.Float32frombits(0x7f800000)
 		v34 := v32 && v33
 		v35 := v22 < 1.1754944e-38
-		v36 := float32(1)
-		if v35 {
-			v36 = 4.2949673e+09
-		}
+		v36 := choose32(v35, 4.2949673e+09, 1)
 		v37 := float32(v22 * v36)
 		v38 := math.Float32bits(v37)
 		v39 := v38 & 0x7fffffff
 		v40 := v39 >> 23
 		v41 := v40 - 0x7f
 		v42 := float32(int32(v41))
-		v43 := float32(0)
-		if v35 {
-			v43 = 32
-		}
+		v43 := choose32(v35, 32, 0)
 		v44 := v42 - v43
 		v45 := v28 < 1.1754944e-38
-		v46 := float32(1)
-		if v45 {
-			v46 = 4.2949673e+09
-		}
+		v46 := choose32(v45, 4.2949673e+09, 1)
 		v47 := float32(v28 * v46)
 		v48 := math.Float32bits(v47)
 		v49 := v48 & 0x7fffffff
 		v50 := v49 >> 23
 		v51 := v50 - 0x7f
 		v52 := float32(int32(v51))
-		v53 := float32(0)
-		if v45 {
-			v53 = 32
-		}
+		v53 := choose32(v45, 32, 0)
 		v54 := v52 - v53
 		v55 := v44 + v54
 		v56 := v2 == 0
 		v57 := v19 < 1.1754944e-38
-		v58 := float32(1)
-		if v57 {
-			v58 = 4.2949673e+09
-		}
+		v58 := choose32(v57, 4.2949673e+09, 1)
 		v59 := float32(v19 * v58)
 		v60 := math.Float32bits(v59)
 		v61 := v60 & 0x7fffffff
 		v62 := v61 >> 23
 		v63 := v62 - 0x7f
 		v64 := float32(int32(v63))
-		v65 := float32(0)
-		if v57 {
-			v65 = 32
-		}
+		v65 := choose32(v57, 32, 0)
 		v66 := v64 - v65
-		v67 := v66
-		if v56 {
-			v67 = v55
-		}
+		v67 := choose32(v56, v55, v66)
 		v68 := v67 < v55
-		v69 := v67
-		if v68 {
-			v69 = v55
-		}
+		v69 := choose32(v68, v55, v67)
 		v70 := v38 & 0x7fffff
 		v71 := v70 | 0x3f800000
 		v72 := v71 & 0x7fffffff
@@ -116,43 +92,22 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v75 := math.Float32frombits(v74)
 		v76 := v55 - v69
 		v77 := -56 < v76
-		v78 := float32(-56)
-		if v77 {
-			v78 = v76
-		}
+		v78 := choose32(v77, v76, -56)
 		v79 := float32(math.Floor(float64(v78)))
 		v80 := -126 < v79
-		v81 := float32(-126)
-		if v80 {
-			v81 = v79
-		}
+		v81 := choose32(v80, v79, -126)
 		v82 := v81 < 127
-		v83 := float32(127)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose32(v82, v81, 127)
 		v84 := v79 - v83
 		v85 := -126 < v84
-		v86 := float32(-126)
-		if v85 {
-			v86 = v84
-		}
+		v86 := choose32(v85, v84, -126)
 		v87 := v86 < 127
-		v88 := float32(127)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose32(v87, v86, 127)
 		v89 := v84 - v88
 		v90 := -126 < v89
-		v91 := float32(-126)
-		if v90 {
-			v91 = v89
-		}
+		v91 := choose32(v90, v89, -126)
 		v92 := v91 < 127
-		v93 := float32(127)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose32(v92, v91, 127)
 		v94 := v93 + 1.2583039e+07
 		v95 := math.Float32bits(v94)
 		v96 := v95 << 23
@@ -168,20 +123,14 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v106 := v105 << 23
 		v107 := math.Float32frombits(v106)
 		v108 := float32(v103 * v107)
-		v109 := float32(0)
-		if v34 {
-			v109 = v108
-		}
+		v109 := choose32(v34, v108, 0)
 		v110 := v48 & 0x7fffff
 		v111 := v110 | 0x3f800000
 		v112 := v111 & 0x7fffffff
 		v113 := v26 & 0x80000000
 		v114 := v112 | v113
 		v115 := math.Float32frombits(v114)
-		v116 := float32(0)
-		if v34 {
-			v116 = v115
-		}
+		v116 := choose32(v34, v115, 0)
 		v117 := v34 && !v56
 		v118 := v60 & 0x7fffff
 		v119 := v118 | 0x3f800000
@@ -191,43 +140,22 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v123 := math.Float32frombits(v122)
 		v124 := v67 - v69
 		v125 := -56 < v124
-		v126 := float32(-56)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose32(v125, v124, -56)
 		v127 := float32(math.Floor(float64(v126)))
 		v128 := -126 < v127
-		v129 := float32(-126)
-		if v128 {
-			v129 = v127
-		}
+		v129 := choose32(v128, v127, -126)
 		v130 := v129 < 127
-		v131 := float32(127)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose32(v130, v129, 127)
 		v132 := v127 - v131
 		v133 := -126 < v132
-		v134 := float32(-126)
-		if v133 {
-			v134 = v132
-		}
+		v134 := choose32(v133, v132, -126)
 		v135 := v134 < 127
-		v136 := float32(127)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose32(v135, v134, 127)
 		v137 := v132 - v136
 		v138 := -126 < v137
-		v139 := float32(-126)
-		if v138 {
-			v139 = v137
-		}
+		v139 := choose32(v138, v137, -126)
 		v140 := v139 < 127
-		v141 := float32(127)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose32(v140, v139, 127)
 		v142 := v141 + 1.2583039e+07
 		v143 := math.Float32bits(v142)
 		v144 := v143 << 23
@@ -243,44 +171,23 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v154 := v153 << 23
 		v155 := math.Float32frombits(v154)
 		v156 := float32(v151 * v155)
-		v157 := float32(0)
-		if v117 {
-			v157 = v156
-		}
+		v157 := choose32(v117, v156, 0)
 		v158 := -v69
 		v159 := float32(math.Floor(float64(v158)))
 		v160 := -126 < v159
-		v161 := float32(-126)
-		if v160 {
-			v161 = v159
-		}
+		v161 := choose32(v160, v159, -126)
 		v162 := v161 < 127
-		v163 := float32(127)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose32(v162, v161, 127)
 		v164 := v159 - v163
 		v165 := -126 < v164
-		v166 := float32(-126)
-		if v165 {
-			v166 = v164
-		}
+		v166 := choose32(v165, v164, -126)
 		v167 := v166 < 127
-		v168 := float32(127)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose32(v167, v166, 127)
 		v169 := v164 - v168
 		v170 := -126 < v169
-		v171 := float32(-126)
-		if v170 {
-			v171 = v169
-		}
+		v171 := choose32(v170, v169, -126)
 		v172 := v171 < 127
-		v173 := float32(127)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose32(v172, v171, 127)
 		v174 := v173 + 1.2583039e+07
 		v175 := math.Float32bits(v174)
 		v176 := v175 << 23
@@ -296,10 +203,7 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v186 := v185 << 23
 		v187 := math.Float32frombits(v186)
 		v188 := float32(v183 * v187)
-		v189 := float32(0)
-		if v34 {
-			v189 = v188
-		}
+		v189 := choose32(v34, v188, 0)
 		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
 	v190 := float32(v15 * v16)
@@ -331,16 +235,10 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 	v216 := math.Float32bits(v3)
 	v217 := v215 < 0
 	v218 := v216 - 0x1
-	v219 := v216
-	if v217 {
-		v219 = v218
-	}
+	v219 := choose[uint32](v217, v218, v216)
 	v220 := v3 == v3
 	v221 := math.Float32frombits(v219)
-	v222 := v3
-	if v220 {
-		v222 = v221
-	}
+	v222 := choose32(v220, v221, v3)
 	v223 := v222 == v222
 	v224 := !v223
 	v225 := v222
@@ -396,64 +294,40 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v35 := v21 < math.Float32frombits(0x7f800000)
 		v36 := v34 && v35
 		v37 := v24 < 1.1754944e-38
-		v38 := float32(1)
-		if v37 {
-			v38 = 4.2949673e+09
-		}
+		v38 := choose32(v37, 4.2949673e+09, 1)
 		v39 := float32(v24 * v38)
 		v40 := math.Float32bits(v39)
 		v41 := v40 & 0x7fffffff
 		v42 := v41 >> 23
 		v43 := v42 - 0x7f
 		v44 := float32(int32(v43))
-		v45 := float32(0)
-		if v37 {
-			v45 = 32
-		}
+		v45 := choose32(v37, 32, 0)
 		v46 := v44 - v45
 		v47 := v30 < 1.1754944e-38
-		v48 := float32(1)
-		if v47 {
-			v48 = 4.2949673e+09
-		}
+		v48 := choose32(v47, 4.2949673e+09, 1)
 		v49 := float32(v30 * v48)
 		v50 := math.Float32bits(v49)
 		v51 := v50 & 0x7fffffff
 		v52 := v51 >> 23
 		v53 := v52 - 0x7f
 		v54 := float32(int32(v53))
-		v55 := float32(0)
-		if v47 {
-			v55 = 32
-		}
+		v55 := choose32(v47, 32, 0)
 		v56 := v54 - v55
 		v57 := v46 + v56
 		v58 := v4 == 0
 		v59 := v21 < 1.1754944e-38
-		v60 := float32(1)
-		if v59 {
-			v60 = 4.2949673e+09
-		}
+		v60 := choose32(v59, 4.2949673e+09, 1)
 		v61 := float32(v21 * v60)
 		v62 := math.Float32bits(v61)
 		v63 := v62 & 0x7fffffff
 		v64 := v63 >> 23
 		v65 := v64 - 0x7f
 		v66 := float32(int32(v65))
-		v67 := float32(0)
-		if v59 {
-			v67 = 32
-		}
+		v67 := choose32(v59, 32, 0)
 		v68 := v66 - v67
-		v69 := v68
-		if v58 {
-			v69 = v57
-		}
+		v69 := choose32(v58, v57, v68)
 		v70 := v69 < v57
-		v71 := v69
-		if v70 {
-			v71 = v57
-		}
+		v71 := choose32(v70, v57, v69)
 		v72 := v40 & 0x7fffff
 		v73 := v72 | 0x3f800000
 		v74 := v73 & 0x7fffffff
@@ -462,43 +336,22 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v77 := math.Float32frombits(v76)
 		v78 := v57 - v71
 		v79 := -56 < v78
-		v80 := float32(-56)
-		if v79 {
-			v80 = v78
-		}
+		v80 := choose32(v79, v78, -56)
 		v81 := float32(math.Floor(float64(v80)))
 		v82 := -126 < v81
-		v83 := float32(-126)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose32(v82, v81, -126)
 		v84 := v83 < 127
-		v85 := float32(127)
-		if v84 {
-			v85 = v83
-		}
+		v85 := choose32(v84, v83, 127)
 		v86 := v81 - v85
 		v87 := -126 < v86
-		v88 := float32(-126)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose32(v87, v86, -126)
 		v89 := v88 < 127
-		v90 := float32(127)
-		if v89 {
-			v90 = v88
-		}
+		v90 := choose32(v89, v88, 127)
 		v91 := v86 - v90
 		v92 := -126 < v91
-		v93 := float32(-126)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose32(v92, v91, -126)
 		v94 := v93 < 127
-		v95 := float32(127)
-		if v94 {
-			v95 = v93
-		}
+		v95 := choose32(v94, v93, 127)
 		v96 := v95 + 1.2583039e+07
 		v97 := math.Float32bits(v96)
 		v98 := v97 << 23
@@ -514,20 +367,14 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v108 := v107 << 23
 		v109 := math.Float32frombits(v108)
 		v110 := float32(v105 * v109)
-		v111 := float32(0)
-		if v36 {
-			v111 = v110
-		}
+		v111 := choose32(v36, v110, 0)
 		v112 := v50 & 0x7fffff
 		v113 := v112 | 0x3f800000
 		v114 := v113 & 0x7fffffff
 		v115 := v28 & 0x80000000
 		v116 := v114 | v115
 		v117 := math.Float32frombits(v116)
-		v118 := float32(0)
-		if v36 {
-			v118 = v117
-		}
+		v118 := choose32(v36, v117, 0)
 		v119 := v36 && !v58
 		v120 := v62 & 0x7fffff
 		v121 := v120 | 0x3f800000
@@ -537,43 +384,22 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v125 := math.Float32frombits(v124)
 		v126 := v69 - v71
 		v127 := -56 < v126
-		v128 := float32(-56)
-		if v127 {
-			v128 = v126
-		}
+		v128 := choose32(v127, v126, -56)
 		v129 := float32(math.Floor(float64(v128)))
 		v130 := -126 < v129
-		v131 := float32(-126)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose32(v130, v129, -126)
 		v132 := v131 < 127
-		v133 := float32(127)
-		if v132 {
-			v133 = v131
-		}
+		v133 := choose32(v132, v131, 127)
 		v134 := v129 - v133
 		v135 := -126 < v134
-		v136 := float32(-126)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose32(v135, v134, -126)
 		v137 := v136 < 127
-		v138 := float32(127)
-		if v137 {
-			v138 = v136
-		}
+		v138 := choose32(v137, v136, 127)
 		v139 := v134 - v138
 		v140 := -126 < v139
-		v141 := float32(-126)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose32(v140, v139, -126)
 		v142 := v141 < 127
-		v143 := float32(127)
-		if v142 {
-			v143 = v141
-		}
+		v143 := choose32(v142, v141, 127)
 		v144 := v143 + 1.2583039e+07
 		v145 := math.Float32bits(v144)
 		v146 := v145 << 23
@@ -589,44 +415,23 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v156 := v155 << 23
 		v157 := math.Float32frombits(v156)
 		v158 := float32(v153 * v157)
-		v159 := float32(0)
-		if v119 {
-			v159 = v158
-		}
+		v159 := choose32(v119, v158, 0)
 		v160 := -v71
 		v161 := float32(math.Floor(float64(v160)))
 		v162 := -126 < v161
-		v163 := float32(-126)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose32(v162, v161, -126)
 		v164 := v163 < 127
-		v165 := float32(127)
-		if v164 {
-			v165 = v163
-		}
+		v165 := choose32(v164, v163, 127)
 		v166 := v161 - v165
 		v167 := -126 < v166
-		v168 := float32(-126)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose32(v167, v166, -126)
 		v169 := v168 < 127
-		v170 := float32(127)
-		if v169 {
-			v170 = v168
-		}
+		v170 := choose32(v169, v168, 127)
 		v171 := v166 - v170
 		v172 := -126 < v171
-		v173 := float32(-126)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose32(v172, v171, -126)
 		v174 := v173 < 127
-		v175 := float32(127)
-		if v174 {
-			v175 = v173
-		}
+		v175 := choose32(v174, v173, 127)
 		v176 := v175 + 1.2583039e+07
 		v177 := math.Float32bits(v176)
 		v178 := v177 << 23
@@ -642,10 +447,7 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		v188 := v187 << 23
 		v189 := math.Float32frombits(v188)
 		v190 := float32(v185 * v189)
-		v191 := float32(0)
-		if v36 {
-			v191 = v190
-		}
+		v191 := choose32(v36, v190, 0)
 		v17, v18, v19, v20 = v111, v118, v159, v191
 	}
 	v192 := float32(v17 * v18)
@@ -679,25 +481,13 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 	v220 := 0 < v217
 	v221 := v217 < 0
 	v222 := v218 - 0x1
-	v223 := v218
-	if v221 {
-		v223 = v222
-	}
+	v223 := choose[uint32](v221, v222, v218)
 	v224 := v218 + 0x1
-	v225 := v218
-	if v220 {
-		v225 = v224
-	}
-	v226 := v225
-	if v219 {
-		v226 = v223
-	}
+	v225 := choose[uint32](v220, v224, v218)
+	v226 := choose[uint32](v219, v223, v225)
 	v227 := v5 == v5
 	v228 := math.Float32frombits(v226)
-	v229 := v5
-	if v227 {
-		v229 = v228
-	}
+	v229 := choose32(v227, v228, v5)
 	v230 := -v229
 	v231 := v230 == v230
 	v232 := !v231
@@ -752,64 +542,40 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v33 := v19 < math.Float32frombits(0x7f800000)
 		v34 := v32 && v33
 		v35 := v22 < 1.1754944e-38
-		v36 := float32(1)
-		if v35 {
-			v36 = 4.2949673e+09
-		}
+		v36 := choose32(v35, 4.2949673e+09, 1)
 		v37 := float32(v22 * v36)
 		v38 := math.Float32bits(v37)
 		v39 := v38 & 0x7fffffff
 		v40 := v39 >> 23
 		v41 := v40 - 0x7f
 		v42 := float32(int32(v41))
-		v43 := float32(0)
-		if v35 {
-			v43 = 32
-		}
+		v43 := choose32(v35, 32, 0)
 		v44 := v42 - v43
 		v45 := v28 < 1.1754944e-38
-		v46 := float32(1)
-		if v45 {
-			v46 = 4.2949673e+09
-		}
+		v46 := choose32(v45, 4.2949673e+09, 1)
 		v47 := float32(v28 * v46)
 		v48 := math.Float32bits(v47)
 		v49 := v48 & 0x7fffffff
 		v50 := v49 >> 23
 		v51 := v50 - 0x7f
 		v52 := float32(int32(v51))
-		v53 := float32(0)
-		if v45 {
-			v53 = 32
-		}
+		v53 := choose32(v45, 32, 0)
 		v54 := v52 - v53
 		v55 := v44 + v54
 		v56 := v2 == 0
 		v57 := v19 < 1.1754944e-38
-		v58 := float32(1)
-		if v57 {
-			v58 = 4.2949673e+09
-		}
+		v58 := choose32(v57, 4.2949673e+09, 1)
 		v59 := float32(v19 * v58)
 		v60 := math.Float32bits(v59)
 		v61 := v60 & 0x7fffffff
 		v62 := v61 >> 23
 		v63 := v62 - 0x7f
 		v64 := float32(int32(v63))
-		v65 := float32(0)
-		if v57 {
-			v65 = 32
-		}
+		v65 := choose32(v57, 32, 0)
 		v66 := v64 - v65
-		v67 := v66
-		if v56 {
-			v67 = v55
-		}
+		v67 := choose32(v56, v55, v66)
 		v68 := v67 < v55
-		v69 := v67
-		if v68 {
-			v69 = v55
-		}
+		v69 := choose32(v68, v55, v67)
 		v70 := v38 & 0x7fffff
 		v71 := v70 | 0x3f800000
 		v72 := v71 & 0x7fffffff
@@ -818,43 +584,22 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v75 := math.Float32frombits(v74)
 		v76 := v55 - v69
 		v77 := -56 < v76
-		v78 := float32(-56)
-		if v77 {
-			v78 = v76
-		}
+		v78 := choose32(v77, v76, -56)
 		v79 := float32(math.Floor(float64(v78)))
 		v80 := -126 < v79
-		v81 := float32(-126)
-		if v80 {
-			v81 = v79
-		}
+		v81 := choose32(v80, v79, -126)
 		v82 := v81 < 127
-		v83 := float32(127)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose32(v82, v81, 127)
 		v84 := v79 - v83
 		v85 := -126 < v84
-		v86 := float32(-126)
-		if v85 {
-			v86 = v84
-		}
+		v86 := choose32(v85, v84, -126)
 		v87 := v86 < 127
-		v88 := float32(127)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose32(v87, v86, 127)
 		v89 := v84 - v88
 		v90 := -126 < v89
-		v91 := float32(-126)
-		if v90 {
-			v91 = v89
-		}
+		v91 := choose32(v90, v89, -126)
 		v92 := v91 < 127
-		v93 := float32(127)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose32(v92, v91, 127)
 		v94 := v93 + 1.2583039e+07
 		v95 := math.Float32bits(v94)
 		v96 := v95 << 23
@@ -870,20 +615,14 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v106 := v105 << 23
 		v107 := math.Float32frombits(v106)
 		v108 := float32(v103 * v107)
-		v109 := float32(0)
-		if v34 {
-			v109 = v108
-		}
+		v109 := choose32(v34, v108, 0)
 		v110 := v48 & 0x7fffff
 		v111 := v110 | 0x3f800000
 		v112 := v111 & 0x7fffffff
 		v113 := v26 & 0x80000000
 		v114 := v112 | v113
 		v115 := math.Float32frombits(v114)
-		v116 := float32(0)
-		if v34 {
-			v116 = v115
-		}
+		v116 := choose32(v34, v115, 0)
 		v117 := v34 && !v56
 		v118 := v60 & 0x7fffff
 		v119 := v118 | 0x3f800000
@@ -893,43 +632,22 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v123 := math.Float32frombits(v122)
 		v124 := v67 - v69
 		v125 := -56 < v124
-		v126 := float32(-56)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose32(v125, v124, -56)
 		v127 := float32(math.Floor(float64(v126)))
 		v128 := -126 < v127
-		v129 := float32(-126)
-		if v128 {
-			v129 = v127
-		}
+		v129 := choose32(v128, v127, -126)
 		v130 := v129 < 127
-		v131 := float32(127)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose32(v130, v129, 127)
 		v132 := v127 - v131
 		v133 := -126 < v132
-		v134 := float32(-126)
-		if v133 {
-			v134 = v132
-		}
+		v134 := choose32(v133, v132, -126)
 		v135 := v134 < 127
-		v136 := float32(127)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose32(v135, v134, 127)
 		v137 := v132 - v136
 		v138 := -126 < v137
-		v139 := float32(-126)
-		if v138 {
-			v139 = v137
-		}
+		v139 := choose32(v138, v137, -126)
 		v140 := v139 < 127
-		v141 := float32(127)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose32(v140, v139, 127)
 		v142 := v141 + 1.2583039e+07
 		v143 := math.Float32bits(v142)
 		v144 := v143 << 23
@@ -945,44 +663,23 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v154 := v153 << 23
 		v155 := math.Float32frombits(v154)
 		v156 := float32(v151 * v155)
-		v157 := float32(0)
-		if v117 {
-			v157 = v156
-		}
+		v157 := choose32(v117, v156, 0)
 		v158 := -v69
 		v159 := float32(math.Floor(float64(v158)))
 		v160 := -126 < v159
-		v161 := float32(-126)
-		if v160 {
-			v161 = v159
-		}
+		v161 := choose32(v160, v159, -126)
 		v162 := v161 < 127
-		v163 := float32(127)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose32(v162, v161, 127)
 		v164 := v159 - v163
 		v165 := -126 < v164
-		v166 := float32(-126)
-		if v165 {
-			v166 = v164
-		}
+		v166 := choose32(v165, v164, -126)
 		v167 := v166 < 127
-		v168 := float32(127)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose32(v167, v166, 127)
 		v169 := v164 - v168
 		v170 := -126 < v169
-		v171 := float32(-126)
-		if v170 {
-			v171 = v169
-		}
+		v171 := choose32(v170, v169, -126)
 		v172 := v171 < 127
-		v173 := float32(127)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose32(v172, v171, 127)
 		v174 := v173 + 1.2583039e+07
 		v175 := math.Float32bits(v174)
 		v176 := v175 << 23
@@ -998,10 +695,7 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v186 := v185 << 23
 		v187 := math.Float32frombits(v186)
 		v188 := float32(v183 * v187)
-		v189 := float32(0)
-		if v34 {
-			v189 = v188
-		}
+		v189 := choose32(v34, v188, 0)
 		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
 	v190 := float32(v15 * v16)
@@ -1035,25 +729,13 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 	v218 := 0 < v215
 	v219 := v215 < 0
 	v220 := v216 - 0x1
-	v221 := v216
-	if v219 {
-		v221 = v220
-	}
+	v221 := choose[uint32](v219, v220, v216)
 	v222 := v216 + 0x1
-	v223 := v216
-	if v218 {
-		v223 = v222
-	}
-	v224 := v223
-	if v217 {
-		v224 = v221
-	}
+	v223 := choose[uint32](v218, v222, v216)
+	v224 := choose[uint32](v217, v221, v223)
 	v225 := v3 == v3
 	v226 := math.Float32frombits(v224)
-	v227 := v3
-	if v225 {
-		v227 = v226
-	}
+	v227 := choose32(v225, v226, v3)
 	v228 := v227 == v227
 	v229 := !v228
 	v230 := v227
@@ -1073,7 +755,7 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := float64(z)
-	v3 := fma64(v0, v1, v2)
+	v3 := math.FMA(v0, v1, v2)
 	v4 := float64(v0 * v1)
 	v5 := math.Float64bits(v4)
 	v6 := v5 & 0x7fffffffffffffff
@@ -1107,64 +789,40 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v33 := v19 < math.Float64frombits(0x7ff0000000000000)
 		v34 := v32 && v33
 		v35 := v22 < 2.2250738585072014e-308
-		v36 := float64(1)
-		if v35 {
-			v36 = 1.8446744073709552e+19
-		}
+		v36 := choose64(v35, 1.8446744073709552e+19, 1)
 		v37 := float64(v22 * v36)
 		v38 := math.Float64bits(v37)
 		v39 := v38 & 0x7fffffffffffffff
 		v40 := v39 >> 52
 		v41 := v40 - 0x3ff
 		v42 := float64(int64(v41))
-		v43 := float64(0)
-		if v35 {
-			v43 = 64
-		}
+		v43 := choose64(v35, 64, 0)
 		v44 := v42 - v43
 		v45 := v28 < 2.2250738585072014e-308
-		v46 := float64(1)
-		if v45 {
-			v46 = 1.8446744073709552e+19
-		}
+		v46 := choose64(v45, 1.8446744073709552e+19, 1)
 		v47 := float64(v28 * v46)
 		v48 := math.Float64bits(v47)
 		v49 := v48 & 0x7fffffffffffffff
 		v50 := v49 >> 52
 		v51 := v50 - 0x3ff
 		v52 := float64(int64(v51))
-		v53 := float64(0)
-		if v45 {
-			v53 = 64
-		}
+		v53 := choose64(v45, 64, 0)
 		v54 := v52 - v53
 		v55 := v44 + v54
 		v56 := v2 == 0
 		v57 := v19 < 2.2250738585072014e-308
-		v58 := float64(1)
-		if v57 {
-			v58 = 1.8446744073709552e+19
-		}
+		v58 := choose64(v57, 1.8446744073709552e+19, 1)
 		v59 := float64(v19 * v58)
 		v60 := math.Float64bits(v59)
 		v61 := v60 & 0x7fffffffffffffff
 		v62 := v61 >> 52
 		v63 := v62 - 0x3ff
 		v64 := float64(int64(v63))
-		v65 := float64(0)
-		if v57 {
-			v65 = 64
-		}
+		v65 := choose64(v57, 64, 0)
 		v66 := v64 - v65
-		v67 := v66
-		if v56 {
-			v67 = v55
-		}
+		v67 := choose64(v56, v55, v66)
 		v68 := v67 < v55
-		v69 := v67
-		if v68 {
-			v69 = v55
-		}
+		v69 := choose64(v68, v55, v67)
 		v70 := v38 & 0xfffffffffffff
 		v71 := v70 | 0x3ff0000000000000
 		v72 := v71 & 0x7fffffffffffffff
@@ -1173,43 +831,22 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v75 := math.Float64frombits(v74)
 		v76 := v55 - v69
 		v77 := -114 < v76
-		v78 := float64(-114)
-		if v77 {
-			v78 = v76
-		}
+		v78 := choose64(v77, v76, -114)
 		v79 := float64(math.Floor(float64(v78)))
 		v80 := -1022 < v79
-		v81 := float64(-1022)
-		if v80 {
-			v81 = v79
-		}
+		v81 := choose64(v80, v79, -1022)
 		v82 := v81 < 1023
-		v83 := float64(1023)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose64(v82, v81, 1023)
 		v84 := v79 - v83
 		v85 := -1022 < v84
-		v86 := float64(-1022)
-		if v85 {
-			v86 = v84
-		}
+		v86 := choose64(v85, v84, -1022)
 		v87 := v86 < 1023
-		v88 := float64(1023)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose64(v87, v86, 1023)
 		v89 := v84 - v88
 		v90 := -1022 < v89
-		v91 := float64(-1022)
-		if v90 {
-			v91 = v89
-		}
+		v91 := choose64(v90, v89, -1022)
 		v92 := v91 < 1023
-		v93 := float64(1023)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose64(v92, v91, 1023)
 		v94 := v93 + 6.755399441056767e+15
 		v95 := math.Float64bits(v94)
 		v96 := v95 << 52
@@ -1225,20 +862,14 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v106 := v105 << 52
 		v107 := math.Float64frombits(v106)
 		v108 := float64(v103 * v107)
-		v109 := float64(0)
-		if v34 {
-			v109 = v108
-		}
+		v109 := choose64(v34, v108, 0)
 		v110 := v48 & 0xfffffffffffff
 		v111 := v110 | 0x3ff0000000000000
 		v112 := v111 & 0x7fffffffffffffff
 		v113 := v26 & 0x8000000000000000
 		v114 := v112 | v113
 		v115 := math.Float64frombits(v114)
-		v116 := float64(0)
-		if v34 {
-			v116 = v115
-		}
+		v116 := choose64(v34, v115, 0)
 		v117 := v34 && !v56
 		v118 := v60 & 0xfffffffffffff
 		v119 := v118 | 0x3ff0000000000000
@@ -1248,43 +879,22 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v123 := math.Float64frombits(v122)
 		v124 := v67 - v69
 		v125 := -114 < v124
-		v126 := float64(-114)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose64(v125, v124, -114)
 		v127 := float64(math.Floor(float64(v126)))
 		v128 := -1022 < v127
-		v129 := float64(-1022)
-		if v128 {
-			v129 = v127
-		}
+		v129 := choose64(v128, v127, -1022)
 		v130 := v129 < 1023
-		v131 := float64(1023)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose64(v130, v129, 1023)
 		v132 := v127 - v131
 		v133 := -1022 < v132
-		v134 := float64(-1022)
-		if v133 {
-			v134 = v132
-		}
+		v134 := choose64(v133, v132, -1022)
 		v135 := v134 < 1023
-		v136 := float64(1023)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose64(v135, v134, 1023)
 		v137 := v132 - v136
 		v138 := -1022 < v137
-		v139 := float64(-1022)
-		if v138 {
-			v139 = v137
-		}
+		v139 := choose64(v138, v137, -1022)
 		v140 := v139 < 1023
-		v141 := float64(1023)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose64(v140, v139, 1023)
 		v142 := v141 + 6.755399441056767e+15
 		v143 := math.Float64bits(v142)
 		v144 := v143 << 52
@@ -1300,44 +910,23 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v154 := v153 << 52
 		v155 := math.Float64frombits(v154)
 		v156 := float64(v151 * v155)
-		v157 := float64(0)
-		if v117 {
-			v157 = v156
-		}
+		v157 := choose64(v117, v156, 0)
 		v158 := -v69
 		v159 := float64(math.Floor(float64(v158)))
 		v160 := -1022 < v159
-		v161 := float64(-1022)
-		if v160 {
-			v161 = v159
-		}
+		v161 := choose64(v160, v159, -1022)
 		v162 := v161 < 1023
-		v163 := float64(1023)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose64(v162, v161, 1023)
 		v164 := v159 - v163
 		v165 := -1022 < v164
-		v166 := float64(-1022)
-		if v165 {
-			v166 = v164
-		}
+		v166 := choose64(v165, v164, -1022)
 		v167 := v166 < 1023
-		v168 := float64(1023)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose64(v167, v166, 1023)
 		v169 := v164 - v168
 		v170 := -1022 < v169
-		v171 := float64(-1022)
-		if v170 {
-			v171 = v169
-		}
+		v171 := choose64(v170, v169, -1022)
 		v172 := v171 < 1023
-		v173 := float64(1023)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose64(v172, v171, 1023)
 		v174 := v173 + 6.755399441056767e+15
 		v175 := math.Float64bits(v174)
 		v176 := v175 << 52
@@ -1353,16 +942,13 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v186 := v185 << 52
 		v187 := math.Float64frombits(v186)
 		v188 := float64(v183 * v187)
-		v189 := float64(0)
-		if v34 {
-			v189 = v188
-		}
+		v189 := choose64(v34, v188, 0)
 		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
 	v190 := float64(v15 * v16)
-	v191 := fma64(v15, v16, v17)
+	v191 := math.FMA(v15, v16, v17)
 	v192 := -v190
-	v193 := fma64(v15, v16, v192)
+	v193 := math.FMA(v15, v16, v192)
 	v194 := v17 + v193
 	v195 := v194 - v17
 	v196 := v194 - v195
@@ -1388,16 +974,10 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 	v216 := math.Float64bits(v3)
 	v217 := v215 < 0
 	v218 := v216 - 0x1
-	v219 := v216
-	if v217 {
-		v219 = v218
-	}
+	v219 := choose[uint64](v217, v218, v216)
 	v220 := v3 == v3
 	v221 := math.Float64frombits(v219)
-	v222 := v3
-	if v220 {
-		v222 = v221
-	}
+	v222 := choose64(v220, v221, v3)
 	v223 := v222 == v222
 	v224 := !v223
 	v225 := v222
@@ -1419,7 +999,7 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 	v2 := float64(z)
 	v3 := -v0
 	v4 := -v2
-	v5 := fma64(v3, v1, v4)
+	v5 := math.FMA(v3, v1, v4)
 	v6 := float64(v3 * v1)
 	v7 := math.Float64bits(v6)
 	v8 := v7 & 0x7fffffffffffffff
@@ -1453,64 +1033,40 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v35 := v21 < math.Float64frombits(0x7ff0000000000000)
 		v36 := v34 && v35
 		v37 := v24 < 2.2250738585072014e-308
-		v38 := float64(1)
-		if v37 {
-			v38 = 1.8446744073709552e+19
-		}
+		v38 := choose64(v37, 1.8446744073709552e+19, 1)
 		v39 := float64(v24 * v38)
 		v40 := math.Float64bits(v39)
 		v41 := v40 & 0x7fffffffffffffff
 		v42 := v41 >> 52
 		v43 := v42 - 0x3ff
 		v44 := float64(int64(v43))
-		v45 := float64(0)
-		if v37 {
-			v45 = 64
-		}
+		v45 := choose64(v37, 64, 0)
 		v46 := v44 - v45
 		v47 := v30 < 2.2250738585072014e-308
-		v48 := float64(1)
-		if v47 {
-			v48 = 1.8446744073709552e+19
-		}
+		v48 := choose64(v47, 1.8446744073709552e+19, 1)
 		v49 := float64(v30 * v48)
 		v50 := math.Float64bits(v49)
 		v51 := v50 & 0x7fffffffffffffff
 		v52 := v51 >> 52
 		v53 := v52 - 0x3ff
 		v54 := float64(int64(v53))
-		v55 := float64(0)
-		if v47 {
-			v55 = 64
-		}
+		v55 := choose64(v47, 64, 0)
 		v56 := v54 - v55
 		v57 := v46 + v56
 		v58 := v4 == 0
 		v59 := v21 < 2.2250738585072014e-308
-		v60 := float64(1)
-		if v59 {
-			v60 = 1.8446744073709552e+19
-		}
+		v60 := choose64(v59, 1.8446744073709552e+19, 1)
 		v61 := float64(v21 * v60)
 		v62 := math.Float64bits(v61)
 		v63 := v62 & 0x7fffffffffffffff
 		v64 := v63 >> 52
 		v65 := v64 - 0x3ff
 		v66 := float64(int64(v65))
-		v67 := float64(0)
-		if v59 {
-			v67 = 64
-		}
+		v67 := choose64(v59, 64, 0)
 		v68 := v66 - v67
-		v69 := v68
-		if v58 {
-			v69 = v57
-		}
+		v69 := choose64(v58, v57, v68)
 		v70 := v69 < v57
-		v71 := v69
-		if v70 {
-			v71 = v57
-		}
+		v71 := choose64(v70, v57, v69)
 		v72 := v40 & 0xfffffffffffff
 		v73 := v72 | 0x3ff0000000000000
 		v74 := v73 & 0x7fffffffffffffff
@@ -1519,43 +1075,22 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v77 := math.Float64frombits(v76)
 		v78 := v57 - v71
 		v79 := -114 < v78
-		v80 := float64(-114)
-		if v79 {
-			v80 = v78
-		}
+		v80 := choose64(v79, v78, -114)
 		v81 := float64(math.Floor(float64(v80)))
 		v82 := -1022 < v81
-		v83 := float64(-1022)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose64(v82, v81, -1022)
 		v84 := v83 < 1023
-		v85 := float64(1023)
-		if v84 {
-			v85 = v83
-		}
+		v85 := choose64(v84, v83, 1023)
 		v86 := v81 - v85
 		v87 := -1022 < v86
-		v88 := float64(-1022)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose64(v87, v86, -1022)
 		v89 := v88 < 1023
-		v90 := float64(1023)
-		if v89 {
-			v90 = v88
-		}
+		v90 := choose64(v89, v88, 1023)
 		v91 := v86 - v90
 		v92 := -1022 < v91
-		v93 := float64(-1022)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose64(v92, v91, -1022)
 		v94 := v93 < 1023
-		v95 := float64(1023)
-		if v94 {
-			v95 = v93
-		}
+		v95 := choose64(v94, v93, 1023)
 		v96 := v95 + 6.755399441056767e+15
 		v97 := math.Float64bits(v96)
 		v98 := v97 << 52
@@ -1571,20 +1106,14 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v108 := v107 << 52
 		v109 := math.Float64frombits(v108)
 		v110 := float64(v105 * v109)
-		v111 := float64(0)
-		if v36 {
-			v111 = v110
-		}
+		v111 := choose64(v36, v110, 0)
 		v112 := v50 & 0xfffffffffffff
 		v113 := v112 | 0x3ff0000000000000
 		v114 := v113 & 0x7fffffffffffffff
 		v115 := v28 & 0x8000000000000000
 		v116 := v114 | v115
 		v117 := math.Float64frombits(v116)
-		v118 := float64(0)
-		if v36 {
-			v118 = v117
-		}
+		v118 := choose64(v36, v117, 0)
 		v119 := v36 && !v58
 		v120 := v62 & 0xfffffffffffff
 		v121 := v120 | 0x3ff0000000000000
@@ -1594,43 +1123,22 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v125 := math.Float64frombits(v124)
 		v126 := v69 - v71
 		v127 := -114 < v126
-		v128 := float64(-114)
-		if v127 {
-			v128 = v126
-		}
+		v128 := choose64(v127, v126, -114)
 		v129 := float64(math.Floor(float64(v128)))
 		v130 := -1022 < v129
-		v131 := float64(-1022)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose64(v130, v129, -1022)
 		v132 := v131 < 1023
-		v133 := float64(1023)
-		if v132 {
-			v133 = v131
-		}
+		v133 := choose64(v132, v131, 1023)
 		v134 := v129 - v133
 		v135 := -1022 < v134
-		v136 := float64(-1022)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose64(v135, v134, -1022)
 		v137 := v136 < 1023
-		v138 := float64(1023)
-		if v137 {
-			v138 = v136
-		}
+		v138 := choose64(v137, v136, 1023)
 		v139 := v134 - v138
 		v140 := -1022 < v139
-		v141 := float64(-1022)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose64(v140, v139, -1022)
 		v142 := v141 < 1023
-		v143 := float64(1023)
-		if v142 {
-			v143 = v141
-		}
+		v143 := choose64(v142, v141, 1023)
 		v144 := v143 + 6.755399441056767e+15
 		v145 := math.Float64bits(v144)
 		v146 := v145 << 52
@@ -1646,44 +1154,23 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v156 := v155 << 52
 		v157 := math.Float64frombits(v156)
 		v158 := float64(v153 * v157)
-		v159 := float64(0)
-		if v119 {
-			v159 = v158
-		}
+		v159 := choose64(v119, v158, 0)
 		v160 := -v71
 		v161 := float64(math.Floor(float64(v160)))
 		v162 := -1022 < v161
-		v163 := float64(-1022)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose64(v162, v161, -1022)
 		v164 := v163 < 1023
-		v165 := float64(1023)
-		if v164 {
-			v165 = v163
-		}
+		v165 := choose64(v164, v163, 1023)
 		v166 := v161 - v165
 		v167 := -1022 < v166
-		v168 := float64(-1022)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose64(v167, v166, -1022)
 		v169 := v168 < 1023
-		v170 := float64(1023)
-		if v169 {
-			v170 = v168
-		}
+		v170 := choose64(v169, v168, 1023)
 		v171 := v166 - v170
 		v172 := -1022 < v171
-		v173 := float64(-1022)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose64(v172, v171, -1022)
 		v174 := v173 < 1023
-		v175 := float64(1023)
-		if v174 {
-			v175 = v173
-		}
+		v175 := choose64(v174, v173, 1023)
 		v176 := v175 + 6.755399441056767e+15
 		v177 := math.Float64bits(v176)
 		v178 := v177 << 52
@@ -1699,16 +1186,13 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		v188 := v187 << 52
 		v189 := math.Float64frombits(v188)
 		v190 := float64(v185 * v189)
-		v191 := float64(0)
-		if v36 {
-			v191 = v190
-		}
+		v191 := choose64(v36, v190, 0)
 		v17, v18, v19, v20 = v111, v118, v159, v191
 	}
 	v192 := float64(v17 * v18)
-	v193 := fma64(v17, v18, v19)
+	v193 := math.FMA(v17, v18, v19)
 	v194 := -v192
-	v195 := fma64(v17, v18, v194)
+	v195 := math.FMA(v17, v18, v194)
 	v196 := v19 + v195
 	v197 := v196 - v19
 	v198 := v196 - v197
@@ -1736,25 +1220,13 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 	v220 := 0 < v217
 	v221 := v217 < 0
 	v222 := v218 - 0x1
-	v223 := v218
-	if v221 {
-		v223 = v222
-	}
+	v223 := choose[uint64](v221, v222, v218)
 	v224 := v218 + 0x1
-	v225 := v218
-	if v220 {
-		v225 = v224
-	}
-	v226 := v225
-	if v219 {
-		v226 = v223
-	}
+	v225 := choose[uint64](v220, v224, v218)
+	v226 := choose[uint64](v219, v223, v225)
 	v227 := v5 == v5
 	v228 := math.Float64frombits(v226)
-	v229 := v5
-	if v227 {
-		v229 = v228
-	}
+	v229 := choose64(v227, v228, v5)
 	v230 := -v229
 	v231 := v230 == v230
 	v232 := !v231
@@ -1775,7 +1247,7 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := float64(z)
-	v3 := fma64(v0, v1, v2)
+	v3 := math.FMA(v0, v1, v2)
 	v4 := float64(v0 * v1)
 	v5 := math.Float64bits(v4)
 	v6 := v5 & 0x7fffffffffffffff
@@ -1809,64 +1281,40 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v33 := v19 < math.Float64frombits(0x7ff0000000000000)
 		v34 := v32 && v33
 		v35 := v22 < 2.2250738585072014e-308
-		v36 := float64(1)
-		if v35 {
-			v36 = 1.8446744073709552e+19
-		}
+		v36 := choose64(v35, 1.8446744073709552e+19, 1)
 		v37 := float64(v22 * v36)
 		v38 := math.Float64bits(v37)
 		v39 := v38 & 0x7fffffffffffffff
 		v40 := v39 >> 52
 		v41 := v40 - 0x3ff
 		v42 := float64(int64(v41))
-		v43 := float64(0)
-		if v35 {
-			v43 = 64
-		}
+		v43 := choose64(v35, 64, 0)
 		v44 := v42 - v43
 		v45 := v28 < 2.2250738585072014e-308
-		v46 := float64(1)
-		if v45 {
-			v46 = 1.8446744073709552e+19
-		}
+		v46 := choose64(v45, 1.8446744073709552e+19, 1)
 		v47 := float64(v28 * v46)
 		v48 := math.Float64bits(v47)
 		v49 := v48 & 0x7fffffffffffffff
 		v50 := v49 >> 52
 		v51 := v50 - 0x3ff
 		v52 := float64(int64(v51))
-		v53 := float64(0)
-		if v45 {
-			v53 = 64
-		}
+		v53 := choose64(v45, 64, 0)
 		v54 := v52 - v53
 		v55 := v44 + v54
 		v56 := v2 == 0
 		v57 := v19 < 2.2250738585072014e-308
-		v58 := float64(1)
-		if v57 {
-			v58 = 1.8446744073709552e+19
-		}
+		v58 := choose64(v57, 1.8446744073709552e+19, 1)
 		v59 := float64(v19 * v58)
 		v60 := math.Float64bits(v59)
 		v61 := v60 & 0x7fffffffffffffff
 		v62 := v61 >> 52
 		v63 := v62 - 0x3ff
 		v64 := float64(int64(v63))
-		v65 := float64(0)
-		if v57 {
-			v65 = 64
-		}
+		v65 := choose64(v57, 64, 0)
 		v66 := v64 - v65
-		v67 := v66
-		if v56 {
-			v67 = v55
-		}
+		v67 := choose64(v56, v55, v66)
 		v68 := v67 < v55
-		v69 := v67
-		if v68 {
-			v69 = v55
-		}
+		v69 := choose64(v68, v55, v67)
 		v70 := v38 & 0xfffffffffffff
 		v71 := v70 | 0x3ff0000000000000
 		v72 := v71 & 0x7fffffffffffffff
@@ -1875,43 +1323,22 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v75 := math.Float64frombits(v74)
 		v76 := v55 - v69
 		v77 := -114 < v76
-		v78 := float64(-114)
-		if v77 {
-			v78 = v76
-		}
+		v78 := choose64(v77, v76, -114)
 		v79 := float64(math.Floor(float64(v78)))
 		v80 := -1022 < v79
-		v81 := float64(-1022)
-		if v80 {
-			v81 = v79
-		}
+		v81 := choose64(v80, v79, -1022)
 		v82 := v81 < 1023
-		v83 := float64(1023)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose64(v82, v81, 1023)
 		v84 := v79 - v83
 		v85 := -1022 < v84
-		v86 := float64(-1022)
-		if v85 {
-			v86 = v84
-		}
+		v86 := choose64(v85, v84, -1022)
 		v87 := v86 < 1023
-		v88 := float64(1023)
-		if v87 {
-			v88 = v86
-		}
+		v88 := choose64(v87, v86, 1023)
 		v89 := v84 - v88
 		v90 := -1022 < v89
-		v91 := float64(-1022)
-		if v90 {
-			v91 = v89
-		}
+		v91 := choose64(v90, v89, -1022)
 		v92 := v91 < 1023
-		v93 := float64(1023)
-		if v92 {
-			v93 = v91
-		}
+		v93 := choose64(v92, v91, 1023)
 		v94 := v93 + 6.755399441056767e+15
 		v95 := math.Float64bits(v94)
 		v96 := v95 << 52
@@ -1927,20 +1354,14 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v106 := v105 << 52
 		v107 := math.Float64frombits(v106)
 		v108 := float64(v103 * v107)
-		v109 := float64(0)
-		if v34 {
-			v109 = v108
-		}
+		v109 := choose64(v34, v108, 0)
 		v110 := v48 & 0xfffffffffffff
 		v111 := v110 | 0x3ff0000000000000
 		v112 := v111 & 0x7fffffffffffffff
 		v113 := v26 & 0x8000000000000000
 		v114 := v112 | v113
 		v115 := math.Float64frombits(v114)
-		v116 := float64(0)
-		if v34 {
-			v116 = v115
-		}
+		v116 := choose64(v34, v115, 0)
 		v117 := v34 && !v56
 		v118 := v60 & 0xfffffffffffff
 		v119 := v118 | 0x3ff0000000000000
@@ -1950,43 +1371,22 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v123 := math.Float64frombits(v122)
 		v124 := v67 - v69
 		v125 := -114 < v124
-		v126 := float64(-114)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose64(v125, v124, -114)
 		v127 := float64(math.Floor(float64(v126)))
 		v128 := -1022 < v127
-		v129 := float64(-1022)
-		if v128 {
-			v129 = v127
-		}
+		v129 := choose64(v128, v127, -1022)
 		v130 := v129 < 1023
-		v131 := float64(1023)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose64(v130, v129, 1023)
 		v132 := v127 - v131
 		v133 := -1022 < v132
-		v134 := float64(-1022)
-		if v133 {
-			v134 = v132
-		}
+		v134 := choose64(v133, v132, -1022)
 		v135 := v134 < 1023
-		v136 := float64(1023)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose64(v135, v134, 1023)
 		v137 := v132 - v136
 		v138 := -1022 < v137
-		v139 := float64(-1022)
-		if v138 {
-			v139 = v137
-		}
+		v139 := choose64(v138, v137, -1022)
 		v140 := v139 < 1023
-		v141 := float64(1023)
-		if v140 {
-			v141 = v139
-		}
+		v141 := choose64(v140, v139, 1023)
 		v142 := v141 + 6.755399441056767e+15
 		v143 := math.Float64bits(v142)
 		v144 := v143 << 52
@@ -2002,44 +1402,23 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v154 := v153 << 52
 		v155 := math.Float64frombits(v154)
 		v156 := float64(v151 * v155)
-		v157 := float64(0)
-		if v117 {
-			v157 = v156
-		}
+		v157 := choose64(v117, v156, 0)
 		v158 := -v69
 		v159 := float64(math.Floor(float64(v158)))
 		v160 := -1022 < v159
-		v161 := float64(-1022)
-		if v160 {
-			v161 = v159
-		}
+		v161 := choose64(v160, v159, -1022)
 		v162 := v161 < 1023
-		v163 := float64(1023)
-		if v162 {
-			v163 = v161
-		}
+		v163 := choose64(v162, v161, 1023)
 		v164 := v159 - v163
 		v165 := -1022 < v164
-		v166 := float64(-1022)
-		if v165 {
-			v166 = v164
-		}
+		v166 := choose64(v165, v164, -1022)
 		v167 := v166 < 1023
-		v168 := float64(1023)
-		if v167 {
-			v168 = v166
-		}
+		v168 := choose64(v167, v166, 1023)
 		v169 := v164 - v168
 		v170 := -1022 < v169
-		v171 := float64(-1022)
-		if v170 {
-			v171 = v169
-		}
+		v171 := choose64(v170, v169, -1022)
 		v172 := v171 < 1023
-		v173 := float64(1023)
-		if v172 {
-			v173 = v171
-		}
+		v173 := choose64(v172, v171, 1023)
 		v174 := v173 + 6.755399441056767e+15
 		v175 := math.Float64bits(v174)
 		v176 := v175 << 52
@@ -2055,16 +1434,13 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v186 := v185 << 52
 		v187 := math.Float64frombits(v186)
 		v188 := float64(v183 * v187)
-		v189 := float64(0)
-		if v34 {
-			v189 = v188
-		}
+		v189 := choose64(v34, v188, 0)
 		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
 	v190 := float64(v15 * v16)
-	v191 := fma64(v15, v16, v17)
+	v191 := math.FMA(v15, v16, v17)
 	v192 := -v190
-	v193 := fma64(v15, v16, v192)
+	v193 := math.FMA(v15, v16, v192)
 	v194 := v17 + v193
 	v195 := v194 - v17
 	v196 := v194 - v195
@@ -2092,25 +1468,13 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 	v218 := 0 < v215
 	v219 := v215 < 0
 	v220 := v216 - 0x1
-	v221 := v216
-	if v219 {
-		v221 = v220
-	}
+	v221 := choose[uint64](v219, v220, v216)
 	v222 := v216 + 0x1
-	v223 := v216
-	if v218 {
-		v223 = v222
-	}
-	v224 := v223
-	if v217 {
-		v224 = v221
-	}
+	v223 := choose[uint64](v218, v222, v216)
+	v224 := choose[uint64](v217, v221, v223)
 	v225 := v3 == v3
 	v226 := math.Float64frombits(v224)
-	v227 := v3
-	if v225 {
-		v227 = v226
-	}
+	v227 := choose64(v225, v226, v3)
 	v228 := v227 == v227
 	v229 := !v228
 	v230 := v227

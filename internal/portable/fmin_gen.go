@@ -22,25 +22,16 @@ func FminF32(x float32, y float32) float32 {
 	v4 := v2 && v3
 	v5 := !v4
 	v6 := v0 < v1
-	v7 := v1
-	if v6 {
-		v7 = v0
-	}
+	v7 := choose32(v6, v0, v1)
 	v8 := math.Float32bits(v7)
 	v9 := v1 < v0
-	v10 := v0
-	if v9 {
-		v10 = v1
-	}
+	v10 := choose32(v9, v1, v0)
 	v11 := math.Float32bits(v10)
 	v12 := v8 | v11
 	v13 := math.Float32frombits(v12)
 	v14 := v13
 	if v5 {
-		v15 := v1
-		if v2 {
-			v15 = v0
-		}
+		v15 := choose32(v2, v0, v1)
 		v16 := v15 == v15
 		v17 := float32(math.Float32frombits(0x7fc00000))
 		if v16 {
@@ -65,25 +56,16 @@ func FminF64(x float64, y float64) float64 {
 	v4 := v2 && v3
 	v5 := !v4
 	v6 := v0 < v1
-	v7 := v1
-	if v6 {
-		v7 = v0
-	}
+	v7 := choose64(v6, v0, v1)
 	v8 := math.Float64bits(v7)
 	v9 := v1 < v0
-	v10 := v0
-	if v9 {
-		v10 = v1
-	}
+	v10 := choose64(v9, v1, v0)
 	v11 := math.Float64bits(v10)
 	v12 := v8 | v11
 	v13 := math.Float64frombits(v12)
 	v14 := v13
 	if v5 {
-		v15 := v1
-		if v2 {
-			v15 = v0
-		}
+		v15 := choose64(v2, v0, v1)
 		v16 := v15 == v15
 		v17 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v16 {
@@ -110,16 +92,10 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -133,16 +109,10 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
@@ -152,25 +122,16 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v36 := v34 && v35
 	v37 := !v36
 	v38 := v16 < v33
-	v39 := v33
-	if v38 {
-		v39 = v16
-	}
+	v39 := choose32(v38, v16, v33)
 	v40 := math.Float32bits(v39)
 	v41 := v33 < v16
-	v42 := v16
-	if v41 {
-		v42 = v33
-	}
+	v42 := choose32(v41, v33, v16)
 	v43 := math.Float32bits(v42)
 	v44 := v40 | v43
 	v45 := math.Float32frombits(v44)
 	v46 := v45
 	if v37 {
-		v47 := v33
-		if v34 {
-			v47 = v16
-		}
+		v47 := choose32(v34, v16, v33)
 		v48 := v47 == v47
 		v49 := float32(math.Float32frombits(0x7fc00000))
 		if v48 {
@@ -182,15 +143,9 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v51 := v50 & 0x7fffffff
 	v52 := math.Float32frombits(v51)
 	v53 := v52 < 65536
-	v54 := float32(65536)
-	if v53 {
-		v54 = v52
-	}
+	v54 := choose32(v53, v52, 65536)
 	v55 := 6.1035156e-05 < v54
-	v56 := float32(6.1035156e-05)
-	if v55 {
-		v56 = v54
-	}
+	v56 := choose32(v55, v54, 6.1035156e-05)
 	v57 := math.Float32bits(v56)
 	v58 := v57 & 0x7f800000
 	v59 := v58 + 0x6800000
@@ -205,10 +160,7 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v68 := v50 >> 16
 	v69 := v68 & 0x8000
 	v70 := v66 | v69
-	v71 := uint32(0x7e00)
-	if v67 {
-		v71 = v70
-	}
+	v71 := choose[uint32](v67, v70, 0x7e00)
 	v72 := v71 & 0x7fff
 	v73 := v72 << 13
 	v74 := v73 + 0x38000000
@@ -217,16 +169,10 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v77 := v76 - 6.1035156e-05
 	v78 := int32(v72) < 31744
 	v79 := v74 + 0x38000000
-	v80 := v79
-	if v78 {
-		v80 = v74
-	}
+	v80 := choose[uint32](v78, v74, v79)
 	v81 := int32(v72) < 1024
 	v82 := math.Float32bits(v77)
-	v83 := v80
-	if v81 {
-		v83 = v82
-	}
+	v83 := choose[uint32](v81, v82, v80)
 	v84 := v71 & 0x8000
 	v85 := v84 << 16
 	v86 := v83 | v85
@@ -234,10 +180,7 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v88 := math.Float32frombits(v87)
 	v89 := v52 < v88
 	v90 := v71 - 0x1
-	v91 := v71
-	if v89 {
-		v91 = v90
-	}
+	v91 := choose[uint32](v89, v90, v71)
 	return num.Float16FromBits(uint16(v91))
 }
 
@@ -259,25 +202,16 @@ func FminBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v8 := v6 && v7
 	v9 := !v8
 	v10 := v2 < v5
-	v11 := v5
-	if v10 {
-		v11 = v2
-	}
+	v11 := choose32(v10, v2, v5)
 	v12 := math.Float32bits(v11)
 	v13 := v5 < v2
-	v14 := v2
-	if v13 {
-		v14 = v5
-	}
+	v14 := choose32(v13, v5, v2)
 	v15 := math.Float32bits(v14)
 	v16 := v12 | v15
 	v17 := math.Float32frombits(v16)
 	v18 := v17
 	if v9 {
-		v19 := v5
-		if v6 {
-			v19 = v2
-		}
+		v19 := choose32(v6, v2, v5)
 		v20 := v19 == v19
 		v21 := float32(math.Float32frombits(0x7fc00000))
 		if v20 {

@@ -19,17 +19,11 @@ func FractF32(x float32) (float32, float32) {
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := v0 - v1
 	v3 := 0.99999994 < v2
-	v4 := v2
-	if v3 {
-		v4 = 0.99999994
-	}
+	v4 := choose32(v3, 0.99999994, v2)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v0 == 0
-	v8 := v4
-	if v7 {
-		v8 = v0
-	}
+	v8 := choose32(v7, v0, v4)
 	v9 := v8
 	v10 := v1
 	if v6 {
@@ -62,17 +56,11 @@ func FractF64(x float64) (float64, float64) {
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := v0 - v1
 	v3 := 0.9999999999999999 < v2
-	v4 := v2
-	if v3 {
-		v4 = 0.9999999999999999
-	}
+	v4 := choose64(v3, 0.9999999999999999, v2)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v0 == 0
-	v8 := v4
-	if v7 {
-		v8 = v0
-	}
+	v8 := choose64(v7, v0, v4)
 	v9 := v8
 	v10 := v1
 	if v6 {
@@ -110,16 +98,10 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -127,17 +109,11 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v17 := float32(math.Floor(float64(v16)))
 	v18 := v16 - v17
 	v19 := 0.9995117 < v18
-	v20 := v18
-	if v19 {
-		v20 = 0.9995117
-	}
+	v20 := choose32(v19, 0.9995117, v18)
 	v21 := v20 == v20
 	v22 := !v21
 	v23 := v16 == 0
-	v24 := v20
-	if v23 {
-		v24 = v16
-	}
+	v24 := choose32(v23, v16, v20)
 	v25 := v24
 	v26 := v17
 	if v22 {
@@ -159,15 +135,9 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v34 := v33 & 0x7fffffff
 	v35 := math.Float32frombits(v34)
 	v36 := v35 < 65536
-	v37 := float32(65536)
-	if v36 {
-		v37 = v35
-	}
+	v37 := choose32(v36, v35, 65536)
 	v38 := 6.1035156e-05 < v37
-	v39 := float32(6.1035156e-05)
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose32(v38, v37, 6.1035156e-05)
 	v40 := math.Float32bits(v39)
 	v41 := v40 & 0x7f800000
 	v42 := v41 + 0x6800000
@@ -182,23 +152,14 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v51 := v33 >> 16
 	v52 := v51 & 0x8000
 	v53 := v49 | v52
-	v54 := uint32(0x7e00)
-	if v50 {
-		v54 = v53
-	}
+	v54 := choose[uint32](v50, v53, 0x7e00)
 	v55 := math.Float32bits(v26)
 	v56 := v55 & 0x7fffffff
 	v57 := math.Float32frombits(v56)
 	v58 := v57 < 65536
-	v59 := float32(65536)
-	if v58 {
-		v59 = v57
-	}
+	v59 := choose32(v58, v57, 65536)
 	v60 := 6.1035156e-05 < v59
-	v61 := float32(6.1035156e-05)
-	if v60 {
-		v61 = v59
-	}
+	v61 := choose32(v60, v59, 6.1035156e-05)
 	v62 := math.Float32bits(v61)
 	v63 := v62 & 0x7f800000
 	v64 := v63 + 0x6800000
@@ -213,10 +174,7 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v73 := v55 >> 16
 	v74 := v73 & 0x8000
 	v75 := v71 | v74
-	v76 := uint32(0x7e00)
-	if v72 {
-		v76 = v75
-	}
+	v76 := choose[uint32](v72, v75, 0x7e00)
 	return num.Float16FromBits(uint16(v54)), num.Float16FromBits(uint16(v76))
 }
 
@@ -233,17 +191,11 @@ func FractBF16(x num.BFloat16) (num.BFloat16, num.BFloat16) {
 	v3 := float32(math.Floor(float64(v2)))
 	v4 := v2 - v3
 	v5 := 0.99609375 < v4
-	v6 := v4
-	if v5 {
-		v6 = 0.99609375
-	}
+	v6 := choose32(v5, 0.99609375, v4)
 	v7 := v6 == v6
 	v8 := !v7
 	v9 := v2 == 0
-	v10 := v6
-	if v9 {
-		v10 = v2
-	}
+	v10 := choose32(v9, v2, v6)
 	v11 := v10
 	v12 := v3
 	if v8 {

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func GammaF32Slice(dst, x []float32) {
@@ -23,49 +24,34 @@ func GammaF32(x float32) float32 {
 	v7 := v0
 	if v4 {
 		v8 := 4.656613e-10 < v6
-		v9 := float32(4.656613e-10)
-		if v8 {
-			v9 = v6
-		}
+		v9 := choose32(v8, v6, 4.656613e-10)
 		v10 := v9 < 50
-		v11 := float32(50)
-		if v10 {
-			v11 = v9
-		}
+		v11 := choose32(v10, v9, 50)
 		v7 = v11
 	}
 	v12 := fma32(v7, 2, 1)
 	v13 := 15 <= v12
 	v14 := float32(1 / v7)
-	v15 := v7
-	if v13 {
-		v15 = v14
-	}
+	v15 := choose32(v13, v14, v7)
 	v16 := v12 < 15
-	v17 := float32(15)
-	if v16 {
-		v17 = v12
-	}
+	v17 := choose32(v16, v12, 15)
 	v18 := math.Float32bits(v17)
 	v19 := v18 >> 20
-	v20 := math.Float32frombits(tablea6a75961[v19&31])
-	v21 := math.Float32frombits(tableb61ce79a[v19&31])
+	v20 := *(*float32)(unsafe.Pointer(&tablea6a75961[v19&31]))
+	v21 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v19&31]))
 	v22 := v15 - v21
-	v23 := math.Float32frombits(table25d1fc67[v19&31])
-	v24 := math.Float32frombits(tablebebec189[v19&31])
+	v23 := *(*float32)(unsafe.Pointer(&table25d1fc67[v19&31]))
+	v24 := *(*float32)(unsafe.Pointer(&tablebebec189[v19&31]))
 	v25 := fma32(v23, v22, v24)
-	v26 := math.Float32frombits(tablef5e2a202[v19&31])
+	v26 := *(*float32)(unsafe.Pointer(&tablef5e2a202[v19&31]))
 	v27 := fma32(v25, v22, v26)
-	v28 := math.Float32frombits(table7d24d9b6[v19&31])
+	v28 := *(*float32)(unsafe.Pointer(&table7d24d9b6[v19&31]))
 	v29 := fma32(v27, v22, v28)
-	v30 := math.Float32frombits(table622199f3[v19&31])
+	v30 := *(*float32)(unsafe.Pointer(&table622199f3[v19&31]))
 	v31 := fma32(v29, v22, v30)
 	v32 := v12 < 2.5
 	v33 := v7 - 0.5
-	v34 := v33
-	if v32 {
-		v34 = -1
-	}
+	v34 := choose32(v32, -1, v33)
 	v35 := math.Float32bits(v7)
 	v36 := v35 - 0x800000
 	v37 := v36 < 0x7e800000
@@ -100,10 +86,7 @@ func GammaF32(x float32) float32 {
 		v65 := v49
 		if v62 {
 			v66 := v54 < 1.1754944e-38
-			v67 := float32(1)
-			if v66 {
-				v67 = 4.2949673e+09
-			}
+			v67 := choose32(v66, 4.2949673e+09, 1)
 			v68 := float32(v54 * v67)
 			v69 := math.Float32bits(v68)
 			v70 := v69 & 0x7fffff
@@ -123,10 +106,7 @@ func GammaF32(x float32) float32 {
 			v84 := v83 >> 23
 			v85 := v84 - 0x7f
 			v86 := float32(int32(v85))
-			v87 := float32(0)
-			if v66 {
-				v87 = 32
-			}
+			v87 := choose32(v66, 32, 0)
 			v88 := v86 - v87
 			v89 := v76 + v88
 			v63, v64, v65 = v81, v89, v82
@@ -134,10 +114,10 @@ func GammaF32(x float32) float32 {
 		v50, v51, v52 = v63, v64, v65
 	}
 	v90 := math.Float32bits(v52)
-	v91 := math.Float32frombits(table52fa328b[v90&15])
+	v91 := *(*float32)(unsafe.Pointer(&table52fa328b[v90&15]))
 	v92 := fma32(v50, v91, -1)
-	v93 := math.Float32frombits(tablea9dbce77[v90&15])
-	v94 := math.Float32frombits(table668e5cb4[v90&15])
+	v93 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v90&15]))
+	v94 := *(*float32)(unsafe.Pointer(&table668e5cb4[v90&15]))
 	v95 := fma32(v51, 0.69314575, v93)
 	v96 := fma32(v51, 1.4286068e-06, v94)
 	v97 := fma32(0.20028505, v92, -0.25026)
@@ -153,10 +133,7 @@ func GammaF32(x float32) float32 {
 	v107 := fma32(v34, v106, v31)
 	v108 := float32(math.Ceil(float64(v0)))
 	v109 := v108 < 0
-	v110 := float32(0)
-	if v109 {
-		v110 = v108
-	}
+	v110 := choose32(v109, v108, 0)
 	v111 := v0 < v110
 	v112 := v34
 	v113 := v20
@@ -229,10 +206,7 @@ func GammaF32(x float32) float32 {
 					v176 := v149 & 0x7fffffff
 					v177 := math.Float32frombits(v176)
 					v178 := v177 < 1.1754944e-38
-					v179 := float32(1)
-					if v178 {
-						v179 = 4.2949673e+09
-					}
+					v179 := choose32(v178, 4.2949673e+09, 1)
 					v180 := float32(v177 * v179)
 					v181 := math.Float32bits(v180)
 					v182 := v181 & 0x7fffff
@@ -252,10 +226,7 @@ func GammaF32(x float32) float32 {
 					v196 := v195 >> 23
 					v197 := v196 - 0x7f
 					v198 := float32(int32(v197))
-					v199 := float32(0)
-					if v178 {
-						v199 = 32
-					}
+					v199 := choose32(v178, 32, 0)
 					v200 := v198 - v199
 					v201 := v188 + v200
 					v173, v174, v175 = v193, v201, v194
@@ -263,10 +234,10 @@ func GammaF32(x float32) float32 {
 				v164, v165, v166 = v173, v174, v175
 			}
 			v202 := math.Float32bits(v166)
-			v203 := math.Float32frombits(table52fa328b[v202&15])
+			v203 := *(*float32)(unsafe.Pointer(&table52fa328b[v202&15]))
 			v204 := fma32(v164, v203, -1)
-			v205 := math.Float32frombits(tablea9dbce77[v202&15])
-			v206 := math.Float32frombits(table668e5cb4[v202&15])
+			v205 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v202&15]))
+			v206 := *(*float32)(unsafe.Pointer(&table668e5cb4[v202&15]))
 			v207 := fma32(v165, 0.69314575, v205)
 			v208 := fma32(v165, 1.4286068e-06, v206)
 			v209 := fma32(-0.2502949, v204, 0.3335297)
@@ -296,8 +267,8 @@ func GammaF32(x float32) float32 {
 	v229 := fma32(v224, -3.1946183e-05, v228)
 	v230 := fma32(0.16666973, v229, 0.5000163)
 	v231 := fma32(v230, v229, 1)
-	v232 := math.Float32frombits(table2db08dbd[v225&15])
-	v233 := math.Float32frombits(tableed5516f3[v225&15])
+	v232 := *(*float32)(unsafe.Pointer(&table2db08dbd[v225&15]))
+	v233 := *(*float32)(unsafe.Pointer(&tableed5516f3[v225&15]))
 	v234 := fma32(v229, v231, v233)
 	v235 := fma32(v232, v234, v232)
 	v236 := v225 >> 4
@@ -308,43 +279,22 @@ func GammaF32(x float32) float32 {
 	v241 := v240
 	if v4 {
 		v242 := v224 < -151
-		v243 := v235
-		if v242 {
-			v243 = 0
-		}
+		v243 := choose32(v242, 0, v235)
 		v244 := float32(math.Floor(float64(v224)))
 		v245 := -126 < v244
-		v246 := float32(-126)
-		if v245 {
-			v246 = v244
-		}
+		v246 := choose32(v245, v244, -126)
 		v247 := v246 < 127
-		v248 := float32(127)
-		if v247 {
-			v248 = v246
-		}
+		v248 := choose32(v247, v246, 127)
 		v249 := v244 - v248
 		v250 := -126 < v249
-		v251 := float32(-126)
-		if v250 {
-			v251 = v249
-		}
+		v251 := choose32(v250, v249, -126)
 		v252 := v251 < 127
-		v253 := float32(127)
-		if v252 {
-			v253 = v251
-		}
+		v253 := choose32(v252, v251, 127)
 		v254 := v249 - v253
 		v255 := -126 < v254
-		v256 := float32(-126)
-		if v255 {
-			v256 = v254
-		}
+		v256 := choose32(v255, v254, -126)
 		v257 := v256 < 127
-		v258 := float32(127)
-		if v257 {
-			v258 = v256
-		}
+		v258 := choose32(v257, v256, 127)
 		v259 := v258 + 1.2583039e+07
 		v260 := math.Float32bits(v259)
 		v261 := v260 << 23
@@ -374,16 +324,10 @@ func GammaF32(x float32) float32 {
 		if v111 {
 			v284 = v283
 		}
-		v285 := v284
-		if v274 {
-			v285 = v273
-		}
+		v285 := choose32(v274, v273, v284)
 		v286 := v6 < 4.656613e-10
 		v287 := float32(1 / v0)
-		v288 := v285
-		if v286 {
-			v288 = v287
-		}
+		v288 := choose32(v286, v287, v285)
 		v241 = v288
 	}
 	return v241
@@ -406,68 +350,53 @@ func GammaF64(x float64) float64 {
 	v7 := v0
 	if v4 {
 		v8 := 8.673617379884035e-19 < v6
-		v9 := float64(8.673617379884035e-19)
-		if v8 {
-			v9 = v6
-		}
+		v9 := choose64(v8, v6, 8.673617379884035e-19)
 		v10 := v9 < 200
-		v11 := float64(200)
-		if v10 {
-			v11 = v9
-		}
+		v11 := choose64(v10, v9, 200)
 		v7 = v11
 	}
-	v12 := fma64(v7, 2, 1)
+	v12 := math.FMA(v7, 2, 1)
 	v13 := 14 <= v12
 	v14 := float64(1 / v7)
-	v15 := v7
-	if v13 {
-		v15 = v14
-	}
+	v15 := choose64(v13, v14, v7)
 	v16 := v12 < 14
-	v17 := float64(14)
-	if v16 {
-		v17 = v12
-	}
+	v17 := choose64(v16, v12, 14)
 	v18 := math.Float64bits(v17)
 	v19 := v18 >> 50
-	v20 := math.Float64frombits(table87f5bbf6[v19&15])
-	v21 := math.Float64frombits(table08b54c49[v19&15])
+	v20 := *(*float64)(unsafe.Pointer(&table87f5bbf6[v19&15]))
+	v21 := *(*float64)(unsafe.Pointer(&table08b54c49[v19&15]))
 	v22 := v15 - v21
-	v23 := math.Float64frombits(table236a337a[v19&15])
+	v23 := *(*float64)(unsafe.Pointer(&table236a337a[v19&15]))
 	v24 := float64(v22 * v22)
-	v25 := math.Float64frombits(table3763e18a[v19&15])
-	v26 := math.Float64frombits(tablefe44d189[v19&15])
-	v27 := fma64(v25, v22, v26)
-	v28 := fma64(v23, v24, v27)
-	v29 := math.Float64frombits(table76540e27[v19&15])
-	v30 := math.Float64frombits(table65439498[v19&15])
-	v31 := fma64(v29, v22, v30)
-	v32 := fma64(v28, v24, v31)
-	v33 := math.Float64frombits(table0254d334[v19&15])
-	v34 := math.Float64frombits(table42e16f10[v19&15])
-	v35 := fma64(v33, v22, v34)
-	v36 := fma64(v32, v24, v35)
-	v37 := math.Float64frombits(tabledb9eb729[v19&15])
-	v38 := math.Float64frombits(tablef08eb00a[v19&15])
-	v39 := fma64(v37, v22, v38)
-	v40 := fma64(v36, v24, v39)
-	v41 := math.Float64frombits(tablececf8c6e[v19&15])
-	v42 := math.Float64frombits(tabled1f60bd1[v19&15])
-	v43 := fma64(v41, v22, v42)
-	v44 := fma64(v40, v24, v43)
-	v45 := math.Float64frombits(tablef4d9fce2[v19&15])
-	v46 := math.Float64frombits(tableb09a7b4a[v19&15])
-	v47 := fma64(v45, v22, v46)
-	v48 := fma64(v44, v24, v47)
-	v49 := math.Float64frombits(table10b3a9f5[v19&15])
-	v50 := fma64(v48, v22, v49)
+	v25 := *(*float64)(unsafe.Pointer(&table3763e18a[v19&15]))
+	v26 := *(*float64)(unsafe.Pointer(&tablefe44d189[v19&15]))
+	v27 := math.FMA(v25, v22, v26)
+	v28 := math.FMA(v23, v24, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table76540e27[v19&15]))
+	v30 := *(*float64)(unsafe.Pointer(&table65439498[v19&15]))
+	v31 := math.FMA(v29, v22, v30)
+	v32 := math.FMA(v28, v24, v31)
+	v33 := *(*float64)(unsafe.Pointer(&table0254d334[v19&15]))
+	v34 := *(*float64)(unsafe.Pointer(&table42e16f10[v19&15]))
+	v35 := math.FMA(v33, v22, v34)
+	v36 := math.FMA(v32, v24, v35)
+	v37 := *(*float64)(unsafe.Pointer(&tabledb9eb729[v19&15]))
+	v38 := *(*float64)(unsafe.Pointer(&tablef08eb00a[v19&15]))
+	v39 := math.FMA(v37, v22, v38)
+	v40 := math.FMA(v36, v24, v39)
+	v41 := *(*float64)(unsafe.Pointer(&tablececf8c6e[v19&15]))
+	v42 := *(*float64)(unsafe.Pointer(&tabled1f60bd1[v19&15]))
+	v43 := math.FMA(v41, v22, v42)
+	v44 := math.FMA(v40, v24, v43)
+	v45 := *(*float64)(unsafe.Pointer(&tablef4d9fce2[v19&15]))
+	v46 := *(*float64)(unsafe.Pointer(&tableb09a7b4a[v19&15]))
+	v47 := math.FMA(v45, v22, v46)
+	v48 := math.FMA(v44, v24, v47)
+	v49 := *(*float64)(unsafe.Pointer(&table10b3a9f5[v19&15]))
+	v50 := math.FMA(v48, v22, v49)
 	v51 := v12 < 2.5
 	v52 := v7 - 0.5
-	v53 := v52
-	if v51 {
-		v53 = -1
-	}
+	v53 := choose64(v51, -1, v52)
 	v54 := math.Float64bits(v7)
 	v55 := v54 - 0x10000000000000
 	v56 := v55 < 0x7fd0000000000000
@@ -502,10 +431,7 @@ func GammaF64(x float64) float64 {
 		v84 := v68
 		if v81 {
 			v85 := v73 < 2.2250738585072014e-308
-			v86 := float64(1)
-			if v85 {
-				v86 = 1.8446744073709552e+19
-			}
+			v86 := choose64(v85, 1.8446744073709552e+19, 1)
 			v87 := float64(v73 * v86)
 			v88 := math.Float64bits(v87)
 			v89 := v88 & 0xfffffffffffff
@@ -525,10 +451,7 @@ func GammaF64(x float64) float64 {
 			v103 := v102 >> 52
 			v104 := v103 - 0x3ff
 			v105 := float64(int64(v104))
-			v106 := float64(0)
-			if v85 {
-				v106 = 64
-			}
+			v106 := choose64(v85, 64, 0)
 			v107 := v105 - v106
 			v108 := v95 + v107
 			v82, v83, v84 = v100, v108, v101
@@ -536,34 +459,31 @@ func GammaF64(x float64) float64 {
 		v69, v70, v71 = v82, v83, v84
 	}
 	v109 := math.Float64bits(v71)
-	v110 := math.Float64frombits(table83c8973f[v109&15])
-	v111 := fma64(v69, v110, -1)
-	v112 := math.Float64frombits(table7093dc26[v109&15])
-	v113 := math.Float64frombits(table1d524922[v109&15])
-	v114 := fma64(v70, 0.6931471805598903, v112)
-	v115 := fma64(v70, 5.497923018708371e-14, v113)
+	v110 := *(*float64)(unsafe.Pointer(&table83c8973f[v109&15]))
+	v111 := math.FMA(v69, v110, -1)
+	v112 := *(*float64)(unsafe.Pointer(&table7093dc26[v109&15]))
+	v113 := *(*float64)(unsafe.Pointer(&table1d524922[v109&15]))
+	v114 := math.FMA(v70, 0.6931471805598903, v112)
+	v115 := math.FMA(v70, 5.497923018708371e-14, v113)
 	v116 := float64(v111 * v111)
-	v117 := fma64(0.11137664396834678, v111, -0.12499965243097387)
-	v118 := fma64(-0.10028277419255267, v116, v117)
-	v119 := fma64(0.14285687039135556, v111, -0.16666666684857057)
-	v120 := fma64(v118, v116, v119)
-	v121 := fma64(0.20000000011385616, v111, -0.24999999999996625)
-	v122 := fma64(v120, v116, v121)
-	v123 := fma64(v122, v111, 0.3333333333333176)
-	v124 := fma64(v123, v111, -0.5)
-	v125 := fma64(v116, v124, v115)
+	v117 := math.FMA(0.11137664396834678, v111, -0.12499965243097387)
+	v118 := math.FMA(-0.10028277419255267, v116, v117)
+	v119 := math.FMA(0.14285687039135556, v111, -0.16666666684857057)
+	v120 := math.FMA(v118, v116, v119)
+	v121 := math.FMA(0.20000000011385616, v111, -0.24999999999996625)
+	v122 := math.FMA(v120, v116, v121)
+	v123 := math.FMA(v122, v111, 0.3333333333333176)
+	v124 := math.FMA(v123, v111, -0.5)
+	v125 := math.FMA(v116, v124, v115)
 	v126 := v114 - 1
 	v127 := v126 + v111
 	v128 := v126 - v127
 	v129 := v128 + v111
 	v130 := v129 + v125
-	v131 := fma64(v53, v130, v50)
+	v131 := math.FMA(v53, v130, v50)
 	v132 := float64(math.Ceil(float64(v0)))
 	v133 := v132 < 0
-	v134 := float64(0)
-	if v133 {
-		v134 = v132
-	}
+	v134 := choose64(v133, v132, 0)
 	v135 := v0 < v134
 	v136 := v53
 	v137 := v20
@@ -579,20 +499,20 @@ func GammaF64(x float64) float64 {
 			v145 := v0 - v144
 			v146 := float64(v145 * v145)
 			v147 := -v146
-			v148 := fma64(v145, v145, v147)
+			v148 := math.FMA(v145, v145, v147)
 			v149 := float64(v146 * v146)
-			v150 := fma64(-6.972166625863443e-06, v146, 0.00014842787051429196)
-			v151 := fma64(2.450928169247624e-07, v149, v150)
-			v152 := fma64(-0.0023460809021594344, v146, 0.026147847806426087)
-			v153 := fma64(v151, v149, v152)
-			v154 := fma64(-0.19075182412156078, v146, 0.8117424252833418)
-			v155 := fma64(v153, v149, v154)
-			v156 := fma64(v155, v146, 8.546440177365458e-05)
+			v150 := math.FMA(-6.972166625863443e-06, v146, 0.00014842787051429196)
+			v151 := math.FMA(2.450928169247624e-07, v149, v150)
+			v152 := math.FMA(-0.0023460809021594344, v146, 0.026147847806426087)
+			v153 := math.FMA(v151, v149, v152)
+			v154 := math.FMA(-0.19075182412156078, v146, 0.8117424252833418)
+			v155 := math.FMA(v153, v149, v154)
+			v156 := math.FMA(v155, v146, 8.546440177365458e-05)
 			v157 := float64(v146 * -1.64501953125)
 			v158 := -v157
-			v159 := fma64(v146, -1.64501953125, v158)
-			v160 := fma64(v148, -1.64501953125, v159)
-			v161 := fma64(v146, v156, v160)
+			v159 := math.FMA(v146, -1.64501953125, v158)
+			v160 := math.FMA(v148, -1.64501953125, v159)
+			v161 := math.FMA(v146, v156, v160)
 			v162 := 1 + v157
 			v163 := 1 - v162
 			v164 := v163 + v157
@@ -602,12 +522,12 @@ func GammaF64(x float64) float64 {
 			v168 := v167 + v165
 			v169 := float64(v0 * v145)
 			v170 := -v169
-			v171 := fma64(v0, v145, v170)
+			v171 := math.FMA(v0, v145, v170)
 			v172 := float64(v166 * v169)
 			v173 := -v172
-			v174 := fma64(v166, v169, v173)
-			v175 := fma64(v168, v169, v174)
-			v176 := fma64(v166, v171, v175)
+			v174 := math.FMA(v166, v169, v173)
+			v175 := math.FMA(v168, v169, v174)
+			v176 := math.FMA(v166, v171, v175)
 			v177 := math.Float64bits(v172)
 			v178 := v177 & 0x7fffffffffffffff
 			v179 := v178 - 0x10000000000000
@@ -641,10 +561,7 @@ func GammaF64(x float64) float64 {
 					v205 := v178 & 0x7fffffffffffffff
 					v206 := math.Float64frombits(v205)
 					v207 := v206 < 2.2250738585072014e-308
-					v208 := float64(1)
-					if v207 {
-						v208 = 1.8446744073709552e+19
-					}
+					v208 := choose64(v207, 1.8446744073709552e+19, 1)
 					v209 := float64(v206 * v208)
 					v210 := math.Float64bits(v209)
 					v211 := v210 & 0xfffffffffffff
@@ -664,10 +581,7 @@ func GammaF64(x float64) float64 {
 					v225 := v224 >> 52
 					v226 := v225 - 0x3ff
 					v227 := float64(int64(v226))
-					v228 := float64(0)
-					if v207 {
-						v228 = 64
-					}
+					v228 := choose64(v207, 64, 0)
 					v229 := v227 - v228
 					v230 := v217 + v229
 					v202, v203, v204 = v222, v230, v223
@@ -675,20 +589,20 @@ func GammaF64(x float64) float64 {
 				v193, v194, v195 = v202, v203, v204
 			}
 			v231 := math.Float64bits(v195)
-			v232 := math.Float64frombits(table83c8973f[v231&15])
-			v233 := fma64(v193, v232, -1)
-			v234 := math.Float64frombits(table7093dc26[v231&15])
-			v235 := math.Float64frombits(table1d524922[v231&15])
-			v236 := fma64(v194, 0.6931471805598903, v234)
-			v237 := fma64(v194, 5.497923018708371e-14, v235)
+			v232 := *(*float64)(unsafe.Pointer(&table83c8973f[v231&15]))
+			v233 := math.FMA(v193, v232, -1)
+			v234 := *(*float64)(unsafe.Pointer(&table7093dc26[v231&15]))
+			v235 := *(*float64)(unsafe.Pointer(&table1d524922[v231&15]))
+			v236 := math.FMA(v194, 0.6931471805598903, v234)
+			v237 := math.FMA(v194, 5.497923018708371e-14, v235)
 			v238 := float64(v233 * v233)
-			v239 := fma64(0.143114642302111, v233, -0.16666637030291037)
-			v240 := fma64(-0.1252933803511815, v238, v239)
-			v241 := fma64(0.19999981467141884, v233, -0.2500000001167285)
-			v242 := fma64(v240, v238, v241)
-			v243 := fma64(v242, v233, 0.3333333333734627)
-			v244 := fma64(v243, v233, -0.4999999999999864)
-			v245 := fma64(v238, v244, v237)
+			v239 := math.FMA(0.143114642302111, v233, -0.16666637030291037)
+			v240 := math.FMA(-0.1252933803511815, v238, v239)
+			v241 := math.FMA(0.19999981467141884, v233, -0.2500000001167285)
+			v242 := math.FMA(v240, v238, v241)
+			v243 := math.FMA(v242, v233, 0.3333333333734627)
+			v244 := math.FMA(v243, v233, -0.4999999999999864)
+			v245 := math.FMA(v238, v244, v237)
 			v246 := v233 + v245
 			v247 := float64(v176 / v172)
 			v248 := v246 + v247
@@ -702,23 +616,23 @@ func GammaF64(x float64) float64 {
 		v136, v137, v138 = v141, v142, v143
 	}
 	v254 := v137 + v138
-	v255 := fma64(v136, v127, v254)
-	v256 := fma64(v255, 1.4426950408889634, 4.22212465065984e+14)
+	v255 := math.FMA(v136, v127, v254)
+	v256 := math.FMA(v255, 1.4426950408889634, 4.22212465065984e+14)
 	v257 := v256 - 4.22212465065984e+14
 	v258 := math.Float64bits(v256)
-	v259 := fma64(v257, -0.6931471805582987, v137)
-	v260 := fma64(v136, v127, v259)
+	v259 := math.FMA(v257, -0.6931471805582987, v137)
+	v260 := math.FMA(v136, v127, v259)
 	v261 := v260 + v138
-	v262 := fma64(v257, -1.6465949582897082e-12, v261)
-	v263 := fma64(0.0013889142561684415, v262, 0.008333496388480894)
-	v264 := fma64(v263, v262, 0.04166666665856701)
-	v265 := fma64(v264, v262, 0.16666666662847118)
-	v266 := fma64(v265, v262, 0.5000000000000008)
-	v267 := fma64(v266, v262, 1.0000000000000022)
-	v268 := math.Float64frombits(table3fc24b98[v258&15])
-	v269 := math.Float64frombits(tableeafa5a81[v258&15])
-	v270 := fma64(v262, v267, v269)
-	v271 := fma64(v268, v270, v268)
+	v262 := math.FMA(v257, -1.6465949582897082e-12, v261)
+	v263 := math.FMA(0.0013889142561684415, v262, 0.008333496388480894)
+	v264 := math.FMA(v263, v262, 0.04166666665856701)
+	v265 := math.FMA(v264, v262, 0.16666666662847118)
+	v266 := math.FMA(v265, v262, 0.5000000000000008)
+	v267 := math.FMA(v266, v262, 1.0000000000000022)
+	v268 := *(*float64)(unsafe.Pointer(&table3fc24b98[v258&15]))
+	v269 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v258&15]))
+	v270 := math.FMA(v262, v267, v269)
+	v271 := math.FMA(v268, v270, v268)
 	v272 := v258 >> 4
 	v273 := math.Float64bits(v271)
 	v274 := v272 << 52
@@ -727,43 +641,22 @@ func GammaF64(x float64) float64 {
 	v277 := v276
 	if v4 {
 		v278 := v257 < -1076
-		v279 := v271
-		if v278 {
-			v279 = 0
-		}
+		v279 := choose64(v278, 0, v271)
 		v280 := float64(math.Floor(float64(v257)))
 		v281 := -1022 < v280
-		v282 := float64(-1022)
-		if v281 {
-			v282 = v280
-		}
+		v282 := choose64(v281, v280, -1022)
 		v283 := v282 < 1023
-		v284 := float64(1023)
-		if v283 {
-			v284 = v282
-		}
+		v284 := choose64(v283, v282, 1023)
 		v285 := v280 - v284
 		v286 := -1022 < v285
-		v287 := float64(-1022)
-		if v286 {
-			v287 = v285
-		}
+		v287 := choose64(v286, v285, -1022)
 		v288 := v287 < 1023
-		v289 := float64(1023)
-		if v288 {
-			v289 = v287
-		}
+		v289 := choose64(v288, v287, 1023)
 		v290 := v285 - v289
 		v291 := -1022 < v290
-		v292 := float64(-1022)
-		if v291 {
-			v292 = v290
-		}
+		v292 := choose64(v291, v290, -1022)
 		v293 := v292 < 1023
-		v294 := float64(1023)
-		if v293 {
-			v294 = v292
-		}
+		v294 := choose64(v293, v292, 1023)
 		v295 := v294 + 6.755399441056767e+15
 		v296 := math.Float64bits(v295)
 		v297 := v296 << 52
@@ -782,7 +675,7 @@ func GammaF64(x float64) float64 {
 		v310 := 0 < v0
 		v311 := float64(v0 * 0.5)
 		v312 := float64(math.RoundToEven(float64(v311)))
-		v313 := fma64(v312, -2, v0)
+		v313 := math.FMA(v312, -2, v0)
 		v314 := math.Float64bits(v309)
 		v315 := v314 & 0x7fffffffffffffff
 		v316 := math.Float64bits(v313)
@@ -793,16 +686,10 @@ func GammaF64(x float64) float64 {
 		if v135 {
 			v320 = v319
 		}
-		v321 := v320
-		if v310 {
-			v321 = v309
-		}
+		v321 := choose64(v310, v309, v320)
 		v322 := v6 < 8.673617379884035e-19
 		v323 := float64(1 / v0)
-		v324 := v321
-		if v322 {
-			v324 = v323
-		}
+		v324 := choose64(v322, v323, v321)
 		v277 = v324
 	}
 	return v277

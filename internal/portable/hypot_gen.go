@@ -24,18 +24,12 @@ func HypotF32(x float32, y float32) float32 {
 	v8 := v7 & 0x7fffffff
 	v9 := math.Float32frombits(v8)
 	v10 := 0 < v9
-	v11 := float32(0)
-	if v10 {
-		v11 = v9
-	}
+	v11 := choose32(v10, v9, 0)
 	v12 := math.Float32bits(v1)
 	v13 := v12 & 0x7fffffff
 	v14 := math.Float32frombits(v13)
 	v15 := v11 < v14
-	v16 := v11
-	if v15 {
-		v16 = v14
-	}
+	v16 := choose32(v15, v14, v11)
 	v17 := math.Float32bits(v3)
 	v18 := v17 - 0x17800000
 	v19 := v18 < 0x50000000
@@ -54,14 +48,8 @@ func HypotF32(x float32, y float32) float32 {
 		v31 := float32(1)
 		v32 := float32(0)
 		if v27 {
-			v33 := float32(1.2621775e-29)
-			if v28 {
-				v33 = 7.9228163e+28
-			}
-			v34 := float32(0)
-			if v27 {
-				v34 = v33
-			}
+			v33 := choose32(v28, 7.9228163e+28, 1.2621775e-29)
+			v34 := choose32(v27, v33, 0)
 			v35 := float32(v0 * v34)
 			v36 := float32(v1 * v34)
 			v37 := math.Float32bits(v35)
@@ -71,14 +59,8 @@ func HypotF32(x float32, y float32) float32 {
 			v41 := v40 & 0x7fffffff
 			v42 := math.Float32frombits(v41)
 			v43 := v42 < v39
-			v44 := v42
-			if v43 {
-				v44 = v39
-			}
-			v45 := v39
-			if v43 {
-				v45 = v42
-			}
+			v44 := choose32(v43, v39, v42)
+			v45 := choose32(v43, v42, v39)
 			v46 := float32(v45 * v45)
 			v47 := fma32(v44, v44, v46)
 			v48 := -v47
@@ -109,10 +91,7 @@ func HypotF32(x float32, y float32) float32 {
 		}
 		v63 := v62
 		if v27 {
-			v64 := float32(7.9228163e+28)
-			if v28 {
-				v64 = 1.2621775e-29
-			}
+			v64 := choose32(v28, 1.2621775e-29, 7.9228163e+28)
 			v65 := float32(v58 * v64)
 			v63 = v65
 		}
@@ -131,26 +110,20 @@ func HypotF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := float64(v1 * v1)
-	v3 := fma64(v0, v0, v2)
+	v3 := math.FMA(v0, v0, v2)
 	v4 := -v3
-	v5 := fma64(v0, v0, v4)
-	v6 := fma64(v1, v1, v5)
+	v5 := math.FMA(v0, v0, v4)
+	v6 := math.FMA(v1, v1, v5)
 	v7 := math.Float64bits(v0)
 	v8 := v7 & 0x7fffffffffffffff
 	v9 := math.Float64frombits(v8)
 	v10 := 0 < v9
-	v11 := float64(0)
-	if v10 {
-		v11 = v9
-	}
+	v11 := choose64(v10, v9, 0)
 	v12 := math.Float64bits(v1)
 	v13 := v12 & 0x7fffffffffffffff
 	v14 := math.Float64frombits(v13)
 	v15 := v11 < v14
-	v16 := v11
-	if v15 {
-		v16 = v14
-	}
+	v16 := choose64(v15, v14, v11)
 	v17 := math.Float64bits(v3)
 	v18 := v17 - 0x17f0000000000000
 	v19 := v18 < 0x5000000000000000
@@ -169,14 +142,8 @@ func HypotF64(x float64, y float64) float64 {
 		v31 := float64(1)
 		v32 := float64(0)
 		if v27 {
-			v33 := float64(6.441148769597133e-232)
-			if v28 {
-				v33 = 1.552518092300709e+231
-			}
-			v34 := float64(0)
-			if v27 {
-				v34 = v33
-			}
+			v33 := choose64(v28, 1.552518092300709e+231, 6.441148769597133e-232)
+			v34 := choose64(v27, v33, 0)
 			v35 := float64(v0 * v34)
 			v36 := float64(v1 * v34)
 			v37 := math.Float64bits(v35)
@@ -186,31 +153,25 @@ func HypotF64(x float64, y float64) float64 {
 			v41 := v40 & 0x7fffffffffffffff
 			v42 := math.Float64frombits(v41)
 			v43 := v42 < v39
-			v44 := v42
-			if v43 {
-				v44 = v39
-			}
-			v45 := v39
-			if v43 {
-				v45 = v42
-			}
+			v44 := choose64(v43, v39, v42)
+			v45 := choose64(v43, v42, v39)
 			v46 := float64(v45 * v45)
-			v47 := fma64(v44, v44, v46)
+			v47 := math.FMA(v44, v44, v46)
 			v48 := -v47
-			v49 := fma64(v44, v44, v48)
-			v50 := fma64(v45, v45, v49)
+			v49 := math.FMA(v44, v44, v48)
+			v50 := math.FMA(v45, v45, v49)
 			v31, v32 = v47, v50
 		}
 		v29, v30 = v31, v32
 	}
 	v51 := float64(math.Sqrt(float64(v29)))
 	v52 := -v51
-	v53 := fma64(v52, v51, v29)
+	v53 := math.FMA(v52, v51, v29)
 	v54 := v53 + v30
 	v55 := math.Float64bits(v51)
 	v56 := 0x7fce666666666666 - v55
 	v57 := math.Float64frombits(v56)
-	v58 := fma64(v54, v57, v51)
+	v58 := math.FMA(v54, v57, v51)
 	v59 := v58
 	if v20 {
 		v60 := v16 == math.Float64frombits(0x7ff0000000000000)
@@ -224,10 +185,7 @@ func HypotF64(x float64, y float64) float64 {
 		}
 		v63 := v62
 		if v27 {
-			v64 := float64(1.552518092300709e+231)
-			if v28 {
-				v64 = 6.441148769597133e-232
-			}
+			v64 := choose64(v28, 6.441148769597133e-232, 1.552518092300709e+231)
 			v65 := float64(v58 * v64)
 			v63 = v65
 		}

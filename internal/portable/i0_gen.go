@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func I0F32Slice(dst, x []float32) {
@@ -23,42 +24,30 @@ func I0F32(x float32) float32 {
 	v7 := v3
 	if v6 {
 		v8 := v3 < 93
-		v9 := float32(93)
-		if v8 {
-			v9 = v3
-		}
+		v9 := choose32(v8, v3, 93)
 		v7 = v9
 	}
 	v10 := fma32(v7, 1, 1)
 	v11 := 15 <= v10
 	v12 := float32(1 / v7)
-	v13 := v7
-	if v11 {
-		v13 = v12
-	}
+	v13 := choose32(v11, v12, v7)
 	v14 := v10 < 15
-	v15 := float32(15)
-	if v14 {
-		v15 = v10
-	}
+	v15 := choose32(v14, v10, 15)
 	v16 := math.Float32bits(v15)
 	v17 := v16 >> 20
-	v18 := math.Float32frombits(table3ff3c97a[v17&31])
-	v19 := math.Float32frombits(tableb6a75735[v17&31])
+	v18 := *(*float32)(unsafe.Pointer(&table3ff3c97a[v17&31]))
+	v19 := *(*float32)(unsafe.Pointer(&tableb6a75735[v17&31]))
 	v20 := v13 - v19
-	v21 := math.Float32frombits(table87fb53c1[v17&31])
-	v22 := math.Float32frombits(tablea550ac83[v17&31])
+	v21 := *(*float32)(unsafe.Pointer(&table87fb53c1[v17&31]))
+	v22 := *(*float32)(unsafe.Pointer(&tablea550ac83[v17&31]))
 	v23 := fma32(v21, v20, v22)
-	v24 := math.Float32frombits(table243a54bb[v17&31])
+	v24 := *(*float32)(unsafe.Pointer(&table243a54bb[v17&31]))
 	v25 := fma32(v23, v20, v24)
-	v26 := math.Float32frombits(tablee1874aa1[v17&31])
+	v26 := *(*float32)(unsafe.Pointer(&tablee1874aa1[v17&31]))
 	v27 := fma32(v25, v20, v26)
-	v28 := math.Float32frombits(table4601a94f[v17&31])
+	v28 := *(*float32)(unsafe.Pointer(&table4601a94f[v17&31]))
 	v29 := fma32(v27, v20, v28)
-	v30 := float32(0)
-	if v11 {
-		v30 = -0.5
-	}
+	v30 := choose32(v11, -0.5, 0)
 	v31 := math.Float32bits(v7)
 	v32 := v31 - 0x800000
 	v33 := v32 < 0x7e800000
@@ -93,10 +82,7 @@ func I0F32(x float32) float32 {
 		v61 := v45
 		if v58 {
 			v62 := v50 < 1.1754944e-38
-			v63 := float32(1)
-			if v62 {
-				v63 = 4.2949673e+09
-			}
+			v63 := choose32(v62, 4.2949673e+09, 1)
 			v64 := float32(v50 * v63)
 			v65 := math.Float32bits(v64)
 			v66 := v65 & 0x7fffff
@@ -116,10 +102,7 @@ func I0F32(x float32) float32 {
 			v80 := v79 >> 23
 			v81 := v80 - 0x7f
 			v82 := float32(int32(v81))
-			v83 := float32(0)
-			if v62 {
-				v83 = 32
-			}
+			v83 := choose32(v62, 32, 0)
 			v84 := v82 - v83
 			v85 := v72 + v84
 			v59, v60, v61 = v77, v85, v78
@@ -127,10 +110,10 @@ func I0F32(x float32) float32 {
 		v46, v47, v48 = v59, v60, v61
 	}
 	v86 := math.Float32bits(v48)
-	v87 := math.Float32frombits(table52fa328b[v86&15])
+	v87 := *(*float32)(unsafe.Pointer(&table52fa328b[v86&15]))
 	v88 := fma32(v46, v87, -1)
-	v89 := math.Float32frombits(tablea9dbce77[v86&15])
-	v90 := math.Float32frombits(table668e5cb4[v86&15])
+	v89 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v86&15]))
+	v90 := *(*float32)(unsafe.Pointer(&table668e5cb4[v86&15]))
 	v91 := fma32(v47, 0.69314575, v89)
 	v92 := fma32(v47, 1.4286068e-06, v90)
 	v93 := fma32(-0.2502949, v88, 0.3335297)
@@ -151,8 +134,8 @@ func I0F32(x float32) float32 {
 	v108 := fma32(v103, -3.1946183e-05, v107)
 	v109 := fma32(0.16666973, v108, 0.5000163)
 	v110 := fma32(v109, v108, 1)
-	v111 := math.Float32frombits(table2db08dbd[v104&15])
-	v112 := math.Float32frombits(tableed5516f3[v104&15])
+	v111 := *(*float32)(unsafe.Pointer(&table2db08dbd[v104&15]))
+	v112 := *(*float32)(unsafe.Pointer(&tableed5516f3[v104&15]))
 	v113 := fma32(v108, v110, v112)
 	v114 := fma32(v111, v113, v111)
 	v115 := v104 >> 4
@@ -165,37 +148,19 @@ func I0F32(x float32) float32 {
 		v121 := v0 == 0
 		v122 := float32(math.Floor(float64(v103)))
 		v123 := -126 < v122
-		v124 := float32(-126)
-		if v123 {
-			v124 = v122
-		}
+		v124 := choose32(v123, v122, -126)
 		v125 := v124 < 127
-		v126 := float32(127)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose32(v125, v124, 127)
 		v127 := v122 - v126
 		v128 := -126 < v127
-		v129 := float32(-126)
-		if v128 {
-			v129 = v127
-		}
+		v129 := choose32(v128, v127, -126)
 		v130 := v129 < 127
-		v131 := float32(127)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose32(v130, v129, 127)
 		v132 := v127 - v131
 		v133 := -126 < v132
-		v134 := float32(-126)
-		if v133 {
-			v134 = v132
-		}
+		v134 := choose32(v133, v132, -126)
 		v135 := v134 < 127
-		v136 := float32(127)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose32(v135, v134, 127)
 		v137 := v136 + 1.2583039e+07
 		v138 := math.Float32bits(v137)
 		v139 := v138 << 23
@@ -211,10 +176,7 @@ func I0F32(x float32) float32 {
 		v149 := v148 << 23
 		v150 := math.Float32frombits(v149)
 		v151 := float32(v146 * v150)
-		v152 := v151
-		if v121 {
-			v152 = 1
-		}
+		v152 := choose32(v121, 1, v151)
 		v153 := v0 == v0
 		v154 := float32(math.Float32frombits(0x7fc00000))
 		if v153 {
@@ -242,59 +204,47 @@ func I0F64(x float64) float64 {
 	v7 := v3
 	if v6 {
 		v8 := v3 < 715
-		v9 := float64(715)
-		if v8 {
-			v9 = v3
-		}
+		v9 := choose64(v8, v3, 715)
 		v7 = v9
 	}
-	v10 := fma64(v7, 0.75, 1)
+	v10 := math.FMA(v7, 0.75, 1)
 	v11 := 14 <= v10
 	v12 := float64(1 / v7)
-	v13 := v7
-	if v11 {
-		v13 = v12
-	}
+	v13 := choose64(v11, v12, v7)
 	v14 := v10 < 14
-	v15 := float64(14)
-	if v14 {
-		v15 = v10
-	}
+	v15 := choose64(v14, v10, 14)
 	v16 := math.Float64bits(v15)
 	v17 := v16 >> 50
-	v18 := math.Float64frombits(table071c90e7[v17&15])
-	v19 := math.Float64frombits(table26814945[v17&15])
+	v18 := *(*float64)(unsafe.Pointer(&table071c90e7[v17&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table26814945[v17&15]))
 	v20 := v13 - v19
-	v21 := math.Float64frombits(table8e0cdc4e[v17&15])
+	v21 := *(*float64)(unsafe.Pointer(&table8e0cdc4e[v17&15]))
 	v22 := float64(v20 * v20)
-	v23 := math.Float64frombits(table0f9fba06[v17&15])
-	v24 := math.Float64frombits(table1ea73e97[v17&15])
-	v25 := fma64(v23, v20, v24)
-	v26 := fma64(v21, v22, v25)
-	v27 := math.Float64frombits(table3d0590e9[v17&15])
-	v28 := math.Float64frombits(table7f48ee6f[v17&15])
-	v29 := fma64(v27, v20, v28)
-	v30 := fma64(v26, v22, v29)
-	v31 := math.Float64frombits(table9ab10bd9[v17&15])
-	v32 := math.Float64frombits(table97ccacd8[v17&15])
-	v33 := fma64(v31, v20, v32)
-	v34 := fma64(v30, v22, v33)
-	v35 := math.Float64frombits(table74527950[v17&15])
-	v36 := math.Float64frombits(table086aa201[v17&15])
-	v37 := fma64(v35, v20, v36)
-	v38 := fma64(v34, v22, v37)
-	v39 := math.Float64frombits(table5d7c9901[v17&15])
-	v40 := math.Float64frombits(tabled754bd86[v17&15])
-	v41 := fma64(v39, v20, v40)
-	v42 := fma64(v38, v22, v41)
-	v43 := math.Float64frombits(tablea0bec033[v17&15])
-	v44 := fma64(v42, v20, v43)
-	v45 := math.Float64frombits(table303b7533[v17&15])
-	v46 := fma64(v44, v20, v45)
-	v47 := float64(0)
-	if v11 {
-		v47 = -0.5
-	}
+	v23 := *(*float64)(unsafe.Pointer(&table0f9fba06[v17&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table1ea73e97[v17&15]))
+	v25 := math.FMA(v23, v20, v24)
+	v26 := math.FMA(v21, v22, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table3d0590e9[v17&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table7f48ee6f[v17&15]))
+	v29 := math.FMA(v27, v20, v28)
+	v30 := math.FMA(v26, v22, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table9ab10bd9[v17&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table97ccacd8[v17&15]))
+	v33 := math.FMA(v31, v20, v32)
+	v34 := math.FMA(v30, v22, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table74527950[v17&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table086aa201[v17&15]))
+	v37 := math.FMA(v35, v20, v36)
+	v38 := math.FMA(v34, v22, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table5d7c9901[v17&15]))
+	v40 := *(*float64)(unsafe.Pointer(&tabled754bd86[v17&15]))
+	v41 := math.FMA(v39, v20, v40)
+	v42 := math.FMA(v38, v22, v41)
+	v43 := *(*float64)(unsafe.Pointer(&tablea0bec033[v17&15]))
+	v44 := math.FMA(v42, v20, v43)
+	v45 := *(*float64)(unsafe.Pointer(&table303b7533[v17&15]))
+	v46 := math.FMA(v44, v20, v45)
+	v47 := choose64(v11, -0.5, 0)
 	v48 := math.Float64bits(v7)
 	v49 := v48 - 0x10000000000000
 	v50 := v49 < 0x7fd0000000000000
@@ -329,10 +279,7 @@ func I0F64(x float64) float64 {
 		v78 := v62
 		if v75 {
 			v79 := v67 < 2.2250738585072014e-308
-			v80 := float64(1)
-			if v79 {
-				v80 = 1.8446744073709552e+19
-			}
+			v80 := choose64(v79, 1.8446744073709552e+19, 1)
 			v81 := float64(v67 * v80)
 			v82 := math.Float64bits(v81)
 			v83 := v82 & 0xfffffffffffff
@@ -352,10 +299,7 @@ func I0F64(x float64) float64 {
 			v97 := v96 >> 52
 			v98 := v97 - 0x3ff
 			v99 := float64(int64(v98))
-			v100 := float64(0)
-			if v79 {
-				v100 = 64
-			}
+			v100 := choose64(v79, 64, 0)
 			v101 := v99 - v100
 			v102 := v89 + v101
 			v76, v77, v78 = v94, v102, v95
@@ -363,41 +307,41 @@ func I0F64(x float64) float64 {
 		v63, v64, v65 = v76, v77, v78
 	}
 	v103 := math.Float64bits(v65)
-	v104 := math.Float64frombits(table83c8973f[v103&15])
-	v105 := fma64(v63, v104, -1)
-	v106 := math.Float64frombits(table7093dc26[v103&15])
-	v107 := math.Float64frombits(table1d524922[v103&15])
-	v108 := fma64(v64, 0.6931471805598903, v106)
-	v109 := fma64(v64, 5.497923018708371e-14, v107)
+	v104 := *(*float64)(unsafe.Pointer(&table83c8973f[v103&15]))
+	v105 := math.FMA(v63, v104, -1)
+	v106 := *(*float64)(unsafe.Pointer(&table7093dc26[v103&15]))
+	v107 := *(*float64)(unsafe.Pointer(&table1d524922[v103&15]))
+	v108 := math.FMA(v64, 0.6931471805598903, v106)
+	v109 := math.FMA(v64, 5.497923018708371e-14, v107)
 	v110 := float64(v105 * v105)
-	v111 := fma64(0.143114642302111, v105, -0.16666637030291037)
-	v112 := fma64(-0.1252933803511815, v110, v111)
-	v113 := fma64(0.19999981467141884, v105, -0.2500000001167285)
-	v114 := fma64(v112, v110, v113)
-	v115 := fma64(v114, v105, 0.3333333333734627)
-	v116 := fma64(v115, v105, -0.4999999999999864)
-	v117 := fma64(v110, v116, v109)
+	v111 := math.FMA(0.143114642302111, v105, -0.16666637030291037)
+	v112 := math.FMA(-0.1252933803511815, v110, v111)
+	v113 := math.FMA(0.19999981467141884, v105, -0.2500000001167285)
+	v114 := math.FMA(v112, v110, v113)
+	v115 := math.FMA(v114, v105, 0.3333333333734627)
+	v116 := math.FMA(v115, v105, -0.4999999999999864)
+	v117 := math.FMA(v110, v116, v109)
 	v118 := v105 + v117
-	v119 := fma64(v47, v108, v18)
-	v120 := fma64(v47, v118, v46)
+	v119 := math.FMA(v47, v108, v18)
+	v120 := math.FMA(v47, v118, v46)
 	v121 := v119 + v120
-	v122 := fma64(v7, 1, v121)
-	v123 := fma64(v122, 1.4426950408889634, 4.22212465065984e+14)
+	v122 := math.FMA(v7, 1, v121)
+	v123 := math.FMA(v122, 1.4426950408889634, 4.22212465065984e+14)
 	v124 := v123 - 4.22212465065984e+14
 	v125 := math.Float64bits(v123)
-	v126 := fma64(v124, -0.6931471805582987, v119)
-	v127 := fma64(v7, 1, v126)
+	v126 := math.FMA(v124, -0.6931471805582987, v119)
+	v127 := math.FMA(v7, 1, v126)
 	v128 := v127 + v120
-	v129 := fma64(v124, -1.6465949582897082e-12, v128)
-	v130 := fma64(0.0013889142561684415, v129, 0.008333496388480894)
-	v131 := fma64(v130, v129, 0.04166666665856701)
-	v132 := fma64(v131, v129, 0.16666666662847118)
-	v133 := fma64(v132, v129, 0.5000000000000008)
-	v134 := fma64(v133, v129, 1.0000000000000022)
-	v135 := math.Float64frombits(table3fc24b98[v125&15])
-	v136 := math.Float64frombits(tableeafa5a81[v125&15])
-	v137 := fma64(v129, v134, v136)
-	v138 := fma64(v135, v137, v135)
+	v129 := math.FMA(v124, -1.6465949582897082e-12, v128)
+	v130 := math.FMA(0.0013889142561684415, v129, 0.008333496388480894)
+	v131 := math.FMA(v130, v129, 0.04166666665856701)
+	v132 := math.FMA(v131, v129, 0.16666666662847118)
+	v133 := math.FMA(v132, v129, 0.5000000000000008)
+	v134 := math.FMA(v133, v129, 1.0000000000000022)
+	v135 := *(*float64)(unsafe.Pointer(&table3fc24b98[v125&15]))
+	v136 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v125&15]))
+	v137 := math.FMA(v129, v134, v136)
+	v138 := math.FMA(v135, v137, v135)
 	v139 := v125 >> 4
 	v140 := math.Float64bits(v138)
 	v141 := v139 << 52
@@ -408,37 +352,19 @@ func I0F64(x float64) float64 {
 		v145 := v0 == 0
 		v146 := float64(math.Floor(float64(v124)))
 		v147 := -1022 < v146
-		v148 := float64(-1022)
-		if v147 {
-			v148 = v146
-		}
+		v148 := choose64(v147, v146, -1022)
 		v149 := v148 < 1023
-		v150 := float64(1023)
-		if v149 {
-			v150 = v148
-		}
+		v150 := choose64(v149, v148, 1023)
 		v151 := v146 - v150
 		v152 := -1022 < v151
-		v153 := float64(-1022)
-		if v152 {
-			v153 = v151
-		}
+		v153 := choose64(v152, v151, -1022)
 		v154 := v153 < 1023
-		v155 := float64(1023)
-		if v154 {
-			v155 = v153
-		}
+		v155 := choose64(v154, v153, 1023)
 		v156 := v151 - v155
 		v157 := -1022 < v156
-		v158 := float64(-1022)
-		if v157 {
-			v158 = v156
-		}
+		v158 := choose64(v157, v156, -1022)
 		v159 := v158 < 1023
-		v160 := float64(1023)
-		if v159 {
-			v160 = v158
-		}
+		v160 := choose64(v159, v158, 1023)
 		v161 := v160 + 6.755399441056767e+15
 		v162 := math.Float64bits(v161)
 		v163 := v162 << 52
@@ -454,10 +380,7 @@ func I0F64(x float64) float64 {
 		v173 := v172 << 52
 		v174 := math.Float64frombits(v173)
 		v175 := float64(v170 * v174)
-		v176 := v175
-		if v145 {
-			v176 = 1
-		}
+		v176 := choose64(v145, 1, v175)
 		v177 := v0 == v0
 		v178 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v177 {

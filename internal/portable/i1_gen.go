@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func I1F32Slice(dst, x []float32) {
@@ -23,42 +24,30 @@ func I1F32(x float32) float32 {
 	v7 := v3
 	if v6 {
 		v8 := v3 < 93
-		v9 := float32(93)
-		if v8 {
-			v9 = v3
-		}
+		v9 := choose32(v8, v3, 93)
 		v7 = v9
 	}
 	v10 := fma32(v7, 1, 1)
 	v11 := 15 <= v10
 	v12 := float32(1 / v7)
-	v13 := v7
-	if v11 {
-		v13 = v12
-	}
+	v13 := choose32(v11, v12, v7)
 	v14 := v10 < 15
-	v15 := float32(15)
-	if v14 {
-		v15 = v10
-	}
+	v15 := choose32(v14, v10, 15)
 	v16 := math.Float32bits(v15)
 	v17 := v16 >> 20
-	v18 := math.Float32frombits(table193a6736[v17&31])
-	v19 := math.Float32frombits(tableb6a75735[v17&31])
+	v18 := *(*float32)(unsafe.Pointer(&table193a6736[v17&31]))
+	v19 := *(*float32)(unsafe.Pointer(&tableb6a75735[v17&31]))
 	v20 := v13 - v19
-	v21 := math.Float32frombits(table51f320a9[v17&31])
-	v22 := math.Float32frombits(table6ec22484[v17&31])
+	v21 := *(*float32)(unsafe.Pointer(&table51f320a9[v17&31]))
+	v22 := *(*float32)(unsafe.Pointer(&table6ec22484[v17&31]))
 	v23 := fma32(v21, v20, v22)
-	v24 := math.Float32frombits(table6aba3d48[v17&31])
+	v24 := *(*float32)(unsafe.Pointer(&table6aba3d48[v17&31]))
 	v25 := fma32(v23, v20, v24)
-	v26 := math.Float32frombits(table53bb5776[v17&31])
+	v26 := *(*float32)(unsafe.Pointer(&table53bb5776[v17&31]))
 	v27 := fma32(v25, v20, v26)
-	v28 := math.Float32frombits(table2eb0f51b[v17&31])
+	v28 := *(*float32)(unsafe.Pointer(&table2eb0f51b[v17&31]))
 	v29 := fma32(v27, v20, v28)
-	v30 := float32(1)
-	if v11 {
-		v30 = -0.5
-	}
+	v30 := choose32(v11, -0.5, 1)
 	v31 := math.Float32bits(v7)
 	v32 := v31 - 0x800000
 	v33 := v32 < 0x7e800000
@@ -93,10 +82,7 @@ func I1F32(x float32) float32 {
 		v61 := v45
 		if v58 {
 			v62 := v50 < 1.1754944e-38
-			v63 := float32(1)
-			if v62 {
-				v63 = 4.2949673e+09
-			}
+			v63 := choose32(v62, 4.2949673e+09, 1)
 			v64 := float32(v50 * v63)
 			v65 := math.Float32bits(v64)
 			v66 := v65 & 0x7fffff
@@ -116,10 +102,7 @@ func I1F32(x float32) float32 {
 			v80 := v79 >> 23
 			v81 := v80 - 0x7f
 			v82 := float32(int32(v81))
-			v83 := float32(0)
-			if v62 {
-				v83 = 32
-			}
+			v83 := choose32(v62, 32, 0)
 			v84 := v82 - v83
 			v85 := v72 + v84
 			v59, v60, v61 = v77, v85, v78
@@ -127,10 +110,10 @@ func I1F32(x float32) float32 {
 		v46, v47, v48 = v59, v60, v61
 	}
 	v86 := math.Float32bits(v48)
-	v87 := math.Float32frombits(table52fa328b[v86&15])
+	v87 := *(*float32)(unsafe.Pointer(&table52fa328b[v86&15]))
 	v88 := fma32(v46, v87, -1)
-	v89 := math.Float32frombits(tablea9dbce77[v86&15])
-	v90 := math.Float32frombits(table668e5cb4[v86&15])
+	v89 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v86&15]))
+	v90 := *(*float32)(unsafe.Pointer(&table668e5cb4[v86&15]))
 	v91 := fma32(v47, 0.69314575, v89)
 	v92 := fma32(v47, 1.4286068e-06, v90)
 	v93 := fma32(-0.2502949, v88, 0.3335297)
@@ -151,8 +134,8 @@ func I1F32(x float32) float32 {
 	v108 := fma32(v103, -3.1946183e-05, v107)
 	v109 := fma32(0.16666973, v108, 0.5000163)
 	v110 := fma32(v109, v108, 1)
-	v111 := math.Float32frombits(table2db08dbd[v104&15])
-	v112 := math.Float32frombits(tableed5516f3[v104&15])
+	v111 := *(*float32)(unsafe.Pointer(&table2db08dbd[v104&15]))
+	v112 := *(*float32)(unsafe.Pointer(&tableed5516f3[v104&15]))
 	v113 := fma32(v108, v110, v112)
 	v114 := fma32(v111, v113, v111)
 	v115 := v1 & 0x80000000
@@ -167,37 +150,19 @@ func I1F32(x float32) float32 {
 		v123 := v0 == 0
 		v124 := float32(math.Floor(float64(v103)))
 		v125 := -126 < v124
-		v126 := float32(-126)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose32(v125, v124, -126)
 		v127 := v126 < 127
-		v128 := float32(127)
-		if v127 {
-			v128 = v126
-		}
+		v128 := choose32(v127, v126, 127)
 		v129 := v124 - v128
 		v130 := -126 < v129
-		v131 := float32(-126)
-		if v130 {
-			v131 = v129
-		}
+		v131 := choose32(v130, v129, -126)
 		v132 := v131 < 127
-		v133 := float32(127)
-		if v132 {
-			v133 = v131
-		}
+		v133 := choose32(v132, v131, 127)
 		v134 := v129 - v133
 		v135 := -126 < v134
-		v136 := float32(-126)
-		if v135 {
-			v136 = v134
-		}
+		v136 := choose32(v135, v134, -126)
 		v137 := v136 < 127
-		v138 := float32(127)
-		if v137 {
-			v138 = v136
-		}
+		v138 := choose32(v137, v136, 127)
 		v139 := v138 + 1.2583039e+07
 		v140 := math.Float32bits(v139)
 		v141 := v140 << 23
@@ -213,10 +178,7 @@ func I1F32(x float32) float32 {
 		v151 := v150 << 23
 		v152 := math.Float32frombits(v151)
 		v153 := float32(v148 * v152)
-		v154 := v153
-		if v123 {
-			v154 = 0
-		}
+		v154 := choose32(v123, 0, v153)
 		v155 := v0 == v0
 		v156 := math.Float32bits(v154)
 		v157 := v156 ^ v115
@@ -247,59 +209,47 @@ func I1F64(x float64) float64 {
 	v7 := v3
 	if v6 {
 		v8 := v3 < 715
-		v9 := float64(715)
-		if v8 {
-			v9 = v3
-		}
+		v9 := choose64(v8, v3, 715)
 		v7 = v9
 	}
-	v10 := fma64(v7, 0.75, 1)
+	v10 := math.FMA(v7, 0.75, 1)
 	v11 := 14 <= v10
 	v12 := float64(1 / v7)
-	v13 := v7
-	if v11 {
-		v13 = v12
-	}
+	v13 := choose64(v11, v12, v7)
 	v14 := v10 < 14
-	v15 := float64(14)
-	if v14 {
-		v15 = v10
-	}
+	v15 := choose64(v14, v10, 14)
 	v16 := math.Float64bits(v15)
 	v17 := v16 >> 50
-	v18 := math.Float64frombits(tablef31d3c32[v17&15])
-	v19 := math.Float64frombits(table26814945[v17&15])
+	v18 := *(*float64)(unsafe.Pointer(&tablef31d3c32[v17&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table26814945[v17&15]))
 	v20 := v13 - v19
-	v21 := math.Float64frombits(table6ddb8dd8[v17&15])
+	v21 := *(*float64)(unsafe.Pointer(&table6ddb8dd8[v17&15]))
 	v22 := float64(v20 * v20)
-	v23 := math.Float64frombits(table3e4d58db[v17&15])
-	v24 := math.Float64frombits(table6936b1aa[v17&15])
-	v25 := fma64(v23, v20, v24)
-	v26 := fma64(v21, v22, v25)
-	v27 := math.Float64frombits(tablee6c3a5a0[v17&15])
-	v28 := math.Float64frombits(tablefac32565[v17&15])
-	v29 := fma64(v27, v20, v28)
-	v30 := fma64(v26, v22, v29)
-	v31 := math.Float64frombits(table28ad403c[v17&15])
-	v32 := math.Float64frombits(table5bbd0603[v17&15])
-	v33 := fma64(v31, v20, v32)
-	v34 := fma64(v30, v22, v33)
-	v35 := math.Float64frombits(table97634b95[v17&15])
-	v36 := math.Float64frombits(table53e4080c[v17&15])
-	v37 := fma64(v35, v20, v36)
-	v38 := fma64(v34, v22, v37)
-	v39 := math.Float64frombits(tabledd2c5a85[v17&15])
-	v40 := math.Float64frombits(table138eb215[v17&15])
-	v41 := fma64(v39, v20, v40)
-	v42 := fma64(v38, v22, v41)
-	v43 := math.Float64frombits(table283eda81[v17&15])
-	v44 := fma64(v42, v20, v43)
-	v45 := math.Float64frombits(tableb9dc3c6f[v17&15])
-	v46 := fma64(v44, v20, v45)
-	v47 := float64(1)
-	if v11 {
-		v47 = -0.5
-	}
+	v23 := *(*float64)(unsafe.Pointer(&table3e4d58db[v17&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table6936b1aa[v17&15]))
+	v25 := math.FMA(v23, v20, v24)
+	v26 := math.FMA(v21, v22, v25)
+	v27 := *(*float64)(unsafe.Pointer(&tablee6c3a5a0[v17&15]))
+	v28 := *(*float64)(unsafe.Pointer(&tablefac32565[v17&15]))
+	v29 := math.FMA(v27, v20, v28)
+	v30 := math.FMA(v26, v22, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table28ad403c[v17&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table5bbd0603[v17&15]))
+	v33 := math.FMA(v31, v20, v32)
+	v34 := math.FMA(v30, v22, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table97634b95[v17&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table53e4080c[v17&15]))
+	v37 := math.FMA(v35, v20, v36)
+	v38 := math.FMA(v34, v22, v37)
+	v39 := *(*float64)(unsafe.Pointer(&tabledd2c5a85[v17&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table138eb215[v17&15]))
+	v41 := math.FMA(v39, v20, v40)
+	v42 := math.FMA(v38, v22, v41)
+	v43 := *(*float64)(unsafe.Pointer(&table283eda81[v17&15]))
+	v44 := math.FMA(v42, v20, v43)
+	v45 := *(*float64)(unsafe.Pointer(&tableb9dc3c6f[v17&15]))
+	v46 := math.FMA(v44, v20, v45)
+	v47 := choose64(v11, -0.5, 1)
 	v48 := math.Float64bits(v7)
 	v49 := v48 - 0x10000000000000
 	v50 := v49 < 0x7fd0000000000000
@@ -334,10 +284,7 @@ func I1F64(x float64) float64 {
 		v78 := v62
 		if v75 {
 			v79 := v67 < 2.2250738585072014e-308
-			v80 := float64(1)
-			if v79 {
-				v80 = 1.8446744073709552e+19
-			}
+			v80 := choose64(v79, 1.8446744073709552e+19, 1)
 			v81 := float64(v67 * v80)
 			v82 := math.Float64bits(v81)
 			v83 := v82 & 0xfffffffffffff
@@ -357,10 +304,7 @@ func I1F64(x float64) float64 {
 			v97 := v96 >> 52
 			v98 := v97 - 0x3ff
 			v99 := float64(int64(v98))
-			v100 := float64(0)
-			if v79 {
-				v100 = 64
-			}
+			v100 := choose64(v79, 64, 0)
 			v101 := v99 - v100
 			v102 := v89 + v101
 			v76, v77, v78 = v94, v102, v95
@@ -368,41 +312,41 @@ func I1F64(x float64) float64 {
 		v63, v64, v65 = v76, v77, v78
 	}
 	v103 := math.Float64bits(v65)
-	v104 := math.Float64frombits(table83c8973f[v103&15])
-	v105 := fma64(v63, v104, -1)
-	v106 := math.Float64frombits(table7093dc26[v103&15])
-	v107 := math.Float64frombits(table1d524922[v103&15])
-	v108 := fma64(v64, 0.6931471805598903, v106)
-	v109 := fma64(v64, 5.497923018708371e-14, v107)
+	v104 := *(*float64)(unsafe.Pointer(&table83c8973f[v103&15]))
+	v105 := math.FMA(v63, v104, -1)
+	v106 := *(*float64)(unsafe.Pointer(&table7093dc26[v103&15]))
+	v107 := *(*float64)(unsafe.Pointer(&table1d524922[v103&15]))
+	v108 := math.FMA(v64, 0.6931471805598903, v106)
+	v109 := math.FMA(v64, 5.497923018708371e-14, v107)
 	v110 := float64(v105 * v105)
-	v111 := fma64(0.143114642302111, v105, -0.16666637030291037)
-	v112 := fma64(-0.1252933803511815, v110, v111)
-	v113 := fma64(0.19999981467141884, v105, -0.2500000001167285)
-	v114 := fma64(v112, v110, v113)
-	v115 := fma64(v114, v105, 0.3333333333734627)
-	v116 := fma64(v115, v105, -0.4999999999999864)
-	v117 := fma64(v110, v116, v109)
+	v111 := math.FMA(0.143114642302111, v105, -0.16666637030291037)
+	v112 := math.FMA(-0.1252933803511815, v110, v111)
+	v113 := math.FMA(0.19999981467141884, v105, -0.2500000001167285)
+	v114 := math.FMA(v112, v110, v113)
+	v115 := math.FMA(v114, v105, 0.3333333333734627)
+	v116 := math.FMA(v115, v105, -0.4999999999999864)
+	v117 := math.FMA(v110, v116, v109)
 	v118 := v105 + v117
-	v119 := fma64(v47, v108, v18)
-	v120 := fma64(v47, v118, v46)
+	v119 := math.FMA(v47, v108, v18)
+	v120 := math.FMA(v47, v118, v46)
 	v121 := v119 + v120
-	v122 := fma64(v7, 1, v121)
-	v123 := fma64(v122, 1.4426950408889634, 4.22212465065984e+14)
+	v122 := math.FMA(v7, 1, v121)
+	v123 := math.FMA(v122, 1.4426950408889634, 4.22212465065984e+14)
 	v124 := v123 - 4.22212465065984e+14
 	v125 := math.Float64bits(v123)
-	v126 := fma64(v124, -0.6931471805582987, v119)
-	v127 := fma64(v7, 1, v126)
+	v126 := math.FMA(v124, -0.6931471805582987, v119)
+	v127 := math.FMA(v7, 1, v126)
 	v128 := v127 + v120
-	v129 := fma64(v124, -1.6465949582897082e-12, v128)
-	v130 := fma64(0.0013889142561684415, v129, 0.008333496388480894)
-	v131 := fma64(v130, v129, 0.04166666665856701)
-	v132 := fma64(v131, v129, 0.16666666662847118)
-	v133 := fma64(v132, v129, 0.5000000000000008)
-	v134 := fma64(v133, v129, 1.0000000000000022)
-	v135 := math.Float64frombits(table3fc24b98[v125&15])
-	v136 := math.Float64frombits(tableeafa5a81[v125&15])
-	v137 := fma64(v129, v134, v136)
-	v138 := fma64(v135, v137, v135)
+	v129 := math.FMA(v124, -1.6465949582897082e-12, v128)
+	v130 := math.FMA(0.0013889142561684415, v129, 0.008333496388480894)
+	v131 := math.FMA(v130, v129, 0.04166666665856701)
+	v132 := math.FMA(v131, v129, 0.16666666662847118)
+	v133 := math.FMA(v132, v129, 0.5000000000000008)
+	v134 := math.FMA(v133, v129, 1.0000000000000022)
+	v135 := *(*float64)(unsafe.Pointer(&table3fc24b98[v125&15]))
+	v136 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v125&15]))
+	v137 := math.FMA(v129, v134, v136)
+	v138 := math.FMA(v135, v137, v135)
 	v139 := v1 & 0x8000000000000000
 	v140 := v125 >> 4
 	v141 := math.Float64bits(v138)
@@ -415,37 +359,19 @@ func I1F64(x float64) float64 {
 		v147 := v0 == 0
 		v148 := float64(math.Floor(float64(v124)))
 		v149 := -1022 < v148
-		v150 := float64(-1022)
-		if v149 {
-			v150 = v148
-		}
+		v150 := choose64(v149, v148, -1022)
 		v151 := v150 < 1023
-		v152 := float64(1023)
-		if v151 {
-			v152 = v150
-		}
+		v152 := choose64(v151, v150, 1023)
 		v153 := v148 - v152
 		v154 := -1022 < v153
-		v155 := float64(-1022)
-		if v154 {
-			v155 = v153
-		}
+		v155 := choose64(v154, v153, -1022)
 		v156 := v155 < 1023
-		v157 := float64(1023)
-		if v156 {
-			v157 = v155
-		}
+		v157 := choose64(v156, v155, 1023)
 		v158 := v153 - v157
 		v159 := -1022 < v158
-		v160 := float64(-1022)
-		if v159 {
-			v160 = v158
-		}
+		v160 := choose64(v159, v158, -1022)
 		v161 := v160 < 1023
-		v162 := float64(1023)
-		if v161 {
-			v162 = v160
-		}
+		v162 := choose64(v161, v160, 1023)
 		v163 := v162 + 6.755399441056767e+15
 		v164 := math.Float64bits(v163)
 		v165 := v164 << 52
@@ -461,10 +387,7 @@ func I1F64(x float64) float64 {
 		v175 := v174 << 52
 		v176 := math.Float64frombits(v175)
 		v177 := float64(v172 * v176)
-		v178 := v177
-		if v147 {
-			v178 = 0
-		}
+		v178 := choose64(v147, 0, v177)
 		v179 := v0 == v0
 		v180 := math.Float64bits(v178)
 		v181 := v180 ^ v139

@@ -28,33 +28,21 @@ func IlogbF32(x float32) int32 {
 	if v7 {
 		v10 := math.Float32frombits(v2)
 		v11 := v0 == 0
-		v12 := uint32(0x7fffffff)
-		if v11 {
-			v12 = 0x80000000
-		}
+		v12 := choose[uint32](v11, 0x80000000, 0x7fffffff)
 		v13 := v2 - 0x1
 		v14 := v13 < 0x7f7fffff
 		v15 := v10 < 1.1754944e-38
-		v16 := float32(1)
-		if v15 {
-			v16 = 4.2949673e+09
-		}
+		v16 := choose32(v15, 4.2949673e+09, 1)
 		v17 := float32(v10 * v16)
 		v18 := math.Float32bits(v17)
 		v19 := v18 & 0x7fffffff
 		v20 := v19 >> 23
 		v21 := v20 - 0x7f
 		v22 := float32(int32(v21))
-		v23 := float32(0)
-		if v15 {
-			v23 = 32
-		}
+		v23 := choose32(v15, 32, 0)
 		v24 := v22 - v23
 		v25 := uint32(int32(v24))
-		v26 := v12
-		if v14 {
-			v26 = v25
-		}
+		v26 := choose[uint32](v14, v25, v12)
 		v27 := math.Float32frombits(v26)
 		v9 = v27
 	}
@@ -82,33 +70,21 @@ func IlogbF64(x float64) int32 {
 	if v7 {
 		v10 := math.Float64frombits(v2)
 		v11 := v0 == 0
-		v12 := uint64(0x7fffffff)
-		if v11 {
-			v12 = 0xffffffff80000000
-		}
+		v12 := choose[uint64](v11, 0xffffffff80000000, 0x7fffffff)
 		v13 := v2 - 0x1
 		v14 := v13 < 0x7fefffffffffffff
 		v15 := v10 < 2.2250738585072014e-308
-		v16 := float64(1)
-		if v15 {
-			v16 = 1.8446744073709552e+19
-		}
+		v16 := choose64(v15, 1.8446744073709552e+19, 1)
 		v17 := float64(v10 * v16)
 		v18 := math.Float64bits(v17)
 		v19 := v18 & 0x7fffffffffffffff
 		v20 := v19 >> 52
 		v21 := v20 - 0x3ff
 		v22 := float64(int64(v21))
-		v23 := float64(0)
-		if v15 {
-			v23 = 64
-		}
+		v23 := choose64(v15, 64, 0)
 		v24 := v22 - v23
 		v25 := uint64(int64(v24))
-		v26 := v12
-		if v14 {
-			v26 = v25
-		}
+		v26 := choose[uint64](v14, v25, v12)
 		v27 := math.Float64frombits(v26)
 		v9 = v27
 	}
@@ -132,16 +108,10 @@ func IlogbF16(x num.Float16) int32 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -157,33 +127,21 @@ func IlogbF16(x num.Float16) int32 {
 		v24 := math.Float32frombits(v15)
 		v25 := math.Float32frombits(v16)
 		v26 := v24 == 0
-		v27 := uint32(0x7fffffff)
-		if v26 {
-			v27 = 0x80000000
-		}
+		v27 := choose[uint32](v26, 0x80000000, 0x7fffffff)
 		v28 := v16 - 0x1
 		v29 := v28 < 0x7f7fffff
 		v30 := v25 < 1.1754944e-38
-		v31 := float32(1)
-		if v30 {
-			v31 = 4.2949673e+09
-		}
+		v31 := choose32(v30, 4.2949673e+09, 1)
 		v32 := float32(v25 * v31)
 		v33 := math.Float32bits(v32)
 		v34 := v33 & 0x7fffffff
 		v35 := v34 >> 23
 		v36 := v35 - 0x7f
 		v37 := float32(int32(v36))
-		v38 := float32(0)
-		if v30 {
-			v38 = 32
-		}
+		v38 := choose32(v30, 32, 0)
 		v39 := v37 - v38
 		v40 := uint32(int32(v39))
-		v41 := v27
-		if v29 {
-			v41 = v40
-		}
+		v41 := choose[uint32](v29, v40, v27)
 		v42 := math.Float32frombits(v41)
 		v23 = v42
 	}
@@ -212,33 +170,21 @@ func IlogbBF16(x num.BFloat16) int32 {
 		v10 := math.Float32frombits(v1)
 		v11 := math.Float32frombits(v2)
 		v12 := v10 == 0
-		v13 := uint32(0x7fffffff)
-		if v12 {
-			v13 = 0x80000000
-		}
+		v13 := choose[uint32](v12, 0x80000000, 0x7fffffff)
 		v14 := v2 - 0x1
 		v15 := v14 < 0x7f7fffff
 		v16 := v11 < 1.1754944e-38
-		v17 := float32(1)
-		if v16 {
-			v17 = 4.2949673e+09
-		}
+		v17 := choose32(v16, 4.2949673e+09, 1)
 		v18 := float32(v11 * v17)
 		v19 := math.Float32bits(v18)
 		v20 := v19 & 0x7fffffff
 		v21 := v20 >> 23
 		v22 := v21 - 0x7f
 		v23 := float32(int32(v22))
-		v24 := float32(0)
-		if v16 {
-			v24 = 32
-		}
+		v24 := choose32(v16, 32, 0)
 		v25 := v23 - v24
 		v26 := uint32(int32(v25))
-		v27 := v13
-		if v15 {
-			v27 = v26
-		}
+		v27 := choose[uint32](v15, v26, v13)
 		v28 := math.Float32frombits(v27)
 		v9 = v28
 	}

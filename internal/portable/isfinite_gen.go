@@ -20,10 +20,7 @@ func IsFiniteF32(x float32) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < math.Float32frombits(0x7f800000)
-	v5 := uint32(0x0)
-	if v4 {
-		v5 = 0x1
-	}
+	v5 := choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -39,10 +36,7 @@ func IsFiniteF64(x float64) bool {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
-	v5 := uint64(0x0)
-	if v4 {
-		v5 = 0x1
-	}
+	v5 := choose[uint64](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -62,26 +56,17 @@ func IsFiniteF16(x num.Float16) bool {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
 	v16 := v15 & 0x7fffffff
 	v17 := math.Float32frombits(v16)
 	v18 := v17 < math.Float32frombits(0x7f800000)
-	v19 := uint32(0x0)
-	if v18 {
-		v19 = 0x1
-	}
+	v19 := choose[uint32](v18, 0x1, 0x0)
 	return v19 != 0
 }
 
@@ -97,9 +82,6 @@ func IsFiniteBF16(x num.BFloat16) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < math.Float32frombits(0x7f800000)
-	v5 := uint32(0x0)
-	if v4 {
-		v5 = 0x1
-	}
+	v5 := choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }

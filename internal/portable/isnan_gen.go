@@ -17,10 +17,7 @@ func IsNaNF32Slice(dst []bool, x []float32) {
 func IsNaNF32(x float32) bool {
 	v0 := float32(x)
 	v1 := v0 == v0
-	v2 := uint32(0x1)
-	if v1 {
-		v2 = 0x0
-	}
+	v2 := choose[uint32](v1, 0x0, 0x1)
 	return v2 != 0
 }
 
@@ -33,10 +30,7 @@ func IsNaNF64Slice(dst []bool, x []float64) {
 func IsNaNF64(x float64) bool {
 	v0 := float64(x)
 	v1 := v0 == v0
-	v2 := uint64(0x1)
-	if v1 {
-		v2 = 0x0
-	}
+	v2 := choose[uint64](v1, 0x0, 0x1)
 	return v2 != 0
 }
 
@@ -56,25 +50,16 @@ func IsNaNF16(x num.Float16) bool {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
 	v16 := math.Float32frombits(v15)
 	v17 := v16 == v16
-	v18 := uint32(0x1)
-	if v17 {
-		v18 = 0x0
-	}
+	v18 := choose[uint32](v17, 0x0, 0x1)
 	return v18 != 0
 }
 
@@ -89,9 +74,6 @@ func IsNaNBF16(x num.BFloat16) bool {
 	v1 := v0 << 16
 	v2 := math.Float32frombits(v1)
 	v3 := v2 == v2
-	v4 := uint32(0x1)
-	if v3 {
-		v4 = 0x0
-	}
+	v4 := choose[uint32](v3, 0x0, 0x1)
 	return v4 != 0
 }

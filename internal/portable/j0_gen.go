@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func J0F32Slice(dst, x []float32) {
@@ -20,17 +21,17 @@ func J0F32(x float32) float32 {
 	v4 := fma32(v3, 0.125, 1)
 	v5 := math.Float32bits(v4)
 	v6 := v5 >> 18
-	v7 := math.Float32frombits(table50c1e511[v6&31])
-	v8 := math.Float32frombits(table39d43d11[v6&31])
+	v7 := *(*float32)(unsafe.Pointer(&table50c1e511[v6&31]))
+	v8 := *(*float32)(unsafe.Pointer(&table39d43d11[v6&31]))
 	v9 := v3 - v8
-	v10 := math.Float32frombits(table992cb512[v6&31])
-	v11 := math.Float32frombits(tablea622ddc8[v6&31])
+	v10 := *(*float32)(unsafe.Pointer(&table992cb512[v6&31]))
+	v11 := *(*float32)(unsafe.Pointer(&tablea622ddc8[v6&31]))
 	v12 := fma32(v10, v9, v11)
-	v13 := math.Float32frombits(table1e8ef3ee[v6&31])
+	v13 := *(*float32)(unsafe.Pointer(&table1e8ef3ee[v6&31]))
 	v14 := fma32(v12, v9, v13)
-	v15 := math.Float32frombits(table2777bd1f[v6&31])
+	v15 := *(*float32)(unsafe.Pointer(&table2777bd1f[v6&31]))
 	v16 := fma32(v14, v9, v15)
-	v17 := math.Float32frombits(table16e6f49c[v6&31])
+	v17 := *(*float32)(unsafe.Pointer(&table16e6f49c[v6&31]))
 	v18 := fma32(v16, v9, v17)
 	v19 := v7 + v18
 	v20 := v4 < 2
@@ -63,21 +64,21 @@ func J0F32(x float32) float32 {
 			v45 := v44 >> 56
 			v46 := v44 & 0x40ffffffffffffff
 			v47 := math.Float64frombits(v46)
-			v48 := math.Float64frombits(table64e61e52[v45&7])
+			v48 := *(*float64)(unsafe.Pointer(&table64e61e52[v45&7]))
 			v49 := float64(v47 * v48)
 			v50 := -v49
-			v51 := fma64(v47, v48, v50)
-			v52 := math.Float64frombits(table005a0b9b[v45&7])
+			v51 := math.FMA(v47, v48, v50)
+			v52 := *(*float64)(unsafe.Pointer(&table005a0b9b[v45&7]))
 			v53 := float64(v47 * v52)
 			v54 := -v53
-			v55 := fma64(v47, v52, v54)
-			v56 := math.Float64frombits(table38f41c99[v45&7])
+			v55 := math.FMA(v47, v52, v54)
+			v56 := *(*float64)(unsafe.Pointer(&table38f41c99[v45&7]))
 			v57 := float64(v47 * v56)
 			v58 := -v57
-			v59 := fma64(v47, v56, v58)
+			v59 := math.FMA(v47, v56, v58)
 			v60 := float64(v49 * 0.03125)
 			v61 := float64(math.RoundToEven(float64(v60)))
-			v62 := fma64(v61, -32, v49)
+			v62 := math.FMA(v61, -32, v49)
 			v63 := v62 + v51
 			v64 := v63 + v53
 			v65 := v64 + 6.755399441055744e+15
@@ -103,15 +104,15 @@ func J0F32(x float32) float32 {
 			v85 := v75 - v82
 			v86 := v84 + v85
 			v87 := v86 + v74
-			v88 := math.Float64frombits(table0e9d7729[v45&7])
-			v89 := fma64(v47, v88, v59)
+			v88 := *(*float64)(unsafe.Pointer(&table0e9d7729[v45&7]))
+			v89 := math.FMA(v47, v88, v59)
 			v90 := v80 + v89
 			v91 := v87 + v90
 			v92 := float64(v81 * 0.19634954084936207)
 			v93 := -v92
-			v94 := fma64(v81, 0.19634954084936207, v93)
-			v95 := fma64(v81, 7.654042494670958e-18, v94)
-			v96 := fma64(v91, 0.19634954084936207, v95)
+			v94 := math.FMA(v81, 0.19634954084936207, v93)
+			v95 := math.FMA(v81, 7.654042494670958e-18, v94)
+			v96 := math.FMA(v91, 0.19634954084936207, v95)
 			v97 := v92 + v96
 			v98 := float32(v97)
 			v99 := float64(v98)
@@ -137,9 +138,9 @@ func J0F32(x float32) float32 {
 	v115 := fma32(v113, v114, v38)
 	v116 := fma32(0.04164705, v112, -0.49999994)
 	v117 := float32(v112 * v116)
-	v118 := math.Float32frombits(tablefe409713[v111&15])
-	v119 := math.Float32frombits(tablead3a0f9b[v111&15])
-	v120 := math.Float32frombits(tablebdb99518[v111&15])
+	v118 := *(*float32)(unsafe.Pointer(&tablefe409713[v111&15]))
+	v119 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v111&15]))
+	v120 := *(*float32)(unsafe.Pointer(&tablebdb99518[v111&15]))
 	v121 := fma32(v118, v117, v120)
 	v122 := fma32(v119, v115, v121)
 	v123 := fma32(v119, v110, v122)
@@ -164,10 +165,7 @@ func J0F32(x float32) float32 {
 	v142 := float32(v131 * v141)
 	v143 := float32(v142 * v129)
 	v144 := fma32(v131, v129, v143)
-	v145 := v144
-	if v20 {
-		v145 = v19
-	}
+	v145 := choose32(v20, v19, v144)
 	v146 := v145
 	if v34 {
 		v147 := v0 == v0
@@ -175,10 +173,7 @@ func J0F32(x float32) float32 {
 		if v147 {
 			v148 = 0
 		}
-		v149 := v148
-		if v35 {
-			v149 = v145
-		}
+		v149 := choose32(v35, v145, v148)
 		v146 = v149
 	}
 	return v146
@@ -195,57 +190,57 @@ func J0F64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := fma64(v3, 0.125, 1)
+	v4 := math.FMA(v3, 0.125, 1)
 	v5 := math.Float64bits(v4)
 	v6 := v5 >> 48
-	v7 := math.Float64frombits(table3723f6d9[v6&15])
-	v8 := math.Float64frombits(table789edeb3[v6&15])
+	v7 := *(*float64)(unsafe.Pointer(&table3723f6d9[v6&15]))
+	v8 := *(*float64)(unsafe.Pointer(&table789edeb3[v6&15]))
 	v9 := v3 - v8
-	v10 := math.Float64frombits(tableb61c6e4f[v6&15])
+	v10 := *(*float64)(unsafe.Pointer(&tableb61c6e4f[v6&15]))
 	v11 := float64(v9 * v9)
-	v12 := math.Float64frombits(tablecaf2a94e[v6&15])
-	v13 := math.Float64frombits(table1a2b5603[v6&15])
-	v14 := fma64(v12, v9, v13)
-	v15 := fma64(v10, v11, v14)
-	v16 := math.Float64frombits(table5ae910b2[v6&15])
-	v17 := math.Float64frombits(table0248c42f[v6&15])
-	v18 := fma64(v16, v9, v17)
-	v19 := fma64(v15, v11, v18)
-	v20 := math.Float64frombits(tablea8e91b1c[v6&15])
-	v21 := math.Float64frombits(table3a824751[v6&15])
-	v22 := fma64(v20, v9, v21)
-	v23 := fma64(v19, v11, v22)
-	v24 := math.Float64frombits(table990aea46[v6&15])
-	v25 := math.Float64frombits(table38673338[v6&15])
-	v26 := fma64(v24, v9, v25)
-	v27 := fma64(v23, v11, v26)
-	v28 := math.Float64frombits(table834de9d9[v6&15])
-	v29 := fma64(v27, v9, v28)
-	v30 := math.Float64frombits(tablef10978a3[v6&15])
-	v31 := fma64(v29, v9, v30)
+	v12 := *(*float64)(unsafe.Pointer(&tablecaf2a94e[v6&15]))
+	v13 := *(*float64)(unsafe.Pointer(&table1a2b5603[v6&15]))
+	v14 := math.FMA(v12, v9, v13)
+	v15 := math.FMA(v10, v11, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table5ae910b2[v6&15]))
+	v17 := *(*float64)(unsafe.Pointer(&table0248c42f[v6&15]))
+	v18 := math.FMA(v16, v9, v17)
+	v19 := math.FMA(v15, v11, v18)
+	v20 := *(*float64)(unsafe.Pointer(&tablea8e91b1c[v6&15]))
+	v21 := *(*float64)(unsafe.Pointer(&table3a824751[v6&15]))
+	v22 := math.FMA(v20, v9, v21)
+	v23 := math.FMA(v19, v11, v22)
+	v24 := *(*float64)(unsafe.Pointer(&table990aea46[v6&15]))
+	v25 := *(*float64)(unsafe.Pointer(&table38673338[v6&15]))
+	v26 := math.FMA(v24, v9, v25)
+	v27 := math.FMA(v23, v11, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table834de9d9[v6&15]))
+	v29 := math.FMA(v27, v9, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablef10978a3[v6&15]))
+	v31 := math.FMA(v29, v9, v30)
 	v32 := v7 + v31
 	v33 := v4 < 2
 	v34 := float64(1 / v3)
 	v35 := float64(v34 * v34)
 	v36 := float64(v35 * v35)
-	v37 := fma64(2.7273257640364593e+08, v35, -1.4322333166425053e+07)
-	v38 := fma64(-2.5025055473246713e+09, v36, v37)
-	v39 := fma64(512931.25418685644, v35, -15774.885206967545)
-	v40 := fma64(v38, v36, v39)
-	v41 := fma64(525.5221000514268, v35, -23.44143825339967)
-	v42 := fma64(v40, v36, v41)
-	v43 := fma64(1.6379950967361059, v35, -0.20957022825666)
-	v44 := fma64(v42, v36, v43)
-	v45 := fma64(v44, v35, 0.0651041666198793)
-	v46 := fma64(v45, v35, -0.12499999999999228)
-	v47 := fma64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v37 := math.FMA(2.7273257640364593e+08, v35, -1.4322333166425053e+07)
+	v38 := math.FMA(-2.5025055473246713e+09, v36, v37)
+	v39 := math.FMA(512931.25418685644, v35, -15774.885206967545)
+	v40 := math.FMA(v38, v36, v39)
+	v41 := math.FMA(525.5221000514268, v35, -23.44143825339967)
+	v42 := math.FMA(v40, v36, v41)
+	v43 := math.FMA(1.6379950967361059, v35, -0.20957022825666)
+	v44 := math.FMA(v42, v36, v43)
+	v45 := math.FMA(v44, v35, 0.0651041666198793)
+	v46 := math.FMA(v45, v35, -0.12499999999999228)
+	v47 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
 	v48 := v47 - 6.755399441055744e+15
-	v49 := fma64(v48, 7.654042494670958e-18, 0.09375)
+	v49 := math.FMA(v48, 7.654042494670958e-18, 0.09375)
 	v50 := v49 - 0.09375
-	v51 := fma64(v48, -0.19634954084936207, v3)
+	v51 := math.FMA(v48, -0.19634954084936207, v3)
 	v52 := v51 - v50
-	v53 := fma64(v48, -7.654042494670958e-18, v50)
-	v54 := fma64(v48, 1.8717311310739623e-34, v53)
+	v53 := math.FMA(v48, -7.654042494670958e-18, v50)
+	v54 := math.FMA(v48, 1.8717311310739623e-34, v53)
 	v55 := v2 < 0x4270000000000000
 	v56 := !v55
 	v57 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -261,21 +256,21 @@ func J0F64(x float64) float64 {
 			v65 := v2 >> 56
 			v66 := v2 & 0x40ffffffffffffff
 			v67 := math.Float64frombits(v66)
-			v68 := math.Float64frombits(table75e7ee91[v65&63])
+			v68 := *(*float64)(unsafe.Pointer(&table75e7ee91[v65&63]))
 			v69 := float64(v67 * v68)
 			v70 := -v69
-			v71 := fma64(v67, v68, v70)
-			v72 := math.Float64frombits(table199fa808[v65&63])
+			v71 := math.FMA(v67, v68, v70)
+			v72 := *(*float64)(unsafe.Pointer(&table199fa808[v65&63]))
 			v73 := float64(v67 * v72)
 			v74 := -v73
-			v75 := fma64(v67, v72, v74)
-			v76 := math.Float64frombits(table1d44d74e[v65&63])
+			v75 := math.FMA(v67, v72, v74)
+			v76 := *(*float64)(unsafe.Pointer(&table1d44d74e[v65&63]))
 			v77 := float64(v67 * v76)
 			v78 := -v77
-			v79 := fma64(v67, v76, v78)
+			v79 := math.FMA(v67, v76, v78)
 			v80 := float64(v69 * 0.03125)
 			v81 := float64(math.RoundToEven(float64(v80)))
-			v82 := fma64(v81, -32, v69)
+			v82 := math.FMA(v81, -32, v69)
 			v83 := v82 + v71
 			v84 := v83 + v73
 			v85 := v84 + 6.755399441055744e+15
@@ -300,15 +295,15 @@ func J0F64(x float64) float64 {
 			v104 := v94 - v101
 			v105 := v103 + v104
 			v106 := v105 + v93
-			v107 := math.Float64frombits(tableca0f71e0[v65&63])
-			v108 := fma64(v67, v107, v79)
+			v107 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v65&63]))
+			v108 := math.FMA(v67, v107, v79)
 			v109 := v99 + v108
 			v110 := v106 + v109
 			v111 := float64(v100 * 0.19634954084936207)
 			v112 := -v111
-			v113 := fma64(v100, 0.19634954084936207, v112)
-			v114 := fma64(v100, 7.654042494670958e-18, v113)
-			v115 := fma64(v110, 0.19634954084936207, v114)
+			v113 := math.FMA(v100, 0.19634954084936207, v112)
+			v114 := math.FMA(v100, 7.654042494670958e-18, v113)
+			v115 := math.FMA(v110, 0.19634954084936207, v114)
 			v116 := v111 + v115
 			v117 := v111 - v116
 			v118 := v117 + v115
@@ -317,29 +312,29 @@ func J0F64(x float64) float64 {
 		v58, v59, v60 = v62, v63, v64
 	}
 	v119 := math.Float64bits(v58)
-	v120 := fma64(v46, v34, v59)
-	v121 := fma64(v120, 5.092958178940651, 6.755399441055744e+15)
+	v120 := math.FMA(v46, v34, v59)
+	v121 := math.FMA(v120, 5.092958178940651, 6.755399441055744e+15)
 	v122 := v121 - 6.755399441055744e+15
 	v123 := math.Float64bits(v121)
 	v124 := v119 + v123
-	v125 := fma64(v122, -0.19634954084936207, v120)
+	v125 := math.FMA(v122, -0.19634954084936207, v120)
 	v126 := v124 - 0x4
 	v127 := float64(v125 * v125)
 	v128 := float64(v125 * v127)
-	v129 := fma64(2.7551676568530053e-06, v127, -0.0001984126941341276)
-	v130 := fma64(v129, v127, 0.008333333333321183)
-	v131 := fma64(v130, v127, -0.16666666666666666)
-	v132 := fma64(v128, v131, v60)
-	v133 := fma64(2.4795107575265836e-05, v127, -0.0013888888363656907)
-	v134 := fma64(v133, v127, 0.041666666666498896)
-	v135 := fma64(v134, v127, -0.49999999999999983)
+	v129 := math.FMA(2.7551676568530053e-06, v127, -0.0001984126941341276)
+	v130 := math.FMA(v129, v127, 0.008333333333321183)
+	v131 := math.FMA(v130, v127, -0.16666666666666666)
+	v132 := math.FMA(v128, v131, v60)
+	v133 := math.FMA(2.4795107575265836e-05, v127, -0.0013888888363656907)
+	v134 := math.FMA(v133, v127, 0.041666666666498896)
+	v135 := math.FMA(v134, v127, -0.49999999999999983)
 	v136 := float64(v127 * v135)
-	v137 := math.Float64frombits(tablea05b27ee[v126&15])
-	v138 := math.Float64frombits(tablef81ead4e[v126&15])
-	v139 := math.Float64frombits(table8f22cfce[v126&15])
-	v140 := fma64(v137, v136, v139)
-	v141 := fma64(v138, v132, v140)
-	v142 := fma64(v138, v125, v141)
+	v137 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v126&15]))
+	v138 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v126&15]))
+	v139 := *(*float64)(unsafe.Pointer(&table8f22cfce[v126&15]))
+	v140 := math.FMA(v137, v136, v139)
+	v141 := math.FMA(v138, v132, v140)
+	v142 := math.FMA(v138, v125, v141)
 	v143 := v137 + v142
 	v144 := v126 << 59
 	v145 := math.Float64bits(v143)
@@ -350,29 +345,26 @@ func J0F64(x float64) float64 {
 	v150 := float64(math.Sqrt(float64(v149)))
 	v151 := float64(v3 * v150)
 	v152 := -v151
-	v153 := fma64(v3, v150, v152)
+	v153 := math.FMA(v3, v150, v152)
 	v154 := -v153
-	v155 := fma64(v152, v150, 0.6366197723675814)
-	v156 := fma64(v154, v150, v155)
-	v157 := fma64(1.7483964541295986e+09, v35, -9.304069805883726e+07)
-	v158 := fma64(-1.5684725080972546e+10, v36, v157)
-	v159 := fma64(3.3031323817732832e+06, v35, -96453.78778987672)
-	v160 := fma64(v158, v36, v159)
-	v161 := fma64(2862.2580750052307, v35, -106.49497415867167)
-	v162 := fma64(v160, v36, v161)
-	v163 := fma64(5.847744953546296, v35, -0.5428452756770036)
-	v164 := fma64(v162, v36, v163)
-	v165 := fma64(0.1035156239185267, v35, -0.06249999999967135)
-	v166 := fma64(v164, v36, v165)
-	v167 := fma64(v166, v35, -4.7479838727040957e-17)
-	v168 := fma64(v156, 0.7853981633974483, v167)
+	v155 := math.FMA(v152, v150, 0.6366197723675814)
+	v156 := math.FMA(v154, v150, v155)
+	v157 := math.FMA(1.7483964541295986e+09, v35, -9.304069805883726e+07)
+	v158 := math.FMA(-1.5684725080972546e+10, v36, v157)
+	v159 := math.FMA(3.3031323817732832e+06, v35, -96453.78778987672)
+	v160 := math.FMA(v158, v36, v159)
+	v161 := math.FMA(2862.2580750052307, v35, -106.49497415867167)
+	v162 := math.FMA(v160, v36, v161)
+	v163 := math.FMA(5.847744953546296, v35, -0.5428452756770036)
+	v164 := math.FMA(v162, v36, v163)
+	v165 := math.FMA(0.1035156239185267, v35, -0.06249999999967135)
+	v166 := math.FMA(v164, v36, v165)
+	v167 := math.FMA(v166, v35, -4.7479838727040957e-17)
+	v168 := math.FMA(v156, 0.7853981633974483, v167)
 	v169 := float64(v150 * v168)
 	v170 := float64(v169 * v148)
-	v171 := fma64(v150, v148, v170)
-	v172 := v171
-	if v33 {
-		v172 = v32
-	}
+	v171 := math.FMA(v150, v148, v170)
+	v172 := choose64(v33, v32, v171)
 	v173 := v172
 	if v56 {
 		v174 := v0 == v0
@@ -380,10 +372,7 @@ func J0F64(x float64) float64 {
 		if v174 {
 			v175 = 0
 		}
-		v176 := v175
-		if v57 {
-			v176 = v172
-		}
+		v176 := choose64(v57, v172, v175)
 		v173 = v176
 	}
 	return v173

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func J1F32Slice(dst, x []float32) {
@@ -20,26 +21,23 @@ func J1F32(x float32) float32 {
 	v4 := fma32(v3, 0.125, 1)
 	v5 := math.Float32bits(v4)
 	v6 := v5 >> 18
-	v7 := math.Float32frombits(table1cdcfcf5[v6&31])
-	v8 := math.Float32frombits(table39d43d11[v6&31])
+	v7 := *(*float32)(unsafe.Pointer(&table1cdcfcf5[v6&31]))
+	v8 := *(*float32)(unsafe.Pointer(&table39d43d11[v6&31]))
 	v9 := v3 - v8
-	v10 := math.Float32frombits(tabledcd493e3[v6&31])
-	v11 := math.Float32frombits(tablebe32b936[v6&31])
+	v10 := *(*float32)(unsafe.Pointer(&tabledcd493e3[v6&31]))
+	v11 := *(*float32)(unsafe.Pointer(&tablebe32b936[v6&31]))
 	v12 := fma32(v10, v9, v11)
-	v13 := math.Float32frombits(tableb64b333a[v6&31])
+	v13 := *(*float32)(unsafe.Pointer(&tableb64b333a[v6&31]))
 	v14 := fma32(v12, v9, v13)
-	v15 := math.Float32frombits(table61bf3078[v6&31])
+	v15 := *(*float32)(unsafe.Pointer(&table61bf3078[v6&31]))
 	v16 := fma32(v14, v9, v15)
-	v17 := math.Float32frombits(table179922f5[v6&31])
+	v17 := *(*float32)(unsafe.Pointer(&table179922f5[v6&31]))
 	v18 := fma32(v16, v9, v17)
 	v19 := v7 + v18
 	v20 := v4 < 1.0625
 	v21 := float32(v3 * v18)
 	v22 := fma32(v3, v7, v21)
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v23 := choose32(v20, v22, v19)
 	v24 := v4 < 2
 	v25 := float32(1 / v3)
 	v26 := float32(v25 * v25)
@@ -70,21 +68,21 @@ func J1F32(x float32) float32 {
 			v49 := v48 >> 56
 			v50 := v48 & 0x40ffffffffffffff
 			v51 := math.Float64frombits(v50)
-			v52 := math.Float64frombits(table64e61e52[v49&7])
+			v52 := *(*float64)(unsafe.Pointer(&table64e61e52[v49&7]))
 			v53 := float64(v51 * v52)
 			v54 := -v53
-			v55 := fma64(v51, v52, v54)
-			v56 := math.Float64frombits(table005a0b9b[v49&7])
+			v55 := math.FMA(v51, v52, v54)
+			v56 := *(*float64)(unsafe.Pointer(&table005a0b9b[v49&7]))
 			v57 := float64(v51 * v56)
 			v58 := -v57
-			v59 := fma64(v51, v56, v58)
-			v60 := math.Float64frombits(table38f41c99[v49&7])
+			v59 := math.FMA(v51, v56, v58)
+			v60 := *(*float64)(unsafe.Pointer(&table38f41c99[v49&7]))
 			v61 := float64(v51 * v60)
 			v62 := -v61
-			v63 := fma64(v51, v60, v62)
+			v63 := math.FMA(v51, v60, v62)
 			v64 := float64(v53 * 0.03125)
 			v65 := float64(math.RoundToEven(float64(v64)))
-			v66 := fma64(v65, -32, v53)
+			v66 := math.FMA(v65, -32, v53)
 			v67 := v66 + v55
 			v68 := v67 + v57
 			v69 := v68 + 6.755399441055744e+15
@@ -110,15 +108,15 @@ func J1F32(x float32) float32 {
 			v89 := v79 - v86
 			v90 := v88 + v89
 			v91 := v90 + v78
-			v92 := math.Float64frombits(table0e9d7729[v49&7])
-			v93 := fma64(v51, v92, v63)
+			v92 := *(*float64)(unsafe.Pointer(&table0e9d7729[v49&7]))
+			v93 := math.FMA(v51, v92, v63)
 			v94 := v84 + v93
 			v95 := v91 + v94
 			v96 := float64(v85 * 0.19634954084936207)
 			v97 := -v96
-			v98 := fma64(v85, 0.19634954084936207, v97)
-			v99 := fma64(v85, 7.654042494670958e-18, v98)
-			v100 := fma64(v95, 0.19634954084936207, v99)
+			v98 := math.FMA(v85, 0.19634954084936207, v97)
+			v99 := math.FMA(v85, 7.654042494670958e-18, v98)
+			v100 := math.FMA(v95, 0.19634954084936207, v99)
 			v101 := v96 + v100
 			v102 := float32(v101)
 			v103 := float64(v102)
@@ -144,9 +142,9 @@ func J1F32(x float32) float32 {
 	v119 := fma32(v117, v118, v42)
 	v120 := fma32(0.04164705, v116, -0.49999994)
 	v121 := float32(v116 * v120)
-	v122 := math.Float32frombits(tablefe409713[v115&15])
-	v123 := math.Float32frombits(tablead3a0f9b[v115&15])
-	v124 := math.Float32frombits(tablebdb99518[v115&15])
+	v122 := *(*float32)(unsafe.Pointer(&tablefe409713[v115&15]))
+	v123 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v115&15]))
+	v124 := *(*float32)(unsafe.Pointer(&tablebdb99518[v115&15]))
 	v125 := fma32(v122, v121, v124)
 	v126 := fma32(v123, v119, v125)
 	v127 := fma32(v123, v114, v126)
@@ -171,10 +169,7 @@ func J1F32(x float32) float32 {
 	v146 := float32(v135 * v145)
 	v147 := float32(v146 * v133)
 	v148 := fma32(v135, v133, v147)
-	v149 := v148
-	if v24 {
-		v149 = v23
-	}
+	v149 := choose32(v24, v23, v148)
 	v150 := v1 & 0x80000000
 	v151 := math.Float32bits(v149)
 	v152 := v151 ^ v150
@@ -188,10 +183,7 @@ func J1F32(x float32) float32 {
 		if v155 {
 			v158 = v157
 		}
-		v159 := v158
-		if v39 {
-			v159 = v153
-		}
+		v159 := choose32(v39, v153, v158)
 		v154 = v159
 	}
 	return v154
@@ -208,64 +200,61 @@ func J1F64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := fma64(v3, 0.125, 1)
+	v4 := math.FMA(v3, 0.125, 1)
 	v5 := math.Float64bits(v4)
 	v6 := v5 >> 48
-	v7 := math.Float64frombits(tableee498104[v6&15])
-	v8 := math.Float64frombits(table789edeb3[v6&15])
+	v7 := *(*float64)(unsafe.Pointer(&tableee498104[v6&15]))
+	v8 := *(*float64)(unsafe.Pointer(&table789edeb3[v6&15]))
 	v9 := v3 - v8
-	v10 := math.Float64frombits(table1e08da6a[v6&15])
+	v10 := *(*float64)(unsafe.Pointer(&table1e08da6a[v6&15]))
 	v11 := float64(v9 * v9)
-	v12 := math.Float64frombits(table0e2ad506[v6&15])
-	v13 := math.Float64frombits(table18270f8c[v6&15])
-	v14 := fma64(v12, v9, v13)
-	v15 := fma64(v10, v11, v14)
-	v16 := math.Float64frombits(table1b60d5d6[v6&15])
-	v17 := math.Float64frombits(tableebff7f22[v6&15])
-	v18 := fma64(v16, v9, v17)
-	v19 := fma64(v15, v11, v18)
-	v20 := math.Float64frombits(table654a8440[v6&15])
-	v21 := math.Float64frombits(table9f9d460f[v6&15])
-	v22 := fma64(v20, v9, v21)
-	v23 := fma64(v19, v11, v22)
-	v24 := math.Float64frombits(table23ae47bb[v6&15])
-	v25 := math.Float64frombits(tabled53f074f[v6&15])
-	v26 := fma64(v24, v9, v25)
-	v27 := fma64(v23, v11, v26)
-	v28 := math.Float64frombits(table82079389[v6&15])
-	v29 := fma64(v27, v9, v28)
-	v30 := math.Float64frombits(table2335f200[v6&15])
-	v31 := fma64(v29, v9, v30)
+	v12 := *(*float64)(unsafe.Pointer(&table0e2ad506[v6&15]))
+	v13 := *(*float64)(unsafe.Pointer(&table18270f8c[v6&15]))
+	v14 := math.FMA(v12, v9, v13)
+	v15 := math.FMA(v10, v11, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table1b60d5d6[v6&15]))
+	v17 := *(*float64)(unsafe.Pointer(&tableebff7f22[v6&15]))
+	v18 := math.FMA(v16, v9, v17)
+	v19 := math.FMA(v15, v11, v18)
+	v20 := *(*float64)(unsafe.Pointer(&table654a8440[v6&15]))
+	v21 := *(*float64)(unsafe.Pointer(&table9f9d460f[v6&15]))
+	v22 := math.FMA(v20, v9, v21)
+	v23 := math.FMA(v19, v11, v22)
+	v24 := *(*float64)(unsafe.Pointer(&table23ae47bb[v6&15]))
+	v25 := *(*float64)(unsafe.Pointer(&tabled53f074f[v6&15]))
+	v26 := math.FMA(v24, v9, v25)
+	v27 := math.FMA(v23, v11, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table82079389[v6&15]))
+	v29 := math.FMA(v27, v9, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table2335f200[v6&15]))
+	v31 := math.FMA(v29, v9, v30)
 	v32 := v7 + v31
 	v33 := v4 < 1.0625
 	v34 := float64(v3 * v31)
-	v35 := fma64(v3, v7, v34)
-	v36 := v32
-	if v33 {
-		v36 = v35
-	}
+	v35 := math.FMA(v3, v7, v34)
+	v36 := choose64(v33, v35, v32)
 	v37 := v4 < 2
 	v38 := float64(1 / v3)
 	v39 := float64(v38 * v38)
 	v40 := float64(v39 * v39)
-	v41 := fma64(-3.150535431273735e+08, v39, 1.6629069234931834e+07)
-	v42 := fma64(2.8822900736586246e+09, v40, v41)
-	v43 := fma64(-601141.1411519772, v39, 18818.90846079692)
-	v44 := fma64(v42, v40, v43)
-	v45 := fma64(-647.6927269529693, v39, 30.585687764794606)
-	v46 := fma64(v44, v40, v45)
-	v47 := fma64(-2.3693172197405357, v39, 0.3708983414389808)
-	v48 := fma64(v46, v40, v47)
-	v49 := fma64(v48, v39, -0.16406249994658265)
-	v50 := fma64(v49, v39, 0.3749999999999912)
-	v51 := fma64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v41 := math.FMA(-3.150535431273735e+08, v39, 1.6629069234931834e+07)
+	v42 := math.FMA(2.8822900736586246e+09, v40, v41)
+	v43 := math.FMA(-601141.1411519772, v39, 18818.90846079692)
+	v44 := math.FMA(v42, v40, v43)
+	v45 := math.FMA(-647.6927269529693, v39, 30.585687764794606)
+	v46 := math.FMA(v44, v40, v45)
+	v47 := math.FMA(-2.3693172197405357, v39, 0.3708983414389808)
+	v48 := math.FMA(v46, v40, v47)
+	v49 := math.FMA(v48, v39, -0.16406249994658265)
+	v50 := math.FMA(v49, v39, 0.3749999999999912)
+	v51 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
 	v52 := v51 - 6.755399441055744e+15
-	v53 := fma64(v52, 7.654042494670958e-18, 0.09375)
+	v53 := math.FMA(v52, 7.654042494670958e-18, 0.09375)
 	v54 := v53 - 0.09375
-	v55 := fma64(v52, -0.19634954084936207, v3)
+	v55 := math.FMA(v52, -0.19634954084936207, v3)
 	v56 := v55 - v54
-	v57 := fma64(v52, -7.654042494670958e-18, v54)
-	v58 := fma64(v52, 1.8717311310739623e-34, v57)
+	v57 := math.FMA(v52, -7.654042494670958e-18, v54)
+	v58 := math.FMA(v52, 1.8717311310739623e-34, v57)
 	v59 := v2 < 0x4270000000000000
 	v60 := !v59
 	v61 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -281,21 +270,21 @@ func J1F64(x float64) float64 {
 			v69 := v2 >> 56
 			v70 := v2 & 0x40ffffffffffffff
 			v71 := math.Float64frombits(v70)
-			v72 := math.Float64frombits(table75e7ee91[v69&63])
+			v72 := *(*float64)(unsafe.Pointer(&table75e7ee91[v69&63]))
 			v73 := float64(v71 * v72)
 			v74 := -v73
-			v75 := fma64(v71, v72, v74)
-			v76 := math.Float64frombits(table199fa808[v69&63])
+			v75 := math.FMA(v71, v72, v74)
+			v76 := *(*float64)(unsafe.Pointer(&table199fa808[v69&63]))
 			v77 := float64(v71 * v76)
 			v78 := -v77
-			v79 := fma64(v71, v76, v78)
-			v80 := math.Float64frombits(table1d44d74e[v69&63])
+			v79 := math.FMA(v71, v76, v78)
+			v80 := *(*float64)(unsafe.Pointer(&table1d44d74e[v69&63]))
 			v81 := float64(v71 * v80)
 			v82 := -v81
-			v83 := fma64(v71, v80, v82)
+			v83 := math.FMA(v71, v80, v82)
 			v84 := float64(v73 * 0.03125)
 			v85 := float64(math.RoundToEven(float64(v84)))
-			v86 := fma64(v85, -32, v73)
+			v86 := math.FMA(v85, -32, v73)
 			v87 := v86 + v75
 			v88 := v87 + v77
 			v89 := v88 + 6.755399441055744e+15
@@ -320,15 +309,15 @@ func J1F64(x float64) float64 {
 			v108 := v98 - v105
 			v109 := v107 + v108
 			v110 := v109 + v97
-			v111 := math.Float64frombits(tableca0f71e0[v69&63])
-			v112 := fma64(v71, v111, v83)
+			v111 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v69&63]))
+			v112 := math.FMA(v71, v111, v83)
 			v113 := v103 + v112
 			v114 := v110 + v113
 			v115 := float64(v104 * 0.19634954084936207)
 			v116 := -v115
-			v117 := fma64(v104, 0.19634954084936207, v116)
-			v118 := fma64(v104, 7.654042494670958e-18, v117)
-			v119 := fma64(v114, 0.19634954084936207, v118)
+			v117 := math.FMA(v104, 0.19634954084936207, v116)
+			v118 := math.FMA(v104, 7.654042494670958e-18, v117)
+			v119 := math.FMA(v114, 0.19634954084936207, v118)
 			v120 := v115 + v119
 			v121 := v115 - v120
 			v122 := v121 + v119
@@ -337,29 +326,29 @@ func J1F64(x float64) float64 {
 		v62, v63, v64 = v66, v67, v68
 	}
 	v123 := math.Float64bits(v62)
-	v124 := fma64(v50, v38, v63)
-	v125 := fma64(v124, 5.092958178940651, 6.755399441055744e+15)
+	v124 := math.FMA(v50, v38, v63)
+	v125 := math.FMA(v124, 5.092958178940651, 6.755399441055744e+15)
 	v126 := v125 - 6.755399441055744e+15
 	v127 := math.Float64bits(v125)
 	v128 := v123 + v127
-	v129 := fma64(v126, -0.19634954084936207, v124)
+	v129 := math.FMA(v126, -0.19634954084936207, v124)
 	v130 := v128 - 0xc
 	v131 := float64(v129 * v129)
 	v132 := float64(v129 * v131)
-	v133 := fma64(2.7551676568530053e-06, v131, -0.0001984126941341276)
-	v134 := fma64(v133, v131, 0.008333333333321183)
-	v135 := fma64(v134, v131, -0.16666666666666666)
-	v136 := fma64(v132, v135, v64)
-	v137 := fma64(2.4795107575265836e-05, v131, -0.0013888888363656907)
-	v138 := fma64(v137, v131, 0.041666666666498896)
-	v139 := fma64(v138, v131, -0.49999999999999983)
+	v133 := math.FMA(2.7551676568530053e-06, v131, -0.0001984126941341276)
+	v134 := math.FMA(v133, v131, 0.008333333333321183)
+	v135 := math.FMA(v134, v131, -0.16666666666666666)
+	v136 := math.FMA(v132, v135, v64)
+	v137 := math.FMA(2.4795107575265836e-05, v131, -0.0013888888363656907)
+	v138 := math.FMA(v137, v131, 0.041666666666498896)
+	v139 := math.FMA(v138, v131, -0.49999999999999983)
 	v140 := float64(v131 * v139)
-	v141 := math.Float64frombits(tablea05b27ee[v130&15])
-	v142 := math.Float64frombits(tablef81ead4e[v130&15])
-	v143 := math.Float64frombits(table8f22cfce[v130&15])
-	v144 := fma64(v141, v140, v143)
-	v145 := fma64(v142, v136, v144)
-	v146 := fma64(v142, v129, v145)
+	v141 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v130&15]))
+	v142 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v130&15]))
+	v143 := *(*float64)(unsafe.Pointer(&table8f22cfce[v130&15]))
+	v144 := math.FMA(v141, v140, v143)
+	v145 := math.FMA(v142, v136, v144)
+	v146 := math.FMA(v142, v129, v145)
 	v147 := v141 + v146
 	v148 := v130 << 59
 	v149 := math.Float64bits(v147)
@@ -370,29 +359,26 @@ func J1F64(x float64) float64 {
 	v154 := float64(math.Sqrt(float64(v153)))
 	v155 := float64(v3 * v154)
 	v156 := -v155
-	v157 := fma64(v3, v154, v156)
+	v157 := math.FMA(v3, v154, v156)
 	v158 := -v157
-	v159 := fma64(v156, v154, 0.6366197723675814)
-	v160 := fma64(v158, v154, v159)
-	v161 := fma64(-1.9988359955495036e+09, v39, 1.0676914793549241e+08)
-	v162 := fma64(1.7890926174219803e+10, v40, v161)
-	v163 := fma64(-3.816056728906712e+06, v39, 112825.0149340452)
-	v164 := fma64(v162, v40, v163)
-	v165 := fma64(-3424.0723484285068, v39, 132.31998785854984)
-	v166 := fma64(v164, v40, v165)
-	v167 := fma64(-7.738876404332097, v39, 0.8052962654096808)
-	v168 := fma64(v166, v40, v167)
-	v169 := fma64(-0.19335937377740686, v39, 0.18749999999962824)
-	v170 := fma64(v168, v40, v169)
-	v171 := fma64(v170, v39, -1.2159275501541266e-17)
-	v172 := fma64(v160, 0.7853981633974483, v171)
+	v159 := math.FMA(v156, v154, 0.6366197723675814)
+	v160 := math.FMA(v158, v154, v159)
+	v161 := math.FMA(-1.9988359955495036e+09, v39, 1.0676914793549241e+08)
+	v162 := math.FMA(1.7890926174219803e+10, v40, v161)
+	v163 := math.FMA(-3.816056728906712e+06, v39, 112825.0149340452)
+	v164 := math.FMA(v162, v40, v163)
+	v165 := math.FMA(-3424.0723484285068, v39, 132.31998785854984)
+	v166 := math.FMA(v164, v40, v165)
+	v167 := math.FMA(-7.738876404332097, v39, 0.8052962654096808)
+	v168 := math.FMA(v166, v40, v167)
+	v169 := math.FMA(-0.19335937377740686, v39, 0.18749999999962824)
+	v170 := math.FMA(v168, v40, v169)
+	v171 := math.FMA(v170, v39, -1.2159275501541266e-17)
+	v172 := math.FMA(v160, 0.7853981633974483, v171)
 	v173 := float64(v154 * v172)
 	v174 := float64(v173 * v152)
-	v175 := fma64(v154, v152, v174)
-	v176 := v175
-	if v37 {
-		v176 = v36
-	}
+	v175 := math.FMA(v154, v152, v174)
+	v176 := choose64(v37, v36, v175)
 	v177 := v1 & 0x8000000000000000
 	v178 := math.Float64bits(v176)
 	v179 := v178 ^ v177
@@ -406,10 +392,7 @@ func J1F64(x float64) float64 {
 		if v182 {
 			v185 = v184
 		}
-		v186 := v185
-		if v61 {
-			v186 = v180
-		}
+		v186 := choose64(v61, v180, v185)
 		v181 = v186
 	}
 	return v181

@@ -22,37 +22,19 @@ func LdexpF32I32(x float32, n int32) float32 {
 	v4 := float32(int32(v3))
 	v5 := float32(math.Floor(float64(v4)))
 	v6 := -126 < v5
-	v7 := float32(-126)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, -126)
 	v8 := v7 < 127
-	v9 := float32(127)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 127)
 	v10 := v5 - v9
 	v11 := -126 < v10
-	v12 := float32(-126)
-	if v11 {
-		v12 = v10
-	}
+	v12 := choose32(v11, v10, -126)
 	v13 := v12 < 127
-	v14 := float32(127)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose32(v13, v12, 127)
 	v15 := v10 - v14
 	v16 := -126 < v15
-	v17 := float32(-126)
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose32(v16, v15, -126)
 	v18 := v17 < 127
-	v19 := float32(127)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose32(v18, v17, 127)
 	v20 := v19 + 1.2583039e+07
 	v21 := math.Float32bits(v20)
 	v22 := v21 << 23
@@ -91,37 +73,19 @@ func LdexpF32I64(x float32, n int64) float32 {
 	v5 := float32(int32(v4))
 	v6 := float32(math.Floor(float64(v5)))
 	v7 := -126 < v6
-	v8 := float32(-126)
-	if v7 {
-		v8 = v6
-	}
+	v8 := choose32(v7, v6, -126)
 	v9 := v8 < 127
-	v10 := float32(127)
-	if v9 {
-		v10 = v8
-	}
+	v10 := choose32(v9, v8, 127)
 	v11 := v6 - v10
 	v12 := -126 < v11
-	v13 := float32(-126)
-	if v12 {
-		v13 = v11
-	}
+	v13 := choose32(v12, v11, -126)
 	v14 := v13 < 127
-	v15 := float32(127)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose32(v14, v13, 127)
 	v16 := v11 - v15
 	v17 := -126 < v16
-	v18 := float32(-126)
-	if v17 {
-		v18 = v16
-	}
+	v18 := choose32(v17, v16, -126)
 	v19 := v18 < 127
-	v20 := float32(127)
-	if v19 {
-		v20 = v18
-	}
+	v20 := choose32(v19, v18, 127)
 	v21 := v20 + 1.2583039e+07
 	v22 := math.Float32bits(v21)
 	v23 := v22 << 23
@@ -159,37 +123,19 @@ func LdexpF64I32(x float64, n int32) float64 {
 	v4 := float64(int64(v3))
 	v5 := float64(math.Floor(float64(v4)))
 	v6 := -1022 < v5
-	v7 := float64(-1022)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose64(v6, v5, -1022)
 	v8 := v7 < 1023
-	v9 := float64(1023)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose64(v8, v7, 1023)
 	v10 := v5 - v9
 	v11 := -1022 < v10
-	v12 := float64(-1022)
-	if v11 {
-		v12 = v10
-	}
+	v12 := choose64(v11, v10, -1022)
 	v13 := v12 < 1023
-	v14 := float64(1023)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose64(v13, v12, 1023)
 	v15 := v10 - v14
 	v16 := -1022 < v15
-	v17 := float64(-1022)
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose64(v16, v15, -1022)
 	v18 := v17 < 1023
-	v19 := float64(1023)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose64(v18, v17, 1023)
 	v20 := v19 + 6.755399441056767e+15
 	v21 := math.Float64bits(v20)
 	v22 := v21 << 52
@@ -227,37 +173,19 @@ func LdexpF64I64(x float64, n int64) float64 {
 	v4 := float64(int64(v3))
 	v5 := float64(math.Floor(float64(v4)))
 	v6 := -1022 < v5
-	v7 := float64(-1022)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose64(v6, v5, -1022)
 	v8 := v7 < 1023
-	v9 := float64(1023)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose64(v8, v7, 1023)
 	v10 := v5 - v9
 	v11 := -1022 < v10
-	v12 := float64(-1022)
-	if v11 {
-		v12 = v10
-	}
+	v12 := choose64(v11, v10, -1022)
 	v13 := v12 < 1023
-	v14 := float64(1023)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose64(v13, v12, 1023)
 	v15 := v10 - v14
 	v16 := -1022 < v15
-	v17 := float64(-1022)
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose64(v16, v15, -1022)
 	v18 := v17 < 1023
-	v19 := float64(1023)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose64(v18, v17, 1023)
 	v20 := v19 + 6.755399441056767e+15
 	v21 := math.Float64bits(v20)
 	v22 := v21 << 52
@@ -297,16 +225,10 @@ func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -317,37 +239,19 @@ func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	v20 := float32(int32(v19))
 	v21 := float32(math.Floor(float64(v20)))
 	v22 := -126 < v21
-	v23 := float32(-126)
-	if v22 {
-		v23 = v21
-	}
+	v23 := choose32(v22, v21, -126)
 	v24 := v23 < 127
-	v25 := float32(127)
-	if v24 {
-		v25 = v23
-	}
+	v25 := choose32(v24, v23, 127)
 	v26 := v21 - v25
 	v27 := -126 < v26
-	v28 := float32(-126)
-	if v27 {
-		v28 = v26
-	}
+	v28 := choose32(v27, v26, -126)
 	v29 := v28 < 127
-	v30 := float32(127)
-	if v29 {
-		v30 = v28
-	}
+	v30 := choose32(v29, v28, 127)
 	v31 := v26 - v30
 	v32 := -126 < v31
-	v33 := float32(-126)
-	if v32 {
-		v33 = v31
-	}
+	v33 := choose32(v32, v31, -126)
 	v34 := v33 < 127
-	v35 := float32(127)
-	if v34 {
-		v35 = v33
-	}
+	v35 := choose32(v34, v33, 127)
 	v36 := v35 + 1.2583039e+07
 	v37 := math.Float32bits(v36)
 	v38 := v37 << 23
@@ -372,15 +276,9 @@ func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	v54 := v53 & 0x7fffffff
 	v55 := math.Float32frombits(v54)
 	v56 := v55 < 65536
-	v57 := float32(65536)
-	if v56 {
-		v57 = v55
-	}
+	v57 := choose32(v56, v55, 65536)
 	v58 := 6.1035156e-05 < v57
-	v59 := float32(6.1035156e-05)
-	if v58 {
-		v59 = v57
-	}
+	v59 := choose32(v58, v57, 6.1035156e-05)
 	v60 := math.Float32bits(v59)
 	v61 := v60 & 0x7f800000
 	v62 := v61 + 0x6800000
@@ -395,10 +293,7 @@ func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	v71 := v53 >> 16
 	v72 := v71 & 0x8000
 	v73 := v69 | v72
-	v74 := uint32(0x7e00)
-	if v70 {
-		v74 = v73
-	}
+	v74 := choose[uint32](v70, v73, 0x7e00)
 	return num.Float16FromBits(uint16(v74))
 }
 
@@ -418,16 +313,10 @@ func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -439,37 +328,19 @@ func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	v21 := float32(int32(v20))
 	v22 := float32(math.Floor(float64(v21)))
 	v23 := -126 < v22
-	v24 := float32(-126)
-	if v23 {
-		v24 = v22
-	}
+	v24 := choose32(v23, v22, -126)
 	v25 := v24 < 127
-	v26 := float32(127)
-	if v25 {
-		v26 = v24
-	}
+	v26 := choose32(v25, v24, 127)
 	v27 := v22 - v26
 	v28 := -126 < v27
-	v29 := float32(-126)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose32(v28, v27, -126)
 	v30 := v29 < 127
-	v31 := float32(127)
-	if v30 {
-		v31 = v29
-	}
+	v31 := choose32(v30, v29, 127)
 	v32 := v27 - v31
 	v33 := -126 < v32
-	v34 := float32(-126)
-	if v33 {
-		v34 = v32
-	}
+	v34 := choose32(v33, v32, -126)
 	v35 := v34 < 127
-	v36 := float32(127)
-	if v35 {
-		v36 = v34
-	}
+	v36 := choose32(v35, v34, 127)
 	v37 := v36 + 1.2583039e+07
 	v38 := math.Float32bits(v37)
 	v39 := v38 << 23
@@ -494,15 +365,9 @@ func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	v55 := v54 & 0x7fffffff
 	v56 := math.Float32frombits(v55)
 	v57 := v56 < 65536
-	v58 := float32(65536)
-	if v57 {
-		v58 = v56
-	}
+	v58 := choose32(v57, v56, 65536)
 	v59 := 6.1035156e-05 < v58
-	v60 := float32(6.1035156e-05)
-	if v59 {
-		v60 = v58
-	}
+	v60 := choose32(v59, v58, 6.1035156e-05)
 	v61 := math.Float32bits(v60)
 	v62 := v61 & 0x7f800000
 	v63 := v62 + 0x6800000
@@ -517,10 +382,7 @@ func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	v72 := v54 >> 16
 	v73 := v72 & 0x8000
 	v74 := v70 | v73
-	v75 := uint32(0x7e00)
-	if v71 {
-		v75 = v74
-	}
+	v75 := choose[uint32](v71, v74, 0x7e00)
 	return num.Float16FromBits(uint16(v75))
 }
 
@@ -540,37 +402,19 @@ func LdexpBF16I32(x num.BFloat16, n int32) num.BFloat16 {
 	v6 := float32(int32(v5))
 	v7 := float32(math.Floor(float64(v6)))
 	v8 := -126 < v7
-	v9 := float32(-126)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, -126)
 	v10 := v9 < 127
-	v11 := float32(127)
-	if v10 {
-		v11 = v9
-	}
+	v11 := choose32(v10, v9, 127)
 	v12 := v7 - v11
 	v13 := -126 < v12
-	v14 := float32(-126)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose32(v13, v12, -126)
 	v15 := v14 < 127
-	v16 := float32(127)
-	if v15 {
-		v16 = v14
-	}
+	v16 := choose32(v15, v14, 127)
 	v17 := v12 - v16
 	v18 := -126 < v17
-	v19 := float32(-126)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose32(v18, v17, -126)
 	v20 := v19 < 127
-	v21 := float32(127)
-	if v20 {
-		v21 = v19
-	}
+	v21 := choose32(v20, v19, 127)
 	v22 := v21 + 1.2583039e+07
 	v23 := math.Float32bits(v22)
 	v24 := v23 << 23
@@ -617,37 +461,19 @@ func LdexpBF16I64(x num.BFloat16, n int64) num.BFloat16 {
 	v7 := float32(int32(v6))
 	v8 := float32(math.Floor(float64(v7)))
 	v9 := -126 < v8
-	v10 := float32(-126)
-	if v9 {
-		v10 = v8
-	}
+	v10 := choose32(v9, v8, -126)
 	v11 := v10 < 127
-	v12 := float32(127)
-	if v11 {
-		v12 = v10
-	}
+	v12 := choose32(v11, v10, 127)
 	v13 := v8 - v12
 	v14 := -126 < v13
-	v15 := float32(-126)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose32(v14, v13, -126)
 	v16 := v15 < 127
-	v17 := float32(127)
-	if v16 {
-		v17 = v15
-	}
+	v17 := choose32(v16, v15, 127)
 	v18 := v13 - v17
 	v19 := -126 < v18
-	v20 := float32(-126)
-	if v19 {
-		v20 = v18
-	}
+	v20 := choose32(v19, v18, -126)
 	v21 := v20 < 127
-	v22 := float32(127)
-	if v21 {
-		v22 = v20
-	}
+	v22 := choose32(v21, v20, 127)
 	v23 := v22 + 1.2583039e+07
 	v24 := math.Float32bits(v23)
 	v25 := v24 << 23

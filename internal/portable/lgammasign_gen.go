@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func LgammaSignF32Slice(dst []float32, sign []int32, x []float32) {
@@ -27,51 +28,33 @@ func LgammaSignF32(x float32) (float32, int32) {
 	v8 := fma32(v7, 2, 1)
 	v9 := 15 <= v8
 	v10 := float32(1 / v7)
-	v11 := v7
-	if v9 {
-		v11 = v10
-	}
+	v11 := choose32(v9, v10, v7)
 	v12 := v8 < 15
-	v13 := float32(15)
-	if v12 {
-		v13 = v8
-	}
+	v13 := choose32(v12, v8, 15)
 	v14 := math.Float32bits(v13)
 	v15 := v14 >> 20
-	v16 := math.Float32frombits(table29377de1[v15&31])
-	v17 := math.Float32frombits(tableb61ce79a[v15&31])
+	v16 := *(*float32)(unsafe.Pointer(&table29377de1[v15&31]))
+	v17 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v15&31]))
 	v18 := v11 - v17
-	v19 := math.Float32frombits(table589de4e3[v15&31])
-	v20 := math.Float32frombits(tableeb52690b[v15&31])
+	v19 := *(*float32)(unsafe.Pointer(&table589de4e3[v15&31]))
+	v20 := *(*float32)(unsafe.Pointer(&tableeb52690b[v15&31]))
 	v21 := fma32(v19, v18, v20)
-	v22 := math.Float32frombits(tablee5c5b119[v15&31])
+	v22 := *(*float32)(unsafe.Pointer(&tablee5c5b119[v15&31]))
 	v23 := fma32(v21, v18, v22)
-	v24 := math.Float32frombits(tableadd1ad99[v15&31])
+	v24 := *(*float32)(unsafe.Pointer(&tableadd1ad99[v15&31]))
 	v25 := fma32(v23, v18, v24)
-	v26 := math.Float32frombits(tableac5aeb7b[v15&31])
+	v26 := *(*float32)(unsafe.Pointer(&tableac5aeb7b[v15&31]))
 	v27 := fma32(v25, v18, v26)
-	v28 := math.Float32frombits(table580d1d3e[v15&31])
+	v28 := *(*float32)(unsafe.Pointer(&table580d1d3e[v15&31]))
 	v29 := fma32(v27, v18, v28)
 	v30 := v8 < 2.5
 	v31 := v30 || v9
 	v32 := v8 < 4
-	v33 := float32(2)
-	if v32 {
-		v33 = 1
-	}
-	v34 := v33
-	if v9 {
-		v34 = 0.5
-	}
+	v33 := choose32(v32, 1, 2)
+	v34 := choose32(v9, 0.5, v33)
 	v35 := v7 - v34
-	v36 := v35
-	if v30 {
-		v36 = -1
-	}
-	v37 := float32(0)
-	if v9 {
-		v37 = 1
-	}
+	v36 := choose32(v30, -1, v35)
+	v37 := choose32(v9, 1, 0)
 	v38 := v1 + 0x3e000
 	v39 := v38 & 0x7fffffff
 	v40 := v39 >> 23
@@ -100,10 +83,7 @@ func LgammaSignF32(x float32) (float32, int32) {
 		v62 := v48
 		if v59 {
 			v63 := v6 < 1.1754944e-38
-			v64 := float32(1)
-			if v63 {
-				v64 = 4.2949673e+09
-			}
+			v64 := choose32(v63, 4.2949673e+09, 1)
 			v65 := float32(v6 * v64)
 			v66 := math.Float32bits(v65)
 			v67 := v66 & 0x7fffff
@@ -123,10 +103,7 @@ func LgammaSignF32(x float32) (float32, int32) {
 			v81 := v80 >> 23
 			v82 := v81 - 0x7f
 			v83 := float32(int32(v82))
-			v84 := float32(0)
-			if v63 {
-				v84 = 32
-			}
+			v84 := choose32(v63, 32, 0)
 			v85 := v83 - v84
 			v86 := v73 + v85
 			v60, v61, v62 = v78, v86, v79
@@ -134,10 +111,10 @@ func LgammaSignF32(x float32) (float32, int32) {
 		v49, v50, v51 = v60, v61, v62
 	}
 	v87 := math.Float32bits(v51)
-	v88 := math.Float32frombits(table52fa328b[v87&15])
+	v88 := *(*float32)(unsafe.Pointer(&table52fa328b[v87&15]))
 	v89 := fma32(v49, v88, -1)
-	v90 := math.Float32frombits(tablea9dbce77[v87&15])
-	v91 := math.Float32frombits(table668e5cb4[v87&15])
+	v90 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v87&15]))
+	v91 := *(*float32)(unsafe.Pointer(&table668e5cb4[v87&15]))
 	v92 := fma32(v50, 0.69314575, v90)
 	v93 := fma32(v50, 1.4286068e-06, v91)
 	v94 := fma32(0.20028505, v89, -0.25026)
@@ -150,28 +127,16 @@ func LgammaSignF32(x float32) (float32, int32) {
 	v101 := v99 - v100
 	v102 := v101 + v89
 	v103 := v102 + v98
-	v104 := v16
-	if v31 {
-		v104 = v100
-	}
-	v105 := v29
-	if v31 {
-		v105 = v103
-	}
+	v104 := choose32(v31, v100, v16)
+	v105 := choose32(v31, v103, v29)
 	v106 := v16 + v29
-	v107 := float32(0)
-	if v31 {
-		v107 = v106
-	}
+	v107 := choose32(v31, v106, 0)
 	v108 := fma32(v36, v105, v107)
 	v109 := fma32(v36, v104, v108)
 	v110 := 0 < v0
 	v111 := float32(math.Ceil(float64(v0)))
 	v112 := v111 < 0
-	v113 := float32(0)
-	if v112 {
-		v113 = v111
-	}
+	v113 := choose32(v112, v111, 0)
 	v114 := v0 < v113
 	v115 := v109
 	if v4 {
@@ -183,10 +148,7 @@ func LgammaSignF32(x float32) (float32, int32) {
 		if v119 {
 			v120 = math.Float32frombits(0x7f800000)
 		}
-		v121 := v120
-		if v118 {
-			v121 = v109
-		}
+		v121 := choose32(v118, v109, v120)
 		v122 := v0 < -4.656613e-10
 		v123 := v114 && v122
 		v124 := v121
@@ -256,10 +218,7 @@ func LgammaSignF32(x float32) (float32, int32) {
 					v185 := v158 & 0x7fffffff
 					v186 := math.Float32frombits(v185)
 					v187 := v186 < 1.1754944e-38
-					v188 := float32(1)
-					if v187 {
-						v188 = 4.2949673e+09
-					}
+					v188 := choose32(v187, 4.2949673e+09, 1)
 					v189 := float32(v186 * v188)
 					v190 := math.Float32bits(v189)
 					v191 := v190 & 0x7fffff
@@ -279,10 +238,7 @@ func LgammaSignF32(x float32) (float32, int32) {
 					v205 := v204 >> 23
 					v206 := v205 - 0x7f
 					v207 := float32(int32(v206))
-					v208 := float32(0)
-					if v187 {
-						v208 = 32
-					}
+					v208 := choose32(v187, 32, 0)
 					v209 := v207 - v208
 					v210 := v197 + v209
 					v182, v183, v184 = v202, v210, v203
@@ -290,10 +246,10 @@ func LgammaSignF32(x float32) (float32, int32) {
 				v173, v174, v175 = v182, v183, v184
 			}
 			v211 := math.Float32bits(v175)
-			v212 := math.Float32frombits(table52fa328b[v211&15])
+			v212 := *(*float32)(unsafe.Pointer(&table52fa328b[v211&15]))
 			v213 := fma32(v173, v212, -1)
-			v214 := math.Float32frombits(tablea9dbce77[v211&15])
-			v215 := math.Float32frombits(table668e5cb4[v211&15])
+			v214 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v211&15]))
+			v215 := *(*float32)(unsafe.Pointer(&table668e5cb4[v211&15]))
 			v216 := fma32(v174, 0.69314575, v214)
 			v217 := fma32(v174, 1.4286068e-06, v215)
 			v218 := fma32(-0.2502949, v213, 0.3335297)
@@ -326,14 +282,8 @@ func LgammaSignF32(x float32) (float32, int32) {
 		v240 := v239 & 0x80000000
 		v241 := 0x3f800000 | v240
 		v242 := math.Float32frombits(v241)
-		v243 := float32(0)
-		if v114 {
-			v243 = v242
-		}
-		v244 := v243
-		if v110 {
-			v244 = 1
-		}
+		v243 := choose32(v114, v242, 0)
+		v244 := choose32(v110, 1, v243)
 		v245 := uint32(int32(v244))
 		v246 := math.Float32frombits(v245)
 		v235 = v246
@@ -360,71 +310,53 @@ func LgammaSignF64(x float64) (float64, int32) {
 	if v4 {
 		v7 = v6
 	}
-	v8 := fma64(v7, 2, 1)
+	v8 := math.FMA(v7, 2, 1)
 	v9 := 14 <= v8
 	v10 := float64(1 / v7)
-	v11 := v7
-	if v9 {
-		v11 = v10
-	}
+	v11 := choose64(v9, v10, v7)
 	v12 := v8 < 14
-	v13 := float64(14)
-	if v12 {
-		v13 = v8
-	}
+	v13 := choose64(v12, v8, 14)
 	v14 := math.Float64bits(v13)
 	v15 := v14 >> 50
-	v16 := math.Float64frombits(table4e7a7f6d[v15&15])
-	v17 := math.Float64frombits(table08b54c49[v15&15])
+	v16 := *(*float64)(unsafe.Pointer(&table4e7a7f6d[v15&15]))
+	v17 := *(*float64)(unsafe.Pointer(&table08b54c49[v15&15]))
 	v18 := v11 - v17
-	v19 := math.Float64frombits(table7063aa78[v15&15])
+	v19 := *(*float64)(unsafe.Pointer(&table7063aa78[v15&15]))
 	v20 := float64(v18 * v18)
-	v21 := math.Float64frombits(table0bb4c458[v15&15])
-	v22 := math.Float64frombits(table2b8a1365[v15&15])
-	v23 := fma64(v21, v18, v22)
-	v24 := fma64(v19, v20, v23)
-	v25 := math.Float64frombits(table2f067163[v15&15])
-	v26 := math.Float64frombits(table87e7800a[v15&15])
-	v27 := fma64(v25, v18, v26)
-	v28 := fma64(v24, v20, v27)
-	v29 := math.Float64frombits(table535e254a[v15&15])
-	v30 := math.Float64frombits(table96dbe621[v15&15])
-	v31 := fma64(v29, v18, v30)
-	v32 := fma64(v28, v20, v31)
-	v33 := math.Float64frombits(table92bcbdc2[v15&15])
-	v34 := math.Float64frombits(table66ba2d11[v15&15])
-	v35 := fma64(v33, v18, v34)
-	v36 := fma64(v32, v20, v35)
-	v37 := math.Float64frombits(tabled800424c[v15&15])
-	v38 := math.Float64frombits(table9c00b92c[v15&15])
-	v39 := fma64(v37, v18, v38)
-	v40 := fma64(v36, v20, v39)
-	v41 := math.Float64frombits(table0f53bba3[v15&15])
-	v42 := math.Float64frombits(table4a535590[v15&15])
-	v43 := fma64(v41, v18, v42)
-	v44 := fma64(v40, v20, v43)
-	v45 := math.Float64frombits(tableb4a5a605[v15&15])
-	v46 := fma64(v44, v18, v45)
+	v21 := *(*float64)(unsafe.Pointer(&table0bb4c458[v15&15]))
+	v22 := *(*float64)(unsafe.Pointer(&table2b8a1365[v15&15]))
+	v23 := math.FMA(v21, v18, v22)
+	v24 := math.FMA(v19, v20, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table2f067163[v15&15]))
+	v26 := *(*float64)(unsafe.Pointer(&table87e7800a[v15&15]))
+	v27 := math.FMA(v25, v18, v26)
+	v28 := math.FMA(v24, v20, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table535e254a[v15&15]))
+	v30 := *(*float64)(unsafe.Pointer(&table96dbe621[v15&15]))
+	v31 := math.FMA(v29, v18, v30)
+	v32 := math.FMA(v28, v20, v31)
+	v33 := *(*float64)(unsafe.Pointer(&table92bcbdc2[v15&15]))
+	v34 := *(*float64)(unsafe.Pointer(&table66ba2d11[v15&15]))
+	v35 := math.FMA(v33, v18, v34)
+	v36 := math.FMA(v32, v20, v35)
+	v37 := *(*float64)(unsafe.Pointer(&tabled800424c[v15&15]))
+	v38 := *(*float64)(unsafe.Pointer(&table9c00b92c[v15&15]))
+	v39 := math.FMA(v37, v18, v38)
+	v40 := math.FMA(v36, v20, v39)
+	v41 := *(*float64)(unsafe.Pointer(&table0f53bba3[v15&15]))
+	v42 := *(*float64)(unsafe.Pointer(&table4a535590[v15&15]))
+	v43 := math.FMA(v41, v18, v42)
+	v44 := math.FMA(v40, v20, v43)
+	v45 := *(*float64)(unsafe.Pointer(&tableb4a5a605[v15&15]))
+	v46 := math.FMA(v44, v18, v45)
 	v47 := v8 < 2.5
 	v48 := v47 || v9
 	v49 := v8 < 4
-	v50 := float64(2)
-	if v49 {
-		v50 = 1
-	}
-	v51 := v50
-	if v9 {
-		v51 = 0.5
-	}
+	v50 := choose64(v49, 1, 2)
+	v51 := choose64(v9, 0.5, v50)
 	v52 := v7 - v51
-	v53 := v52
-	if v47 {
-		v53 = -1
-	}
-	v54 := float64(0)
-	if v9 {
-		v54 = 1
-	}
+	v53 := choose64(v47, -1, v52)
+	v54 := choose64(v9, 1, 0)
 	v55 := v1 + 0x7c0000000000
 	v56 := v55 & 0x7fffffffffffffff
 	v57 := v56 >> 52
@@ -453,10 +385,7 @@ func LgammaSignF64(x float64) (float64, int32) {
 		v79 := v65
 		if v76 {
 			v80 := v6 < 2.2250738585072014e-308
-			v81 := float64(1)
-			if v80 {
-				v81 = 1.8446744073709552e+19
-			}
+			v81 := choose64(v80, 1.8446744073709552e+19, 1)
 			v82 := float64(v6 * v81)
 			v83 := math.Float64bits(v82)
 			v84 := v83 & 0xfffffffffffff
@@ -476,10 +405,7 @@ func LgammaSignF64(x float64) (float64, int32) {
 			v98 := v97 >> 52
 			v99 := v98 - 0x3ff
 			v100 := float64(int64(v99))
-			v101 := float64(0)
-			if v80 {
-				v101 = 64
-			}
+			v101 := choose64(v80, 64, 0)
 			v102 := v100 - v101
 			v103 := v90 + v102
 			v77, v78, v79 = v95, v103, v96
@@ -487,49 +413,37 @@ func LgammaSignF64(x float64) (float64, int32) {
 		v66, v67, v68 = v77, v78, v79
 	}
 	v104 := math.Float64bits(v68)
-	v105 := math.Float64frombits(table83c8973f[v104&15])
-	v106 := fma64(v66, v105, -1)
-	v107 := math.Float64frombits(table7093dc26[v104&15])
-	v108 := math.Float64frombits(table1d524922[v104&15])
-	v109 := fma64(v67, 0.6931471805598903, v107)
-	v110 := fma64(v67, 5.497923018708371e-14, v108)
+	v105 := *(*float64)(unsafe.Pointer(&table83c8973f[v104&15]))
+	v106 := math.FMA(v66, v105, -1)
+	v107 := *(*float64)(unsafe.Pointer(&table7093dc26[v104&15]))
+	v108 := *(*float64)(unsafe.Pointer(&table1d524922[v104&15]))
+	v109 := math.FMA(v67, 0.6931471805598903, v107)
+	v110 := math.FMA(v67, 5.497923018708371e-14, v108)
 	v111 := float64(v106 * v106)
-	v112 := fma64(0.11137664396834678, v106, -0.12499965243097387)
-	v113 := fma64(-0.10028277419255267, v111, v112)
-	v114 := fma64(0.14285687039135556, v106, -0.16666666684857057)
-	v115 := fma64(v113, v111, v114)
-	v116 := fma64(0.20000000011385616, v106, -0.24999999999996625)
-	v117 := fma64(v115, v111, v116)
-	v118 := fma64(v117, v106, 0.3333333333333176)
-	v119 := fma64(v118, v106, -0.5)
-	v120 := fma64(v111, v119, v110)
+	v112 := math.FMA(0.11137664396834678, v106, -0.12499965243097387)
+	v113 := math.FMA(-0.10028277419255267, v111, v112)
+	v114 := math.FMA(0.14285687039135556, v106, -0.16666666684857057)
+	v115 := math.FMA(v113, v111, v114)
+	v116 := math.FMA(0.20000000011385616, v106, -0.24999999999996625)
+	v117 := math.FMA(v115, v111, v116)
+	v118 := math.FMA(v117, v106, 0.3333333333333176)
+	v119 := math.FMA(v118, v106, -0.5)
+	v120 := math.FMA(v111, v119, v110)
 	v121 := v109 - v54
 	v122 := v121 + v106
 	v123 := v121 - v122
 	v124 := v123 + v106
 	v125 := v124 + v120
-	v126 := v16
-	if v48 {
-		v126 = v122
-	}
-	v127 := v46
-	if v48 {
-		v127 = v125
-	}
+	v126 := choose64(v48, v122, v16)
+	v127 := choose64(v48, v125, v46)
 	v128 := v16 + v46
-	v129 := float64(0)
-	if v48 {
-		v129 = v128
-	}
-	v130 := fma64(v53, v127, v129)
-	v131 := fma64(v53, v126, v130)
+	v129 := choose64(v48, v128, 0)
+	v130 := math.FMA(v53, v127, v129)
+	v131 := math.FMA(v53, v126, v130)
 	v132 := 0 < v0
 	v133 := float64(math.Ceil(float64(v0)))
 	v134 := v133 < 0
-	v135 := float64(0)
-	if v134 {
-		v135 = v133
-	}
+	v135 := choose64(v134, v133, 0)
 	v136 := v0 < v135
 	v137 := v131
 	if v4 {
@@ -541,36 +455,33 @@ func LgammaSignF64(x float64) (float64, int32) {
 		if v141 {
 			v142 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v143 := v142
-		if v140 {
-			v143 = v131
-		}
+		v143 := choose64(v140, v131, v142)
 		v144 := v0 < -8.673617379884035e-19
 		v145 := v136 && v144
 		v146 := v143
 		if v145 {
 			v147 := float64(v53 * v126)
 			v148 := -v147
-			v149 := fma64(v53, v126, v148)
+			v149 := math.FMA(v53, v126, v148)
 			v150 := v149 + v130
 			v151 := float64(math.RoundToEven(float64(v0)))
 			v152 := v0 - v151
 			v153 := float64(v152 * v152)
 			v154 := -v153
-			v155 := fma64(v152, v152, v154)
+			v155 := math.FMA(v152, v152, v154)
 			v156 := float64(v153 * v153)
-			v157 := fma64(-6.972166625863443e-06, v153, 0.00014842787051429196)
-			v158 := fma64(2.450928169247624e-07, v156, v157)
-			v159 := fma64(-0.0023460809021594344, v153, 0.026147847806426087)
-			v160 := fma64(v158, v156, v159)
-			v161 := fma64(-0.19075182412156078, v153, 0.8117424252833418)
-			v162 := fma64(v160, v156, v161)
-			v163 := fma64(v162, v153, 8.546440177365458e-05)
+			v157 := math.FMA(-6.972166625863443e-06, v153, 0.00014842787051429196)
+			v158 := math.FMA(2.450928169247624e-07, v156, v157)
+			v159 := math.FMA(-0.0023460809021594344, v153, 0.026147847806426087)
+			v160 := math.FMA(v158, v156, v159)
+			v161 := math.FMA(-0.19075182412156078, v153, 0.8117424252833418)
+			v162 := math.FMA(v160, v156, v161)
+			v163 := math.FMA(v162, v153, 8.546440177365458e-05)
 			v164 := float64(v153 * -1.64501953125)
 			v165 := -v164
-			v166 := fma64(v153, -1.64501953125, v165)
-			v167 := fma64(v155, -1.64501953125, v166)
-			v168 := fma64(v153, v163, v167)
+			v166 := math.FMA(v153, -1.64501953125, v165)
+			v167 := math.FMA(v155, -1.64501953125, v166)
+			v168 := math.FMA(v153, v163, v167)
 			v169 := 1 + v164
 			v170 := 1 - v169
 			v171 := v170 + v164
@@ -580,12 +491,12 @@ func LgammaSignF64(x float64) (float64, int32) {
 			v175 := v174 + v172
 			v176 := float64(v0 * v152)
 			v177 := -v176
-			v178 := fma64(v0, v152, v177)
+			v178 := math.FMA(v0, v152, v177)
 			v179 := float64(v173 * v176)
 			v180 := -v179
-			v181 := fma64(v173, v176, v180)
-			v182 := fma64(v175, v176, v181)
-			v183 := fma64(v173, v178, v182)
+			v181 := math.FMA(v173, v176, v180)
+			v182 := math.FMA(v175, v176, v181)
+			v183 := math.FMA(v173, v178, v182)
 			v184 := math.Float64bits(v179)
 			v185 := v184 & 0x7fffffffffffffff
 			v186 := v185 - 0x10000000000000
@@ -619,10 +530,7 @@ func LgammaSignF64(x float64) (float64, int32) {
 					v212 := v185 & 0x7fffffffffffffff
 					v213 := math.Float64frombits(v212)
 					v214 := v213 < 2.2250738585072014e-308
-					v215 := float64(1)
-					if v214 {
-						v215 = 1.8446744073709552e+19
-					}
+					v215 := choose64(v214, 1.8446744073709552e+19, 1)
 					v216 := float64(v213 * v215)
 					v217 := math.Float64bits(v216)
 					v218 := v217 & 0xfffffffffffff
@@ -642,10 +550,7 @@ func LgammaSignF64(x float64) (float64, int32) {
 					v232 := v231 >> 52
 					v233 := v232 - 0x3ff
 					v234 := float64(int64(v233))
-					v235 := float64(0)
-					if v214 {
-						v235 = 64
-					}
+					v235 := choose64(v214, 64, 0)
 					v236 := v234 - v235
 					v237 := v224 + v236
 					v209, v210, v211 = v229, v237, v230
@@ -653,20 +558,20 @@ func LgammaSignF64(x float64) (float64, int32) {
 				v200, v201, v202 = v209, v210, v211
 			}
 			v238 := math.Float64bits(v202)
-			v239 := math.Float64frombits(table83c8973f[v238&15])
-			v240 := fma64(v200, v239, -1)
-			v241 := math.Float64frombits(table7093dc26[v238&15])
-			v242 := math.Float64frombits(table1d524922[v238&15])
-			v243 := fma64(v201, 0.6931471805598903, v241)
-			v244 := fma64(v201, 5.497923018708371e-14, v242)
+			v239 := *(*float64)(unsafe.Pointer(&table83c8973f[v238&15]))
+			v240 := math.FMA(v200, v239, -1)
+			v241 := *(*float64)(unsafe.Pointer(&table7093dc26[v238&15]))
+			v242 := *(*float64)(unsafe.Pointer(&table1d524922[v238&15]))
+			v243 := math.FMA(v201, 0.6931471805598903, v241)
+			v244 := math.FMA(v201, 5.497923018708371e-14, v242)
 			v245 := float64(v240 * v240)
-			v246 := fma64(0.143114642302111, v240, -0.16666637030291037)
-			v247 := fma64(-0.1252933803511815, v245, v246)
-			v248 := fma64(0.19999981467141884, v240, -0.2500000001167285)
-			v249 := fma64(v247, v245, v248)
-			v250 := fma64(v249, v240, 0.3333333333734627)
-			v251 := fma64(v250, v240, -0.4999999999999864)
-			v252 := fma64(v245, v251, v244)
+			v246 := math.FMA(0.143114642302111, v240, -0.16666637030291037)
+			v247 := math.FMA(-0.1252933803511815, v245, v246)
+			v248 := math.FMA(0.19999981467141884, v240, -0.2500000001167285)
+			v249 := math.FMA(v247, v245, v248)
+			v250 := math.FMA(v249, v240, 0.3333333333734627)
+			v251 := math.FMA(v250, v240, -0.4999999999999864)
+			v252 := math.FMA(v245, v251, v244)
 			v253 := v240 + v252
 			v254 := float64(v183 / v179)
 			v255 := v253 + v254
@@ -688,19 +593,13 @@ func LgammaSignF64(x float64) (float64, int32) {
 	if v4 {
 		v267 := float64(v0 * 0.5)
 		v268 := float64(math.RoundToEven(float64(v267)))
-		v269 := fma64(v268, -2, v0)
+		v269 := math.FMA(v268, -2, v0)
 		v270 := math.Float64bits(v269)
 		v271 := v270 & 0x8000000000000000
 		v272 := 0x3ff0000000000000 | v271
 		v273 := math.Float64frombits(v272)
-		v274 := float64(0)
-		if v136 {
-			v274 = v273
-		}
-		v275 := v274
-		if v132 {
-			v275 = 1
-		}
+		v274 := choose64(v136, v273, 0)
+		v275 := choose64(v132, 1, v274)
 		v276 := uint64(int64(v275))
 		v277 := math.Float64frombits(v276)
 		v266 = v277

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Log10F32Slice(dst, x []float32) {
@@ -48,10 +49,7 @@ func Log10F32(x float32) float32 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 1.1754944e-38
-			v33 := float32(1)
-			if v32 {
-				v33 = 4.2949673e+09
-			}
+			v33 := choose32(v32, 4.2949673e+09, 1)
 			v34 := float32(v20 * v33)
 			v35 := math.Float32bits(v34)
 			v36 := v35 & 0x7fffff
@@ -71,10 +69,7 @@ func Log10F32(x float32) float32 {
 			v50 := v49 >> 23
 			v51 := v50 - 0x7f
 			v52 := float32(int32(v51))
-			v53 := float32(0)
-			if v32 {
-				v53 = 32
-			}
+			v53 := choose32(v32, 32, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -82,10 +77,10 @@ func Log10F32(x float32) float32 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float32bits(v18)
-	v57 := math.Float32frombits(table52fa328b[v56&15])
+	v57 := *(*float32)(unsafe.Pointer(&table52fa328b[v56&15]))
 	v58 := fma32(v16, v57, -1)
-	v59 := math.Float32frombits(tableb49a62d4[v56&15])
-	v60 := math.Float32frombits(tableae02a7ff[v56&15])
+	v59 := *(*float32)(unsafe.Pointer(&tableb49a62d4[v56&15]))
+	v60 := *(*float32)(unsafe.Pointer(&tableae02a7ff[v56&15]))
 	v61 := fma32(v17, 0.3010254, v59)
 	v62 := fma32(v17, 4.605039e-06, v60)
 	v63 := fma32(0.086978585, v58, -0.10867153)
@@ -110,10 +105,7 @@ func Log10F32(x float32) float32 {
 		v75 := 0 < v0
 		v76 := v0 < math.Float32frombits(0x7f800000)
 		v77 := v75 && v76
-		v78 := v74
-		if v77 {
-			v78 = v69
-		}
+		v78 := choose32(v77, v69, v74)
 		v70 = v78
 	}
 	return v70
@@ -161,10 +153,7 @@ func Log10F64(x float64) float64 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 2.2250738585072014e-308
-			v33 := float64(1)
-			if v32 {
-				v33 = 1.8446744073709552e+19
-			}
+			v33 := choose64(v32, 1.8446744073709552e+19, 1)
 			v34 := float64(v20 * v33)
 			v35 := math.Float64bits(v34)
 			v36 := v35 & 0xfffffffffffff
@@ -184,10 +173,7 @@ func Log10F64(x float64) float64 {
 			v50 := v49 >> 52
 			v51 := v50 - 0x3ff
 			v52 := float64(int64(v51))
-			v53 := float64(0)
-			if v32 {
-				v53 = 64
-			}
+			v53 := choose64(v32, 64, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -195,23 +181,23 @@ func Log10F64(x float64) float64 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float64bits(v18)
-	v57 := math.Float64frombits(table83c8973f[v56&15])
-	v58 := fma64(v16, v57, -1)
-	v59 := math.Float64frombits(tablea12bb56c[v56&15])
-	v60 := math.Float64frombits(table30414352[v56&15])
-	v61 := fma64(v17, 0.3010299956640665, v59)
-	v62 := fma64(v17, -8.532344317057107e-14, v60)
+	v57 := *(*float64)(unsafe.Pointer(&table83c8973f[v56&15]))
+	v58 := math.FMA(v16, v57, -1)
+	v59 := *(*float64)(unsafe.Pointer(&tablea12bb56c[v56&15]))
+	v60 := *(*float64)(unsafe.Pointer(&table30414352[v56&15]))
+	v61 := math.FMA(v17, 0.3010299956640665, v59)
+	v62 := math.FMA(v17, -8.532344317057107e-14, v60)
 	v63 := float64(v58 * v58)
-	v64 := fma64(-0.05439724995861951, v58, 0.06204193333394012)
-	v65 := fma64(0.04837771378890041, v63, v64)
-	v66 := fma64(-0.0723823201436275, v58, 0.08685889644291497)
-	v67 := fma64(v65, v63, v66)
-	v68 := fma64(-0.10857362050511545, v58, 0.14476482730107365)
-	v69 := fma64(v67, v63, v68)
-	v70 := fma64(v69, v58, -0.21714724095162344)
-	v71 := fma64(v70, v58, 1.126682234170468e-17)
-	v72 := fma64(v58, v71, v62)
-	v73 := fma64(v58, 0.4342944819032518, v72)
+	v64 := math.FMA(-0.05439724995861951, v58, 0.06204193333394012)
+	v65 := math.FMA(0.04837771378890041, v63, v64)
+	v66 := math.FMA(-0.0723823201436275, v58, 0.08685889644291497)
+	v67 := math.FMA(v65, v63, v66)
+	v68 := math.FMA(-0.10857362050511545, v58, 0.14476482730107365)
+	v69 := math.FMA(v67, v63, v68)
+	v70 := math.FMA(v69, v58, -0.21714724095162344)
+	v71 := math.FMA(v70, v58, 1.126682234170468e-17)
+	v72 := math.FMA(v58, v71, v62)
+	v73 := math.FMA(v58, 0.4342944819032518, v72)
 	v74 := v61 + v73
 	v75 := v74
 	if v4 {
@@ -228,10 +214,7 @@ func Log10F64(x float64) float64 {
 		v80 := 0 < v0
 		v81 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v82 := v80 && v81
-		v83 := v79
-		if v82 {
-			v83 = v74
-		}
+		v83 := choose64(v82, v74, v79)
 		v75 = v83
 	}
 	return v75

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Log1pF32Slice(dst, x []float32) {
@@ -39,14 +40,14 @@ func Log1pF32(x float32) float32 {
 		v19 := v16 + 4
 		v18 = v19
 	}
-	v20 := math.Float32frombits(table44cedace[v17&15])
+	v20 := *(*float32)(unsafe.Pointer(&table44cedace[v17&15]))
 	v21 := math.Float32bits(v20)
 	v22 := v12 & 0x7f800000
 	v23 := v21 - v22
 	v24 := math.Float32frombits(v23)
 	v25 := fma32(v8, v24, -1)
-	v26 := math.Float32frombits(tablea9dbce77[v17&15])
-	v27 := math.Float32frombits(table668e5cb4[v17&15])
+	v26 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v17&15]))
+	v27 := *(*float32)(unsafe.Pointer(&table668e5cb4[v17&15]))
 	v28 := fma32(v18, 0.69314575, v26)
 	v29 := fma32(v18, 1.4286068e-06, v27)
 	v30 := fma32(v9, v24, v25)
@@ -79,10 +80,7 @@ func Log1pF32(x float32) float32 {
 		v50 := 0 < v1
 		v51 := v1 < math.Float32frombits(0x7f800000)
 		v52 := v50 && v51
-		v53 := v49
-		if v52 {
-			v53 = v44
-		}
+		v53 := choose32(v52, v44, v49)
 		v45 = v53
 	}
 	return v45
@@ -121,27 +119,27 @@ func Log1pF64(x float64) float64 {
 		v19 := v16 + 4
 		v18 = v19
 	}
-	v20 := math.Float64frombits(table21720b1e[v17&15])
+	v20 := *(*float64)(unsafe.Pointer(&table21720b1e[v17&15]))
 	v21 := math.Float64bits(v20)
 	v22 := v12 & 0x7ff0000000000000
 	v23 := v21 - v22
 	v24 := math.Float64frombits(v23)
-	v25 := fma64(v8, v24, -1)
-	v26 := math.Float64frombits(table7093dc26[v17&15])
-	v27 := math.Float64frombits(table1d524922[v17&15])
-	v28 := fma64(v18, 0.6931471805598903, v26)
-	v29 := fma64(v18, 5.497923018708371e-14, v27)
-	v30 := fma64(v9, v24, v25)
-	v31 := fma64(v9, v24, v29)
+	v25 := math.FMA(v8, v24, -1)
+	v26 := *(*float64)(unsafe.Pointer(&table7093dc26[v17&15]))
+	v27 := *(*float64)(unsafe.Pointer(&table1d524922[v17&15]))
+	v28 := math.FMA(v18, 0.6931471805598903, v26)
+	v29 := math.FMA(v18, 5.497923018708371e-14, v27)
+	v30 := math.FMA(v9, v24, v25)
+	v31 := math.FMA(v9, v24, v29)
 	v32 := float64(v30 * v30)
-	v33 := fma64(-0.12525416777859402, v30, 0.14285684401911058)
-	v34 := fma64(0.11138914699334652, v32, v33)
-	v35 := fma64(-0.16666645164546343, v30, 0.2000000001303702)
-	v36 := fma64(v34, v32, v35)
-	v37 := fma64(-0.25000000006727724, v30, 0.3333333333333148)
-	v38 := fma64(v36, v32, v37)
-	v39 := fma64(v38, v30, -0.49999999999999434)
-	v40 := fma64(v32, v39, v31)
+	v33 := math.FMA(-0.12525416777859402, v30, 0.14285684401911058)
+	v34 := math.FMA(0.11138914699334652, v32, v33)
+	v35 := math.FMA(-0.16666645164546343, v30, 0.2000000001303702)
+	v36 := math.FMA(v34, v32, v35)
+	v37 := math.FMA(-0.25000000006727724, v30, 0.3333333333333148)
+	v38 := math.FMA(v36, v32, v37)
+	v39 := math.FMA(v38, v30, -0.49999999999999434)
+	v40 := math.FMA(v32, v39, v31)
 	v41 := v25 + v40
 	v42 := v28 + v41
 	v43 := math.Float64bits(v42)
@@ -165,10 +163,7 @@ func Log1pF64(x float64) float64 {
 		v54 := 0 < v1
 		v55 := v1 < math.Float64frombits(0x7ff0000000000000)
 		v56 := v54 && v55
-		v57 := v53
-		if v56 {
-			v57 = v48
-		}
+		v57 := choose64(v56, v48, v53)
 		v49 = v57
 	}
 	return v49

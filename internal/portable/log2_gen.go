@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func Log2F32Slice(dst, x []float32) {
@@ -48,10 +49,7 @@ func Log2F32(x float32) float32 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 1.1754944e-38
-			v33 := float32(1)
-			if v32 {
-				v33 = 4.2949673e+09
-			}
+			v33 := choose32(v32, 4.2949673e+09, 1)
 			v34 := float32(v20 * v33)
 			v35 := math.Float32bits(v34)
 			v36 := v35 & 0x7fffff
@@ -71,10 +69,7 @@ func Log2F32(x float32) float32 {
 			v50 := v49 >> 23
 			v51 := v50 - 0x7f
 			v52 := float32(int32(v51))
-			v53 := float32(0)
-			if v32 {
-				v53 = 32
-			}
+			v53 := choose32(v32, 32, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -82,10 +77,10 @@ func Log2F32(x float32) float32 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float32bits(v18)
-	v57 := math.Float32frombits(table52fa328b[v56&15])
+	v57 := *(*float32)(unsafe.Pointer(&table52fa328b[v56&15]))
 	v58 := fma32(v16, v57, -1)
-	v59 := math.Float32frombits(table419eb3f4[v56&15])
-	v60 := math.Float32frombits(table96a84bb2[v56&15])
+	v59 := *(*float32)(unsafe.Pointer(&table419eb3f4[v56&15]))
+	v60 := *(*float32)(unsafe.Pointer(&table96a84bb2[v56&15]))
 	v61 := v17 + v59
 	v62 := fma32(0.28893903, v58, -0.36098522)
 	v63 := fma32(v62, v58, 0.48089814)
@@ -109,10 +104,7 @@ func Log2F32(x float32) float32 {
 		v74 := 0 < v0
 		v75 := v0 < math.Float32frombits(0x7f800000)
 		v76 := v74 && v75
-		v77 := v73
-		if v76 {
-			v77 = v68
-		}
+		v77 := choose32(v76, v68, v73)
 		v69 = v77
 	}
 	return v69
@@ -160,10 +152,7 @@ func Log2F64(x float64) float64 {
 		v31 := v15
 		if v28 {
 			v32 := v20 < 2.2250738585072014e-308
-			v33 := float64(1)
-			if v32 {
-				v33 = 1.8446744073709552e+19
-			}
+			v33 := choose64(v32, 1.8446744073709552e+19, 1)
 			v34 := float64(v20 * v33)
 			v35 := math.Float64bits(v34)
 			v36 := v35 & 0xfffffffffffff
@@ -183,10 +172,7 @@ func Log2F64(x float64) float64 {
 			v50 := v49 >> 52
 			v51 := v50 - 0x3ff
 			v52 := float64(int64(v51))
-			v53 := float64(0)
-			if v32 {
-				v53 = 64
-			}
+			v53 := choose64(v32, 64, 0)
 			v54 := v52 - v53
 			v55 := v42 + v54
 			v29, v30, v31 = v47, v55, v48
@@ -194,22 +180,22 @@ func Log2F64(x float64) float64 {
 		v16, v17, v18 = v29, v30, v31
 	}
 	v56 := math.Float64bits(v18)
-	v57 := math.Float64frombits(table83c8973f[v56&15])
-	v58 := fma64(v16, v57, -1)
-	v59 := math.Float64frombits(tableb03d3bb1[v56&15])
-	v60 := math.Float64frombits(tableed96b952[v56&15])
+	v57 := *(*float64)(unsafe.Pointer(&table83c8973f[v56&15]))
+	v58 := math.FMA(v16, v57, -1)
+	v59 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v56&15]))
+	v60 := *(*float64)(unsafe.Pointer(&tableed96b952[v56&15]))
 	v61 := v17 + v59
 	v62 := float64(v58 * v58)
-	v63 := fma64(-0.18070375857791288, v58, 0.2060988412091965)
-	v64 := fma64(0.16070736922158735, v62, v63)
-	v65 := fma64(-0.2404488628458158, v58, 0.2885390083847736)
-	v66 := fma64(v64, v62, v65)
-	v67 := fma64(-0.3606737603195899, v58, 0.4808983469629536)
-	v68 := fma64(v66, v62, v67)
-	v69 := fma64(v68, v58, -0.7213475204444735)
-	v70 := fma64(v69, v58, 2.129745838572514e-17)
-	v71 := fma64(v58, v70, v60)
-	v72 := fma64(v58, 1.4426950408889634, v71)
+	v63 := math.FMA(-0.18070375857791288, v58, 0.2060988412091965)
+	v64 := math.FMA(0.16070736922158735, v62, v63)
+	v65 := math.FMA(-0.2404488628458158, v58, 0.2885390083847736)
+	v66 := math.FMA(v64, v62, v65)
+	v67 := math.FMA(-0.3606737603195899, v58, 0.4808983469629536)
+	v68 := math.FMA(v66, v62, v67)
+	v69 := math.FMA(v68, v58, -0.7213475204444735)
+	v70 := math.FMA(v69, v58, 2.129745838572514e-17)
+	v71 := math.FMA(v58, v70, v60)
+	v72 := math.FMA(v58, 1.4426950408889634, v71)
 	v73 := v61 + v72
 	v74 := v73
 	if v4 {
@@ -226,10 +212,7 @@ func Log2F64(x float64) float64 {
 		v79 := 0 < v0
 		v80 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v81 := v79 && v80
-		v82 := v78
-		if v81 {
-			v82 = v73
-		}
+		v82 := choose64(v81, v73, v78)
 		v74 = v82
 	}
 	return v74

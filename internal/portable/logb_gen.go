@@ -23,20 +23,14 @@ func LogbF32(x float32) float32 {
 	v5 := v4 < 0x7f7fffff
 	v6 := !v5
 	v7 := v3 < 1.1754944e-38
-	v8 := float32(1)
-	if v7 {
-		v8 = 4.2949673e+09
-	}
+	v8 := choose32(v7, 4.2949673e+09, 1)
 	v9 := float32(v3 * v8)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7fffffff
 	v12 := v11 >> 23
 	v13 := v12 - 0x7f
 	v14 := float32(int32(v13))
-	v15 := float32(0)
-	if v7 {
-		v15 = 32
-	}
+	v15 := choose32(v7, 32, 0)
 	v16 := v14 - v15
 	v17 := v16
 	if v6 {
@@ -70,20 +64,14 @@ func LogbF64(x float64) float64 {
 	v5 := v4 < 0x7fefffffffffffff
 	v6 := !v5
 	v7 := v3 < 2.2250738585072014e-308
-	v8 := float64(1)
-	if v7 {
-		v8 = 1.8446744073709552e+19
-	}
+	v8 := choose64(v7, 1.8446744073709552e+19, 1)
 	v9 := float64(v3 * v8)
 	v10 := math.Float64bits(v9)
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := v11 >> 52
 	v13 := v12 - 0x3ff
 	v14 := float64(int64(v13))
-	v15 := float64(0)
-	if v7 {
-		v15 = 64
-	}
+	v15 := choose64(v7, 64, 0)
 	v16 := v14 - v15
 	v17 := v16
 	if v6 {
@@ -118,16 +106,10 @@ func LogbF16(x num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -137,20 +119,14 @@ func LogbF16(x num.Float16) num.Float16 {
 	v19 := v18 < 0x7f7fffff
 	v20 := !v19
 	v21 := v17 < 1.1754944e-38
-	v22 := float32(1)
-	if v21 {
-		v22 = 4.2949673e+09
-	}
+	v22 := choose32(v21, 4.2949673e+09, 1)
 	v23 := float32(v17 * v22)
 	v24 := math.Float32bits(v23)
 	v25 := v24 & 0x7fffffff
 	v26 := v25 >> 23
 	v27 := v26 - 0x7f
 	v28 := float32(int32(v27))
-	v29 := float32(0)
-	if v21 {
-		v29 = 32
-	}
+	v29 := choose32(v21, 32, 0)
 	v30 := v28 - v29
 	v31 := v30
 	if v20 {
@@ -171,15 +147,9 @@ func LogbF16(x num.Float16) num.Float16 {
 	v38 := v37 & 0x7fffffff
 	v39 := math.Float32frombits(v38)
 	v40 := v39 < 65536
-	v41 := float32(65536)
-	if v40 {
-		v41 = v39
-	}
+	v41 := choose32(v40, v39, 65536)
 	v42 := 6.1035156e-05 < v41
-	v43 := float32(6.1035156e-05)
-	if v42 {
-		v43 = v41
-	}
+	v43 := choose32(v42, v41, 6.1035156e-05)
 	v44 := math.Float32bits(v43)
 	v45 := v44 & 0x7f800000
 	v46 := v45 + 0x6800000
@@ -194,10 +164,7 @@ func LogbF16(x num.Float16) num.Float16 {
 	v55 := v37 >> 16
 	v56 := v55 & 0x8000
 	v57 := v53 | v56
-	v58 := uint32(0x7e00)
-	if v54 {
-		v58 = v57
-	}
+	v58 := choose[uint32](v54, v57, 0x7e00)
 	v59 := v58 & 0x7fff
 	v60 := v59 << 13
 	v61 := v60 + 0x38000000
@@ -206,16 +173,10 @@ func LogbF16(x num.Float16) num.Float16 {
 	v64 := v63 - 6.1035156e-05
 	v65 := int32(v59) < 31744
 	v66 := v61 + 0x38000000
-	v67 := v66
-	if v65 {
-		v67 = v61
-	}
+	v67 := choose[uint32](v65, v61, v66)
 	v68 := int32(v59) < 1024
 	v69 := math.Float32bits(v64)
-	v70 := v67
-	if v68 {
-		v70 = v69
-	}
+	v70 := choose[uint32](v68, v69, v67)
 	v71 := v58 & 0x8000
 	v72 := v71 << 16
 	v73 := v70 | v72
@@ -223,10 +184,7 @@ func LogbF16(x num.Float16) num.Float16 {
 	v75 := math.Float32frombits(v74)
 	v76 := v39 < v75
 	v77 := v58 - 0x1
-	v78 := v58
-	if v76 {
-		v78 = v77
-	}
+	v78 := choose[uint32](v76, v77, v58)
 	return num.Float16FromBits(uint16(v78))
 }
 
@@ -245,20 +203,14 @@ func LogbBF16(x num.BFloat16) num.BFloat16 {
 	v5 := v4 < 0x7f7fffff
 	v6 := !v5
 	v7 := v3 < 1.1754944e-38
-	v8 := float32(1)
-	if v7 {
-		v8 = 4.2949673e+09
-	}
+	v8 := choose32(v7, 4.2949673e+09, 1)
 	v9 := float32(v3 * v8)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7fffffff
 	v12 := v11 >> 23
 	v13 := v12 - 0x7f
 	v14 := float32(int32(v13))
-	v15 := float32(0)
-	if v7 {
-		v15 = 32
-	}
+	v15 := choose32(v7, 32, 0)
 	v16 := v14 - v15
 	v17 := v16
 	if v6 {

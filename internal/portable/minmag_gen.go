@@ -31,20 +31,11 @@ func MinMagF32(x float32, y float32) float32 {
 	v13 := v8 < v11
 	v14 := v6 | v9
 	v15 := math.Float32frombits(v14)
-	v16 := v1
-	if v13 {
-		v16 = v0
-	}
-	v17 := v16
-	if v12 {
-		v17 = v15
-	}
+	v16 := choose32(v13, v0, v1)
+	v17 := choose32(v12, v15, v16)
 	v18 := v17
 	if v5 {
-		v19 := v1
-		if v2 {
-			v19 = v0
-		}
+		v19 := choose32(v2, v0, v1)
 		v20 := v19 == v19
 		v21 := float32(math.Float32frombits(0x7fc00000))
 		if v20 {
@@ -78,20 +69,11 @@ func MinMagF64(x float64, y float64) float64 {
 	v13 := v8 < v11
 	v14 := v6 | v9
 	v15 := math.Float64frombits(v14)
-	v16 := v1
-	if v13 {
-		v16 = v0
-	}
-	v17 := v16
-	if v12 {
-		v17 = v15
-	}
+	v16 := choose64(v13, v0, v1)
+	v17 := choose64(v12, v15, v16)
 	v18 := v17
 	if v5 {
-		v19 := v1
-		if v2 {
-			v19 = v0
-		}
+		v19 := choose64(v2, v0, v1)
 		v20 := v19 == v19
 		v21 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v20 {
@@ -118,16 +100,10 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -141,16 +117,10 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
@@ -167,20 +137,11 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v43 := v39 < v41
 	v44 := v15 | v32
 	v45 := math.Float32frombits(v44)
-	v46 := v33
-	if v43 {
-		v46 = v16
-	}
-	v47 := v46
-	if v42 {
-		v47 = v45
-	}
+	v46 := choose32(v43, v16, v33)
+	v47 := choose32(v42, v45, v46)
 	v48 := v47
 	if v37 {
-		v49 := v33
-		if v34 {
-			v49 = v16
-		}
+		v49 := choose32(v34, v16, v33)
 		v50 := v49 == v49
 		v51 := float32(math.Float32frombits(0x7fc00000))
 		if v50 {
@@ -192,15 +153,9 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v53 := v52 & 0x7fffffff
 	v54 := math.Float32frombits(v53)
 	v55 := v54 < 65536
-	v56 := float32(65536)
-	if v55 {
-		v56 = v54
-	}
+	v56 := choose32(v55, v54, 65536)
 	v57 := 6.1035156e-05 < v56
-	v58 := float32(6.1035156e-05)
-	if v57 {
-		v58 = v56
-	}
+	v58 := choose32(v57, v56, 6.1035156e-05)
 	v59 := math.Float32bits(v58)
 	v60 := v59 & 0x7f800000
 	v61 := v60 + 0x6800000
@@ -215,10 +170,7 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v70 := v52 >> 16
 	v71 := v70 & 0x8000
 	v72 := v68 | v71
-	v73 := uint32(0x7e00)
-	if v69 {
-		v73 = v72
-	}
+	v73 := choose[uint32](v69, v72, 0x7e00)
 	v74 := v73 & 0x7fff
 	v75 := v74 << 13
 	v76 := v75 + 0x38000000
@@ -227,16 +179,10 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v79 := v78 - 6.1035156e-05
 	v80 := int32(v74) < 31744
 	v81 := v76 + 0x38000000
-	v82 := v81
-	if v80 {
-		v82 = v76
-	}
+	v82 := choose[uint32](v80, v76, v81)
 	v83 := int32(v74) < 1024
 	v84 := math.Float32bits(v79)
-	v85 := v82
-	if v83 {
-		v85 = v84
-	}
+	v85 := choose[uint32](v83, v84, v82)
 	v86 := v73 & 0x8000
 	v87 := v86 << 16
 	v88 := v85 | v87
@@ -244,10 +190,7 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v90 := math.Float32frombits(v89)
 	v91 := v54 < v90
 	v92 := v73 - 0x1
-	v93 := v73
-	if v91 {
-		v93 = v92
-	}
+	v93 := choose[uint32](v91, v92, v73)
 	return num.Float16FromBits(uint16(v93))
 }
 
@@ -276,20 +219,11 @@ func MinMagBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v15 := v11 < v13
 	v16 := v1 | v4
 	v17 := math.Float32frombits(v16)
-	v18 := v5
-	if v15 {
-		v18 = v2
-	}
-	v19 := v18
-	if v14 {
-		v19 = v17
-	}
+	v18 := choose32(v15, v2, v5)
+	v19 := choose32(v14, v17, v18)
 	v20 := v19
 	if v9 {
-		v21 := v5
-		if v6 {
-			v21 = v2
-		}
+		v21 := choose32(v6, v2, v5)
 		v22 := v21 == v21
 		v23 := float32(math.Float32frombits(0x7fc00000))
 		if v22 {

@@ -98,16 +98,10 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -141,15 +135,9 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v34 := v33 & 0x7fffffff
 	v35 := math.Float32frombits(v34)
 	v36 := v35 < 65536
-	v37 := float32(65536)
-	if v36 {
-		v37 = v35
-	}
+	v37 := choose32(v36, v35, 65536)
 	v38 := 6.1035156e-05 < v37
-	v39 := float32(6.1035156e-05)
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose32(v38, v37, 6.1035156e-05)
 	v40 := math.Float32bits(v39)
 	v41 := v40 & 0x7f800000
 	v42 := v41 + 0x6800000
@@ -164,10 +152,7 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v51 := v33 >> 16
 	v52 := v51 & 0x8000
 	v53 := v49 | v52
-	v54 := uint32(0x7e00)
-	if v50 {
-		v54 = v53
-	}
+	v54 := choose[uint32](v50, v53, 0x7e00)
 	v55 := v54 & 0x7fff
 	v56 := v55 << 13
 	v57 := v56 + 0x38000000
@@ -176,16 +161,10 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v60 := v59 - 6.1035156e-05
 	v61 := int32(v55) < 31744
 	v62 := v57 + 0x38000000
-	v63 := v62
-	if v61 {
-		v63 = v57
-	}
+	v63 := choose[uint32](v61, v57, v62)
 	v64 := int32(v55) < 1024
 	v65 := math.Float32bits(v60)
-	v66 := v63
-	if v64 {
-		v66 = v65
-	}
+	v66 := choose[uint32](v64, v65, v63)
 	v67 := v54 & 0x8000
 	v68 := v67 << 16
 	v69 := v66 | v68
@@ -193,23 +172,14 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v71 := math.Float32frombits(v70)
 	v72 := v35 < v71
 	v73 := v54 - 0x1
-	v74 := v54
-	if v72 {
-		v74 = v73
-	}
+	v74 := choose[uint32](v72, v73, v54)
 	v75 := math.Float32bits(v27)
 	v76 := v75 & 0x7fffffff
 	v77 := math.Float32frombits(v76)
 	v78 := v77 < 65536
-	v79 := float32(65536)
-	if v78 {
-		v79 = v77
-	}
+	v79 := choose32(v78, v77, 65536)
 	v80 := 6.1035156e-05 < v79
-	v81 := float32(6.1035156e-05)
-	if v80 {
-		v81 = v79
-	}
+	v81 := choose32(v80, v79, 6.1035156e-05)
 	v82 := math.Float32bits(v81)
 	v83 := v82 & 0x7f800000
 	v84 := v83 + 0x6800000
@@ -224,10 +194,7 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v93 := v75 >> 16
 	v94 := v93 & 0x8000
 	v95 := v91 | v94
-	v96 := uint32(0x7e00)
-	if v92 {
-		v96 = v95
-	}
+	v96 := choose[uint32](v92, v95, 0x7e00)
 	v97 := v96 & 0x7fff
 	v98 := v97 << 13
 	v99 := v98 + 0x38000000
@@ -236,16 +203,10 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v102 := v101 - 6.1035156e-05
 	v103 := int32(v97) < 31744
 	v104 := v99 + 0x38000000
-	v105 := v104
-	if v103 {
-		v105 = v99
-	}
+	v105 := choose[uint32](v103, v99, v104)
 	v106 := int32(v97) < 1024
 	v107 := math.Float32bits(v102)
-	v108 := v105
-	if v106 {
-		v108 = v107
-	}
+	v108 := choose[uint32](v106, v107, v105)
 	v109 := v96 & 0x8000
 	v110 := v109 << 16
 	v111 := v108 | v110
@@ -253,10 +214,7 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v113 := math.Float32frombits(v112)
 	v114 := v77 < v113
 	v115 := v96 - 0x1
-	v116 := v96
-	if v114 {
-		v116 = v115
-	}
+	v116 := choose[uint32](v114, v115, v96)
 	return num.Float16FromBits(uint16(v74)), num.Float16FromBits(uint16(v116))
 }
 

@@ -20,10 +20,7 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := float32(1)
-	if v6 {
-		v7 = 3.3554432e+07
-	}
+	v7 := choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -38,26 +35,14 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	v19 := fma32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose32(v21, v10, v14)
+	v23 := choose32(v20, v22, v19)
 	v24 := v23 < 0
 	v25 := v3 - 0x1
-	v26 := v3
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint32](v24, v25, v3)
 	v27 := v2 == v2
 	v28 := math.Float32frombits(v26)
-	v29 := v2
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose32(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -81,10 +66,7 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := float32(1)
-	if v6 {
-		v7 = 3.3554432e+07
-	}
+	v7 := choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -99,37 +81,19 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v19 := fma32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose32(v21, v10, v14)
+	v23 := choose32(v20, v22, v19)
 	v24 := int32(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := v3
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint32](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := v3
-	if v25 {
-		v30 = v29
-	}
-	v31 := v28
-	if v24 {
-		v31 = v30
-	}
+	v30 := choose[uint32](v25, v29, v3)
+	v31 := choose[uint32](v24, v30, v28)
 	v32 := v2 == v2
 	v33 := math.Float32frombits(v31)
-	v34 := v2
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose32(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -153,10 +117,7 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := float32(1)
-	if v6 {
-		v7 = 3.3554432e+07
-	}
+	v7 := choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -171,37 +132,19 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v19 := fma32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose32(v21, v10, v14)
+	v23 := choose32(v20, v22, v19)
 	v24 := int32(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := v3
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint32](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := v3
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint32](v25, v29, v3)
+	v31 := choose[uint32](v24, v28, v30)
 	v32 := v2 == v2
 	v33 := math.Float32frombits(v31)
-	v34 := v2
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose32(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -225,10 +168,7 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := float64(1)
-	if v6 {
-		v7 = 1.8014398509481984e+16
-	}
+	v7 := choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -240,29 +180,17 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := fma64(v11, v15, v18)
+	v19 := math.FMA(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose64(v21, v10, v14)
+	v23 := choose64(v20, v22, v19)
 	v24 := v23 < 0
 	v25 := v3 - 0x1
-	v26 := v3
-	if v24 {
-		v26 = v25
-	}
+	v26 := choose[uint64](v24, v25, v3)
 	v27 := v2 == v2
 	v28 := math.Float64frombits(v26)
-	v29 := v2
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose64(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -286,10 +214,7 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := float64(1)
-	if v6 {
-		v7 = 1.8014398509481984e+16
-	}
+	v7 := choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -301,40 +226,22 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := fma64(v11, v15, v18)
+	v19 := math.FMA(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose64(v21, v10, v14)
+	v23 := choose64(v20, v22, v19)
 	v24 := int64(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := v3
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint64](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := v3
-	if v25 {
-		v30 = v29
-	}
-	v31 := v28
-	if v24 {
-		v31 = v30
-	}
+	v30 := choose[uint64](v25, v29, v3)
+	v31 := choose[uint64](v24, v30, v28)
 	v32 := v2 == v2
 	v33 := math.Float64frombits(v31)
-	v34 := v2
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose64(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -358,10 +265,7 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := float64(1)
-	if v6 {
-		v7 = 1.8014398509481984e+16
-	}
+	v7 := choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -373,40 +277,22 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := fma64(v11, v15, v18)
+	v19 := math.FMA(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := v14
-	if v21 {
-		v22 = v10
-	}
-	v23 := v19
-	if v20 {
-		v23 = v22
-	}
+	v22 := choose64(v21, v10, v14)
+	v23 := choose64(v20, v22, v19)
 	v24 := int64(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := v3
-	if v26 {
-		v28 = v27
-	}
+	v28 := choose[uint64](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := v3
-	if v25 {
-		v30 = v29
-	}
-	v31 := v30
-	if v24 {
-		v31 = v28
-	}
+	v30 := choose[uint64](v25, v29, v3)
+	v31 := choose[uint64](v24, v28, v30)
 	v32 := v2 == v2
 	v33 := math.Float64frombits(v31)
-	v34 := v2
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose64(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34

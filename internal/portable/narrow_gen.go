@@ -20,15 +20,9 @@ func NarrowF16ToNearestEven(y float32) num.Float16 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 65536
-	v5 := float32(65536)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65536)
 	v6 := 6.1035156e-05 < v5
-	v7 := float32(6.1035156e-05)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0x6800000
@@ -43,10 +37,7 @@ func NarrowF16ToNearestEven(y float32) num.Float16 {
 	v19 := v1 >> 16
 	v20 := v19 & 0x8000
 	v21 := v17 | v20
-	v22 := uint32(0x7e00)
-	if v18 {
-		v22 = v21
-	}
+	v22 := choose[uint32](v18, v21, 0x7e00)
 	return num.Float16FromBits(uint16(v22))
 }
 
@@ -62,15 +53,9 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 65536
-	v5 := float32(65536)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65536)
 	v6 := 6.1035156e-05 < v5
-	v7 := float32(6.1035156e-05)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0x6800000
@@ -85,10 +70,7 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	v19 := v1 >> 16
 	v20 := v19 & 0x8000
 	v21 := v17 | v20
-	v22 := uint32(0x7e00)
-	if v18 {
-		v22 = v21
-	}
+	v22 := choose[uint32](v18, v21, 0x7e00)
 	v23 := v22 & 0x7fff
 	v24 := v23 << 13
 	v25 := v24 + 0x38000000
@@ -97,16 +79,10 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	v28 := v27 - 6.1035156e-05
 	v29 := int32(v23) < 31744
 	v30 := v25 + 0x38000000
-	v31 := v30
-	if v29 {
-		v31 = v25
-	}
+	v31 := choose[uint32](v29, v25, v30)
 	v32 := int32(v23) < 1024
 	v33 := math.Float32bits(v28)
-	v34 := v31
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose[uint32](v32, v33, v31)
 	v35 := v22 & 0x8000
 	v36 := v35 << 16
 	v37 := v34 | v36
@@ -114,10 +90,7 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	v39 := math.Float32frombits(v38)
 	v40 := v3 < v39
 	v41 := v22 - 0x1
-	v42 := v22
-	if v40 {
-		v42 = v41
-	}
+	v42 := choose[uint32](v40, v41, v22)
 	return num.Float16FromBits(uint16(v42))
 }
 
@@ -133,15 +106,9 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 65536
-	v5 := float32(65536)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65536)
 	v6 := 6.1035156e-05 < v5
-	v7 := float32(6.1035156e-05)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0x6800000
@@ -156,10 +123,7 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v19 := v1 >> 16
 	v20 := v19 & 0x8000
 	v21 := v17 | v20
-	v22 := uint32(0x7e00)
-	if v18 {
-		v22 = v21
-	}
+	v22 := choose[uint32](v18, v21, 0x7e00)
 	v23 := v22 & 0x7fff
 	v24 := v23 << 13
 	v25 := v24 + 0x38000000
@@ -168,16 +132,10 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v28 := v27 - 6.1035156e-05
 	v29 := int32(v23) < 31744
 	v30 := v25 + 0x38000000
-	v31 := v30
-	if v29 {
-		v31 = v25
-	}
+	v31 := choose[uint32](v29, v25, v30)
 	v32 := int32(v23) < 1024
 	v33 := math.Float32bits(v28)
-	v34 := v31
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose[uint32](v32, v33, v31)
 	v35 := v22 & 0x8000
 	v36 := v35 << 16
 	v37 := v34 | v36
@@ -187,19 +145,10 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v41 := v39 < v3
 	v42 := v3 < v39
 	v43 := v22 - 0x1
-	v44 := v22
-	if v42 {
-		v44 = v43
-	}
+	v44 := choose[uint32](v42, v43, v22)
 	v45 := v22 + 0x1
-	v46 := v22
-	if v41 {
-		v46 = v45
-	}
-	v47 := v44
-	if v40 {
-		v47 = v46
-	}
+	v46 := choose[uint32](v41, v45, v22)
+	v47 := choose[uint32](v40, v46, v44)
 	return num.Float16FromBits(uint16(v47))
 }
 
@@ -215,15 +164,9 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 65536
-	v5 := float32(65536)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 65536)
 	v6 := 6.1035156e-05 < v5
-	v7 := float32(6.1035156e-05)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0x6800000
@@ -238,10 +181,7 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v19 := v1 >> 16
 	v20 := v19 & 0x8000
 	v21 := v17 | v20
-	v22 := uint32(0x7e00)
-	if v18 {
-		v22 = v21
-	}
+	v22 := choose[uint32](v18, v21, 0x7e00)
 	v23 := v22 & 0x7fff
 	v24 := v23 << 13
 	v25 := v24 + 0x38000000
@@ -250,16 +190,10 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v28 := v27 - 6.1035156e-05
 	v29 := int32(v23) < 31744
 	v30 := v25 + 0x38000000
-	v31 := v30
-	if v29 {
-		v31 = v25
-	}
+	v31 := choose[uint32](v29, v25, v30)
 	v32 := int32(v23) < 1024
 	v33 := math.Float32bits(v28)
-	v34 := v31
-	if v32 {
-		v34 = v33
-	}
+	v34 := choose[uint32](v32, v33, v31)
 	v35 := v22 & 0x8000
 	v36 := v35 << 16
 	v37 := v34 | v36
@@ -269,19 +203,10 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v41 := v39 < v3
 	v42 := v3 < v39
 	v43 := v22 - 0x1
-	v44 := v22
-	if v42 {
-		v44 = v43
-	}
+	v44 := choose[uint32](v42, v43, v22)
 	v45 := v22 + 0x1
-	v46 := v22
-	if v41 {
-		v46 = v45
-	}
-	v47 := v46
-	if v40 {
-		v47 = v44
-	}
+	v46 := choose[uint32](v41, v45, v22)
+	v47 := choose[uint32](v40, v44, v46)
 	return num.Float16FromBits(uint16(v47))
 }
 

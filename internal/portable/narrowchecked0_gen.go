@@ -21,24 +21,15 @@ func NarrowChecked0F16(y float32) (num.Float16, bool) {
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 6.1035156e-05
 	v5 := v3 + 6.1035156e-05
-	v6 := v3
-	if v4 {
-		v6 = v5
-	}
+	v6 := choose32(v4, v5, v3)
 	v7 := math.Float32bits(v6)
 	v8 := v7 + 0x1000
 	v9 := v8 & 0x1fff
 	v10 := v9 == 0x0
 	v11 := v3 < 65536
-	v12 := float32(65536)
-	if v11 {
-		v12 = v3
-	}
+	v12 := choose32(v11, v3, 65536)
 	v13 := 6.1035156e-05 < v12
-	v14 := float32(6.1035156e-05)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose32(v13, v12, 6.1035156e-05)
 	v15 := math.Float32bits(v14)
 	v16 := v15 & 0x7f800000
 	v17 := v16 + 0x6800000
@@ -53,14 +44,8 @@ func NarrowChecked0F16(y float32) (num.Float16, bool) {
 	v26 := v1 >> 16
 	v27 := v26 & 0x8000
 	v28 := v24 | v27
-	v29 := uint32(0x7e00)
-	if v25 {
-		v29 = v28
-	}
-	v30 := uint32(0x0)
-	if v10 {
-		v30 = 0x1
-	}
+	v29 := choose[uint32](v25, v28, 0x7e00)
+	v30 := choose[uint32](v10, 0x1, 0x0)
 	return num.Float16FromBits(uint16(v29)), v30 != 0
 }
 
@@ -77,9 +62,6 @@ func NarrowChecked0BF16(y float32) (num.BFloat16, bool) {
 	v3 := v2 & 0xffff
 	v4 := v3 == 0x0
 	v5 := v2 >> 16
-	v6 := uint32(0x0)
-	if v4 {
-		v6 = 0x1
-	}
+	v6 := choose[uint32](v4, 0x1, 0x0)
 	return num.BFloat16FromBits(uint16(v5)), v6 != 0
 }

@@ -23,10 +23,7 @@ func NextafterF32(x float32, y float32) float32 {
 	v5 := v3 != v4
 	v6 := v1 + 0x1
 	v7 := v1 - 0x1
-	v8 := v7
-	if v5 {
-		v8 = v6
-	}
+	v8 := choose[uint32](v5, v6, v7)
 	v9 := v2 < v0
 	v10 := v3 || v9
 	v11 := !v10
@@ -42,14 +39,8 @@ func NextafterF32(x float32, y float32) float32 {
 		v20 := v2 == v2
 		v21 := v19 && v20
 		v22 := v0 == v2
-		v23 := v18
-		if v22 {
-			v23 = v16
-		}
-		v24 := uint32(0x7fc00000)
-		if v21 {
-			v24 = v23
-		}
+		v23 := choose[uint32](v22, v16, v18)
+		v24 := choose[uint32](v21, v23, 0x7fc00000)
 		v25 := math.Float32frombits(v24)
 		v15 = v25
 	}
@@ -71,10 +62,7 @@ func NextafterF64(x float64, y float64) float64 {
 	v5 := v3 != v4
 	v6 := v1 + 0x1
 	v7 := v1 - 0x1
-	v8 := v7
-	if v5 {
-		v8 = v6
-	}
+	v8 := choose[uint64](v5, v6, v7)
 	v9 := v2 < v0
 	v10 := v3 || v9
 	v11 := !v10
@@ -90,14 +78,8 @@ func NextafterF64(x float64, y float64) float64 {
 		v20 := v2 == v2
 		v21 := v19 && v20
 		v22 := v0 == v2
-		v23 := v18
-		if v22 {
-			v23 = v16
-		}
-		v24 := uint64(0x7ff8000000000000)
-		if v21 {
-			v24 = v23
-		}
+		v23 := choose[uint64](v22, v16, v18)
+		v24 := choose[uint64](v21, v23, 0x7ff8000000000000)
 		v25 := math.Float64frombits(v24)
 		v15 = v25
 	}
@@ -121,16 +103,10 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	v7 := v6 - 6.1035156e-05
 	v8 := int32(v2) < 31744
 	v9 := v4 + 0x38000000
-	v10 := v9
-	if v8 {
-		v10 = v4
-	}
+	v10 := choose[uint32](v8, v4, v9)
 	v11 := int32(v2) < 1024
 	v12 := math.Float32bits(v7)
-	v13 := v10
-	if v11 {
-		v13 = v12
-	}
+	v13 := choose[uint32](v11, v12, v10)
 	v14 := v0 & 0x8000
 	v15 := v14 << 16
 	v16 := v13 | v15
@@ -143,16 +119,10 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v1 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
@@ -162,10 +132,7 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	v36 := v34 != v35
 	v37 := v0 + 0x1
 	v38 := v0 - 0x1
-	v39 := v38
-	if v36 {
-		v39 = v37
-	}
+	v39 := choose[uint32](v36, v37, v38)
 	v40 := v33 < v17
 	v41 := v34 || v40
 	v42 := !v41
@@ -179,14 +146,8 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 		v49 := v33 == v33
 		v50 := v48 && v49
 		v51 := v17 == v33
-		v52 := v47
-		if v51 {
-			v52 = v1
-		}
-		v53 := uint32(0x7e00)
-		if v50 {
-			v53 = v52
-		}
+		v52 := choose[uint32](v51, v1, v47)
+		v53 := choose[uint32](v50, v52, 0x7e00)
 		v54 := math.Float32frombits(v53)
 		v46 = v54
 	}
@@ -212,10 +173,7 @@ func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v8 := v6 != v7
 	v9 := v0 + 0x1
 	v10 := v0 - 0x1
-	v11 := v10
-	if v8 {
-		v11 = v9
-	}
+	v11 := choose[uint32](v8, v9, v10)
 	v12 := v5 < v3
 	v13 := v6 || v12
 	v14 := !v13
@@ -230,14 +188,8 @@ func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 		v22 := v5 == v5
 		v23 := v21 && v22
 		v24 := v3 == v5
-		v25 := v20
-		if v24 {
-			v25 = v1
-		}
-		v26 := uint32(0x7fc0)
-		if v23 {
-			v26 = v25
-		}
+		v25 := choose[uint32](v24, v1, v20)
+		v26 := choose[uint32](v23, v25, 0x7fc0)
 		v27 := math.Float32frombits(v26)
 		v18 = v27
 	}

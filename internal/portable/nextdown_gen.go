@@ -35,10 +35,7 @@ func NextDownF32(x float32) float32 {
 		if v14 {
 			v15 = v0
 		}
-		v16 := v15
-		if v13 {
-			v16 = 3.4028235e+38
-		}
+		v16 := choose32(v13, 3.4028235e+38, v15)
 		v12 = v16
 	}
 	return v12
@@ -71,10 +68,7 @@ func NextDownF64(x float64) float64 {
 		if v14 {
 			v15 = v0
 		}
-		v16 := v15
-		if v13 {
-			v16 = 1.7976931348623157e+308
-		}
+		v16 := choose64(v13, 1.7976931348623157e+308, v15)
 		v12 = v16
 	}
 	return v12
@@ -96,16 +90,10 @@ func NextDownF16(x num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -128,25 +116,16 @@ func NextDownF16(x num.Float16) num.Float16 {
 		if v29 {
 			v30 = v16
 		}
-		v31 := v30
-		if v28 {
-			v31 = 3.4028235e+38
-		}
+		v31 := choose32(v28, 3.4028235e+38, v30)
 		v27 = v31
 	}
 	v32 := math.Float32bits(v27)
 	v33 := v32 & 0x7fffffff
 	v34 := math.Float32frombits(v33)
 	v35 := v34 < 65536
-	v36 := float32(65536)
-	if v35 {
-		v36 = v34
-	}
+	v36 := choose32(v35, v34, 65536)
 	v37 := 6.1035156e-05 < v36
-	v38 := float32(6.1035156e-05)
-	if v37 {
-		v38 = v36
-	}
+	v38 := choose32(v37, v36, 6.1035156e-05)
 	v39 := math.Float32bits(v38)
 	v40 := v39 & 0x7f800000
 	v41 := v40 + 0x6800000
@@ -161,10 +140,7 @@ func NextDownF16(x num.Float16) num.Float16 {
 	v50 := v32 >> 16
 	v51 := v50 & 0x8000
 	v52 := v48 | v51
-	v53 := uint32(0x7e00)
-	if v49 {
-		v53 = v52
-	}
+	v53 := choose[uint32](v49, v52, 0x7e00)
 	v54 := v53 & 0x7fff
 	v55 := v54 << 13
 	v56 := v55 + 0x38000000
@@ -173,16 +149,10 @@ func NextDownF16(x num.Float16) num.Float16 {
 	v59 := v58 - 6.1035156e-05
 	v60 := int32(v54) < 31744
 	v61 := v56 + 0x38000000
-	v62 := v61
-	if v60 {
-		v62 = v56
-	}
+	v62 := choose[uint32](v60, v56, v61)
 	v63 := int32(v54) < 1024
 	v64 := math.Float32bits(v59)
-	v65 := v62
-	if v63 {
-		v65 = v64
-	}
+	v65 := choose[uint32](v63, v64, v62)
 	v66 := v53 & 0x8000
 	v67 := v66 << 16
 	v68 := v65 | v67
@@ -192,19 +162,10 @@ func NextDownF16(x num.Float16) num.Float16 {
 	v72 := v70 < v34
 	v73 := v34 < v70
 	v74 := v53 - 0x1
-	v75 := v53
-	if v73 {
-		v75 = v74
-	}
+	v75 := choose[uint32](v73, v74, v53)
 	v76 := v53 + 0x1
-	v77 := v53
-	if v72 {
-		v77 = v76
-	}
-	v78 := v75
-	if v71 {
-		v78 = v77
-	}
+	v77 := choose[uint32](v72, v76, v53)
+	v78 := choose[uint32](v71, v77, v75)
 	return num.Float16FromBits(uint16(v78))
 }
 
@@ -236,10 +197,7 @@ func NextDownBF16(x num.BFloat16) num.BFloat16 {
 		if v15 {
 			v16 = v2
 		}
-		v17 := v16
-		if v14 {
-			v17 = 3.4028235e+38
-		}
+		v17 := choose32(v14, 3.4028235e+38, v16)
 		v13 = v17
 	}
 	v18 := math.Float32bits(v13)

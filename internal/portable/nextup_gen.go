@@ -34,10 +34,7 @@ func NextUpF32(x float32) float32 {
 		if v13 {
 			v14 = v0
 		}
-		v15 := v14
-		if v12 {
-			v15 = -3.4028235e+38
-		}
+		v15 := choose32(v12, -3.4028235e+38, v14)
 		v11 = v15
 	}
 	return v11
@@ -69,10 +66,7 @@ func NextUpF64(x float64) float64 {
 		if v13 {
 			v14 = v0
 		}
-		v15 := v14
-		if v12 {
-			v15 = -1.7976931348623157e+308
-		}
+		v15 := choose64(v12, -1.7976931348623157e+308, v14)
 		v11 = v15
 	}
 	return v11
@@ -94,16 +88,10 @@ func NextUpF16(x num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -125,25 +113,16 @@ func NextUpF16(x num.Float16) num.Float16 {
 		if v28 {
 			v29 = v16
 		}
-		v30 := v29
-		if v27 {
-			v30 = -3.4028235e+38
-		}
+		v30 := choose32(v27, -3.4028235e+38, v29)
 		v26 = v30
 	}
 	v31 := math.Float32bits(v26)
 	v32 := v31 & 0x7fffffff
 	v33 := math.Float32frombits(v32)
 	v34 := v33 < 65536
-	v35 := float32(65536)
-	if v34 {
-		v35 = v33
-	}
+	v35 := choose32(v34, v33, 65536)
 	v36 := 6.1035156e-05 < v35
-	v37 := float32(6.1035156e-05)
-	if v36 {
-		v37 = v35
-	}
+	v37 := choose32(v36, v35, 6.1035156e-05)
 	v38 := math.Float32bits(v37)
 	v39 := v38 & 0x7f800000
 	v40 := v39 + 0x6800000
@@ -158,10 +137,7 @@ func NextUpF16(x num.Float16) num.Float16 {
 	v49 := v31 >> 16
 	v50 := v49 & 0x8000
 	v51 := v47 | v50
-	v52 := uint32(0x7e00)
-	if v48 {
-		v52 = v51
-	}
+	v52 := choose[uint32](v48, v51, 0x7e00)
 	v53 := v52 & 0x7fff
 	v54 := v53 << 13
 	v55 := v54 + 0x38000000
@@ -170,16 +146,10 @@ func NextUpF16(x num.Float16) num.Float16 {
 	v58 := v57 - 6.1035156e-05
 	v59 := int32(v53) < 31744
 	v60 := v55 + 0x38000000
-	v61 := v60
-	if v59 {
-		v61 = v55
-	}
+	v61 := choose[uint32](v59, v55, v60)
 	v62 := int32(v53) < 1024
 	v63 := math.Float32bits(v58)
-	v64 := v61
-	if v62 {
-		v64 = v63
-	}
+	v64 := choose[uint32](v62, v63, v61)
 	v65 := v52 & 0x8000
 	v66 := v65 << 16
 	v67 := v64 | v66
@@ -189,19 +159,10 @@ func NextUpF16(x num.Float16) num.Float16 {
 	v71 := v69 < v33
 	v72 := v33 < v69
 	v73 := v52 - 0x1
-	v74 := v52
-	if v72 {
-		v74 = v73
-	}
+	v74 := choose[uint32](v72, v73, v52)
 	v75 := v52 + 0x1
-	v76 := v52
-	if v71 {
-		v76 = v75
-	}
-	v77 := v76
-	if v70 {
-		v77 = v74
-	}
+	v76 := choose[uint32](v71, v75, v52)
+	v77 := choose[uint32](v70, v74, v76)
 	return num.Float16FromBits(uint16(v77))
 }
 
@@ -232,10 +193,7 @@ func NextUpBF16(x num.BFloat16) num.BFloat16 {
 		if v14 {
 			v15 = v2
 		}
-		v16 := v15
-		if v13 {
-			v16 = -3.4028235e+38
-		}
+		v16 := choose32(v13, -3.4028235e+38, v15)
 		v12 = v16
 	}
 	v17 := math.Float32bits(v12)

@@ -36,26 +36,17 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 	v20 := v19 & 0x7fffffff
 	v21 := math.Float32frombits(v20)
 	v22 := 0 < v21
-	v23 := float32(0)
-	if v22 {
-		v23 = v21
-	}
+	v23 := choose32(v22, v21, 0)
 	v24 := math.Float32bits(v1)
 	v25 := v24 & 0x7fffffff
 	v26 := math.Float32frombits(v25)
 	v27 := v23 < v26
-	v28 := v23
-	if v27 {
-		v28 = v26
-	}
+	v28 := choose32(v27, v26, v23)
 	v29 := math.Float32bits(v2)
 	v30 := v29 & 0x7fffffff
 	v31 := math.Float32frombits(v30)
 	v32 := v28 < v31
-	v33 := v28
-	if v32 {
-		v33 = v31
-	}
+	v33 := choose32(v32, v31, v28)
 	v34 := math.Float32bits(v5)
 	v35 := v34 - 0x17800000
 	v36 := v35 < 0x50000000
@@ -74,14 +65,8 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 		v48 := float32(1)
 		v49 := float32(0)
 		if v44 {
-			v50 := float32(1.2621775e-29)
-			if v45 {
-				v50 = 7.9228163e+28
-			}
-			v51 := float32(0)
-			if v44 {
-				v51 = v50
-			}
+			v50 := choose32(v45, 7.9228163e+28, 1.2621775e-29)
+			v51 := choose32(v44, v50, 0)
 			v52 := float32(v0 * v51)
 			v53 := float32(v1 * v51)
 			v54 := float32(v2 * v51)
@@ -126,10 +111,7 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 		}
 		v83 := v82
 		if v44 {
-			v84 := float32(7.9228163e+28)
-			if v45 {
-				v84 = 1.2621775e-29
-			}
+			v84 := choose32(v45, 1.2621775e-29, 7.9228163e+28)
 			v85 := float32(v78 * v84)
 			v83 = v85
 		}
@@ -149,45 +131,36 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 	v1 := float64(y)
 	v2 := float64(z)
 	v3 := float64(v0 * v0)
-	v4 := fma64(v1, v1, v3)
-	v5 := fma64(v2, v2, v4)
-	v6 := fma64(v0, v0, v5)
+	v4 := math.FMA(v1, v1, v3)
+	v5 := math.FMA(v2, v2, v4)
+	v6 := math.FMA(v0, v0, v5)
 	v7 := v5 - v6
-	v8 := fma64(v0, v0, v7)
-	v9 := fma64(v1, v1, v6)
+	v8 := math.FMA(v0, v0, v7)
+	v9 := math.FMA(v1, v1, v6)
 	v10 := v6 - v9
-	v11 := fma64(v1, v1, v10)
+	v11 := math.FMA(v1, v1, v10)
 	v12 := v8 + v11
-	v13 := fma64(v2, v2, v9)
+	v13 := math.FMA(v2, v2, v9)
 	v14 := v9 - v13
-	v15 := fma64(v2, v2, v14)
+	v15 := math.FMA(v2, v2, v14)
 	v16 := v12 + v15
-	v17 := fma64(v5, -2, v13)
+	v17 := math.FMA(v5, -2, v13)
 	v18 := v17 + v16
 	v19 := math.Float64bits(v0)
 	v20 := v19 & 0x7fffffffffffffff
 	v21 := math.Float64frombits(v20)
 	v22 := 0 < v21
-	v23 := float64(0)
-	if v22 {
-		v23 = v21
-	}
+	v23 := choose64(v22, v21, 0)
 	v24 := math.Float64bits(v1)
 	v25 := v24 & 0x7fffffffffffffff
 	v26 := math.Float64frombits(v25)
 	v27 := v23 < v26
-	v28 := v23
-	if v27 {
-		v28 = v26
-	}
+	v28 := choose64(v27, v26, v23)
 	v29 := math.Float64bits(v2)
 	v30 := v29 & 0x7fffffffffffffff
 	v31 := math.Float64frombits(v30)
 	v32 := v28 < v31
-	v33 := v28
-	if v32 {
-		v33 = v31
-	}
+	v33 := choose64(v32, v31, v28)
 	v34 := math.Float64bits(v5)
 	v35 := v34 - 0x17f0000000000000
 	v36 := v35 < 0x5000000000000000
@@ -206,32 +179,26 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 		v48 := float64(1)
 		v49 := float64(0)
 		if v44 {
-			v50 := float64(6.441148769597133e-232)
-			if v45 {
-				v50 = 1.552518092300709e+231
-			}
-			v51 := float64(0)
-			if v44 {
-				v51 = v50
-			}
+			v50 := choose64(v45, 1.552518092300709e+231, 6.441148769597133e-232)
+			v51 := choose64(v44, v50, 0)
 			v52 := float64(v0 * v51)
 			v53 := float64(v1 * v51)
 			v54 := float64(v2 * v51)
 			v55 := float64(v52 * v52)
-			v56 := fma64(v53, v53, v55)
-			v57 := fma64(v54, v54, v56)
-			v58 := fma64(v52, v52, v57)
+			v56 := math.FMA(v53, v53, v55)
+			v57 := math.FMA(v54, v54, v56)
+			v58 := math.FMA(v52, v52, v57)
 			v59 := v57 - v58
-			v60 := fma64(v52, v52, v59)
-			v61 := fma64(v53, v53, v58)
+			v60 := math.FMA(v52, v52, v59)
+			v61 := math.FMA(v53, v53, v58)
 			v62 := v58 - v61
-			v63 := fma64(v53, v53, v62)
+			v63 := math.FMA(v53, v53, v62)
 			v64 := v60 + v63
-			v65 := fma64(v54, v54, v61)
+			v65 := math.FMA(v54, v54, v61)
 			v66 := v61 - v65
-			v67 := fma64(v54, v54, v66)
+			v67 := math.FMA(v54, v54, v66)
 			v68 := v64 + v67
-			v69 := fma64(v57, -2, v65)
+			v69 := math.FMA(v57, -2, v65)
 			v70 := v69 + v68
 			v48, v49 = v57, v70
 		}
@@ -239,12 +206,12 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 	}
 	v71 := float64(math.Sqrt(float64(v46)))
 	v72 := -v71
-	v73 := fma64(v72, v71, v46)
+	v73 := math.FMA(v72, v71, v46)
 	v74 := v73 + v47
 	v75 := math.Float64bits(v71)
 	v76 := 0x7fce666666666666 - v75
 	v77 := math.Float64frombits(v76)
-	v78 := fma64(v74, v77, v71)
+	v78 := math.FMA(v74, v77, v71)
 	v79 := v78
 	if v37 {
 		v80 := v33 == math.Float64frombits(0x7ff0000000000000)
@@ -258,10 +225,7 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 		}
 		v83 := v82
 		if v44 {
-			v84 := float64(1.552518092300709e+231)
-			if v45 {
-				v84 = 6.441148769597133e-232
-			}
+			v84 := choose64(v45, 6.441148769597133e-232, 1.552518092300709e+231)
 			v85 := float64(v78 * v84)
 			v83 = v85
 		}

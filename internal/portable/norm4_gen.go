@@ -42,34 +42,22 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 	v26 := v25 & 0x7fffffff
 	v27 := math.Float32frombits(v26)
 	v28 := 0 < v27
-	v29 := float32(0)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose32(v28, v27, 0)
 	v30 := math.Float32bits(v1)
 	v31 := v30 & 0x7fffffff
 	v32 := math.Float32frombits(v31)
 	v33 := v29 < v32
-	v34 := v29
-	if v33 {
-		v34 = v32
-	}
+	v34 := choose32(v33, v32, v29)
 	v35 := math.Float32bits(v2)
 	v36 := v35 & 0x7fffffff
 	v37 := math.Float32frombits(v36)
 	v38 := v34 < v37
-	v39 := v34
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose32(v38, v37, v34)
 	v40 := math.Float32bits(v3)
 	v41 := v40 & 0x7fffffff
 	v42 := math.Float32frombits(v41)
 	v43 := v39 < v42
-	v44 := v39
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose32(v43, v42, v39)
 	v45 := math.Float32bits(v7)
 	v46 := v45 - 0x17800000
 	v47 := v46 < 0x50000000
@@ -88,14 +76,8 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 		v59 := float32(1)
 		v60 := float32(0)
 		if v55 {
-			v61 := float32(1.2621775e-29)
-			if v56 {
-				v61 = 7.9228163e+28
-			}
-			v62 := float32(0)
-			if v55 {
-				v62 = v61
-			}
+			v61 := choose32(v56, 7.9228163e+28, 1.2621775e-29)
+			v62 := choose32(v55, v61, 0)
 			v63 := float32(v0 * v62)
 			v64 := float32(v1 * v62)
 			v65 := float32(v2 * v62)
@@ -146,10 +128,7 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 		}
 		v100 := v99
 		if v55 {
-			v101 := float32(7.9228163e+28)
-			if v56 {
-				v101 = 1.2621775e-29
-			}
+			v101 := choose32(v56, 1.2621775e-29, 7.9228163e+28)
 			v102 := float32(v95 * v101)
 			v100 = v102
 		}
@@ -170,58 +149,46 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 	v2 := float64(z)
 	v3 := float64(w)
 	v4 := float64(v0 * v0)
-	v5 := fma64(v1, v1, v4)
-	v6 := fma64(v2, v2, v5)
-	v7 := fma64(v3, v3, v6)
-	v8 := fma64(v0, v0, v7)
+	v5 := math.FMA(v1, v1, v4)
+	v6 := math.FMA(v2, v2, v5)
+	v7 := math.FMA(v3, v3, v6)
+	v8 := math.FMA(v0, v0, v7)
 	v9 := v7 - v8
-	v10 := fma64(v0, v0, v9)
-	v11 := fma64(v1, v1, v8)
+	v10 := math.FMA(v0, v0, v9)
+	v11 := math.FMA(v1, v1, v8)
 	v12 := v8 - v11
-	v13 := fma64(v1, v1, v12)
+	v13 := math.FMA(v1, v1, v12)
 	v14 := v10 + v13
-	v15 := fma64(v2, v2, v11)
+	v15 := math.FMA(v2, v2, v11)
 	v16 := v11 - v15
-	v17 := fma64(v2, v2, v16)
+	v17 := math.FMA(v2, v2, v16)
 	v18 := v14 + v17
-	v19 := fma64(v3, v3, v15)
+	v19 := math.FMA(v3, v3, v15)
 	v20 := v15 - v19
-	v21 := fma64(v3, v3, v20)
+	v21 := math.FMA(v3, v3, v20)
 	v22 := v18 + v21
-	v23 := fma64(v7, -2, v19)
+	v23 := math.FMA(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float64bits(v0)
 	v26 := v25 & 0x7fffffffffffffff
 	v27 := math.Float64frombits(v26)
 	v28 := 0 < v27
-	v29 := float64(0)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose64(v28, v27, 0)
 	v30 := math.Float64bits(v1)
 	v31 := v30 & 0x7fffffffffffffff
 	v32 := math.Float64frombits(v31)
 	v33 := v29 < v32
-	v34 := v29
-	if v33 {
-		v34 = v32
-	}
+	v34 := choose64(v33, v32, v29)
 	v35 := math.Float64bits(v2)
 	v36 := v35 & 0x7fffffffffffffff
 	v37 := math.Float64frombits(v36)
 	v38 := v34 < v37
-	v39 := v34
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose64(v38, v37, v34)
 	v40 := math.Float64bits(v3)
 	v41 := v40 & 0x7fffffffffffffff
 	v42 := math.Float64frombits(v41)
 	v43 := v39 < v42
-	v44 := v39
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose64(v43, v42, v39)
 	v45 := math.Float64bits(v7)
 	v46 := v45 - 0x17f0000000000000
 	v47 := v46 < 0x5000000000000000
@@ -240,38 +207,32 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 		v59 := float64(1)
 		v60 := float64(0)
 		if v55 {
-			v61 := float64(6.441148769597133e-232)
-			if v56 {
-				v61 = 1.552518092300709e+231
-			}
-			v62 := float64(0)
-			if v55 {
-				v62 = v61
-			}
+			v61 := choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
+			v62 := choose64(v55, v61, 0)
 			v63 := float64(v0 * v62)
 			v64 := float64(v1 * v62)
 			v65 := float64(v2 * v62)
 			v66 := float64(v3 * v62)
 			v67 := float64(v63 * v63)
-			v68 := fma64(v64, v64, v67)
-			v69 := fma64(v65, v65, v68)
-			v70 := fma64(v66, v66, v69)
-			v71 := fma64(v63, v63, v70)
+			v68 := math.FMA(v64, v64, v67)
+			v69 := math.FMA(v65, v65, v68)
+			v70 := math.FMA(v66, v66, v69)
+			v71 := math.FMA(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := fma64(v63, v63, v72)
-			v74 := fma64(v64, v64, v71)
+			v73 := math.FMA(v63, v63, v72)
+			v74 := math.FMA(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := fma64(v64, v64, v75)
+			v76 := math.FMA(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := fma64(v65, v65, v74)
+			v78 := math.FMA(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := fma64(v65, v65, v79)
+			v80 := math.FMA(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := fma64(v66, v66, v78)
+			v82 := math.FMA(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := fma64(v66, v66, v83)
+			v84 := math.FMA(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := fma64(v70, -2, v82)
+			v86 := math.FMA(v70, -2, v82)
 			v87 := v86 + v85
 			v59, v60 = v70, v87
 		}
@@ -279,12 +240,12 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 	}
 	v88 := float64(math.Sqrt(float64(v57)))
 	v89 := -v88
-	v90 := fma64(v89, v88, v57)
+	v90 := math.FMA(v89, v88, v57)
 	v91 := v90 + v58
 	v92 := math.Float64bits(v88)
 	v93 := 0x7fce666666666666 - v92
 	v94 := math.Float64frombits(v93)
-	v95 := fma64(v91, v94, v88)
+	v95 := math.FMA(v91, v94, v88)
 	v96 := v95
 	if v48 {
 		v97 := v44 == math.Float64frombits(0x7ff0000000000000)
@@ -298,10 +259,7 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 		}
 		v100 := v99
 		if v55 {
-			v101 := float64(1.552518092300709e+231)
-			if v56 {
-				v101 = 6.441148769597133e-232
-			}
+			v101 := choose64(v56, 6.441148769597133e-232, 1.552518092300709e+231)
 			v102 := float64(v95 * v101)
 			v100 = v102
 		}

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func NormCDFF32Slice(dst, x []float32) {
@@ -23,26 +24,23 @@ func NormCDFF32(x float32) float32 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 14.283557
-		v9 := float32(14.283557)
-		if v8 {
-			v9 = v4
-		}
+		v9 := choose32(v8, v4, 14.283557)
 		v7 = v9
 	}
 	v10 := fma32(v7, 0.20982397, 1)
 	v11 := math.Float32bits(v10)
 	v12 := v11 >> 19
-	v13 := math.Float32frombits(table413bd7e5[v12&31])
-	v14 := math.Float32frombits(table80c8125d[v12&31])
+	v13 := *(*float32)(unsafe.Pointer(&table413bd7e5[v12&31]))
+	v14 := *(*float32)(unsafe.Pointer(&table80c8125d[v12&31]))
 	v15 := v7 - v14
-	v16 := math.Float32frombits(tabled6a3d583[v12&31])
-	v17 := math.Float32frombits(table474bc4e2[v12&31])
+	v16 := *(*float32)(unsafe.Pointer(&tabled6a3d583[v12&31]))
+	v17 := *(*float32)(unsafe.Pointer(&table474bc4e2[v12&31]))
 	v18 := fma32(v16, v15, v17)
-	v19 := math.Float32frombits(table5e956dca[v12&31])
+	v19 := *(*float32)(unsafe.Pointer(&table5e956dca[v12&31]))
 	v20 := fma32(v18, v15, v19)
-	v21 := math.Float32frombits(table51e4978e[v12&31])
+	v21 := *(*float32)(unsafe.Pointer(&table51e4978e[v12&31]))
 	v22 := fma32(v20, v15, v21)
-	v23 := math.Float32frombits(table600bf2c0[v12&31])
+	v23 := *(*float32)(unsafe.Pointer(&table600bf2c0[v12&31]))
 	v24 := fma32(v22, v15, v23)
 	v25 := float32(v7 * 0.5)
 	v26 := -v25
@@ -57,8 +55,8 @@ func NormCDFF32(x float32) float32 {
 	v35 := fma32(v30, -3.1946183e-05, v34)
 	v36 := fma32(0.16666973, v35, 0.5000163)
 	v37 := fma32(v36, v35, 1)
-	v38 := math.Float32frombits(table2db08dbd[v31&15])
-	v39 := math.Float32frombits(tableed5516f3[v31&15])
+	v38 := *(*float32)(unsafe.Pointer(&table2db08dbd[v31&15]))
+	v39 := *(*float32)(unsafe.Pointer(&tableed5516f3[v31&15]))
 	v40 := fma32(v35, v37, v39)
 	v41 := fma32(v38, v40, v38)
 	v42 := v31 >> 4
@@ -70,43 +68,22 @@ func NormCDFF32(x float32) float32 {
 	if v6 {
 		v48 := v0 == v0
 		v49 := v30 < -151
-		v50 := v41
-		if v49 {
-			v50 = 0
-		}
+		v50 := choose32(v49, 0, v41)
 		v51 := float32(math.Floor(float64(v30)))
 		v52 := -126 < v51
-		v53 := float32(-126)
-		if v52 {
-			v53 = v51
-		}
+		v53 := choose32(v52, v51, -126)
 		v54 := v53 < 127
-		v55 := float32(127)
-		if v54 {
-			v55 = v53
-		}
+		v55 := choose32(v54, v53, 127)
 		v56 := v51 - v55
 		v57 := -126 < v56
-		v58 := float32(-126)
-		if v57 {
-			v58 = v56
-		}
+		v58 := choose32(v57, v56, -126)
 		v59 := v58 < 127
-		v60 := float32(127)
-		if v59 {
-			v60 = v58
-		}
+		v60 := choose32(v59, v58, 127)
 		v61 := v56 - v60
 		v62 := -126 < v61
-		v63 := float32(-126)
-		if v62 {
-			v63 = v61
-		}
+		v63 := choose32(v62, v61, -126)
 		v64 := v63 < 127
-		v65 := float32(127)
-		if v64 {
-			v65 = v63
-		}
+		v65 := choose32(v64, v63, 127)
 		v66 := v65 + 1.2583039e+07
 		v67 := math.Float32bits(v66)
 		v68 := v67 << 23
@@ -129,10 +106,7 @@ func NormCDFF32(x float32) float32 {
 		v47 = v81
 	}
 	v82 := 1 - v47
-	v83 := v47
-	if v1 {
-		v83 = v82
-	}
+	v83 := choose32(v1, v82, v47)
 	return v83
 }
 
@@ -153,64 +127,61 @@ func NormCDFF64(x float64) float64 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 38.60803025278549
-		v9 := float64(38.60803025278549)
-		if v8 {
-			v9 = v4
-		}
+		v9 := choose64(v8, v4, 38.60803025278549)
 		v7 = v9
 	}
-	v10 := fma64(v7, 0.388377946459107, 1)
+	v10 := math.FMA(v7, 0.388377946459107, 1)
 	v11 := math.Float64bits(v10)
 	v12 := v11 >> 50
-	v13 := math.Float64frombits(table03522bea[v12&15])
-	v14 := math.Float64frombits(table32e65cef[v12&15])
+	v13 := *(*float64)(unsafe.Pointer(&table03522bea[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&table32e65cef[v12&15]))
 	v15 := v7 - v14
-	v16 := math.Float64frombits(table8e4eb836[v12&15])
+	v16 := *(*float64)(unsafe.Pointer(&table8e4eb836[v12&15]))
 	v17 := float64(v15 * v15)
-	v18 := math.Float64frombits(table9ef4c2d4[v12&15])
-	v19 := math.Float64frombits(table784a74c3[v12&15])
-	v20 := fma64(v18, v15, v19)
-	v21 := fma64(v16, v17, v20)
-	v22 := math.Float64frombits(table4098371b[v12&15])
-	v23 := math.Float64frombits(tabled5cd299f[v12&15])
-	v24 := fma64(v22, v15, v23)
-	v25 := fma64(v21, v17, v24)
-	v26 := math.Float64frombits(table562696b1[v12&15])
-	v27 := math.Float64frombits(tabledd27d4de[v12&15])
-	v28 := fma64(v26, v15, v27)
-	v29 := fma64(v25, v17, v28)
-	v30 := math.Float64frombits(tablebc3e6075[v12&15])
-	v31 := math.Float64frombits(table4e2f60e5[v12&15])
-	v32 := fma64(v30, v15, v31)
-	v33 := fma64(v29, v17, v32)
-	v34 := math.Float64frombits(table61e1d787[v12&15])
-	v35 := math.Float64frombits(table235da6f0[v12&15])
-	v36 := fma64(v34, v15, v35)
-	v37 := fma64(v33, v17, v36)
-	v38 := math.Float64frombits(table81fd21eb[v12&15])
-	v39 := fma64(v37, v15, v38)
-	v40 := math.Float64frombits(tablefec9c2b1[v12&15])
-	v41 := fma64(v39, v15, v40)
+	v18 := *(*float64)(unsafe.Pointer(&table9ef4c2d4[v12&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table784a74c3[v12&15]))
+	v20 := math.FMA(v18, v15, v19)
+	v21 := math.FMA(v16, v17, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table4098371b[v12&15]))
+	v23 := *(*float64)(unsafe.Pointer(&tabled5cd299f[v12&15]))
+	v24 := math.FMA(v22, v15, v23)
+	v25 := math.FMA(v21, v17, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table562696b1[v12&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tabledd27d4de[v12&15]))
+	v28 := math.FMA(v26, v15, v27)
+	v29 := math.FMA(v25, v17, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablebc3e6075[v12&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table4e2f60e5[v12&15]))
+	v32 := math.FMA(v30, v15, v31)
+	v33 := math.FMA(v29, v17, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table61e1d787[v12&15]))
+	v35 := *(*float64)(unsafe.Pointer(&table235da6f0[v12&15]))
+	v36 := math.FMA(v34, v15, v35)
+	v37 := math.FMA(v33, v17, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table81fd21eb[v12&15]))
+	v39 := math.FMA(v37, v15, v38)
+	v40 := *(*float64)(unsafe.Pointer(&tablefec9c2b1[v12&15]))
+	v41 := math.FMA(v39, v15, v40)
 	v42 := float64(v7 * 0.5)
 	v43 := -v42
 	v44 := v13 + v41
-	v45 := fma64(v43, v7, v44)
-	v46 := fma64(v45, 1.4426950408889634, 4.22212465065984e+14)
+	v45 := math.FMA(v43, v7, v44)
+	v46 := math.FMA(v45, 1.4426950408889634, 4.22212465065984e+14)
 	v47 := v46 - 4.22212465065984e+14
 	v48 := math.Float64bits(v46)
-	v49 := fma64(v47, -0.6931471805582987, v13)
-	v50 := fma64(v43, v7, v49)
+	v49 := math.FMA(v47, -0.6931471805582987, v13)
+	v50 := math.FMA(v43, v7, v49)
 	v51 := v50 + v41
-	v52 := fma64(v47, -1.6465949582897082e-12, v51)
-	v53 := fma64(0.0013889142561684415, v52, 0.008333496388480894)
-	v54 := fma64(v53, v52, 0.04166666665856701)
-	v55 := fma64(v54, v52, 0.16666666662847118)
-	v56 := fma64(v55, v52, 0.5000000000000008)
-	v57 := fma64(v56, v52, 1.0000000000000022)
-	v58 := math.Float64frombits(table3fc24b98[v48&15])
-	v59 := math.Float64frombits(tableeafa5a81[v48&15])
-	v60 := fma64(v52, v57, v59)
-	v61 := fma64(v58, v60, v58)
+	v52 := math.FMA(v47, -1.6465949582897082e-12, v51)
+	v53 := math.FMA(0.0013889142561684415, v52, 0.008333496388480894)
+	v54 := math.FMA(v53, v52, 0.04166666665856701)
+	v55 := math.FMA(v54, v52, 0.16666666662847118)
+	v56 := math.FMA(v55, v52, 0.5000000000000008)
+	v57 := math.FMA(v56, v52, 1.0000000000000022)
+	v58 := *(*float64)(unsafe.Pointer(&table3fc24b98[v48&15]))
+	v59 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v48&15]))
+	v60 := math.FMA(v52, v57, v59)
+	v61 := math.FMA(v58, v60, v58)
 	v62 := v48 >> 4
 	v63 := math.Float64bits(v61)
 	v64 := v62 << 52
@@ -220,43 +191,22 @@ func NormCDFF64(x float64) float64 {
 	if v6 {
 		v68 := v0 == v0
 		v69 := v47 < -1076
-		v70 := v61
-		if v69 {
-			v70 = 0
-		}
+		v70 := choose64(v69, 0, v61)
 		v71 := float64(math.Floor(float64(v47)))
 		v72 := -1022 < v71
-		v73 := float64(-1022)
-		if v72 {
-			v73 = v71
-		}
+		v73 := choose64(v72, v71, -1022)
 		v74 := v73 < 1023
-		v75 := float64(1023)
-		if v74 {
-			v75 = v73
-		}
+		v75 := choose64(v74, v73, 1023)
 		v76 := v71 - v75
 		v77 := -1022 < v76
-		v78 := float64(-1022)
-		if v77 {
-			v78 = v76
-		}
+		v78 := choose64(v77, v76, -1022)
 		v79 := v78 < 1023
-		v80 := float64(1023)
-		if v79 {
-			v80 = v78
-		}
+		v80 := choose64(v79, v78, 1023)
 		v81 := v76 - v80
 		v82 := -1022 < v81
-		v83 := float64(-1022)
-		if v82 {
-			v83 = v81
-		}
+		v83 := choose64(v82, v81, -1022)
 		v84 := v83 < 1023
-		v85 := float64(1023)
-		if v84 {
-			v85 = v83
-		}
+		v85 := choose64(v84, v83, 1023)
 		v86 := v85 + 6.755399441056767e+15
 		v87 := math.Float64bits(v86)
 		v88 := v87 << 52
@@ -279,9 +229,6 @@ func NormCDFF64(x float64) float64 {
 		v67 = v101
 	}
 	v102 := 1 - v67
-	v103 := v67
-	if v1 {
-		v103 = v102
-	}
+	v103 := choose64(v1, v102, v67)
 	return v103
 }

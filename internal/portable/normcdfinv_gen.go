@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func NormCDFInvF32Slice(dst, x []float32) {
@@ -18,42 +19,33 @@ func NormCDFInvF32(x float32) float32 {
 	v2 := v0 + v0
 	v3 := fma32(v0, -2, 2)
 	v4 := v2 < v3
-	v5 := v3
-	if v4 {
-		v5 = v2
-	}
+	v5 := choose32(v4, v2, v3)
 	v6 := v5 < 0.99999994
-	v7 := float32(0.99999994)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, 0.99999994)
 	v8 := math.Float32bits(v7)
 	v9 := v8 >> 22
-	v10 := math.Float32frombits(table66baae11[v9&31])
-	v11 := math.Float32frombits(table62d45b8e[v9&31])
+	v10 := *(*float32)(unsafe.Pointer(&table66baae11[v9&31]))
+	v11 := *(*float32)(unsafe.Pointer(&table62d45b8e[v9&31]))
 	v12 := v7 - v11
-	v13 := math.Float32frombits(tabled1cb0475[v9&31])
+	v13 := *(*float32)(unsafe.Pointer(&tabled1cb0475[v9&31]))
 	v14 := float32(v12 * v12)
-	v15 := math.Float32frombits(table0da6351b[v9&31])
-	v16 := math.Float32frombits(tablef3d1765e[v9&31])
+	v15 := *(*float32)(unsafe.Pointer(&table0da6351b[v9&31]))
+	v16 := *(*float32)(unsafe.Pointer(&tablef3d1765e[v9&31]))
 	v17 := fma32(v15, v12, v16)
 	v18 := fma32(v13, v14, v17)
-	v19 := math.Float32frombits(table2e18ef60[v9&31])
-	v20 := math.Float32frombits(tabled58c3eba[v9&31])
+	v19 := *(*float32)(unsafe.Pointer(&table2e18ef60[v9&31]))
+	v20 := *(*float32)(unsafe.Pointer(&tabled58c3eba[v9&31]))
 	v21 := fma32(v19, v12, v20)
 	v22 := fma32(v18, v14, v21)
-	v23 := math.Float32frombits(tablecf5211ad[v9&31])
+	v23 := *(*float32)(unsafe.Pointer(&tablecf5211ad[v9&31]))
 	v24 := fma32(v22, v12, v23)
-	v25 := math.Float32frombits(tableda5a1ddc[v9&31])
+	v25 := *(*float32)(unsafe.Pointer(&tableda5a1ddc[v9&31]))
 	v26 := fma32(v24, v12, v25)
 	v27 := math.Float32bits(v1)
 	v28 := v27 & 0x7fffffff
 	v29 := math.Float32frombits(v28)
 	v30 := v29 < 0.5
-	v31 := float32(0.5)
-	if v30 {
-		v31 = v29
-	}
+	v31 := choose32(v30, v29, 0.5)
 	v32 := float32(v31 * v26)
 	v33 := fma32(v31, v10, v32)
 	v34 := math.Float32bits(v33)
@@ -110,10 +102,7 @@ func NormCDFInvF32(x float32) float32 {
 				v79 := v63
 				if v76 {
 					v80 := v68 < 1.1754944e-38
-					v81 := float32(1)
-					if v80 {
-						v81 = 4.2949673e+09
-					}
+					v81 := choose32(v80, 4.2949673e+09, 1)
 					v82 := float32(v68 * v81)
 					v83 := math.Float32bits(v82)
 					v84 := v83 & 0x7fffff
@@ -133,10 +122,7 @@ func NormCDFInvF32(x float32) float32 {
 					v98 := v97 >> 23
 					v99 := v98 - 0x7f
 					v100 := float32(int32(v99))
-					v101 := float32(0)
-					if v80 {
-						v101 = 32
-					}
+					v101 := choose32(v80, 32, 0)
 					v102 := v100 - v101
 					v103 := v90 + v102
 					v77, v78, v79 = v95, v103, v96
@@ -144,10 +130,10 @@ func NormCDFInvF32(x float32) float32 {
 				v64, v65, v66 = v77, v78, v79
 			}
 			v104 := math.Float32bits(v66)
-			v105 := math.Float32frombits(table52fa328b[v104&15])
+			v105 := *(*float32)(unsafe.Pointer(&table52fa328b[v104&15]))
 			v106 := fma32(v64, v105, -1)
-			v107 := math.Float32frombits(tablea9dbce77[v104&15])
-			v108 := math.Float32frombits(table668e5cb4[v104&15])
+			v107 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v104&15]))
+			v108 := *(*float32)(unsafe.Pointer(&table668e5cb4[v104&15]))
 			v109 := fma32(v65, 0.69314575, v107)
 			v110 := fma32(v65, 1.4286068e-06, v108)
 			v111 := fma32(-0.2502949, v106, 0.3335297)
@@ -161,24 +147,24 @@ func NormCDFInvF32(x float32) float32 {
 			v119 := float32(math.Sqrt(float64(v118)))
 			v120 := math.Float32bits(v119)
 			v121 := v120 >> 23
-			v122 := math.Float32frombits(table11fc3289[v121&3])
-			v123 := math.Float32frombits(table1648fd74[v121&3])
+			v122 := *(*float32)(unsafe.Pointer(&table11fc3289[v121&3]))
+			v123 := *(*float32)(unsafe.Pointer(&table1648fd74[v121&3]))
 			v124 := v119 - v123
-			v125 := math.Float32frombits(table3d7df49f[v121&3])
+			v125 := *(*float32)(unsafe.Pointer(&table3d7df49f[v121&3]))
 			v126 := float32(v124 * v124)
-			v127 := math.Float32frombits(table7de12e82[v121&3])
-			v128 := math.Float32frombits(tablef4571e8d[v121&3])
+			v127 := *(*float32)(unsafe.Pointer(&table7de12e82[v121&3]))
+			v128 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v121&3]))
 			v129 := fma32(v127, v124, v128)
 			v130 := fma32(v125, v126, v129)
-			v131 := math.Float32frombits(table5cba82a3[v121&3])
-			v132 := math.Float32frombits(table320ff5e9[v121&3])
+			v131 := *(*float32)(unsafe.Pointer(&table5cba82a3[v121&3]))
+			v132 := *(*float32)(unsafe.Pointer(&table320ff5e9[v121&3]))
 			v133 := fma32(v131, v124, v132)
 			v134 := fma32(v130, v126, v133)
-			v135 := math.Float32frombits(table29bfca24[v121&3])
-			v136 := math.Float32frombits(table88022d34[v121&3])
+			v135 := *(*float32)(unsafe.Pointer(&table29bfca24[v121&3]))
+			v136 := *(*float32)(unsafe.Pointer(&table88022d34[v121&3]))
 			v137 := fma32(v135, v124, v136)
 			v138 := fma32(v134, v126, v137)
-			v139 := math.Float32frombits(table95e4be52[v121&3])
+			v139 := *(*float32)(unsafe.Pointer(&table95e4be52[v121&3]))
 			v140 := fma32(v138, v124, v139)
 			v141 := v116 + v122
 			v142 := v117 + v140
@@ -204,74 +190,65 @@ func NormCDFInvF64Slice(dst, x []float64) {
 
 func NormCDFInvF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := fma64(v0, 2, -1)
+	v1 := math.FMA(v0, 2, -1)
 	v2 := v0 + v0
-	v3 := fma64(v0, -2, 2)
+	v3 := math.FMA(v0, -2, 2)
 	v4 := v2 < v3
-	v5 := v3
-	if v4 {
-		v5 = v2
-	}
+	v5 := choose64(v4, v2, v3)
 	v6 := v5 < 0.9999999999999999
-	v7 := float64(0.9999999999999999)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose64(v6, v5, 0.9999999999999999)
 	v8 := math.Float64bits(v7)
 	v9 := v8 >> 52
-	v10 := math.Float64frombits(table85592e39[v9&15])
-	v11 := math.Float64frombits(table01437160[v9&15])
+	v10 := *(*float64)(unsafe.Pointer(&table85592e39[v9&15]))
+	v11 := *(*float64)(unsafe.Pointer(&table01437160[v9&15]))
 	v12 := v7 - v11
-	v13 := math.Float64frombits(table5abb3ca3[v9&15])
+	v13 := *(*float64)(unsafe.Pointer(&table5abb3ca3[v9&15]))
 	v14 := float64(v12 * v12)
-	v15 := math.Float64frombits(table93dd4efb[v9&15])
-	v16 := math.Float64frombits(table1c9ada7b[v9&15])
-	v17 := fma64(v15, v12, v16)
-	v18 := fma64(v13, v14, v17)
-	v19 := math.Float64frombits(table4bda317e[v9&15])
-	v20 := math.Float64frombits(table2d6fc47d[v9&15])
-	v21 := fma64(v19, v12, v20)
-	v22 := fma64(v18, v14, v21)
-	v23 := math.Float64frombits(tabled5af8251[v9&15])
-	v24 := math.Float64frombits(tableda54596d[v9&15])
-	v25 := fma64(v23, v12, v24)
-	v26 := fma64(v22, v14, v25)
-	v27 := math.Float64frombits(table5474e8ec[v9&15])
-	v28 := math.Float64frombits(table7b467411[v9&15])
-	v29 := fma64(v27, v12, v28)
-	v30 := fma64(v26, v14, v29)
-	v31 := math.Float64frombits(tabledb40520c[v9&15])
-	v32 := math.Float64frombits(table9bbe2b0c[v9&15])
-	v33 := fma64(v31, v12, v32)
-	v34 := fma64(v30, v14, v33)
-	v35 := math.Float64frombits(tablee0417858[v9&15])
-	v36 := math.Float64frombits(table0930e29a[v9&15])
-	v37 := fma64(v35, v12, v36)
-	v38 := fma64(v34, v14, v37)
-	v39 := math.Float64frombits(table94f989b3[v9&15])
-	v40 := math.Float64frombits(table122865da[v9&15])
-	v41 := fma64(v39, v12, v40)
-	v42 := fma64(v38, v14, v41)
-	v43 := math.Float64frombits(tablec544c1d1[v9&15])
-	v44 := math.Float64frombits(table6b3cdccb[v9&15])
-	v45 := fma64(v43, v12, v44)
-	v46 := fma64(v42, v14, v45)
-	v47 := math.Float64frombits(table0a2e4d9d[v9&15])
-	v48 := math.Float64frombits(table669c79ac[v9&15])
-	v49 := fma64(v47, v12, v48)
-	v50 := fma64(v46, v14, v49)
-	v51 := math.Float64frombits(tabledaa1422f[v9&15])
-	v52 := fma64(v50, v12, v51)
+	v15 := *(*float64)(unsafe.Pointer(&table93dd4efb[v9&15]))
+	v16 := *(*float64)(unsafe.Pointer(&table1c9ada7b[v9&15]))
+	v17 := math.FMA(v15, v12, v16)
+	v18 := math.FMA(v13, v14, v17)
+	v19 := *(*float64)(unsafe.Pointer(&table4bda317e[v9&15]))
+	v20 := *(*float64)(unsafe.Pointer(&table2d6fc47d[v9&15]))
+	v21 := math.FMA(v19, v12, v20)
+	v22 := math.FMA(v18, v14, v21)
+	v23 := *(*float64)(unsafe.Pointer(&tabled5af8251[v9&15]))
+	v24 := *(*float64)(unsafe.Pointer(&tableda54596d[v9&15]))
+	v25 := math.FMA(v23, v12, v24)
+	v26 := math.FMA(v22, v14, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table5474e8ec[v9&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table7b467411[v9&15]))
+	v29 := math.FMA(v27, v12, v28)
+	v30 := math.FMA(v26, v14, v29)
+	v31 := *(*float64)(unsafe.Pointer(&tabledb40520c[v9&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table9bbe2b0c[v9&15]))
+	v33 := math.FMA(v31, v12, v32)
+	v34 := math.FMA(v30, v14, v33)
+	v35 := *(*float64)(unsafe.Pointer(&tablee0417858[v9&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table0930e29a[v9&15]))
+	v37 := math.FMA(v35, v12, v36)
+	v38 := math.FMA(v34, v14, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table94f989b3[v9&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table122865da[v9&15]))
+	v41 := math.FMA(v39, v12, v40)
+	v42 := math.FMA(v38, v14, v41)
+	v43 := *(*float64)(unsafe.Pointer(&tablec544c1d1[v9&15]))
+	v44 := *(*float64)(unsafe.Pointer(&table6b3cdccb[v9&15]))
+	v45 := math.FMA(v43, v12, v44)
+	v46 := math.FMA(v42, v14, v45)
+	v47 := *(*float64)(unsafe.Pointer(&table0a2e4d9d[v9&15]))
+	v48 := *(*float64)(unsafe.Pointer(&table669c79ac[v9&15]))
+	v49 := math.FMA(v47, v12, v48)
+	v50 := math.FMA(v46, v14, v49)
+	v51 := *(*float64)(unsafe.Pointer(&tabledaa1422f[v9&15]))
+	v52 := math.FMA(v50, v12, v51)
 	v53 := math.Float64bits(v1)
 	v54 := v53 & 0x7fffffffffffffff
 	v55 := math.Float64frombits(v54)
 	v56 := v55 < 0.5
-	v57 := float64(0.5)
-	if v56 {
-		v57 = v55
-	}
+	v57 := choose64(v56, v55, 0.5)
 	v58 := float64(v57 * v52)
-	v59 := fma64(v57, v10, v58)
+	v59 := math.FMA(v57, v10, v58)
 	v60 := math.Float64bits(v59)
 	v61 := v60 & 0x7fffffffffffffff
 	v62 := v53 & 0x8000000000000000
@@ -326,10 +303,7 @@ func NormCDFInvF64(x float64) float64 {
 				v105 := v89
 				if v102 {
 					v106 := v94 < 2.2250738585072014e-308
-					v107 := float64(1)
-					if v106 {
-						v107 = 1.8446744073709552e+19
-					}
+					v107 := choose64(v106, 1.8446744073709552e+19, 1)
 					v108 := float64(v94 * v107)
 					v109 := math.Float64bits(v108)
 					v110 := v109 & 0xfffffffffffff
@@ -349,10 +323,7 @@ func NormCDFInvF64(x float64) float64 {
 					v124 := v123 >> 52
 					v125 := v124 - 0x3ff
 					v126 := float64(int64(v125))
-					v127 := float64(0)
-					if v106 {
-						v127 = 64
-					}
+					v127 := choose64(v106, 64, 0)
 					v128 := v126 - v127
 					v129 := v116 + v128
 					v103, v104, v105 = v121, v129, v122
@@ -360,20 +331,20 @@ func NormCDFInvF64(x float64) float64 {
 				v90, v91, v92 = v103, v104, v105
 			}
 			v130 := math.Float64bits(v92)
-			v131 := math.Float64frombits(table83c8973f[v130&15])
-			v132 := fma64(v90, v131, -1)
-			v133 := math.Float64frombits(table7093dc26[v130&15])
-			v134 := math.Float64frombits(table1d524922[v130&15])
-			v135 := fma64(v91, 0.6931471805598903, v133)
-			v136 := fma64(v91, 5.497923018708371e-14, v134)
+			v131 := *(*float64)(unsafe.Pointer(&table83c8973f[v130&15]))
+			v132 := math.FMA(v90, v131, -1)
+			v133 := *(*float64)(unsafe.Pointer(&table7093dc26[v130&15]))
+			v134 := *(*float64)(unsafe.Pointer(&table1d524922[v130&15]))
+			v135 := math.FMA(v91, 0.6931471805598903, v133)
+			v136 := math.FMA(v91, 5.497923018708371e-14, v134)
 			v137 := float64(v132 * v132)
-			v138 := fma64(0.143114642302111, v132, -0.16666637030291037)
-			v139 := fma64(-0.1252933803511815, v137, v138)
-			v140 := fma64(0.19999981467141884, v132, -0.2500000001167285)
-			v141 := fma64(v139, v137, v140)
-			v142 := fma64(v141, v132, 0.3333333333734627)
-			v143 := fma64(v142, v132, -0.4999999999999864)
-			v144 := fma64(v137, v143, v136)
+			v138 := math.FMA(0.143114642302111, v132, -0.16666637030291037)
+			v139 := math.FMA(-0.1252933803511815, v137, v138)
+			v140 := math.FMA(0.19999981467141884, v132, -0.2500000001167285)
+			v141 := math.FMA(v139, v137, v140)
+			v142 := math.FMA(v141, v132, 0.3333333333734627)
+			v143 := math.FMA(v142, v132, -0.4999999999999864)
+			v144 := math.FMA(v137, v143, v136)
 			v145 := v132 + v144
 			v146 := -v135
 			v147 := -v145
@@ -381,45 +352,45 @@ func NormCDFInvF64(x float64) float64 {
 			v149 := float64(math.Sqrt(float64(v148)))
 			v150 := math.Float64bits(v149)
 			v151 := v150 >> 52
-			v152 := math.Float64frombits(tablebc112aa4[v151&3])
-			v153 := math.Float64frombits(table70e1c940[v151&3])
+			v152 := *(*float64)(unsafe.Pointer(&tablebc112aa4[v151&3]))
+			v153 := *(*float64)(unsafe.Pointer(&table70e1c940[v151&3]))
 			v154 := v149 - v153
-			v155 := math.Float64frombits(tablece338b0b[v151&3])
+			v155 := *(*float64)(unsafe.Pointer(&tablece338b0b[v151&3]))
 			v156 := float64(v154 * v154)
-			v157 := math.Float64frombits(tablec754a4b2[v151&3])
-			v158 := math.Float64frombits(tablef542193a[v151&3])
-			v159 := fma64(v157, v154, v158)
-			v160 := fma64(v155, v156, v159)
-			v161 := math.Float64frombits(table28be0cdd[v151&3])
-			v162 := math.Float64frombits(tabled26bf663[v151&3])
-			v163 := fma64(v161, v154, v162)
-			v164 := fma64(v160, v156, v163)
-			v165 := math.Float64frombits(table6aebbfa2[v151&3])
-			v166 := math.Float64frombits(table6086ba8b[v151&3])
-			v167 := fma64(v165, v154, v166)
-			v168 := fma64(v164, v156, v167)
-			v169 := math.Float64frombits(tablee1c35835[v151&3])
-			v170 := math.Float64frombits(table7abb4b28[v151&3])
-			v171 := fma64(v169, v154, v170)
-			v172 := fma64(v168, v156, v171)
-			v173 := math.Float64frombits(tablecc8a8cdb[v151&3])
-			v174 := math.Float64frombits(tablece0eddfe[v151&3])
-			v175 := fma64(v173, v154, v174)
-			v176 := fma64(v172, v156, v175)
-			v177 := math.Float64frombits(table21bbe9c1[v151&3])
-			v178 := math.Float64frombits(tablef357b58c[v151&3])
-			v179 := fma64(v177, v154, v178)
-			v180 := fma64(v176, v156, v179)
-			v181 := math.Float64frombits(table1d7d5363[v151&3])
-			v182 := math.Float64frombits(table2c44d979[v151&3])
-			v183 := fma64(v181, v154, v182)
-			v184 := fma64(v180, v156, v183)
-			v185 := math.Float64frombits(tablef1733257[v151&3])
-			v186 := math.Float64frombits(tabled0d8bdb1[v151&3])
-			v187 := fma64(v185, v154, v186)
-			v188 := fma64(v184, v156, v187)
-			v189 := math.Float64frombits(table44c33bc1[v151&3])
-			v190 := fma64(v188, v154, v189)
+			v157 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v151&3]))
+			v158 := *(*float64)(unsafe.Pointer(&tablef542193a[v151&3]))
+			v159 := math.FMA(v157, v154, v158)
+			v160 := math.FMA(v155, v156, v159)
+			v161 := *(*float64)(unsafe.Pointer(&table28be0cdd[v151&3]))
+			v162 := *(*float64)(unsafe.Pointer(&tabled26bf663[v151&3]))
+			v163 := math.FMA(v161, v154, v162)
+			v164 := math.FMA(v160, v156, v163)
+			v165 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v151&3]))
+			v166 := *(*float64)(unsafe.Pointer(&table6086ba8b[v151&3]))
+			v167 := math.FMA(v165, v154, v166)
+			v168 := math.FMA(v164, v156, v167)
+			v169 := *(*float64)(unsafe.Pointer(&tablee1c35835[v151&3]))
+			v170 := *(*float64)(unsafe.Pointer(&table7abb4b28[v151&3]))
+			v171 := math.FMA(v169, v154, v170)
+			v172 := math.FMA(v168, v156, v171)
+			v173 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v151&3]))
+			v174 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v151&3]))
+			v175 := math.FMA(v173, v154, v174)
+			v176 := math.FMA(v172, v156, v175)
+			v177 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v151&3]))
+			v178 := *(*float64)(unsafe.Pointer(&tablef357b58c[v151&3]))
+			v179 := math.FMA(v177, v154, v178)
+			v180 := math.FMA(v176, v156, v179)
+			v181 := *(*float64)(unsafe.Pointer(&table1d7d5363[v151&3]))
+			v182 := *(*float64)(unsafe.Pointer(&table2c44d979[v151&3]))
+			v183 := math.FMA(v181, v154, v182)
+			v184 := math.FMA(v180, v156, v183)
+			v185 := *(*float64)(unsafe.Pointer(&tablef1733257[v151&3]))
+			v186 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v151&3]))
+			v187 := math.FMA(v185, v154, v186)
+			v188 := math.FMA(v184, v156, v187)
+			v189 := *(*float64)(unsafe.Pointer(&table44c33bc1[v151&3]))
+			v190 := math.FMA(v188, v154, v189)
 			v191 := v146 + v152
 			v192 := v147 + v190
 			v193 := v191 + v192

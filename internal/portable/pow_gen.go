@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func PowF32Slice(dst, x, y []float32) {
@@ -49,10 +50,7 @@ func PowF32(x float32, y float32) float32 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 1.1754944e-38
-			v34 := float32(1)
-			if v33 {
-				v34 = 4.2949673e+09
-			}
+			v34 := choose32(v33, 4.2949673e+09, 1)
 			v35 := float32(v7 * v34)
 			v36 := math.Float32bits(v35)
 			v37 := v36 & 0x7fffff
@@ -72,10 +70,7 @@ func PowF32(x float32, y float32) float32 {
 			v51 := v50 >> 23
 			v52 := v51 - 0x7f
 			v53 := float32(int32(v52))
-			v54 := float32(0)
-			if v33 {
-				v54 = 32
-			}
+			v54 := choose32(v33, 32, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -83,10 +78,10 @@ func PowF32(x float32, y float32) float32 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float32bits(v24)
-	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v58 := *(*float32)(unsafe.Pointer(&table52fa328b[v57&15]))
 	v59 := fma32(v22, v58, -1)
-	v60 := math.Float32frombits(table419eb3f4[v57&15])
-	v61 := math.Float32frombits(table96a84bb2[v57&15])
+	v60 := *(*float32)(unsafe.Pointer(&table419eb3f4[v57&15]))
+	v61 := *(*float32)(unsafe.Pointer(&table96a84bb2[v57&15]))
 	v62 := v23 + v60
 	v63 := fma32(0.28893903, v59, -0.36098522)
 	v64 := fma32(v63, v59, 0.48089814)
@@ -106,8 +101,8 @@ func PowF32(x float32, y float32) float32 {
 	v78 := fma32(v2, v71, v77)
 	v79 := fma32(0.055503435, v78, 0.2402343)
 	v80 := fma32(v79, v78, 0.6931472)
-	v81 := math.Float32frombits(table2db08dbd[v75&15])
-	v82 := math.Float32frombits(tableed5516f3[v75&15])
+	v81 := *(*float32)(unsafe.Pointer(&table2db08dbd[v75&15]))
+	v82 := *(*float32)(unsafe.Pointer(&tableed5516f3[v75&15]))
 	v83 := fma32(v78, v80, v82)
 	v84 := fma32(v81, v83, v81)
 	v85 := math.Float32bits(v74)
@@ -130,37 +125,19 @@ func PowF32(x float32, y float32) float32 {
 		v101 := math.Float32frombits(v86)
 		v102 := float32(math.Floor(float64(v74)))
 		v103 := -126 < v102
-		v104 := float32(-126)
-		if v103 {
-			v104 = v102
-		}
+		v104 := choose32(v103, v102, -126)
 		v105 := v104 < 127
-		v106 := float32(127)
-		if v105 {
-			v106 = v104
-		}
+		v106 := choose32(v105, v104, 127)
 		v107 := v102 - v106
 		v108 := -126 < v107
-		v109 := float32(-126)
-		if v108 {
-			v109 = v107
-		}
+		v109 := choose32(v108, v107, -126)
 		v110 := v109 < 127
-		v111 := float32(127)
-		if v110 {
-			v111 = v109
-		}
+		v111 := choose32(v110, v109, 127)
 		v112 := v107 - v111
 		v113 := -126 < v112
-		v114 := float32(-126)
-		if v113 {
-			v114 = v112
-		}
+		v114 := choose32(v113, v112, -126)
 		v115 := v114 < 127
-		v116 := float32(127)
-		if v115 {
-			v116 = v114
-		}
+		v116 := choose32(v115, v114, 127)
 		v117 := v116 + 1.2583039e+07
 		v118 := math.Float32bits(v117)
 		v119 := v118 << 23
@@ -211,43 +188,25 @@ func PowF32(x float32, y float32) float32 {
 			v163 := fma32(v2, v156, v162)
 			v164 := fma32(0.055503435, v163, 0.2402343)
 			v165 := fma32(v164, v163, 0.6931472)
-			v166 := math.Float32frombits(table2db08dbd[v160&15])
-			v167 := math.Float32frombits(tableed5516f3[v160&15])
+			v166 := *(*float32)(unsafe.Pointer(&table2db08dbd[v160&15]))
+			v167 := *(*float32)(unsafe.Pointer(&tableed5516f3[v160&15]))
 			v168 := fma32(v163, v165, v167)
 			v169 := fma32(v166, v168, v166)
 			v170 := float32(math.Floor(float64(v159)))
 			v171 := -126 < v170
-			v172 := float32(-126)
-			if v171 {
-				v172 = v170
-			}
+			v172 := choose32(v171, v170, -126)
 			v173 := v172 < 127
-			v174 := float32(127)
-			if v173 {
-				v174 = v172
-			}
+			v174 := choose32(v173, v172, 127)
 			v175 := v170 - v174
 			v176 := -126 < v175
-			v177 := float32(-126)
-			if v176 {
-				v177 = v175
-			}
+			v177 := choose32(v176, v175, -126)
 			v178 := v177 < 127
-			v179 := float32(127)
-			if v178 {
-				v179 = v177
-			}
+			v179 := choose32(v178, v177, 127)
 			v180 := v175 - v179
 			v181 := -126 < v180
-			v182 := float32(-126)
-			if v181 {
-				v182 = v180
-			}
+			v182 := choose32(v181, v180, -126)
 			v183 := v182 < 127
-			v184 := float32(127)
-			if v183 {
-				v184 = v182
-			}
+			v184 := choose32(v183, v182, 127)
 			v185 := v184 + 1.2583039e+07
 			v186 := math.Float32bits(v185)
 			v187 := v186 << 23
@@ -290,22 +249,13 @@ func PowF32(x float32, y float32) float32 {
 		v222 := float32(v221 * v2)
 		v223 := 0 < v222
 		v224 := v222 < 0
-		v225 := float32(1)
-		if v224 {
-			v225 = 0
-		}
+		v225 := choose32(v224, 0, 1)
 		v226 := v225
 		if v223 {
 			v226 = math.Float32frombits(0x7f800000)
 		}
-		v227 := v226
-		if v133 {
-			v227 = v135
-		}
-		v228 := float32(0)
-		if v206 {
-			v228 = v0
-		}
+		v227 := choose32(v133, v135, v226)
+		v228 := choose32(v206, v0, 0)
 		v229 := math.Float32bits(v227)
 		v230 := v229 & 0x7fffffff
 		v231 := math.Float32bits(v228)
@@ -364,10 +314,7 @@ func PowF64(x float64, y float64) float64 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 2.2250738585072014e-308
-			v34 := float64(1)
-			if v33 {
-				v34 = 1.8446744073709552e+19
-			}
+			v34 := choose64(v33, 1.8446744073709552e+19, 1)
 			v35 := float64(v7 * v34)
 			v36 := math.Float64bits(v35)
 			v37 := v36 & 0xfffffffffffff
@@ -387,10 +334,7 @@ func PowF64(x float64, y float64) float64 {
 			v51 := v50 >> 52
 			v52 := v51 - 0x3ff
 			v53 := float64(int64(v52))
-			v54 := float64(0)
-			if v33 {
-				v54 = 64
-			}
+			v54 := choose64(v33, 64, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -398,42 +342,42 @@ func PowF64(x float64, y float64) float64 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float64bits(v24)
-	v58 := math.Float64frombits(table83c8973f[v57&15])
-	v59 := fma64(v22, v58, -1)
+	v58 := *(*float64)(unsafe.Pointer(&table83c8973f[v57&15]))
+	v59 := math.FMA(v22, v58, -1)
 	v60 := float64(v59 * v59)
-	v61 := math.Float64frombits(tableb03d3bb1[v57&15])
-	v62 := math.Float64frombits(tableed96b952[v57&15])
+	v61 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v57&15]))
+	v62 := *(*float64)(unsafe.Pointer(&tableed96b952[v57&15]))
 	v63 := v23 + v61
-	v64 := fma64(0.16066799583984806, v59, -0.18033651886214794)
-	v65 := fma64(-0.14463222728463926, v60, v64)
-	v66 := fma64(0.20609893036931112, v59, -0.24044917359042264)
-	v67 := fma64(v65, v60, v66)
-	v68 := fma64(0.2885390083216478, v59, -0.3606737602222609)
-	v69 := fma64(v67, v60, v68)
-	v70 := fma64(0.48089834696296785, v59, -0.7213475204444817)
-	v71 := fma64(v69, v60, v70)
-	v72 := fma64(v71, v59, 2.0826301795764362e-17)
-	v73 := fma64(1.4426950408889634, v59, v63)
+	v64 := math.FMA(0.16066799583984806, v59, -0.18033651886214794)
+	v65 := math.FMA(-0.14463222728463926, v60, v64)
+	v66 := math.FMA(0.20609893036931112, v59, -0.24044917359042264)
+	v67 := math.FMA(v65, v60, v66)
+	v68 := math.FMA(0.2885390083216478, v59, -0.3606737602222609)
+	v69 := math.FMA(v67, v60, v68)
+	v70 := math.FMA(0.48089834696296785, v59, -0.7213475204444817)
+	v71 := math.FMA(v69, v60, v70)
+	v72 := math.FMA(v71, v59, 2.0826301795764362e-17)
+	v73 := math.FMA(1.4426950408889634, v59, v63)
 	v74 := v63 - v73
-	v75 := fma64(1.4426950408889634, v59, v74)
-	v76 := fma64(v72, v59, v62)
+	v75 := math.FMA(1.4426950408889634, v59, v74)
+	v76 := math.FMA(v72, v59, v62)
 	v77 := v75 + v76
 	v78 := v73 + v77
-	v79 := fma64(v2, v78, 4.22212465065984e+14)
+	v79 := math.FMA(v2, v78, 4.22212465065984e+14)
 	v80 := v79 - 4.22212465065984e+14
 	v81 := math.Float64bits(v79)
 	v82 := -v80
-	v83 := fma64(v2, v73, v82)
-	v84 := fma64(v2, v77, v83)
-	v85 := fma64(0.000154038166691529, v84, 0.0013333818917363243)
-	v86 := fma64(v85, v84, 0.009618129105686456)
-	v87 := fma64(v86, v84, 0.05550410865212271)
-	v88 := fma64(v87, v84, 0.2402265069591011)
-	v89 := fma64(v88, v84, 0.6931471805599468)
-	v90 := math.Float64frombits(table3fc24b98[v81&15])
-	v91 := math.Float64frombits(tableeafa5a81[v81&15])
-	v92 := fma64(v84, v89, v91)
-	v93 := fma64(v90, v92, v90)
+	v83 := math.FMA(v2, v73, v82)
+	v84 := math.FMA(v2, v77, v83)
+	v85 := math.FMA(0.000154038166691529, v84, 0.0013333818917363243)
+	v86 := math.FMA(v85, v84, 0.009618129105686456)
+	v87 := math.FMA(v86, v84, 0.05550410865212271)
+	v88 := math.FMA(v87, v84, 0.2402265069591011)
+	v89 := math.FMA(v88, v84, 0.6931471805599468)
+	v90 := *(*float64)(unsafe.Pointer(&table3fc24b98[v81&15]))
+	v91 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v81&15]))
+	v92 := math.FMA(v84, v89, v91)
+	v93 := math.FMA(v90, v92, v90)
 	v94 := math.Float64bits(v80)
 	v95 := v94 & 0x7fffffffffffffff
 	v96 := v95 < 0x408fe80000000000
@@ -454,37 +398,19 @@ func PowF64(x float64, y float64) float64 {
 		v110 := math.Float64frombits(v95)
 		v111 := float64(math.Floor(float64(v80)))
 		v112 := -1022 < v111
-		v113 := float64(-1022)
-		if v112 {
-			v113 = v111
-		}
+		v113 := choose64(v112, v111, -1022)
 		v114 := v113 < 1023
-		v115 := float64(1023)
-		if v114 {
-			v115 = v113
-		}
+		v115 := choose64(v114, v113, 1023)
 		v116 := v111 - v115
 		v117 := -1022 < v116
-		v118 := float64(-1022)
-		if v117 {
-			v118 = v116
-		}
+		v118 := choose64(v117, v116, -1022)
 		v119 := v118 < 1023
-		v120 := float64(1023)
-		if v119 {
-			v120 = v118
-		}
+		v120 := choose64(v119, v118, 1023)
 		v121 := v116 - v120
 		v122 := -1022 < v121
-		v123 := float64(-1022)
-		if v122 {
-			v123 = v121
-		}
+		v123 := choose64(v122, v121, -1022)
 		v124 := v123 < 1023
-		v125 := float64(1023)
-		if v124 {
-			v125 = v123
-		}
+		v125 := choose64(v124, v123, 1023)
 		v126 := v125 + 6.755399441056767e+15
 		v127 := math.Float64bits(v126)
 		v128 := v127 << 52
@@ -505,81 +431,63 @@ func PowF64(x float64, y float64) float64 {
 		v143 := v102 && v142
 		v144 := v140
 		if v143 {
-			v145 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
-			v146 := fma64(0.13153025994973605, v60, v145)
-			v147 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
-			v148 := fma64(v146, v60, v147)
-			v149 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
-			v150 := fma64(v148, v60, v149)
-			v151 := fma64(v150, v59, -0.36067376022222003)
-			v152 := fma64(v151, v59, 2.5288808324062953e-17)
+			v145 := math.FMA(-0.14462071505614207, v59, 0.16029898718543176)
+			v146 := math.FMA(0.13153025994973605, v60, v145)
+			v147 := math.FMA(-0.18033651966400902, v59, 0.2060992917969285)
+			v148 := math.FMA(v146, v60, v147)
+			v149 := math.FMA(-0.24044917363215565, v59, 0.28853900817774797)
+			v150 := math.FMA(v148, v60, v149)
+			v151 := math.FMA(v150, v59, -0.36067376022222003)
+			v152 := math.FMA(v151, v59, 2.5288808324062953e-17)
 			v153 := 0.4808983469629878 + v152
 			v154 := 0.4808983469629878 - v153
 			v155 := v154 + v152
-			v156 := fma64(v153, v59, -0.7213475204444817)
+			v156 := math.FMA(v153, v59, -0.7213475204444817)
 			v157 := -0.7213475204444817 - v156
-			v158 := fma64(v153, v59, v157)
-			v159 := fma64(v155, v59, -1.0177636870465517e-17)
+			v158 := math.FMA(v153, v59, v157)
+			v159 := math.FMA(v155, v59, -1.0177636870465517e-17)
 			v160 := v158 + v159
-			v161 := fma64(v156, v59, 1.4426950408889634)
+			v161 := math.FMA(v156, v59, 1.4426950408889634)
 			v162 := 1.4426950408889634 - v161
-			v163 := fma64(v156, v59, v162)
-			v164 := fma64(v160, v59, 2.0355273740931033e-17)
+			v163 := math.FMA(v156, v59, v162)
+			v164 := math.FMA(v160, v59, 2.0355273740931033e-17)
 			v165 := v163 + v164
-			v166 := fma64(v161, v59, v63)
+			v166 := math.FMA(v161, v59, v63)
 			v167 := v63 - v166
-			v168 := fma64(v161, v59, v167)
-			v169 := fma64(v165, v59, v62)
+			v168 := math.FMA(v161, v59, v167)
+			v169 := math.FMA(v165, v59, v62)
 			v170 := v168 + v169
 			v171 := v166 + v170
-			v172 := fma64(v2, v171, 4.22212465065984e+14)
+			v172 := math.FMA(v2, v171, 4.22212465065984e+14)
 			v173 := v172 - 4.22212465065984e+14
 			v174 := math.Float64bits(v172)
 			v175 := -v173
-			v176 := fma64(v2, v166, v175)
-			v177 := fma64(v2, v170, v176)
-			v178 := fma64(0.000154038166691529, v177, 0.0013333818917363243)
-			v179 := fma64(v178, v177, 0.009618129105686456)
-			v180 := fma64(v179, v177, 0.05550410865212271)
-			v181 := fma64(v180, v177, 0.2402265069591011)
-			v182 := fma64(v181, v177, 0.6931471805599468)
-			v183 := math.Float64frombits(table3fc24b98[v174&15])
-			v184 := math.Float64frombits(tableeafa5a81[v174&15])
-			v185 := fma64(v177, v182, v184)
-			v186 := fma64(v183, v185, v183)
+			v176 := math.FMA(v2, v166, v175)
+			v177 := math.FMA(v2, v170, v176)
+			v178 := math.FMA(0.000154038166691529, v177, 0.0013333818917363243)
+			v179 := math.FMA(v178, v177, 0.009618129105686456)
+			v180 := math.FMA(v179, v177, 0.05550410865212271)
+			v181 := math.FMA(v180, v177, 0.2402265069591011)
+			v182 := math.FMA(v181, v177, 0.6931471805599468)
+			v183 := *(*float64)(unsafe.Pointer(&table3fc24b98[v174&15]))
+			v184 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v174&15]))
+			v185 := math.FMA(v177, v182, v184)
+			v186 := math.FMA(v183, v185, v183)
 			v187 := float64(math.Floor(float64(v173)))
 			v188 := -1022 < v187
-			v189 := float64(-1022)
-			if v188 {
-				v189 = v187
-			}
+			v189 := choose64(v188, v187, -1022)
 			v190 := v189 < 1023
-			v191 := float64(1023)
-			if v190 {
-				v191 = v189
-			}
+			v191 := choose64(v190, v189, 1023)
 			v192 := v187 - v191
 			v193 := -1022 < v192
-			v194 := float64(-1022)
-			if v193 {
-				v194 = v192
-			}
+			v194 := choose64(v193, v192, -1022)
 			v195 := v194 < 1023
-			v196 := float64(1023)
-			if v195 {
-				v196 = v194
-			}
+			v196 := choose64(v195, v194, 1023)
 			v197 := v192 - v196
 			v198 := -1022 < v197
-			v199 := float64(-1022)
-			if v198 {
-				v199 = v197
-			}
+			v199 := choose64(v198, v197, -1022)
 			v200 := v199 < 1023
-			v201 := float64(1023)
-			if v200 {
-				v201 = v199
-			}
+			v201 := choose64(v200, v199, 1023)
 			v202 := v201 + 6.755399441056767e+15
 			v203 := math.Float64bits(v202)
 			v204 := v203 << 52
@@ -599,7 +507,7 @@ func PowF64(x float64, y float64) float64 {
 		}
 		v217 := float64(v2 * 0.5)
 		v218 := float64(math.RoundToEven(float64(v217)))
-		v219 := fma64(v218, -2, v2)
+		v219 := math.FMA(v218, -2, v2)
 		v220 := math.Float64bits(v219)
 		v221 := v220 & 0x7fffffffffffffff
 		v222 := math.Float64frombits(v221)
@@ -622,22 +530,13 @@ func PowF64(x float64, y float64) float64 {
 		v239 := float64(v238 * v2)
 		v240 := 0 < v239
 		v241 := v239 < 0
-		v242 := float64(1)
-		if v241 {
-			v242 = 0
-		}
+		v242 := choose64(v241, 0, 1)
 		v243 := v242
 		if v240 {
 			v243 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v244 := v243
-		if v142 {
-			v244 = v144
-		}
-		v245 := float64(0)
-		if v223 {
-			v245 = v0
-		}
+		v244 := choose64(v142, v144, v243)
+		v245 := choose64(v223, v0, 0)
 		v246 := math.Float64bits(v244)
 		v247 := v246 & 0x7fffffffffffffff
 		v248 := math.Float64bits(v245)

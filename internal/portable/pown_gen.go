@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func PownF32Slice(dst, x []float32, n []int32) {
@@ -49,10 +50,7 @@ func PownF32(x float32, n int32) float32 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 1.1754944e-38
-			v34 := float32(1)
-			if v33 {
-				v34 = 4.2949673e+09
-			}
+			v34 := choose32(v33, 4.2949673e+09, 1)
 			v35 := float32(v7 * v34)
 			v36 := math.Float32bits(v35)
 			v37 := v36 & 0x7fffff
@@ -72,10 +70,7 @@ func PownF32(x float32, n int32) float32 {
 			v51 := v50 >> 23
 			v52 := v51 - 0x7f
 			v53 := float32(int32(v52))
-			v54 := float32(0)
-			if v33 {
-				v54 = 32
-			}
+			v54 := choose32(v33, 32, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -83,7 +78,7 @@ func PownF32(x float32, n int32) float32 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float32bits(v24)
-	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v58 := *(*float32)(unsafe.Pointer(&table52fa328b[v57&15]))
 	v59 := fma32(v22, v58, -1)
 	v60 := v2 + 0x200000
 	v61 := v60 < 0x400000
@@ -102,8 +97,8 @@ func PownF32(x float32, n int32) float32 {
 		v73 := v72 + v70
 		v64, v65 = v71, v73
 	}
-	v74 := math.Float32frombits(table419eb3f4[v57&15])
-	v75 := math.Float32frombits(table96a84bb2[v57&15])
+	v74 := *(*float32)(unsafe.Pointer(&table419eb3f4[v57&15]))
+	v75 := *(*float32)(unsafe.Pointer(&table96a84bb2[v57&15]))
 	v76 := v23 + v74
 	v77 := fma32(0.28893903, v59, -0.36098522)
 	v78 := fma32(v77, v59, 0.48089814)
@@ -123,8 +118,8 @@ func PownF32(x float32, n int32) float32 {
 	v92 := fma32(v64, v85, v91)
 	v93 := fma32(0.055503435, v92, 0.2402343)
 	v94 := fma32(v93, v92, 0.6931472)
-	v95 := math.Float32frombits(table2db08dbd[v89&15])
-	v96 := math.Float32frombits(tableed5516f3[v89&15])
+	v95 := *(*float32)(unsafe.Pointer(&table2db08dbd[v89&15]))
+	v96 := *(*float32)(unsafe.Pointer(&tableed5516f3[v89&15]))
 	v97 := fma32(v92, v94, v96)
 	v98 := fma32(v95, v97, v95)
 	v99 := math.Float32bits(v88)
@@ -147,37 +142,19 @@ func PownF32(x float32, n int32) float32 {
 		v115 := math.Float32frombits(v100)
 		v116 := float32(math.Floor(float64(v88)))
 		v117 := -126 < v116
-		v118 := float32(-126)
-		if v117 {
-			v118 = v116
-		}
+		v118 := choose32(v117, v116, -126)
 		v119 := v118 < 127
-		v120 := float32(127)
-		if v119 {
-			v120 = v118
-		}
+		v120 := choose32(v119, v118, 127)
 		v121 := v116 - v120
 		v122 := -126 < v121
-		v123 := float32(-126)
-		if v122 {
-			v123 = v121
-		}
+		v123 := choose32(v122, v121, -126)
 		v124 := v123 < 127
-		v125 := float32(127)
-		if v124 {
-			v125 = v123
-		}
+		v125 := choose32(v124, v123, 127)
 		v126 := v121 - v125
 		v127 := -126 < v126
-		v128 := float32(-126)
-		if v127 {
-			v128 = v126
-		}
+		v128 := choose32(v127, v126, -126)
 		v129 := v128 < 127
-		v130 := float32(127)
-		if v129 {
-			v130 = v128
-		}
+		v130 := choose32(v129, v128, 127)
 		v131 := v130 + 1.2583039e+07
 		v132 := math.Float32bits(v131)
 		v133 := v132 << 23
@@ -230,43 +207,25 @@ func PownF32(x float32, n int32) float32 {
 			v179 := fma32(v64, v172, v178)
 			v180 := fma32(0.055503435, v179, 0.2402343)
 			v181 := fma32(v180, v179, 0.6931472)
-			v182 := math.Float32frombits(table2db08dbd[v176&15])
-			v183 := math.Float32frombits(tableed5516f3[v176&15])
+			v182 := *(*float32)(unsafe.Pointer(&table2db08dbd[v176&15]))
+			v183 := *(*float32)(unsafe.Pointer(&tableed5516f3[v176&15]))
 			v184 := fma32(v179, v181, v183)
 			v185 := fma32(v182, v184, v182)
 			v186 := float32(math.Floor(float64(v175)))
 			v187 := -126 < v186
-			v188 := float32(-126)
-			if v187 {
-				v188 = v186
-			}
+			v188 := choose32(v187, v186, -126)
 			v189 := v188 < 127
-			v190 := float32(127)
-			if v189 {
-				v190 = v188
-			}
+			v190 := choose32(v189, v188, 127)
 			v191 := v186 - v190
 			v192 := -126 < v191
-			v193 := float32(-126)
-			if v192 {
-				v193 = v191
-			}
+			v193 := choose32(v192, v191, -126)
 			v194 := v193 < 127
-			v195 := float32(127)
-			if v194 {
-				v195 = v193
-			}
+			v195 := choose32(v194, v193, 127)
 			v196 := v191 - v195
 			v197 := -126 < v196
-			v198 := float32(-126)
-			if v197 {
-				v198 = v196
-			}
+			v198 := choose32(v197, v196, -126)
 			v199 := v198 < 127
-			v200 := float32(127)
-			if v199 {
-				v200 = v198
-			}
+			v200 := choose32(v199, v198, 127)
 			v201 := v200 + 1.2583039e+07
 			v202 := math.Float32bits(v201)
 			v203 := v202 << 23
@@ -292,18 +251,12 @@ func PownF32(x float32, n int32) float32 {
 		v221 := float32(v220 * v64)
 		v222 := 0 < v221
 		v223 := v221 < 0
-		v224 := float32(1)
-		if v223 {
-			v224 = 0
-		}
+		v224 := choose32(v223, 0, 1)
 		v225 := v224
 		if v222 {
 			v225 = math.Float32frombits(0x7f800000)
 		}
-		v226 := v225
-		if v147 {
-			v226 = v149
-		}
+		v226 := choose32(v147, v149, v225)
 		v227 := v2 & 0x1
 		v228 := v227 == 0x0
 		v229 := math.Float32bits(v226)
@@ -311,10 +264,7 @@ func PownF32(x float32, n int32) float32 {
 		v231 := v1 & 0x80000000
 		v232 := v230 | v231
 		v233 := math.Float32frombits(v232)
-		v234 := v233
-		if v228 {
-			v234 = v226
-		}
+		v234 := choose32(v228, v226, v233)
 		v235 := v234
 		if v219 {
 			v235 = math.Float32frombits(0x7fc00000)
@@ -367,10 +317,7 @@ func PownF64(x float64, n int32) float64 {
 		v32 := v21
 		if v29 {
 			v33 := v7 < 2.2250738585072014e-308
-			v34 := float64(1)
-			if v33 {
-				v34 = 1.8446744073709552e+19
-			}
+			v34 := choose64(v33, 1.8446744073709552e+19, 1)
 			v35 := float64(v7 * v34)
 			v36 := math.Float64bits(v35)
 			v37 := v36 & 0xfffffffffffff
@@ -390,10 +337,7 @@ func PownF64(x float64, n int32) float64 {
 			v51 := v50 >> 52
 			v52 := v51 - 0x3ff
 			v53 := float64(int64(v52))
-			v54 := float64(0)
-			if v33 {
-				v54 = 64
-			}
+			v54 := choose64(v33, 64, 0)
 			v55 := v53 - v54
 			v56 := v43 + v55
 			v30, v31, v32 = v48, v56, v49
@@ -401,43 +345,43 @@ func PownF64(x float64, n int32) float64 {
 		v22, v23, v24 = v30, v31, v32
 	}
 	v57 := math.Float64bits(v24)
-	v58 := math.Float64frombits(table83c8973f[v57&15])
-	v59 := fma64(v22, v58, -1)
+	v58 := *(*float64)(unsafe.Pointer(&table83c8973f[v57&15]))
+	v59 := math.FMA(v22, v58, -1)
 	v60 := float64(int64(v2))
 	v61 := float64(v59 * v59)
-	v62 := math.Float64frombits(tableb03d3bb1[v57&15])
-	v63 := math.Float64frombits(tableed96b952[v57&15])
+	v62 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v57&15]))
+	v63 := *(*float64)(unsafe.Pointer(&tableed96b952[v57&15]))
 	v64 := v23 + v62
-	v65 := fma64(0.16066799583984806, v59, -0.18033651886214794)
-	v66 := fma64(-0.14463222728463926, v61, v65)
-	v67 := fma64(0.20609893036931112, v59, -0.24044917359042264)
-	v68 := fma64(v66, v61, v67)
-	v69 := fma64(0.2885390083216478, v59, -0.3606737602222609)
-	v70 := fma64(v68, v61, v69)
-	v71 := fma64(0.48089834696296785, v59, -0.7213475204444817)
-	v72 := fma64(v70, v61, v71)
-	v73 := fma64(v72, v59, 2.0826301795764362e-17)
-	v74 := fma64(1.4426950408889634, v59, v64)
+	v65 := math.FMA(0.16066799583984806, v59, -0.18033651886214794)
+	v66 := math.FMA(-0.14463222728463926, v61, v65)
+	v67 := math.FMA(0.20609893036931112, v59, -0.24044917359042264)
+	v68 := math.FMA(v66, v61, v67)
+	v69 := math.FMA(0.2885390083216478, v59, -0.3606737602222609)
+	v70 := math.FMA(v68, v61, v69)
+	v71 := math.FMA(0.48089834696296785, v59, -0.7213475204444817)
+	v72 := math.FMA(v70, v61, v71)
+	v73 := math.FMA(v72, v59, 2.0826301795764362e-17)
+	v74 := math.FMA(1.4426950408889634, v59, v64)
 	v75 := v64 - v74
-	v76 := fma64(1.4426950408889634, v59, v75)
-	v77 := fma64(v73, v59, v63)
+	v76 := math.FMA(1.4426950408889634, v59, v75)
+	v77 := math.FMA(v73, v59, v63)
 	v78 := v76 + v77
 	v79 := v74 + v78
-	v80 := fma64(v60, v79, 4.22212465065984e+14)
+	v80 := math.FMA(v60, v79, 4.22212465065984e+14)
 	v81 := v80 - 4.22212465065984e+14
 	v82 := math.Float64bits(v80)
 	v83 := -v81
-	v84 := fma64(v60, v74, v83)
-	v85 := fma64(v60, v78, v84)
-	v86 := fma64(0.000154038166691529, v85, 0.0013333818917363243)
-	v87 := fma64(v86, v85, 0.009618129105686456)
-	v88 := fma64(v87, v85, 0.05550410865212271)
-	v89 := fma64(v88, v85, 0.2402265069591011)
-	v90 := fma64(v89, v85, 0.6931471805599468)
-	v91 := math.Float64frombits(table3fc24b98[v82&15])
-	v92 := math.Float64frombits(tableeafa5a81[v82&15])
-	v93 := fma64(v85, v90, v92)
-	v94 := fma64(v91, v93, v91)
+	v84 := math.FMA(v60, v74, v83)
+	v85 := math.FMA(v60, v78, v84)
+	v86 := math.FMA(0.000154038166691529, v85, 0.0013333818917363243)
+	v87 := math.FMA(v86, v85, 0.009618129105686456)
+	v88 := math.FMA(v87, v85, 0.05550410865212271)
+	v89 := math.FMA(v88, v85, 0.2402265069591011)
+	v90 := math.FMA(v89, v85, 0.6931471805599468)
+	v91 := *(*float64)(unsafe.Pointer(&table3fc24b98[v82&15]))
+	v92 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v82&15]))
+	v93 := math.FMA(v85, v90, v92)
+	v94 := math.FMA(v91, v93, v91)
 	v95 := math.Float64bits(v81)
 	v96 := v95 & 0x7fffffffffffffff
 	v97 := v96 < 0x408fe80000000000
@@ -458,37 +402,19 @@ func PownF64(x float64, n int32) float64 {
 		v111 := math.Float64frombits(v96)
 		v112 := float64(math.Floor(float64(v81)))
 		v113 := -1022 < v112
-		v114 := float64(-1022)
-		if v113 {
-			v114 = v112
-		}
+		v114 := choose64(v113, v112, -1022)
 		v115 := v114 < 1023
-		v116 := float64(1023)
-		if v115 {
-			v116 = v114
-		}
+		v116 := choose64(v115, v114, 1023)
 		v117 := v112 - v116
 		v118 := -1022 < v117
-		v119 := float64(-1022)
-		if v118 {
-			v119 = v117
-		}
+		v119 := choose64(v118, v117, -1022)
 		v120 := v119 < 1023
-		v121 := float64(1023)
-		if v120 {
-			v121 = v119
-		}
+		v121 := choose64(v120, v119, 1023)
 		v122 := v117 - v121
 		v123 := -1022 < v122
-		v124 := float64(-1022)
-		if v123 {
-			v124 = v122
-		}
+		v124 := choose64(v123, v122, -1022)
 		v125 := v124 < 1023
-		v126 := float64(1023)
-		if v125 {
-			v126 = v124
-		}
+		v126 := choose64(v125, v124, 1023)
 		v127 := v126 + 6.755399441056767e+15
 		v128 := math.Float64bits(v127)
 		v129 := v128 << 52
@@ -509,81 +435,63 @@ func PownF64(x float64, n int32) float64 {
 		v144 := v103 && v143
 		v145 := v141
 		if v144 {
-			v146 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
-			v147 := fma64(0.13153025994973605, v61, v146)
-			v148 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
-			v149 := fma64(v147, v61, v148)
-			v150 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
-			v151 := fma64(v149, v61, v150)
-			v152 := fma64(v151, v59, -0.36067376022222003)
-			v153 := fma64(v152, v59, 2.5288808324062953e-17)
+			v146 := math.FMA(-0.14462071505614207, v59, 0.16029898718543176)
+			v147 := math.FMA(0.13153025994973605, v61, v146)
+			v148 := math.FMA(-0.18033651966400902, v59, 0.2060992917969285)
+			v149 := math.FMA(v147, v61, v148)
+			v150 := math.FMA(-0.24044917363215565, v59, 0.28853900817774797)
+			v151 := math.FMA(v149, v61, v150)
+			v152 := math.FMA(v151, v59, -0.36067376022222003)
+			v153 := math.FMA(v152, v59, 2.5288808324062953e-17)
 			v154 := 0.4808983469629878 + v153
 			v155 := 0.4808983469629878 - v154
 			v156 := v155 + v153
-			v157 := fma64(v154, v59, -0.7213475204444817)
+			v157 := math.FMA(v154, v59, -0.7213475204444817)
 			v158 := -0.7213475204444817 - v157
-			v159 := fma64(v154, v59, v158)
-			v160 := fma64(v156, v59, -1.0177636870465517e-17)
+			v159 := math.FMA(v154, v59, v158)
+			v160 := math.FMA(v156, v59, -1.0177636870465517e-17)
 			v161 := v159 + v160
-			v162 := fma64(v157, v59, 1.4426950408889634)
+			v162 := math.FMA(v157, v59, 1.4426950408889634)
 			v163 := 1.4426950408889634 - v162
-			v164 := fma64(v157, v59, v163)
-			v165 := fma64(v161, v59, 2.0355273740931033e-17)
+			v164 := math.FMA(v157, v59, v163)
+			v165 := math.FMA(v161, v59, 2.0355273740931033e-17)
 			v166 := v164 + v165
-			v167 := fma64(v162, v59, v64)
+			v167 := math.FMA(v162, v59, v64)
 			v168 := v64 - v167
-			v169 := fma64(v162, v59, v168)
-			v170 := fma64(v166, v59, v63)
+			v169 := math.FMA(v162, v59, v168)
+			v170 := math.FMA(v166, v59, v63)
 			v171 := v169 + v170
 			v172 := v167 + v171
-			v173 := fma64(v60, v172, 4.22212465065984e+14)
+			v173 := math.FMA(v60, v172, 4.22212465065984e+14)
 			v174 := v173 - 4.22212465065984e+14
 			v175 := math.Float64bits(v173)
 			v176 := -v174
-			v177 := fma64(v60, v167, v176)
-			v178 := fma64(v60, v171, v177)
-			v179 := fma64(0.000154038166691529, v178, 0.0013333818917363243)
-			v180 := fma64(v179, v178, 0.009618129105686456)
-			v181 := fma64(v180, v178, 0.05550410865212271)
-			v182 := fma64(v181, v178, 0.2402265069591011)
-			v183 := fma64(v182, v178, 0.6931471805599468)
-			v184 := math.Float64frombits(table3fc24b98[v175&15])
-			v185 := math.Float64frombits(tableeafa5a81[v175&15])
-			v186 := fma64(v178, v183, v185)
-			v187 := fma64(v184, v186, v184)
+			v177 := math.FMA(v60, v167, v176)
+			v178 := math.FMA(v60, v171, v177)
+			v179 := math.FMA(0.000154038166691529, v178, 0.0013333818917363243)
+			v180 := math.FMA(v179, v178, 0.009618129105686456)
+			v181 := math.FMA(v180, v178, 0.05550410865212271)
+			v182 := math.FMA(v181, v178, 0.2402265069591011)
+			v183 := math.FMA(v182, v178, 0.6931471805599468)
+			v184 := *(*float64)(unsafe.Pointer(&table3fc24b98[v175&15]))
+			v185 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v175&15]))
+			v186 := math.FMA(v178, v183, v185)
+			v187 := math.FMA(v184, v186, v184)
 			v188 := float64(math.Floor(float64(v174)))
 			v189 := -1022 < v188
-			v190 := float64(-1022)
-			if v189 {
-				v190 = v188
-			}
+			v190 := choose64(v189, v188, -1022)
 			v191 := v190 < 1023
-			v192 := float64(1023)
-			if v191 {
-				v192 = v190
-			}
+			v192 := choose64(v191, v190, 1023)
 			v193 := v188 - v192
 			v194 := -1022 < v193
-			v195 := float64(-1022)
-			if v194 {
-				v195 = v193
-			}
+			v195 := choose64(v194, v193, -1022)
 			v196 := v195 < 1023
-			v197 := float64(1023)
-			if v196 {
-				v197 = v195
-			}
+			v197 := choose64(v196, v195, 1023)
 			v198 := v193 - v197
 			v199 := -1022 < v198
-			v200 := float64(-1022)
-			if v199 {
-				v200 = v198
-			}
+			v200 := choose64(v199, v198, -1022)
 			v201 := v200 < 1023
-			v202 := float64(1023)
-			if v201 {
-				v202 = v200
-			}
+			v202 := choose64(v201, v200, 1023)
 			v203 := v202 + 6.755399441056767e+15
 			v204 := math.Float64bits(v203)
 			v205 := v204 << 52
@@ -609,18 +517,12 @@ func PownF64(x float64, n int32) float64 {
 		v223 := float64(v222 * v60)
 		v224 := 0 < v223
 		v225 := v223 < 0
-		v226 := float64(1)
-		if v225 {
-			v226 = 0
-		}
+		v226 := choose64(v225, 0, 1)
 		v227 := v226
 		if v224 {
 			v227 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v228 := v227
-		if v143 {
-			v228 = v145
-		}
+		v228 := choose64(v143, v145, v227)
 		v229 := v2 & 0x1
 		v230 := v229 == 0x0
 		v231 := math.Float64bits(v228)
@@ -628,10 +530,7 @@ func PownF64(x float64, n int32) float64 {
 		v233 := v1 & 0x8000000000000000
 		v234 := v232 | v233
 		v235 := math.Float64frombits(v234)
-		v236 := v235
-		if v230 {
-			v236 = v228
-		}
+		v236 := choose64(v230, v228, v235)
 		v237 := v236
 		if v221 {
 			v237 = math.Float64frombits(0x7ff8000000000000)

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func ProbeF32Slice(dst []float32, op []int32, x, y, z []float32) {
@@ -30,15 +31,9 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v14 := v2 & 0x7fffffff
 	v15 := math.Float32frombits(v14)
 	v16 := v4 & 0x80000000
-	v17 := v3
-	if v7 {
-		v17 = v1
-	}
+	v17 := choose32(v7, v1, v3)
 	v18 := v3 < v1
-	v19 := v3
-	if v18 {
-		v19 = v1
-	}
+	v19 := choose32(v18, v1, v3)
 	v20 := v4 & 0x7fffffff
 	v21 := math.Float32frombits(v20)
 	v22 := v15 == v21
@@ -48,24 +43,15 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v26 := v2 & v4
 	v27 := math.Float32frombits(v26)
 	v28 := v15 < 1.1754944e-38
-	v29 := float32(1)
-	if v28 {
-		v29 = 4.2949673e+09
-	}
+	v29 := choose32(v28, 4.2949673e+09, 1)
 	v30 := float32(v15 * v29)
 	v31 := math.Float32bits(v30)
 	v32 := float64(v1)
 	v33 := float64(v3)
 	v34 := v15 < 65536
-	v35 := float32(65536)
-	if v34 {
-		v35 = v15
-	}
+	v35 := choose32(v34, v15, 65536)
 	v36 := 6.1035156e-05 < v35
-	v37 := float32(6.1035156e-05)
-	if v36 {
-		v37 = v35
-	}
+	v37 := choose32(v36, v35, 6.1035156e-05)
 	v38 := math.Float32bits(v37)
 	v39 := v38 & 0x7f800000
 	v40 := v39 + 0x6800000
@@ -80,10 +66,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v49 := v2 >> 16
 	v50 := v49 & 0x8000
 	v51 := v47 | v50
-	v52 := uint32(0x7e00)
-	if v48 {
-		v52 = v51
-	}
+	v52 := choose[uint32](v48, v51, 0x7e00)
 	v53 := float32(math.Trunc(float64(v1)))
 	v54 := v52 & 0x7fff
 	v55 := v54 << 13
@@ -93,16 +76,10 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v59 := v58 - 6.1035156e-05
 	v60 := int32(v54) < 31744
 	v61 := v56 + 0x38000000
-	v62 := v61
-	if v60 {
-		v62 = v56
-	}
+	v62 := choose[uint32](v60, v56, v61)
 	v63 := int32(v54) < 1024
 	v64 := math.Float32bits(v59)
-	v65 := v62
-	if v63 {
-		v65 = v64
-	}
+	v65 := choose[uint32](v63, v64, v62)
 	v66 := v52 & 0x8000
 	v67 := v66 << 16
 	v68 := v65 | v67
@@ -112,15 +89,9 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v72 := v70 < v15
 	v73 := v15 < v70
 	v74 := v52 - 0x1
-	v75 := v52
-	if v73 {
-		v75 = v74
-	}
+	v75 := choose[uint32](v73, v74, v52)
 	v76 := v52 + 0x1
-	v77 := v52
-	if v72 {
-		v77 = v76
-	}
+	v77 := choose[uint32](v72, v76, v52)
 	v78 := v1 <= v3
 	v79 := v1 == v3
 	v80 := v3 == v3
@@ -244,16 +215,10 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 		v149 := v148 - 6.1035156e-05
 		v150 := int32(v144) < 31744
 		v151 := v146 + 0x38000000
-		v152 := v151
-		if v150 {
-			v152 = v146
-		}
+		v152 := choose[uint32](v150, v146, v151)
 		v153 := int32(v144) < 1024
 		v154 := math.Float32bits(v149)
-		v155 := v152
-		if v153 {
-			v155 = v154
-		}
+		v155 := choose[uint32](v153, v154, v152)
 		v156 := v143 & 0x8000
 		v157 := v156 << 16
 		v158 := v155 | v157
@@ -264,10 +229,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v161 := v142
 	if v160 {
 		v162 := math.Float32bits(v17)
-		v163 := v1
-		if v18 {
-			v163 = v3
-		}
+		v163 := choose32(v18, v3, v1)
 		v164 := math.Float32bits(v163)
 		v165 := v162 | v164
 		v166 := math.Float32frombits(v165)
@@ -277,10 +239,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v168 := v161
 	if v167 {
 		v169 := math.Float32bits(v19)
-		v170 := v1
-		if v7 {
-			v170 = v3
-		}
+		v170 := choose32(v7, v3, v1)
 		v171 := math.Float32bits(v170)
 		v172 := v169 & v171
 		v173 := math.Float32frombits(v172)
@@ -289,37 +248,22 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v174 := v0 == 0x14
 	v175 := v168
 	if v174 {
-		v176 := v3
-		if v23 {
-			v176 = v1
-		}
-		v177 := v176
-		if v22 {
-			v177 = v25
-		}
+		v176 := choose32(v23, v1, v3)
+		v177 := choose32(v22, v25, v176)
 		v175 = v177
 	}
 	v178 := v0 == 0x15
 	v179 := v175
 	if v178 {
-		v180 := v1
-		if v23 {
-			v180 = v3
-		}
-		v181 := v180
-		if v22 {
-			v181 = v27
-		}
+		v180 := choose32(v23, v3, v1)
+		v181 := choose32(v22, v27, v180)
 		v179 = v181
 	}
 	v182 := v0 == 0x16
 	v183 := v179
 	if v182 {
 		v184 := v1 + v5
-		v185 := v3
-		if v7 {
-			v185 = v184
-		}
+		v185 := choose32(v7, v184, v3)
 		v183 = v185
 	}
 	v186 := v0 == 0x17
@@ -327,37 +271,19 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v186 {
 		v188 := float32(math.Floor(float64(v3)))
 		v189 := -126 < v188
-		v190 := float32(-126)
-		if v189 {
-			v190 = v188
-		}
+		v190 := choose32(v189, v188, -126)
 		v191 := v190 < 127
-		v192 := float32(127)
-		if v191 {
-			v192 = v190
-		}
+		v192 := choose32(v191, v190, 127)
 		v193 := v188 - v192
 		v194 := -126 < v193
-		v195 := float32(-126)
-		if v194 {
-			v195 = v193
-		}
+		v195 := choose32(v194, v193, -126)
 		v196 := v195 < 127
-		v197 := float32(127)
-		if v196 {
-			v197 = v195
-		}
+		v197 := choose32(v196, v195, 127)
 		v198 := v193 - v197
 		v199 := -126 < v198
-		v200 := float32(-126)
-		if v199 {
-			v200 = v198
-		}
+		v200 := choose32(v199, v198, -126)
 		v201 := v200 < 127
-		v202 := float32(127)
-		if v201 {
-			v202 = v200
-		}
+		v202 := choose32(v201, v200, 127)
 		v203 := v202 + 1.2583039e+07
 		v204 := math.Float32bits(v203)
 		v205 := v204 << 23
@@ -393,10 +319,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 		v229 := v228 >> 23
 		v230 := v229 - 0x7f
 		v231 := float32(int32(v230))
-		v232 := float32(0)
-		if v28 {
-			v232 = 32
-		}
+		v232 := choose32(v28, 32, 0)
 		v233 := v231 - v232
 		v227 = v233
 	}
@@ -427,10 +350,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v249 := v245
 	if v248 {
 		v250 := v7
-		v251 := v33
-		if v250 {
-			v251 = v32
-		}
+		v251 := choose64(v250, v32, v33)
 		v252 := float32(v251)
 		v249 = v252
 	}
@@ -439,10 +359,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v253 {
 		v255 := v32 < v33
 		v256 := v255
-		v257 := v5
-		if v256 {
-			v257 = v1
-		}
+		v257 := choose32(v256, v1, v5)
 		v254 = v257
 	}
 	v258 := v0 == 0x1f
@@ -466,18 +383,9 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 				v271 := v269 && v270
 				v272 := float32(v266 * 0.3)
 				v273 := v267 + v266
-				v274 := v266
-				if v271 {
-					v274 = v272
-				}
-				v275 := v267
-				if v271 {
-					v275 = v268
-				}
-				v276 := v268
-				if v271 {
-					v276 = v273
-				}
+				v274 := choose32(v271, v272, v266)
+				v275 := choose32(v271, v268, v267)
+				v276 := choose32(v271, v273, v268)
 				v277 := 1 < v274
 				v278 := v274 < 1e+06
 				v279 := v277 && v278
@@ -525,10 +433,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v297 := v0 == 0x25
 	v298 := v295
 	if v297 {
-		v299 := v75
-		if v71 {
-			v299 = v77
-		}
+		v299 := choose[uint32](v71, v77, v75)
 		v300 := math.Float32frombits(v299)
 		v298 = v300
 	}
@@ -541,47 +446,44 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v304 := v0 == 0x27
 	v305 := v302
 	if v304 {
-		v306 := v77
-		if v71 {
-			v306 = v75
-		}
+		v306 := choose[uint32](v71, v75, v77)
 		v307 := math.Float32frombits(v306)
 		v305 = v307
 	}
 	v308 := v0 == 0x28
 	v309 := v305
 	if v308 {
-		v310 := math.Float32frombits(tablebe2ed013[v2&1])
+		v310 := *(*float32)(unsafe.Pointer(&tablebe2ed013[v2&1]))
 		v309 = v310
 	}
 	v311 := v0 == 0x29
 	v312 := v309
 	if v311 {
-		v313 := math.Float32frombits(tableb2dbf35c[v2&3])
+		v313 := *(*float32)(unsafe.Pointer(&tableb2dbf35c[v2&3]))
 		v312 = v313
 	}
 	v314 := v0 == 0x2a
 	v315 := v312
 	if v314 {
-		v316 := math.Float32frombits(table90abf2b8[v2&7])
+		v316 := *(*float32)(unsafe.Pointer(&table90abf2b8[v2&7]))
 		v315 = v316
 	}
 	v317 := v0 == 0x2b
 	v318 := v315
 	if v317 {
-		v319 := math.Float32frombits(table466add8b[v2&15])
+		v319 := *(*float32)(unsafe.Pointer(&table466add8b[v2&15]))
 		v318 = v319
 	}
 	v320 := v0 == 0x2c
 	v321 := v318
 	if v320 {
-		v322 := math.Float32frombits(tablecc201000[v2&31])
+		v322 := *(*float32)(unsafe.Pointer(&tablecc201000[v2&31]))
 		v321 = v322
 	}
 	v323 := v0 == 0x2d
 	v324 := v321
 	if v323 {
-		v325 := math.Float32frombits(table819562f8[v2&63])
+		v325 := *(*float32)(unsafe.Pointer(&table819562f8[v2&63]))
 		v324 = v325
 	}
 	v326 := v0 == 0x2e
@@ -690,10 +592,7 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v384 := v0 == 0x3d
 	v385 := v381
 	if v384 {
-		v386 := float32(2)
-		if v7 {
-			v386 = 1
-		}
+		v386 := choose32(v7, 1, 2)
 		v385 = v386
 	}
 	v387 := v0 == 0x3e
@@ -701,19 +600,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v387 {
 		v389 := !v7
 		v390 := v389 != v93
-		v391 := float32(2)
-		if v390 {
-			v391 = 1
-		}
+		v391 := choose32(v390, 1, 2)
 		v388 = v391
 	}
 	v392 := v0 == 0x3f
 	v393 := v388
 	if v392 {
-		v394 := float32(2)
-		if v78 {
-			v394 = 1
-		}
+		v394 := choose32(v78, 1, 2)
 		v393 = v394
 	}
 	v395 := v0 == 0x40
@@ -721,19 +614,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v395 {
 		v397 := !v78
 		v398 := v397 != v93
-		v399 := float32(2)
-		if v398 {
-			v399 = 1
-		}
+		v399 := choose32(v398, 1, 2)
 		v396 = v399
 	}
 	v400 := v0 == 0x41
 	v401 := v396
 	if v400 {
-		v402 := float32(2)
-		if v79 {
-			v402 = 1
-		}
+		v402 := choose32(v79, 1, 2)
 		v401 = v402
 	}
 	v403 := v0 == 0x42
@@ -741,57 +628,39 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v403 {
 		v405 := !v79
 		v406 := v405 != v93
-		v407 := float32(2)
-		if v406 {
-			v407 = 1
-		}
+		v407 := choose32(v406, 1, 2)
 		v404 = v407
 	}
 	v408 := v0 == 0x43
 	v409 := v404
 	if v408 {
-		v410 := float32(1)
-		if v81 {
-			v410 = 2
-		}
+		v410 := choose32(v81, 2, 1)
 		v409 = v410
 	}
 	v411 := v0 == 0x44
 	v412 := v409
 	if v411 {
 		v413 := v81 != v93
-		v414 := float32(2)
-		if v413 {
-			v414 = 1
-		}
+		v414 := choose32(v413, 1, 2)
 		v412 = v414
 	}
 	v415 := v0 == 0x45
 	v416 := v412
 	if v415 {
-		v417 := float32(1)
-		if v48 {
-			v417 = 2
-		}
+		v417 := choose32(v48, 2, 1)
 		v416 = v417
 	}
 	v418 := v0 == 0x46
 	v419 := v416
 	if v418 {
 		v420 := v48 != v93
-		v421 := float32(2)
-		if v420 {
-			v421 = 1
-		}
+		v421 := choose32(v420, 1, 2)
 		v419 = v421
 	}
 	v422 := v0 == 0x47
 	v423 := v419
 	if v422 {
-		v424 := float32(2)
-		if v82 {
-			v424 = 1
-		}
+		v424 := choose32(v82, 1, 2)
 		v423 = v424
 	}
 	v425 := v0 == 0x48
@@ -799,19 +668,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v425 {
 		v427 := !v82
 		v428 := v427 != v93
-		v429 := float32(2)
-		if v428 {
-			v429 = 1
-		}
+		v429 := choose32(v428, 1, 2)
 		v426 = v429
 	}
 	v430 := v0 == 0x49
 	v431 := v426
 	if v430 {
-		v432 := float32(2)
-		if v83 {
-			v432 = 1
-		}
+		v432 := choose32(v83, 1, 2)
 		v431 = v432
 	}
 	v433 := v0 == 0x4a
@@ -819,19 +682,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v433 {
 		v435 := !v83
 		v436 := v435 != v93
-		v437 := float32(2)
-		if v436 {
-			v437 = 1
-		}
+		v437 := choose32(v436, 1, 2)
 		v434 = v437
 	}
 	v438 := v0 == 0x4b
 	v439 := v434
 	if v438 {
-		v440 := float32(2)
-		if v84 {
-			v440 = 1
-		}
+		v440 := choose32(v84, 1, 2)
 		v439 = v440
 	}
 	v441 := v0 == 0x4c
@@ -839,38 +696,26 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v441 {
 		v443 := !v84
 		v444 := v443 != v93
-		v445 := float32(2)
-		if v444 {
-			v445 = 1
-		}
+		v445 := choose32(v444, 1, 2)
 		v442 = v445
 	}
 	v446 := v0 == 0x4d
 	v447 := v442
 	if v446 {
-		v448 := float32(1)
-		if v86 {
-			v448 = 2
-		}
+		v448 := choose32(v86, 2, 1)
 		v447 = v448
 	}
 	v449 := v0 == 0x4e
 	v450 := v447
 	if v449 {
 		v451 := v86 != v93
-		v452 := float32(2)
-		if v451 {
-			v452 = 1
-		}
+		v452 := choose32(v451, 1, 2)
 		v450 = v452
 	}
 	v453 := v0 == 0x4f
 	v454 := v450
 	if v453 {
-		v455 := float32(2)
-		if v87 {
-			v455 = 1
-		}
+		v455 := choose32(v87, 1, 2)
 		v454 = v455
 	}
 	v456 := v0 == 0x50
@@ -878,19 +723,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v456 {
 		v458 := !v87
 		v459 := v458 != v93
-		v460 := float32(2)
-		if v459 {
-			v460 = 1
-		}
+		v460 := choose32(v459, 1, 2)
 		v457 = v460
 	}
 	v461 := v0 == 0x51
 	v462 := v457
 	if v461 {
-		v463 := float32(2)
-		if v88 {
-			v463 = 1
-		}
+		v463 := choose32(v88, 1, 2)
 		v462 = v463
 	}
 	v464 := v0 == 0x52
@@ -898,19 +737,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v464 {
 		v466 := !v88
 		v467 := v466 != v93
-		v468 := float32(2)
-		if v467 {
-			v468 = 1
-		}
+		v468 := choose32(v467, 1, 2)
 		v465 = v468
 	}
 	v469 := v0 == 0x53
 	v470 := v465
 	if v469 {
-		v471 := float32(2)
-		if v89 {
-			v471 = 1
-		}
+		v471 := choose32(v89, 1, 2)
 		v470 = v471
 	}
 	v472 := v0 == 0x54
@@ -918,19 +751,13 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v472 {
 		v474 := !v89
 		v475 := v474 != v93
-		v476 := float32(2)
-		if v475 {
-			v476 = 1
-		}
+		v476 := choose32(v475, 1, 2)
 		v473 = v476
 	}
 	v477 := v0 == 0x55
 	v478 := v473
 	if v477 {
-		v479 := float32(2)
-		if v90 {
-			v479 = 1
-		}
+		v479 := choose32(v90, 1, 2)
 		v478 = v479
 	}
 	v480 := v0 == 0x56
@@ -938,29 +765,20 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	if v480 {
 		v482 := !v90
 		v483 := v482 != v93
-		v484 := float32(2)
-		if v483 {
-			v484 = 1
-		}
+		v484 := choose32(v483, 1, 2)
 		v481 = v484
 	}
 	v485 := v0 == 0x57
 	v486 := v481
 	if v485 {
-		v487 := float32(1)
-		if v92 {
-			v487 = 2
-		}
+		v487 := choose32(v92, 2, 1)
 		v486 = v487
 	}
 	v488 := v0 == 0x58
 	v489 := v486
 	if v488 {
 		v490 := v92 != v93
-		v491 := float32(2)
-		if v490 {
-			v491 = 1
-		}
+		v491 := choose32(v490, 1, 2)
 		v489 = v491
 	}
 	return v489
@@ -990,15 +808,9 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v14 := v2 & 0x7fffffffffffffff
 	v15 := math.Float64frombits(v14)
 	v16 := v4 & 0x8000000000000000
-	v17 := v3
-	if v7 {
-		v17 = v1
-	}
+	v17 := choose64(v7, v1, v3)
 	v18 := v3 < v1
-	v19 := v3
-	if v18 {
-		v19 = v1
-	}
+	v19 := choose64(v18, v1, v3)
 	v20 := v4 & 0x7fffffffffffffff
 	v21 := math.Float64frombits(v20)
 	v22 := v15 == v21
@@ -1008,10 +820,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v26 := v2 & v4
 	v27 := math.Float64frombits(v26)
 	v28 := v15 < 2.2250738585072014e-308
-	v29 := float64(1)
-	if v28 {
-		v29 = 1.8446744073709552e+19
-	}
+	v29 := choose64(v28, 1.8446744073709552e+19, 1)
 	v30 := float64(v15 * v29)
 	v31 := math.Float64bits(v30)
 	v32 := float32(v1)
@@ -1020,15 +829,9 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v35 := v34 & 0x7fffffff
 	v36 := math.Float32frombits(v35)
 	v37 := v36 < 65536
-	v38 := float32(65536)
-	if v37 {
-		v38 = v36
-	}
+	v38 := choose32(v37, v36, 65536)
 	v39 := 6.1035156e-05 < v38
-	v40 := float32(6.1035156e-05)
-	if v39 {
-		v40 = v38
-	}
+	v40 := choose32(v39, v38, 6.1035156e-05)
 	v41 := math.Float32bits(v40)
 	v42 := v41 & 0x7f800000
 	v43 := v42 + 0x6800000
@@ -1043,10 +846,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v52 := v34 >> 16
 	v53 := v52 & 0x8000
 	v54 := v50 | v53
-	v55 := uint32(0x7e00)
-	if v51 {
-		v55 = v54
-	}
+	v55 := choose[uint32](v51, v54, 0x7e00)
 	v56 := float64(math.Trunc(float64(v1)))
 	v57 := v55 & 0x7fff
 	v58 := v57 << 13
@@ -1056,16 +856,10 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v62 := v61 - 6.1035156e-05
 	v63 := int32(v57) < 31744
 	v64 := v59 + 0x38000000
-	v65 := v64
-	if v63 {
-		v65 = v59
-	}
+	v65 := choose[uint32](v63, v59, v64)
 	v66 := int32(v57) < 1024
 	v67 := math.Float32bits(v62)
-	v68 := v65
-	if v66 {
-		v68 = v67
-	}
+	v68 := choose[uint32](v66, v67, v65)
 	v69 := v55 & 0x8000
 	v70 := v69 << 16
 	v71 := v68 | v70
@@ -1075,15 +869,9 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v75 := v73 < v36
 	v76 := v36 < v73
 	v77 := v55 - 0x1
-	v78 := v55
-	if v76 {
-		v78 = v77
-	}
+	v78 := choose[uint32](v76, v77, v55)
 	v79 := v55 + 0x1
-	v80 := v55
-	if v75 {
-		v80 = v79
-	}
+	v80 := choose[uint32](v75, v79, v55)
 	v81 := v1 <= v3
 	v82 := v1 == v3
 	v83 := v1 == v1
@@ -1128,38 +916,38 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v110 := v0 == 0x5
 	v111 := v108
 	if v110 {
-		v112 := fma64(v1, v3, v5)
+		v112 := math.FMA(v1, v3, v5)
 		v111 = v112
 	}
 	v113 := v0 == 0x6
 	v114 := v111
 	if v113 {
-		v115 := fma64(v12, v3, v5)
+		v115 := math.FMA(v12, v3, v5)
 		v114 = v115
 	}
 	v116 := v0 == 0x7
 	v117 := v114
 	if v116 {
-		v118 := fma64(v1, v3, v13)
+		v118 := math.FMA(v1, v3, v13)
 		v117 = v118
 	}
 	v119 := v0 == 0x8
 	v120 := v117
 	if v119 {
 		v121 := -v3
-		v122 := fma64(v1, v121, v13)
+		v122 := math.FMA(v1, v121, v13)
 		v120 = v122
 	}
 	v123 := v0 == 0x9
 	v124 := v120
 	if v123 {
-		v125 := fma64(v1, 3, v3)
+		v125 := math.FMA(v1, 3, v3)
 		v124 = v125
 	}
 	v126 := v0 == 0xa
 	v127 := v124
 	if v126 {
-		v128 := fma64(v1, v3, 3)
+		v128 := math.FMA(v1, v3, 3)
 		v127 = v128
 	}
 	v129 := v0 == 0xb
@@ -1209,16 +997,10 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 		v154 := v153 - 6.1035156e-05
 		v155 := int32(v149) < 31744
 		v156 := v151 + 0x38000000
-		v157 := v156
-		if v155 {
-			v157 = v151
-		}
+		v157 := choose[uint32](v155, v151, v156)
 		v158 := int32(v149) < 1024
 		v159 := math.Float32bits(v154)
-		v160 := v157
-		if v158 {
-			v160 = v159
-		}
+		v160 := choose[uint32](v158, v159, v157)
 		v161 := v148 & 0x8000
 		v162 := v161 << 16
 		v163 := v160 | v162
@@ -1230,10 +1012,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v167 := v146
 	if v166 {
 		v168 := math.Float64bits(v17)
-		v169 := v1
-		if v18 {
-			v169 = v3
-		}
+		v169 := choose64(v18, v3, v1)
 		v170 := math.Float64bits(v169)
 		v171 := v168 | v170
 		v172 := math.Float64frombits(v171)
@@ -1243,10 +1022,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v174 := v167
 	if v173 {
 		v175 := math.Float64bits(v19)
-		v176 := v1
-		if v7 {
-			v176 = v3
-		}
+		v176 := choose64(v7, v3, v1)
 		v177 := math.Float64bits(v176)
 		v178 := v175 & v177
 		v179 := math.Float64frombits(v178)
@@ -1255,37 +1031,22 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v180 := v0 == 0x14
 	v181 := v174
 	if v180 {
-		v182 := v3
-		if v23 {
-			v182 = v1
-		}
-		v183 := v182
-		if v22 {
-			v183 = v25
-		}
+		v182 := choose64(v23, v1, v3)
+		v183 := choose64(v22, v25, v182)
 		v181 = v183
 	}
 	v184 := v0 == 0x15
 	v185 := v181
 	if v184 {
-		v186 := v1
-		if v23 {
-			v186 = v3
-		}
-		v187 := v186
-		if v22 {
-			v187 = v27
-		}
+		v186 := choose64(v23, v3, v1)
+		v187 := choose64(v22, v27, v186)
 		v185 = v187
 	}
 	v188 := v0 == 0x16
 	v189 := v185
 	if v188 {
 		v190 := v1 + v5
-		v191 := v3
-		if v7 {
-			v191 = v190
-		}
+		v191 := choose64(v7, v190, v3)
 		v189 = v191
 	}
 	v192 := v0 == 0x17
@@ -1293,37 +1054,19 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v192 {
 		v194 := float64(math.Floor(float64(v3)))
 		v195 := -1022 < v194
-		v196 := float64(-1022)
-		if v195 {
-			v196 = v194
-		}
+		v196 := choose64(v195, v194, -1022)
 		v197 := v196 < 1023
-		v198 := float64(1023)
-		if v197 {
-			v198 = v196
-		}
+		v198 := choose64(v197, v196, 1023)
 		v199 := v194 - v198
 		v200 := -1022 < v199
-		v201 := float64(-1022)
-		if v200 {
-			v201 = v199
-		}
+		v201 := choose64(v200, v199, -1022)
 		v202 := v201 < 1023
-		v203 := float64(1023)
-		if v202 {
-			v203 = v201
-		}
+		v203 := choose64(v202, v201, 1023)
 		v204 := v199 - v203
 		v205 := -1022 < v204
-		v206 := float64(-1022)
-		if v205 {
-			v206 = v204
-		}
+		v206 := choose64(v205, v204, -1022)
 		v207 := v206 < 1023
-		v208 := float64(1023)
-		if v207 {
-			v208 = v206
-		}
+		v208 := choose64(v207, v206, 1023)
 		v209 := v208 + 6.755399441056767e+15
 		v210 := math.Float64bits(v209)
 		v211 := v210 << 52
@@ -1359,10 +1102,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 		v235 := v234 >> 52
 		v236 := v235 - 0x3ff
 		v237 := float64(int64(v236))
-		v238 := float64(0)
-		if v28 {
-			v238 = 64
-		}
+		v238 := choose64(v28, 64, 0)
 		v239 := v237 - v238
 		v233 = v239
 	}
@@ -1393,10 +1133,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v255 := v251
 	if v254 {
 		v256 := v7
-		v257 := v33
-		if v256 {
-			v257 = v32
-		}
+		v257 := choose32(v256, v32, v33)
 		v258 := float64(v257)
 		v255 = v258
 	}
@@ -1405,10 +1142,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v259 {
 		v261 := v32 < v33
 		v262 := v261
-		v263 := v5
-		if v262 {
-			v263 = v1
-		}
+		v263 := choose64(v262, v1, v5)
 		v260 = v263
 	}
 	v264 := v0 == 0x1f
@@ -1432,18 +1166,9 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 				v277 := v275 && v276
 				v278 := float64(v272 * 0.3)
 				v279 := v273 + v272
-				v280 := v272
-				if v277 {
-					v280 = v278
-				}
-				v281 := v273
-				if v277 {
-					v281 = v274
-				}
-				v282 := v274
-				if v277 {
-					v282 = v279
-				}
+				v280 := choose64(v277, v278, v272)
+				v281 := choose64(v277, v274, v273)
+				v282 := choose64(v277, v279, v274)
 				v283 := 1 < v280
 				v284 := v280 < 1e+06
 				v285 := v283 && v284
@@ -1493,10 +1218,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v305 := v0 == 0x25
 	v306 := v303
 	if v305 {
-		v307 := v78
-		if v74 {
-			v307 = v80
-		}
+		v307 := choose[uint32](v74, v80, v78)
 		v308 := uint64(int32(v307))
 		v309 := math.Float64frombits(v308)
 		v306 = v309
@@ -1510,10 +1232,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v313 := v0 == 0x27
 	v314 := v311
 	if v313 {
-		v315 := v80
-		if v74 {
-			v315 = v78
-		}
+		v315 := choose[uint32](v74, v78, v80)
 		v316 := uint64(int32(v315))
 		v317 := math.Float64frombits(v316)
 		v314 = v317
@@ -1521,37 +1240,37 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v318 := v0 == 0x28
 	v319 := v314
 	if v318 {
-		v320 := math.Float64frombits(tablef0ada6b4[v2&1])
+		v320 := *(*float64)(unsafe.Pointer(&tablef0ada6b4[v2&1]))
 		v319 = v320
 	}
 	v321 := v0 == 0x29
 	v322 := v319
 	if v321 {
-		v323 := math.Float64frombits(table051f3c75[v2&3])
+		v323 := *(*float64)(unsafe.Pointer(&table051f3c75[v2&3]))
 		v322 = v323
 	}
 	v324 := v0 == 0x2a
 	v325 := v322
 	if v324 {
-		v326 := math.Float64frombits(table721d574c[v2&7])
+		v326 := *(*float64)(unsafe.Pointer(&table721d574c[v2&7]))
 		v325 = v326
 	}
 	v327 := v0 == 0x2b
 	v328 := v325
 	if v327 {
-		v329 := math.Float64frombits(tablefce1cc2a[v2&15])
+		v329 := *(*float64)(unsafe.Pointer(&tablefce1cc2a[v2&15]))
 		v328 = v329
 	}
 	v330 := v0 == 0x2c
 	v331 := v328
 	if v330 {
-		v332 := math.Float64frombits(table69fd2ef1[v2&31])
+		v332 := *(*float64)(unsafe.Pointer(&table69fd2ef1[v2&31]))
 		v331 = v332
 	}
 	v333 := v0 == 0x2d
 	v334 := v331
 	if v333 {
-		v335 := math.Float64frombits(table0714490d[v2&63])
+		v335 := *(*float64)(unsafe.Pointer(&table0714490d[v2&63]))
 		v334 = v335
 	}
 	v336 := v0 == 0x2e
@@ -1660,10 +1379,7 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v394 := v0 == 0x3d
 	v395 := v391
 	if v394 {
-		v396 := float64(2)
-		if v7 {
-			v396 = 1
-		}
+		v396 := choose64(v7, 1, 2)
 		v395 = v396
 	}
 	v397 := v0 == 0x3e
@@ -1671,19 +1387,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v397 {
 		v399 := !v7
 		v400 := v399 != v97
-		v401 := float64(2)
-		if v400 {
-			v401 = 1
-		}
+		v401 := choose64(v400, 1, 2)
 		v398 = v401
 	}
 	v402 := v0 == 0x3f
 	v403 := v398
 	if v402 {
-		v404 := float64(2)
-		if v81 {
-			v404 = 1
-		}
+		v404 := choose64(v81, 1, 2)
 		v403 = v404
 	}
 	v405 := v0 == 0x40
@@ -1691,19 +1401,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v405 {
 		v407 := !v81
 		v408 := v407 != v97
-		v409 := float64(2)
-		if v408 {
-			v409 = 1
-		}
+		v409 := choose64(v408, 1, 2)
 		v406 = v409
 	}
 	v410 := v0 == 0x41
 	v411 := v406
 	if v410 {
-		v412 := float64(2)
-		if v82 {
-			v412 = 1
-		}
+		v412 := choose64(v82, 1, 2)
 		v411 = v412
 	}
 	v413 := v0 == 0x42
@@ -1711,57 +1415,39 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v413 {
 		v415 := !v82
 		v416 := v415 != v97
-		v417 := float64(2)
-		if v416 {
-			v417 = 1
-		}
+		v417 := choose64(v416, 1, 2)
 		v414 = v417
 	}
 	v418 := v0 == 0x43
 	v419 := v414
 	if v418 {
-		v420 := float64(1)
-		if v85 {
-			v420 = 2
-		}
+		v420 := choose64(v85, 2, 1)
 		v419 = v420
 	}
 	v421 := v0 == 0x44
 	v422 := v419
 	if v421 {
 		v423 := v85 != v97
-		v424 := float64(2)
-		if v423 {
-			v424 = 1
-		}
+		v424 := choose64(v423, 1, 2)
 		v422 = v424
 	}
 	v425 := v0 == 0x45
 	v426 := v422
 	if v425 {
-		v427 := float64(1)
-		if v83 {
-			v427 = 2
-		}
+		v427 := choose64(v83, 2, 1)
 		v426 = v427
 	}
 	v428 := v0 == 0x46
 	v429 := v426
 	if v428 {
 		v430 := v83 != v97
-		v431 := float64(2)
-		if v430 {
-			v431 = 1
-		}
+		v431 := choose64(v430, 1, 2)
 		v429 = v431
 	}
 	v432 := v0 == 0x47
 	v433 := v429
 	if v432 {
-		v434 := float64(2)
-		if v86 {
-			v434 = 1
-		}
+		v434 := choose64(v86, 1, 2)
 		v433 = v434
 	}
 	v435 := v0 == 0x48
@@ -1769,19 +1455,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v435 {
 		v437 := !v86
 		v438 := v437 != v97
-		v439 := float64(2)
-		if v438 {
-			v439 = 1
-		}
+		v439 := choose64(v438, 1, 2)
 		v436 = v439
 	}
 	v440 := v0 == 0x49
 	v441 := v436
 	if v440 {
-		v442 := float64(2)
-		if v87 {
-			v442 = 1
-		}
+		v442 := choose64(v87, 1, 2)
 		v441 = v442
 	}
 	v443 := v0 == 0x4a
@@ -1789,19 +1469,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v443 {
 		v445 := !v87
 		v446 := v445 != v97
-		v447 := float64(2)
-		if v446 {
-			v447 = 1
-		}
+		v447 := choose64(v446, 1, 2)
 		v444 = v447
 	}
 	v448 := v0 == 0x4b
 	v449 := v444
 	if v448 {
-		v450 := float64(2)
-		if v88 {
-			v450 = 1
-		}
+		v450 := choose64(v88, 1, 2)
 		v449 = v450
 	}
 	v451 := v0 == 0x4c
@@ -1809,38 +1483,26 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v451 {
 		v453 := !v88
 		v454 := v453 != v97
-		v455 := float64(2)
-		if v454 {
-			v455 = 1
-		}
+		v455 := choose64(v454, 1, 2)
 		v452 = v455
 	}
 	v456 := v0 == 0x4d
 	v457 := v452
 	if v456 {
-		v458 := float64(1)
-		if v90 {
-			v458 = 2
-		}
+		v458 := choose64(v90, 2, 1)
 		v457 = v458
 	}
 	v459 := v0 == 0x4e
 	v460 := v457
 	if v459 {
 		v461 := v90 != v97
-		v462 := float64(2)
-		if v461 {
-			v462 = 1
-		}
+		v462 := choose64(v461, 1, 2)
 		v460 = v462
 	}
 	v463 := v0 == 0x4f
 	v464 := v460
 	if v463 {
-		v465 := float64(2)
-		if v91 {
-			v465 = 1
-		}
+		v465 := choose64(v91, 1, 2)
 		v464 = v465
 	}
 	v466 := v0 == 0x50
@@ -1848,19 +1510,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v466 {
 		v468 := !v91
 		v469 := v468 != v97
-		v470 := float64(2)
-		if v469 {
-			v470 = 1
-		}
+		v470 := choose64(v469, 1, 2)
 		v467 = v470
 	}
 	v471 := v0 == 0x51
 	v472 := v467
 	if v471 {
-		v473 := float64(2)
-		if v92 {
-			v473 = 1
-		}
+		v473 := choose64(v92, 1, 2)
 		v472 = v473
 	}
 	v474 := v0 == 0x52
@@ -1868,19 +1524,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v474 {
 		v476 := !v92
 		v477 := v476 != v97
-		v478 := float64(2)
-		if v477 {
-			v478 = 1
-		}
+		v478 := choose64(v477, 1, 2)
 		v475 = v478
 	}
 	v479 := v0 == 0x53
 	v480 := v475
 	if v479 {
-		v481 := float64(2)
-		if v93 {
-			v481 = 1
-		}
+		v481 := choose64(v93, 1, 2)
 		v480 = v481
 	}
 	v482 := v0 == 0x54
@@ -1888,19 +1538,13 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v482 {
 		v484 := !v93
 		v485 := v484 != v97
-		v486 := float64(2)
-		if v485 {
-			v486 = 1
-		}
+		v486 := choose64(v485, 1, 2)
 		v483 = v486
 	}
 	v487 := v0 == 0x55
 	v488 := v483
 	if v487 {
-		v489 := float64(2)
-		if v94 {
-			v489 = 1
-		}
+		v489 := choose64(v94, 1, 2)
 		v488 = v489
 	}
 	v490 := v0 == 0x56
@@ -1908,29 +1552,20 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	if v490 {
 		v492 := !v94
 		v493 := v492 != v97
-		v494 := float64(2)
-		if v493 {
-			v494 = 1
-		}
+		v494 := choose64(v493, 1, 2)
 		v491 = v494
 	}
 	v495 := v0 == 0x57
 	v496 := v491
 	if v495 {
-		v497 := float64(1)
-		if v96 {
-			v497 = 2
-		}
+		v497 := choose64(v96, 2, 1)
 		v496 = v497
 	}
 	v498 := v0 == 0x58
 	v499 := v496
 	if v498 {
 		v500 := v96 != v97
-		v501 := float64(2)
-		if v500 {
-			v501 = 1
-		}
+		v501 := choose64(v500, 1, 2)
 		v499 = v501
 	}
 	return v499

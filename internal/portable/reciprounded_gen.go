@@ -16,10 +16,7 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := float32(1)
-	if v2 {
-		v3 = 3.3554432e+07
-	}
+	v3 := choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -33,16 +30,10 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	v14 := fma32(v9, v12, v13)
 	v15 := v14 < 0
 	v16 := v5 - 0x1
-	v17 := v5
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint32](v15, v16, v5)
 	v18 := v1 == v1
 	v19 := math.Float32frombits(v17)
-	v20 := v1
-	if v18 {
-		v20 = v19
-	}
+	v20 := choose32(v18, v19, v1)
 	v21 := v20 == v20
 	v22 := !v21
 	v23 := v20
@@ -62,10 +53,7 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := float32(1)
-	if v2 {
-		v3 = 3.3554432e+07
-	}
+	v3 := choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -81,25 +69,13 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := v5
-	if v17 {
-		v19 = v18
-	}
+	v19 := choose[uint32](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := v5
-	if v16 {
-		v21 = v20
-	}
-	v22 := v19
-	if v15 {
-		v22 = v21
-	}
+	v21 := choose[uint32](v16, v20, v5)
+	v22 := choose[uint32](v15, v21, v19)
 	v23 := v1 == v1
 	v24 := math.Float32frombits(v22)
-	v25 := v1
-	if v23 {
-		v25 = v24
-	}
+	v25 := choose32(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -119,10 +95,7 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := float32(1)
-	if v2 {
-		v3 = 3.3554432e+07
-	}
+	v3 := choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -138,25 +111,13 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := v5
-	if v17 {
-		v19 = v18
-	}
+	v19 := choose[uint32](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := v5
-	if v16 {
-		v21 = v20
-	}
-	v22 := v21
-	if v15 {
-		v22 = v19
-	}
+	v21 := choose[uint32](v16, v20, v5)
+	v22 := choose[uint32](v15, v19, v21)
 	v23 := v1 == v1
 	v24 := math.Float32frombits(v22)
-	v25 := v1
-	if v23 {
-		v25 = v24
-	}
+	v25 := choose32(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -176,10 +137,7 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := float64(1)
-	if v2 {
-		v3 = 1.8014398509481984e+16
-	}
+	v3 := choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -190,19 +148,13 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := fma64(v9, v12, v13)
+	v14 := math.FMA(v9, v12, v13)
 	v15 := v14 < 0
 	v16 := v5 - 0x1
-	v17 := v5
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint64](v15, v16, v5)
 	v18 := v1 == v1
 	v19 := math.Float64frombits(v17)
-	v20 := v1
-	if v18 {
-		v20 = v19
-	}
+	v20 := choose64(v18, v19, v1)
 	v21 := v20 == v20
 	v22 := !v21
 	v23 := v20
@@ -222,10 +174,7 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := float64(1)
-	if v2 {
-		v3 = 1.8014398509481984e+16
-	}
+	v3 := choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -236,30 +185,18 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := fma64(v9, v12, v13)
+	v14 := math.FMA(v9, v12, v13)
 	v15 := int64(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := v5
-	if v17 {
-		v19 = v18
-	}
+	v19 := choose[uint64](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := v5
-	if v16 {
-		v21 = v20
-	}
-	v22 := v19
-	if v15 {
-		v22 = v21
-	}
+	v21 := choose[uint64](v16, v20, v5)
+	v22 := choose[uint64](v15, v21, v19)
 	v23 := v1 == v1
 	v24 := math.Float64frombits(v22)
-	v25 := v1
-	if v23 {
-		v25 = v24
-	}
+	v25 := choose64(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -279,10 +216,7 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := float64(1)
-	if v2 {
-		v3 = 1.8014398509481984e+16
-	}
+	v3 := choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -293,30 +227,18 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := fma64(v9, v12, v13)
+	v14 := math.FMA(v9, v12, v13)
 	v15 := int64(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := v5
-	if v17 {
-		v19 = v18
-	}
+	v19 := choose[uint64](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := v5
-	if v16 {
-		v21 = v20
-	}
-	v22 := v21
-	if v15 {
-		v22 = v19
-	}
+	v21 := choose[uint64](v16, v20, v5)
+	v22 := choose[uint64](v15, v19, v21)
 	v23 := v1 == v1
 	v24 := math.Float64frombits(v22)
-	v25 := v1
-	if v23 {
-		v25 = v24
-	}
+	v25 := choose64(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25

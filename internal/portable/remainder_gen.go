@@ -33,14 +33,8 @@ func RemainderF32(x float32, y float32) float32 {
 	v17 := v4
 	v18 := v7
 	if v15 {
-		v19 := float32(1)
-		if v16 {
-			v19 = v7
-		}
-		v20 := float32(0)
-		if v16 {
-			v20 = v4
-		}
+		v19 := choose32(v16, v7, 1)
+		v20 := choose32(v16, v4, 0)
 		v21 := float32(v19 * 2.097152e+06)
 		v22 := math.Float32bits(v20)
 		v23 := v22 & 0x7fffffff
@@ -52,20 +46,14 @@ func RemainderF32(x float32, y float32) float32 {
 			v28 := v27 & 0x7fffffff
 			v29 := math.Float32frombits(v28)
 			v30 := v29 < 1.1754944e-38
-			v31 := float32(1)
-			if v30 {
-				v31 = 4.2949673e+09
-			}
+			v31 := choose32(v30, 4.2949673e+09, 1)
 			v32 := float32(v29 * v31)
 			v33 := math.Float32bits(v32)
 			v34 := v33 & 0x7fffffff
 			v35 := v34 >> 23
 			v36 := v35 - 0x7f
 			v37 := float32(int32(v36))
-			v38 := float32(0)
-			if v30 {
-				v38 = 32
-			}
+			v38 := choose32(v30, 32, 0)
 			v39 := v37 - v38
 			v40 := v20
 			for {
@@ -74,61 +62,34 @@ func RemainderF32(x float32, y float32) float32 {
 				v43 := math.Float32frombits(v42)
 				v44 := v21 <= v43
 				v45 := v43 < 1.1754944e-38
-				v46 := float32(1)
-				if v45 {
-					v46 = 4.2949673e+09
-				}
+				v46 := choose32(v45, 4.2949673e+09, 1)
 				v47 := float32(v43 * v46)
 				v48 := math.Float32bits(v47)
 				v49 := v48 & 0x7fffffff
 				v50 := v49 >> 23
 				v51 := v50 - 0x7f
 				v52 := float32(int32(v51))
-				v53 := float32(0)
-				if v45 {
-					v53 = 32
-				}
+				v53 := choose32(v45, 32, 0)
 				v54 := v52 - v53
 				v55 := v54 - v39
 				v56 := v55 - 21
 				v57 := 7 < v56
-				v58 := float32(7)
-				if v57 {
-					v58 = v56
-				}
+				v58 := choose32(v57, v56, 7)
 				v59 := float32(math.Floor(float64(v58)))
 				v60 := -126 < v59
-				v61 := float32(-126)
-				if v60 {
-					v61 = v59
-				}
+				v61 := choose32(v60, v59, -126)
 				v62 := v61 < 127
-				v63 := float32(127)
-				if v62 {
-					v63 = v61
-				}
+				v63 := choose32(v62, v61, 127)
 				v64 := v59 - v63
 				v65 := -126 < v64
-				v66 := float32(-126)
-				if v65 {
-					v66 = v64
-				}
+				v66 := choose32(v65, v64, -126)
 				v67 := v66 < 127
-				v68 := float32(127)
-				if v67 {
-					v68 = v66
-				}
+				v68 := choose32(v67, v66, 127)
 				v69 := v64 - v68
 				v70 := -126 < v69
-				v71 := float32(-126)
-				if v70 {
-					v71 = v69
-				}
+				v71 := choose32(v70, v69, -126)
 				v72 := v71 < 127
-				v73 := float32(127)
-				if v72 {
-					v73 = v71
-				}
+				v73 := choose32(v72, v71, 127)
 				v74 := v73 + 1.2583039e+07
 				v75 := math.Float32bits(v74)
 				v76 := v75 << 23
@@ -148,10 +109,7 @@ func RemainderF32(x float32, y float32) float32 {
 				v90 := float32(math.RoundToEven(float64(v89)))
 				v91 := -v90
 				v92 := fma32(v91, v88, v40)
-				v93 := v40
-				if v44 {
-					v93 = v92
-				}
+				v93 := choose32(v44, v92, v40)
 				v94 := math.Float32bits(v93)
 				v95 := v94 & 0x7fffffff
 				v96 := math.Float32frombits(v95)
@@ -182,10 +140,7 @@ func RemainderF32(x float32, y float32) float32 {
 	v112 := v109 | v111
 	v113 := math.Float32frombits(v112)
 	v114 := v102 - v113
-	v115 := v102
-	if v107 {
-		v115 = v114
-	}
+	v115 := choose32(v107, v114, v102)
 	v116 := math.Float32bits(v115)
 	v117 := v1 & 0x80000000
 	v118 := v116 ^ v117
@@ -196,10 +151,7 @@ func RemainderF32(x float32, y float32) float32 {
 		if v10 {
 			v121 = v0
 		}
-		v122 := v121
-		if v16 {
-			v122 = v119
-		}
+		v122 := choose32(v16, v119, v121)
 		v120 = v122
 	}
 	return v120
@@ -232,14 +184,8 @@ func RemainderF64(x float64, y float64) float64 {
 	v17 := v4
 	v18 := v7
 	if v15 {
-		v19 := float64(1)
-		if v16 {
-			v19 = v7
-		}
-		v20 := float64(0)
-		if v16 {
-			v20 = v4
-		}
+		v19 := choose64(v16, v7, 1)
+		v20 := choose64(v16, v4, 0)
 		v21 := float64(v19 * 1.125899906842624e+15)
 		v22 := math.Float64bits(v20)
 		v23 := v22 & 0x7fffffffffffffff
@@ -251,20 +197,14 @@ func RemainderF64(x float64, y float64) float64 {
 			v28 := v27 & 0x7fffffffffffffff
 			v29 := math.Float64frombits(v28)
 			v30 := v29 < 2.2250738585072014e-308
-			v31 := float64(1)
-			if v30 {
-				v31 = 1.8446744073709552e+19
-			}
+			v31 := choose64(v30, 1.8446744073709552e+19, 1)
 			v32 := float64(v29 * v31)
 			v33 := math.Float64bits(v32)
 			v34 := v33 & 0x7fffffffffffffff
 			v35 := v34 >> 52
 			v36 := v35 - 0x3ff
 			v37 := float64(int64(v36))
-			v38 := float64(0)
-			if v30 {
-				v38 = 64
-			}
+			v38 := choose64(v30, 64, 0)
 			v39 := v37 - v38
 			v40 := v20
 			for {
@@ -273,61 +213,34 @@ func RemainderF64(x float64, y float64) float64 {
 				v43 := math.Float64frombits(v42)
 				v44 := v21 <= v43
 				v45 := v43 < 2.2250738585072014e-308
-				v46 := float64(1)
-				if v45 {
-					v46 = 1.8446744073709552e+19
-				}
+				v46 := choose64(v45, 1.8446744073709552e+19, 1)
 				v47 := float64(v43 * v46)
 				v48 := math.Float64bits(v47)
 				v49 := v48 & 0x7fffffffffffffff
 				v50 := v49 >> 52
 				v51 := v50 - 0x3ff
 				v52 := float64(int64(v51))
-				v53 := float64(0)
-				if v45 {
-					v53 = 64
-				}
+				v53 := choose64(v45, 64, 0)
 				v54 := v52 - v53
 				v55 := v54 - v39
 				v56 := v55 - 50
 				v57 := 7 < v56
-				v58 := float64(7)
-				if v57 {
-					v58 = v56
-				}
+				v58 := choose64(v57, v56, 7)
 				v59 := float64(math.Floor(float64(v58)))
 				v60 := -1022 < v59
-				v61 := float64(-1022)
-				if v60 {
-					v61 = v59
-				}
+				v61 := choose64(v60, v59, -1022)
 				v62 := v61 < 1023
-				v63 := float64(1023)
-				if v62 {
-					v63 = v61
-				}
+				v63 := choose64(v62, v61, 1023)
 				v64 := v59 - v63
 				v65 := -1022 < v64
-				v66 := float64(-1022)
-				if v65 {
-					v66 = v64
-				}
+				v66 := choose64(v65, v64, -1022)
 				v67 := v66 < 1023
-				v68 := float64(1023)
-				if v67 {
-					v68 = v66
-				}
+				v68 := choose64(v67, v66, 1023)
 				v69 := v64 - v68
 				v70 := -1022 < v69
-				v71 := float64(-1022)
-				if v70 {
-					v71 = v69
-				}
+				v71 := choose64(v70, v69, -1022)
 				v72 := v71 < 1023
-				v73 := float64(1023)
-				if v72 {
-					v73 = v71
-				}
+				v73 := choose64(v72, v71, 1023)
 				v74 := v73 + 6.755399441056767e+15
 				v75 := math.Float64bits(v74)
 				v76 := v75 << 52
@@ -346,11 +259,8 @@ func RemainderF64(x float64, y float64) float64 {
 				v89 := float64(v40 / v88)
 				v90 := float64(math.RoundToEven(float64(v89)))
 				v91 := -v90
-				v92 := fma64(v91, v88, v40)
-				v93 := v40
-				if v44 {
-					v93 = v92
-				}
+				v92 := math.FMA(v91, v88, v40)
+				v93 := choose64(v44, v92, v40)
 				v94 := math.Float64bits(v93)
 				v95 := v94 & 0x7fffffffffffffff
 				v96 := math.Float64frombits(v95)
@@ -368,7 +278,7 @@ func RemainderF64(x float64, y float64) float64 {
 	v99 := float64(v17 / v18)
 	v100 := float64(math.RoundToEven(float64(v99)))
 	v101 := -v100
-	v102 := fma64(v101, v18, v17)
+	v102 := math.FMA(v101, v18, v17)
 	v103 := v102 + v102
 	v104 := math.Float64bits(v103)
 	v105 := v104 & 0x7fffffffffffffff
@@ -381,10 +291,7 @@ func RemainderF64(x float64, y float64) float64 {
 	v112 := v109 | v111
 	v113 := math.Float64frombits(v112)
 	v114 := v102 - v113
-	v115 := v102
-	if v107 {
-		v115 = v114
-	}
+	v115 := choose64(v107, v114, v102)
 	v116 := math.Float64bits(v115)
 	v117 := v1 & 0x8000000000000000
 	v118 := v116 ^ v117
@@ -395,10 +302,7 @@ func RemainderF64(x float64, y float64) float64 {
 		if v10 {
 			v121 = v0
 		}
-		v122 := v121
-		if v16 {
-			v122 = v119
-		}
+		v122 := choose64(v16, v119, v121)
 		v120 = v122
 	}
 	return v120

@@ -22,29 +22,17 @@ func RhypotF32(x float32, y float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v7 < v4
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose32(v8, v4, v7)
+	v10 := choose32(v8, v7, v4)
 	v11 := float32(v10 * v10)
 	v12 := fma32(v9, v9, v11)
 	v13 := -v12
 	v14 := fma32(v9, v9, v13)
 	v15 := fma32(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := float32(0)
-	if v16 {
-		v17 = v4
-	}
+	v17 := choose32(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := v17
-	if v18 {
-		v19 = v7
-	}
+	v19 := choose32(v18, v7, v17)
 	v20 := math.Float32bits(v12)
 	v21 := v20 - 0x17800000
 	v22 := v21 < 0x50000000
@@ -57,20 +45,14 @@ func RhypotF32(x float32, y float32) float32 {
 	v29 := !v28
 	v30 := v27 && !v29
 	v31 := v12 < 1
-	v32 := float32(1.2621775e-29)
-	if v31 {
-		v32 = 7.9228163e+28
-	}
+	v32 := choose32(v31, 7.9228163e+28, 1.2621775e-29)
 	v33 := v12
 	v34 := v15
 	if v23 {
 		v35 := float32(1)
 		v36 := float32(0)
 		if v30 {
-			v37 := float32(0)
-			if v30 {
-				v37 = v32
-			}
+			v37 := choose32(v30, v32, 0)
 			v38 := float32(v0 * v37)
 			v39 := float32(v1 * v37)
 			v40 := math.Float32bits(v38)
@@ -80,14 +62,8 @@ func RhypotF32(x float32, y float32) float32 {
 			v44 := v43 & 0x7fffffff
 			v45 := math.Float32frombits(v44)
 			v46 := v45 < v42
-			v47 := v45
-			if v46 {
-				v47 = v42
-			}
-			v48 := v42
-			if v46 {
-				v48 = v45
-			}
+			v47 := choose32(v46, v42, v45)
+			v48 := choose32(v46, v45, v42)
 			v49 := float32(v48 * v48)
 			v50 := fma32(v47, v47, v49)
 			v51 := -v50
@@ -121,10 +97,7 @@ func RhypotF32(x float32, y float32) float32 {
 		if v28 {
 			v73 = math.Float32frombits(0x7f800000)
 		}
-		v74 := v73
-		if v72 {
-			v74 = 0
-		}
+		v74 := choose32(v72, 0, v73)
 		v75 := v74
 		if v30 {
 			v76 := float32(v70 * v32)
@@ -151,29 +124,17 @@ func RhypotF64(x float64, y float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v7 < v4
-	v9 := v7
-	if v8 {
-		v9 = v4
-	}
-	v10 := v4
-	if v8 {
-		v10 = v7
-	}
+	v9 := choose64(v8, v4, v7)
+	v10 := choose64(v8, v7, v4)
 	v11 := float64(v10 * v10)
-	v12 := fma64(v9, v9, v11)
+	v12 := math.FMA(v9, v9, v11)
 	v13 := -v12
-	v14 := fma64(v9, v9, v13)
-	v15 := fma64(v10, v10, v14)
+	v14 := math.FMA(v9, v9, v13)
+	v15 := math.FMA(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := float64(0)
-	if v16 {
-		v17 = v4
-	}
+	v17 := choose64(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := v17
-	if v18 {
-		v19 = v7
-	}
+	v19 := choose64(v18, v7, v17)
 	v20 := math.Float64bits(v12)
 	v21 := v20 - 0x17f0000000000000
 	v22 := v21 < 0x5000000000000000
@@ -186,20 +147,14 @@ func RhypotF64(x float64, y float64) float64 {
 	v29 := !v28
 	v30 := v27 && !v29
 	v31 := v12 < 1
-	v32 := float64(6.441148769597133e-232)
-	if v31 {
-		v32 = 1.552518092300709e+231
-	}
+	v32 := choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
 	v33 := v12
 	v34 := v15
 	if v23 {
 		v35 := float64(1)
 		v36 := float64(0)
 		if v30 {
-			v37 := float64(0)
-			if v30 {
-				v37 = v32
-			}
+			v37 := choose64(v30, v32, 0)
 			v38 := float64(v0 * v37)
 			v39 := float64(v1 * v37)
 			v40 := math.Float64bits(v38)
@@ -209,19 +164,13 @@ func RhypotF64(x float64, y float64) float64 {
 			v44 := v43 & 0x7fffffffffffffff
 			v45 := math.Float64frombits(v44)
 			v46 := v45 < v42
-			v47 := v45
-			if v46 {
-				v47 = v42
-			}
-			v48 := v42
-			if v46 {
-				v48 = v45
-			}
+			v47 := choose64(v46, v42, v45)
+			v48 := choose64(v46, v45, v42)
 			v49 := float64(v48 * v48)
-			v50 := fma64(v47, v47, v49)
+			v50 := math.FMA(v47, v47, v49)
 			v51 := -v50
-			v52 := fma64(v47, v47, v51)
-			v53 := fma64(v48, v48, v52)
+			v52 := math.FMA(v47, v47, v51)
+			v53 := math.FMA(v48, v48, v52)
 			v35, v36 = v50, v53
 		}
 		v33, v34 = v35, v36
@@ -232,19 +181,19 @@ func RhypotF64(x float64, y float64) float64 {
 	v57 := math.Float64frombits(v56)
 	v58 := float64(v33 * v57)
 	v59 := float64(v58 * v57)
-	v60 := fma64(0.3762342636206125, v59, -1.2535651752847805)
-	v61 := fma64(v60, v59, 1.8773302712772133)
+	v60 := math.FMA(0.3762342636206125, v59, -1.2535651752847805)
+	v61 := math.FMA(v60, v59, 1.8773302712772133)
 	v62 := float64(v57 * v61)
 	v63 := math.Float64bits(v62)
 	v64 := v63 & 0xfffffffff8000000
 	v65 := math.Float64frombits(v64)
 	v66 := float64(v65 * v65)
-	v67 := fma64(v33, v66, -1)
-	v68 := fma64(v34, v66, v67)
+	v67 := math.FMA(v33, v66, -1)
+	v68 := math.FMA(v34, v66, v67)
 	v69 := float64(v65 * v68)
-	v70 := fma64(-0.3125000424861344, v68, 0.37500000058986943)
-	v71 := fma64(v70, v68, -0.49999999999999994)
-	v72 := fma64(v69, v71, v65)
+	v70 := math.FMA(-0.3125000424861344, v68, 0.37500000058986943)
+	v71 := math.FMA(v70, v68, -0.49999999999999994)
+	v72 := math.FMA(v69, v71, v65)
 	v73 := v72
 	if v23 {
 		v74 := v19 == math.Float64frombits(0x7ff0000000000000)
@@ -252,10 +201,7 @@ func RhypotF64(x float64, y float64) float64 {
 		if v28 {
 			v75 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v76 := v75
-		if v74 {
-			v76 = 0
-		}
+		v76 := choose64(v74, 0, v75)
 		v77 := v76
 		if v30 {
 			v78 := float64(v72 * v32)

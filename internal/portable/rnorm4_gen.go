@@ -42,34 +42,22 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	v26 := v25 & 0x7fffffff
 	v27 := math.Float32frombits(v26)
 	v28 := 0 < v27
-	v29 := float32(0)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose32(v28, v27, 0)
 	v30 := math.Float32bits(v1)
 	v31 := v30 & 0x7fffffff
 	v32 := math.Float32frombits(v31)
 	v33 := v29 < v32
-	v34 := v29
-	if v33 {
-		v34 = v32
-	}
+	v34 := choose32(v33, v32, v29)
 	v35 := math.Float32bits(v2)
 	v36 := v35 & 0x7fffffff
 	v37 := math.Float32frombits(v36)
 	v38 := v34 < v37
-	v39 := v34
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose32(v38, v37, v34)
 	v40 := math.Float32bits(v3)
 	v41 := v40 & 0x7fffffff
 	v42 := math.Float32frombits(v41)
 	v43 := v39 < v42
-	v44 := v39
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose32(v43, v42, v39)
 	v45 := math.Float32bits(v7)
 	v46 := v45 - 0x17800000
 	v47 := v46 < 0x50000000
@@ -82,20 +70,14 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	v54 := !v53
 	v55 := v52 && !v54
 	v56 := v7 < 1
-	v57 := float32(1.2621775e-29)
-	if v56 {
-		v57 = 7.9228163e+28
-	}
+	v57 := choose32(v56, 7.9228163e+28, 1.2621775e-29)
 	v58 := v7
 	v59 := v24
 	if v48 {
 		v60 := float32(1)
 		v61 := float32(0)
 		if v55 {
-			v62 := float32(0)
-			if v55 {
-				v62 = v57
-			}
+			v62 := choose32(v55, v57, 0)
 			v63 := float32(v0 * v62)
 			v64 := float32(v1 * v62)
 			v65 := float32(v2 * v62)
@@ -149,10 +131,7 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 		if v53 {
 			v107 = math.Float32frombits(0x7f800000)
 		}
-		v108 := v107
-		if v106 {
-			v108 = 0
-		}
+		v108 := choose32(v106, 0, v107)
 		v109 := v108
 		if v55 {
 			v110 := float32(v104 * v57)
@@ -175,58 +154,46 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v2 := float64(z)
 	v3 := float64(w)
 	v4 := float64(v0 * v0)
-	v5 := fma64(v1, v1, v4)
-	v6 := fma64(v2, v2, v5)
-	v7 := fma64(v3, v3, v6)
-	v8 := fma64(v0, v0, v7)
+	v5 := math.FMA(v1, v1, v4)
+	v6 := math.FMA(v2, v2, v5)
+	v7 := math.FMA(v3, v3, v6)
+	v8 := math.FMA(v0, v0, v7)
 	v9 := v7 - v8
-	v10 := fma64(v0, v0, v9)
-	v11 := fma64(v1, v1, v8)
+	v10 := math.FMA(v0, v0, v9)
+	v11 := math.FMA(v1, v1, v8)
 	v12 := v8 - v11
-	v13 := fma64(v1, v1, v12)
+	v13 := math.FMA(v1, v1, v12)
 	v14 := v10 + v13
-	v15 := fma64(v2, v2, v11)
+	v15 := math.FMA(v2, v2, v11)
 	v16 := v11 - v15
-	v17 := fma64(v2, v2, v16)
+	v17 := math.FMA(v2, v2, v16)
 	v18 := v14 + v17
-	v19 := fma64(v3, v3, v15)
+	v19 := math.FMA(v3, v3, v15)
 	v20 := v15 - v19
-	v21 := fma64(v3, v3, v20)
+	v21 := math.FMA(v3, v3, v20)
 	v22 := v18 + v21
-	v23 := fma64(v7, -2, v19)
+	v23 := math.FMA(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float64bits(v0)
 	v26 := v25 & 0x7fffffffffffffff
 	v27 := math.Float64frombits(v26)
 	v28 := 0 < v27
-	v29 := float64(0)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose64(v28, v27, 0)
 	v30 := math.Float64bits(v1)
 	v31 := v30 & 0x7fffffffffffffff
 	v32 := math.Float64frombits(v31)
 	v33 := v29 < v32
-	v34 := v29
-	if v33 {
-		v34 = v32
-	}
+	v34 := choose64(v33, v32, v29)
 	v35 := math.Float64bits(v2)
 	v36 := v35 & 0x7fffffffffffffff
 	v37 := math.Float64frombits(v36)
 	v38 := v34 < v37
-	v39 := v34
-	if v38 {
-		v39 = v37
-	}
+	v39 := choose64(v38, v37, v34)
 	v40 := math.Float64bits(v3)
 	v41 := v40 & 0x7fffffffffffffff
 	v42 := math.Float64frombits(v41)
 	v43 := v39 < v42
-	v44 := v39
-	if v43 {
-		v44 = v42
-	}
+	v44 := choose64(v43, v42, v39)
 	v45 := math.Float64bits(v7)
 	v46 := v45 - 0x17f0000000000000
 	v47 := v46 < 0x5000000000000000
@@ -239,44 +206,38 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v54 := !v53
 	v55 := v52 && !v54
 	v56 := v7 < 1
-	v57 := float64(6.441148769597133e-232)
-	if v56 {
-		v57 = 1.552518092300709e+231
-	}
+	v57 := choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
 	v58 := v7
 	v59 := v24
 	if v48 {
 		v60 := float64(1)
 		v61 := float64(0)
 		if v55 {
-			v62 := float64(0)
-			if v55 {
-				v62 = v57
-			}
+			v62 := choose64(v55, v57, 0)
 			v63 := float64(v0 * v62)
 			v64 := float64(v1 * v62)
 			v65 := float64(v2 * v62)
 			v66 := float64(v3 * v62)
 			v67 := float64(v63 * v63)
-			v68 := fma64(v64, v64, v67)
-			v69 := fma64(v65, v65, v68)
-			v70 := fma64(v66, v66, v69)
-			v71 := fma64(v63, v63, v70)
+			v68 := math.FMA(v64, v64, v67)
+			v69 := math.FMA(v65, v65, v68)
+			v70 := math.FMA(v66, v66, v69)
+			v71 := math.FMA(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := fma64(v63, v63, v72)
-			v74 := fma64(v64, v64, v71)
+			v73 := math.FMA(v63, v63, v72)
+			v74 := math.FMA(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := fma64(v64, v64, v75)
+			v76 := math.FMA(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := fma64(v65, v65, v74)
+			v78 := math.FMA(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := fma64(v65, v65, v79)
+			v80 := math.FMA(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := fma64(v66, v66, v78)
+			v82 := math.FMA(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := fma64(v66, v66, v83)
+			v84 := math.FMA(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := fma64(v70, -2, v82)
+			v86 := math.FMA(v70, -2, v82)
 			v87 := v86 + v85
 			v60, v61 = v70, v87
 		}
@@ -288,19 +249,19 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v91 := math.Float64frombits(v90)
 	v92 := float64(v58 * v91)
 	v93 := float64(v92 * v91)
-	v94 := fma64(0.3762342636206125, v93, -1.2535651752847805)
-	v95 := fma64(v94, v93, 1.8773302712772133)
+	v94 := math.FMA(0.3762342636206125, v93, -1.2535651752847805)
+	v95 := math.FMA(v94, v93, 1.8773302712772133)
 	v96 := float64(v91 * v95)
 	v97 := math.Float64bits(v96)
 	v98 := v97 & 0xfffffffff8000000
 	v99 := math.Float64frombits(v98)
 	v100 := float64(v99 * v99)
-	v101 := fma64(v58, v100, -1)
-	v102 := fma64(v59, v100, v101)
+	v101 := math.FMA(v58, v100, -1)
+	v102 := math.FMA(v59, v100, v101)
 	v103 := float64(v99 * v102)
-	v104 := fma64(-0.3125000424861344, v102, 0.37500000058986943)
-	v105 := fma64(v104, v102, -0.49999999999999994)
-	v106 := fma64(v103, v105, v99)
+	v104 := math.FMA(-0.3125000424861344, v102, 0.37500000058986943)
+	v105 := math.FMA(v104, v102, -0.49999999999999994)
+	v106 := math.FMA(v103, v105, v99)
 	v107 := v106
 	if v48 {
 		v108 := v44 == math.Float64frombits(0x7ff0000000000000)
@@ -308,10 +269,7 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 		if v53 {
 			v109 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v110 := v109
-		if v108 {
-			v110 = 0
-		}
+		v110 := choose64(v108, 0, v109)
 		v111 := v110
 		if v55 {
 			v112 := float64(v106 * v57)

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func RootnF32Slice(dst, x []float32, n []int32) {
@@ -67,10 +68,7 @@ func RootnF32(x float32, n int32) float32 {
 		v46 := v35
 		if v43 {
 			v47 := v21 < 1.1754944e-38
-			v48 := float32(1)
-			if v47 {
-				v48 = 4.2949673e+09
-			}
+			v48 := choose32(v47, 4.2949673e+09, 1)
 			v49 := float32(v21 * v48)
 			v50 := math.Float32bits(v49)
 			v51 := v50 & 0x7fffff
@@ -90,10 +88,7 @@ func RootnF32(x float32, n int32) float32 {
 			v65 := v64 >> 23
 			v66 := v65 - 0x7f
 			v67 := float32(int32(v66))
-			v68 := float32(0)
-			if v47 {
-				v68 = 32
-			}
+			v68 := choose32(v47, 32, 0)
 			v69 := v67 - v68
 			v70 := v57 + v69
 			v44, v45, v46 = v62, v70, v63
@@ -101,10 +96,10 @@ func RootnF32(x float32, n int32) float32 {
 		v36, v37, v38 = v44, v45, v46
 	}
 	v71 := math.Float32bits(v38)
-	v72 := math.Float32frombits(table52fa328b[v71&15])
+	v72 := *(*float32)(unsafe.Pointer(&table52fa328b[v71&15]))
 	v73 := fma32(v36, v72, -1)
-	v74 := math.Float32frombits(table419eb3f4[v71&15])
-	v75 := math.Float32frombits(table96a84bb2[v71&15])
+	v74 := *(*float32)(unsafe.Pointer(&table419eb3f4[v71&15]))
+	v75 := *(*float32)(unsafe.Pointer(&table96a84bb2[v71&15]))
 	v76 := v37 + v74
 	v77 := fma32(-0.36088064, v73, 0.4813454)
 	v78 := fma32(v77, v73, -0.7213475)
@@ -121,8 +116,8 @@ func RootnF32(x float32, n int32) float32 {
 	v89 := float32(v88 * v81)
 	v90 := fma32(0.055503435, v89, 0.2402343)
 	v91 := fma32(v90, v89, 0.6931472)
-	v92 := math.Float32frombits(table2db08dbd[v85&15])
-	v93 := math.Float32frombits(tableed5516f3[v85&15])
+	v92 := *(*float32)(unsafe.Pointer(&table2db08dbd[v85&15]))
+	v93 := *(*float32)(unsafe.Pointer(&tableed5516f3[v85&15]))
 	v94 := fma32(v89, v91, v93)
 	v95 := fma32(v92, v94, v92)
 	v96 := math.Float32bits(v84)
@@ -140,37 +135,19 @@ func RootnF32(x float32, n int32) float32 {
 		v107 := math.Float32frombits(v97)
 		v108 := float32(math.Floor(float64(v84)))
 		v109 := -126 < v108
-		v110 := float32(-126)
-		if v109 {
-			v110 = v108
-		}
+		v110 := choose32(v109, v108, -126)
 		v111 := v110 < 127
-		v112 := float32(127)
-		if v111 {
-			v112 = v110
-		}
+		v112 := choose32(v111, v110, 127)
 		v113 := v108 - v112
 		v114 := -126 < v113
-		v115 := float32(-126)
-		if v114 {
-			v115 = v113
-		}
+		v115 := choose32(v114, v113, -126)
 		v116 := v115 < 127
-		v117 := float32(127)
-		if v116 {
-			v117 = v115
-		}
+		v117 := choose32(v116, v115, 127)
 		v118 := v113 - v117
 		v119 := -126 < v118
-		v120 := float32(-126)
-		if v119 {
-			v120 = v118
-		}
+		v120 := choose32(v119, v118, -126)
 		v121 := v120 < 127
-		v122 := float32(127)
-		if v121 {
-			v122 = v120
-		}
+		v122 := choose32(v121, v120, 127)
 		v123 := v122 + 1.2583039e+07
 		v124 := math.Float32bits(v123)
 		v125 := v124 << 23
@@ -202,27 +179,18 @@ func RootnF32(x float32, n int32) float32 {
 		v151 := v24 && v150
 		v152 := 0 < v149
 		v153 := v149 < 0
-		v154 := float32(1)
-		if v153 {
-			v154 = 0
-		}
+		v154 := choose32(v153, 0, 1)
 		v155 := v154
 		if v152 {
 			v155 = math.Float32frombits(0x7f800000)
 		}
-		v156 := v155
-		if v151 {
-			v156 = v137
-		}
+		v156 := choose32(v151, v137, v155)
 		v157 := math.Float32bits(v156)
 		v158 := v157 & 0x7fffffff
 		v159 := v1 & 0x80000000
 		v160 := v158 | v159
 		v161 := math.Float32frombits(v160)
-		v162 := v161
-		if v144 {
-			v162 = v156
-		}
+		v162 := choose32(v144, v156, v161)
 		v163 := v162
 		if v147 {
 			v163 = math.Float32frombits(0x7fc00000)
@@ -276,10 +244,7 @@ func RootnF64(x float64, n int32) float64 {
 		v33 := v22
 		if v30 {
 			v34 := v8 < 2.2250738585072014e-308
-			v35 := float64(1)
-			if v34 {
-				v35 = 1.8446744073709552e+19
-			}
+			v35 := choose64(v34, 1.8446744073709552e+19, 1)
 			v36 := float64(v8 * v35)
 			v37 := math.Float64bits(v36)
 			v38 := v37 & 0xfffffffffffff
@@ -299,10 +264,7 @@ func RootnF64(x float64, n int32) float64 {
 			v52 := v51 >> 52
 			v53 := v52 - 0x3ff
 			v54 := float64(int64(v53))
-			v55 := float64(0)
-			if v34 {
-				v55 = 64
-			}
+			v55 := choose64(v34, 64, 0)
 			v56 := v54 - v55
 			v57 := v44 + v56
 			v31, v32, v33 = v49, v57, v50
@@ -310,39 +272,39 @@ func RootnF64(x float64, n int32) float64 {
 		v23, v24, v25 = v31, v32, v33
 	}
 	v58 := math.Float64bits(v25)
-	v59 := math.Float64frombits(table83c8973f[v58&15])
-	v60 := fma64(v23, v59, -1)
-	v61 := math.Float64frombits(tableb03d3bb1[v58&15])
-	v62 := math.Float64frombits(tableed96b952[v58&15])
+	v59 := *(*float64)(unsafe.Pointer(&table83c8973f[v58&15]))
+	v60 := math.FMA(v23, v59, -1)
+	v61 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v58&15]))
+	v62 := *(*float64)(unsafe.Pointer(&tableed96b952[v58&15]))
 	v63 := v24 + v61
 	v64 := float64(v60 * v60)
-	v65 := fma64(-0.1807303248480953, v60, 0.20609902156553037)
-	v66 := fma64(0.16065525076678674, v64, v65)
-	v67 := fma64(-0.24044880591165577, v60, 0.28853900815995337)
-	v68 := fma64(v66, v64, v67)
-	v69 := fma64(-0.36067376035613535, v60, 0.4808983469630714)
-	v70 := fma64(v68, v64, v69)
-	v71 := fma64(v70, v60, -0.7213475204444669)
-	v72 := fma64(v71, v60, 1.4426950408889634)
-	v73 := fma64(v60, v72, v62)
+	v65 := math.FMA(-0.1807303248480953, v60, 0.20609902156553037)
+	v66 := math.FMA(0.16065525076678674, v64, v65)
+	v67 := math.FMA(-0.24044880591165577, v60, 0.28853900815995337)
+	v68 := math.FMA(v66, v64, v67)
+	v69 := math.FMA(-0.36067376035613535, v60, 0.4808983469630714)
+	v70 := math.FMA(v68, v64, v69)
+	v71 := math.FMA(v70, v60, -0.7213475204444669)
+	v72 := math.FMA(v71, v60, 1.4426950408889634)
+	v73 := math.FMA(v60, v72, v62)
 	v74 := float64(1 / v3)
 	v75 := v63 + v73
-	v76 := fma64(v75, v74, 4.22212465065984e+14)
+	v76 := math.FMA(v75, v74, 4.22212465065984e+14)
 	v77 := v76 - 4.22212465065984e+14
 	v78 := math.Float64bits(v76)
 	v79 := -v77
-	v80 := fma64(v79, v3, v63)
+	v80 := math.FMA(v79, v3, v63)
 	v81 := v80 + v73
 	v82 := float64(v81 * v74)
-	v83 := fma64(0.000154038166691529, v82, 0.0013333818917363243)
-	v84 := fma64(v83, v82, 0.009618129105686456)
-	v85 := fma64(v84, v82, 0.05550410865212271)
-	v86 := fma64(v85, v82, 0.2402265069591011)
-	v87 := fma64(v86, v82, 0.6931471805599468)
-	v88 := math.Float64frombits(table3fc24b98[v78&15])
-	v89 := math.Float64frombits(tableeafa5a81[v78&15])
-	v90 := fma64(v82, v87, v89)
-	v91 := fma64(v88, v90, v88)
+	v83 := math.FMA(0.000154038166691529, v82, 0.0013333818917363243)
+	v84 := math.FMA(v83, v82, 0.009618129105686456)
+	v85 := math.FMA(v84, v82, 0.05550410865212271)
+	v86 := math.FMA(v85, v82, 0.2402265069591011)
+	v87 := math.FMA(v86, v82, 0.6931471805599468)
+	v88 := *(*float64)(unsafe.Pointer(&table3fc24b98[v78&15]))
+	v89 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v78&15]))
+	v90 := math.FMA(v82, v87, v89)
+	v91 := math.FMA(v88, v90, v88)
 	v92 := math.Float64bits(v77)
 	v93 := v92 & 0x7fffffffffffffff
 	v94 := v93 < 0x408fe80000000000
@@ -358,37 +320,19 @@ func RootnF64(x float64, n int32) float64 {
 		v103 := math.Float64frombits(v93)
 		v104 := float64(math.Floor(float64(v77)))
 		v105 := -1022 < v104
-		v106 := float64(-1022)
-		if v105 {
-			v106 = v104
-		}
+		v106 := choose64(v105, v104, -1022)
 		v107 := v106 < 1023
-		v108 := float64(1023)
-		if v107 {
-			v108 = v106
-		}
+		v108 := choose64(v107, v106, 1023)
 		v109 := v104 - v108
 		v110 := -1022 < v109
-		v111 := float64(-1022)
-		if v110 {
-			v111 = v109
-		}
+		v111 := choose64(v110, v109, -1022)
 		v112 := v111 < 1023
-		v113 := float64(1023)
-		if v112 {
-			v113 = v111
-		}
+		v113 := choose64(v112, v111, 1023)
 		v114 := v109 - v113
 		v115 := -1022 < v114
-		v116 := float64(-1022)
-		if v115 {
-			v116 = v114
-		}
+		v116 := choose64(v115, v114, -1022)
 		v117 := v116 < 1023
-		v118 := float64(1023)
-		if v117 {
-			v118 = v116
-		}
+		v118 := choose64(v117, v116, 1023)
 		v119 := v118 + 6.755399441056767e+15
 		v120 := math.Float64bits(v119)
 		v121 := v120 << 52
@@ -420,27 +364,18 @@ func RootnF64(x float64, n int32) float64 {
 		v147 := v11 && v146
 		v148 := 0 < v145
 		v149 := v145 < 0
-		v150 := float64(1)
-		if v149 {
-			v150 = 0
-		}
+		v150 := choose64(v149, 0, 1)
 		v151 := v150
 		if v148 {
 			v151 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v152 := v151
-		if v147 {
-			v152 = v133
-		}
+		v152 := choose64(v147, v133, v151)
 		v153 := math.Float64bits(v152)
 		v154 := v153 & 0x7fffffffffffffff
 		v155 := v1 & 0x8000000000000000
 		v156 := v154 | v155
 		v157 := math.Float64frombits(v156)
-		v158 := v157
-		if v140 {
-			v158 = v152
-		}
+		v158 := choose64(v140, v152, v157)
 		v159 := v158
 		if v143 {
 			v159 = math.Float64frombits(0x7ff8000000000000)

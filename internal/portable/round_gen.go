@@ -70,16 +70,10 @@ func RoundF16(x num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -99,15 +93,9 @@ func RoundF16(x num.Float16) num.Float16 {
 	v26 := v25 & 0x7fffffff
 	v27 := math.Float32frombits(v26)
 	v28 := v27 < 65536
-	v29 := float32(65536)
-	if v28 {
-		v29 = v27
-	}
+	v29 := choose32(v28, v27, 65536)
 	v30 := 6.1035156e-05 < v29
-	v31 := float32(6.1035156e-05)
-	if v30 {
-		v31 = v29
-	}
+	v31 := choose32(v30, v29, 6.1035156e-05)
 	v32 := math.Float32bits(v31)
 	v33 := v32 & 0x7f800000
 	v34 := v33 + 0x6800000
@@ -122,10 +110,7 @@ func RoundF16(x num.Float16) num.Float16 {
 	v43 := v25 >> 16
 	v44 := v43 & 0x8000
 	v45 := v41 | v44
-	v46 := uint32(0x7e00)
-	if v42 {
-		v46 = v45
-	}
+	v46 := choose[uint32](v42, v45, 0x7e00)
 	v47 := v46 & 0x7fff
 	v48 := v47 << 13
 	v49 := v48 + 0x38000000
@@ -134,16 +119,10 @@ func RoundF16(x num.Float16) num.Float16 {
 	v52 := v51 - 6.1035156e-05
 	v53 := int32(v47) < 31744
 	v54 := v49 + 0x38000000
-	v55 := v54
-	if v53 {
-		v55 = v49
-	}
+	v55 := choose[uint32](v53, v49, v54)
 	v56 := int32(v47) < 1024
 	v57 := math.Float32bits(v52)
-	v58 := v55
-	if v56 {
-		v58 = v57
-	}
+	v58 := choose[uint32](v56, v57, v55)
 	v59 := v46 & 0x8000
 	v60 := v59 << 16
 	v61 := v58 | v60
@@ -151,10 +130,7 @@ func RoundF16(x num.Float16) num.Float16 {
 	v63 := math.Float32frombits(v62)
 	v64 := v27 < v63
 	v65 := v46 - 0x1
-	v66 := v46
-	if v64 {
-		v66 = v65
-	}
+	v66 := choose[uint32](v64, v65, v46)
 	return num.Float16FromBits(uint16(v66))
 }
 

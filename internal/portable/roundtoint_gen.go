@@ -25,15 +25,9 @@ func RoundToIntF32(x float32) int64 {
 	v7 := float64(v6)
 	v8 := 9.223372036854776e+18 <= v7
 	v9 := -9.223372036854776e+18 < v7
-	v10 := float64(-9.223372036854776e+18)
-	if v9 {
-		v10 = v7
-	}
+	v10 := choose64(v9, v7, -9.223372036854776e+18)
 	v11 := uint64(int64(v10))
-	v12 := v11
-	if v8 {
-		v12 = 0x7fffffffffffffff
-	}
+	v12 := choose[uint64](v8, 0x7fffffffffffffff, v11)
 	return int64(v12)
 }
 
@@ -53,15 +47,9 @@ func RoundToIntF64(x float64) int64 {
 	v6 := float64(math.Trunc(float64(v5)))
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := float64(-9.223372036854776e+18)
-	if v8 {
-		v9 = v6
-	}
+	v9 := choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := v10
-	if v7 {
-		v11 = 0x7fffffffffffffff
-	}
+	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
 	return int64(v11)
 }
 
@@ -81,16 +69,10 @@ func RoundToIntF16(x num.Float16) int64 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -103,15 +85,9 @@ func RoundToIntF16(x num.Float16) int64 {
 	v22 := float64(v21)
 	v23 := 9.223372036854776e+18 <= v22
 	v24 := -9.223372036854776e+18 < v22
-	v25 := float64(-9.223372036854776e+18)
-	if v24 {
-		v25 = v22
-	}
+	v25 := choose64(v24, v22, -9.223372036854776e+18)
 	v26 := uint64(int64(v25))
-	v27 := v26
-	if v23 {
-		v27 = 0x7fffffffffffffff
-	}
+	v27 := choose[uint64](v23, 0x7fffffffffffffff, v26)
 	return int64(v27)
 }
 
@@ -133,14 +109,8 @@ func RoundToIntBF16(x num.BFloat16) int64 {
 	v8 := float64(v7)
 	v9 := 9.223372036854776e+18 <= v8
 	v10 := -9.223372036854776e+18 < v8
-	v11 := float64(-9.223372036854776e+18)
-	if v10 {
-		v11 = v8
-	}
+	v11 := choose64(v10, v8, -9.223372036854776e+18)
 	v12 := uint64(int64(v11))
-	v13 := v12
-	if v9 {
-		v13 = 0x7fffffffffffffff
-	}
+	v13 := choose[uint64](v9, 0x7fffffffffffffff, v12)
 	return int64(v13)
 }

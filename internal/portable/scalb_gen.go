@@ -18,49 +18,25 @@ func ScalbF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
 	v2 := -4096 < v1
-	v3 := float32(-4096)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose32(v2, v1, -4096)
 	v4 := v3 < 4096
-	v5 := float32(4096)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 4096)
 	v6 := float32(math.RoundToEven(float64(v5)))
 	v7 := float32(math.Floor(float64(v6)))
 	v8 := -126 < v7
-	v9 := float32(-126)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, -126)
 	v10 := v9 < 127
-	v11 := float32(127)
-	if v10 {
-		v11 = v9
-	}
+	v11 := choose32(v10, v9, 127)
 	v12 := v7 - v11
 	v13 := -126 < v12
-	v14 := float32(-126)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose32(v13, v12, -126)
 	v15 := v14 < 127
-	v16 := float32(127)
-	if v15 {
-		v16 = v14
-	}
+	v16 := choose32(v15, v14, 127)
 	v17 := v12 - v16
 	v18 := -126 < v17
-	v19 := float32(-126)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose32(v18, v17, -126)
 	v20 := v19 < 127
-	v21 := float32(127)
-	if v20 {
-		v21 = v19
-	}
+	v21 := choose32(v20, v19, 127)
 	v22 := v21 + 1.2583039e+07
 	v23 := math.Float32bits(v22)
 	v24 := v23 << 23
@@ -86,10 +62,7 @@ func ScalbF32(x float32, y float32) float32 {
 	v44 := v36
 	if v43 {
 		v45 := v1 < 0
-		v46 := v1
-		if v45 {
-			v46 = 0
-		}
+		v46 := choose32(v45, 0, v1)
 		v47 := float32(v0 * v46)
 		v48 := v47 == v47
 		v49 := float32(math.Float32frombits(0x7fc00000))
@@ -111,49 +84,25 @@ func ScalbF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := -4096 < v1
-	v3 := float64(-4096)
-	if v2 {
-		v3 = v1
-	}
+	v3 := choose64(v2, v1, -4096)
 	v4 := v3 < 4096
-	v5 := float64(4096)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose64(v4, v3, 4096)
 	v6 := float64(math.RoundToEven(float64(v5)))
 	v7 := float64(math.Floor(float64(v6)))
 	v8 := -1022 < v7
-	v9 := float64(-1022)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose64(v8, v7, -1022)
 	v10 := v9 < 1023
-	v11 := float64(1023)
-	if v10 {
-		v11 = v9
-	}
+	v11 := choose64(v10, v9, 1023)
 	v12 := v7 - v11
 	v13 := -1022 < v12
-	v14 := float64(-1022)
-	if v13 {
-		v14 = v12
-	}
+	v14 := choose64(v13, v12, -1022)
 	v15 := v14 < 1023
-	v16 := float64(1023)
-	if v15 {
-		v16 = v14
-	}
+	v16 := choose64(v15, v14, 1023)
 	v17 := v12 - v16
 	v18 := -1022 < v17
-	v19 := float64(-1022)
-	if v18 {
-		v19 = v17
-	}
+	v19 := choose64(v18, v17, -1022)
 	v20 := v19 < 1023
-	v21 := float64(1023)
-	if v20 {
-		v21 = v19
-	}
+	v21 := choose64(v20, v19, 1023)
 	v22 := v21 + 6.755399441056767e+15
 	v23 := math.Float64bits(v22)
 	v24 := v23 << 52
@@ -179,10 +128,7 @@ func ScalbF64(x float64, y float64) float64 {
 	v44 := v36
 	if v43 {
 		v45 := v1 < 0
-		v46 := v1
-		if v45 {
-			v46 = 0
-		}
+		v46 := choose64(v45, 0, v1)
 		v47 := float64(v0 * v46)
 		v48 := v47 == v47
 		v49 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -210,16 +156,10 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -233,64 +173,34 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := v22 - 6.1035156e-05
 	v24 := int32(v18) < 31744
 	v25 := v20 + 0x38000000
-	v26 := v25
-	if v24 {
-		v26 = v20
-	}
+	v26 := choose[uint32](v24, v20, v25)
 	v27 := int32(v18) < 1024
 	v28 := math.Float32bits(v23)
-	v29 := v26
-	if v27 {
-		v29 = v28
-	}
+	v29 := choose[uint32](v27, v28, v26)
 	v30 := v17 & 0x8000
 	v31 := v30 << 16
 	v32 := v29 | v31
 	v33 := math.Float32frombits(v32)
 	v34 := -4096 < v33
-	v35 := float32(-4096)
-	if v34 {
-		v35 = v33
-	}
+	v35 := choose32(v34, v33, -4096)
 	v36 := v35 < 4096
-	v37 := float32(4096)
-	if v36 {
-		v37 = v35
-	}
+	v37 := choose32(v36, v35, 4096)
 	v38 := float32(math.RoundToEven(float64(v37)))
 	v39 := float32(math.Floor(float64(v38)))
 	v40 := -126 < v39
-	v41 := float32(-126)
-	if v40 {
-		v41 = v39
-	}
+	v41 := choose32(v40, v39, -126)
 	v42 := v41 < 127
-	v43 := float32(127)
-	if v42 {
-		v43 = v41
-	}
+	v43 := choose32(v42, v41, 127)
 	v44 := v39 - v43
 	v45 := -126 < v44
-	v46 := float32(-126)
-	if v45 {
-		v46 = v44
-	}
+	v46 := choose32(v45, v44, -126)
 	v47 := v46 < 127
-	v48 := float32(127)
-	if v47 {
-		v48 = v46
-	}
+	v48 := choose32(v47, v46, 127)
 	v49 := v44 - v48
 	v50 := -126 < v49
-	v51 := float32(-126)
-	if v50 {
-		v51 = v49
-	}
+	v51 := choose32(v50, v49, -126)
 	v52 := v51 < 127
-	v53 := float32(127)
-	if v52 {
-		v53 = v51
-	}
+	v53 := choose32(v52, v51, 127)
 	v54 := v53 + 1.2583039e+07
 	v55 := math.Float32bits(v54)
 	v56 := v55 << 23
@@ -315,10 +225,7 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v75 := v68
 	if v74 {
 		v76 := v33 < 0
-		v77 := v33
-		if v76 {
-			v77 = 0
-		}
+		v77 := choose32(v76, 0, v33)
 		v78 := float32(v16 * v77)
 		v79 := v78 == v78
 		v80 := float32(math.Float32frombits(0x7fc00000))
@@ -331,15 +238,9 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v82 := v81 & 0x7fffffff
 	v83 := math.Float32frombits(v82)
 	v84 := v83 < 65536
-	v85 := float32(65536)
-	if v84 {
-		v85 = v83
-	}
+	v85 := choose32(v84, v83, 65536)
 	v86 := 6.1035156e-05 < v85
-	v87 := float32(6.1035156e-05)
-	if v86 {
-		v87 = v85
-	}
+	v87 := choose32(v86, v85, 6.1035156e-05)
 	v88 := math.Float32bits(v87)
 	v89 := v88 & 0x7f800000
 	v90 := v89 + 0x6800000
@@ -354,10 +255,7 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v99 := v81 >> 16
 	v100 := v99 & 0x8000
 	v101 := v97 | v100
-	v102 := uint32(0x7e00)
-	if v98 {
-		v102 = v101
-	}
+	v102 := choose[uint32](v98, v101, 0x7e00)
 	return num.Float16FromBits(uint16(v102))
 }
 
@@ -375,49 +273,25 @@ func ScalbBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v4 := v3 << 16
 	v5 := math.Float32frombits(v4)
 	v6 := -4096 < v5
-	v7 := float32(-4096)
-	if v6 {
-		v7 = v5
-	}
+	v7 := choose32(v6, v5, -4096)
 	v8 := v7 < 4096
-	v9 := float32(4096)
-	if v8 {
-		v9 = v7
-	}
+	v9 := choose32(v8, v7, 4096)
 	v10 := float32(math.RoundToEven(float64(v9)))
 	v11 := float32(math.Floor(float64(v10)))
 	v12 := -126 < v11
-	v13 := float32(-126)
-	if v12 {
-		v13 = v11
-	}
+	v13 := choose32(v12, v11, -126)
 	v14 := v13 < 127
-	v15 := float32(127)
-	if v14 {
-		v15 = v13
-	}
+	v15 := choose32(v14, v13, 127)
 	v16 := v11 - v15
 	v17 := -126 < v16
-	v18 := float32(-126)
-	if v17 {
-		v18 = v16
-	}
+	v18 := choose32(v17, v16, -126)
 	v19 := v18 < 127
-	v20 := float32(127)
-	if v19 {
-		v20 = v18
-	}
+	v20 := choose32(v19, v18, 127)
 	v21 := v16 - v20
 	v22 := -126 < v21
-	v23 := float32(-126)
-	if v22 {
-		v23 = v21
-	}
+	v23 := choose32(v22, v21, -126)
 	v24 := v23 < 127
-	v25 := float32(127)
-	if v24 {
-		v25 = v23
-	}
+	v25 := choose32(v24, v23, 127)
 	v26 := v25 + 1.2583039e+07
 	v27 := math.Float32bits(v26)
 	v28 := v27 << 23
@@ -442,10 +316,7 @@ func ScalbBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v47 := v40
 	if v46 {
 		v48 := v5 < 0
-		v49 := v5
-		if v48 {
-			v49 = 0
-		}
+		v49 := choose32(v48, 0, v5)
 		v50 := float32(v2 * v49)
 		v51 := v50 == v50
 		v52 := float32(math.Float32frombits(0x7fc00000))

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func SincosF32Slice(sin, cos, x []float32) {
@@ -42,21 +43,21 @@ func SincosF32(x float32) (float32, float32) {
 			v24 := v23 >> 56
 			v25 := v23 & 0x40ffffffffffffff
 			v26 := math.Float64frombits(v25)
-			v27 := math.Float64frombits(table64e61e52[v24&7])
+			v27 := *(*float64)(unsafe.Pointer(&table64e61e52[v24&7]))
 			v28 := float64(v26 * v27)
 			v29 := -v28
-			v30 := fma64(v26, v27, v29)
-			v31 := math.Float64frombits(table005a0b9b[v24&7])
+			v30 := math.FMA(v26, v27, v29)
+			v31 := *(*float64)(unsafe.Pointer(&table005a0b9b[v24&7]))
 			v32 := float64(v26 * v31)
 			v33 := -v32
-			v34 := fma64(v26, v31, v33)
-			v35 := math.Float64frombits(table38f41c99[v24&7])
+			v34 := math.FMA(v26, v31, v33)
+			v35 := *(*float64)(unsafe.Pointer(&table38f41c99[v24&7]))
 			v36 := float64(v26 * v35)
 			v37 := -v36
-			v38 := fma64(v26, v35, v37)
+			v38 := math.FMA(v26, v35, v37)
 			v39 := float64(v28 * 0.03125)
 			v40 := float64(math.RoundToEven(float64(v39)))
-			v41 := fma64(v40, -32, v28)
+			v41 := math.FMA(v40, -32, v28)
 			v42 := v41 + v30
 			v43 := v42 + v32
 			v44 := v43 + 6.755399441055744e+15
@@ -82,15 +83,15 @@ func SincosF32(x float32) (float32, float32) {
 			v64 := v54 - v61
 			v65 := v63 + v64
 			v66 := v65 + v53
-			v67 := math.Float64frombits(table0e9d7729[v24&7])
-			v68 := fma64(v26, v67, v38)
+			v67 := *(*float64)(unsafe.Pointer(&table0e9d7729[v24&7]))
+			v68 := math.FMA(v26, v67, v38)
 			v69 := v59 + v68
 			v70 := v66 + v69
 			v71 := float64(v60 * 0.19634954084936207)
 			v72 := -v71
-			v73 := fma64(v60, 0.19634954084936207, v72)
-			v74 := fma64(v60, 7.654042494670958e-18, v73)
-			v75 := fma64(v70, 0.19634954084936207, v74)
+			v73 := math.FMA(v60, 0.19634954084936207, v72)
+			v74 := math.FMA(v60, 7.654042494670958e-18, v73)
+			v75 := math.FMA(v70, 0.19634954084936207, v74)
 			v76 := v71 + v75
 			v77 := float32(v76)
 			v78 := float64(v77)
@@ -109,9 +110,9 @@ func SincosF32(x float32) (float32, float32) {
 	v87 := fma32(v85, v86, v17)
 	v88 := fma32(0.04164705, v84, -0.49999994)
 	v89 := float32(v84 * v88)
-	v90 := math.Float32frombits(table23ea7b4e[v83&15])
-	v91 := math.Float32frombits(tablefe409713[v83&15])
-	v92 := math.Float32frombits(tablee8929218[v83&15])
+	v90 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v83&15]))
+	v91 := *(*float32)(unsafe.Pointer(&tablefe409713[v83&15]))
+	v92 := *(*float32)(unsafe.Pointer(&tablee8929218[v83&15]))
 	v93 := fma32(v90, v89, v92)
 	v94 := fma32(v91, v87, v93)
 	v95 := fma32(v91, v16, v94)
@@ -131,8 +132,8 @@ func SincosF32(x float32) (float32, float32) {
 		}
 		v104 = v105
 	}
-	v106 := math.Float32frombits(tablead3a0f9b[v83&15])
-	v107 := math.Float32frombits(tablebdb99518[v83&15])
+	v106 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v83&15]))
+	v107 := *(*float32)(unsafe.Pointer(&tablebdb99518[v83&15]))
 	v108 := fma32(v91, v89, v107)
 	v109 := fma32(v106, v87, v108)
 	v110 := fma32(v106, v16, v109)
@@ -162,14 +163,14 @@ func SincosF64(x float64) (float64, float64) {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := fma64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v4 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
 	v5 := v4 - 6.755399441055744e+15
-	v6 := fma64(v5, 7.654042494670958e-18, 0.09375)
+	v6 := math.FMA(v5, 7.654042494670958e-18, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := fma64(v5, -0.19634954084936207, v3)
+	v8 := math.FMA(v5, -0.19634954084936207, v3)
 	v9 := v8 - v7
-	v10 := fma64(v5, -7.654042494670958e-18, v7)
-	v11 := fma64(v5, 1.8717311310739623e-34, v10)
+	v10 := math.FMA(v5, -7.654042494670958e-18, v7)
+	v11 := math.FMA(v5, 1.8717311310739623e-34, v10)
 	v12 := v2 < 0x4270000000000000
 	v13 := !v12
 	v14 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -185,21 +186,21 @@ func SincosF64(x float64) (float64, float64) {
 			v22 := v2 >> 56
 			v23 := v2 & 0x40ffffffffffffff
 			v24 := math.Float64frombits(v23)
-			v25 := math.Float64frombits(table75e7ee91[v22&63])
+			v25 := *(*float64)(unsafe.Pointer(&table75e7ee91[v22&63]))
 			v26 := float64(v24 * v25)
 			v27 := -v26
-			v28 := fma64(v24, v25, v27)
-			v29 := math.Float64frombits(table199fa808[v22&63])
+			v28 := math.FMA(v24, v25, v27)
+			v29 := *(*float64)(unsafe.Pointer(&table199fa808[v22&63]))
 			v30 := float64(v24 * v29)
 			v31 := -v30
-			v32 := fma64(v24, v29, v31)
-			v33 := math.Float64frombits(table1d44d74e[v22&63])
+			v32 := math.FMA(v24, v29, v31)
+			v33 := *(*float64)(unsafe.Pointer(&table1d44d74e[v22&63]))
 			v34 := float64(v24 * v33)
 			v35 := -v34
-			v36 := fma64(v24, v33, v35)
+			v36 := math.FMA(v24, v33, v35)
 			v37 := float64(v26 * 0.03125)
 			v38 := float64(math.RoundToEven(float64(v37)))
-			v39 := fma64(v38, -32, v26)
+			v39 := math.FMA(v38, -32, v26)
 			v40 := v39 + v28
 			v41 := v40 + v30
 			v42 := v41 + 6.755399441055744e+15
@@ -224,15 +225,15 @@ func SincosF64(x float64) (float64, float64) {
 			v61 := v51 - v58
 			v62 := v60 + v61
 			v63 := v62 + v50
-			v64 := math.Float64frombits(tableca0f71e0[v22&63])
-			v65 := fma64(v24, v64, v36)
+			v64 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v22&63]))
+			v65 := math.FMA(v24, v64, v36)
 			v66 := v56 + v65
 			v67 := v63 + v66
 			v68 := float64(v57 * 0.19634954084936207)
 			v69 := -v68
-			v70 := fma64(v57, 0.19634954084936207, v69)
-			v71 := fma64(v57, 7.654042494670958e-18, v70)
-			v72 := fma64(v67, 0.19634954084936207, v71)
+			v70 := math.FMA(v57, 0.19634954084936207, v69)
+			v71 := math.FMA(v57, 7.654042494670958e-18, v70)
+			v72 := math.FMA(v67, 0.19634954084936207, v71)
 			v73 := v68 + v72
 			v74 := v68 - v73
 			v75 := v74 + v72
@@ -243,20 +244,20 @@ func SincosF64(x float64) (float64, float64) {
 	v76 := math.Float64bits(v15)
 	v77 := float64(v16 * v16)
 	v78 := float64(v16 * v77)
-	v79 := fma64(2.7551676568530053e-06, v77, -0.0001984126941341276)
-	v80 := fma64(v79, v77, 0.008333333333321183)
-	v81 := fma64(v80, v77, -0.16666666666666666)
-	v82 := fma64(v78, v81, v17)
-	v83 := fma64(2.4795107575265836e-05, v77, -0.0013888888363656907)
-	v84 := fma64(v83, v77, 0.041666666666498896)
-	v85 := fma64(v84, v77, -0.49999999999999983)
+	v79 := math.FMA(2.7551676568530053e-06, v77, -0.0001984126941341276)
+	v80 := math.FMA(v79, v77, 0.008333333333321183)
+	v81 := math.FMA(v80, v77, -0.16666666666666666)
+	v82 := math.FMA(v78, v81, v17)
+	v83 := math.FMA(2.4795107575265836e-05, v77, -0.0013888888363656907)
+	v84 := math.FMA(v83, v77, 0.041666666666498896)
+	v85 := math.FMA(v84, v77, -0.49999999999999983)
 	v86 := float64(v77 * v85)
-	v87 := math.Float64frombits(table57c1fee7[v76&15])
-	v88 := math.Float64frombits(tablea05b27ee[v76&15])
-	v89 := math.Float64frombits(table3b34cb8c[v76&15])
-	v90 := fma64(v87, v86, v89)
-	v91 := fma64(v88, v82, v90)
-	v92 := fma64(v88, v16, v91)
+	v87 := *(*float64)(unsafe.Pointer(&table57c1fee7[v76&15]))
+	v88 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v76&15]))
+	v89 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v76&15]))
+	v90 := math.FMA(v87, v86, v89)
+	v91 := math.FMA(v88, v82, v90)
+	v92 := math.FMA(v88, v16, v91)
 	v93 := v87 + v92
 	v94 := v76 << 59
 	v95 := math.Float64bits(v93)
@@ -273,11 +274,11 @@ func SincosF64(x float64) (float64, float64) {
 		}
 		v101 = v102
 	}
-	v103 := math.Float64frombits(tablef81ead4e[v76&15])
-	v104 := math.Float64frombits(table8f22cfce[v76&15])
-	v105 := fma64(v88, v86, v104)
-	v106 := fma64(v103, v82, v105)
-	v107 := fma64(v103, v16, v106)
+	v103 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v76&15]))
+	v104 := *(*float64)(unsafe.Pointer(&table8f22cfce[v76&15]))
+	v105 := math.FMA(v88, v86, v104)
+	v106 := math.FMA(v103, v82, v105)
+	v107 := math.FMA(v103, v16, v106)
 	v108 := v88 + v107
 	v109 := math.Float64bits(v108)
 	v110 := v109 ^ v96

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func SinPiF32Slice(dst, x []float32) {
@@ -33,13 +34,13 @@ func SinPiF32(x float32) float32 {
 	v14 := float32(v13 * v13)
 	v15 := fma32(0.81141114, v14, -1.6449339)
 	v16 := fma32(4.056779, v14, -4.9348016)
-	v17 := math.Float32frombits(table23ea7b4e[v12&15])
-	v18 := math.Float32frombits(table21363c09[v12&15])
+	v17 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v12&15]))
+	v18 := *(*float32)(unsafe.Pointer(&table21363c09[v12&15]))
 	v19 := float32(v18 * v13)
 	v20 := float32(v17 * v16)
 	v21 := fma32(v19, v15, v20)
-	v22 := math.Float32frombits(tablee8929218[v12&15])
-	v23 := math.Float32frombits(table9823cad5[v12&15])
+	v22 := *(*float32)(unsafe.Pointer(&tablee8929218[v12&15]))
+	v23 := *(*float32)(unsafe.Pointer(&table9823cad5[v12&15]))
 	v24 := fma32(v23, v13, v22)
 	v25 := fma32(v14, v21, v24)
 	v26 := fma32(v18, v13, v25)
@@ -83,7 +84,7 @@ func SinPiF64(x float64) float64 {
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := fma64(v8, -2, v3)
+		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 4.22212465065984e+14
@@ -91,20 +92,20 @@ func SinPiF64(x float64) float64 {
 	v12 := math.Float64bits(v10)
 	v13 := v6 - v11
 	v14 := float64(v13 * v13)
-	v15 := fma64(0.0261414721771198, v14, -0.1907518181525021)
-	v16 := fma64(v15, v14, 0.8117424252811516)
-	v17 := fma64(v16, v14, -1.6449340668482262)
-	v18 := fma64(0.23527096008434856, v14, -1.335262722012711)
-	v19 := fma64(v18, v14, 4.058712126402729)
-	v20 := fma64(v19, v14, -4.934802200544678)
-	v21 := math.Float64frombits(table57c1fee7[v12&15])
-	v22 := math.Float64frombits(table0dbda0e7[v12&15])
+	v15 := math.FMA(0.0261414721771198, v14, -0.1907518181525021)
+	v16 := math.FMA(v15, v14, 0.8117424252811516)
+	v17 := math.FMA(v16, v14, -1.6449340668482262)
+	v18 := math.FMA(0.23527096008434856, v14, -1.335262722012711)
+	v19 := math.FMA(v18, v14, 4.058712126402729)
+	v20 := math.FMA(v19, v14, -4.934802200544678)
+	v21 := *(*float64)(unsafe.Pointer(&table57c1fee7[v12&15]))
+	v22 := *(*float64)(unsafe.Pointer(&table0dbda0e7[v12&15]))
 	v23 := float64(v22 * v13)
 	v24 := float64(v21 * v20)
-	v25 := fma64(v23, v17, v24)
-	v26 := math.Float64frombits(table3b34cb8c[v12&15])
-	v27 := fma64(v14, v25, v26)
-	v28 := fma64(v22, v13, v27)
+	v25 := math.FMA(v23, v17, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v12&15]))
+	v27 := math.FMA(v14, v25, v26)
+	v28 := math.FMA(v22, v13, v27)
 	v29 := v21 + v28
 	v30 := v12 << 59
 	v31 := math.Float64bits(v29)

@@ -19,10 +19,7 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := float32(1)
-	if v5 {
-		v6 = 3.3554432e+07
-	}
+	v6 := choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
@@ -31,16 +28,10 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 	v12 := math.Float32bits(v1)
 	v13 := v11 < 0
 	v14 := v12 - 0x1
-	v15 := v12
-	if v13 {
-		v15 = v14
-	}
+	v15 := choose[uint32](v13, v14, v12)
 	v16 := v1 == v1
 	v17 := math.Float32frombits(v15)
-	v18 := v1
-	if v16 {
-		v18 = v17
-	}
+	v18 := choose32(v16, v17, v1)
 	v19 := v18 == v18
 	v20 := !v19
 	v21 := v18
@@ -63,10 +54,7 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := float32(1)
-	if v5 {
-		v6 = 3.3554432e+07
-	}
+	v6 := choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
@@ -77,25 +65,13 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := v12
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint32](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := v12
-	if v14 {
-		v19 = v18
-	}
-	v20 := v17
-	if v13 {
-		v20 = v19
-	}
+	v19 := choose[uint32](v14, v18, v12)
+	v20 := choose[uint32](v13, v19, v17)
 	v21 := v1 == v1
 	v22 := math.Float32frombits(v20)
-	v23 := v1
-	if v21 {
-		v23 = v22
-	}
+	v23 := choose32(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -118,10 +94,7 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := float32(1)
-	if v5 {
-		v6 = 3.3554432e+07
-	}
+	v6 := choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
@@ -132,25 +105,13 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := v12
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint32](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := v12
-	if v14 {
-		v19 = v18
-	}
-	v20 := v19
-	if v13 {
-		v20 = v17
-	}
+	v19 := choose[uint32](v14, v18, v12)
+	v20 := choose[uint32](v13, v17, v19)
 	v21 := v1 == v1
 	v22 := math.Float32frombits(v20)
-	v23 := v1
-	if v21 {
-		v23 = v22
-	}
+	v23 := choose32(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -173,28 +134,19 @@ func SqrtRoundedF64ToZero(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := float64(1)
-	if v5 {
-		v6 = 1.8014398509481984e+16
-	}
+	v6 := choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := fma64(v8, v7, v10)
+	v11 := math.FMA(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := v11 < 0
 	v14 := v12 - 0x1
-	v15 := v12
-	if v13 {
-		v15 = v14
-	}
+	v15 := choose[uint64](v13, v14, v12)
 	v16 := v1 == v1
 	v17 := math.Float64frombits(v15)
-	v18 := v1
-	if v16 {
-		v18 = v17
-	}
+	v18 := choose64(v16, v17, v1)
 	v19 := v18 == v18
 	v20 := !v19
 	v21 := v18
@@ -217,39 +169,24 @@ func SqrtRoundedF64ToNegativeInf(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := float64(1)
-	if v5 {
-		v6 = 1.8014398509481984e+16
-	}
+	v6 := choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := fma64(v8, v7, v10)
+	v11 := math.FMA(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := int64(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := v12
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint64](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := v12
-	if v14 {
-		v19 = v18
-	}
-	v20 := v17
-	if v13 {
-		v20 = v19
-	}
+	v19 := choose[uint64](v14, v18, v12)
+	v20 := choose[uint64](v13, v19, v17)
 	v21 := v1 == v1
 	v22 := math.Float64frombits(v20)
-	v23 := v1
-	if v21 {
-		v23 = v22
-	}
+	v23 := choose64(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -272,39 +209,24 @@ func SqrtRoundedF64ToPositiveInf(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := float64(1)
-	if v5 {
-		v6 = 1.8014398509481984e+16
-	}
+	v6 := choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := fma64(v8, v7, v10)
+	v11 := math.FMA(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := int64(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := v12
-	if v15 {
-		v17 = v16
-	}
+	v17 := choose[uint64](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := v12
-	if v14 {
-		v19 = v18
-	}
-	v20 := v19
-	if v13 {
-		v20 = v17
-	}
+	v19 := choose[uint64](v14, v18, v12)
+	v20 := choose[uint64](v13, v17, v19)
 	v21 := v1 == v1
 	v22 := math.Float64frombits(v20)
-	v23 := v1
-	if v21 {
-		v23 = v22
-	}
+	v23 := choose64(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23

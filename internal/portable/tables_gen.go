@@ -528,6 +528,11 @@ var table1ea73e97 = [...]uint64{
 	0x3f00ccbc77469d92, 0xbee82cfa1e993412, 0xbef20a79c0e01e4d, 0xbec18c5bf71b3cce,
 }
 
+var table1ef6d1f2 = [...]uint32{
+	0x0, 0xb08d3021, 0xb0aa7a12, 0x31bce5b0, 0xb15a6fe4, 0xb20f8143, 0x30f26f78, 0x317308ff,
+	0x31ac376a, 0xb2b24cf3, 0x32bdefeb, 0xb1cc7211, 0x31c9a7b8, 0x3262d363, 0x322f08c6, 0xb28ea75b,
+}
+
 var table21363c09 = [...]uint32{
 	0x40490fdb, 0x404532d6, 0x4039c1cb, 0x40272d48, 0x400e2c19, 0x3fdf6876, 0x3f99e2da, 0x3f1ce6a4,
 	0x0, 0xbf1ce6a4, 0xbf99e2da, 0xbfdf6876, 0xc00e2c19, 0xc0272d48, 0xc039c1cb, 0xc04532d6,
@@ -542,6 +547,13 @@ var table21720b1e = [...]uint64{
 
 var table21bbe9c1 = [...]uint64{
 	0x3efe2005936ba7a0, 0x3ecca8c2f36ab8ca, 0x3e701ffe8a0d64c1, 0x3e0f42e0a1a70bbe,
+}
+
+var table21cbac15 = [...]uint64{
+	0x0, 0x3faff55bb72cfdea, 0x3fbfd5ba9aac2f6e, 0x3fc7b97b4bce5b02,
+	0x3fcf5b75f92c80dd, 0x3fd362773707ebcc, 0x3fd6f61941e4def1, 0x3fda64eec3cc23fd,
+	0x3fddac670561bb4f, 0x3fe0657e94db30d0, 0x3fe1e00babdefeb4, 0x3fe345f01cce37bb,
+	0x3fe4978fa3269ee1, 0x3fe5d58987169b18, 0x3fe700a7c5784634, 0x3fe819d0b7158a4d,
 }
 
 var table22e1dbd7 = [...]uint32{
@@ -1254,6 +1266,13 @@ var table5e956dca = [...]uint32{
 	0x3d337250, 0x3d1c103f, 0x3d089608, 0x3cf08619, 0x3cd4fd99, 0x3cbda0c9, 0x3ca9af5f, 0x3c988fdd,
 }
 
+var table5f247447 = [...]uint64{
+	0x0, 0xbc3c934d86d23f1d, 0xbc4cd37686760c17, 0x3c5347b0b4f881ca,
+	0x3c68ab6e3cf7afbd, 0xbc6963a544b672d8, 0xbc7c63aae6f6e918, 0xbc724dec1b50b7ff,
+	0x3c7a2b7f222f65e2, 0xbc7d5b495f6349e6, 0xbc5928df287a668f, 0x3c81021137c71102,
+	0x3c72419a87f2a458, 0x3c60028e4bc5e7ca, 0xbc78c34d25aadef6, 0xbc7bf76229d3b917,
+}
+
 var table5f99b0e4 = [...]uint64{
 	0x3eb62d90aac10913, 0x3e70d0da7a27a618, 0xbe7a7267adc34075, 0xbe76e5e94be2982c,
 	0x3de6ab2d6518b68c, 0x3dc02111568a99ff, 0x3dc83293812b3813, 0xbd4f2cbc7810d223,
@@ -1923,6 +1942,11 @@ var table93dd4efb = [...]uint64{
 	0x4b5da50ab4dff9c6, 0x4a3ea876234da407, 0x491fc7da576059b6, 0x480082af5edac985,
 	0x46e13603edf7cb83, 0x45c1fdf64b562e84, 0x44a2e35490755901, 0x4383ec67c5d18eb2,
 	0x42651dccca6f94b3, 0x414685a3ef19a91b, 0x401727a7c6cbd4c8, 0x50f9b6bc10220c22,
+}
+
+var table940d2f20 = [...]uint32{
+	0x0, 0x3d7faade, 0x3dfeadd5, 0x3e3dcbda, 0x3e7adbb0, 0x3e9b13ba, 0x3eb7b0ca, 0x3ed32776,
+	0x3eed6338, 0x3f032bf5, 0x3f0f005d, 0x3f1a2f81, 0x3f24bc7d, 0x3f2eac4c, 0x3f38053e, 0x3f40ce86,
 }
 
 var table94f989b3 = [...]uint64{

@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func TanhF32Slice(dst, x []float32) {
@@ -18,30 +19,24 @@ func TanhF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 9.25
-	v5 := float32(9.25)
-	if v4 {
-		v5 = v3
-	}
+	v5 := choose32(v4, v3, 9.25)
 	v6 := fma32(v5, 1.6205405, 1)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 20
-	v9 := math.Float32frombits(tabled2729312[v8&31])
+	v9 := *(*float32)(unsafe.Pointer(&tabled2729312[v8&31]))
 	v10 := v5 - v9
-	v11 := math.Float32frombits(table998060dc[v8&31])
-	v12 := math.Float32frombits(tablef01ddee5[v8&31])
+	v11 := *(*float32)(unsafe.Pointer(&table998060dc[v8&31]))
+	v12 := *(*float32)(unsafe.Pointer(&tablef01ddee5[v8&31]))
 	v13 := fma32(v11, v10, v12)
-	v14 := math.Float32frombits(table60e80648[v8&31])
+	v14 := *(*float32)(unsafe.Pointer(&table60e80648[v8&31]))
 	v15 := fma32(v13, v10, v14)
-	v16 := math.Float32frombits(table0c74e5f0[v8&31])
+	v16 := *(*float32)(unsafe.Pointer(&table0c74e5f0[v8&31]))
 	v17 := fma32(v15, v10, v16)
-	v18 := math.Float32frombits(tablea0bddfec[v8&31])
+	v18 := *(*float32)(unsafe.Pointer(&tablea0bddfec[v8&31]))
 	v19 := fma32(v17, v10, v18)
 	v20 := v10 == v5
-	v21 := math.Float32frombits(table0d433e84[v8&31])
-	v22 := v21
-	if v20 {
-		v22 = v5
-	}
+	v21 := *(*float32)(unsafe.Pointer(&table0d433e84[v8&31]))
+	v22 := choose32(v20, v5, v21)
 	v23 := v0 == v0
 	v24 := !v23
 	v25 := fma32(v10, v19, v22)
@@ -69,51 +64,45 @@ func TanhF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := v3 < 19.5
-	v5 := float64(19.5)
-	if v4 {
-		v5 = v3
-	}
-	v6 := fma64(v5, 0.7687179487179487, 1)
+	v5 := choose64(v4, v3, 19.5)
+	v6 := math.FMA(v5, 0.7687179487179487, 1)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 50
-	v9 := math.Float64frombits(table7e91efcf[v8&15])
+	v9 := *(*float64)(unsafe.Pointer(&table7e91efcf[v8&15]))
 	v10 := v5 - v9
-	v11 := math.Float64frombits(tablef275b8d1[v8&15])
-	v12 := math.Float64frombits(table110a6165[v8&15])
-	v13 := fma64(v11, v10, v12)
-	v14 := math.Float64frombits(table72db74e4[v8&15])
-	v15 := fma64(v13, v10, v14)
-	v16 := math.Float64frombits(table84e6c301[v8&15])
-	v17 := fma64(v15, v10, v16)
-	v18 := math.Float64frombits(table4247dc9e[v8&15])
-	v19 := fma64(v17, v10, v18)
-	v20 := math.Float64frombits(table2ce0fff5[v8&15])
-	v21 := fma64(v19, v10, v20)
-	v22 := math.Float64frombits(table30706fbe[v8&15])
-	v23 := fma64(v21, v10, v22)
-	v24 := math.Float64frombits(table0c0509a9[v8&15])
-	v25 := fma64(v23, v10, v24)
-	v26 := math.Float64frombits(table2411ef64[v8&15])
-	v27 := fma64(v25, v10, v26)
-	v28 := math.Float64frombits(tablec5e10bad[v8&15])
-	v29 := fma64(v27, v10, v28)
-	v30 := math.Float64frombits(tablebaf07350[v8&15])
-	v31 := fma64(v29, v10, v30)
-	v32 := math.Float64frombits(tablef745ef09[v8&15])
-	v33 := fma64(v31, v10, v32)
-	v34 := math.Float64frombits(tablef36a42a0[v8&15])
-	v35 := fma64(v33, v10, v34)
-	v36 := math.Float64frombits(table149aa0cc[v8&15])
-	v37 := fma64(v35, v10, v36)
+	v11 := *(*float64)(unsafe.Pointer(&tablef275b8d1[v8&15]))
+	v12 := *(*float64)(unsafe.Pointer(&table110a6165[v8&15]))
+	v13 := math.FMA(v11, v10, v12)
+	v14 := *(*float64)(unsafe.Pointer(&table72db74e4[v8&15]))
+	v15 := math.FMA(v13, v10, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table84e6c301[v8&15]))
+	v17 := math.FMA(v15, v10, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table4247dc9e[v8&15]))
+	v19 := math.FMA(v17, v10, v18)
+	v20 := *(*float64)(unsafe.Pointer(&table2ce0fff5[v8&15]))
+	v21 := math.FMA(v19, v10, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table30706fbe[v8&15]))
+	v23 := math.FMA(v21, v10, v22)
+	v24 := *(*float64)(unsafe.Pointer(&table0c0509a9[v8&15]))
+	v25 := math.FMA(v23, v10, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table2411ef64[v8&15]))
+	v27 := math.FMA(v25, v10, v26)
+	v28 := *(*float64)(unsafe.Pointer(&tablec5e10bad[v8&15]))
+	v29 := math.FMA(v27, v10, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablebaf07350[v8&15]))
+	v31 := math.FMA(v29, v10, v30)
+	v32 := *(*float64)(unsafe.Pointer(&tablef745ef09[v8&15]))
+	v33 := math.FMA(v31, v10, v32)
+	v34 := *(*float64)(unsafe.Pointer(&tablef36a42a0[v8&15]))
+	v35 := math.FMA(v33, v10, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table149aa0cc[v8&15]))
+	v37 := math.FMA(v35, v10, v36)
 	v38 := v10 == v5
-	v39 := math.Float64frombits(tablef119e14f[v8&15])
-	v40 := v39
-	if v38 {
-		v40 = v5
-	}
+	v39 := *(*float64)(unsafe.Pointer(&tablef119e14f[v8&15]))
+	v40 := choose64(v38, v5, v39)
 	v41 := v0 == v0
 	v42 := !v41
-	v43 := fma64(v10, v37, v40)
+	v43 := math.FMA(v10, v37, v40)
 	v44 := math.Float64bits(v43)
 	v45 := v44 & 0x7fffffffffffffff
 	v46 := v1 & 0x8000000000000000

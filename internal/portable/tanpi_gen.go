@@ -4,6 +4,7 @@ package portable
 
 import (
 	"math"
+	"unsafe"
 )
 
 func TanPiF32Slice(dst, x []float32) {
@@ -38,8 +39,8 @@ func TanPiF32(x float32) float32 {
 	v19 := float32(v14 * v18)
 	v20 := fma32(0.13412645, v18, 0.33333075)
 	v21 := fma32(v19, v20, v17)
-	v22 := math.Float32frombits(table451ffe3f[v12&15])
-	v23 := math.Float32frombits(table0614ec98[v12&15])
+	v22 := *(*float32)(unsafe.Pointer(&table451ffe3f[v12&15]))
+	v23 := *(*float32)(unsafe.Pointer(&table0614ec98[v12&15]))
 	v24 := fma32(v23, v14, v22)
 	v25 := v22 - v24
 	v26 := fma32(v23, v14, v25)
@@ -87,14 +88,8 @@ func TanPiF32(x float32) float32 {
 		v64 := v12 & 0x7
 		v65 := v64 == 0x0
 		v66 := v13 == 0
-		v67 := v55
-		if v66 {
-			v67 = v63
-		}
-		v68 := v43
-		if v65 {
-			v68 = v67
-		}
+		v67 := choose32(v66, v63, v55)
+		v68 := choose32(v65, v67, v43)
 		v48 = v68
 	}
 	v69 := math.Float32bits(v48)
@@ -130,7 +125,7 @@ func TanPiF64(x float64) float64 {
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := fma64(v8, -2, v3)
+		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 4.22212465065984e+14
@@ -139,37 +134,37 @@ func TanPiF64(x float64) float64 {
 	v13 := v6 - v11
 	v14 := float64(3.141592653589793 * v13)
 	v15 := -v14
-	v16 := fma64(3.141592653589793, v13, v15)
-	v17 := fma64(1.2246467991473532e-16, v13, v16)
+	v16 := math.FMA(3.141592653589793, v13, v15)
+	v17 := math.FMA(1.2246467991473532e-16, v13, v16)
 	v18 := float64(v14 * v14)
 	v19 := float64(v14 * v18)
-	v20 := fma64(0.00896620671657992, v18, 0.02186839572798879)
-	v21 := fma64(v20, v18, 0.053968259227199805)
-	v22 := fma64(v21, v18, 0.13333333332229136)
-	v23 := fma64(v22, v18, 0.33333333333334086)
-	v24 := fma64(v19, v23, v17)
-	v25 := math.Float64frombits(tableea49b425[v12&15])
-	v26 := math.Float64frombits(table2597183a[v12&15])
-	v27 := fma64(v26, v14, v25)
+	v20 := math.FMA(0.00896620671657992, v18, 0.02186839572798879)
+	v21 := math.FMA(v20, v18, 0.053968259227199805)
+	v22 := math.FMA(v21, v18, 0.13333333332229136)
+	v23 := math.FMA(v22, v18, 0.33333333333334086)
+	v24 := math.FMA(v19, v23, v17)
+	v25 := *(*float64)(unsafe.Pointer(&tableea49b425[v12&15]))
+	v26 := *(*float64)(unsafe.Pointer(&table2597183a[v12&15]))
+	v27 := math.FMA(v26, v14, v25)
 	v28 := v25 - v27
-	v29 := fma64(v26, v14, v28)
-	v30 := fma64(v26, v24, v29)
+	v29 := math.FMA(v26, v14, v28)
+	v30 := math.FMA(v26, v24, v29)
 	v31 := -v25
-	v32 := fma64(v31, v14, v26)
+	v32 := math.FMA(v31, v14, v26)
 	v33 := v26 - v32
-	v34 := fma64(v31, v14, v33)
-	v35 := fma64(v31, v24, v34)
+	v34 := math.FMA(v31, v14, v33)
+	v35 := math.FMA(v31, v24, v34)
 	v36 := v27 + v30
 	v37 := v32 + v35
 	v38 := float64(v36 / v37)
 	v39 := -v38
-	v40 := fma64(v39, v32, v27)
+	v40 := math.FMA(v39, v32, v27)
 	v41 := v40 + v30
-	v42 := fma64(v39, v35, v41)
+	v42 := math.FMA(v39, v35, v41)
 	v43 := math.Float64bits(v37)
 	v44 := 0x7fde666666666666 - v43
 	v45 := math.Float64frombits(v44)
-	v46 := fma64(v42, v45, v38)
+	v46 := math.FMA(v42, v45, v38)
 	v47 := math.Float64bits(v13)
 	v48 := v47 & 0x7fffffffffffffff
 	v49 := math.Float64frombits(v48)
@@ -179,8 +174,8 @@ func TanPiF64(x float64) float64 {
 		v52 := float64(v13 * 4.294967296e+09)
 		v53 := float64(3.141592653589793 * v52)
 		v54 := -v53
-		v55 := fma64(3.141592653589793, v52, v54)
-		v56 := fma64(1.2246467991473532e-16, v52, v55)
+		v55 := math.FMA(3.141592653589793, v52, v54)
+		v56 := math.FMA(1.2246467991473532e-16, v52, v55)
 		v57 := v53 + v56
 		v58 := float64(v57 * 2.3283064365386963e-10)
 		v59 := v12 & 0x8
@@ -197,14 +192,8 @@ func TanPiF64(x float64) float64 {
 		v67 := v12 & 0x7
 		v68 := v67 == 0x0
 		v69 := v13 == 0
-		v70 := v58
-		if v69 {
-			v70 = v66
-		}
-		v71 := v46
-		if v68 {
-			v71 = v70
-		}
+		v70 := choose64(v69, v66, v58)
+		v71 := choose64(v68, v70, v46)
 		v51 = v71
 	}
 	v72 := math.Float64bits(v51)

@@ -60,16 +60,10 @@ func TruncF16(x num.Float16) num.Float16 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14
@@ -85,15 +79,9 @@ func TruncF16(x num.Float16) num.Float16 {
 	v22 := v21 & 0x7fffffff
 	v23 := math.Float32frombits(v22)
 	v24 := v23 < 65536
-	v25 := float32(65536)
-	if v24 {
-		v25 = v23
-	}
+	v25 := choose32(v24, v23, 65536)
 	v26 := 6.1035156e-05 < v25
-	v27 := float32(6.1035156e-05)
-	if v26 {
-		v27 = v25
-	}
+	v27 := choose32(v26, v25, 6.1035156e-05)
 	v28 := math.Float32bits(v27)
 	v29 := v28 & 0x7f800000
 	v30 := v29 + 0x6800000
@@ -108,10 +96,7 @@ func TruncF16(x num.Float16) num.Float16 {
 	v39 := v21 >> 16
 	v40 := v39 & 0x8000
 	v41 := v37 | v40
-	v42 := uint32(0x7e00)
-	if v38 {
-		v42 = v41
-	}
+	v42 := choose[uint32](v38, v41, 0x7e00)
 	v43 := v42 & 0x7fff
 	v44 := v43 << 13
 	v45 := v44 + 0x38000000
@@ -120,16 +105,10 @@ func TruncF16(x num.Float16) num.Float16 {
 	v48 := v47 - 6.1035156e-05
 	v49 := int32(v43) < 31744
 	v50 := v45 + 0x38000000
-	v51 := v50
-	if v49 {
-		v51 = v45
-	}
+	v51 := choose[uint32](v49, v45, v50)
 	v52 := int32(v43) < 1024
 	v53 := math.Float32bits(v48)
-	v54 := v51
-	if v52 {
-		v54 = v53
-	}
+	v54 := choose[uint32](v52, v53, v51)
 	v55 := v42 & 0x8000
 	v56 := v55 << 16
 	v57 := v54 | v56
@@ -137,10 +116,7 @@ func TruncF16(x num.Float16) num.Float16 {
 	v59 := math.Float32frombits(v58)
 	v60 := v23 < v59
 	v61 := v42 - 0x1
-	v62 := v42
-	if v60 {
-		v62 = v61
-	}
+	v62 := choose[uint32](v60, v61, v42)
 	return num.Float16FromBits(uint16(v62))
 }
 

@@ -24,16 +24,10 @@ func WidenF16(x num.Float16) float32 {
 	v6 := v5 - 6.1035156e-05
 	v7 := int32(v1) < 31744
 	v8 := v3 + 0x38000000
-	v9 := v8
-	if v7 {
-		v9 = v3
-	}
+	v9 := choose[uint32](v7, v3, v8)
 	v10 := int32(v1) < 1024
 	v11 := math.Float32bits(v6)
-	v12 := v9
-	if v10 {
-		v12 = v11
-	}
+	v12 := choose[uint32](v10, v11, v9)
 	v13 := v0 & 0x8000
 	v14 := v13 << 16
 	v15 := v12 | v14

@@ -13,10 +13,12 @@ import (
 // eachBackEnd calls test with every way that this machine has to run the kernel.
 func eachBackEnd(k Kernel, test func(name string, call func([]Slice))) {
 	for _, level := range isa.Available() {
-		On(level, func() { test(level.String(), k.Vector) })
-	}
-	if k.Scalar != nil {
-		test("scalar", k.Scalar)
+		On(level, func() {
+			test(level.String(), k.Vector)
+			if k.Scalar != nil {
+				test("scalar on "+level.String(), k.Scalar)
+			}
+		})
 	}
 }
 

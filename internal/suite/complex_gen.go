@@ -8,6 +8,240 @@ import (
 )
 
 func init() {
+	entries["CAbsC64F32"] = entry{
+		vector: func(a []Slice) { vecmath.CAbs(View[float32](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAbs[float32, complex64](x[i])
+			}
+		},
+	}
+	entries["CAbsC128F64"] = entry{
+		vector: func(a []Slice) { vecmath.CAbs(View[float64](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAbs[float64, complex128](x[i])
+			}
+		},
+	}
+	entries["CAcosC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAcos(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAcos[complex64](x[i])
+			}
+		},
+	}
+	entries["CAcosC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAcos(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAcos[complex128](x[i])
+			}
+		},
+	}
+	entries["CAcoshC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAcosh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAcosh[complex64](x[i])
+			}
+		},
+	}
+	entries["CAcoshC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAcosh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAcosh[complex128](x[i])
+			}
+		},
+	}
+	entries["CArgC64F32"] = entry{
+		vector: func(a []Slice) { vecmath.CArg(View[float32](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CArg[float32, complex64](x[i])
+			}
+		},
+	}
+	entries["CArgC128F64"] = entry{
+		vector: func(a []Slice) { vecmath.CArg(View[float64](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CArg[float64, complex128](x[i])
+			}
+		},
+	}
+	entries["CAsinC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAsin(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAsin[complex64](x[i])
+			}
+		},
+	}
+	entries["CAsinC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAsin(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAsin[complex128](x[i])
+			}
+		},
+	}
+	entries["CAsinhC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAsinh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAsinh[complex64](x[i])
+			}
+		},
+	}
+	entries["CAsinhC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAsinh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAsinh[complex128](x[i])
+			}
+		},
+	}
+	entries["CAtanC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAtan(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAtan[complex64](x[i])
+			}
+		},
+	}
+	entries["CAtanC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAtan(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAtan[complex128](x[i])
+			}
+		},
+	}
+	entries["CAtanhC64"] = entry{
+		vector: func(a []Slice) { vecmath.CAtanh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CAtanh[complex64](x[i])
+			}
+		},
+	}
+	entries["CAtanhC128"] = entry{
+		vector: func(a []Slice) { vecmath.CAtanh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CAtanh[complex128](x[i])
+			}
+		},
+	}
+	entries["CCosC64"] = entry{
+		vector: func(a []Slice) { vecmath.CCos(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CCos[complex64](x[i])
+			}
+		},
+	}
+	entries["CCosC128"] = entry{
+		vector: func(a []Slice) { vecmath.CCos(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CCos[complex128](x[i])
+			}
+		},
+	}
+	entries["CCoshC64"] = entry{
+		vector: func(a []Slice) { vecmath.CCosh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CCosh[complex64](x[i])
+			}
+		},
+	}
+	entries["CCoshC128"] = entry{
+		vector: func(a []Slice) { vecmath.CCosh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CCosh[complex128](x[i])
+			}
+		},
+	}
+	entries["CDivC64"] = entry{
+		vector: func(a []Slice) { vecmath.CDiv(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
+			for i := range dst {
+				dst[i] = generic.CDiv[complex64](x[i], y[i])
+			}
+		},
+	}
+	entries["CDivC128"] = entry{
+		vector: func(a []Slice) { vecmath.CDiv(View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
+			for i := range dst {
+				dst[i] = generic.CDiv[complex128](x[i], y[i])
+			}
+		},
+	}
+	entries["CExpC64"] = entry{
+		vector: func(a []Slice) { vecmath.CExp(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CExp[complex64](x[i])
+			}
+		},
+	}
+	entries["CExpC128"] = entry{
+		vector: func(a []Slice) { vecmath.CExp(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CExp[complex128](x[i])
+			}
+		},
+	}
+	entries["CLogC64"] = entry{
+		vector: func(a []Slice) { vecmath.CLog(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CLog[complex64](x[i])
+			}
+		},
+	}
+	entries["CLogC128"] = entry{
+		vector: func(a []Slice) { vecmath.CLog(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CLog[complex128](x[i])
+			}
+		},
+	}
 	entries["CMulC64"] = entry{
 		vector: func(a []Slice) { vecmath.CMul(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
 		scalar: func(a []Slice) {
@@ -23,6 +257,132 @@ func init() {
 			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
 			for i := range dst {
 				dst[i] = generic.CMul[complex128](x[i], y[i])
+			}
+		},
+	}
+	entries["CPowC64"] = entry{
+		vector: func(a []Slice) { vecmath.CPow(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
+			for i := range dst {
+				dst[i] = generic.CPow[complex64](x[i], y[i])
+			}
+		},
+	}
+	entries["CPowC128"] = entry{
+		vector: func(a []Slice) { vecmath.CPow(View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
+			for i := range dst {
+				dst[i] = generic.CPow[complex128](x[i], y[i])
+			}
+		},
+	}
+	entries["CSinC64"] = entry{
+		vector: func(a []Slice) { vecmath.CSin(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CSin[complex64](x[i])
+			}
+		},
+	}
+	entries["CSinC128"] = entry{
+		vector: func(a []Slice) { vecmath.CSin(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CSin[complex128](x[i])
+			}
+		},
+	}
+	entries["CSinhC64"] = entry{
+		vector: func(a []Slice) { vecmath.CSinh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CSinh[complex64](x[i])
+			}
+		},
+	}
+	entries["CSinhC128"] = entry{
+		vector: func(a []Slice) { vecmath.CSinh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CSinh[complex128](x[i])
+			}
+		},
+	}
+	entries["CSqrtC64"] = entry{
+		vector: func(a []Slice) { vecmath.CSqrt(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CSqrt[complex64](x[i])
+			}
+		},
+	}
+	entries["CSqrtC128"] = entry{
+		vector: func(a []Slice) { vecmath.CSqrt(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CSqrt[complex128](x[i])
+			}
+		},
+	}
+	entries["CTanC64"] = entry{
+		vector: func(a []Slice) { vecmath.CTan(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CTan[complex64](x[i])
+			}
+		},
+	}
+	entries["CTanC128"] = entry{
+		vector: func(a []Slice) { vecmath.CTan(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CTan[complex128](x[i])
+			}
+		},
+	}
+	entries["CTanhC64"] = entry{
+		vector: func(a []Slice) { vecmath.CTanh(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.CTanh[complex64](x[i])
+			}
+		},
+	}
+	entries["CTanhC128"] = entry{
+		vector: func(a []Slice) { vecmath.CTanh(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.CTanh[complex128](x[i])
+			}
+		},
+	}
+	entries["ConjC64"] = entry{
+		vector: func(a []Slice) { vecmath.Conj(View[complex64](a[0]), View[complex64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex64](a[0]), View[complex64](a[1])
+			for i := range dst {
+				dst[i] = generic.Conj[complex64](x[i])
+			}
+		},
+	}
+	entries["ConjC128"] = entry{
+		vector: func(a []Slice) { vecmath.Conj(View[complex128](a[0]), View[complex128](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[complex128](a[0]), View[complex128](a[1])
+			for i := range dst {
+				dst[i] = generic.Conj[complex128](x[i])
 			}
 		},
 	}

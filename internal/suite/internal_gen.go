@@ -23,6 +23,12 @@ func init() {
 	entries["ConvertToOddF64U64"] = entry{
 		vector: func(a []Slice) { dispatch.ConvertToOddF64U64(View[float64](a[0]), View[uint64](a[1])) },
 	}
+	entries["ExchangeC64"] = entry{
+		vector: func(a []Slice) { dispatch.ExchangeC64(View[complex64](a[0]), View[complex64](a[1])) },
+	}
+	entries["ExchangeC128"] = entry{
+		vector: func(a []Slice) { dispatch.ExchangeC128(View[complex128](a[0]), View[complex128](a[1])) },
+	}
 	entries["GrowF64"] = entry{
 		vector: func(a []Slice) { dispatch.GrowF64(View[float64](a[0]), View[float64](a[1])) },
 	}

@@ -75,10 +75,10 @@ var (
 
 	// byImm has one instruction for each Imm.
 	byImm = map[ir.Op][]string{
-		ir.OpRound:     {num.ToNearestEven: "frintn", num.ToZero: "frintz", num.ToNegativeInf: "frintm", num.ToPositiveInf: "frintp"},
-		vector.OpUnzip: {"uzp1", "uzp2"},
+		ir.OpRound:       {num.ToNearestEven: "frintn", num.ToZero: "frintz", num.ToNegativeInf: "frintm", num.ToPositiveInf: "frintp"},
+		vector.OpUnzip:   {"uzp1", "uzp2"},
 		vector.OpZipRows: {"zip1", "zip2"},
-		vector.OpZip:   {"zip1", "zip2"},
+		vector.OpZip:     {"zip1", "zip2"},
 	}
 )
 

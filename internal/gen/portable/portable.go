@@ -56,7 +56,7 @@ func lower(n *ir.Node) *ir.Node {
 // the result's type, W its width and N its Imm. A conversion keeps Go from fusing a product.
 var templates = map[ir.Op]string{
 	ir.OpAdd: "$0 + $1", ir.OpSub: "$0 - $1", ir.OpMul: "$T($0 * $1)", ir.OpDiv: "$T($0 / $1)",
-	ir.OpSqrt: "$T(math.Sqrt(float64($0)))", ir.OpFMA: "fma$W($0, $1, $2)", ir.OpNeg: "-$0",
+	ir.OpSqrt: "$T(math.Sqrt(float64($0)))", ir.OpNeg: "-$0",
 	ir.OpLess: "$0 < $1", ir.OpLessEq: "$0 <= $1", ir.OpEqual: "$0 == $1",
 	ir.OpIAdd: "$0 + $1", ir.OpISub: "$0 - $1", ir.OpShl: "$0 << $N", ir.OpShr: "$0 >> $N", ir.OpSar: "$T(#0 >> $N)",
 	ir.OpILess: "#0 < #1", ir.OpULess: "$0 < $1", ir.OpIEqual: "$0 == $1",
@@ -66,8 +66,8 @@ var templates = map[ir.Op]string{
 }
 
 var byKind = map[ir.Kind]map[ir.Op]string{
-	ir.KindFloat: {ir.OpBitcast: "math.Float$Wfrombits($0)", ir.OpResize: "$T($0)"},
-	ir.KindInt:   {ir.OpBitcast: "math.Float$Wbits($0)", ir.OpResize: "$T(#0)"},
+	ir.KindFloat: {ir.OpBitcast: "math.Float$Wfrombits($0)", ir.OpResize: "$T($0)", ir.OpSelect: "choose$W($0, $1, $2)"},
+	ir.KindInt:   {ir.OpBitcast: "math.Float$Wbits($0)", ir.OpResize: "$T(#0)", ir.OpSelect: "choose[$T]($0, $1, $2)"},
 	ir.KindMask: {
 		ir.OpAnd: "$0 && $1", ir.OpOr: "$0 || $1", ir.OpXor: "$0 != $1", ir.OpAndNot: "$0 && !$1", ir.OpNot: "!$0", ir.OpResize: "$0",
 	},
@@ -95,14 +95,13 @@ func (w *writer) value(n *ir.Node) string {
 		}
 		return w.names[n]
 	}
-	v := n.Width.Value(n.Imm)
 	switch {
 	case n.Kind == ir.KindInt:
 		return fmt.Sprintf("%#x", n.Imm)
-	case math.IsNaN(v) || math.IsInf(v, 0) || n.Imm == n.Width.SignBit():
+	case notFinite(n) || n.Imm == n.Width.SignBit():
 		return fmt.Sprintf("math.Float%dfrombits(%#x)", n.Width, n.Imm)
 	}
-	return strconv.FormatFloat(v, 'g', -1, int(n.Width))
+	return strconv.FormatFloat(n.Width.Value(n.Imm), 'g', -1, int(n.Width))
 }
 
 func (w *writer) typed(n *ir.Node) string {
@@ -119,6 +118,8 @@ func (w *writer) signed(n *ir.Node) string {
 	return fmt.Sprintf("int%d(%s)", n.Width, w.value(n))
 }
 
+// template spells out look-ups and FMA. Go schedules by source position, so with
+// helper functions it would load every coefficient first and then spill them.
 func (w *writer) template(n *ir.Node) string {
 	switch n.Op {
 	case ir.OpLoad:
@@ -135,7 +136,9 @@ func (w *writer) template(n *ir.Node) string {
 	case ir.OpRound:
 		return "$T(math." + rounders[n.Imm] + "(float64($0)))"
 	case ir.OpLookup:
-		return fmt.Sprintf("math.Float$Wfrombits(%s[$0&%d])", n.Table.Name(), n.Table.Len(n.Width)-1)
+		return fmt.Sprintf("*(*$T)(unsafe.Pointer(&%s[$0&%d]))", n.Table.Name(), n.Table.Len(n.Width)-1)
+	case ir.OpFMA:
+		return ir.ByWidth(n.Width, "fma32", "math.FMA") + "($0, $1, $2)"
 	}
 	if t := byKind[n.Kind][n.Op]; t != "" {
 		return t
@@ -146,10 +149,11 @@ func (w *writer) template(n *ir.Node) string {
 func (w *writer) line(text string) { w.code.WriteString(text + "\n") }
 
 func (w *writer) Compute(n *ir.Node) {
-	switch n.Op {
-	case ir.OpStore:
+	switch {
+	case n.Op == ir.OpStore:
 		w.stored = append(w.stored, w.typed(n.Args[0]))
-	case ir.OpSelect:
+	case n.Op == ir.OpSelect && slices.ContainsFunc(n.Args[1:], notFinite):
+		// Such a value is seldom chosen, so a branch is predicted well.
 		w.Declare(n, n.Args[2])
 		w.If(n.Args[0], func() { w.Assign([]*ir.Node{n}, n.Args[1:2]) })
 	default:
@@ -159,6 +163,10 @@ func (w *writer) Compute(n *ir.Node) {
 		}
 		w.line(w.value(n) + " := " + strings.NewReplacer(pairs...).Replace(w.template(n)))
 	}
+}
+
+func notFinite(n *ir.Node) bool {
+	return n.Op == ir.OpConst && n.Kind == ir.KindFloat && !(math.Abs(n.Width.Value(n.Imm)) < ir.Inf)
 }
 
 func (w *writer) Declare(variable, value *ir.Node) {

@@ -123,9 +123,27 @@ func (c *compiler) chooseBlock() *program {
 func (c *compiler) blockLoop(p *program, elements int) {
 	a := c.newAllocator(p)
 	c.machine.Label(block)
+	c.prefetch(p, elements)
 	a.run(p.steps)
 	c.advance(elements)
 	c.machine.JumpIf(Count, AtLeast, elements, block)
+}
+
+// prefetch asks for each slice well ahead, which Intel's cores need to stream from memory. A
+// kernel that has little else to do is left alone: in the cache, it has no load to spare.
+func (c *compiler) prefetch(p *program, elements int) {
+	const ahead, line, leastWorkPerLine = 2048, 64, 6
+	var lines []Address
+	for i, param := range c.kernel.Params {
+		for offset := 0; offset < elements*param.Elem.Size(); offset += line {
+			lines = append(lines, Address{Pointer + Scalar(i), ahead + offset})
+		}
+	}
+	if m, ok := c.machine.(interface{ Prefetch(Address) }); ok && c.kernel.Rows == 0 && p.size*c.target.Bytes/line >= leastWorkPerLine*len(lines) {
+		for _, a := range lines {
+			m.Prefetch(a)
+		}
+	}
 }
 
 func (c *compiler) advance(elements int) {

@@ -13,8 +13,8 @@ import (
 var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Rows: true, Lower: lowerAVX2}
 
 type avx2 struct {
-*machine
-offsets []heldOffset // the last used last
+	*machine
+	offsets []heldOffset // the last used last
 }
 
 const (

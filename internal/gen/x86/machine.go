@@ -97,6 +97,8 @@ func (m *machine) Store(to vector.Address, src vector.Scalar) {
 	m.emit("MOVQ", scalars[src], address(to))
 }
 
+func (m *machine) Prefetch(a vector.Address) { m.emit("PREFETCHT0", address(a)) }
+
 func (m *machine) CopyElement(size int, to, from vector.Address) {
 	index, chunk := reg.Register(scalars[vector.Index]), min(size, 8)
 	if size > chunk {

@@ -7,6 +7,110 @@ import (
 )
 
 func init() {
+	binders["CAbsC64F32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAbs(c.device, dst, x) }
+	}
+	binders["CAbsC128F64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAbs(c.device, dst, x) }
+	}
+	binders["CAcosC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAcos(c.device, dst, x) }
+	}
+	binders["CAcosC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAcos(c.device, dst, x) }
+	}
+	binders["CAcoshC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAcosh(c.device, dst, x) }
+	}
+	binders["CAcoshC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAcosh(c.device, dst, x) }
+	}
+	binders["CArgC64F32"] = func(c *Call) func() error {
+		dst, x := place[float32](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CArg(c.device, dst, x) }
+	}
+	binders["CArgC128F64"] = func(c *Call) func() error {
+		dst, x := place[float64](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CArg(c.device, dst, x) }
+	}
+	binders["CAsinC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAsin(c.device, dst, x) }
+	}
+	binders["CAsinC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAsin(c.device, dst, x) }
+	}
+	binders["CAsinhC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAsinh(c.device, dst, x) }
+	}
+	binders["CAsinhC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAsinh(c.device, dst, x) }
+	}
+	binders["CAtanC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAtan(c.device, dst, x) }
+	}
+	binders["CAtanC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAtan(c.device, dst, x) }
+	}
+	binders["CAtanhC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CAtanh(c.device, dst, x) }
+	}
+	binders["CAtanhC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CAtanh(c.device, dst, x) }
+	}
+	binders["CCosC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CCos(c.device, dst, x) }
+	}
+	binders["CCosC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CCos(c.device, dst, x) }
+	}
+	binders["CCoshC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CCosh(c.device, dst, x) }
+	}
+	binders["CCoshC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CCosh(c.device, dst, x) }
+	}
+	binders["CDivC64"] = func(c *Call) func() error {
+		dst, x, y := place[complex64](c, 0), place[complex64](c, 1), place[complex64](c, 2)
+		return func() error { return gpu.CDiv(c.device, dst, x, y) }
+	}
+	binders["CDivC128"] = func(c *Call) func() error {
+		dst, x, y := place[complex128](c, 0), place[complex128](c, 1), place[complex128](c, 2)
+		return func() error { return gpu.CDiv(c.device, dst, x, y) }
+	}
+	binders["CExpC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CExp(c.device, dst, x) }
+	}
+	binders["CExpC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CExp(c.device, dst, x) }
+	}
+	binders["CLogC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CLog(c.device, dst, x) }
+	}
+	binders["CLogC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CLog(c.device, dst, x) }
+	}
 	binders["CMulC64"] = func(c *Call) func() error {
 		dst, x, y := place[complex64](c, 0), place[complex64](c, 1), place[complex64](c, 2)
 		return func() error { return gpu.CMul(c.device, dst, x, y) }
@@ -14,5 +118,61 @@ func init() {
 	binders["CMulC128"] = func(c *Call) func() error {
 		dst, x, y := place[complex128](c, 0), place[complex128](c, 1), place[complex128](c, 2)
 		return func() error { return gpu.CMul(c.device, dst, x, y) }
+	}
+	binders["CPowC64"] = func(c *Call) func() error {
+		dst, x, y := place[complex64](c, 0), place[complex64](c, 1), place[complex64](c, 2)
+		return func() error { return gpu.CPow(c.device, dst, x, y) }
+	}
+	binders["CPowC128"] = func(c *Call) func() error {
+		dst, x, y := place[complex128](c, 0), place[complex128](c, 1), place[complex128](c, 2)
+		return func() error { return gpu.CPow(c.device, dst, x, y) }
+	}
+	binders["CSinC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CSin(c.device, dst, x) }
+	}
+	binders["CSinC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CSin(c.device, dst, x) }
+	}
+	binders["CSinhC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CSinh(c.device, dst, x) }
+	}
+	binders["CSinhC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CSinh(c.device, dst, x) }
+	}
+	binders["CSqrtC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CSqrt(c.device, dst, x) }
+	}
+	binders["CSqrtC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CSqrt(c.device, dst, x) }
+	}
+	binders["CTanC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CTan(c.device, dst, x) }
+	}
+	binders["CTanC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CTan(c.device, dst, x) }
+	}
+	binders["CTanhC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.CTanh(c.device, dst, x) }
+	}
+	binders["CTanhC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.CTanh(c.device, dst, x) }
+	}
+	binders["ConjC64"] = func(c *Call) func() error {
+		dst, x := place[complex64](c, 0), place[complex64](c, 1)
+		return func() error { return gpu.Conj(c.device, dst, x) }
+	}
+	binders["ConjC128"] = func(c *Call) func() error {
+		dst, x := place[complex128](c, 0), place[complex128](c, 1)
+		return func() error { return gpu.Conj(c.device, dst, x) }
 	}
 }

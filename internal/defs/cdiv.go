@@ -1,0 +1,49 @@
+package defs
+
+import (
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "CDiv", Family: ComplexFamily, Device: "cdiv", Doc: "the quotient x/y",
+	Note: "The error is in ULP of the quotient's modulus. As in Annex G of C, the quotient has an infinite part " +
+		"if x has one and y is finite, or if y alone is zero. It is zero if x is finite and y has an infinite part.",
+	Body: complexBinary(cdiv), MaxULP: 4,
+	Exact: "cdiv(xr, xi, yr, yi)", ErrorScale: "when(yr == 0 && yi == 0, nan, hypot(xr, xi) / hypot(yr, yi))",
+	Special: []string{
+		"CDiv(1-1i, 0+0i) = +Inf-Infi", "CDiv(0+0i, 0+0i) = NaN+NaNi", "CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi",
+		"CDiv(+Inf+Infi, 1+0i) = +Inf+Infi", "CDiv(1+1i, +Inf+NaNi) = 0+0i", "CDiv(+Inf+0i, +Inf+0i) = NaN+NaNi",
+	},
+	Hard: func(r *rand.Rand, w Width) []float64 { return append(hardVector(r, w, 2), hardVector(r, w, 2)...) },
+})
+
+// cdiv is x·conj(y)/|y|². Where either of those is out of range, it is done again with operands near 1.
+func cdiv(x, y Complex) Complex {
+	w := x.Re.Width
+	z, numerator, divisor := plainQuotient(x, y)
+	least := Pow2(w.MinExp() + 4)
+	unusual := Outside(divisor, least, Inf).Or(Outside(Add(Abs(numerator.Re), Abs(numerator.Im)), least, Inf))
+
+	_, ySize := sortedParts(y)
+	xExponent, xInverse := binade(sizeOf(x))
+	yExponent, yInverse := binade(ySize)
+	// An infinite x keeps only its direction, where the quotient may have lost its infinity to NaN.
+	redone, _, _ := plainQuotient(selectComplex(isFinite(x), times(x, xInverse), direction(x)), times(y, yInverse))
+	redone = selectComplex(isFinite(x), scaled(redone, Sub(xExponent, yExponent)), times(redone, Inf))
+	redone = selectComplex(Equal(ySize, 0), times(x, Copysign(Inf, y.Re)), redone)
+	again := isFinite(x).And(unusual).Or(isInfinity(x).And(IsNaN(z.Re))).And(Less(ySize, Inf))
+
+	// Min gives a NaN a sign that is known.
+	zero := eachPart(numerator, func(v Float) Float { return Copysign(0, Min(v, 1)) })
+	edge := selectComplex(isFinite(x).And(isInfinity(y)), zero, eachPart(z, Canonical))
+	return rareComplex(unusual, rareComplex(again, eachPart(redone, Canonical), edge), z)
+}
+
+// plainQuotient rounds only the smaller square by itself, which keeps the error within the bound.
+func plainQuotient(x, y Complex) (quotient, numerator Complex, divisor Float) {
+	small, large := sortedParts(y)
+	numerator, divisor = schoolbook(x, conj(y)), FMA(large, large, Mul(small, small))
+	return eachPart(numerator, func(v Float) Float { return Div(v, divisor) }), numerator, divisor
+}

@@ -1,0 +1,64 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = defineByParts(Function{
+	Name: "CExp", Device: "cexp", Doc: "e**x", Exact: "cexp(xr, xi)",
+	Special: []string{
+		"CExp(0±0i) = 1±0i", "CExp(+Inf±0i) = +Inf±0i", "CExp(-Inf±1i) = +0±0i",
+		"CExp(+Inf+Infi) = +Inf+NaNi", "CExp(1+Infi) = NaN+NaNi", "CExp(NaN±0i) = NaN±0i",
+	},
+	Hard: hardExponentAndAngle,
+}, cexp)
+
+// cexp is e**x·(cos y + i·sin y).
+func cexp(z Complex) Complex {
+	return expTimes(z, cis(z.Im), func(r Float) Float { return r })
+}
+
+// cis returns cos y + i·sin y, for a finite y.
+func cis(y Float) Complex {
+	a := reduceAngle(y)
+	return Complex{Re: a.cos(), Im: MulSign(a.sin(), y)}
+}
+
+// largeExponent reports whether e**x may be out of the normal range, or NaN.
+func largeExponent(x Float) Mask { return Beyond(x, ByWidth(x.Width, 86.0, 707)) }
+
+// productLimit is a magnitude beyond which e**x times any float is zero or infinite.
+func productLimit(w Width) float64 { return ByWidth(w, 200.0, 1500) }
+
+// headroom is the exponent of an exponential that stands in for one out of range.
+// Its product with a subnormal sine is normal.
+const headroom = 64
+
+// expTimes returns e**z, given its direction. It passes the remainder of the real part through refine.
+func expTimes(z, direction Complex, refine func(r Float) Float) Complex {
+	x, y, w := z.Re, z.Im, z.Re.Width
+	unusual := largeExponent(x).Or(largeAngle(y))
+	a := Rare(unusual, Clamp(x, -productLimit(w), productLimit(w)), x)
+	n := Nearest(a, math.Log2E, expTableBits)
+	fraction := baseE.fraction(n, refine(baseE.remainder(a, n)))
+	power := times(direction, Rare(unusual, Mul(fraction, Pow2(headroom)), n.Scale(fraction)))
+
+	vanishes := Equal(x, -Inf)
+	edge := Complex{
+		Re: Select(vanishes, 0, Select(Equal(x, Inf), Inf, NaN)),
+		Im: Select(Equal(y, 0), y, Select(vanishes, Select(Less(y, 0), NegZero, 0), NaN)),
+	}
+	return rareComplex(unusual, selectComplex(hasDirection(z), scaled(power, Sub(n.Value, headroom)), edge), power)
+}
+
+// hasDirection reports whether e**z is a number, zero or infinity at a known angle.
+func hasDirection(z Complex) Mask { return IsFinite(z.Im).AndNot(IsNaN(z.Re)) }
+
+// hardExponentAndAngle draws a real part up to where even a tiny sine overflows, and an angle.
+func hardExponentAndAngle(r *rand.Rand, w Width) []float64 {
+	x := oneOf(r, hardNearOrFar(r, w)[0], uniform(r, -2, 2), hardPart(r, w), uniform(r, -1, 1)*productLimit(w))
+	return []float64{x, oneOf(r, hardAngle(r, w)[0], uniform(r, -4, 4), hardPart(r, w))}
+}

@@ -1,0 +1,90 @@
+package defs
+
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var csinhFunction = defineByParts(Function{
+	Name: "CSinh", Device: "csinh", Doc: "the hyperbolic sine of x", Exact: "csinh(xr, xi)",
+	Special: []string{"CSinh(±0±0i) = ±0±0i", "CSinh(±Inf±0i) = ±Inf±0i", "CSinh(±0+Infi) = ±0+NaNi", "CSinh(±Inf+NaNi) = ±Inf+NaNi", "CSinh(NaN±0i) = NaN±0i"},
+	Hard:    hardExponentAndAngle,
+}, csinh)
+
+var _ = defineByParts(Function{
+	Name: "CCosh", Device: "ccosh", Doc: "the hyperbolic cosine of x", Exact: "ccosh(xr, xi)",
+	Special: []string{"CCosh(0±0i) = 1±0i", "CCosh(+Inf±0i) = +Inf±0i", "CCosh(0+Infi) = NaN+0i", "CCosh(±Inf+NaNi) = +Inf+NaNi", "CCosh(NaN±0i) = NaN±0i"},
+	Hard:    hardExponentAndAngle,
+}, ccosh)
+
+var _ = defineRotated(Function{
+	Name: "CSin", Device: "csin", Doc: "the sine of x", Exact: "csin(xr, xi)",
+	Special: []string{"CSin(x) = -i*CSinh(i*x)", "CSin(±0±0i) = ±0±0i", "CSin(±0±Infi) = ±0±Infi", "CSin(+Inf±0i) = NaN±0i"},
+}, csinhFunction)
+
+var _ = defineByParts(Function{
+	Name: "CCos", Device: "ccos", Doc: "the cosine of x", Exact: "ccos(xr, xi)",
+	Special: []string{"CCos(x) = CCosh(i*x)", "CCos(0+0i) = 1-0i", "CCos(0+Infi) = +Inf-0i", "CCos(NaN±Infi) = +Inf+NaNi"},
+	Hard:    hardExchanged(hardExponentAndAngle),
+}, func(z Complex) Complex { return ccosh(Complex{Re: Neg(z.Im), Im: z.Re}) })
+
+// csinh is sinh x·cos y + i·cosh x·sin y.
+func csinh(z Complex) Complex {
+	x, y := z.Re, z.Im
+	edge := Complex{Re: Select(Equal(x, 0).Or(IsInf(x)), x, NaN), Im: Select(Equal(y, 0), y, NaN)}
+	return hyperbolicWave(z, edge, func(sinh, cosh Float) (Float, Float) { return sinh, cosh })
+}
+
+// ccosh is cosh x·cos y + i·sinh x·sin y.
+func ccosh(z Complex) Complex {
+	x, y := z.Re, z.Im
+	edge := Complex{Re: Select(IsInf(x), Inf, NaN), Im: Select(Equal(x, 0), MulSign(x, y), Select(Equal(y, 0), y, NaN))}
+	return hyperbolicWave(z, edge, func(sinh, cosh Float) (Float, Float) { return cosh, sinh })
+}
+
+// hyperbolicWave returns a·cos y + i·b·sin y for the given amplitudes, or else the edge value.
+func hyperbolicWave(z, edge Complex, amplitudes func(sinh, cosh Float) (a, b Float)) Complex {
+	far := largeExponent(z.Re)
+	unusual := far.Or(Beyond(z.Im, Inf))
+	sinh, cosh, excess := sinhAndCosh(z.Re, far, headroom)
+	a, b := amplitudes(Copysign(sinh.rounded(), z.Re), cosh.rounded())
+	direction := cis(z.Im)
+	wave := Complex{Re: Mul(a, direction.Re), Im: Mul(b, direction.Im)}
+	return rareComplex(unusual, selectComplex(hasDirection(z), scaled(wave, excess), edge), wave)
+}
+
+// sinhAndCosh returns both functions of |x| over 2**excess, in words that are not normalized.
+// The excess is zero, except in the far lanes, where it leaves about 2**(standIn-1).
+// With the n, r, P and M of [sinh],
+//
+//	sinh|x| = (P-M)·cosh r + (P+M)·sinh r,  cosh x = (P+M)·cosh r + (P-M)·sinh r.
+func sinhAndCosh(x Float, far Mask, standIn int) (sinh, cosh wide, excess Float) {
+	const radius = 0.3468
+	w := x.Width
+	a := Rare(far, Min(Abs(x), productLimit(w)), Abs(x))
+	n := Nearest(a, math.Log2E, 0)
+	ln2 := fit.Parts(w, "log(2)", 2)
+	split := wide{FMA(n.Value, -ln2[0], a), Mul(n.Value, -ln2[1])}
+	r := split.rounded()
+	square := Mul(r, r)
+	series := func(of string) Float {
+		return polynomial(square, fit.Minimax{Of: of, Weight: "x", Hi: radius * radius, Terms: ByWidth(w, 3, 5)})
+	}
+	coshTail := Mul(square, series("(cosh(sqrt(x))-1)/x"))
+	sinhTail := FMA(Mul(r, square), series("(sinh(sqrt(x))/sqrt(x)-1)/x"), split.lo)
+
+	p := Rare(far, Pow2(standIn-1), FromBits(Shl(IAdd(n.Index, w.MaxExp()-1), w.FractionBits())))
+	m := FromBits(ISub(2*w.Bits(0.5), Bits(p)))
+	sum := Add(p, m)
+	kept := Sub(sum, p)
+	difference, lost := Sub(p, kept), Sub(m, kept)
+	lost = FMA(Neg(lost), r, lost)
+
+	combine := func(even, odd, small Float) wide {
+		head := fastTwoFMA(odd, split.hi, even)
+		return wide{head.hi, FMA(even, coshTail, FMA(odd, sinhTail, Add(head.lo, small)))}
+	}
+	return combine(difference, sum, Neg(lost)), combine(sum, difference, lost), Select(far, Sub(n.Value, standIn), 0)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/gen/x86"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// scalarArches are the build targets with and without the assembly of package scalar.
+var scalarArches = []arch{arches[0], {"other", "purego || !amd64 || openbsd", nil}}
+
+// scalarFamilies are those whose scalar assembly is worth its size.
+var scalarFamilies = []defs.Family{defs.CoreFamily, defs.ElementaryFamily, defs.SpecialFamily, defs.FastFamily}
+
+// inScalar reports whether package scalar has the instance. Portable Go is slow only where it needs FMA.
+func inScalar(in *defs.Instance) bool {
+	return slices.Contains(scalarFamilies, in.Function.Family) && !in.T.Half() &&
+		slices.ContainsFunc(in.Ordinary().Live(), func(n *ir.Node) bool { return n.Op == ir.OpFMA })
+}
+
+// scalars returns the instances of f that package scalar has.
+func scalars(f function) []*defs.Instance {
+	return slices.DeleteFunc(own(f), func(in *defs.Instance) bool { return !inScalar(in) })
+}
+
+// scalarOf returns the function that computes an instance for one element.
+func scalarOf(in *defs.Instance) string {
+	in = serving(in)
+	return map[bool]string{true: "scalar.", false: "portable."}[inScalar(in)] + in.Name
+}
+
+func scalarSignature(in *defs.Instance) string {
+	return "(" + declare(in.Inputs(), "$elem") + ") (" + declare(in.Outputs(), "$elem") + ")"
+}
+
+// scalars writes package scalar.
+func (g *generator) scalars() {
+	var all []function
+	for _, definition := range defs.All() {
+		f, file := function{definition}, &x86.File{}
+		if len(scalars(f)) == 0 {
+			continue
+		}
+		all = append(all, f)
+		for _, in := range scalars(f) {
+			g.err = errors.Join(g.err, file.AddScalar(in.Kernel, "func"+scalarSignature(in)))
+		}
+		text, err := file.Text()
+		g.err = errors.Join(g.err, err)
+		g.assembly("internal/scalar/"+strings.ToLower(f.Name)+"_amd64.s", x86.Constraint, text)
+	}
+	for _, a := range scalarArches {
+		g.source("internal/scalar/functions_"+a.Name+".go", "scalar", page{Functions: all, Arch: a})
+	}
+}
