@@ -57,39 +57,39 @@ block:
 	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
 	VMOV V16.B16, V9.B16
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e29dce8 // fmul v8.4s, v7.4s, v9.4s
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
 	FMOVQ 208(R12), F10
 	WORD $0x4e27cdea // fmla v10.4s, v15.4s, v7.4s
 	FMOVQ 224(R12), F11
 	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	FMOVQ 240(R12), F7
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
+	FMOVQ 240(R12), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 256(R12), F7
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4e27d469 // fadd v9.4s, v3.4s, v7.4s
-	WORD $0x4ea3d52a // fsub v10.4s, v9.4s, v3.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea6cce7 // fmls v7.4s, v7.4s, v6.4s
-	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4eaad46b // fsub v11.4s, v3.4s, v10.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	FMOVQ 256(R12), F8
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
+	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	VMOV V9.B16, V11.B16
+	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	VMOV V10.B16, V11.B16
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
 	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e27d581 // fadd v1.4s, v12.4s, v7.4s
+	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	WORD $0x4e26d543 // fadd v3.4s, v10.4s, v6.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
 	FMOVQ 16(R12), F5
 	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
 	WORD $0x4e21d560 // fadd v0.4s, v11.4s, v1.4s
@@ -213,7 +213,6 @@ usual1:
 	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
 	FMOVQ 176(R12), F16
 	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
 	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
 	FMOVQ 192(R12), F18
 	FMOVQ 208(R12), F19
@@ -221,8 +220,8 @@ usual1:
 	FMOVQ 224(R12), F18
 	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
 	WORD $0x4e32ce2d // fmla v13.4s, v17.4s, v18.4s
-	FMOVQ 240(R12), F15
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FMOVQ 240(R12), F17
+	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
@@ -233,27 +232,28 @@ usual1:
 usual2:
 	FMOVQ 256(R12), F6
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x4e26d56f // fadd v15.4s, v11.4s, v6.4s
-	WORD $0x4eabd5f1 // fsub v17.4s, v15.4s, v11.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x4e26d571 // fadd v17.4s, v11.4s, v6.4s
+	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4eaeccc6 // fmls v6.4s, v6.4s, v14.4s
 	WORD $0x6ea0f8ce // fneg v14.4s, v6.4s
-	VMOV V11.B16, V17.B16
-	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
-	WORD $0x4eb1d572 // fsub v18.4s, v11.4s, v17.4s
-	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
+	WORD $0x4eb0d572 // fsub v18.4s, v11.4s, v16.4s
+	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
 	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	WORD $0x4e30cd6e // fmla v14.4s, v11.4s, v16.4s
-	VMOV V15.B16, V18.B16
+	WORD $0x4e2dce2e // fmla v14.4s, v17.4s, v13.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	VMOV V17.B16, V18.B16
 	WORD $0x4e29cd72 // fmla v18.4s, v11.4s, v9.4s
-	WORD $0x4eb2d5f3 // fsub v19.4s, v15.4s, v18.4s
+	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4e29cd73 // fmla v19.4s, v11.4s, v9.4s
 	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
 	WORD $0x4e2dcd66 // fmla v6.4s, v11.4s, v13.4s
-	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
-	WORD $0x4e2ed629 // fadd v9.4s, v17.4s, v14.4s
+	WORD $0x4e2fce26 // fmla v6.4s, v17.4s, v15.4s
+	WORD $0x4e2ed609 // fadd v9.4s, v16.4s, v14.4s
 	FMOVQ 16(R12), F11
 	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
 	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
@@ -699,8 +699,7 @@ block:
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	FMOVQ 208(R12), F9
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e69dce8 // fmul v8.2d, v7.2d, v9.2d
-	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	FMOVQ 224(R12), F10
 	FMOVQ 240(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
@@ -710,33 +709,34 @@ block:
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 288(R12), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	FMOVQ 304(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 320(R12), F7
-	WORD $0x6ee384e7 // sub v7.2d, v7.2d, v3.2d
-	WORD $0x4e67d469 // fadd v9.2d, v3.2d, v7.2d
-	WORD $0x4ee3d52a // fsub v10.2d, v9.2d, v3.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4ee6cce7 // fmls v7.2d, v7.2d, v6.2d
-	WORD $0x6ee0f8e6 // fneg v6.2d, v7.2d
-	VMOV V3.B16, V10.B16
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4eead46b // fsub v11.2d, v3.2d, v10.2d
-	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	FMOVQ 320(R12), F8
+	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
+	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
+	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	VMOV V3.B16, V9.B16
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	VMOV V9.B16, V11.B16
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	VMOV V10.B16, V11.B16
 	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
 	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e67d581 // fadd v1.2d, v12.2d, v7.2d
+	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
 	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e66d543 // fadd v3.2d, v10.2d, v6.2d
+	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
+	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
 	FMOVQ 16(R12), F5
 	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
 	WORD $0x4e61d560 // fadd v0.2d, v11.2d, v1.2d
@@ -877,7 +877,6 @@ usual1:
 	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
 	FMOVQ 208(R12), F16
 	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
 	WORD $0x6e6fddd1 // fmul v17.2d, v14.2d, v15.2d
 	FMOVQ 224(R12), F18
 	FMOVQ 240(R12), F19
@@ -889,8 +888,8 @@ usual1:
 	FMOVQ 288(R12), F18
 	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
-	FMOVQ 304(R12), F15
-	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
+	FMOVQ 304(R12), F17
+	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
 	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
@@ -901,27 +900,28 @@ usual1:
 usual2:
 	FMOVQ 320(R12), F6
 	WORD $0x6eeb84c6 // sub v6.2d, v6.2d, v11.2d
-	WORD $0x4e66d56f // fadd v15.2d, v11.2d, v6.2d
-	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
-	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
-	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
+	WORD $0x4e66d571 // fadd v17.2d, v11.2d, v6.2d
+	WORD $0x4eebd632 // fsub v18.2d, v17.2d, v11.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x4eeeccc6 // fmls v6.2d, v6.2d, v14.2d
 	WORD $0x6ee0f8ce // fneg v14.2d, v6.2d
-	VMOV V11.B16, V17.B16
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4ef1d572 // fsub v18.2d, v11.2d, v17.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
+	VMOV V11.B16, V16.B16
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	WORD $0x4ef0d572 // fsub v18.2d, v11.2d, v16.2d
+	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
 	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
-	VMOV V15.B16, V18.B16
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
+	VMOV V17.B16, V18.B16
 	WORD $0x4e69cd72 // fmla v18.2d, v11.2d, v9.2d
-	WORD $0x4ef2d5f3 // fsub v19.2d, v15.2d, v18.2d
+	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
 	WORD $0x4e69cd73 // fmla v19.2d, v11.2d, v9.2d
 	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
 	WORD $0x4e6dcd66 // fmla v6.2d, v11.2d, v13.2d
-	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
-	WORD $0x4e6ed629 // fadd v9.2d, v17.2d, v14.2d
+	WORD $0x4e6fce26 // fmla v6.2d, v17.2d, v15.2d
+	WORD $0x4e6ed609 // fadd v9.2d, v16.2d, v14.2d
 	FMOVQ 16(R12), F11
 	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
 	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d

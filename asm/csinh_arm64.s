@@ -55,39 +55,39 @@ block:
 	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
 	VMOV V16.B16, V9.B16
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e29dce8 // fmul v8.4s, v7.4s, v9.4s
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
 	FMOVQ 208(R12), F10
 	WORD $0x4e27cdea // fmla v10.4s, v15.4s, v7.4s
 	FMOVQ 224(R12), F11
 	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	FMOVQ 240(R12), F7
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
+	FMOVQ 240(R12), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 256(R12), F7
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4e27d469 // fadd v9.4s, v3.4s, v7.4s
-	WORD $0x4ea3d52a // fsub v10.4s, v9.4s, v3.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea6cce7 // fmls v7.4s, v7.4s, v6.4s
-	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4eaad46b // fsub v11.4s, v3.4s, v10.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	FMOVQ 256(R12), F8
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
+	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	VMOV V9.B16, V11.B16
+	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	VMOV V10.B16, V11.B16
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
 	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e27d581 // fadd v1.4s, v12.4s, v7.4s
+	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	WORD $0x4e26d543 // fadd v3.4s, v10.4s, v6.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
 	FMOVQ 32(R12), F5
 	WORD $0x6ea51c43 // bit v3.16b, v2.16b, v5.16b
 	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
@@ -209,7 +209,6 @@ usual1:
 	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
 	FMOVQ 176(R12), F14
 	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
 	FMOVQ 192(R12), F16
 	FMOVQ 208(R12), F17
@@ -217,8 +216,8 @@ usual1:
 	FMOVQ 224(R12), F16
 	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
 	WORD $0x4e30cdeb // fmla v11.4s, v15.4s, v16.4s
-	FMOVQ 240(R12), F13
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	FMOVQ 240(R12), F15
+	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
 	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
@@ -229,27 +228,28 @@ usual1:
 usual2:
 	FMOVQ 256(R12), F4
 	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d52d // fadd v13.4s, v9.4s, v4.4s
-	WORD $0x4ea9d5af // fsub v15.4s, v13.4s, v9.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4e24d52f // fadd v15.4s, v9.4s, v4.4s
+	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x4eaccc84 // fmls v4.4s, v4.4s, v12.4s
 	WORD $0x6ea0f88c // fneg v12.4s, v4.4s
-	VMOV V9.B16, V15.B16
-	WORD $0x4e27cdaf // fmla v15.4s, v13.4s, v7.4s
-	WORD $0x4eafd530 // fsub v16.4s, v9.4s, v15.4s
-	WORD $0x4e27cdb0 // fmla v16.4s, v13.4s, v7.4s
+	VMOV V9.B16, V14.B16
+	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
+	WORD $0x4eaed530 // fsub v16.4s, v9.4s, v14.4s
+	WORD $0x4e27cdf0 // fmla v16.4s, v15.4s, v7.4s
 	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
-	VMOV V13.B16, V16.B16
+	WORD $0x4e2bcdec // fmla v12.4s, v15.4s, v11.4s
+	WORD $0x4e2dcd2c // fmla v12.4s, v9.4s, v13.4s
+	VMOV V15.B16, V16.B16
 	WORD $0x4e27cd30 // fmla v16.4s, v9.4s, v7.4s
-	WORD $0x4eb0d5b1 // fsub v17.4s, v13.4s, v16.4s
+	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
 	WORD $0x4e27cd31 // fmla v17.4s, v9.4s, v7.4s
 	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
 	WORD $0x4e2bcd24 // fmla v4.4s, v9.4s, v11.4s
-	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
-	WORD $0x4e2cd5e7 // fadd v7.4s, v15.4s, v12.4s
+	WORD $0x4e2dcde4 // fmla v4.4s, v15.4s, v13.4s
+	WORD $0x4e2cd5c7 // fadd v7.4s, v14.4s, v12.4s
 	FMOVQ 32(R12), F9
 	WORD $0x6ea91c47 // bit v7.16b, v2.16b, v9.16b
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
@@ -691,8 +691,7 @@ block:
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	FMOVQ 208(R12), F9
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e69dce8 // fmul v8.2d, v7.2d, v9.2d
-	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	FMOVQ 224(R12), F10
 	FMOVQ 240(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
@@ -702,33 +701,34 @@ block:
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 288(R12), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	FMOVQ 304(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 320(R12), F7
-	WORD $0x6ee384e7 // sub v7.2d, v7.2d, v3.2d
-	WORD $0x4e67d469 // fadd v9.2d, v3.2d, v7.2d
-	WORD $0x4ee3d52a // fsub v10.2d, v9.2d, v3.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4ee6cce7 // fmls v7.2d, v7.2d, v6.2d
-	WORD $0x6ee0f8e6 // fneg v6.2d, v7.2d
-	VMOV V3.B16, V10.B16
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4eead46b // fsub v11.2d, v3.2d, v10.2d
-	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	FMOVQ 320(R12), F8
+	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
+	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
+	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	VMOV V3.B16, V9.B16
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	VMOV V9.B16, V11.B16
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	VMOV V10.B16, V11.B16
 	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
 	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e67d581 // fadd v1.2d, v12.2d, v7.2d
+	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
 	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e66d543 // fadd v3.2d, v10.2d, v6.2d
+	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
+	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
 	FMOVQ 32(R12), F5
 	WORD $0x6ea51c43 // bit v3.16b, v2.16b, v5.16b
 	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
@@ -867,7 +867,6 @@ usual1:
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	FMOVQ 208(R12), F14
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
 	WORD $0x6e6ddd8f // fmul v15.2d, v12.2d, v13.2d
 	FMOVQ 224(R12), F16
 	FMOVQ 240(R12), F17
@@ -879,8 +878,8 @@ usual1:
 	FMOVQ 288(R12), F16
 	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
 	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
-	FMOVQ 304(R12), F13
-	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	FMOVQ 304(R12), F15
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
@@ -891,27 +890,28 @@ usual1:
 usual2:
 	FMOVQ 320(R12), F4
 	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
-	WORD $0x4e64d52d // fadd v13.2d, v9.2d, v4.2d
-	WORD $0x4ee9d5af // fsub v15.2d, v13.2d, v9.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4e64d52f // fadd v15.2d, v9.2d, v4.2d
+	WORD $0x4ee9d5f0 // fsub v16.2d, v15.2d, v9.2d
+	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	WORD $0x4eeccc84 // fmls v4.2d, v4.2d, v12.2d
 	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
-	VMOV V9.B16, V15.B16
-	WORD $0x4e67cdaf // fmla v15.2d, v13.2d, v7.2d
-	WORD $0x4eefd530 // fsub v16.2d, v9.2d, v15.2d
-	WORD $0x4e67cdb0 // fmla v16.2d, v13.2d, v7.2d
+	VMOV V9.B16, V14.B16
+	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
+	WORD $0x4eeed530 // fsub v16.2d, v9.2d, v14.2d
+	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
 	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4e6ecd2c // fmla v12.2d, v9.2d, v14.2d
-	VMOV V13.B16, V16.B16
+	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
+	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
+	VMOV V15.B16, V16.B16
 	WORD $0x4e67cd30 // fmla v16.2d, v9.2d, v7.2d
-	WORD $0x4ef0d5b1 // fsub v17.2d, v13.2d, v16.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4e67cd31 // fmla v17.2d, v9.2d, v7.2d
 	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
 	WORD $0x4e6bcd24 // fmla v4.2d, v9.2d, v11.2d
-	WORD $0x4e6ecda4 // fmla v4.2d, v13.2d, v14.2d
-	WORD $0x4e6cd5e7 // fadd v7.2d, v15.2d, v12.2d
+	WORD $0x4e6dcde4 // fmla v4.2d, v15.2d, v13.2d
+	WORD $0x4e6cd5c7 // fadd v7.2d, v14.2d, v12.2d
 	FMOVQ 32(R12), F9
 	WORD $0x6ea91c47 // bit v7.16b, v2.16b, v9.16b
 	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d

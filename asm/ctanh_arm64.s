@@ -52,41 +52,41 @@ block:
 	WORD $0x4e27ce28 // fmla v8.4s, v17.4s, v7.4s
 	VMOV V15.B16, V9.B16
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e29dce8 // fmul v8.4s, v7.4s, v9.4s
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
 	FMOVQ 208(R12), F10
 	FMOVQ 224(R12), F11
 	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
 	FMOVQ 240(R12), F10
 	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x4e2acd25 // fmla v5.4s, v9.4s, v10.4s
-	FMOVQ 256(R12), F7
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4e2acd05 // fmla v5.4s, v8.4s, v10.4s
+	FMOVQ 256(R12), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 272(R12), F7
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4e27d469 // fadd v9.4s, v3.4s, v7.4s
-	WORD $0x4ea3d52a // fsub v10.4s, v9.4s, v3.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea6cce7 // fmls v7.4s, v7.4s, v6.4s
-	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4eaad46b // fsub v11.4s, v3.4s, v10.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	FMOVQ 272(R12), F8
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
+	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	VMOV V9.B16, V11.B16
+	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	VMOV V10.B16, V11.B16
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
 	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e27d581 // fadd v1.4s, v12.4s, v7.4s
+	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	WORD $0x4e26d543 // fadd v3.4s, v10.4s, v6.4s
-	WORD $0x4ea3d545 // fsub v5.4s, v10.4s, v3.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
+	WORD $0x4ea3d525 // fsub v5.4s, v9.4s, v3.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e21d566 // fadd v6.4s, v11.4s, v1.4s
 	WORD $0x4ea6d567 // fsub v7.4s, v11.4s, v6.4s
@@ -246,7 +246,6 @@ usual1:
 	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
 	FMOVQ 192(R12), F12
 	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	FMOVQ 208(R12), F14
 	FMOVQ 224(R12), F15
@@ -254,40 +253,41 @@ usual1:
 	FMOVQ 240(R12), F14
 	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
 	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
-	FMOVQ 256(R12), F11
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ 256(R12), F13
+	WORD $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 608(R12), F11
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	FMOVQ 608(R12), F13
+	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
 usual2:
-	FMOVQ 272(R12), F11
-	WORD $0x6ea7856b // sub v11.4s, v11.4s, v7.4s
-	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
-	WORD $0x4ea7d5ae // fsub v14.4s, v13.4s, v7.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4eaacd6b // fmls v11.4s, v11.4s, v10.4s
-	WORD $0x6ea0f96a // fneg v10.4s, v11.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
-	WORD $0x4eaed4ef // fsub v15.4s, v7.4s, v14.4s
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	FMOVQ 272(R12), F13
+	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
+	WORD $0x4e2dd4ee // fadd v14.4s, v7.4s, v13.4s
+	WORD $0x4ea7d5cf // fsub v15.4s, v14.4s, v7.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4eaacdad // fmls v13.4s, v13.4s, v10.4s
+	WORD $0x6ea0f9aa // fneg v10.4s, v13.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e25cdcc // fmla v12.4s, v14.4s, v5.4s
+	WORD $0x4eacd4ef // fsub v15.4s, v7.4s, v12.4s
+	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
 	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	VMOV V13.B16, V15.B16
+	WORD $0x4e29cdca // fmla v10.4s, v14.4s, v9.4s
+	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
+	VMOV V14.B16, V15.B16
 	WORD $0x4e25ccef // fmla v15.4s, v7.4s, v5.4s
-	WORD $0x4eafd5b0 // fsub v16.4s, v13.4s, v15.4s
+	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
 	WORD $0x4e25ccf0 // fmla v16.4s, v7.4s, v5.4s
-	WORD $0x4e2bd605 // fadd v5.4s, v16.4s, v11.4s
+	WORD $0x4e2dd605 // fadd v5.4s, v16.4s, v13.4s
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	WORD $0x4e2ccda5 // fmla v5.4s, v13.4s, v12.4s
-	WORD $0x4e2ad5c7 // fadd v7.4s, v14.4s, v10.4s
-	WORD $0x4ea7d5c9 // fsub v9.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdc5 // fmla v5.4s, v14.4s, v11.4s
+	WORD $0x4e2ad587 // fadd v7.4s, v12.4s, v10.4s
+	WORD $0x4ea7d589 // fsub v9.4s, v12.4s, v7.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e25d5ea // fadd v10.4s, v15.4s, v5.4s
 	WORD $0x4eaad5eb // fsub v11.4s, v15.4s, v10.4s
@@ -774,8 +774,7 @@ block:
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	FMOVQ 224(R12), F9
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e69dce8 // fmul v8.2d, v7.2d, v9.2d
-	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	FMOVQ 240(R12), F10
 	FMOVQ 256(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
@@ -785,34 +784,35 @@ block:
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 304(R12), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 336(R12), F7
-	WORD $0x6ee384e7 // sub v7.2d, v7.2d, v3.2d
-	WORD $0x4e67d469 // fadd v9.2d, v3.2d, v7.2d
-	WORD $0x4ee3d52a // fsub v10.2d, v9.2d, v3.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4ee6cce7 // fmls v7.2d, v7.2d, v6.2d
-	WORD $0x6ee0f8e6 // fneg v6.2d, v7.2d
-	VMOV V3.B16, V10.B16
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4eead46b // fsub v11.2d, v3.2d, v10.2d
-	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	FMOVQ 336(R12), F8
+	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
+	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
+	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	VMOV V3.B16, V9.B16
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	VMOV V9.B16, V11.B16
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	VMOV V10.B16, V11.B16
 	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
 	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e67d581 // fadd v1.2d, v12.2d, v7.2d
+	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
 	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e66d543 // fadd v3.2d, v10.2d, v6.2d
-	WORD $0x4ee3d545 // fsub v5.2d, v10.2d, v3.2d
+	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
+	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
+	WORD $0x4ee3d525 // fsub v5.2d, v9.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e61d566 // fadd v6.2d, v11.2d, v1.2d
 	WORD $0x4ee6d567 // fsub v7.2d, v11.2d, v6.2d
@@ -981,7 +981,6 @@ usual1:
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	FMOVQ 224(R12), F12
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
 	WORD $0x6e6bdd4d // fmul v13.2d, v10.2d, v11.2d
 	FMOVQ 240(R12), F14
 	FMOVQ 256(R12), F15
@@ -993,40 +992,41 @@ usual1:
 	FMOVQ 304(R12), F14
 	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
 	WORD $0x4e6ecda9 // fmla v9.2d, v13.2d, v14.2d
-	FMOVQ 320(R12), F11
-	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
+	FMOVQ 320(R12), F13
+	WORD $0x4eed84e7 // add v7.2d, v7.2d, v13.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 816(R12), F11
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	FMOVQ 816(R12), F13
+	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
 usual2:
-	FMOVQ 336(R12), F11
-	WORD $0x6ee7856b // sub v11.2d, v11.2d, v7.2d
-	WORD $0x4e6bd4ed // fadd v13.2d, v7.2d, v11.2d
-	WORD $0x4ee7d5ae // fsub v14.2d, v13.2d, v7.2d
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4eeacd6b // fmls v11.2d, v11.2d, v10.2d
-	WORD $0x6ee0f96a // fneg v10.2d, v11.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e65cdae // fmla v14.2d, v13.2d, v5.2d
-	WORD $0x4eeed4ef // fsub v15.2d, v7.2d, v14.2d
-	WORD $0x4e65cdaf // fmla v15.2d, v13.2d, v5.2d
+	FMOVQ 336(R12), F13
+	WORD $0x6ee785ad // sub v13.2d, v13.2d, v7.2d
+	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
+	WORD $0x4ee7d5cf // fsub v15.2d, v14.2d, v7.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4eeacdad // fmls v13.2d, v13.2d, v10.2d
+	WORD $0x6ee0f9aa // fneg v10.2d, v13.2d
+	VMOV V7.B16, V12.B16
+	WORD $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
+	WORD $0x4eecd4ef // fsub v15.2d, v7.2d, v12.2d
+	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
 	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
-	VMOV V13.B16, V15.B16
+	WORD $0x4e69cdca // fmla v10.2d, v14.2d, v9.2d
+	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
+	VMOV V14.B16, V15.B16
 	WORD $0x4e65ccef // fmla v15.2d, v7.2d, v5.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
+	WORD $0x4eefd5d0 // fsub v16.2d, v14.2d, v15.2d
 	WORD $0x4e65ccf0 // fmla v16.2d, v7.2d, v5.2d
-	WORD $0x4e6bd605 // fadd v5.2d, v16.2d, v11.2d
+	WORD $0x4e6dd605 // fadd v5.2d, v16.2d, v13.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x4e6ccda5 // fmla v5.2d, v13.2d, v12.2d
-	WORD $0x4e6ad5c7 // fadd v7.2d, v14.2d, v10.2d
-	WORD $0x4ee7d5c9 // fsub v9.2d, v14.2d, v7.2d
+	WORD $0x4e6bcdc5 // fmla v5.2d, v14.2d, v11.2d
+	WORD $0x4e6ad587 // fadd v7.2d, v12.2d, v10.2d
+	WORD $0x4ee7d589 // fsub v9.2d, v12.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e65d5ea // fadd v10.2d, v15.2d, v5.2d
 	WORD $0x4eead5eb // fsub v11.2d, v15.2d, v10.2d

@@ -66,25 +66,25 @@ block:
 	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
 	FMOVQ 112(R12), F20
 	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	FMOVQ 128(R12), F21
-	FMOVQ 144(R12), F22
-	WORD $0x4e2fceb6 // fmla v22.4s, v21.4s, v15.4s
-	FMOVQ 144(R12), F23
-	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
-	FMOVQ 144(R12), F24
-	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
-	FMOVQ 160(R12), F21
-	WORD $0x4e2fced5 // fmla v21.4s, v22.4s, v15.4s
-	FMOVQ 160(R12), F22
-	WORD $0x4e30cef6 // fmla v22.4s, v23.4s, v16.4s
-	FMOVQ 160(R12), F23
-	WORD $0x4e31cf17 // fmla v23.4s, v24.4s, v17.4s
-	WORD $0x6e2fdd98 // fmul v24.4s, v12.4s, v15.4s
-	WORD $0x6e30ddb9 // fmul v25.4s, v13.4s, v16.4s
-	WORD $0x6e31ddda // fmul v26.4s, v14.4s, v17.4s
-	WORD $0x4e35cf0a // fmla v10.4s, v24.4s, v21.4s
-	WORD $0x4e36cf2b // fmla v11.4s, v25.4s, v22.4s
-	WORD $0x4e37cf46 // fmla v6.4s, v26.4s, v23.4s
+	WORD $0x6e2fdd95 // fmul v21.4s, v12.4s, v15.4s
+	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
+	WORD $0x6e31ddd7 // fmul v23.4s, v14.4s, v17.4s
+	FMOVQ 128(R12), F24
+	FMOVQ 144(R12), F25
+	WORD $0x4e2fcf19 // fmla v25.4s, v24.4s, v15.4s
+	FMOVQ 144(R12), F26
+	WORD $0x4e30cf1a // fmla v26.4s, v24.4s, v16.4s
+	FMOVQ 144(R12), F27
+	WORD $0x4e31cf1b // fmla v27.4s, v24.4s, v17.4s
+	FMOVQ 160(R12), F24
+	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
+	FMOVQ 160(R12), F25
+	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
+	FMOVQ 160(R12), F26
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	WORD $0x4e38ceaa // fmla v10.4s, v21.4s, v24.4s
+	WORD $0x4e39cecb // fmla v11.4s, v22.4s, v25.4s
+	WORD $0x4e3acee6 // fmla v6.4s, v23.4s, v26.4s
 	FMOVQ 176(R12), F21
 	WORD $0x4eb584e7 // add v7.4s, v7.4s, v21.4s
 	WORD $0x4eb58508 // add v8.4s, v8.4s, v21.4s
@@ -125,18 +125,18 @@ block:
 	WORD $0x4e23cf00 // fmla v0.4s, v24.4s, v3.4s
 	WORD $0x4e24cf35 // fmla v21.4s, v25.4s, v4.4s
 	WORD $0x4e25cf57 // fmla v23.4s, v26.4s, v5.4s
+	WORD $0x6ea0fac3 // fneg v3.4s, v22.4s
+	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
+	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
+	WORD $0x4e2ccec3 // fmla v3.4s, v22.4s, v12.4s
+	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
+	WORD $0x4e2ecc25 // fmla v5.4s, v1.4s, v14.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d6a1 // fadd v1.4s, v21.4s, v4.4s
+	WORD $0x4e25d6e2 // fadd v2.4s, v23.4s, v5.4s
 	WORD $0x6e2fdce3 // fmul v3.4s, v7.4s, v15.4s
 	WORD $0x6e30dd04 // fmul v4.4s, v8.4s, v16.4s
 	WORD $0x6e31dd25 // fmul v5.4s, v9.4s, v17.4s
-	WORD $0x6ea0fac7 // fneg v7.4s, v22.4s
-	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
-	WORD $0x6ea0f829 // fneg v9.4s, v1.4s
-	WORD $0x4e2ccec7 // fmla v7.4s, v22.4s, v12.4s
-	WORD $0x4e2dcc48 // fmla v8.4s, v2.4s, v13.4s
-	WORD $0x4e2ecc29 // fmla v9.4s, v1.4s, v14.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e28d6a1 // fadd v1.4s, v21.4s, v8.4s
-	WORD $0x4e29d6e2 // fadd v2.4s, v23.4s, v9.4s
 	WORD $0x4e2acf00 // fmla v0.4s, v24.4s, v10.4s
 	WORD $0x4e2bcf21 // fmla v1.4s, v25.4s, v11.4s
 	WORD $0x4e26cf42 // fmla v2.4s, v26.4s, v6.4s
@@ -207,13 +207,13 @@ usual1:
 	WORD $0x4e28ce49 // fmla v9.4s, v18.4s, v8.4s
 	VMOV V16.B16, V10.B16
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	FMOVQ 160(R12), F9
-	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
-	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
-	WORD $0x4e29cd66 // fmla v6.4s, v11.4s, v9.4s
+	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	FMOVQ 128(R12), F11
+	FMOVQ 144(R12), F12
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	FMOVQ 160(R12), F11
+	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
 	FMOVQ 176(R12), F9
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
@@ -234,22 +234,22 @@ usual2:
 	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
 	WORD $0x4eacd48d // fsub v13.4s, v4.4s, v12.4s
 	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
-	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
-	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x4e26cd64 // fmla v4.4s, v11.4s, v6.4s
-	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
-	WORD $0x4e24d581 // fadd v1.4s, v12.4s, v4.4s
+	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
+	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
+	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
 	FMOVQ 208(R12), F4
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $3, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 304(R12), F3
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
@@ -392,27 +392,27 @@ block:
 	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
 	FMOVQ 144(R12), F14
 	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F15
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e6acdec // fmla v12.2d, v15.2d, v10.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	FMOVQ 208(R12), F16
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	FMOVQ 224(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 224(R12), F16
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
 	WORD $0x6e6add0c // fmul v12.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd31 // fmul v17.2d, v9.2d, v11.2d
-	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
-	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
+	WORD $0x6e6bdd2f // fmul v15.2d, v9.2d, v11.2d
+	FMOVQ 160(R12), F16
+	FMOVQ 176(R12), F17
+	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	FMOVQ 192(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 192(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 208(R12), F18
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	FMOVQ 208(R12), F16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	FMOVQ 224(R12), F17
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	FMOVQ 224(R12), F18
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	WORD $0x4e71cd86 // fmla v6.2d, v12.2d, v17.2d
+	WORD $0x4e72cde7 // fmla v7.2d, v15.2d, v18.2d
 	FMOVQ 240(R12), F12
 	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
 	WORD $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
@@ -437,20 +437,20 @@ block:
 	WORD $0x4ef3d4b5 // fsub v21.2d, v5.2d, v19.2d
 	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
 	WORD $0x4e63ce35 // fmla v21.2d, v17.2d, v3.2d
-	WORD $0x6e6adc82 // fmul v2.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca3 // fmul v3.2d, v5.2d, v11.2d
-	WORD $0x6ee0f9e4 // fneg v4.2d, v15.2d
-	WORD $0x6ee0f985 // fneg v5.2d, v12.2d
-	WORD $0x4e68cde4 // fmla v4.2d, v15.2d, v8.2d
-	WORD $0x4e69cd85 // fmla v5.2d, v12.2d, v9.2d
-	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
-	WORD $0x4e65d6a5 // fadd v5.2d, v21.2d, v5.2d
-	WORD $0x4e66ce04 // fmla v4.2d, v16.2d, v6.2d
-	WORD $0x4e67ce25 // fmla v5.2d, v17.2d, v7.2d
-	WORD $0x4e6dcc44 // fmla v4.2d, v2.2d, v13.2d
-	WORD $0x4e6ecc65 // fmla v5.2d, v3.2d, v14.2d
-	WORD $0x4e64d642 // fadd v2.2d, v18.2d, v4.2d
-	WORD $0x4e65d663 // fadd v3.2d, v19.2d, v5.2d
+	WORD $0x6ee0f9e2 // fneg v2.2d, v15.2d
+	WORD $0x6ee0f983 // fneg v3.2d, v12.2d
+	WORD $0x4e68cde2 // fmla v2.2d, v15.2d, v8.2d
+	WORD $0x4e69cd83 // fmla v3.2d, v12.2d, v9.2d
+	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
+	WORD $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4e66ce02 // fmla v2.2d, v16.2d, v6.2d
+	WORD $0x4e67ce23 // fmla v3.2d, v17.2d, v7.2d
+	WORD $0x4e6dcc82 // fmla v2.2d, v4.2d, v13.2d
+	WORD $0x4e6ecca3 // fmla v3.2d, v5.2d, v14.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
 	FMOVQ 272(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
@@ -509,17 +509,17 @@ usual1:
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	FMOVQ 144(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	WORD $0x6e68dceb // fmul v11.2d, v7.2d, v8.2d
-	WORD $0x4e69cd66 // fmla v6.2d, v11.2d, v9.2d
+	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
+	FMOVQ 160(R12), F11
+	FMOVQ 176(R12), F12
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 192(R12), F11
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	FMOVQ 208(R12), F12
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 224(R12), F11
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
 	FMOVQ 240(R12), F9
 	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
@@ -540,22 +540,22 @@ usual2:
 	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
 	WORD $0x4eecd48d // fsub v13.2d, v4.2d, v12.2d
 	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	WORD $0x6e68dc81 // fmul v1.2d, v4.2d, v8.2d
-	WORD $0x6ee0f924 // fneg v4.2d, v9.2d
-	WORD $0x4e67cd24 // fmla v4.2d, v9.2d, v7.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	WORD $0x4e66cd64 // fmla v4.2d, v11.2d, v6.2d
-	WORD $0x4e6acc24 // fmla v4.2d, v1.2d, v10.2d
-	WORD $0x4e64d581 // fadd v1.2d, v12.2d, v4.2d
+	WORD $0x6ee0f921 // fneg v1.2d, v9.2d
+	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e66cd61 // fmla v1.2d, v11.2d, v6.2d
+	WORD $0x4e6acc81 // fmla v1.2d, v4.2d, v10.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
 	FMOVQ 272(R12), F4
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $2, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 368(R12), F3
 	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
 	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b

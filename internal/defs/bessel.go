@@ -123,7 +123,7 @@ func besselWave(order int, x Float, lag int) Float {
 	p := series(fmt.Sprintf("x*remainder(atan2(y%d(x), j%[1]d(x))-x+%d*pi/4, 2*pi)", order, 2*order+1), "1/x", ByWidth(w, 3, 11))
 	phase := reduceAngle(x).turnedBy(p, inverse)
 	phase.steps = ISub(phase.steps, (2*order+1+2*lag)*angleSteps/4)
-	cosine := MulSign(phase.wave("cospi(j/16)", "-sinpi(j/16)"), FromBits(phase.halfTurns()))
+	cosine := phase.cos()
 
 	// The rounding errors of the root join m: to first order, they are half of 1 - a·root²/c.
 	c := fit.Value(w, "2/pi")

@@ -19,7 +19,7 @@ func onCoarseGrid(formula string, bits int) string {
 
 func (a wide) addCoarse(b wide) wide { return wide{Add(a.hi, b.hi), Add(a.lo, b.lo)} }
 
-// coarseLog returns log|x|. It takes zeros, infinities and NaN for 1.
+// coarseLog returns log|x|.
 func coarseLog(x Float) wide {
 	a := reduceLog(x)
 	rest := a.withoutLinearTerm(ByWidth(x.Width, 3, 7))
@@ -41,6 +41,6 @@ func coarseExp(a, b Float, c wide) (fraction Float, n Step) {
 	n = Nearest(FMA(a, b, c.rounded()), math.Log2E, expTableBits)
 	large := FMA(a, b, FMA(n.Value, -fit.Value(w, ln2), c.hi))
 	r := FMA(n.Value, -fit.Value(w, "log(2)-"+ln2), Add(large, c.lo))
-	q := polynomial(r, fit.Minimax{Of: "expm1(x)/x", Weight: "x", Lo: -0.0217, Hi: 0.0217, Terms: ByWidth(w, 3, 6)})
+	q := polynomial(r, fit.Minimax{Of: "expm1(x)/x", Weight: "x", Lo: -0.0217, Hi: 0.0217, Terms: expTerms(w)})
 	return expFraction(n, r, q), n
 }

@@ -1,9 +1,6 @@
 package defs
 
 import (
-	"math"
-
-	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -57,34 +54,13 @@ func hyperbolicWave(z, edge Complex, amplitudes func(sinh, cosh Float) (a, b Flo
 
 // sinhAndCosh returns both functions of |x| over 2**excess, in words that are not normalized.
 // The excess is zero, except in the far lanes, where it leaves about 2**(standIn-1).
-// With the n, r, P and M of [sinh],
-//
-//	sinh|x| = (P-M)·cosh r + (P+M)·sinh r,  cosh x = (P+M)·cosh r + (P-M)·sinh r.
+// In the terms of a [hyperbolic], cosh x = (P+M)·cosh r + (P-M)·sinh r.
 func sinhAndCosh(x Float, far Mask, standIn int) (sinh, cosh wide, excess Float) {
-	const radius = 0.3468
-	w := x.Width
-	a := Rare(far, Min(Abs(x), productLimit(w)), Abs(x))
-	n := Nearest(a, math.Log2E, 0)
-	ln2 := fit.Parts(w, "log(2)", 2)
-	split := wide{FMA(n.Value, -ln2[0], a), Mul(n.Value, -ln2[1])}
-	r := split.rounded()
-	square := Mul(r, r)
-	series := func(of string) Float {
-		return polynomial(square, fit.Minimax{Of: of, Weight: "x", Hi: radius * radius, Terms: ByWidth(w, 3, 5)})
-	}
-	coshTail := Mul(square, series("(cosh(sqrt(x))-1)/x"))
-	sinhTail := FMA(Mul(r, square), series("(sinh(sqrt(x))/sqrt(x)-1)/x"), split.lo)
-
-	p := Rare(far, Pow2(standIn-1), FromBits(Shl(IAdd(n.Index, w.MaxExp()-1), w.FractionBits())))
-	m := FromBits(ISub(2*w.Bits(0.5), Bits(p)))
-	sum := Add(p, m)
-	kept := Sub(sum, p)
-	difference, lost := Sub(p, kept), Sub(m, kept)
-	lost = FMA(Neg(lost), r, lost)
-
+	h := reduceHyperbolic(Rare(far, Min(Abs(x), productLimit(x.Width)), Abs(x)), far, standIn)
+	coshTail, lost := Mul(h.square, h.even), FMA(Neg(h.lost), h.r.rounded(), h.lost)
 	combine := func(even, odd, small Float) wide {
-		head := fastTwoFMA(odd, split.hi, even)
-		return wide{head.hi, FMA(even, coshTail, FMA(odd, sinhTail, Add(head.lo, small)))}
+		head := fastTwoFMA(odd, h.r.hi, even)
+		return wide{head.hi, FMA(even, coshTail, FMA(odd, h.sinhLo, Add(head.lo, small)))}
 	}
-	return combine(difference, sum, Neg(lost)), combine(sum, difference, lost), Select(far, Sub(n.Value, standIn), 0)
+	return combine(h.difference, h.sum, Neg(lost)), combine(h.sum, h.difference, lost), Select(far, h.excess, 0)
 }

@@ -86,9 +86,7 @@ func (b radix) logarithm(x Float) Float {
 // of the constants lie on so coarse a grid that the high word is exact.
 func (a logArgument) tabled(log string) wide {
 	w := a.r.Width
-	coarse := func(formula string) string {
-		return fmt.Sprintf("rint_roundeven(%s*0x1p%d)/0x1p%[2]d", formula, ByWidth(w, 16, 42))
-	}
+	coarse := func(formula string) string { return onCoarseGrid(formula, ByWidth(w, 16, 42)) }
 	ofInverse, ofTwo := log+"(1/"+logInverses+")", log+"(2)"
 	hi := Lookup(fit.Table(w, coarse(ofInverse), logPieces), a.index)
 	lo := Lookup(fit.Table(w, ofInverse+"-"+coarse(ofInverse), logPieces), a.index)

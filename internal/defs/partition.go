@@ -28,7 +28,10 @@ func geometric(x Float, lowest, binades, pieces int) partition {
 
 // widening cuts up [0, limit).
 func widening(x Float, limit float64, binades int) partition {
-	scale := x.Width.Round((Pow2(binades) - 1) / limit)
+	return scaledBy(x, x.Width.Round((Pow2(binades)-1)/limit), binades)
+}
+
+func scaledBy(x Float, scale float64, binades int) partition {
 	return partition{x: x, key: FMA(x, scale, 1), scale: scale, offset: 1, binades: binades, pieces: mostPieces(x.Width)}
 }
 
@@ -46,6 +49,16 @@ func (p partition) firstKey(j int) float64 {
 }
 
 func (p partition) start(j int) float64 { return (p.firstKey(j) - p.offset) / p.scale }
+
+// index returns the place in a table of the piece that has the key.
+func (p partition) index(key Float) Int {
+	return Shr(Bits(key), key.Width.FractionBits()-bits.TrailingZeros(uint(p.pieces/p.binades)))
+}
+
+// row returns that place for piece j. The low bits of the exponent are part of it.
+func (p partition) row(j int) int {
+	return (j + (p.x.Width.MaxExp()+p.lowest)*p.pieces/p.binades) % p.pieces
+}
 
 // below reports whether the piece of x lies below an edge between pieces.
 // As the key is rounded, that is not quite x < edge.
@@ -66,7 +79,6 @@ func absolutely(formula string) target { return target{formula, "1"} }
 // polynomial in the distance from the middle, or in 1/x for a piece that reaches infinity.
 func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
 	w, n := p.x.Width, p.pieces
-	perBinade := n / p.binades
 	x, key := p.x, p.key
 	centers, levels, rows := make([]float64, n), make([]float64, n), make([][]float64, n)
 	for j := range n {
@@ -77,11 +89,11 @@ func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
 			f, lo, hi = target{fit.At(f.of, "1/x"), fit.At(f.weight, "1/x")}, 0, 1/lo
 			x, key = Select(p.inLast(), Div(1, x), x), Min(key, p.firstKey(j))
 		}
-		row := (j + (w.MaxExp()+p.lowest)*perBinade) % n // the low bits of the exponent are part of the index
+		row := p.row(j)
 		centers[row], levels[row], rows[row] = f.expand(w, lo, hi, terms)
 	}
-	index := Shr(Bits(key), w.FractionBits()-bits.TrailingZeros(uint(perBinade)))
-	return wide{Lookup(levels, index), piecewiseInPairs(Sub(x, Lookup(centers, index)), rows, index)}
+	index := p.index(key)
+	return wide{Lookup(levels, index), piecewise(Sub(x, Lookup(centers, index)), rows, index, true)}
 }
 
 // expand fits level + p(x - center) on [lo, hi]. The center is such that the difference is exact.
@@ -96,19 +108,4 @@ func (f target) expand(w Width, lo, hi float64, terms int) (center, level float6
 		Of: fmt.Sprintf("%s-(%x)", fit.At(f.of, shifted), level), Weight: fit.At(f.weight, shifted),
 		Lo: lo - center, Hi: hi - center, Terms: terms,
 	}.Coefficients(w)
-}
-
-// piecewiseInPairs is [piecewise] with the higher terms taken in pairs, as in [polynomial].
-func piecewiseInPairs(x Float, rows [][]float64, index Int) Float {
-	const long = 7
-	c := func(k int) Float { return Lookup(columnOf(rows, k), index) }
-	k := len(rows[0]) - 1
-	top := c(k)
-	for ; len(rows[0]) >= long && k > 2; k -= 2 {
-		top = FMA(top, Mul(x, x), FMA(c(k-1), x, c(k-2)))
-	}
-	for k--; k >= 0; k-- {
-		top = FMA(top, x, c(k))
-	}
-	return top
 }

@@ -5,30 +5,30 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-// polynomial evaluates a fit at x. It takes the higher terms of
-// a long one in pairs, which halves the wait for the result.
+// polynomial evaluates a fit at x.
 func polynomial(x Float, m fit.Minimax) Float {
-	const long = 7
 	c := m.Coefficients(x.Width)
-	k := len(c) - 1
-	top := x.Const(c[k])
-	for ; len(c) >= long && k > 2; k -= 2 {
-		top = FMA(top, Mul(x, x), FMA(c[k-1], x, c[k-2]))
-	}
-	for k--; k >= 0; k-- {
-		top = FMA(top, x, c[k])
-	}
-	return top
+	return horner(x, len(c), func(k int) Float { return x.Const(c[k]) }, true)
 }
 
 // piecewise evaluates the polynomial whose coefficients are rows[index], the constant first.
-func piecewise(x Float, rows [][]float64, index Int) Float {
-	k := len(rows[0]) - 1
-	sum := Lookup(columnOf(rows, k), index)
-	for k--; k >= 0; k-- {
-		sum = FMA(sum, x, Lookup(columnOf(rows, k), index))
+func piecewise(x Float, rows [][]float64, index Int, inPairs bool) Float {
+	return horner(x, len(rows[0]), func(k int) Float { return Lookup(columnOf(rows, k), index) }, inPairs)
+}
+
+// horner may take the higher terms of a long polynomial in pairs,
+// which halves the wait for the result, but needs more registers.
+func horner(x Float, terms int, c func(k int) Float, inPairs bool) Float {
+	const long = 7
+	k := terms - 1
+	top := c(k)
+	for ; inPairs && terms >= long && k > 2; k -= 2 {
+		top = FMA(top, Mul(x, x), FMA(c(k-1), x, c(k-2)))
 	}
-	return sum
+	for k--; k >= 0; k-- {
+		top = FMA(top, x, c(k))
+	}
+	return top
 }
 
 func columnOf(rows [][]float64, k int) []float64 {

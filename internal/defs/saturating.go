@@ -2,7 +2,6 @@ package defs
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
@@ -10,8 +9,7 @@ import (
 
 // A saturating function is odd, has a slope near 1 at 0, and rounds to 1 from limit on.
 //
-// It is one polynomial for each piece of [0, limit], with as many pieces as a table in registers has
-// entries. They widen as floats do: the leading bits of 1 + scale·|x| name the piece. Each is
+// It is one polynomial for each piece of a [partition] of [0, limit]. Each is
 // expanded at an anchor c where f(c) needs no low part, so f(c+t) = f(c) + t·q(t).
 // The first is t + t·q(t).
 type saturating struct {
@@ -23,23 +21,16 @@ type saturating struct {
 
 func (s saturating) at(x Float) Float {
 	w := x.Width
-	pieces := ByWidth(w, 32, 16)
-	perBinade := pieces / s.binades
-	scale := w.Round((Pow2(s.binades) - 1.01) / s.limit)
-	start := func(j int) float64 {
-		return (Pow2(j/perBinade)*float64(perBinade+j%perBinade)/float64(perBinade) - 1) / scale
-	}
-
-	anchors, values, rows := make([]float64, pieces), make([]float64, pieces), make([][]float64, pieces)
-	for j := range pieces {
-		row := (j + w.MaxExp()*perBinade) % pieces // the exponent of 1 is part of the index
-		anchors[row], values[row], rows[row] = s.piece(w, start(j), start(j+1))
-	}
-
 	a := Min(Abs(x), s.limit)
-	index := Shr(Bits(FMA(a, scale, 1)), w.FractionBits()-bits.TrailingZeros(uint(perBinade)))
+	p := scaledBy(a, w.Round((Pow2(s.binades)-1.01)/s.limit), s.binades) // which keeps the limit inside
+	anchors, values, rows := make([]float64, p.pieces), make([]float64, p.pieces), make([][]float64, p.pieces)
+	for j := range p.pieces {
+		anchors[p.row(j)], values[p.row(j)], rows[p.row(j)] = s.piece(w, p.start(j), p.start(j+1))
+	}
+
+	index := p.index(p.key)
 	t := Sub(a, Lookup(anchors, index))
-	q := piecewise(t, rows, index)
+	q := piecewise(t, rows, index, false)
 	base := Select(Equal(t, a), a, Lookup(values, index))
 	return Rare(IsNaN(x), NaN, Copysign(FMA(t, q, base), x))
 }

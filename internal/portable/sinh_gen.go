@@ -34,10 +34,10 @@ func SinhF32(x float32) float32 {
 	v15 := float32(v14 * v14)
 	v16 := fma32(0.0013935432, v15, 0.04166646)
 	v17 := fma32(v16, v15, 0.5)
-	v18 := fma32(0.00019974088, v15, 0.008333175)
-	v19 := fma32(v18, v15, 0.16666667)
-	v20 := float32(v14 * v15)
-	v21 := fma32(v20, v19, v13)
+	v18 := float32(v14 * v15)
+	v19 := fma32(0.00019974088, v15, 0.008333175)
+	v20 := fma32(v19, v15, 0.16666667)
+	v21 := fma32(v18, v20, v13)
 	v22 := v11 + 0x7e
 	v23 := v22 << 23
 	v24 := math.Float32frombits(v23)
@@ -55,12 +55,12 @@ func SinhF32(x float32) float32 {
 	v33 := fma32(v29, v12, v31)
 	v34 := v31 - v33
 	v35 := fma32(v29, v12, v34)
-	v36 := float32(v31 * v15)
-	v37 := -v32
-	v38 := fma32(v32, v14, v37)
-	v39 := v35 + v38
-	v40 := fma32(v29, v21, v39)
-	v41 := fma32(v36, v17, v40)
+	v36 := -v32
+	v37 := fma32(v32, v14, v36)
+	v38 := v35 + v37
+	v39 := float32(v31 * v15)
+	v40 := fma32(v29, v21, v38)
+	v41 := fma32(v39, v17, v40)
 	v42 := v33 + v41
 	v43 := math.Float32bits(v42)
 	v44 := v43 & 0x7fffffff
@@ -69,9 +69,9 @@ func SinhF32(x float32) float32 {
 	v47 := math.Float32frombits(v46)
 	v48 := v47
 	if v5 {
-		v49 := v0 == v0
-		v50 := v10 - 64
-		v51 := float32(math.Floor(float64(v50)))
+		v49 := v10 - 64
+		v50 := v0 == v0
+		v51 := float32(math.Floor(float64(v49)))
 		v52 := -126 < v51
 		v53 := choose32(v52, v51, -126)
 		v54 := v53 < 127
@@ -102,7 +102,7 @@ func SinhF32(x float32) float32 {
 		v79 := math.Float32frombits(v78)
 		v80 := float32(v75 * v79)
 		v81 := float32(math.Float32frombits(0x7fc00000))
-		if v49 {
+		if v50 {
 			v81 = v80
 		}
 		v48 = v81
@@ -140,12 +140,12 @@ func SinhF64(x float64) float64 {
 	v17 := math.FMA(v16, v15, 0.0013888888948352261)
 	v18 := math.FMA(v17, v15, 0.04166666666651048)
 	v19 := math.FMA(v18, v15, 0.5000000000000013)
-	v20 := math.FMA(2.510929088180928e-08, v15, 2.7557243523287504e-06)
-	v21 := math.FMA(v20, v15, 0.00019841269886762688)
-	v22 := math.FMA(v21, v15, 0.008333333333321398)
-	v23 := math.FMA(v22, v15, 0.16666666666666677)
-	v24 := float64(v14 * v15)
-	v25 := math.FMA(v24, v23, v13)
+	v20 := float64(v14 * v15)
+	v21 := math.FMA(2.510929088180928e-08, v15, 2.7557243523287504e-06)
+	v22 := math.FMA(v21, v15, 0.00019841269886762688)
+	v23 := math.FMA(v22, v15, 0.008333333333321398)
+	v24 := math.FMA(v23, v15, 0.16666666666666677)
+	v25 := math.FMA(v20, v24, v13)
 	v26 := v11 + 0x3fe
 	v27 := v26 << 52
 	v28 := math.Float64frombits(v27)
@@ -163,12 +163,12 @@ func SinhF64(x float64) float64 {
 	v37 := math.FMA(v33, v12, v35)
 	v38 := v35 - v37
 	v39 := math.FMA(v33, v12, v38)
-	v40 := float64(v35 * v15)
-	v41 := -v36
-	v42 := math.FMA(v36, v14, v41)
-	v43 := v39 + v42
-	v44 := math.FMA(v33, v25, v43)
-	v45 := math.FMA(v40, v19, v44)
+	v40 := -v36
+	v41 := math.FMA(v36, v14, v40)
+	v42 := v39 + v41
+	v43 := float64(v35 * v15)
+	v44 := math.FMA(v33, v25, v42)
+	v45 := math.FMA(v43, v19, v44)
 	v46 := v37 + v45
 	v47 := math.Float64bits(v46)
 	v48 := v47 & 0x7fffffffffffffff
@@ -177,9 +177,9 @@ func SinhF64(x float64) float64 {
 	v51 := math.Float64frombits(v50)
 	v52 := v51
 	if v5 {
-		v53 := v0 == v0
-		v54 := v10 - 64
-		v55 := float64(math.Floor(float64(v54)))
+		v53 := v10 - 64
+		v54 := v0 == v0
+		v55 := float64(math.Floor(float64(v53)))
 		v56 := -1022 < v55
 		v57 := choose64(v56, v55, -1022)
 		v58 := v57 < 1023
@@ -210,7 +210,7 @@ func SinhF64(x float64) float64 {
 		v83 := math.Float64frombits(v82)
 		v84 := float64(v79 * v83)
 		v85 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v53 {
+		if v54 {
 			v85 = v84
 		}
 		v52 = v85
