@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"iter"
 	"math"
 	"slices"
 
@@ -54,35 +55,37 @@ func (o oracle) sweep(run int) []finding {
 	}
 	// A false alarm: the result depends on the format here, so only MPFR can judge this run.
 	var cases []suite.Case
-	for _, i := range changes(o.outputsOf(run)) {
-		cases = append(cases, suite.Case{uint64(run*perRun + i)})
+	for input := range o.changes(run) {
+		cases = append(cases, suite.Case{uint64(input)})
 	}
 	return worstFirst(o.check(cases))
 }
 
-// outputsOf returns the first output for each input of a run.
-func (o oracle) outputsOf(run int) []uint64 {
-	var args []suite.Slice
-	for _, p := range o.Params {
-		args = append(args, suite.NewSlice(p.Elem, perRun))
-	}
-	for i, x := 0, suite.View[uint32](args[len(args)-1]); i < perRun; i++ {
-		x[i] = uint32(run*perRun + i)
-	}
-	o.Vector(args)
-	return suite.Bits(args[0])
-}
-
-// changes returns the places that decide whether a monotonic function is right: the first and
-// last of equal results in a row. A run that starts at an infinity goes on with NaN, so 1 is among them.
-func changes(results []uint64) []int {
-	places := make([]int, 0, len(results))
-	for i, r := range results {
-		if i <= 1 || i == len(results)-1 || results[i-1] != r || results[i+1] != r {
-			places = append(places, i)
+// changes yields the inputs of a run that decide whether a monotonic function is right, with its first
+// output for each: the ends of every stretch of equal results, and the NaN that follows an infinity.
+func (o oracle) changes(run int) iter.Seq2[uint32, uint64] {
+	return func(yield func(uint32, uint64) bool) {
+		const batch = 1 << 12
+		args := o.Arguments(slices.Repeat([]suite.Case{{0}}, batch))
+		x, out, size := suite.View[uint32](args[len(args)-1]), args[0].Bytes, args[0].Elem.Size()
+		results := make([]uint64, batch)
+		for first := run * perRun; first < (run+1)*perRun; first += batch {
+			for i := range x {
+				x[i] = uint32(first + i)
+			}
+			o.Vector(args)
+			count := batch
+			if bytes.Equal(out[size:], out[:len(out)-size]) {
+				x[2], count = x[batch-1], 3
+			}
+			args[0].ReadBits(results[:count])
+			for i, r := range results[:count] {
+				if (i <= 1 || i == count-1 || results[i-1] != r || results[i+1] != r) && !yield(x[i], r) {
+					return
+				}
+			}
 		}
 	}
-	return places
 }
 
 // worstOf returns the element of got that is farthest from that of want, and its distance in ULP,

@@ -23,9 +23,7 @@ func (o oracle) sweepConversion(run int) []finding {
 		ir.Uint32:  func(word uint32) float64 { return float64(word) },
 	}[o.I]
 	round := []func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[o.Mode]
-	got := o.outputsOf(run)
-	for _, i := range changes(got) {
-		word := uint32(run*perRun + i)
+	for word, got := range o.changes(run) {
 		v := value(word)
 		var want uint64
 		if kind == ir.KindInt {
@@ -43,7 +41,7 @@ func (o oracle) sweepConversion(run int) []finding {
 		default:
 			want = uint64(v)
 		}
-		if want&(1<<size-1) != got[i] {
+		if want&(1<<size-1) != got {
 			return []finding{{suite.Case{uint64(word)}, ir.Inf}}
 		}
 	}

@@ -23,35 +23,54 @@ const (
 	Class      Elem = "num.Class"
 )
 
-var layouts = map[Elem]struct {
+type layout struct {
 	kind            Kind
 	partSize, parts int
 	tag             string
-}{
-	Float32:    {KindFloat, 4, 1, "F32"},
-	Float64:    {KindFloat, 8, 1, "F64"},
-	Float16:    {KindFloat, 2, 1, "F16"},
-	BFloat16:   {KindFloat, 2, 1, "BF16"},
-	Int16:      {KindInt, 2, 1, "I16"},
-	Uint16:     {KindInt, 2, 1, "U16"},
-	Complex64:  {KindFloat, 4, 2, "C64"},
-	Complex128: {KindFloat, 8, 2, "C128"},
-	Int32:      {KindInt, 4, 1, "I32"},
-	Int64:      {KindInt, 8, 1, "I64"},
-	Uint32:     {KindInt, 4, 1, "U32"},
-	Uint64:     {KindInt, 8, 1, "U64"},
-	Bool:       {KindInt, 1, 1, "Bool"},
-	Class:      {KindInt, 1, 1, "Class"},
+}
+
+func (e Elem) layout() layout {
+	switch e {
+	case Float32:
+		return layout{KindFloat, 4, 1, "F32"}
+	case Float64:
+		return layout{KindFloat, 8, 1, "F64"}
+	case Float16:
+		return layout{KindFloat, 2, 1, "F16"}
+	case BFloat16:
+		return layout{KindFloat, 2, 1, "BF16"}
+	case Int16:
+		return layout{KindInt, 2, 1, "I16"}
+	case Uint16:
+		return layout{KindInt, 2, 1, "U16"}
+	case Complex64:
+		return layout{KindFloat, 4, 2, "C64"}
+	case Complex128:
+		return layout{KindFloat, 8, 2, "C128"}
+	case Int32:
+		return layout{KindInt, 4, 1, "I32"}
+	case Int64:
+		return layout{KindInt, 8, 1, "I64"}
+	case Uint32:
+		return layout{KindInt, 4, 1, "U32"}
+	case Uint64:
+		return layout{KindInt, 8, 1, "U64"}
+	case Bool:
+		return layout{KindInt, 1, 1, "Bool"}
+	case Class:
+		return layout{KindInt, 1, 1, "Class"}
+	}
+	return layout{}
 }
 
 // Kind returns the kind of the element's value.
-func (e Elem) Kind() Kind { return layouts[e].kind }
+func (e Elem) Kind() Kind { return e.layout().kind }
 
 // Parts returns 2 for a complex type, and otherwise 1.
-func (e Elem) Parts() int { return layouts[e].parts }
+func (e Elem) Parts() int { return e.layout().parts }
 
 // PartSize returns the size of one part in bytes.
-func (e Elem) PartSize() int { return layouts[e].partSize }
+func (e Elem) PartSize() int { return e.layout().partSize }
 
 // Size returns the size of the element in bytes.
 func (e Elem) Size() int { return e.Parts() * e.PartSize() }
@@ -60,7 +79,7 @@ func (e Elem) Size() int { return e.Parts() * e.PartSize() }
 func (e Elem) Width() Width { return max(W32, Width(8*e.PartSize())) }
 
 // Tag returns the short name that kernels for this type carry.
-func (e Elem) Tag() string { return layouts[e].tag }
+func (e Elem) Tag() string { return e.layout().tag }
 
 // Unsigned reports whether e is an unsigned integer type.
 func (e Elem) Unsigned() bool { return e == Uint16 || e == Uint32 || e == Uint64 }

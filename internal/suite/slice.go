@@ -42,8 +42,10 @@ func Cut(slices []Slice, i, j int) []Slice {
 }
 
 // part returns the bits of part i, counting through all elements.
-func (s Slice) part(i int) uint64 {
-	switch s.Elem.PartSize() {
+func (s Slice) part(i int) uint64 { return s.sized(s.Elem.PartSize(), i) }
+
+func (s Slice) sized(size, i int) uint64 {
+	switch size {
 	case 1:
 		return uint64(s.Bytes[i])
 	case 2:
@@ -65,13 +67,12 @@ func (s Slice) setPart(i int, bits uint64) {
 	}
 }
 
-// Bits returns the bits of every part.
-func Bits(s Slice) []uint64 {
-	bits := make([]uint64, s.Len()*s.Elem.Parts())
+// ReadBits sets bits to those of the first parts.
+func (s Slice) ReadBits(bits []uint64) {
+	size := s.Elem.PartSize()
 	for i := range bits {
-		bits[i] = s.part(i)
+		bits[i] = s.sized(size, i)
 	}
-	return bits
 }
 
 // A Case is the bits of each part of one element of each input.
