@@ -9,6 +9,12 @@ import (
 )
 
 //go:noescape
+func AndBoolAVX512(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func AndBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ConvertToOddF32F64AVX512(dst *float32, x *float64, count int)
 
 //go:noescape
@@ -39,6 +45,18 @@ func ConvertToOddF64U64AVX512(dst *float64, x *uint64, count int)
 func ConvertToOddF64U64AVX2(dst *float64, x *uint64, count int)
 
 //go:noescape
+func EqualF32AVX512(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func EqualF32AVX2(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func EqualF64AVX512(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func EqualF64AVX2(dst *bool, x, y *float64, count int)
+
+//go:noescape
 func ExchangeC64AVX512(dst, x *complex64, count int)
 
 //go:noescape
@@ -51,10 +69,46 @@ func ExchangeC128AVX512(dst, x *complex128, count int)
 func ExchangeC128AVX2(dst, x *complex128, count int)
 
 //go:noescape
+func FillF32AVX512(dst, c *float32, count int)
+
+//go:noescape
+func FillF32AVX2(dst, c *float32, count int)
+
+//go:noescape
+func FillF64AVX512(dst, c *float64, count int)
+
+//go:noescape
+func FillF64AVX2(dst, c *float64, count int)
+
+//go:noescape
 func GrowF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func GrowF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func LessF32AVX512(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessF32AVX2(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessF64AVX512(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessF64AVX2(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessEqF32AVX512(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessEqF32AVX2(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessEqF64AVX512(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessEqF64AVX2(dst *bool, x, y *float64, count int)
 
 //go:noescape
 func NarrowF16ToNearestEvenAVX512(dst *num.Float16, y *float32, count int)
@@ -129,6 +183,18 @@ func NarrowChecked1BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count 
 func NarrowChecked1BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NotBoolAVX512(dst *bool, x *num.Class, count int)
+
+//go:noescape
+func NotBoolAVX2(dst *bool, x *num.Class, count int)
+
+//go:noescape
+func OrBoolAVX512(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
+func OrBoolAVX2(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ProbeF32AVX512(dst *float32, op *int32, x, y, z *float32, count int)
 
 //go:noescape
@@ -141,10 +207,46 @@ func ProbeF64AVX512(dst *float64, op *int32, x, y, z *float64, count int)
 func ProbeF64AVX2(dst *float64, op *int32, x, y, z *float64, count int)
 
 //go:noescape
+func SelectF32AVX512(dst *float32, condition *num.Class, x, y *float32, count int)
+
+//go:noescape
+func SelectF32AVX2(dst *float32, condition *num.Class, x, y *float32, count int)
+
+//go:noescape
+func SelectF64AVX512(dst *float64, condition *num.Class, x, y *float64, count int)
+
+//go:noescape
+func SelectF64AVX2(dst *float64, condition *num.Class, x, y *float64, count int)
+
+//go:noescape
 func ShrinkF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func ShrinkF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func SplitRootF64AVX512(norm, reciprocal, coarse, fine, rest, peak *float64, count int)
+
+//go:noescape
+func SplitRootF64AVX2(norm, reciprocal, coarse, fine, rest, peak *float64, count int)
+
+//go:noescape
+func SplitSquareF64AVX512(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func SplitSquareF64AVX2(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func WideRootF32AVX512(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+
+//go:noescape
+func WideRootF32AVX2(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+
+//go:noescape
+func WideSquareF32AVX512(dst *float64, x *float32, count int)
+
+//go:noescape
+func WideSquareF32AVX2(dst *float64, x *float32, count int)
 
 //go:noescape
 func WidenF16AVX512(dst *float32, x *num.Float16, count int)

@@ -9,6 +9,9 @@ import (
 )
 
 //go:noescape
+func AndBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ConvertToOddF32F64NEON(dst *float32, x *float64, count int)
 
 //go:noescape
@@ -24,13 +27,37 @@ func ConvertToOddF64I64NEON(dst *float64, x *int64, count int)
 func ConvertToOddF64U64NEON(dst *float64, x *uint64, count int)
 
 //go:noescape
+func EqualF32NEON(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func EqualF64NEON(dst *bool, x, y *float64, count int)
+
+//go:noescape
 func ExchangeC64NEON(dst, x *complex64, count int)
 
 //go:noescape
 func ExchangeC128NEON(dst, x *complex128, count int)
 
 //go:noescape
+func FillF32NEON(dst, c *float32, count int)
+
+//go:noescape
+func FillF64NEON(dst, c *float64, count int)
+
+//go:noescape
 func GrowF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func LessF32NEON(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessF64NEON(dst *bool, x, y *float64, count int)
+
+//go:noescape
+func LessEqF32NEON(dst *bool, x, y *float32, count int)
+
+//go:noescape
+func LessEqF64NEON(dst *bool, x, y *float64, count int)
 
 //go:noescape
 func NarrowF16ToNearestEvenNEON(dst *num.Float16, y *float32, count int)
@@ -69,13 +96,37 @@ func NarrowChecked1F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
 func NarrowChecked1BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
+func NotBoolNEON(dst *bool, x *num.Class, count int)
+
+//go:noescape
+func OrBoolNEON(dst *bool, x, y *num.Class, count int)
+
+//go:noescape
 func ProbeF32NEON(dst *float32, op *int32, x, y, z *float32, count int)
 
 //go:noescape
 func ProbeF64NEON(dst *float64, op *int32, x, y, z *float64, count int)
 
 //go:noescape
+func SelectF32NEON(dst *float32, condition *num.Class, x, y *float32, count int)
+
+//go:noescape
+func SelectF64NEON(dst *float64, condition *num.Class, x, y *float64, count int)
+
+//go:noescape
 func ShrinkF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func SplitRootF64NEON(norm, reciprocal, coarse, fine, rest, peak *float64, count int)
+
+//go:noescape
+func SplitSquareF64NEON(coarse, fine, rest, x, peak *float64, count int)
+
+//go:noescape
+func WideRootF32NEON(norm, reciprocal *float32, sum *float64, peak *float32, count int)
+
+//go:noescape
+func WideSquareF32NEON(dst *float64, x *float32, count int)
 
 //go:noescape
 func WidenF16NEON(dst *float32, x *num.Float16, count int)

@@ -5,6 +5,30 @@
 package asm
 
 //go:noescape
+func MaxOfF32RowsAVX512(dst, x *float32, count int)
+
+//go:noescape
+func MaxOfF32RowsAVX2(dst, x *float32, count int)
+
+//go:noescape
+func MaxOfF64RowsAVX512(dst, x *float64, count int)
+
+//go:noescape
+func MaxOfF64RowsAVX2(dst, x *float64, count int)
+
+//go:noescape
+func MinOfF32RowsAVX512(dst, x *float32, count int)
+
+//go:noescape
+func MinOfF32RowsAVX2(dst, x *float32, count int)
+
+//go:noescape
+func MinOfF64RowsAVX512(dst, x *float64, count int)
+
+//go:noescape
+func MinOfF64RowsAVX2(dst, x *float64, count int)
+
+//go:noescape
 func SumF32RowsAVX512(dst, x *float32, count int)
 
 //go:noescape

@@ -5,6 +5,18 @@
 package asm
 
 //go:noescape
+func MaxOfF32RowsNEON(dst, x *float32, count int)
+
+//go:noescape
+func MaxOfF64RowsNEON(dst, x *float64, count int)
+
+//go:noescape
+func MinOfF32RowsNEON(dst, x *float32, count int)
+
+//go:noescape
+func MinOfF64RowsNEON(dst, x *float64, count int)
+
+//go:noescape
 func SumF32RowsNEON(dst, x *float32, count int)
 
 //go:noescape

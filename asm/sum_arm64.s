@@ -4,83 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·SumF32RowsNEON(SB), $0-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 128(R5), F4
-	FMOVQ 144(R5), F5
-	FMOVQ 160(R5), F6
-	FMOVQ 176(R5), F7
-	FMOVQ 192(R5), F8
-	FMOVQ 208(R5), F9
-	FMOVQ 224(R5), F10
-	FMOVQ 240(R5), F11
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 256(R5), F4
-	FMOVQ 272(R5), F5
-	FMOVQ 288(R5), F6
-	FMOVQ 304(R5), F7
-	FMOVQ 320(R5), F8
-	FMOVQ 336(R5), F9
-	FMOVQ 352(R5), F10
-	FMOVQ 368(R5), F11
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 384(R5), F8
-	FMOVQ 400(R5), F9
-	FMOVQ 416(R5), F10
-	FMOVQ 432(R5), F11
-	FMOVQ 448(R5), F12
-	FMOVQ 464(R5), F13
-	FMOVQ 480(R5), F14
-	FMOVQ 496(R5), F15
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $512, R5, R5
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-	RET
-
-TEXT ·SumF64RowsNEON(SB), $80-24
+TEXT ·SumF32RowsNEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -102,126 +26,275 @@ block:
 	FMOVQ 208(R5), F13
 	FMOVQ 224(R5), F14
 	FMOVQ 240(R5), F15
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	FMOVQ 256(R5), F8
-	FMOVQ 272(R5), F9
-	FMOVQ 288(R5), F10
-	FMOVQ 304(R5), F11
-	FMOVQ 320(R5), F12
-	FMOVQ 336(R5), F13
-	FMOVQ 352(R5), F14
-	FMOVQ 368(R5), F15
-	FMOVQ 384(R5), F16
-	FMOVQ 400(R5), F17
-	FMOVQ 416(R5), F18
-	FMOVQ 432(R5), F19
-	FMOVQ 448(R5), F20
-	FMOVQ 464(R5), F21
-	FMOVQ 480(R5), F22
-	FMOVQ 496(R5), F23
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	FMOVQ 512(R5), F8
-	FMOVQ 528(R5), F9
-	FMOVQ 544(R5), F10
-	FMOVQ 560(R5), F11
-	FMOVQ 576(R5), F12
-	FMOVQ 592(R5), F13
-	FMOVQ 608(R5), F14
-	FMOVQ 624(R5), F15
-	FMOVQ 640(R5), F16
-	FMOVQ 656(R5), F17
-	FMOVQ 672(R5), F18
-	FMOVQ 688(R5), F19
-	FMOVQ 704(R5), F20
-	FMOVQ 720(R5), F21
-	FMOVQ 736(R5), F22
-	FMOVQ 752(R5), F23
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	FMOVQ 768(R5), F16
-	FMOVQ 784(R5), F17
-	FMOVQ 800(R5), F18
-	FMOVQ 816(R5), F19
-	FMOVQ 832(R5), F20
-	FMOVQ 848(R5), F21
-	FMOVQ 864(R5), F22
-	FMOVQ 880(R5), F23
-	FMOVQ 896(R5), F24
-	FMOVQ 912(R5), F25
-	FMOVQ 928(R5), F26
-	FMOVQ 944(R5), F27
-	FMOVQ F7, 0(R3)
-	FMOVQ 960(R5), F7
-	FMOVQ F6, 16(R3)
-	FMOVQ 976(R5), F6
-	FMOVQ F5, 32(R3)
-	FMOVQ 992(R5), F5
-	FMOVQ F4, 48(R3)
-	FMOVQ 1008(R5), F4
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
-	WORD $0x4e67d687 // fadd v7.2d, v20.2d, v7.2d
-	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
-	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
-	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	FMOVQ 48(R3), F8
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 32(R3), F8
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	FMOVQ 16(R3), F8
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 0(R3), F8
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	FMOVQ 256(R5), F16
+	FMOVQ 272(R5), F17
+	FMOVQ 288(R5), F18
+	FMOVQ 304(R5), F19
+	FMOVQ 320(R5), F20
+	FMOVQ 336(R5), F21
+	FMOVQ 352(R5), F22
+	FMOVQ 368(R5), F23
+	FMOVQ 384(R5), F24
+	FMOVQ 400(R5), F25
+	FMOVQ 416(R5), F26
+	FMOVQ 432(R5), F27
+	FMOVQ F27, 0(R3)
+	FMOVQ 448(R5), F27
+	FMOVQ F26, 16(R3)
+	FMOVQ 464(R5), F26
+	FMOVQ F25, 32(R3)
+	FMOVQ 480(R5), F25
+	FMOVQ F25, 48(R3)
+	FMOVQ 496(R5), F25
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
+	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
+	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
+	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e34d604 // fadd v4.4s, v16.4s, v20.4s
+	WORD $0x4e35d625 // fadd v5.4s, v17.4s, v21.4s
+	WORD $0x4e36d646 // fadd v6.4s, v18.4s, v22.4s
+	WORD $0x4e37d667 // fadd v7.4s, v19.4s, v23.4s
+	WORD $0x4e3bd708 // fadd v8.4s, v24.4s, v27.4s
+	FMOVQ 32(R3), F9
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ 16(R3), F10
+	FMOVQ 48(R3), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R3), F11
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F6, 80(R4)
-	FMOVQ F5, 96(R4)
-	FMOVQ F4, 112(R4)
+	ADD $64, R4, R4
+	ADD $512, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+	RET
+
+TEXT ·SumF64RowsNEON(SB), $592-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	FMOVQ 128(R5), F8
+	FMOVQ 144(R5), F9
+	FMOVQ 160(R5), F10
+	FMOVQ 176(R5), F11
+	FMOVQ 192(R5), F12
+	FMOVQ 208(R5), F13
+	FMOVQ 224(R5), F14
+	FMOVQ 240(R5), F15
+	FMOVQ 256(R5), F16
+	FMOVQ 272(R5), F17
+	FMOVQ 288(R5), F18
+	FMOVQ 304(R5), F19
+	FMOVQ 320(R5), F20
+	FMOVQ 336(R5), F21
+	FMOVQ 352(R5), F22
+	FMOVQ 368(R5), F23
+	FMOVQ 384(R5), F24
+	FMOVQ 400(R5), F25
+	FMOVQ 416(R5), F26
+	FMOVQ 432(R5), F27
+	FMOVQ F23, 0(R3)
+	FMOVQ 448(R5), F23
+	FMOVQ F22, 16(R3)
+	FMOVQ 464(R5), F22
+	FMOVQ F21, 32(R3)
+	FMOVQ 480(R5), F21
+	FMOVQ F21, 48(R3)
+	FMOVQ 496(R5), F21
+	FMOVQ F21, 64(R3)
+	FMOVQ 512(R5), F21
+	FMOVQ F21, 80(R3)
+	FMOVQ 528(R5), F21
+	FMOVQ F21, 96(R3)
+	FMOVQ 544(R5), F21
+	FMOVQ F21, 112(R3)
+	FMOVQ 560(R5), F21
+	FMOVQ F21, 128(R3)
+	FMOVQ 576(R5), F21
+	FMOVQ F21, 144(R3)
+	FMOVQ 592(R5), F21
+	FMOVQ F21, 160(R3)
+	FMOVQ 608(R5), F21
+	FMOVQ F21, 176(R3)
+	FMOVQ 624(R5), F21
+	FMOVQ F21, 192(R3)
+	FMOVQ 640(R5), F21
+	FMOVQ F21, 208(R3)
+	FMOVQ 656(R5), F21
+	FMOVQ F21, 224(R3)
+	FMOVQ 672(R5), F21
+	FMOVQ F21, 240(R3)
+	FMOVQ 688(R5), F21
+	FMOVQ F21, 256(R3)
+	FMOVQ 704(R5), F21
+	FMOVQ F21, 272(R3)
+	FMOVQ 720(R5), F21
+	FMOVQ F21, 288(R3)
+	FMOVQ 736(R5), F21
+	FMOVQ F21, 304(R3)
+	FMOVQ 752(R5), F21
+	FMOVQ F21, 320(R3)
+	FMOVQ 768(R5), F21
+	FMOVQ F21, 336(R3)
+	FMOVQ 784(R5), F21
+	FMOVQ F21, 352(R3)
+	FMOVQ 800(R5), F21
+	FMOVQ F21, 368(R3)
+	FMOVQ 816(R5), F21
+	FMOVQ F21, 384(R3)
+	FMOVQ 832(R5), F21
+	FMOVQ F21, 400(R3)
+	FMOVQ 848(R5), F21
+	FMOVQ F21, 416(R3)
+	FMOVQ 864(R5), F21
+	FMOVQ F21, 432(R3)
+	FMOVQ 880(R5), F21
+	FMOVQ F21, 448(R3)
+	FMOVQ 896(R5), F21
+	FMOVQ F21, 464(R3)
+	FMOVQ 912(R5), F21
+	FMOVQ F21, 480(R3)
+	FMOVQ 928(R5), F21
+	FMOVQ F21, 496(R3)
+	FMOVQ 944(R5), F21
+	FMOVQ F21, 512(R3)
+	FMOVQ 960(R5), F21
+	FMOVQ F21, 528(R3)
+	FMOVQ 976(R5), F21
+	FMOVQ F21, 544(R3)
+	FMOVQ 992(R5), F21
+	FMOVQ F21, 560(R3)
+	FMOVQ 1008(R5), F21
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4e78d608 // fadd v8.2d, v16.2d, v24.2d
+	WORD $0x4e79d629 // fadd v9.2d, v17.2d, v25.2d
+	WORD $0x4e7ad64a // fadd v10.2d, v18.2d, v26.2d
+	WORD $0x4e7bd66b // fadd v11.2d, v19.2d, v27.2d
+	WORD $0x4e77d68c // fadd v12.2d, v20.2d, v23.2d
+	FMOVQ 32(R3), F13
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	FMOVQ 16(R3), F14
+	FMOVQ 48(R3), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 0(R3), F15
+	FMOVQ 64(R3), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	FMOVQ 80(R3), F8
+	FMOVQ 208(R3), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 96(R3), F9
+	FMOVQ 224(R3), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 112(R3), F10
+	FMOVQ 240(R3), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 128(R3), F11
+	FMOVQ 256(R3), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 144(R3), F12
+	FMOVQ 272(R3), F13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 160(R3), F13
+	FMOVQ 288(R3), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ 176(R3), F14
+	FMOVQ 304(R3), F15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	FMOVQ 192(R3), F15
+	FMOVQ 320(R3), F16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 336(R3), F16
+	FMOVQ 464(R3), F17
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ 352(R3), F17
+	FMOVQ 480(R3), F18
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVQ 368(R3), F18
+	FMOVQ 496(R3), F19
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	FMOVQ 384(R3), F19
+	FMOVQ 512(R3), F20
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 400(R3), F20
+	FMOVQ 528(R3), F22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	FMOVQ 416(R3), F22
+	FMOVQ 544(R3), F23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	FMOVQ 432(R3), F23
+	FMOVQ 560(R3), F24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	FMOVQ 448(R3), F24
+	WORD $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 80(R4)
+	FMOVQ F6, 96(R4)
+	FMOVQ F7, 112(R4)
 	ADD $128, R4, R4
 	ADD $1024, R5, R5
 	ADD $-16, R0, R0

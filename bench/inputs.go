@@ -30,7 +30,9 @@ func (o options) arguments(k suite.Kernel, n int) []suite.Slice {
 		for rest := whole.Bytes; len(rest) > 0; {
 			rest = rest[copy(rest, s.Bytes):]
 		}
-		args[i] = whole.Cut(0, n)
+		if args[i] = whole.Cut(0, n); k.Params[i].Scalar {
+			args[i] = whole.Cut(0, 1)
+		}
 	}
 	return args
 }

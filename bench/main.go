@@ -25,6 +25,9 @@ func main() {
 		if o.gpu && err == nil {
 			err = runGPU(o, os.Stdout)
 		}
+		if err == nil {
+			err = runFormulas(o, os.Stdout)
+		}
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -31,6 +31,10 @@ type options struct {
 	resident  int
 	transfers bool
 	svg       string
+
+	formulas []workload
+	// The lengths for each report on them.
+	fused, scaling, auto, torch []int
 }
 
 func parseFlags() (o options, err error) {
@@ -52,6 +56,11 @@ func parseFlags() (o options, err error) {
 	resident := flag.String("resident", "", "also time each function on this many elements on the GPU, beside CUDA's library if nvcc is there")
 	flag.BoolVar(&o.transfers, "transfers", false, "also time 1 GiB through the GPU, beside a plain round trip, PyTorch and the bus")
 	flag.StringVar(&o.svg, "svg", "", "draw the figures of -offload in this `file`")
+	fused := flag.String("formulas", "", "time whole formulas on one core at these `lengths`, beside plain Go, and MKL if -peers is set")
+	scaling := flag.String("scaling", "", "time formulas on more and more cores at these `lengths`")
+	auto := flag.String("auto", "", "time the automatic choice for formulas against both sides at these `lengths`")
+	torch := flag.String("torch", "", "time formulas on resident data at these `lengths`, and Black-Scholes beside PyTorch")
+	formulas := flag.String("formula", "BlackScholes,GELU,Softmax,GreatCircle", "the formulas for those four, which replace the reports on functions")
 	flag.Parse()
 
 	fail := func(problem error) { err = errors.Join(err, problem) }
@@ -72,7 +81,21 @@ func parseFlags() (o options, err error) {
 		return all
 	}
 	o.kernels, o.sizes, o.gpuSizes = matching(*pattern), lengths(*sizes), lengths(*gpuSizes)
-	o.offloaded = slices.DeleteFunc(matching(*offloaded), func(k suite.Kernel) bool { return k.Rows > 0 })
+	o.offloaded = slices.DeleteFunc(matching(*offloaded), func(k suite.Kernel) bool { return k.Rows > 0 || len(k.Slices()) < len(k.Params) })
+	o.fused, o.scaling, o.auto, o.torch = lengths(*fused), lengths(*scaling), lengths(*auto), lengths(*torch)
+	if slices.Concat(o.fused, o.scaling, o.auto, o.torch) != nil {
+		o.cpu, o.gpu = false, false
+	}
+	if slices.ContainsFunc(slices.Concat(o.fused, o.scaling, o.auto, o.torch), func(n int) bool { return n%rowLength != 0 }) {
+		fail(fmt.Errorf("the lengths for formulas must be multiples of %d", rowLength))
+	}
+	for _, name := range list(*formulas) {
+		if i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name }); i >= 0 {
+			o.formulas = append(o.formulas, workloads[i])
+		} else {
+			fail(fmt.Errorf("-formula: there is no %q", name))
+		}
+	}
 	for _, n := range lengths(*resident) {
 		o.resident = (n + 3) &^ 3 // as CUDA's kernels take four elements at once
 	}

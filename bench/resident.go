@@ -53,7 +53,7 @@ func residentContenders(o options, dev *gpu.Device, vendor *peers.CUDA, k suite.
 		return nil, 0, err
 	}
 	size := 0
-	for _, p := range k.Params[min(k.Rows, 1):] {
+	for _, p := range k.Slices()[min(k.Rows, 1):] {
 		size += p.Elem.Size() * o.resident
 	}
 	both, err := gpu.Alloc[uint8](dev, size)

@@ -15,6 +15,22 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AndBool(dst []bool, x, y []num.Class) {
+	for len(dst) > piece {
+		AndBool(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AndBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AndBoolSlice(dst, x, y)
+	}
+}
+
 func ConvertToOddF32F64(dst []float32, x []float64) {
 	for len(dst) > piece {
 		ConvertToOddF32F64(dst[:piece], x[:piece])
@@ -90,6 +106,38 @@ func ConvertToOddF64U64(dst []float64, x []uint64) {
 	}
 }
 
+func EqualF32(dst []bool, x, y []float32) {
+	for len(dst) > piece {
+		EqualF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.EqualF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.EqualF32Slice(dst, x, y)
+	}
+}
+
+func EqualF64(dst []bool, x, y []float64) {
+	for len(dst) > piece {
+		EqualF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.EqualF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.EqualF64Slice(dst, x, y)
+	}
+}
+
 func ExchangeC64(dst, x []complex64) {
 	for len(dst) > piece {
 		ExchangeC64(dst[:piece], x[:piece])
@@ -120,6 +168,36 @@ func ExchangeC128(dst, x []complex128) {
 	}
 }
 
+func FillF32(dst []float32, c float32) {
+	for len(dst) > piece {
+		FillF32(dst[:piece], c)
+		dst = dst[piece:]
+	}
+
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FillF32NEON(unsafe.SliceData(dst), &c, len(dst))
+	default:
+		portable.FillF32Slice(dst, c)
+	}
+}
+
+func FillF64(dst []float64, c float64) {
+	for len(dst) > piece {
+		FillF64(dst[:piece], c)
+		dst = dst[piece:]
+	}
+
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FillF64NEON(unsafe.SliceData(dst), &c, len(dst))
+	default:
+		portable.FillF64Slice(dst, c)
+	}
+}
+
 func GrowF64(dst, x []float64) {
 	for len(dst) > piece {
 		GrowF64(dst[:piece], x[:piece])
@@ -132,6 +210,70 @@ func GrowF64(dst, x []float64) {
 		asm.GrowF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.GrowF64Slice(dst, x)
+	}
+}
+
+func LessF32(dst []bool, x, y []float32) {
+	for len(dst) > piece {
+		LessF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LessF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.LessF32Slice(dst, x, y)
+	}
+}
+
+func LessF64(dst []bool, x, y []float64) {
+	for len(dst) > piece {
+		LessF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LessF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.LessF64Slice(dst, x, y)
+	}
+}
+
+func LessEqF32(dst []bool, x, y []float32) {
+	for len(dst) > piece {
+		LessEqF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LessEqF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.LessEqF32Slice(dst, x, y)
+	}
+}
+
+func LessEqF64(dst []bool, x, y []float64) {
+	for len(dst) > piece {
+		LessEqF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LessEqF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.LessEqF64Slice(dst, x, y)
 	}
 }
 
@@ -319,6 +461,37 @@ func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
 	}
 }
 
+func NotBool(dst []bool, x []num.Class) {
+	for len(dst) > piece {
+		NotBool(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NotBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NotBoolSlice(dst, x)
+	}
+}
+
+func OrBool(dst []bool, x, y []num.Class) {
+	for len(dst) > piece {
+		OrBool(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.OrBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.OrBoolSlice(dst, x, y)
+	}
+}
+
 func ProbeF32(dst []float32, op []int32, x, y, z []float32) {
 	for len(dst) > piece {
 		ProbeF32(dst[:piece], op[:piece], x[:piece], y[:piece], z[:piece])
@@ -355,6 +528,40 @@ func ProbeF64(dst []float64, op []int32, x, y, z []float64) {
 	}
 }
 
+func SelectF32(dst []float32, condition []num.Class, x, y []float32) {
+	for len(dst) > piece {
+		SelectF32(dst[:piece], condition[:piece], x[:piece], y[:piece])
+		dst, condition, x, y = dst[piece:], condition[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(condition))
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SelectF32NEON(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SelectF32Slice(dst, condition, x, y)
+	}
+}
+
+func SelectF64(dst []float64, condition []num.Class, x, y []float64) {
+	for len(dst) > piece {
+		SelectF64(dst[:piece], condition[:piece], x[:piece], y[:piece])
+		dst, condition, x, y = dst[piece:], condition[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(condition))
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SelectF64NEON(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SelectF64Slice(dst, condition, x, y)
+	}
+}
+
 func ShrinkF64(dst, x []float64) {
 	for len(dst) > piece {
 		ShrinkF64(dst[:piece], x[:piece])
@@ -367,6 +574,74 @@ func ShrinkF64(dst, x []float64) {
 		asm.ShrinkF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.ShrinkF64Slice(dst, x)
+	}
+}
+
+func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak []float64) {
+	for len(norm) > piece {
+		SplitRootF64(norm[:piece], reciprocal[:piece], coarse[:piece], fine[:piece], rest[:piece], peak[:piece])
+		norm, reciprocal, coarse, fine, rest, peak = norm[piece:], reciprocal[piece:], coarse[piece:], fine[piece:], rest[piece:], peak[piece:]
+	}
+	race.Read(operand.Of(coarse))
+	race.Read(operand.Of(fine))
+	race.Read(operand.Of(rest))
+	race.Read(operand.Of(peak))
+	race.Write(operand.Of(norm))
+	race.Write(operand.Of(reciprocal))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SplitRootF64NEON(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(peak), len(norm))
+	default:
+		portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak)
+	}
+}
+
+func SplitSquareF64(coarse, fine, rest, x []float64, peak float64) {
+	for len(coarse) > piece {
+		SplitSquareF64(coarse[:piece], fine[:piece], rest[:piece], x[:piece], peak)
+		coarse, fine, rest, x = coarse[piece:], fine[piece:], rest[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(coarse))
+	race.Write(operand.Of(fine))
+	race.Write(operand.Of(rest))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SplitSquareF64NEON(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), &peak, len(coarse))
+	default:
+		portable.SplitSquareF64Slice(coarse, fine, rest, x, peak)
+	}
+}
+
+func WideRootF32(norm, reciprocal []float32, sum []float64, peak []float32) {
+	for len(norm) > piece {
+		WideRootF32(norm[:piece], reciprocal[:piece], sum[:piece], peak[:piece])
+		norm, reciprocal, sum, peak = norm[piece:], reciprocal[piece:], sum[piece:], peak[piece:]
+	}
+	race.Read(operand.Of(sum))
+	race.Read(operand.Of(peak))
+	race.Write(operand.Of(norm))
+	race.Write(operand.Of(reciprocal))
+	switch isa.Active {
+	case isa.NEON:
+		asm.WideRootF32NEON(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(sum), unsafe.SliceData(peak), len(norm))
+	default:
+		portable.WideRootF32Slice(norm, reciprocal, sum, peak)
+	}
+}
+
+func WideSquareF32(dst []float64, x []float32) {
+	for len(dst) > piece {
+		WideSquareF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.WideSquareF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.WideSquareF32Slice(dst, x)
 	}
 }
 

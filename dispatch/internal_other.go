@@ -9,6 +9,10 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+func AndBool(dst []bool, x, y []num.Class) {
+	portable.AndBoolSlice(dst, x, y)
+}
+
 func ConvertToOddF32F64(dst []float32, x []float64) {
 	portable.ConvertToOddF32F64Slice(dst, x)
 }
@@ -29,6 +33,14 @@ func ConvertToOddF64U64(dst []float64, x []uint64) {
 	portable.ConvertToOddF64U64Slice(dst, x)
 }
 
+func EqualF32(dst []bool, x, y []float32) {
+	portable.EqualF32Slice(dst, x, y)
+}
+
+func EqualF64(dst []bool, x, y []float64) {
+	portable.EqualF64Slice(dst, x, y)
+}
+
 func ExchangeC64(dst, x []complex64) {
 	portable.ExchangeC64Slice(dst, x)
 }
@@ -37,8 +49,32 @@ func ExchangeC128(dst, x []complex128) {
 	portable.ExchangeC128Slice(dst, x)
 }
 
+func FillF32(dst []float32, c float32) {
+	portable.FillF32Slice(dst, c)
+}
+
+func FillF64(dst []float64, c float64) {
+	portable.FillF64Slice(dst, c)
+}
+
 func GrowF64(dst, x []float64) {
 	portable.GrowF64Slice(dst, x)
+}
+
+func LessF32(dst []bool, x, y []float32) {
+	portable.LessF32Slice(dst, x, y)
+}
+
+func LessF64(dst []bool, x, y []float64) {
+	portable.LessF64Slice(dst, x, y)
+}
+
+func LessEqF32(dst []bool, x, y []float32) {
+	portable.LessEqF32Slice(dst, x, y)
+}
+
+func LessEqF64(dst []bool, x, y []float64) {
+	portable.LessEqF64Slice(dst, x, y)
 }
 
 func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
@@ -89,6 +125,14 @@ func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
 	portable.NarrowChecked1BF16Slice(dst, doubt, y)
 }
 
+func NotBool(dst []bool, x []num.Class) {
+	portable.NotBoolSlice(dst, x)
+}
+
+func OrBool(dst []bool, x, y []num.Class) {
+	portable.OrBoolSlice(dst, x, y)
+}
+
 func ProbeF32(dst []float32, op []int32, x, y, z []float32) {
 	portable.ProbeF32Slice(dst, op, x, y, z)
 }
@@ -97,8 +141,32 @@ func ProbeF64(dst []float64, op []int32, x, y, z []float64) {
 	portable.ProbeF64Slice(dst, op, x, y, z)
 }
 
+func SelectF32(dst []float32, condition []num.Class, x, y []float32) {
+	portable.SelectF32Slice(dst, condition, x, y)
+}
+
+func SelectF64(dst []float64, condition []num.Class, x, y []float64) {
+	portable.SelectF64Slice(dst, condition, x, y)
+}
+
 func ShrinkF64(dst, x []float64) {
 	portable.ShrinkF64Slice(dst, x)
+}
+
+func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak []float64) {
+	portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak)
+}
+
+func SplitSquareF64(coarse, fine, rest, x []float64, peak float64) {
+	portable.SplitSquareF64Slice(coarse, fine, rest, x, peak)
+}
+
+func WideRootF32(norm, reciprocal []float32, sum []float64, peak []float32) {
+	portable.WideRootF32Slice(norm, reciprocal, sum, peak)
+}
+
+func WideSquareF32(dst []float64, x []float32) {
+	portable.WideSquareF32Slice(dst, x)
 }
 
 func WidenF16(dst []float32, x []num.Float16) {

@@ -14,6 +14,58 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
+func MaxOfF32Rows(dst, x []float32) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MaxOfF32RowsAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.MaxOfF32RowsAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MaxOfF32RowsSlice(dst, x)
+	}
+}
+
+func MaxOfF64Rows(dst, x []float64) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MaxOfF64RowsAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.MaxOfF64RowsAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MaxOfF64RowsSlice(dst, x)
+	}
+}
+
+func MinOfF32Rows(dst, x []float32) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MinOfF32RowsAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.MinOfF32RowsAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MinOfF32RowsSlice(dst, x)
+	}
+}
+
+func MinOfF64Rows(dst, x []float64) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MinOfF64RowsAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.MinOfF64RowsAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MinOfF64RowsSlice(dst, x)
+	}
+}
+
 func SumF32Rows(dst, x []float32) {
 	race.Read(operand.Of(x))
 	race.Write(operand.Of(dst))

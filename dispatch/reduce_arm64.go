@@ -14,6 +14,50 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
+func MaxOfF32Rows(dst, x []float32) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxOfF32RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MaxOfF32RowsSlice(dst, x)
+	}
+}
+
+func MaxOfF64Rows(dst, x []float64) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxOfF64RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MaxOfF64RowsSlice(dst, x)
+	}
+}
+
+func MinOfF32Rows(dst, x []float32) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinOfF32RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MinOfF32RowsSlice(dst, x)
+	}
+}
+
+func MinOfF64Rows(dst, x []float64) {
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinOfF64RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.MinOfF64RowsSlice(dst, x)
+	}
+}
+
 func SumF32Rows(dst, x []float32) {
 	race.Read(operand.Of(x))
 	race.Write(operand.Of(dst))

@@ -8,6 +8,22 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
+func MaxOfF32Rows(dst, x []float32) {
+	portable.MaxOfF32RowsSlice(dst, x)
+}
+
+func MaxOfF64Rows(dst, x []float64) {
+	portable.MaxOfF64RowsSlice(dst, x)
+}
+
+func MinOfF32Rows(dst, x []float32) {
+	portable.MinOfF32RowsSlice(dst, x)
+}
+
+func MinOfF64Rows(dst, x []float64) {
+	portable.MinOfF64RowsSlice(dst, x)
+}
+
 func SumF32Rows(dst, x []float32) {
 	portable.SumF32RowsSlice(dst, x)
 }

@@ -2,10 +2,10 @@ package gpu
 
 import (
 	"errors"
-	"reflect"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
@@ -37,19 +37,18 @@ func viewOf[T Element](a Array[T]) view {
 		return view{err: errors.New("an array is nil")}
 	}
 	v := a.view(nil)
-	v.elem = elemOf[T]()
+	v.elem = formula.ElemOf[T]()
 	return v
 }
 
-func elemOf[T Element]() ir.Elem {
-	switch kind := reflect.TypeFor[T]().Kind(); kind {
-	case reflect.Uint8:
-		return ir.Class
-	case reflect.Struct:
-		return map[operand.Kind]ir.Elem{operand.Float16: ir.Float16, operand.BFloat16: ir.BFloat16}[operand.KindOf[T]()]
-	default:
-		return ir.Elem(kind.String())
+// cut returns n elements from i on.
+func (v view) cut(i, n int) view {
+	if v.Len = n; v.buffer != nil {
+		v.Offset += uintptr(i * v.Size)
+	} else {
+		v.Base = unsafe.Add(v.Base, i*v.Size)
 	}
+	return v
 }
 
 // address returns that of element i, for the driver.

@@ -13,17 +13,23 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// check returns what keeps the device from using an array, or nil.
+func (d *Device) check(v view) error {
+	switch {
+	case v.buffer != nil && v.buffer.device != d:
+		return ErrWrongDevice
+	case v.buffer != nil && v.buffer.freed:
+		return ErrFreed
+	}
+	return v.err
+}
+
 // flows checks the arguments of a call, and finds the route of each.
 func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error) {
 	flows, spans := make([]flow, len(views)), make([]operand.Span, len(views))
 	for i, v := range views {
-		switch {
-		case v.err != nil:
-			return nil, v.err
-		case v.buffer != nil && v.buffer.device != d:
-			return nil, ErrWrongDevice
-		case v.buffer != nil && v.buffer.freed:
-			return nil, ErrFreed
+		if err := d.check(v); err != nil {
+			return nil, err
 		}
 		flows[i], spans[i] = d.flowOf(v, i < outputs), v.Span
 	}
@@ -32,7 +38,7 @@ func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error)
 
 // instance returns the kernel of a function whose last parameters have the types of the views.
 func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, error) {
-	f := functions()[name]
+	f := defs.Named(name)
 	for _, in := range f.Instances() {
 		typed := slices.EqualFunc(in.Params[len(in.Params)-len(views):], views, func(p ir.Param, v view) bool { return p.Elem == v.elem })
 		if typed && (in.Mode == mode || !f.Rounded()) {
@@ -57,7 +63,7 @@ func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views
 		if err != nil {
 			return err
 		}
-		return d.run(job{views[0].Len, flows, func(s driver.Stream, addresses []driver.Pointer, count int) error {
+		return d.run(job{n: views[0].Len, flows: flows, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
 			return d.launch(kernel, s, addresses, count)
 		}})
 	})
@@ -70,7 +76,7 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 		if err != nil || flows[0].Len == 0 || flows[0].Span == flows[1].Span {
 			return err
 		}
-		return dev.run(job{flows[0].Len, flows, func(s driver.Stream, addresses []driver.Pointer, count int) error {
+		return dev.run(job{n: flows[0].Len, flows: flows, enqueue: func(s driver.Stream, addresses []driver.Pointer, count int) error {
 			return dev.driver.Copy(s, addresses[0], addresses[1], count*flows[0].Size)
 		}})
 	})
@@ -96,7 +102,7 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 		}
 		rows := make([]T, device.Folded(n, shrink))
 		flows = append(flows, flow{view: viewOf(Host(rows)), route: staged, shrink: shrink, output: true})
-		err = d.run(job{n, flows, func(s driver.Stream, at []driver.Pointer, count int) (err error) {
+		err = d.run(job{n: n, flows: flows, enqueue: func(s driver.Stream, at []driver.Pointer, count int) (err error) {
 			for pass := 0; pass+1 < len(at) && err == nil; pass++ {
 				err = d.launch(kernel, s, []driver.Pointer{at[pass+1], at[pass]}, flows[pass].length(count))
 			}

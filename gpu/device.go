@@ -56,7 +56,7 @@ type Device struct {
 	pins   map[*pin]bool
 
 	allocations sync.Map // with *allocation keys
-	kernels     sync.Map // from names to *compiled
+	kernels     sync.Map // from instances and formulas to *compiled
 }
 
 // openDevices keeps a device that was never closed from the collector, which must not find its pins.

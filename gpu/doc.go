@@ -15,6 +15,10 @@
 // The rules of vecmath on lengths and overlap apply, but breaking one is an error, not a panic.
 // Any goroutine may call any function. A kernel is compiled on its first use, or by [Compile].
 //
+// # Formulas
+//
+// [Run] computes a program of package expr as one kernel. An [Auto] chooses between that and the CPU.
+//
 // # Errors
 //
 // After a fault in the arguments, or [ErrClosed], [ErrFreed], [ErrWrongDevice] or [ErrCompile],

@@ -1,8 +1,10 @@
 package gpu
 
 import (
+	"context"
 	"testing"
 
+	"github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/driver"
 	"github.com/devmath-go/devmath/num"
 )
@@ -22,4 +24,18 @@ func UseFakeDevices(t *testing.T, fakes ...driver.Device) {
 // Probe runs the function that tests each operation.
 func Probe[T num.Float](dev *Device, dst []T, op []int32, x, y, z []T) error {
 	return dev.apply("Probe", "dst op x y z", 1, 0, viewOf(Host(dst)), viewOf(Host(op)), viewOf(Host(x)), viewOf(Host(y)), viewOf(Host(z)))
+}
+
+// RunFavouringGPU is a.Run, with a history in which the CPU is slow and the GPU untried.
+func RunFavouringGPU(ctx context.Context, a *Auto, p *expr.Program, args ...expr.Arg) (Choice, error) {
+	r, err := start(ctx, p, args)
+	if err != nil {
+		return Choice{}, err
+	}
+	defer r.Release()
+	clear(a.costs.histories)
+	for range samples {
+		a.costs.of(r, a.device.pinnedBytes(r)).record(CPU, 1, compileTime)
+	}
+	return a.runTimed(ctx, r)
 }

@@ -90,7 +90,11 @@ func (f *fake) Register(p unsafe.Pointer, bytes int) error {
 
 func (f *fake) Unregister(p unsafe.Pointer) error { return f.Free(driver.Pointer(p)) }
 
-func (f *fake) Compile(p device.Program) (function driver.Function, err error) {
+func (f *fake) Compile(source device.Source) (function driver.Function, err error) {
+	p, plain := source.(device.Program)
+	if !plain {
+		return function, errors.ErrUnsupported
+	}
 	err = f.do("Compile", func() {
 		f.serial++
 		f.compiles++

@@ -2,51 +2,72 @@ package gpu
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
+	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/device"
 	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
 )
-
-var functions = sync.OnceValue(func() map[string]*defs.Function {
-	byName := map[string]*defs.Function{}
-	for _, f := range defs.All() {
-		byName[f.Name] = f
-	}
-	return byName
-})
 
 // compiled is a kernel on one device. A failure is not kept, as it may pass.
 type compiled struct {
-	mutex sync.Mutex
-	device.Program
+	mutex    sync.Mutex
+	ready    bool
 	function driver.Function
-	perBlock int // zero until it is compiled
+	// Of a function:
+	device.Program
+	perBlock int
+	// Of a formula:
+	eviction runtime.Cleanup
 }
 
-func (d *Device) compile(in *defs.Instance) (*compiled, error) {
-	entry, known := d.kernels.Load(in)
+// cached returns the kernel for a key. If it must be compiled, describe gives its source.
+func cached[K *defs.Instance | device.Formula](d *Device, key K, describe func(*compiled) device.Source) (*compiled, error) {
+	entry, known := d.kernels.Load(key)
 	if !known {
-		entry, _ = d.kernels.LoadOrStore(in, &compiled{})
+		entry, _ = d.kernels.LoadOrStore(key, &compiled{})
 	}
 	c := entry.(*compiled)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.perBlock == 0 {
-		program := device.ProgramOf(in)
-		function, err := d.driver.Compile(program)
+	if !c.ready {
+		function, err := d.driver.Compile(describe(c))
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrCompile, err)
 		}
-		c.Program, c.function, c.perBlock = program, function, program.PerBlock()
+		c.function, c.ready = function, true
 	}
 	return c, nil
 }
 
+func (d *Device) compile(in *defs.Instance) (*compiled, error) {
+	return cached(d, in, func(c *compiled) device.Source {
+		c.Program = device.ProgramOf(in)
+		c.perBlock = c.PerBlock()
+		return c.Program
+	})
+}
+
+// compileFormula keeps the kernel for as long as its program is reachable.
+func (d *Device) compileFormula(owner *cpu.Program, f device.Formula) (*compiled, error) {
+	return cached(d, f, func(c *compiled) device.Source {
+		c.eviction.Stop()
+		c.eviction = runtime.AddCleanup(owner, func(f device.Formula) {
+			go d.release("Free", func() error {
+				d.kernels.Delete(f)
+				return c.unload(d.driver)
+			})
+		}, f)
+		return f
+	})
+}
+
 func (c *compiled) unload(d driver.Device) error {
-	if c.perBlock == 0 {
+	if c.eviction.Stop(); !c.ready {
 		return nil
 	}
 	return d.Unload(c.function)
@@ -57,8 +78,11 @@ func (d *Device) launch(c *compiled, s driver.Stream, addresses []driver.Pointer
 	for _, a := range addresses {
 		args = append(args, uint64(a))
 	}
-	blocks := ceilDiv(device.Folded(count, c.Rows), c.perBlock)
-	if err := d.driver.Launch(s, c.function, blocks, append(args, uint64(count))); err != nil {
+	return d.launchBlocks(c, s, ceilDiv(device.Folded(count, c.Rows), c.perBlock), append(args, uint64(count)))
+}
+
+func (d *Device) launchBlocks(c *compiled, s driver.Stream, blocks int, args []uint64) error {
+	if err := d.driver.Launch(s, c.function, blocks, args); err != nil {
 		return fmt.Errorf("%w: %w", ErrLaunch, err)
 	}
 	return nil
@@ -68,19 +92,38 @@ func (d *Device) launch(c *compiled, s driver.Stream, addresses []driver.Pointer
 func Compile[T Element](dev *Device, names ...string) error {
 	return dev.use("Compile", func() error {
 		for _, name := range names {
-			f := functions()[name]
-			if f == nil || !slices.Contains(f.T.Elems, elemOf[T]()) {
+			f := defs.Named(name)
+			if f == nil || !slices.Contains(f.T.Elems, formula.ElemOf[T]()) {
 				return fmt.Errorf("no function %q for %T", name, *new(T))
 			}
 			for _, in := range f.Instances() {
-				if in.T != elemOf[T]() {
+				if in.T != formula.ElemOf[T]() {
 					continue
 				}
-				if _, err := dev.compile(in); err != nil {
+				if err := dev.prepare(in); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
 	})
+}
+
+// prepare compiles what a call of the instance runs.
+func (d *Device) prepare(in *defs.Instance) error {
+	if !in.Function.Composite() && in.Function.Family != defs.ScalarFamily {
+		_, err := d.compile(in)
+		return err
+	}
+	p := programOf(in)
+	for _, g := range p.Passes().Reducing {
+		if _, err := d.compileFormula(p, device.FormulaFor(g, reducingSegment)); err != nil {
+			return err
+		}
+	}
+	if g := p.Passes().Elements; g.Outputs != nil {
+		_, err := d.compileFormula(p, device.FormulaFor(g, outputSegment))
+		return err
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/operand"
 )
 
@@ -67,6 +68,18 @@ func (d *Device) isPinned(s operand.Span) bool {
 		}
 	}
 	return false
+}
+
+// pinnedBytes returns how much of a run's arguments is pinned.
+func (d *Device) pinnedBytes(r *cpu.Run) (bytes int) {
+	d.mutex.RLock()
+	defer d.mutex.RUnlock()
+	for i := range r.Args {
+		if s := r.Args[i].Span; len(d.pins) > 0 && d.isPinned(s) {
+			bytes += s.Len * s.Size
+		}
+	}
+	return bytes
 }
 
 // Len returns the number of elements.

@@ -1,7 +1,9 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -28,16 +30,34 @@ type flow struct {
 	view
 	output bool
 	route  route
-	shrink int // if not zero, it has one row for every so many rows of the job
-	slot   int // its offset in a lane's memory
+	shrink int  // if not zero, it has one row for every so many rows of the job
+	width  int  // if not zero, it has so many elements for each of the job's
+	whole  bool // every piece needs all of it
+	slot   int  // its offset in a lane's memory
 }
 
 // A job is work on n elements that can be cut into pieces.
 type job struct {
-	n     int
-	flows []flow
-	// enqueue adds the work for count elements to a stream, given where each flow has them.
-	enqueue func(s driver.Stream, addresses []driver.Pointer, count int) error
+	n       int
+	flows   []flow
+	enqueue enqueuer
+	// If not zero, these powers of two bound the length of a piece.
+	least, largest int
+}
+
+// An enqueuer adds the work for count elements to a stream, given where each flow has them.
+type enqueuer func(s driver.Stream, addresses []driver.Pointer, count int) error
+
+// spans are ranges of a job's elements.
+type spans []struct{ first, end int }
+
+func (s spans) each(do func(first, end int) error) error {
+	for _, span := range s {
+		if err := do(span.first, span.end); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 const (
@@ -60,7 +80,20 @@ func (d *Device) flowOf(v view, output bool) flow {
 }
 
 // length returns how many of the flow's elements go with n of the job's.
-func (f flow) length(n int) int { return device.Folded(n, f.shrink) }
+func (f flow) length(n int) int {
+	if f.whole {
+		return f.Len
+	}
+	return device.Folded(n, f.shrink) * max(f.width, 1)
+}
+
+// start returns the first of the flow's elements for a piece that starts at first.
+func (f flow) start(first int) int {
+	if f.whole {
+		return 0
+	}
+	return f.length(first)
+}
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
@@ -76,8 +109,13 @@ func (j *job) layOut(n int) (bytes int) {
 	return bytes
 }
 
-// run does the job in pieces, several at once, and stops at the first error.
 func (d *Device) run(j job) error {
+	_, err := d.runPieces(context.Background(), j)
+	return err
+}
+
+// runPieces does the job in pieces, several at once. It stops at the first error, and returns those not done.
+func (d *Device) runPieces(ctx context.Context, j job) (left spans, err error) {
 	defer runtime.KeepAlive(j.flows)
 	// A piece is a power of two, small enough for a lane, and for a short job to use several.
 	// No limit here takes that of a fold below the elements that give one whole row.
@@ -85,27 +123,46 @@ func (d *Device) run(j job) error {
 	if j.layOut(1) > 0 && !slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == staged }) {
 		pool = d.longLanes
 	}
-	lanes, piece := cap(pool.turns), largestPiece
-	for j.layOut(piece) > pool.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n {
+	lanes, piece := cap(pool.turns), cmp.Or(j.largest, largestPiece)
+	for piece > max(j.least, 1) && (j.layOut(piece) > pool.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n) {
 		piece /= 2
 	}
 	pieces := ceilDiv(j.n, piece)
 	bytes := j.layOut(min(piece, j.n))
-	if pieces == 1 {
-		return d.runPiece(pool, j, 0, j.n, bytes)
+	switch {
+	case bytes > pool.bytes:
+		err = fmt.Errorf("%w: one piece needs %d bytes of a lane's staging memory", ErrOutOfMemory, bytes)
+	case pieces == 1:
+		if err = ctx.Err(); err == nil {
+			err = d.runPiece(pool, j, 0, j.n, bytes)
+		}
+	}
+	if err != nil {
+		return spans{{0, j.n}}, err
+	}
+	if pieces <= 1 {
+		return nil, nil
 	}
 
 	var next atomic.Int64
-	group, failed := errgroup.WithContext(context.Background())
+	done := make([]bool, pieces)
+	group, failed := errgroup.WithContext(ctx)
 	for range min(pieces, lanes, max(4, runtime.GOMAXPROCS(0))) {
 		group.Go(func() (err error) {
 			for i := int(next.Add(1) - 1); i < pieces && err == nil && failed.Err() == nil; i = int(next.Add(1) - 1) {
 				err = d.runPiece(pool, j, i*piece, min(piece, j.n-i*piece), bytes)
+				done[i] = err == nil
 			}
 			return err
 		})
 	}
-	return group.Wait()
+	err = group.Wait()
+	for i := range done {
+		if !done[i] {
+			left, err = append(left, spans{{i * piece, min((i+1)*piece, j.n)}}...), cmp.Or(err, ctx.Err())
+		}
+	}
+	return left, err
 }
 
 func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int) error {
@@ -114,7 +171,7 @@ func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int)
 		// A flow moves between its address on the host and that on the device, if they differ.
 		onHost, onDevice := make([]driver.Pointer, len(j.flows)), make([]driver.Pointer, len(j.flows))
 		for i, f := range j.flows {
-			onHost[i], onDevice[i] = f.address(f.length(first)), l.device+driver.Pointer(f.slot)
+			onHost[i], onDevice[i] = f.address(f.start(first)), l.device+driver.Pointer(f.slot)
 			switch f.route {
 			case resident:
 				onDevice[i] = onHost[i]
@@ -125,7 +182,7 @@ func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int)
 					onDevice[i] = onHost[i]
 				}
 				if !f.output {
-					copy(l.host[f.slot:], f.bytes(first, count))
+					copy(l.host[f.slot:], f.bytes(f.start(first), f.length(count)))
 				}
 			}
 		}
@@ -147,7 +204,7 @@ func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int)
 	}, func(l *lane) {
 		for _, f := range j.flows {
 			if f.output && f.route == staged {
-				copy(f.bytes(f.length(first), f.length(count)), l.host[f.slot:])
+				copy(f.bytes(f.start(first), f.length(count)), l.host[f.slot:])
 			}
 		}
 	})

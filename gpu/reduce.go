@@ -7,6 +7,34 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// Dot returns the sum of the products of the elements of x and y, with the bits of
+// vecmath.Dot.
+func Dot[T num.Float](dev *Device, x, y Array[T]) (T, error) {
+	return composite[T](dev, "Dot", Bind("x", x), Bind("y", y))
+}
+
+// MaxOf returns the largest element of x, which is NaN if there are none, with the bits
+// of vecmath.MaxOf.
+func MaxOf[T num.Float](dev *Device, x Array[T]) (T, error) {
+	return fold(dev, "MaxOf", reduce.MaxOf, x)
+}
+
+// MinOf returns the smallest element of x, which is NaN if there are none, with the
+// bits of vecmath.MinOf.
+func MinOf[T num.Float](dev *Device, x Array[T]) (T, error) {
+	return fold(dev, "MinOf", reduce.MinOf, x)
+}
+
+// Norm returns the Euclidean length of x, with the bits of vecmath.Norm.
+func Norm[T num.Float](dev *Device, x Array[T]) (T, error) {
+	return composite[T](dev, "Norm", Bind("x", x))
+}
+
+// Rnorm returns 1/Norm(x), with the bits of vecmath.Rnorm.
+func Rnorm[T num.Float](dev *Device, x Array[T]) (T, error) {
+	return composite[T](dev, "Rnorm", Bind("x", x))
+}
+
 // Sum returns the sum of the elements of x, which is 0 if there are none, with the bits
 // of vecmath.Sum.
 func Sum[T num.Float](dev *Device, x Array[T]) (T, error) {

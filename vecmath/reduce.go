@@ -7,6 +7,44 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// Dot returns the sum of the products of the elements of x and y.
+// It has the bits of [Mul] followed by [Sum].
+func Dot[T num.Float](x, y []T) T {
+	return reduce.Dot(x, y)
+}
+
+// MaxOf returns the largest element of x, which is NaN if there are none.
+// Like [Fmax], it ignores NaNs unless all are, and takes -0 for less than +0.
+func MaxOf[T num.Float](x []T) T {
+	return reduce.Of(reduce.MaxOf, x)
+}
+
+// MinOf returns the smallest element of x, which is NaN if there are none.
+// Like [Fmin], it ignores NaNs unless all are, and takes -0 for less than +0.
+func MinOf[T num.Float](x []T) T {
+	return reduce.Of(reduce.MinOf, x)
+}
+
+// Norm returns the Euclidean length of x.
+// The error is at most 4 ULP. No step on the way overflows or underflows.
+//
+// Special cases are:
+//
+//	Norm(x) = +Inf if any element is infinite, even beside a NaN
+func Norm[T num.Float](x []T) T {
+	return reduce.Norm(x)
+}
+
+// Rnorm returns 1/Norm(x).
+// The error is at most 4 ULP. No step on the way overflows or underflows.
+//
+// Special cases are:
+//
+//	Rnorm(x) = 0 if any element is infinite, even beside a NaN
+func Rnorm[T num.Float](x []T) T {
+	return reduce.Rnorm(x)
+}
+
 // Sum returns the sum of the elements of x, which is 0 if there are none.
 // It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in
 // pairs, and so on; a value with no partner moves up unchanged. The 16 columns of the

@@ -73,6 +73,13 @@ func symbol(library, name string) unsafe.Pointer {
 	return C.dlsym(handle, wanted)
 }
 
+const keepSubnormalsIgnoreErrors = 0x140100
+
+// mklKernel picks from one of MKL's tables of real kernels: its public functions run generic code on AMD.
+func mklKernel(table unsafe.Pointer, mode int) unsafe.Pointer {
+	return unsafe.Slice((*unsafe.Pointer)(table), 3)[mode-1]
+}
+
 func repeater(k suite.Kernel, level isa.Level, path string, c candidate, f unsafe.Pointer) func([]suite.Slice, int) {
 	outputs, inputs := C.int(len(k.Outputs())), C.int(len(k.Inputs()))
 	setMode := symbol(path, "mkl_vml_kernel_SetMode")
@@ -87,10 +94,7 @@ func repeater(k suite.Kernel, level isa.Level, path string, c candidate, f unsaf
 		a, bytes := &addresses[0], C.long(len(args[0].Bytes))
 		switch {
 		case c.mklMode != 0:
-			// MKL's public functions run generic code on AMD, so this is its table of real kernels.
-			const keepSubnormalsIgnoreErrors = 0x140100
-			kernel := unsafe.Slice((*unsafe.Pointer)(f), 3)[c.mklMode-1]
-			C.repeatSlices(kernel, setMode, C.uint(c.mklMode|keepSubnormalsIgnoreErrors), a, outputs, inputs, C.long(args[0].Len()), C.long(times))
+			C.repeatSlices(mklKernel(f, c.mklMode), setMode, C.uint(c.mklMode|keepSubnormalsIgnoreErrors), a, outputs, inputs, C.long(args[0].Len()), C.long(times))
 		case level == isa.AVX512:
 			C.repeatVectors512(f, a, outputs, inputs, bytes, C.long(times))
 		default:

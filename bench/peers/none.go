@@ -9,3 +9,8 @@ import (
 
 // For returns no peers on this platform.
 func For(suite.Kernel, isa.Level, string) []Peer { return nil }
+
+// Chain returns nil on this platform.
+func Chain(formula string, args []suite.Slice, rowLength int, level isa.Level, folder string) func(times int) {
+	return nil
+}

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 enum { invalidValue = 1, outOfMemory = 2, invalidDevice = 101, invalidImage = 200, notFound = 500 };
@@ -38,10 +39,13 @@ int hipHostFree(void *p) { ON_DEVICE; free(p); return 0; }
 int hipHostRegister(void *p, size_t bytes, unsigned flags) { ON_DEVICE; return 0; }
 int hipHostUnregister(void *p) { ON_DEVICE; return 0; }
 
-typedef void (*kernel)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
-typedef struct { void *library; kernel entry; unsigned *(*indexes)(void); int arguments; } module;
-typedef struct { void *dst, *src; size_t bytes; int value; module *m; unsigned blocks, threads; uint64_t a[6]; } work;
-typedef struct { work queue[16]; int length; } stream;
+// A kernel ignores the arguments that it does not declare.
+enum { mostArguments = 32, mostThreads = 256, stackBytes = 64 << 10 };
+#define FOUR(a) (a)[0], (a)[1], (a)[2], (a)[3]
+#define SIXTEEN(a) FOUR(a), FOUR(a + 4), FOUR(a + 8), FOUR(a + 12)
+typedef struct { void *library; void (*entry)(); unsigned *(*indexes)(void); void (**barrier)(void); int arguments; } module;
+typedef struct { void *dst, *src; size_t bytes; int value; module *m; unsigned blocks, threads; uint64_t a[mostArguments]; } work;
+typedef struct { work queue[64]; int length; } stream;
 
 int hipStreamCreateWithFlags(stream **s, unsigned flags) { ON_DEVICE; *s = calloc(1, sizeof **s); return 0; }
 int hipStreamDestroy(stream *s) { ON_DEVICE; free(s); return 0; }
@@ -60,12 +64,44 @@ int hipMemsetD8Async(void *dst, unsigned char value, size_t bytes, stream *s) {
 int hipModuleLaunchKernel(module *m, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                           unsigned shared, stream *s, uint64_t **args, void **extra) {
 	ON_DEVICE;
-	if (gx == 0 || gy * gz * by * bz != 1 || extra) return invalidValue;
+	if (gx == 0 || gy * gz * by * bz != 1 || extra || m->arguments > mostArguments || bx > mostThreads) return invalidValue;
 	work w = {.m = m, .blocks = gx, .threads = bx};
 	for (int i = 0; i < m->arguments; i++) w.a[i] = *args[i];
 	s->queue[s->length++] = w;
 	return 0;
 }
+
+// The threads of a block that has barriers are coroutines, each of which runs as far as the next barrier in turn.
+static _Thread_local struct { work *w; ucontext_t scheduler, *threads; int running, ended; } block;
+
+static void runThread(void) { block.w->m->entry(SIXTEEN(block.w->a), SIXTEEN(block.w->a + 16)); block.ended++; }
+static void barrier(void) { swapcontext(&block.threads[block.running], &block.scheduler); }
+
+static void runInTurns(work *w, unsigned *thread, char *stacks) {
+	for (int t = 0; t < w->threads; t++) {
+		getcontext(&block.threads[t]);
+		block.threads[t].uc_stack = (stack_t){.ss_sp = stacks + t * stackBytes, .ss_size = stackBytes};
+		block.threads[t].uc_link = &block.scheduler;
+		makecontext(&block.threads[t], runThread, 0);
+	}
+	for (block.ended = 0; !block.ended;)
+		for (int t = 0; t < w->threads; t++) {
+			*thread = block.running = t;
+			swapcontext(&block.scheduler, &block.threads[t]);
+		}
+	if (block.ended != w->threads) abort(); // they did not all meet the same barriers
+}
+
+static void runGrid(work *w) {
+	unsigned *index = w->m->indexes();
+	char *stacks = w->m->barrier ? malloc(mostThreads * stackBytes) : NULL;
+	block.w = w, block.threads = stacks ? malloc(mostThreads * sizeof(ucontext_t)) : NULL;
+	for (index[0] = 0; index[0] < w->blocks; index[0]++)
+		if (stacks) runInTurns(w, &index[1], stacks);
+		else for (index[1] = 0; index[1] < w->threads; index[1]++) runThread();
+	free(stacks), free(block.threads);
+}
+
 int hipStreamSynchronize(stream *s) {
 	ON_DEVICE;
 	for (work *w = s->queue; w < s->queue + s->length; w++) {
@@ -73,9 +109,7 @@ int hipStreamSynchronize(stream *s) {
 			w->src ? memcpy(w->dst, w->src, w->bytes) : memset(w->dst, w->value, w->bytes);
 			continue;
 		}
-		unsigned *index = w->m->indexes();
-		for (index[0] = 0; index[0] < w->blocks; index[0]++)
-			for (index[1] = 0; index[1] < w->threads; index[1]++) w->m->entry(w->a[0], w->a[1], w->a[2], w->a[3], w->a[4], w->a[5]);
+		runGrid(w);
 	}
 	s->length = 0;
 	return 0;
@@ -94,6 +128,7 @@ int hipModuleLoadData(module **m, const char *image) {
 int hipModuleGetFunction(module **f, module *m, const char *name) {
 	ON_DEVICE;
 	m->indexes = dlsym(m->library, "indexes");
+	if ((m->barrier = dlsym(m->library, "__syncthreads"))) *m->barrier = barrier;
 	m->entry = dlsym(m->library, name);
 	*f = m;
 	return m->entry ? 0 : notFound;
@@ -103,7 +138,7 @@ int hipModuleUnload(module *m) { ON_DEVICE; dlclose(m->library); free(m); return
 typedef struct { char *source, *code; } program;
 
 static const char prelude[] =
-	"#define __global__\n#define __device__\nstatic thread_local struct { unsigned x; } place[2];\n"
+	"#define __shared__ static thread_local\n#define __global__\n#define __device__\nstatic thread_local struct { unsigned x; } place[2];\n"
 	"#define blockIdx place[0]\n#define threadIdx place[1]\nextern \"C\" void *indexes() { return place; }\n";
 
 int hiprtcCreateProgram(program **p, const char *source, const char *name, int headers, void *texts, void *names) {
@@ -122,7 +157,7 @@ int hiprtcCompileProgram(program *p, int count, const char **options) {
 	asprintf(&path, "%s/%d.so", getenv("DEVMATH_FAKE_HIP"), serial++);
 	asprintf(&command, "c++ -x c++ -O2 -march=native %s -shared -fPIC -o %s -", contract, path);
 	FILE *compiler = popen(command, "w");
-	fprintf(compiler, "%s%s", prelude, p->source);
+	fprintf(compiler, "%s%s%s", prelude, strstr(p->source, "__syncthreads") ? "void (*__syncthreads)();\n" : "", p->source);
 	int arguments = 1;
 	for (char *c = strstr(p->source, "__global__"); *c != ')'; c++) arguments += *c == ',';
 	asprintf(&p->code, "%d%s", arguments, path);

@@ -142,6 +142,7 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 	default:
 		k.Fill(args, suite.Mixed, r)
 	}
+	k.HoldScalars(args, batch/64)
 
 	k.Vector(slices.Concat(want, inputs))
 	if err := ongpu.Run(w.device, k, args, ongpu.Host); err != nil {

@@ -83,8 +83,8 @@ func errorTable(functions []*defs.Function, measured table) string {
 }
 
 func portingTable(functions []*defs.Function, measured, vendors table) string {
-	for _, row := range slices.Collect(maps.Values(vendors)) {
-		if len(row) > 0 && vendors[row[0]] == nil {
+	for _, name := range slices.Sorted(maps.Keys(vendors)) {
+		if row := vendors[name]; len(row) > 0 && row[0] != "-" && vendors[row[0]] == nil {
 			vendors[row[0]] = row // under its name in OCML
 		}
 	}
@@ -110,6 +110,8 @@ func portingTable(functions []*defs.Function, measured, vendors table) string {
 			rows = append(rows, fmt.Sprintf("| `%s` | `%s(%s)` | %s / %s | %s | %s |\n", name, f.Name, strings.Join(params, ", "), single, double, cell(1), cell(3)))
 		}
 	}
-	slices.SortFunc(rows, func(a, b string) int { return cmp.Compare(strings.TrimLeft(a, "| `_*"), strings.TrimLeft(b, "| `_*")) })
+	slices.SortFunc(rows, func(a, b string) int {
+		return cmp.Or(cmp.Compare(strings.TrimLeft(a, "| `_*"), strings.TrimLeft(b, "| `_*")), cmp.Compare(a, b))
+	})
 	return "| device name | in `vecmath` | devmath | CUDA | OCML |\n| --- | --- | --- | --- | --- |\n" + strings.Join(rows, "")
 }

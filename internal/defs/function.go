@@ -27,6 +27,7 @@ const (
 	RoundedFamily    Family = "rounded"
 	ComplexFamily    Family = "complex"
 	ReduceFamily     Family = "reduce"
+	ScalarFamily     Family = "scalar"
 	ConvertFamily    Family = "convert"
 	InternalFamily   Family = "internal" // not public
 )
@@ -91,13 +92,6 @@ var (
 	signedTypes  = &Types{"T", "num.Signed", []Elem{Int32, Int64}}
 	integerTypes = &Types{"T", "num.Integer", []Elem{Int32, Int64, Uint32, Uint64}}
 )
-
-// A Reduction combines all the elements of a slice.
-type Reduction struct {
-	Combine  func(a, b Float) Float
-	Identity float64
-	Empty    float64 // the result for no elements
-}
 
 // A Range is an interval to draw from: uniformly, or uniformly in the logarithm.
 type Range struct {
@@ -169,7 +163,7 @@ func (f *Function) trace() (instances []*Instance) {
 		in := &Instance{Function: f, Variant: v, MaxULP: f.MaxULP}
 		switch {
 		case f.Reduction != nil:
-			in.Kernel = Fold(name+"Rows", v.T, FoldRows, FoldColumns, f.Reduction.Combine)
+			in.Kernel = f.Reduction.kernel(name, v)
 		case f.T == realTypes && v.T.Half() && !(f.OwnHalf && v.Mode == f.Rounds):
 			f.widened(in, name, instances)
 		default:

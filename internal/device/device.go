@@ -17,11 +17,25 @@ import (
 // Threads is the number of threads in a block.
 const Threads = 256
 
+// FoldRows is how many rows a fold makes one of: more than on a CPU, to write less.
+const FoldRows = 32
+
+// A Source is a [Program] or a [Formula].
+type Source interface {
+	// Entry returns the name of the kernel.
+	Entry() string
+	PTX() string
+	HIP() string
+}
+
 // A Program is a kernel with what a GPU needs to run it.
 type Program struct {
 	*ir.Kernel
 	Identity float64 // of a fold
 }
+
+// Entry returns the name of the kernel.
+func (p Program) Entry() string { return p.Name }
 
 // perThread returns how many elements a thread takes, Threads apart. They are all loaded first, to
 // keep the memory busy; the longer the work between loads, the more must be in flight.
@@ -44,11 +58,10 @@ func (p Program) perThread() int {
 	return count
 }
 
-// ProgramOf returns the program of a kernel. A fold takes more rows than on a CPU, to write less.
+// ProgramOf returns the program of a kernel.
 func ProgramOf(in *defs.Instance) Program {
-	const foldRows = 32
-	if r := in.Function.Reduction; r != nil {
-		return Program{ir.Fold(in.Name, in.T, foldRows, ir.FoldColumns, r.Combine), r.Identity}
+	if r := in.Function.Reduction; r != nil && r.Combine != nil {
+		return Program{ir.Fold(in.Name, in.T, FoldRows, ir.FoldColumns, r.Combine), r.Identity}
 	}
 	return Program{Kernel: in.Kernel}
 }

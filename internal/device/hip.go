@@ -11,10 +11,12 @@ import (
 // HIPOptions make the compiler keep to IEEE 754: no contraction, no flushing, exact division and roots.
 var HIPOptions = []string{"-O3", "-ffp-contract=off", "-fno-gpu-flush-denormals-to-zero", "-fhip-fp32-correctly-rounded-divide-sqrt"}
 
-const hipKernel = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef unsigned short u16; typedef short s16;
+const hipPrelude = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef unsigned short u16; typedef short s16;
 typedef unsigned u32; typedef unsigned long long u64; typedef int s32; typedef long long s64;
 #define AS(type, bits) __builtin_bit_cast(type, bits)
-#define EACH _Pragma("unroll") for (s64 e = 0, i = start; e < $count; e++, i += $threads)
+`
+
+const hipKernel = hipPrelude + `#define EACH _Pragma("unroll") for (s64 e = 0, i = start; e < $count; e++, i += $threads)
 $tables
 extern "C" __global__ void $name($params, s64 n) {
 const s64 start = (s64)blockIdx.x * ($threads * $count) + threadIdx.x;
@@ -24,14 +26,15 @@ $body}
 }
 `
 
+var hipNative = []ir.Op{ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess}
+
 // HIP returns the source for ROCm. It needs no header, so a host compiler can take it too.
 func (p Program) HIP() string {
 	w := &hip{Program: p, declared: map[ir.Table]bool{}}
-	lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess).Walk(w)
+	lowered(p.Kernel, hipNative...).Walk(w)
 	var params []string
 	for i, param := range p.Params {
-		letter := map[ir.Kind]string{ir.KindFloat: "f", ir.KindInt: "u"}[param.Elem.Lane().Kind]
-		params = append(params, fmt.Sprintf("%s%d *arg%d", letter, 8*param.Elem.PartSize(), i))
+		params = append(params, fmt.Sprintf("%s *arg%d", hipStored(param.Elem), i))
 	}
 	inside := "i < n"
 	if p.Rows > 0 {
@@ -66,6 +69,19 @@ func hipType(t ir.Type) string {
 		return "bool"
 	}
 	return fmt.Sprint(map[ir.Kind]string{ir.KindFloat: "f", ir.KindInt: "u"}[t.Kind], t.Width)
+}
+
+// hipStored returns the type of a part in memory.
+func hipStored(e ir.Elem) string {
+	return hipType(ir.Type{Kind: e.Lane().Kind, Width: ir.Width(8 * e.PartSize())})
+}
+
+// hipExtension returns the cast that extends the sign of an element, if it has one.
+func hipExtension(e ir.Elem) string {
+	if e.Signed() {
+		return fmt.Sprintf("(s%d)", 8*e.Size())
+	}
+	return ""
 }
 
 func hipConstant(t ir.Type, bits uint64) string {
@@ -107,12 +123,9 @@ func (w *hip) load(n *ir.Node) string {
 		at := fmt.Sprintf("i + (i & -%d) * %d + $N", ir.FoldColumns, w.Rows-1)
 		return fmt.Sprintf("%s < n ? arg1[%[1]s] : %s", at, hipConstant(n.Type, n.Width.Bits(w.Identity)))
 	}
-	e, extend := w.Params[n.Param].Elem, ""
-	if e.Signed() {
-		extend = fmt.Sprintf("(s%d)", 8*e.Size())
-	}
+	e := w.Params[n.Param].Elem
 	fmt.Fprintf(&w.loads, "%s in%d[$count] = {}; EACH if (i < n) in%[2]d[e] = %sarg%d[i * %d + %d];\n",
-		hipType(n.Type), n.ID, extend, n.Param, e.Parts(), n.Imm)
+		hipType(n.Type), n.ID, hipExtension(e), n.Param, e.Parts(), n.Imm)
 	return fmt.Sprintf("in%d[e]", n.ID)
 }
 

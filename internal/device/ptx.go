@@ -15,22 +15,12 @@ import (
 // A thread takes all its elements through the ordinary path, which has no branch.
 // Then it loads again any that need a rare path, and takes them through the whole kernel.
 func (p Program) PTX() string {
-	k := lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
-		ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax, ir.OpFromFloat16, ir.OpToFloat16)
-	data, offsets := tables(k)
+	k := lowered(p.Kernel, ptxNative...)
 	count, ordinary := p.perThread(), k.Ordinary()
-	w := &ptx{Program: p, offsets: offsets}
-
-	var params []string
+	w := &ptx{Program: p, offsets: map[ir.Table]int{}}
+	w.addTables(k)
 	for i := range len(p.Params) + 1 {
-		params = append(params, fmt.Sprintf(".param .u64 arg%d", i))
 		fmt.Fprintf(&w.loads, "ld.param.u64 %%arg%d, [arg%[1]d];\n", i)
-	}
-	var module strings.Builder
-	module.WriteString(".version 6.0\n.target sm_50\n.address_size 64\n")
-	if data != "" {
-		fmt.Fprintf(&module, ".global .align 128 .b32 tables[] = {%s};\n", entries(data, ir.W32))
-		w.loads.WriteString("mov.u64 %tables, tables;\n")
 	}
 	w.locate(count)
 	code := w.elements(ordinary, count)
@@ -43,8 +33,27 @@ func (p Program) PTX() string {
 		}
 		code += "bra next;\n"
 	}
+	return w.module(p.Name, len(p.Params)+1, "", code)
+}
 
-	fmt.Fprintf(&module, ".visible .entry %s(%s) .maxntid %d {\n", p.Name, strings.Join(params, ", "), Threads)
+var ptxNative = []ir.Op{
+	ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
+	ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax, ir.OpFromFloat16, ir.OpToFloat16,
+}
+
+// module puts a kernel's code together with all that it needs declared.
+func (w *ptx) module(name string, arguments int, declarations, code string) string {
+	params := make([]string, arguments)
+	for i := range params {
+		params[i] = fmt.Sprintf(".param .u64 arg%d", i)
+	}
+	var module strings.Builder
+	module.WriteString(".version 6.0\n.target sm_50\n.address_size 64\n" + declarations)
+	if w.tables != "" {
+		fmt.Fprintf(&module, ".global .align 128 .b32 tables[] = {%s};\n", entries(w.tables, ir.W32))
+		code = "mov.u64 %tables, tables;\n" + code
+	}
+	fmt.Fprintf(&module, ".visible .entry %s(%s) .maxntid %d {\n", name, strings.Join(params, ", "), Threads)
 	fmt.Fprintf(&module, ".reg .b64 %%arg<%d>, %%tables, %%index, %%first, %%at, %%d<%d>;\n", len(params), w.registers)
 	fmt.Fprintf(&module, ".reg .b16 %%half;\n.reg .b32 %%block, %%thread, %%left, %%pending, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
 	return module.String() + code + "ret;\n}\n"
@@ -52,6 +61,7 @@ func (p Program) PTX() string {
 
 type ptx struct {
 	Program
+	tables              ir.Table // all of them, as one array
 	offsets             map[ir.Table]int
 	loads, body, stores strings.Builder
 	registers           int
@@ -207,9 +217,13 @@ func (w *ptx) access(n *ir.Node) {
 	if n.Op == ir.OpStore {
 		fmt.Fprintf(&w.stores, "%s st.global.b%d %s, %s;\n", test, 8*e.PartSize(), at, w.value(n.Args[0]))
 	} else {
-		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global.%s%d %[2]s, %[7]s;\n", n.Width, w.value(n), padding, test,
-			map[bool]string{true: "s", false: "u"}[e.Signed()], 8*e.PartSize(), at)
+		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global.%s %[2]s, %[6]s;\n", n.Width, w.value(n), padding, test, ptxStored(e), at)
 	}
+}
+
+// ptxStored returns the type as which a part is loaded.
+func ptxStored(e ir.Elem) string {
+	return fmt.Sprint(map[bool]string{true: "s", false: "u"}[e.Signed()], 8*e.PartSize())
 }
 
 func (w *ptx) move(to string, t ir.Type, from string) {
@@ -250,17 +264,15 @@ func (w *ptx) Repeat(cond *ir.Node, body func()) {
 	w.line("@" + w.value(cond) + " bra " + start)
 }
 
-// tables returns all of a kernel's tables as one array of words, and where each starts in it.
-func tables(k *ir.Kernel) (all ir.Table, offsets map[ir.Table]int) {
+// addTables appends those of a kernel's tables that are new.
+func (w *ptx) addTables(k *ir.Kernel) {
 	const line = 128
-	offsets = map[ir.Table]int{}
 	for _, n := range k.Live() {
-		if _, known := offsets[n.Table]; n.Op == ir.OpLookup && !known {
+		if _, known := w.offsets[n.Table]; n.Op == ir.OpLookup && !known {
 			// No table crosses a cache line that it need not.
-			all += ir.Table(make([]byte, -len(all)&(min(len(n.Table), line)-1)))
-			offsets[n.Table] = len(all)
-			all += n.Table
+			w.tables += ir.Table(make([]byte, -len(w.tables)&(min(len(n.Table), line)-1)))
+			w.offsets[n.Table] = len(w.tables)
+			w.tables += n.Table
 		}
 	}
-	return all, offsets
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,20 +14,43 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/cpu"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/suite/random"
 )
 
 // These check every kernel with the vendors' compilers, which need no GPU.
 
-func eachProgram(t *testing.T, test func(*testing.T, device.Program)) {
+func eachProgram(t *testing.T, test func(*testing.T, device.Source)) {
 	for _, f := range defs.All() {
 		for _, in := range f.Instances() {
 			t.Run(in.Name, func(t *testing.T) {
 				t.Parallel()
-				test(t, device.ProgramOf(in))
+				if !f.Composite() && f.Family != defs.ScalarFamily {
+					test(t, device.ProgramOf(in))
+					return
+				}
+				eachKernelOf(t, formula.Of(in), test)
 			})
+		}
+	}
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint("Formula", seed), func(t *testing.T) {
+			t.Parallel()
+			eachKernelOf(t, formula.Reveal(formula.Opaque[*cpu.Program](*random.New(seed).Program)).Graph, test)
+		})
+	}
+}
+
+func eachKernelOf(t *testing.T, g *formula.Graph, test func(*testing.T, device.Source)) {
+	passes := g.Passes()
+	test(t, device.FormulaFor(g, 9))
+	for _, g := range append(passes.Reducing, g, passes.Elements, passes.Row) {
+		if g.Outputs != nil {
+			test(t, device.FormulaFor(g, 8192))
 		}
 	}
 }
@@ -52,7 +76,7 @@ func TestPTX(t *testing.T) {
 	if ptxas == "" {
 		t.Log("not assembling: DEVMATH_PTXAS does not name ptxas")
 	}
-	eachProgram(t, func(t *testing.T, p device.Program) {
+	eachProgram(t, func(t *testing.T, p device.Source) {
 		ptx := p.PTX()
 		if found := unrounded.FindString(ptx); found != "" {
 			t.Errorf("the PTX has %q", found)
@@ -65,7 +89,7 @@ func TestPTX(t *testing.T) {
 
 // amdAssembly compiles for an architecture, checks the floating-point mode that
 // the kernel starts in, and returns its instructions.
-func amdAssembly(t *testing.T, p device.Program, architecture string) string {
+func amdAssembly(t *testing.T, p device.Source, architecture string) string {
 	code, err := CompileHIP(p, architecture)
 	if err != nil {
 		t.Fatal(err)
@@ -75,7 +99,7 @@ func amdAssembly(t *testing.T, p device.Program, architecture string) string {
 		t.Fatal(err)
 	}
 	symbols, _ := object.Symbols()
-	descriptor := symbols[slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == p.Name+".kd" })]
+	descriptor := symbols[slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == p.Entry()+".kd" })]
 	section := object.Sections[descriptor.Section]
 	data, _ := section.Data()
 	const resources, nearestWithSubnormals = 48, 0xF0
@@ -103,7 +127,7 @@ func TestROCm(t *testing.T) {
 			if text := amdAssembly(t, device.Program{Kernel: tempting}, architecture); amdFused.MatchString(text) {
 				t.Error("x*y+z was contracted")
 			}
-			eachProgram(t, func(t *testing.T, p device.Program) {
+			eachProgram(t, func(t *testing.T, p device.Source) {
 				text := amdAssembly(t, p, architecture)
 				if found := amdFlushing.FindString(text); found != "" {
 					t.Errorf("subnormals may be flushed: %q", found)

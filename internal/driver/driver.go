@@ -44,7 +44,7 @@ type Device interface {
 	Register(p unsafe.Pointer, bytes int) error
 	Unregister(unsafe.Pointer) error
 
-	Compile(device.Program) (Function, error)
+	Compile(device.Source) (Function, error)
 	// Load takes code that the platform has compiled, or PTX.
 	Load(image []byte, name string) (Function, error)
 	Unload(Function) error

@@ -53,12 +53,12 @@ func (g *gpu) Register(p unsafe.Pointer, bytes int) error {
 
 func (g *gpu) Unregister(p unsafe.Pointer) error { return g.do("unregister", uintptr(p)) }
 
-func (g *gpu) Compile(p device.Program) (Function, error) {
+func (g *gpu) Compile(p device.Source) (Function, error) {
 	image, err := g.image(g, p)
 	if err != nil {
 		return Function{}, err
 	}
-	return g.Load(image, p.Name)
+	return g.Load(image, p.Entry())
 }
 
 func (g *gpu) Load(image []byte, name string) (f Function, err error) {

@@ -43,7 +43,7 @@ var hip = &platform{
 		return []uintptr{directionByAddress, uintptr(s)}
 	},
 	// With no architecture named, hiprtc compiles for the current device.
-	image:     func(g *gpu, p device.Program) ([]byte, error) { return compileHIP(g.selection, p) },
+	image:     func(g *gpu, p device.Source) ([]byte, error) { return compileHIP(g.selection, p) },
 	errorText: func(l library, code uintptr) string { return stringAt(l.call("errorText", code)) },
 }
 
@@ -55,17 +55,17 @@ var hiprtc = sync.OnceValues(func() (library, error) {
 })
 
 // CompileHIP returns the code object for an AMD architecture, such as gfx942. It needs no device.
-func CompileHIP(p device.Program, architecture string) ([]byte, error) {
+func CompileHIP(p device.Source, architecture string) ([]byte, error) {
 	return compileHIP(selection{}, p, "--offload-arch="+architecture)
 }
 
-func compileHIP(current selection, p device.Program, moreOptions ...string) ([]byte, error) {
+func compileHIP(current selection, p device.Source, moreOptions ...string) ([]byte, error) {
 	l, err := hiprtc()
 	if err != nil {
 		return nil, fmt.Errorf("no hiprtc: %w", err)
 	}
 	var program uintptr
-	source, name := terminated(p.HIP()), terminated(p.Name+".hip")
+	source, name := terminated(p.HIP()), terminated(p.Entry()+".hip")
 	if code := int32(l.call("create", uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(source)), uintptr(unsafe.Pointer(name)))); code != 0 {
 		return nil, fmt.Errorf("hiprtcCreateProgram: error %d", code)
 	}

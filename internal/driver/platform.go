@@ -26,7 +26,7 @@ type platform struct {
 	// copyArguments follow those of "copy": the destination, the source and the size.
 	copyArguments func(Stream) []uintptr
 	// image returns what "load" takes.
-	image     func(*gpu, device.Program) ([]byte, error)
+	image     func(*gpu, device.Source) ([]byte, error)
 	errorText func(l library, code uintptr) string
 }
 

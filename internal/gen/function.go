@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -120,7 +121,7 @@ func (f function) Case(in *defs.Instance) string {
 func (f function) Invalid() string {
 	var terms []string
 	for i, out := range f.First().Outputs() {
-		for _, other := range f.First().Params[i+1:] {
+		for _, other := range f.First().Slices()[i+1:] {
 			term := fmt.Sprintf("!operand.Apart(%sSpan, %sSpan)", out.Name, other.Name)
 			if !other.Output {
 				term += fmt.Sprintf(" && %sSpan != %sSpan", out.Name, other.Name)
@@ -168,9 +169,12 @@ func wrap(text string) string {
 
 // each joins one text for each parameter. In the pattern, $name is its name, $elem
 // its element type, $decl that type in the public signature, and $i its position.
+// What follows a | is the pattern for a scalar.
 func each(params []ir.Param, pattern, separator string) string {
 	texts := make([]string, len(params))
+	forSlice, forScalar, _ := strings.Cut(pattern, "|")
 	for i, p := range params {
+		pattern := cmp.Or(map[bool]string{true: forScalar}[p.Scalar], forSlice)
 		texts[i] = strings.NewReplacer("$name", p.Name, "$elem", string(p.Elem), "$decl", p.Decl, "$i", fmt.Sprint(i)).Replace(pattern)
 	}
 	return strings.Join(texts, separator)

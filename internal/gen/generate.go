@@ -82,6 +82,7 @@ func generate() (files, error) {
 		g.family(family, functions)
 	}
 	g.tables(tables)
+	g.formulas()
 	g.scalars()
 	g.source("num/half.go", "num", page{})
 	return g.files, g.err
@@ -123,9 +124,7 @@ func (g *generator) family(family defs.Family, functions []function) {
 	g.source("vecmath/"+name+".go", "vecmath", all)
 	g.source("gpu/"+name+".go", "gpu", all)
 	g.source("internal/suite/ongpu/"+name+"_gen.go", "ongpu", all)
-	if family == defs.ReduceFamily {
-		g.source("internal/reduce/operations_gen.go", "reduce", all)
-	} else {
+	if family != defs.ReduceFamily {
 		g.source("generic/"+name+".go", "generic", all)
 	}
 }
@@ -151,7 +150,7 @@ func (g *generator) assembly(path, constraint, body string) {
 var importable = [][]string{
 	{"math", "unsafe"},
 	{
-		module + "asm", module + "dispatch", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
+		module + "asm", module + "dispatch", module + "expr", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
 		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "internal/scalar", module + "internal/tiled", module + "num", module + "vecmath",
 	},
 }

@@ -21,7 +21,7 @@ var servers = sync.OnceValue(func() map[*defs.Instance]*defs.Instance {
 	byProgram, servers := map[string]*defs.Instance{}, map[*defs.Instance]*defs.Instance{}
 	for _, in := range all {
 		// Rewriting numbers the nodes afresh.
-		program := []byte(each(in.Params, "$elem", " "))
+		program := fmt.Append(nil, each(in.Params, "$elem|scalar", " "), in.Rows)
 		for _, n := range in.Rewrite(nil).Graph.Nodes {
 			program = fmt.Append(program, n.Attrs)
 			for _, a := range n.Args {
@@ -39,6 +39,9 @@ func serving(in *defs.Instance) *defs.Instance { return servers()[in] }
 
 // own returns the instances of f that have CPU kernels of their own.
 func own(f function) []*defs.Instance {
+	if f.Composite() {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(f.Instances()), func(in *defs.Instance) bool { return in.Plan != nil || serving(in) != in })
 }
 

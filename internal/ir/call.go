@@ -96,6 +96,13 @@ func (c *Call) SetEncoding(name string, bits Int) {
 // Float declares an input of type T. A 16-bit one becomes a float32.
 func (c *Call) Float(name string) Float { return Decode(c.Encoding(name), c.T) }
 
+// Scalar declares an input of type T that has one value for all elements.
+func (c *Call) Scalar(name string) Float {
+	x := c.Float(name)
+	c.inputs[len(c.inputs)-1].Scalar = true
+	return x
+}
+
 // Complex declares an input of the complex type T.
 func (c *Call) Complex(name string) Complex {
 	parts := c.load(c.param(name, TypeT), W32)

@@ -10,6 +10,7 @@ type Param struct {
 	Elem   Elem
 	Decl   string // the element type in the public signature: T, I, or Elem itself
 	Output bool
+	Scalar bool // one value serves all elements; scalars come last
 }
 
 // A Kernel is one function for one element type and rounding mode.
@@ -32,6 +33,11 @@ func (k *Kernel) Outputs() []Param {
 
 // Inputs returns the parameters that the kernel reads.
 func (k *Kernel) Inputs() []Param { return k.Params[len(k.Outputs()):] }
+
+// Slices returns the parameters that are not scalars.
+func (k *Kernel) Slices() []Param {
+	return slices.DeleteFunc(slices.Clone(k.Params), func(p Param) bool { return p.Scalar })
+}
 
 // Live returns the nodes that the results depend on.
 func (k *Kernel) Live() []*Node { return k.Graph.Live(k.Stores...) }
@@ -88,21 +94,17 @@ const (
 )
 
 // Fold returns the kernel behind a reduction. Its input is groups of rows, each row of
-// the given number of columns. It combines the rows of a group in pairs, then those
-// results in pairs, and so on, and writes the row that is left.
-func Fold(name string, t Elem, rows, columns int, combine func(a, b Float) Float) *Kernel {
+// the given number of columns. It combines the rows of a group into one.
+func Fold(name string, t Elem, rows, columns int, combine func(...Float) Float) *Kernel {
 	k := Trace(name, Variant{T: t}, func(c *Call) {
 		first := c.Float("x")
-		var tree func(row, count int) Float
-		tree = func(row, count int) Float {
-			if count > 1 {
-				return combine(tree(row, count/2), tree(row+count/2, count/2))
-			}
+		column := make([]Float, rows)
+		for row := range column {
 			attrs := first.Attrs
 			attrs.Imm = uint64(row * columns)
-			return Float{c.graph.Add(attrs)}
+			column[row] = Float{c.graph.Add(attrs)}
 		}
-		c.SetFloat("dst", tree(0, rows))
+		c.SetFloat("dst", combine(column...))
 	})
 	k.Rows = rows
 	return k

@@ -21,6 +21,9 @@ func Of[T any](s []T) Span {
 	return Span{Base: unsafe.Pointer(unsafe.SliceData(s)), Len: len(s), Size: int(unsafe.Sizeof(s[0]))}
 }
 
+// Slice is the inverse of [Of].
+func Slice[T any](s Span) []T { return unsafe.Slice((*T)(s.Base), s.Len) }
+
 // As returns the same memory as a slice of another type of the same size.
 func As[To, From any](s []From) []To { return *(*[]To)(unsafe.Pointer(&s)) }
 
@@ -32,6 +35,12 @@ func Apart[S Span](a, b S) bool {
 	s, t := Span(a), Span(b)
 	gap := uintptr(t.Base) + t.Offset - uintptr(s.Base) - s.Offset
 	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(t.Len*t.Size)
+}
+
+// Overlaps reports whether the spans share memory.
+func (s Span) Overlaps(t Span) bool {
+	gap := uintptr(t.Base) + t.Offset - uintptr(s.Base) - s.Offset
+	return s.Len > 0 && t.Len > 0 && (gap < uintptr(s.Len*s.Size) || -gap < uintptr(t.Len*t.Size))
 }
 
 // Check returns the first fault in the arguments of a function, or nil. The outputs come first.

@@ -14,17 +14,34 @@ import (
 
 // The operations.
 const (
-	Sum Operation = 0
+	MaxOf Operation = 0
+	MinOf Operation = 1
+	Sum   Operation = 2
 )
+
+// Named returns the operation of a function.
+func Named(name string) Operation {
+	return map[string]Operation{"MaxOf": MaxOf, "MinOf": MinOf, "Sum": Sum}[name]
+}
 
 // constants holds, for each operation, its identity and its result for no elements.
 var constants = [...]struct{ identity, empty float64 }{
-	Sum: {math.Float64frombits(0x8000000000000000), math.Float64frombits(0x0)},
+	MaxOf: {math.Float64frombits(0x7ff8000000000000), math.Float64frombits(0x7ff8000000000000)},
+	MinOf: {math.Float64frombits(0x7ff8000000000000), math.Float64frombits(0x7ff8000000000000)},
+	Sum:   {math.Float64frombits(0x8000000000000000), math.Float64frombits(0x0)},
 }
 
 // foldRows turns each ir.FoldRows rows of x into one of dst.
 func foldRows[T num.Float](op Operation, dst, x []T) {
 	switch {
+	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:
+		dispatch.MaxOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+	case op == MaxOf && unsafe.Sizeof(x[0]) == 8:
+		dispatch.MaxOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
+	case op == MinOf && unsafe.Sizeof(x[0]) == 4:
+		dispatch.MinOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+	case op == MinOf && unsafe.Sizeof(x[0]) == 8:
+		dispatch.MinOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
 	case op == Sum && unsafe.Sizeof(x[0]) == 4:
 		dispatch.SumF32Rows(operand.As[float32](dst), operand.As[float32](x))
 	case op == Sum && unsafe.Sizeof(x[0]) == 8:
@@ -35,6 +52,14 @@ func foldRows[T num.Float](op Operation, dst, x []T) {
 // foldColumns combines the elements of one row.
 func foldColumns[T num.Float](op Operation, row []T) (result T) {
 	switch {
+	case op == MaxOf && unsafe.Sizeof(row[0]) == 4:
+		result = T(portable.MaxOfF32Columns(operand.As[float32](row)))
+	case op == MaxOf && unsafe.Sizeof(row[0]) == 8:
+		result = T(portable.MaxOfF64Columns(operand.As[float64](row)))
+	case op == MinOf && unsafe.Sizeof(row[0]) == 4:
+		result = T(portable.MinOfF32Columns(operand.As[float32](row)))
+	case op == MinOf && unsafe.Sizeof(row[0]) == 8:
+		result = T(portable.MinOfF64Columns(operand.As[float64](row)))
 	case op == Sum && unsafe.Sizeof(row[0]) == 4:
 		result = T(portable.SumF32Columns(operand.As[float32](row)))
 	case op == Sum && unsafe.Sizeof(row[0]) == 8:

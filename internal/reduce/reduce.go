@@ -1,10 +1,15 @@
 // Package reduce combines the elements of a slice, in the one order that every back end keeps:
 // rows of 16 elements in neighbouring pairs, level by level, and then the columns likewise.
+//
+// A run of rows whose length is a power of two, and which starts at a multiple of that length,
+// is a subtree. So tiles, threads and GPU blocks can each reduce one to a row, and the rows be reduced in turn.
 package reduce
 
 import (
 	"math"
+	"unsafe"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -20,56 +25,60 @@ type Operation uint8
 
 // Of reduces x.
 func Of[T num.Float](op Operation, x []T) T {
+	if len(x) <= group {
+		var rest [group]T
+		return finish(op, rest[:copy(rest[:], x)])
+	}
+	w := borrow()
+	defer w.release()
+	return treeOf[T](w, 0, op).Of(x)
+}
+
+// finish reduces the few rows in x, and overwrites them. It needs room for whole groups.
+func finish[T num.Float](op Operation, x []T) T {
 	if len(x) == 0 {
-		return T(constants[op].empty)
+		return canonical(T(constants[op].empty))
 	}
-	var row [columns]T
-	toRow(op, row[:], x)
-	if result := foldColumns(op, row[:]); result == result {
-		return result
-	}
-	return T(math.Float64frombits(0x7FF8 << 48))
+	return canonical(foldColumns(op, toRow(op, x)))
 }
 
-// toRow reduces x to one row. A run of rows whose length is a power of two, and
-// which starts at a multiple of that length, is a subtree: so it can be reduced apart.
-func toRow[T num.Float](op Operation, row, x []T) {
-	const direct = group * rows * rows
+func canonical[T num.Float](x T) T {
+	if x != x {
+		return T(math.Float64frombits(0x7FF8 << 48))
+	}
+	return x
+}
+
+// toRow is finish, short of the columns.
+func toRow[T num.Float](op Operation, x []T) []T {
+	for len(x) > columns {
+		x = padded(op, x, group)
+		foldRows(op, x[:len(x)/rows], x)
+		x = x[:len(x)/rows]
+	}
+	return padded(op, x, columns)
+}
+
+// padded extends x with the identity to a multiple of unit, which is a power of two.
+func padded[T num.Float](op Operation, x []T, unit int) []T {
+	whole := x[:(len(x)+unit-1)&-unit]
 	switch {
-	case len(x) == group:
-		foldRows(op, row, x)
-		return
-	case group < len(x) && len(x) <= direct:
-		throughRows(op, row, x)
-		return
+	case len(whole) == len(x):
+	case unsafe.Sizeof(x[0]) == 4:
+		copy(operand.As[float32](whole[len(x):]), identities32[op][:])
+	default:
+		copy(operand.As[float64](whole[len(x):]), identities64[op][:])
 	}
-	var parts [group]T
-	used := 0
-	if len(x) < group {
-		used = copy(parts[:], x)
-	} else {
-		size := direct
-		for size < (len(x)+rows-1)/rows {
-			size *= rows
-		}
-		for ; len(x) > 0; x, used = x[min(size, len(x)):], used+columns {
-			toRow(op, parts[used:used+columns], x[:min(size, len(x))])
-		}
-	}
-	for identity := T(constants[op].identity); used < group; used++ {
-		parts[used] = identity
-	}
-	foldRows(op, row, parts[:])
+	return whole
 }
 
-// throughRows reduces each group of x to a row, and then those rows.
-func throughRows[T num.Float](op Operation, row, x []T) {
-	var parts [group * rows]T
-	used := len(x) / group * columns
-	foldRows(op, parts[:used], x[:used*rows])
-	if rest := x[used*rows:]; len(rest) > 0 {
-		toRow(op, parts[used:used+columns], rest)
-		used += columns
+var identities32, identities64 = identities[float32](), identities[float64]()
+
+func identities[T num.Float]() (groups [len(constants)][group]T) {
+	for op := range groups {
+		for i := range group {
+			groups[op][i] = T(constants[op].identity)
+		}
 	}
-	toRow(op, row, parts[:used])
+	return groups
 }

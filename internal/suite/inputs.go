@@ -21,7 +21,11 @@ func (k Kernel) Cases(draw Draw, r *rand.Rand, n int) []Case {
 	for i, p := range k.Inputs() {
 		for range p.Elem.Parts() {
 			for j := range cases {
-				cases[j] = append(cases[j], draw(k, r, p.Elem, i))
+				if p.Scalar && j%scalarRun > 0 {
+					cases[j] = append(cases[j], cases[j-1][len(cases[j])])
+				} else {
+					cases[j] = append(cases[j], draw(k, r, p.Elem, i))
+				}
 			}
 		}
 	}

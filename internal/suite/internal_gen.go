@@ -8,6 +8,9 @@ import (
 )
 
 func init() {
+	entries["AndBool"] = entry{
+		vector: func(a []Slice) { dispatch.AndBool(View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2])) },
+	}
 	entries["ConvertToOddF32F64"] = entry{
 		vector: func(a []Slice) { dispatch.ConvertToOddF32F64(View[float32](a[0]), View[float64](a[1])) },
 	}
@@ -23,14 +26,38 @@ func init() {
 	entries["ConvertToOddF64U64"] = entry{
 		vector: func(a []Slice) { dispatch.ConvertToOddF64U64(View[float64](a[0]), View[uint64](a[1])) },
 	}
+	entries["EqualF32"] = entry{
+		vector: func(a []Slice) { dispatch.EqualF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+	}
+	entries["EqualF64"] = entry{
+		vector: func(a []Slice) { dispatch.EqualF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
+	}
 	entries["ExchangeC64"] = entry{
 		vector: func(a []Slice) { dispatch.ExchangeC64(View[complex64](a[0]), View[complex64](a[1])) },
 	}
 	entries["ExchangeC128"] = entry{
 		vector: func(a []Slice) { dispatch.ExchangeC128(View[complex128](a[0]), View[complex128](a[1])) },
 	}
+	entries["FillF32"] = entry{
+		vector: func(a []Slice) { dispatch.FillF32(View[float32](a[0]), View[float32](a[1])[0]) },
+	}
+	entries["FillF64"] = entry{
+		vector: func(a []Slice) { dispatch.FillF64(View[float64](a[0]), View[float64](a[1])[0]) },
+	}
 	entries["GrowF64"] = entry{
 		vector: func(a []Slice) { dispatch.GrowF64(View[float64](a[0]), View[float64](a[1])) },
+	}
+	entries["LessF32"] = entry{
+		vector: func(a []Slice) { dispatch.LessF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+	}
+	entries["LessF64"] = entry{
+		vector: func(a []Slice) { dispatch.LessF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
+	}
+	entries["LessEqF32"] = entry{
+		vector: func(a []Slice) { dispatch.LessEqF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+	}
+	entries["LessEqF64"] = entry{
+		vector: func(a []Slice) { dispatch.LessEqF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
 	}
 	entries["NarrowF16ToNearestEven"] = entry{
 		vector: func(a []Slice) { dispatch.NarrowF16ToNearestEven(View[num.Float16](a[0]), View[float32](a[1])) },
@@ -76,6 +103,12 @@ func init() {
 			dispatch.NarrowChecked1BF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
 		},
 	}
+	entries["NotBool"] = entry{
+		vector: func(a []Slice) { dispatch.NotBool(View[bool](a[0]), View[num.Class](a[1])) },
+	}
+	entries["OrBool"] = entry{
+		vector: func(a []Slice) { dispatch.OrBool(View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2])) },
+	}
 	entries["ProbeF32"] = entry{
 		vector: func(a []Slice) {
 			dispatch.ProbeF32(View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]))
@@ -86,8 +119,36 @@ func init() {
 			dispatch.ProbeF64(View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]))
 		},
 	}
+	entries["SelectF32"] = entry{
+		vector: func(a []Slice) {
+			dispatch.SelectF32(View[float32](a[0]), View[num.Class](a[1]), View[float32](a[2]), View[float32](a[3]))
+		},
+	}
+	entries["SelectF64"] = entry{
+		vector: func(a []Slice) {
+			dispatch.SelectF64(View[float64](a[0]), View[num.Class](a[1]), View[float64](a[2]), View[float64](a[3]))
+		},
+	}
 	entries["ShrinkF64"] = entry{
 		vector: func(a []Slice) { dispatch.ShrinkF64(View[float64](a[0]), View[float64](a[1])) },
+	}
+	entries["SplitRootF64"] = entry{
+		vector: func(a []Slice) {
+			dispatch.SplitRootF64(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]), View[float64](a[5]))
+		},
+	}
+	entries["SplitSquareF64"] = entry{
+		vector: func(a []Slice) {
+			dispatch.SplitSquareF64(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4])[0])
+		},
+	}
+	entries["WideRootF32"] = entry{
+		vector: func(a []Slice) {
+			dispatch.WideRootF32(View[float32](a[0]), View[float32](a[1]), View[float64](a[2]), View[float32](a[3]))
+		},
+	}
+	entries["WideSquareF32"] = entry{
+		vector: func(a []Slice) { dispatch.WideSquareF32(View[float64](a[0]), View[float32](a[1])) },
 	}
 	entries["WidenF16"] = entry{
 		vector: func(a []Slice) { dispatch.WidenF16(View[float32](a[0]), View[num.Float16](a[1])) },

@@ -7,6 +7,36 @@ import (
 )
 
 func init() {
+	entries["DotF32"] = entry{
+		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Dot(View[float32](a[1]), View[float32](a[2])) },
+	}
+	entries["DotF64"] = entry{
+		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Dot(View[float64](a[1]), View[float64](a[2])) },
+	}
+	entries["MaxOfF32Rows"] = entry{
+		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.MaxOf(View[float32](a[1])) },
+	}
+	entries["MaxOfF64Rows"] = entry{
+		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.MaxOf(View[float64](a[1])) },
+	}
+	entries["MinOfF32Rows"] = entry{
+		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.MinOf(View[float32](a[1])) },
+	}
+	entries["MinOfF64Rows"] = entry{
+		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.MinOf(View[float64](a[1])) },
+	}
+	entries["NormF32"] = entry{
+		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Norm(View[float32](a[1])) },
+	}
+	entries["NormF64"] = entry{
+		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Norm(View[float64](a[1])) },
+	}
+	entries["RnormF32"] = entry{
+		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Rnorm(View[float32](a[1])) },
+	}
+	entries["RnormF64"] = entry{
+		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Rnorm(View[float64](a[1])) },
+	}
 	entries["SumF32Rows"] = entry{
 		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Sum(View[float32](a[1])) },
 	}

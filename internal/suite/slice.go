@@ -58,6 +58,8 @@ func (s Slice) sized(size, i int) uint64 {
 
 func (s Slice) setPart(i int, bits uint64) {
 	switch s.Elem.PartSize() {
+	case 1:
+		s.Bytes[i] = byte(bits)
 	case 2:
 		binary.NativeEndian.PutUint16(s.Bytes[2*i:], uint16(bits))
 	case 4:
@@ -66,6 +68,12 @@ func (s Slice) setPart(i int, bits uint64) {
 		binary.NativeEndian.PutUint64(s.Bytes[8*i:], bits)
 	}
 }
+
+// At returns the bits of element i, which must have one part.
+func (s Slice) At(i int) uint64 { return s.part(i) }
+
+// Set is the inverse of [Slice.At].
+func (s Slice) Set(i int, bits uint64) { s.setPart(i, bits) }
 
 // ReadBits sets bits to those of the first parts.
 func (s Slice) ReadBits(bits []uint64) {

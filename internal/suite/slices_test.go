@@ -104,7 +104,7 @@ func TestBadSlices(t *testing.T) {
 			}()
 			k.Vector(args)
 		}
-		for i := range k.Params {
+		for i := range k.Slices() {
 			refused("lengths differ", func(args []Slice) { args[i] = args[i].Cut(0, n-1) })
 			for out := range min(i, len(k.Outputs())) {
 				for _, shift := range []int{-16, 16, 0} {

@@ -18,7 +18,14 @@ func (m *machine) element(n *ir.Node) (at string, bytes int) {
 func (m *machine) load(n *ir.Node) vector.Inst {
 	at, bytes := m.element(n)
 	return vector.Inst{Emit: func(o vector.Operands) {
+		if m.kernel.Params[n.Param].Scalar {
+			m.emit(fmt.Sprintf("VLD1R %s, [V%d.%s]", at, o.Def.Index, ir.ByWidth(n.Width, "S4", "D2")))
+			return
+		}
 		m.emit(sizedMoves[bytes] + " " + at + ", " + m.operand(o.Def))
+		if m.kernel.Params[n.Param].Elem.Size() == 1 {
+			m.emit(fmt.Sprintf("VUXTL V%[1]d.B8, V%[1]d.H8", o.Def.Index))
+		}
 		if bytes < 16 {
 			extend := map[ir.Elem]string{ir.Int32: "sxtl", ir.Int16: "sxtl.h"}[m.kernel.Params[n.Param].Elem]
 			m.word(cmp.Or(extend, "uxtl.h"), n.Width, 0, o.Def, o.Def)

@@ -147,7 +147,7 @@ func (c *compiler) prefetch(p *program, elements int) {
 }
 
 func (c *compiler) advance(elements int) {
-	for i, p := range c.kernel.Params {
+	for i, p := range c.kernel.Slices() {
 		bytes := elements * p.Elem.Size()
 		if c.kernel.Rows > 0 && !p.Output {
 			bytes *= c.kernel.Rows

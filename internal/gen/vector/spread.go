@@ -110,6 +110,8 @@ func (s *spreader) spread(n *ir.Node) []*ir.Node {
 			return s.pair(n, i)
 		case n.Op == ir.OpLoad && interleaved:
 			return like(OpUnzip, part, like(n.Op, 2*i*lanes), like(n.Op, (2*i+1)*lanes))
+		case n.Op == ir.OpLoad && s.kernel.Params[n.Param].Scalar:
+			return like(n.Op, 0) // one broadcast serves every vector
 		case n.Op == ir.OpLoad:
 			return like(n.Op, part+i*lanes)
 		case n.Op == ir.OpStore && interleaved:

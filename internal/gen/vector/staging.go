@@ -25,7 +25,7 @@ func (c *compiler) stageInputs() {
 	// Loading a vector that was stored in pieces stalls, so a masked load is better.
 	loader, masked := m.(WordLoader)
 	masked = masked && !slices.ContainsFunc(c.kernel.Inputs(), func(p ir.Param) bool { return p.Elem.Size() < 4 })
-	for i, p := range c.kernel.Params {
+	for i, p := range c.kernel.Slices() {
 		if p.Output {
 			m.Store(Address{Frame, 8 * i}, Pointer+Scalar(i))
 			continue
@@ -42,7 +42,7 @@ func (c *compiler) stageInputs() {
 		m.Offset(Index, Count, 0)
 		c.copyStaged(false)
 	}
-	for i := range c.kernel.Params {
+	for i := range c.kernel.Slices() {
 		m.Offset(Pointer+Scalar(i), Frame, c.stagingOffset(i))
 	}
 }
@@ -60,7 +60,7 @@ func (c *compiler) copyStaged(outputs bool) {
 	again := c.newLabel("copy")
 	c.machine.Label(again)
 	c.machine.Offset(Index, Index, -1)
-	for i, p := range c.kernel.Params {
+	for i, p := range c.kernel.Slices() {
 		slice, staged := Address{Base: Pointer + Scalar(i)}, Address{Frame, c.stagingOffset(i)}
 		switch {
 		case p.Output && outputs:

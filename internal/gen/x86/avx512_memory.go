@@ -48,6 +48,8 @@ func (m *machine) resizingMove(n *ir.Node) string {
 	letters := map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}
 	lane, stored := letters[n.Width.Bytes()], letters[vector.StoredSize(m.kernel, n)]
 	switch {
+	case m.kernel.Params[n.Param].Scalar:
+		return "VBROADCAST" + ir.ByWidth(n.Width, "SS", "SD")
 	case lane == stored:
 		return spell("VMOVU#", n.Width)
 	case n.Op == ir.OpLoad && m.kernel.Params[n.Param].Elem.Signed():

@@ -94,10 +94,29 @@ func place[T gpu.Element](c *Call, i int) gpu.Array[T] {
 	return gpu.Host(s)
 }
 
-func reduction[T num.Float](c *Call, reduce func(*gpu.Device, gpu.Array[T]) (T, error)) func() error {
-	x := place[T](c, 1)
+// withScalar calls f once for each run of elements that share the scalar.
+func withScalar[T num.Float](c *Call, f func(dev *gpu.Device, dst, x gpu.Array[T], scalar T) error) func() error {
+	arrays, scalars := []gpu.Array[T]{place[T](c, 0), place[T](c, 1)}, suite.View[T](c.args[2])
+	part := func(arg, i, j int) gpu.Array[T] {
+		if b, resident := arrays[arg].(*gpu.Buffer[T]); resident {
+			return b.Slice(i, j)
+		}
+		return gpu.Host(suite.View[T](c.args[arg])[i:j])
+	}
 	return func() (err error) {
-		suite.View[T](c.args[0])[0], err = reduce(c.device, x)
+		if len(scalars) == 1 {
+			return f(c.device, arrays[0], arrays[1], scalars[0])
+		}
+		for i, j := range c.args[2].Runs {
+			err = errors.Join(err, f(c.device, part(0, i, j), part(1, i, j), scalars[i]))
+		}
+		return err
+	}
+}
+
+func reduction[T num.Float](c *Call, reduce func() (T, error)) func() error {
+	return func() (err error) {
+		suite.View[T](c.args[0])[0], err = reduce()
 		return err
 	}
 }

@@ -7,10 +7,54 @@ import (
 )
 
 func init() {
+	binders["DotF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		y := place[float32](c, 2)
+		return reduction(c, func() (float32, error) { return gpu.Dot(c.device, x, y) })
+	}
+	binders["DotF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		y := place[float64](c, 2)
+		return reduction(c, func() (float64, error) { return gpu.Dot(c.device, x, y) })
+	}
+	binders["MaxOfF32Rows"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.MaxOf(c.device, x) })
+	}
+	binders["MaxOfF64Rows"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.MaxOf(c.device, x) })
+	}
+	binders["MinOfF32Rows"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.MinOf(c.device, x) })
+	}
+	binders["MinOfF64Rows"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.MinOf(c.device, x) })
+	}
+	binders["NormF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.Norm(c.device, x) })
+	}
+	binders["NormF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.Norm(c.device, x) })
+	}
+	binders["RnormF32"] = func(c *Call) func() error {
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.Rnorm(c.device, x) })
+	}
+	binders["RnormF64"] = func(c *Call) func() error {
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.Rnorm(c.device, x) })
+	}
 	binders["SumF32Rows"] = func(c *Call) func() error {
-		return reduction(c, gpu.Sum[float32])
+		x := place[float32](c, 1)
+		return reduction(c, func() (float32, error) { return gpu.Sum(c.device, x) })
 	}
 	binders["SumF64Rows"] = func(c *Call) func() error {
-		return reduction(c, gpu.Sum[float64])
+		x := place[float64](c, 1)
+		return reduction(c, func() (float64, error) { return gpu.Sum(c.device, x) })
 	}
 }

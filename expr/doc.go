@@ -1,0 +1,27 @@
+// Package expr computes whole formulas over slices, in one pass and on all cores.
+//
+// A formula is a Go function that declares inputs, applies the functions of this package
+// to them, and names its outputs. [Compile] turns it into a [Program]:
+//
+//	softmax := expr.MustCompile(func(f *expr.Formula) {
+//		x := expr.Input[float32](f, "x")
+//		e := expr.Exp(expr.Sub(x, expr.MaxOf(x)))
+//		f.Output("p", expr.Div(e, expr.Sum(e)))
+//	})
+//	err := softmax.Run(ctx, expr.Slice("x", x), expr.Slice("p", p), expr.RowLength(1024))
+//
+// The results have exactly the bits of the same steps made as separate calls of package vecmath,
+// which states each function's error and special cases. Package gpu runs the same Program on a GPU.
+//
+// # Types
+//
+// Every [Value] has an element type, and nothing is converted unasked: use [To] or [Convert].
+// A Go constant takes the type of the operands beside it. It, or a [Parameter], may stand for
+// any operand, so Add serves for vecmath's AddScalar. There are no complex values.
+//
+// # Rows
+//
+// A run sees its elements as rows of [RowLength] columns, or else as one row. A reduction such as
+// [Sum] gives one value for each row, which later steps can use beside that row's elements.
+// An input may have one value for each element ([Input]), row ([RowInput]) or column ([ColumnInput]).
+package expr

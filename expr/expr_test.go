@@ -1,0 +1,309 @@
+package expr_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	. "github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/suite/random"
+	"github.com/devmath-go/devmath/num"
+	"github.com/devmath-go/devmath/vecmath"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func withProcs(t *testing.T, n int) {
+	old := runtime.GOMAXPROCS(n)
+	t.Cleanup(func() { runtime.GOMAXPROCS(old) })
+}
+
+func ramp(n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		x[i] = float32(i%1009)/100 - 5
+	}
+	return x
+}
+
+var softmax = MustCompile(func(f *Formula) {
+	x := Input[float32](f, "x")
+	e := Exp(Sub(x, MaxOf(x)))
+	f.Output("y", Div(e, Sum(e)))
+})
+
+func TestRandomFormulas(t *testing.T) {
+	withProcs(t, 3)
+	// Between them: rows shorter and longer than a tile, and long rows that are shared out whole and in parts.
+	small := [][2]int{{1, 1}, {700, 3}, {9, 131}, {9, 384}, {5, 1024}, {3, 1152}, {2, 5000}}
+	large := [][2]int{{150, 777}, {1, 140_001}, {2, 66_000}, {12, 33_000}}
+	for seed := range uint64(32) {
+		f := random.New(seed)
+		sizes := small
+		if seed < 12 {
+			sizes = append(sizes, large[seed%4])
+		}
+		for _, size := range sizes {
+			trial := f.Trial(random.Matrix{Rows: size[0], Columns: size[1]})
+			for i, cores := range []int{1, 1, 2, 3} {
+				args, verify := trial.Arguments(i%2 == 1)
+				level := isa.Active
+				if size[0]*size[1] < 5000 {
+					level = isa.Available()[i%len(isa.Available())]
+				}
+				suite.On(level, func() { check(t, f.Program.Run(t.Context(), append(args, Cores(cores))...)) })
+				check(t, verify())
+			}
+		}
+	}
+}
+
+func TestConcurrentRuns(t *testing.T) {
+	f := random.New(1)
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			trial := f.Trial(random.Matrix{Rows: 1 + i, Columns: 20_000 >> i})
+			for range 5 {
+				args, verify := trial.Arguments(true)
+				if err := errors.Join(f.Program.Run(t.Context(), args...), verify()); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestNoElements(t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		x := Input[float64](f, "x")
+		f.Output("y", Div(x, Sum(x)))
+		f.Output("sum", Add(Sum(x), Norm(x)))
+		f.Output("max", MaxOf(x))
+	})
+	none, sum, largest := []float64(nil), []float64{1}, []float64{1}
+	check(t, p.Run(t.Context(), Slice("x", none), Slice("y", none), Slice("sum", none), Slice("max", none), RowLength(5)))
+	check(t, p.Run(t.Context(), Slice("x", none), Slice("y", none), Slice("sum", sum), Slice("max", largest)))
+	if sum[0] != 0 || !math.IsNaN(largest[0]) {
+		t.Errorf("sum %v and maximum %v", sum, largest)
+	}
+}
+
+func TestSwapInPlace(t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		f.Output("b", Input[int16](f, "x"))
+		f.Output("a", Input[int16](f, "y"))
+	})
+	x, y := []int16{1, 2}, []int16{3, 4}
+	if check(t, p.Run(t.Context(), Slice("x", x), Slice("y", y), Slice("a", x), Slice("b", y))); !slices.Equal(append(x, y...), []int16{3, 4, 1, 2}) {
+		t.Error(x, y)
+	}
+}
+
+func TestIntegerOperands(t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		n := IntMax(Input[int32](f, "n"), -2)
+		f.Output("power", Pown(Constant[float64](f, 2), n))
+		f.Output("nan", NaN[float32](To[uint64](Ldexp(To[float32](n), 4))))
+	})
+	power, nan := make([]float64, 2), make([]float32, 2)
+	check(t, p.Run(t.Context(), Slice("n", []int32{-7, 3}), Slice("power", power), Slice("nan", nan)))
+	if power[0] != 0.25 || power[1] != 8 || math.Float32bits(nan[1]) != 0x7FC00030 {
+		t.Errorf("%v and %x", power, math.Float32bits(nan[1]))
+	}
+}
+
+func TestMap(t *testing.T) {
+	x := ramp(300_000)
+	got, want := make([]float32, len(x)), make([]float32, len(x))
+	vecmath.Exp(want, x)
+	vecmath.Pow(want, want, x)
+	if check(t, errors.Join(Map(t.Context(), Exp, got, x), Map2(t.Context(), Pow, got, got, x))); !slices.Equal(got, want) {
+		t.Error("wrong results")
+	}
+}
+
+// testing.AllocsPerRun would keep to one core.
+func TestNoAllocationOnceWarm(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector makes pools forget")
+	}
+	withProcs(t, 2)
+	x, y, ctx := ramp(1<<20), make([]float32, 1<<20), t.Context()
+	for _, columns := range []int{16, 4096, 1 << 17, 1 << 20} {
+		fewest := uint64(math.MaxUint64)
+		// The runtime takes some dozens of goroutines to fill its own free lists.
+		for run := 0; run < 200 && fewest > 0; run++ {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			err := softmax.Run(ctx, Slice("x", x), Slice("y", y), RowLength(columns))
+			runtime.ReadMemStats(&after)
+			check(t, err)
+			if fewest = min(fewest, after.Mallocs-before.Mallocs); after.TotalAlloc-before.TotalAlloc > 1<<20 {
+				t.Errorf("rows of %d: a run took %d bytes", columns, after.TotalAlloc-before.TotalAlloc)
+			}
+		}
+		if fewest > 0 {
+			t.Errorf("rows of %d: %d allocations", columns, fewest)
+		}
+	}
+}
+
+// An expiring context is cancelled once it has been asked so many times.
+type expiring struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (e *expiring) Err() error {
+	if e.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancel(t *testing.T) {
+	x := ramp(1 << 23)
+	for _, columns := range []int{256, 1 << 18, len(x)} {
+		for _, asked := range []int64{0, 4} {
+			ctx, y, want := &expiring{Context: t.Context()}, make([]float32, len(x)), make([]float32, len(x))
+			ctx.left.Store(asked)
+			if err := softmax.Run(ctx, Slice("x", x), Slice("y", y), RowLength(columns)); !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v", err)
+			}
+			check(t, softmax.Run(t.Context(), Slice("x", x), Slice("y", want), RowLength(columns)))
+			for i := range y {
+				if y[i] != 0 && (y[i] != want[i] || i > int(asked)*len(x)/16) {
+					t.Fatalf("rows of %d: element %d is %v after a cancellation", columns, i, y[i])
+				}
+			}
+		}
+	}
+}
+
+// Work is counted in bytes allocated, which every part of the compiler does in proportion.
+func TestLongFormula(t *testing.T) {
+	compile := func(steps int) (*Program, uint64) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		p := MustCompile(func(f *Formula) {
+			x := Input[float32](f, "x")
+			for i := range steps / 4 {
+				x = Add(Sub(x, MinOf(x)), Constant[float32](f, float64(i)))
+			}
+			f.Output("y", x)
+		})
+		runtime.ReadMemStats(&after)
+		return p, after.TotalAlloc - before.TotalAlloc
+	}
+	compile(4)
+	_, short := compile(1000)
+	p, long := compile(10_000)
+	if long > 20*short {
+		t.Errorf("ten times the steps take %d bytes, not %d", long, short)
+	}
+	x := []float32{5, 7}
+	if check(t, p.Run(t.Context(), Slice("x", x), Slice("y", x))); x[0] != 2499 || x[1] != 2501 {
+		t.Error(x)
+	}
+}
+
+func TestFaultyFormulas(t *testing.T) {
+	var foreign Value
+	MustCompile(func(f *Formula) {
+		foreign = Input[float32](f, "x")
+		f.Output("y", foreign)
+	})
+	for cause, write := range map[string]func(f *Formula, x Value) Value{
+		"Add: operand 2 is float64, but must be float32": func(f *Formula, x Value) Value { return Add(x, To[float64](x)) },
+		"Select: operand 1 is float32, but must be bool": func(f *Formula, x Value) Value { return Select(x, x, 0) },
+		"Sum is not defined for num.BFloat16":            func(f *Formula, x Value) Value { return Sum(To[num.BFloat16](x)) },
+		"Convert is not defined for int64 and int32":     func(f *Formula, x Value) Value { return To[int64](Ilogb(x)) },
+		"Sum: its operand does not vary along a row":     func(f *Formula, x Value) Value { return Sum(Sum(x)) },
+		"Pown: the constant 0.5 must be a whole number":  func(f *Formula, x Value) Value { return Pown(x, 0.5) },
+		"IntMax: the constant -1 must be a whole number": func(f *Formula, x Value) Value { return IntMax(To[uint64](x), -1) },
+		"Mul: every operand is a constant":               func(f *Formula, x Value) Value { return Mul(1, 2) },
+		"Select: nothing gives the result a type":        func(f *Formula, x Value) Value { return Select(IsNaN(x), 1, 0) },
+		"AddRounded: unknown rounding mode 9":            func(f *Formula, x Value) Value { return AddRounded(x, x, 9) },
+		"Exp: a Value was never set":                     func(f *Formula, x Value) Value { return Exp(Value{}) },
+		"Add: a Value belongs to another formula":        func(f *Formula, x Value) Value { return Add(x, foreign) },
+		"Exp: the formula is not being compiled":         func(f *Formula, x Value) Value { return Exp(foreign) },
+		`the name "x" is declared twice`:                 func(f *Formula, x Value) Value { return Input[float32](f, "x") },
+		"output y depends on no slice":                   func(f *Formula, x Value) Value { return Parameter[float32](f, "c") },
+	} {
+		_, err := Compile(func(f *Formula) { f.Output("y", write(f, Input[float32](f, "x"))) })
+		if err == nil || !strings.Contains(err.Error(), cause) || !strings.HasPrefix(err.Error(), "expr.Compile: expr_test.go:") {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+	for cause, write := range map[string]func(*Formula){
+		"is nil": nil, "no output": func(*Formula) {},
+		"a value for each element": func(f *Formula) { f.Output("y", RowInput[float32](f, "x")) },
+	} {
+		if _, err := Compile(write); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
+func TestFaultyRuns(t *testing.T) {
+	p := MustCompile(func(f *Formula) {
+		x := FMA(Input[float32](f, "x"), ColumnInput[float32](f, "w"), Parameter[float32](f, "c"))
+		f.Output("y", x)
+		f.Output("sum", Sum(x))
+	})
+	memory := make([]float32, 20)
+	x, y, w, sum := memory[:6], memory[6:12], memory[12:15], memory[15:17]
+	good := []Arg{Slice("x", x), Slice("y", y), Slice("w", w), Slice("sum", sum), Scalar("c", float32(1)), RowLength(3), Cores(1)}
+	for _, c := range []struct {
+		replaced int
+		by       Arg
+		cause    string
+	}{
+		{0, Cores(1), "x is not given"},
+		{6, Slice("x", x), "x is given twice"},
+		{6, Slice("z", x), `nothing named "z"`},
+		{6, Arg{}, "the zero Arg"},
+		{6, Cores(0), "cores is 0"},
+		{4, Scalar("c", 1.0), "c is float32 in the formula, but is given as float64"},
+		{4, Slice("c", x), "c is a parameter"},
+		{0, Scalar("x", float32(1)), "x needs a slice"},
+		{1, Slice("y", y[1:]), "lengths differ: x has 6 elements and y has 5"},
+		{2, Slice("w", x), "w has 6 elements, but needs one for each column, of which there are 3"},
+		{3, Slice("sum", sum[1:]), "sum has 1 elements, but needs one for each row, of which there are 2"},
+		{5, RowLength(4), "no whole number of rows of 4"},
+		{5, RowLength(0), "row length is 0"},
+		{1, Slice("y", memory[1:7]), "y overlaps x"},
+		{3, Slice("sum", w[1:]), "sum overlaps w"},
+		{3, Slice("sum", y[4:]), "the outputs y and sum overlap"},
+	} {
+		args := slices.Clone(good)
+		args[c.replaced] = c.by
+		if err := p.Run(t.Context(), args...); err == nil || !strings.Contains(err.Error(), c.cause) || slices.Max(memory) != 0 {
+			t.Errorf("got %v and %v, want %q", err, memory, c.cause)
+		}
+	}
+	for _, unmade := range []*Program{nil, {}} {
+		if err := unmade.Run(t.Context(), good...); err == nil || !strings.Contains(err.Error(), "never compiled") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if check(t, p.Run(t.Context(), good...)); sum[1] != 3 {
+		t.Error(sum)
+	}
+}

@@ -1,0 +1,122 @@
+package gpu
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+	"sync"
+	"time"
+	"weak"
+
+	"github.com/devmath-go/devmath/internal/cpu"
+)
+
+// What an NVIDIA H100 takes. These decide only when the GPU is worth measuring.
+const (
+	launchTime     = 10 * time.Microsecond
+	compileTime    = 100 * time.Millisecond
+	notWorthTiming = launchTime / 4 // by a rough estimate of the CPU's time
+)
+
+// A workload is the runs that should take about the same time for each element.
+type workload struct {
+	program                   weak.Pointer[cpu.Program]
+	elements, columns, pinned int // as sizeClass gives them
+	cores                     int
+}
+
+// sizeClass keeps the two highest bits.
+func sizeClass(n int) int {
+	dropped := max(bits.Len(uint(n))-2, 0)
+	return n >> dropped << dropped
+}
+
+// costs holds the history of each workload.
+type costs struct {
+	mutex     sync.Mutex
+	histories map[workload]*history
+	sweepAt   int // the size at which those of collected programs are next dropped
+}
+
+func (c *costs) of(r *cpu.Run, pinnedBytes int) *history {
+	key := workload{weak.Make(r.Program), sizeClass(r.Rows * r.Columns), sizeClass(r.Columns), sizeClass(pinnedBytes), r.Cores}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.histories == nil {
+		c.histories = map[workload]*history{}
+	}
+	if len(c.histories) > c.sweepAt {
+		maps.DeleteFunc(c.histories, func(w workload, _ *history) bool { return w.program.Value() == nil })
+		c.sweepAt = 2*len(c.histories) + 64
+	}
+	if c.histories[key] == nil {
+		c.histories[key] = &history{}
+	}
+	return c.histories[key]
+}
+
+// samples is how many recent runs a side is judged by. The best counts, as a first one is always slow.
+const samples = 3
+
+type history struct {
+	mutex sync.Mutex
+	sides [GPU + 1]struct {
+		recent [samples]float64 // nanoseconds an element
+		runs   int
+		idle   time.Duration // what the other side has taken since this one ran
+	}
+}
+
+func (h *history) expected(s Side, n int) time.Duration {
+	side := &h.sides[s]
+	if side.runs == 0 {
+		return 0
+	}
+	return time.Duration(slices.Min(side.recent[:min(side.runs, samples)]) * float64(n))
+}
+
+func (h *history) choose(n int) Choice {
+	const patience = 50 // how many times its own cost the slower side waits for another try
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	c := Choice{OnCPU: h.expected(CPU, n), OnGPU: h.expected(GPU, n)}
+	faster, slower := CPU, GPU
+	if c.OnGPU < c.OnCPU {
+		faster, slower = GPU, CPU
+	}
+	switch gpu := &h.sides[GPU]; {
+	case h.sides[CPU].runs < samples:
+		c.Side, c.Reason = CPU, Measuring
+	case c.OnCPU < launchTime:
+		c.Side, c.Reason = CPU, TooSmall
+	case gpu.runs == 0 && gpu.idle < compileTime:
+		c.Side, c.Reason = CPU, TooRare
+	case gpu.runs < samples:
+		c.Side, c.Reason = GPU, Measuring
+	case h.sides[slower].idle > patience*max(c.OnCPU, c.OnGPU):
+		c.Side, c.Reason = slower, Measuring
+	default:
+		c.Side, c.Reason = faster, Faster
+	}
+	return c
+}
+
+func (h *history) record(s Side, n int, took time.Duration) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	side := &h.sides[s]
+	side.recent[side.runs%samples] = float64(took) / float64(n)
+	side.runs++
+	side.idle = 0
+	h.sides[CPU+GPU-s].idle += took
+}
+
+// recordFailure makes the GPU look slow, so that it is left alone for a while.
+func (h *history) recordFailure(n int) {
+	h.mutex.Lock()
+	slow := 2*h.expected(CPU, n) + compileTime
+	h.mutex.Unlock()
+	for range samples {
+		h.record(GPU, n, slow)
+	}
+}

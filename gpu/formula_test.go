@@ -1,0 +1,243 @@
+package gpu_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/expr"
+	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/suite/ongpu"
+	"github.com/devmath-go/devmath/internal/suite/random"
+	"github.com/devmath-go/devmath/vecmath"
+)
+
+func reveal(a expr.Arg) formula.Arg { return formula.Reveal(formula.Opaque[formula.Arg](a)) }
+
+// relocate moves the arrays among args to the places that where gives. The result brings them back.
+func relocate(t *testing.T, dev *gpu.Device, args []expr.Arg, where func() ongpu.Place) (restore func()) {
+	var undo []func() error
+	moved := map[unsafe.Pointer]formula.Arg{}
+	for i := range args {
+		a := reveal(args[i])
+		if _, known := moved[a.Base]; !known && a.Role == formula.Array {
+			bytes := unsafe.Slice((*byte)(a.Base), a.Len*a.Size)
+			switch moved[a.Base] = a; where() {
+			case ongpu.Pinned:
+				undo = append(undo, must(gpu.Pin(dev, bytes)).Unpin)
+			case ongpu.Resident:
+				b := must(gpu.Upload(dev, bytes))
+				moved[a.Base] = reveal(gpu.Bind("", b))
+				undo = append(undo, func() error { return errors.Join(gpu.Copy(dev, gpu.Host(bytes), b), b.Free()) })
+			}
+		}
+		to := moved[a.Base]
+		a.Base, a.Offset, a.Buffer = to.Base, to.Offset, to.Buffer
+		args[i] = expr.Arg(formula.Hide(a))
+	}
+	return func() {
+		for _, step := range undo {
+			check(t, step())
+		}
+	}
+}
+
+func TestRandomFormulas(t *testing.T) {
+	dev := openReal(t, gpu.WithStaging(1<<20))
+	sizes := [][2]int{{1, 1}, {700, 3}, {1, 40_001}, {37, 500}, {9, 2049}, {3, 9000}, {2, 70_000}}
+	for seed := range uint64(14) {
+		f, r := random.New(seed), suite.Seeded(seed)
+		for _, size := range [][2]int{sizes[seed%7], sizes[(seed+3)%7]} {
+			trial := f.Trial(random.Matrix{Rows: size[0], Columns: size[1]})
+			for round := range 4 {
+				args, verify := trial.Arguments(round%2 == 1)
+				restore := relocate(t, dev, args, func() ongpu.Place { return allPlaces[max(r.IntN(3), round-1)] })
+				check(t, gpu.Run(t.Context(), dev, f.Program, args...))
+				restore()
+				check(t, verify())
+			}
+		}
+	}
+}
+
+func TestLongResidentReduction(t *testing.T) {
+	dev, x := openReal(t), ramp(4<<20+12345)
+	b := must(gpu.Upload(dev, x))
+	if got, want := must(gpu.Norm(dev, b)), vecmath.Norm(x); got != want {
+		t.Errorf("norm %v, want %v", got, want)
+	}
+	if got, want := must(gpu.Dot(dev, b, b)), vecmath.Dot(x, x); got != want {
+		t.Errorf("dot product %v, want %v", got, want)
+	}
+}
+
+func TestCompositesOfNothing(t *testing.T) {
+	dev := openReal(t)
+	none := must(gpu.Alloc[float64](dev, 0))
+	if dot, reciprocal := must(gpu.Dot(dev, none, none)), must(gpu.Rnorm(dev, none)); dot != 0 || !math.IsInf(reciprocal, 1) {
+		t.Error(dot, reciprocal)
+	}
+	if _, err := gpu.Dot(dev, none, gpu.Host([]float64{1})); err == nil || !strings.HasPrefix(err.Error(), "gpu.Dot: lengths differ") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCompileAheadOfComposites(t *testing.T) {
+	auto, w := openWatched(t)
+	dev, x := auto.Device(), gpu.Host(ramp(100))
+	check(t, gpu.Compile[float32](dev, "Norm", "AddScalar"))
+	before := w.loaded.Load()
+	must(gpu.Norm(dev, x))
+	if check(t, gpu.AddScalar(dev, x, x, 1)); w.loaded.Load() != before {
+		t.Error("a call compiled a kernel")
+	}
+}
+
+var growth = expr.MustCompile(func(f *expr.Formula) { f.Output("y", expr.Exp(expr.Input[float32](f, "x"))) })
+
+func TestFormulaRefusals(t *testing.T) {
+	dev, _ := openFake(t)
+	x := ramp(8)
+	live, freed := must(gpu.Upload(dev, x)), must(gpu.Upload(dev, x))
+	check(t, freed.Free())
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	y := expr.Slice("y", x)
+	for cause, err := range map[error]error{
+		gpu.ErrFreed:     gpu.Run(t.Context(), dev, growth, gpu.Bind("x", freed), y),
+		gpu.ErrClosed:    gpu.Run(t.Context(), nil, growth, gpu.Bind("x", live), y),
+		context.Canceled: gpu.Run(cancelled, dev, growth, gpu.Bind("x", live), y),
+	} {
+		if !errors.Is(err, cause) {
+			t.Errorf("got %v, want %v", err, cause)
+		}
+	}
+	if growth.Run(t.Context(), gpu.Bind("x", live), y) == nil || gpu.Run(t.Context(), dev, growth, gpu.Bind("x", live.Slice(0, 9)), y) == nil {
+		t.Error("ran on the CPU with a buffer, or with a bad slice of one")
+	}
+	if !slices.Equal(x, ramp(8)) {
+		t.Error("a refused run wrote")
+	}
+}
+
+// A watched device counts its kernels, and reports a failure after so many waits.
+type watched struct {
+	driver.Device
+	waitsLeft, loaded atomic.Int64
+}
+
+func (w *watched) Wait(s driver.Stream) error {
+	if err := w.Device.Wait(s); err != nil || w.waitsLeft.Add(-1) >= 0 {
+		return err
+	}
+	return gpu.ErrOutOfMemory
+}
+
+func (w *watched) Compile(s device.Source) (driver.Function, error) {
+	w.loaded.Add(1)
+	return w.Device.Compile(s)
+}
+
+func (w *watched) Unload(f driver.Function) error {
+	w.loaded.Add(-1)
+	return w.Device.Unload(f)
+}
+
+func openWatched(t *testing.T) (*gpu.Auto, *watched) {
+	openReal(t)
+	w := &watched{Device: must(must(driver.Devices())[0].Open())}
+	w.waitsLeft.Store(1 << 40)
+	gpu.UseFakeDevices(t, w)
+	auto := gpu.OpenAuto(gpu.WithStaging(1 << 20))
+	t.Cleanup(func() { check(t, auto.Close()) })
+	return auto, w
+}
+
+// Each wait of a run in place fails in turn, after its piece was computed.
+func TestAutoResumesOnCPU(t *testing.T) {
+	auto, w := openWatched(t)
+	f := random.New(1)
+	for _, m := range []random.Matrix{{Rows: 100, Columns: 300}, {Rows: 2, Columns: 66_000}} {
+		trial := f.Trial(m)
+		for waits := int64(0); ; waits += 1 + waits/4 {
+			args, verify := trial.Arguments(true)
+			restore := relocate(t, auto.Device(), args, func() ongpu.Place { return allPlaces[waits%2] })
+			w.waitsLeft.Store(waits)
+			choice := must(gpu.RunFavouringGPU(t.Context(), auto, f.Program, args...))
+			restore()
+			if check(t, verify()); choice.Side == gpu.GPU && waits > 1 {
+				break
+			}
+			if choice.Reason != gpu.DeviceFailed || !errors.Is(choice.Cause, gpu.ErrOutOfMemory) {
+				t.Fatalf("after %d waits: %v", waits, choice)
+			}
+		}
+	}
+}
+
+func TestAutoForcedAndResident(t *testing.T) {
+	auto, _ := openWatched(t)
+	x, y := ramp(100), make([]float32, 100)
+	resident := gpu.Bind("x", must(gpu.Upload(auto.Device(), x)))
+	for _, c := range []struct {
+		forced gpu.Side
+		x      expr.Arg
+		want   gpu.Choice
+	}{
+		{gpu.Either, expr.Slice("x", x), gpu.Choice{Side: gpu.CPU, Reason: gpu.TooSmall}},
+		{gpu.Either, resident, gpu.Choice{Side: gpu.GPU, Reason: gpu.DataOnDevice}},
+		{gpu.GPU, expr.Slice("x", x), gpu.Choice{Side: gpu.GPU, Reason: gpu.Forced}},
+		{gpu.CPU, expr.Slice("x", x), gpu.Choice{Side: gpu.CPU, Reason: gpu.Forced}},
+	} {
+		clear(y)
+		auto.Force(c.forced)
+		if got := must(auto.Run(t.Context(), growth, c.x, expr.Slice("y", y))); got != c.want || !slices.Equal(y, expOf(x)) {
+			t.Errorf("got %v, want %v", got, c.want)
+		}
+	}
+	if _, err := auto.Run(t.Context(), growth, resident, expr.Slice("y", y)); err == nil {
+		t.Error("ran on the CPU with a buffer")
+	}
+}
+
+func TestAutoWithNoDevice(t *testing.T) {
+	gpu.UseFakeDevices(t, newFake())
+	closed := gpu.OpenAuto()
+	check(t, closed.Close())
+	for auto, cause := range map[*gpu.Auto]error{{}: gpu.ErrNoDevice, closed: gpu.ErrClosed} {
+		x := ramp(100_000)
+		args := []expr.Arg{expr.Slice("x", x), expr.Slice("y", x)}
+		choice := must(auto.Run(t.Context(), growth, args...))
+		if choice.Side != gpu.CPU || choice.Reason != gpu.NoDevice || !errors.Is(choice.Cause, cause) || !slices.Equal(x, expOf(ramp(len(x)))) {
+			t.Errorf("got %v: %v", choice, choice.Cause)
+		}
+		auto.Force(gpu.GPU)
+		if _, err := auto.Run(t.Context(), growth, args...); !errors.Is(err, cause) {
+			t.Errorf("got %v, want %v", err, cause)
+		}
+	}
+}
+
+func TestKernelOfForgottenProgramIsUnloaded(t *testing.T) {
+	auto, w := openWatched(t)
+	x := ramp(10)
+	check(t, gpu.Run(t.Context(), auto.Device(), expr.MustCompile(func(f *expr.Formula) {
+		f.Output("y", expr.Neg(expr.Input[float32](f, "x")))
+	}), expr.Slice("x", x), expr.Slice("y", x)))
+	for deadline := time.Now().Add(30 * time.Second); w.loaded.Load() > 0; time.Sleep(time.Millisecond) {
+		if runtime.GC(); time.Now().After(deadline) {
+			t.Fatal("the kernel is still loaded")
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package defs
+
+import (
+	"sync"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+// What formulas need beside the public functions.
+
+func init() {
+	for name, holds := range map[string]func(x, y Float) Mask{"Less": Less[Float, Float], "LessEq": LessEq[Float, Float], "Equal": Equal[Float, Float]} {
+		define(Function{Name: name, Family: InternalFamily, T: floatTypes, Body: func(c *Call) { c.SetBool("dst", holds(c.Float("x"), c.Float("y"))) }})
+	}
+	define(Function{Name: "Select", Family: InternalFamily, T: floatTypes, Body: func(c *Call) {
+		c.SetFloat("dst", Select(AnyBits(truth(c, "condition"), 1), c.Float("x"), c.Float("y")))
+	}})
+	define(Function{Name: "Fill", Family: InternalFamily, T: floatTypes, Body: func(c *Call) { c.SetFloat("dst", c.Scalar("c")) }})
+
+	internal("And", Bool, func(c *Call) { c.SetInt("dst", Bool, And(truth(c, "x"), truth(c, "y"))) })
+	internal("Or", Bool, func(c *Call) { c.SetInt("dst", Bool, Or(truth(c, "x"), truth(c, "y"))) })
+	internal("Not", Bool, func(c *Call) { c.SetInt("dst", Bool, Xor(truth(c, "x"), 1)) })
+}
+
+// Truth is the type as which kernels read a bool: the byte 0 or 1.
+const Truth = Class
+
+func truth(c *Call, name string) Int { return Int{Node: c.Input(name, Truth)} }
+
+// internal defines a function of one type that is not public.
+func internal(name string, t Elem, body func(*Call)) *Function {
+	return define(Function{Name: name, Family: InternalFamily, T: &Types{Elems: []Elem{t}}, Body: body})
+}
+
+var byName = sync.OnceValue(func() map[string]*Function {
+	named := map[string]*Function{}
+	for _, f := range functions {
+		named[f.Name] = f
+	}
+	return named
+})
+
+// Named returns a function, or nil.
+func Named(name string) *Function { return byName()[name] }

@@ -1,0 +1,101 @@
+package reduce
+
+import (
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/num"
+)
+
+// These take the steps of their definitions, a tile at a time.
+
+// Dot is vecmath.Dot.
+func Dot[T num.Float](x, y []T) T {
+	if len(x) != len(y) {
+		panic("vecmath.Dot: lengths differ: x has " + strconv.Itoa(len(x)) + " elements and y has " + strconv.Itoa(len(y)))
+	}
+	w := borrow()
+	defer w.release()
+	sum := treeOf[T](w, 0, Sum)
+	for i := 0; i < len(x); i += tileLength {
+		end := min(i+tileLength, len(x))
+		products := tileOf[T](w, 0, end-i)
+		if unsafe.Sizeof(x[0]) == 4 {
+			dispatch.MulF32(operand.As[float32](products), operand.As[float32](x[i:end]), operand.As[float32](y[i:end]))
+		} else {
+			dispatch.MulF64(operand.As[float64](products), operand.As[float64](x[i:end]), operand.As[float64](y[i:end]))
+		}
+		sum.Add(products)
+	}
+	return sum.Result()
+}
+
+// Norm is vecmath.Norm.
+func Norm[T num.Float](x []T) T {
+	norm, _ := norms(x)
+	return norm
+}
+
+// Rnorm is vecmath.Rnorm.
+func Rnorm[T num.Float](x []T) T {
+	_, reciprocal := norms(x)
+	return reciprocal
+}
+
+func norms[T num.Float](x []T) (norm, reciprocal T) {
+	w := borrow()
+	defer w.release()
+	var results [2]T
+	if unsafe.Sizeof(x[0]) == 4 {
+		wideNorms(w, operand.As[float32](results[:]), operand.As[float32](x))
+	} else {
+		splitNorms(w, operand.As[float64](results[:]), operand.As[float64](x))
+	}
+	return results[0], results[1]
+}
+
+func wideNorms(w *workspace, results, x []float32) {
+	squares := treeOf[float64](w, 0, Sum)
+	for piece := range slices.Chunk(x, tileLength) {
+		tile := tileOf[float64](w, 0, len(piece))
+		dispatch.WideSquareF32(tile, piece)
+		squares.Add(tile)
+	}
+	sum, peak := squares.Result(), float32(0)
+	if sum != sum { // only then does the peak matter
+		peak = peakOf(w, x)
+	}
+	dispatch.WideRootF32(results[:1], results[1:], []float64{sum}, []float32{peak})
+}
+
+func splitNorms(w *workspace, results, x []float64) {
+	peak := peakOf(w, x)
+	coarse, fine, rest := treeOf[float64](w, 0, Sum), treeOf[float64](w, 1, Sum), treeOf[float64](w, 2, Sum)
+	for piece := range slices.Chunk(x, tileLength) {
+		part := func(i int) []float64 { return tileOf[float64](w, i, len(piece)) }
+		dispatch.SplitSquareF64(part(0), part(1), part(2), piece, peak)
+		coarse.Add(part(0))
+		fine.Add(part(1))
+		rest.Add(part(2))
+	}
+	dispatch.SplitRootF64(results[:1], results[1:], []float64{coarse.Result()}, []float64{fine.Result()}, []float64{rest.Result()}, []float64{peak})
+}
+
+// peakOf returns the largest magnitude.
+func peakOf[T num.Float](w *workspace, x []T) T {
+	largest := treeOf[T](w, 0, MaxOf)
+	for i := 0; i < len(x); i += tileLength {
+		piece := x[i:min(i+tileLength, len(x))]
+		tile := tileOf[T](w, 0, len(piece))
+		if unsafe.Sizeof(x[0]) == 4 {
+			dispatch.AbsF32(operand.As[float32](tile), operand.As[float32](piece))
+		} else {
+			dispatch.AbsF64(operand.As[float64](tile), operand.As[float64](piece))
+		}
+		largest.Add(tile)
+	}
+	return largest.Result()
+}
