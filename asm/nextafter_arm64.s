@@ -25,56 +25,44 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
-	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
-	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
-	WORD $0x6ea7e467 // fcmgt v7.4s, v3.4s, v7.4s
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e3be40c // fcmeq v12.4s, v0.4s, v27.4s
-	WORD $0x4e3be42d // fcmeq v13.4s, v1.4s, v27.4s
-	WORD $0x4e3be44e // fcmeq v14.4s, v2.4s, v27.4s
-	WORD $0x4e3be46f // fcmeq v15.4s, v3.4s, v27.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dc6 // orr v6.16b, v14.16b, v15.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x6ebbe508 // fcmgt v8.4s, v8.4s, v27.4s
+	WORD $0x6ebbe529 // fcmgt v9.4s, v9.4s, v27.4s
+	WORD $0x6ebbe54a // fcmgt v10.4s, v10.4s, v27.4s
+	WORD $0x6ebbe56b // fcmgt v11.4s, v11.4s, v27.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
-	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
-	WORD $0x6ea2e766 // fcmgt v6.4s, v27.4s, v2.4s
-	WORD $0x6ea3e767 // fcmgt v7.4s, v27.4s, v3.4s
-	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
-	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
-	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
-	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -99,32 +87,38 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea0e743 // fcmgt v3.4s, v26.4s, v0.4s
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e3ae403 // fcmeq v3.4s, v0.4s, v26.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x6ea0e745 // fcmgt v5.4s, v26.4s, v0.4s
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4ebb8405 // add v5.4s, v0.4s, v27.4s
+	WORD $0x6ebb8406 // sub v6.4s, v0.4s, v27.4s
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	WORD $0x4e391c24 // and v4.16b, v1.16b, v25.16b
+	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
+	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e21e407 // fcmeq v7.4s, v0.4s, v1.4s
+	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
+	WORD $0x6ee51f06 // bif v6.16b, v24.16b, v5.16b
+	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
+	VMOV V6.B16, V3.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -202,56 +196,44 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
-	WORD $0x6ee1e4a9 // fcmgt v9.2d, v5.2d, v1.2d
-	WORD $0x6ee2e4ca // fcmgt v10.2d, v6.2d, v2.2d
-	WORD $0x6ee3e4eb // fcmgt v11.2d, v7.2d, v3.2d
-	WORD $0x6ee4e404 // fcmgt v4.2d, v0.2d, v4.2d
-	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
-	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
-	WORD $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e7be40c // fcmeq v12.2d, v0.2d, v27.2d
-	WORD $0x4e7be42d // fcmeq v13.2d, v1.2d, v27.2d
-	WORD $0x4e7be44e // fcmeq v14.2d, v2.2d, v27.2d
-	WORD $0x4e7be46f // fcmeq v15.2d, v3.2d, v27.2d
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dc6 // orr v6.16b, v14.16b, v15.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
+	WORD $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD $0x6efbe508 // fcmgt v8.2d, v8.2d, v27.2d
+	WORD $0x6efbe529 // fcmgt v9.2d, v9.2d, v27.2d
+	WORD $0x6efbe54a // fcmgt v10.2d, v10.2d, v27.2d
+	WORD $0x6efbe56b // fcmgt v11.2d, v11.2d, v27.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
-	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
-	WORD $0x6ee2e766 // fcmgt v6.2d, v27.2d, v2.2d
-	WORD $0x6ee3e767 // fcmgt v7.2d, v27.2d, v3.2d
-	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
-	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x4efa8408 // add v8.2d, v0.2d, v26.2d
-	WORD $0x4efa8429 // add v9.2d, v1.2d, v26.2d
-	WORD $0x4efa844a // add v10.2d, v2.2d, v26.2d
-	WORD $0x4efa846b // add v11.2d, v3.2d, v26.2d
-	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
-	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
-	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
-	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4f410484 // sshr v4.2d, v4.2d, #63
+	WORD $0x4f4104a5 // sshr v5.2d, v5.2d, #63
+	WORD $0x4f4104c6 // sshr v6.2d, v6.2d, #63
+	WORD $0x4f4104e7 // sshr v7.2d, v7.2d, #63
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -276,32 +258,38 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ee0e743 // fcmgt v3.2d, v26.2d, v0.2d
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4efb8404 // add v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8405 // sub v5.2d, v0.2d, v27.2d
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e7ae403 // fcmeq v3.2d, v0.2d, v26.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0d422 // fsub v2.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD $0x4ee38403 // add v3.2d, v0.2d, v3.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
+	WORD $0x6ee0e745 // fcmgt v5.2d, v26.2d, v0.2d
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4efb8405 // add v5.2d, v0.2d, v27.2d
+	WORD $0x6efb8406 // sub v6.2d, v0.2d, v27.2d
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	WORD $0x4e391c24 // and v4.16b, v1.16b, v25.16b
+	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
+	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e61e407 // fcmeq v7.2d, v0.2d, v1.2d
+	WORD $0x4e7ae400 // fcmeq v0.2d, v0.2d, v26.2d
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
+	WORD $0x6ee51f06 // bif v6.16b, v24.16b, v5.16b
+	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
+	VMOV V6.B16, V3.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -403,56 +391,44 @@ block:
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
-	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
-	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
-	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
-	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
-	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
-	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
-	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e3be510 // fcmeq v16.4s, v8.4s, v27.4s
-	WORD $0x4e3be531 // fcmeq v17.4s, v9.4s, v27.4s
-	WORD $0x4e3be552 // fcmeq v18.4s, v10.4s, v27.4s
-	WORD $0x4e3be573 // fcmeq v19.4s, v11.4s, v27.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4eb11e05 // orr v5.16b, v16.16b, v17.16b
-	WORD $0x4eb31e46 // orr v6.16b, v18.16b, v19.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x6ebbe508 // fcmgt v8.4s, v8.4s, v27.4s
+	WORD $0x6ebbe529 // fcmgt v9.4s, v9.4s, v27.4s
+	WORD $0x6ebbe54a // fcmgt v10.4s, v10.4s, v27.4s
+	WORD $0x6ebbe56b // fcmgt v11.4s, v11.4s, v27.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea8e764 // fcmgt v4.4s, v27.4s, v8.4s
-	WORD $0x6ea9e765 // fcmgt v5.4s, v27.4s, v9.4s
-	WORD $0x6eaae766 // fcmgt v6.4s, v27.4s, v10.4s
-	WORD $0x6eabe767 // fcmgt v7.4s, v27.4s, v11.4s
-	WORD $0x6e241d84 // eor v4.16b, v12.16b, v4.16b
-	WORD $0x6e251da5 // eor v5.16b, v13.16b, v5.16b
-	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
-	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
-	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
-	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
-	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	VUZP1 V0.H8, V0.H8, V4.H8
 	FMOVD F4, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
@@ -487,33 +463,39 @@ general:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e612823 // xtn v3.4h, v1.4s
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x4ebb8406 // add v6.4s, v0.4s, v27.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ea51cc0 // bit v0.16b, v6.16b, v5.16b
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e3ae445 // fcmeq v5.4s, v2.4s, v26.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
+	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
+	WORD $0x6e205886 // mvn v6.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
+	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x4ebb8407 // add v7.4s, v0.4s, v27.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea61ce0 // bit v0.16b, v7.16b, v6.16b
+	WORD $0x4e391c26 // and v6.16b, v1.16b, v25.16b
+	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
+	WORD $0x4e23e468 // fcmeq v8.4s, v3.4s, v3.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4e3ae442 // fcmeq v2.4s, v2.4s, v26.4s
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ee71f00 // bif v0.16b, v24.16b, v7.16b
 	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
 usual1:
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
@@ -589,72 +571,60 @@ block:
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
 	WORD $0x4f305404 // shl v4.4s, v0.4s, #16
-	WORD $0x4e391c05 // and v5.16b, v0.16b, v25.16b
+	WORD $0x4e3b1c05 // and v5.16b, v0.16b, v27.16b
 	WORD $0x4f305426 // shl v6.4s, v1.4s, #16
-	WORD $0x4e391c27 // and v7.16b, v1.16b, v25.16b
+	WORD $0x4e3b1c27 // and v7.16b, v1.16b, v27.16b
 	WORD $0x4f305448 // shl v8.4s, v2.4s, #16
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	WORD $0x4f305469 // shl v9.4s, v3.4s, #16
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x6ea4e50a // fcmgt v10.4s, v8.4s, v4.4s
-	WORD $0x6ea5e44b // fcmgt v11.4s, v2.4s, v5.4s
-	WORD $0x6ea6e52c // fcmgt v12.4s, v9.4s, v6.4s
-	WORD $0x6ea7e46d // fcmgt v13.4s, v3.4s, v7.4s
-	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
-	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	WORD $0x4ea31da3 // orr v3.16b, v13.16b, v3.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dd25 // fmul v5.4s, v9.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
+	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
+	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
+	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
+	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
+	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
+	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e3be48e // fcmeq v14.4s, v4.4s, v27.4s
-	WORD $0x4e3be4af // fcmeq v15.4s, v5.4s, v27.4s
-	WORD $0x4e3be4d0 // fcmeq v16.4s, v6.4s, v27.4s
-	WORD $0x4e3be4f1 // fcmeq v17.4s, v7.4s, v27.4s
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eaf1dc3 // orr v3.16b, v14.16b, v15.16b
-	WORD $0x4eb11e08 // orr v8.16b, v16.16b, v17.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea91d07 // orr v7.16b, v8.16b, v9.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e381c02 // and v2.16b, v0.16b, v24.16b
+	WORD $0x4e381c06 // and v6.16b, v0.16b, v24.16b
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e381c23 // and v3.16b, v1.16b, v24.16b
+	WORD $0x4e381c27 // and v7.16b, v1.16b, v24.16b
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
-	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
-	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
-	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
-	WORD $0x6e251d65 // eor v5.16b, v11.16b, v5.16b
-	WORD $0x6e261d86 // eor v6.16b, v12.16b, v6.16b
-	WORD $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
-	WORD $0x4eba8448 // add v8.4s, v2.4s, v26.4s
-	WORD $0x4eba8409 // add v9.4s, v0.4s, v26.4s
-	WORD $0x4eba846a // add v10.4s, v3.4s, v26.4s
-	WORD $0x4eba842b // add v11.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6ea41d02 // bit v2.16b, v8.16b, v4.16b
-	WORD $0x6ea51d20 // bit v0.16b, v9.16b, v5.16b
-	WORD $0x6ea61d43 // bit v3.16b, v10.16b, v6.16b
-	WORD $0x6ea71d61 // bit v1.16b, v11.16b, v7.16b
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
+	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea584e2 // add v2.4s, v7.4s, v5.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	FMOVQ F0, 0(R4)
 	WORD $0x4f305420 // shl v0.4s, v1.4s, #16
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -666,8 +636,8 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F27
+	FMOVQ 16(R12), F26
 	FMOVQ 64(R12), F25
 	FMOVQ 80(R12), F24
 single:
@@ -680,33 +650,39 @@ general:
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x4ebb8406 // add v6.4s, v0.4s, v27.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ea51cc0 // bit v0.16b, v6.16b, v5.16b
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e3ae445 // fcmeq v5.4s, v2.4s, v26.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
+	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
+	WORD $0x6e205886 // mvn v6.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
+	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x4ebb8407 // add v7.4s, v0.4s, v27.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea61ce0 // bit v0.16b, v7.16b, v6.16b
+	WORD $0x4e391c26 // and v6.16b, v1.16b, v25.16b
+	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
+	WORD $0x4e23e468 // fcmeq v8.4s, v3.4s, v3.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4e3ae442 // fcmeq v2.4s, v2.4s, v26.4s
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ee71f00 // bif v0.16b, v24.16b, v7.16b
 	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
 usual1:
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
@@ -719,9 +695,9 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy2:
@@ -757,8 +733,8 @@ done:
 	RET
 
 #define AT(offset, word) DATA NextafterBF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x0); AT(24,0x0)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
 AT(64,0x800000008000); AT(72,0x800000008000); AT(80,0x7fc000007fc0); AT(88,0x7fc000007fc0)
 #undef AT
 GLOBL NextafterBF16<>(SB), RODATA|NOPTR, $96

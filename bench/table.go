@@ -35,7 +35,7 @@ func newTable(o options, out io.Writer) *table {
 	}
 	fmt.Fprintf(out, "%9s%9s  %-12s", "copy", "speed-up", "digest")
 	if o.peers != "" {
-		fmt.Fprintf(out, "  %-10s%8s%8s", "best peer", "time", "ratio")
+		fmt.Fprintf(out, "  %-10s %8s %8s", "best peer", "time", "ratio")
 	}
 	fmt.Fprintln(out)
 	return t
@@ -65,7 +65,7 @@ func (t *table) add(r result) {
 	if r.peers != nil {
 		best := slices.MinFunc(r.peers, func(a, b *contender) int { return cmp.Compare(a.perCall(), b.perCall()) })
 		ratio := best.perCall() / r.ours[0].perCall()
-		fmt.Fprintf(t.out, "  %-10s%8s%7.2fx", best.name, time(best), ratio)
+		fmt.Fprintf(t.out, "  %-10s %8s %7.2fx", best.name, time(best), ratio)
 		if t.overPeer == nil || ratio < slices.Min(t.overPeer) {
 			t.slowest = fmt.Sprintf("%.2fx for %s on %s", ratio, r.Title(), r.Type())
 		}

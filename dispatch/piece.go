@@ -1,4 +1,4 @@
-//go:build (amd64 && !openbsd || arm64) && !purego
+//go:build ((amd64 && !openbsd) || arm64) && !purego
 
 package dispatch
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/internal/race"
 	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
@@ -17,6 +18,9 @@ import (
 // The tests that cover every function are in internal/suite.
 
 func TestStackArraysStay(t *testing.T) {
+	if race.Enabled {
+		t.Skip("what the race detector is shown moves to the heap")
+	}
 	allocations := testing.AllocsPerRun(10, func() {
 		var x, y [300]float64
 		var quo [300]int32

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math"
+	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -80,4 +83,12 @@ func worstOfAll(jobs int, job func(int) []finding) finding {
 	}
 	group.Wait()
 	return worstFirst(append(slices.Concat(results...), finding{}))[0]
+}
+
+func (t table) write(path string) error {
+	var text []byte
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		text = fmt.Appendf(text, "%s\t%s\n", key, strings.Join(t[key], "\t"))
+	}
+	return os.WriteFile(path, text, 0o666)
 }

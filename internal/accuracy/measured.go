@@ -1,10 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 )
 
@@ -22,12 +19,4 @@ func readTable(path string) (table, error) {
 		rows[fields[0]] = fields[1:]
 	}
 	return rows, err
-}
-
-func (t table) write(path string) error {
-	var text []byte
-	for _, key := range slices.Sorted(maps.Keys(t)) {
-		text = fmt.Appendf(text, "%s\t%s\n", key, strings.Join(t[key], "\t"))
-	}
-	return os.WriteFile(path, text, 0o666)
 }

@@ -37,6 +37,10 @@ func nextafter(c *Call) {
 	x, y := Decode(from, c.T), Decode(to, c.T)
 	stepped := ISelect(Less(x, y).Xor(Less(x, 0)), IAdd(from, 1), ISub(from, 1))
 	fromZero := Or(And(to, f.SignBit()), 1)
-	unusual := ISelect(Unordered(x, y), f.Bits(NaN), ISelect(Equal(x, y), to, fromZero))
-	c.SetEncoding("dst", RareInt(Less(x, y).Or(Less(y, x)).Not().Or(Equal(x, 0)), unusual, stepped))
+	anywhere := ISelect(Unordered(x, y), f.Bits(NaN), ISelect(Equal(x, y), to, ISelect(Equal(x, 0), fromZero, stepped)))
+
+	// The magnitude grows where this is positive, and shrinks where it is negative.
+	outward := Mul(Sub(y, x), x)
+	usual := IAdd(from, Or(Sar(Bits(outward), int(x.Width)-1), 1))
+	c.SetEncoding("dst", RareInt(Less(0, Abs(outward)).Not(), anywhere, usual))
 }

@@ -11,7 +11,7 @@ import (
 // HIPOptions make the compiler keep to IEEE 754: no contraction, no flushing, exact division and roots.
 var HIPOptions = []string{"-O3", "-ffp-contract=off", "-fno-gpu-flush-denormals-to-zero", "-fhip-fp32-correctly-rounded-divide-sqrt"}
 
-const hipPrelude = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef unsigned short u16; typedef short s16;
+const hipPrelude = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef signed char s8; typedef unsigned short u16; typedef short s16;
 typedef unsigned u32; typedef unsigned long long u64; typedef int s32; typedef long long s64;
 #define AS(type, bits) __builtin_bit_cast(type, bits)
 `

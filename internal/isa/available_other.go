@@ -1,4 +1,4 @@
-//go:build purego || !(amd64 && !openbsd || arm64)
+//go:build purego || !((amd64 && !openbsd) || arm64)
 
 package isa
 

@@ -41,9 +41,11 @@ func callComplex(name string, parts []Real) []Real {
 	infinite := func(x Real) bool { return !x.Regular() && x.Float64() != 0 }
 	// MPC 1.3 takes both sides of the cut for the upper one where a power is exact.
 	onCut := name == "cpow" && !parts[1].Regular()
+	// Its inverse sines and cosines never end where 1 ± z² has no real part.
+	endless := math.Abs(parts[0].square().Sub(parts[1].square()).Float64()) == 1 && parts[0].Regular() && parts[1].Regular()
 	var z Complex
 	switch {
-	case !slices.ContainsFunc(parts, extreme) && !onCut || slices.ContainsFunc(parts, infinite):
+	case !slices.ContainsFunc(parts, extreme) && !onCut && !endless || slices.ContainsFunc(parts, infinite):
 		z = callMPC(name[1:], parts)
 	case len(parts) == 2:
 		z = complexFunctions[name](Complex{parts[0], parts[1]})

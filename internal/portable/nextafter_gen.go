@@ -18,33 +18,40 @@ func NextafterF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)
-	v3 := v0 < v2
-	v4 := v0 < 0
-	v5 := v3 != v4
-	v6 := v1 + 0x1
-	v7 := v1 - 0x1
-	v8 := choose[uint32](v5, v6, v7)
-	v9 := v2 < v0
-	v10 := v3 || v9
-	v11 := !v10
-	v12 := v0 == 0
-	v13 := v11 || v12
-	v14 := math.Float32frombits(v8)
-	v15 := v14
-	if v13 {
-		v16 := math.Float32bits(v2)
-		v17 := v16 & 0x80000000
-		v18 := v17 | 0x1
-		v19 := v0 == v0
-		v20 := v2 == v2
-		v21 := v19 && v20
-		v22 := v0 == v2
-		v23 := choose[uint32](v22, v16, v18)
-		v24 := choose[uint32](v21, v23, 0x7fc00000)
-		v25 := math.Float32frombits(v24)
-		v15 = v25
+	v3 := v2 - v0
+	v4 := float32(v3 * v0)
+	v5 := math.Float32bits(v4)
+	v6 := uint32(int32(v5) >> 31)
+	v7 := v6 | 0x1
+	v8 := v1 + v7
+	v9 := v5 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := 0 < v10
+	v12 := !v11
+	v13 := math.Float32frombits(v8)
+	v14 := v13
+	if v12 {
+		v15 := math.Float32bits(v2)
+		v16 := v0 < v2
+		v17 := v0 < 0
+		v18 := v16 != v17
+		v19 := v1 + 0x1
+		v20 := v1 - 0x1
+		v21 := choose[uint32](v18, v19, v20)
+		v22 := v15 & 0x80000000
+		v23 := v22 | 0x1
+		v24 := v0 == v0
+		v25 := v2 == v2
+		v26 := v24 && v25
+		v27 := v0 == v2
+		v28 := v0 == 0
+		v29 := choose[uint32](v28, v23, v21)
+		v30 := choose[uint32](v27, v15, v29)
+		v31 := choose[uint32](v26, v30, 0x7fc00000)
+		v32 := math.Float32frombits(v31)
+		v14 = v32
 	}
-	return v15
+	return v14
 }
 
 func NextafterF64Slice(dst, x, y []float64) {
@@ -57,33 +64,40 @@ func NextafterF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
-	v3 := v0 < v2
-	v4 := v0 < 0
-	v5 := v3 != v4
-	v6 := v1 + 0x1
-	v7 := v1 - 0x1
-	v8 := choose[uint64](v5, v6, v7)
-	v9 := v2 < v0
-	v10 := v3 || v9
-	v11 := !v10
-	v12 := v0 == 0
-	v13 := v11 || v12
-	v14 := math.Float64frombits(v8)
-	v15 := v14
-	if v13 {
-		v16 := math.Float64bits(v2)
-		v17 := v16 & 0x8000000000000000
-		v18 := v17 | 0x1
-		v19 := v0 == v0
-		v20 := v2 == v2
-		v21 := v19 && v20
-		v22 := v0 == v2
-		v23 := choose[uint64](v22, v16, v18)
-		v24 := choose[uint64](v21, v23, 0x7ff8000000000000)
-		v25 := math.Float64frombits(v24)
-		v15 = v25
+	v3 := v2 - v0
+	v4 := float64(v3 * v0)
+	v5 := math.Float64bits(v4)
+	v6 := uint64(int64(v5) >> 63)
+	v7 := v6 | 0x1
+	v8 := v1 + v7
+	v9 := v5 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := 0 < v10
+	v12 := !v11
+	v13 := math.Float64frombits(v8)
+	v14 := v13
+	if v12 {
+		v15 := math.Float64bits(v2)
+		v16 := v0 < v2
+		v17 := v0 < 0
+		v18 := v16 != v17
+		v19 := v1 + 0x1
+		v20 := v1 - 0x1
+		v21 := choose[uint64](v18, v19, v20)
+		v22 := v15 & 0x8000000000000000
+		v23 := v22 | 0x1
+		v24 := v0 == v0
+		v25 := v2 == v2
+		v26 := v24 && v25
+		v27 := v0 == v2
+		v28 := v0 == 0
+		v29 := choose[uint64](v28, v23, v21)
+		v30 := choose[uint64](v27, v15, v29)
+		v31 := choose[uint64](v26, v30, 0x7ff8000000000000)
+		v32 := math.Float64frombits(v31)
+		v14 = v32
 	}
-	return v15
+	return v14
 }
 
 func NextafterF16Slice(dst, x, y []num.Float16) {
@@ -127,32 +141,39 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	v31 := v30 << 16
 	v32 := v29 | v31
 	v33 := math.Float32frombits(v32)
-	v34 := v17 < v33
-	v35 := v17 < 0
-	v36 := v34 != v35
-	v37 := v0 + 0x1
-	v38 := v0 - 0x1
-	v39 := choose[uint32](v36, v37, v38)
-	v40 := v33 < v17
-	v41 := v34 || v40
-	v42 := !v41
-	v43 := v17 == 0
-	v44 := v42 || v43
-	v45 := math.Float32frombits(v39)
-	v46 := v45
-	if v44 {
-		v47 := v30 | 0x1
-		v48 := v17 == v17
-		v49 := v33 == v33
-		v50 := v48 && v49
-		v51 := v17 == v33
-		v52 := choose[uint32](v51, v1, v47)
-		v53 := choose[uint32](v50, v52, 0x7e00)
-		v54 := math.Float32frombits(v53)
-		v46 = v54
+	v34 := v33 - v17
+	v35 := float32(v34 * v17)
+	v36 := math.Float32bits(v35)
+	v37 := uint32(int32(v36) >> 31)
+	v38 := v37 | 0x1
+	v39 := v0 + v38
+	v40 := v36 & 0x7fffffff
+	v41 := math.Float32frombits(v40)
+	v42 := 0 < v41
+	v43 := !v42
+	v44 := math.Float32frombits(v39)
+	v45 := v44
+	if v43 {
+		v46 := v17 < v33
+		v47 := v17 < 0
+		v48 := v46 != v47
+		v49 := v0 + 0x1
+		v50 := v0 - 0x1
+		v51 := choose[uint32](v48, v49, v50)
+		v52 := v30 | 0x1
+		v53 := v17 == v17
+		v54 := v33 == v33
+		v55 := v53 && v54
+		v56 := v17 == v33
+		v57 := v17 == 0
+		v58 := choose[uint32](v57, v52, v51)
+		v59 := choose[uint32](v56, v1, v58)
+		v60 := choose[uint32](v55, v59, 0x7e00)
+		v61 := math.Float32frombits(v60)
+		v45 = v61
 	}
-	v55 := math.Float32bits(v46)
-	return num.Float16FromBits(uint16(v55))
+	v62 := math.Float32bits(v45)
+	return num.Float16FromBits(uint16(v62))
 }
 
 func NextafterBF16Slice(dst, x, y []num.BFloat16) {
@@ -168,31 +189,38 @@ func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v3 := math.Float32frombits(v2)
 	v4 := v1 << 16
 	v5 := math.Float32frombits(v4)
-	v6 := v3 < v5
-	v7 := v3 < 0
-	v8 := v6 != v7
-	v9 := v0 + 0x1
-	v10 := v0 - 0x1
-	v11 := choose[uint32](v8, v9, v10)
-	v12 := v5 < v3
-	v13 := v6 || v12
-	v14 := !v13
-	v15 := v3 == 0
-	v16 := v14 || v15
-	v17 := math.Float32frombits(v11)
-	v18 := v17
-	if v16 {
-		v19 := v1 & 0x8000
-		v20 := v19 | 0x1
-		v21 := v3 == v3
-		v22 := v5 == v5
-		v23 := v21 && v22
-		v24 := v3 == v5
-		v25 := choose[uint32](v24, v1, v20)
-		v26 := choose[uint32](v23, v25, 0x7fc0)
-		v27 := math.Float32frombits(v26)
-		v18 = v27
+	v6 := v5 - v3
+	v7 := float32(v6 * v3)
+	v8 := math.Float32bits(v7)
+	v9 := uint32(int32(v8) >> 31)
+	v10 := v9 | 0x1
+	v11 := v0 + v10
+	v12 := v8 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := 0 < v13
+	v15 := !v14
+	v16 := math.Float32frombits(v11)
+	v17 := v16
+	if v15 {
+		v18 := v3 < v5
+		v19 := v3 < 0
+		v20 := v18 != v19
+		v21 := v0 + 0x1
+		v22 := v0 - 0x1
+		v23 := choose[uint32](v20, v21, v22)
+		v24 := v1 & 0x8000
+		v25 := v24 | 0x1
+		v26 := v3 == v3
+		v27 := v5 == v5
+		v28 := v26 && v27
+		v29 := v3 == v5
+		v30 := v3 == 0
+		v31 := choose[uint32](v30, v25, v23)
+		v32 := choose[uint32](v29, v1, v31)
+		v33 := choose[uint32](v28, v32, 0x7fc0)
+		v34 := math.Float32frombits(v33)
+		v17 = v34
 	}
-	v28 := math.Float32bits(v18)
-	return num.BFloat16FromBits(uint16(v28))
+	v35 := math.Float32bits(v17)
+	return num.BFloat16FromBits(uint16(v35))
 }

@@ -57,7 +57,8 @@ func chart(out io.Writer, figures string) error {
 		return errors.New("the input has no offload figures")
 	}
 
-	canvas := vgsvg.New(vg.Length(len(titles))*5*vg.Inch, 3.6*vg.Inch)
+	const margin = vg.Inch / 5
+	canvas := vgsvg.New(vg.Length(len(titles))*5*vg.Inch, 4.2*vg.Inch)
 	for i, title := range titles {
 		p := plot.New()
 		p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title+" ("+gpu[1]+")", "elements", "billion elements a second"
@@ -74,7 +75,7 @@ func chart(out io.Writer, figures string) error {
 			p.Add(line)
 			p.Legend.Add(path.label, line)
 		}
-		panel := draw.Tiles{Rows: 1, Cols: len(titles)}.At(draw.New(canvas), i, 0)
+		panel := draw.Tiles{Rows: 1, Cols: len(titles), PadX: margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: margin}.At(draw.New(canvas), i, 0)
 		p.Draw(panel)
 	}
 	_, err := canvas.WriteTo(out)

@@ -14,8 +14,9 @@ func (m *machine) half(n *ir.Node, c vector.Context) (vector.Inst, bool) {
 	control := func(n *ir.Node) operand.Op { return operand.U8(roundingControls[n.Imm]) }
 	switch {
 	case n.Op == ir.OpStore && n.Args[0].Op == ir.OpToFloat16 && !c.Partial:
-		return vector.Inst{Uses: n.Args[0].Args, Emit: func(o vector.Operands) {
-			m.emit("VCVTPS2PH", control(n.Args[0]), m.operand(o.Uses[0]), m.element(n))
+		return vector.Inst{Uses: n.Args[0].Args, Temps: 1, Emit: func(o vector.Operands) {
+			m.emit("VCVTPS2PH", control(n.Args[0]), m.operand(o.Uses[0]), packed(o.Temps[0]))
+			m.emit("VMOVUPS", packed(o.Temps[0]), m.element(n))
 		}}, true
 	case n.Op == ir.OpToFloat16:
 		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
