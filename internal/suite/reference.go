@@ -73,7 +73,10 @@ type Reference struct {
 }
 
 // ReferenceFile returns the path of the kernel's references, from this package's folder.
-func (k Kernel) ReferenceFile() string { return "testdata/reference/" + k.Name + ".txt" }
+// The hyphen keeps Log-BF16 from Logb-F16 where case does not count.
+func (k Kernel) ReferenceFile() string {
+	return "testdata/reference/" + strings.Replace(k.Name, k.Function.Name, k.Function.Name+"-", 1) + ".txt"
+}
 
 // ReferenceHeader is the first line of that file. It names all that the values depend on.
 func (k Kernel) ReferenceHeader() string {
