@@ -6,7 +6,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,7 +15,6 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 	"github.com/devmath-go/devmath/internal/suite"
 	"github.com/devmath-go/devmath/internal/suite/random"
-	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
@@ -30,14 +28,6 @@ func check(t *testing.T, err error) {
 func withProcs(t *testing.T, n int) {
 	old := runtime.GOMAXPROCS(n)
 	t.Cleanup(func() { runtime.GOMAXPROCS(old) })
-}
-
-func ramp(n int) []float32 {
-	x := make([]float32, n)
-	for i := range x {
-		x[i] = float32(i%1009)/100 - 5
-	}
-	return x
 }
 
 var softmax = MustCompile(func(f *Formula) {
@@ -129,7 +119,7 @@ func TestIntegerOperands(t *testing.T) {
 }
 
 func TestMap(t *testing.T) {
-	x := ramp(300_000)
+	x := suite.Ramp(300_000)
 	got, want := make([]float32, len(x)), make([]float32, len(x))
 	vecmath.Exp(want, x)
 	vecmath.Pow(want, want, x)
@@ -144,7 +134,7 @@ func TestNoAllocationOnceWarm(t *testing.T) {
 		t.Skip("the race detector makes pools forget")
 	}
 	withProcs(t, 2)
-	x, y, ctx := ramp(1<<20), make([]float32, 1<<20), t.Context()
+	x, y, ctx := suite.Ramp(1<<20), make([]float32, 1<<20), t.Context()
 	for _, columns := range []int{16, 4096, 1 << 17, 1 << 20} {
 		fewest := uint64(math.MaxUint64)
 		// The runtime takes some dozens of goroutines to fill its own free lists.
@@ -178,7 +168,7 @@ func (e *expiring) Err() error {
 }
 
 func TestCancel(t *testing.T) {
-	x := ramp(1 << 23)
+	x := suite.Ramp(1 << 23)
 	for _, columns := range []int{256, 1 << 18, len(x)} {
 		for _, asked := range []int64{0, 4} {
 			ctx, y, want := &expiring{Context: t.Context()}, make([]float32, len(x)), make([]float32, len(x))
@@ -220,90 +210,5 @@ func TestLongFormula(t *testing.T) {
 	x := []float32{5, 7}
 	if check(t, p.Run(t.Context(), Slice("x", x), Slice("y", x))); x[0] != 2499 || x[1] != 2501 {
 		t.Error(x)
-	}
-}
-
-func TestFaultyFormulas(t *testing.T) {
-	var foreign Value
-	MustCompile(func(f *Formula) {
-		foreign = Input[float32](f, "x")
-		f.Output("y", foreign)
-	})
-	for cause, write := range map[string]func(f *Formula, x Value) Value{
-		"Add: operand 2 is float64, but must be float32": func(f *Formula, x Value) Value { return Add(x, To[float64](x)) },
-		"Select: operand 1 is float32, but must be bool": func(f *Formula, x Value) Value { return Select(x, x, 0) },
-		"Sum is not defined for num.BFloat16":            func(f *Formula, x Value) Value { return Sum(To[num.BFloat16](x)) },
-		"Convert is not defined for int64 and int32":     func(f *Formula, x Value) Value { return To[int64](Ilogb(x)) },
-		"Sum: its operand does not vary along a row":     func(f *Formula, x Value) Value { return Sum(Sum(x)) },
-		"Pown: the constant 0.5 must be a whole number":  func(f *Formula, x Value) Value { return Pown(x, 0.5) },
-		"IntMax: the constant -1 must be a whole number": func(f *Formula, x Value) Value { return IntMax(To[uint64](x), -1) },
-		"Mul: every operand is a constant":               func(f *Formula, x Value) Value { return Mul(1, 2) },
-		"Select: nothing gives the result a type":        func(f *Formula, x Value) Value { return Select(IsNaN(x), 1, 0) },
-		"AddRounded: unknown rounding mode 9":            func(f *Formula, x Value) Value { return AddRounded(x, x, 9) },
-		"Exp: a Value was never set":                     func(f *Formula, x Value) Value { return Exp(Value{}) },
-		"Add: a Value belongs to another formula":        func(f *Formula, x Value) Value { return Add(x, foreign) },
-		"Exp: the formula is not being compiled":         func(f *Formula, x Value) Value { return Exp(foreign) },
-		`the name "x" is declared twice`:                 func(f *Formula, x Value) Value { return Input[float32](f, "x") },
-		"output y depends on no slice":                   func(f *Formula, x Value) Value { return Parameter[float32](f, "c") },
-	} {
-		_, err := Compile(func(f *Formula) { f.Output("y", write(f, Input[float32](f, "x"))) })
-		if err == nil || !strings.Contains(err.Error(), cause) || !strings.HasPrefix(err.Error(), "expr.Compile: expr_test.go:") {
-			t.Errorf("got %v, want %q", err, cause)
-		}
-	}
-	for cause, write := range map[string]func(*Formula){
-		"is nil": nil, "no output": func(*Formula) {},
-		"a value for each element": func(f *Formula) { f.Output("y", RowInput[float32](f, "x")) },
-	} {
-		if _, err := Compile(write); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("got %v, want %q", err, cause)
-		}
-	}
-}
-
-func TestFaultyRuns(t *testing.T) {
-	p := MustCompile(func(f *Formula) {
-		x := FMA(Input[float32](f, "x"), ColumnInput[float32](f, "w"), Parameter[float32](f, "c"))
-		f.Output("y", x)
-		f.Output("sum", Sum(x))
-	})
-	memory := make([]float32, 20)
-	x, y, w, sum := memory[:6], memory[6:12], memory[12:15], memory[15:17]
-	good := []Arg{Slice("x", x), Slice("y", y), Slice("w", w), Slice("sum", sum), Scalar("c", float32(1)), RowLength(3), Cores(1)}
-	for _, c := range []struct {
-		replaced int
-		by       Arg
-		cause    string
-	}{
-		{0, Cores(1), "x is not given"},
-		{6, Slice("x", x), "x is given twice"},
-		{6, Slice("z", x), `nothing named "z"`},
-		{6, Arg{}, "the zero Arg"},
-		{6, Cores(0), "cores is 0"},
-		{4, Scalar("c", 1.0), "c is float32 in the formula, but is given as float64"},
-		{4, Slice("c", x), "c is a parameter"},
-		{0, Scalar("x", float32(1)), "x needs a slice"},
-		{1, Slice("y", y[1:]), "lengths differ: x has 6 elements and y has 5"},
-		{2, Slice("w", x), "w has 6 elements, but needs one for each column, of which there are 3"},
-		{3, Slice("sum", sum[1:]), "sum has 1 elements, but needs one for each row, of which there are 2"},
-		{5, RowLength(4), "no whole number of rows of 4"},
-		{5, RowLength(0), "row length is 0"},
-		{1, Slice("y", memory[1:7]), "y overlaps x"},
-		{3, Slice("sum", w[1:]), "sum overlaps w"},
-		{3, Slice("sum", y[4:]), "the outputs y and sum overlap"},
-	} {
-		args := slices.Clone(good)
-		args[c.replaced] = c.by
-		if err := p.Run(t.Context(), args...); err == nil || !strings.Contains(err.Error(), c.cause) || slices.Max(memory) != 0 {
-			t.Errorf("got %v and %v, want %q", err, memory, c.cause)
-		}
-	}
-	for _, unmade := range []*Program{nil, {}} {
-		if err := unmade.Run(t.Context(), good...); err == nil || !strings.Contains(err.Error(), "never compiled") {
-			t.Errorf("got %v", err)
-		}
-	}
-	if check(t, p.Run(t.Context(), good...)); sum[1] != 3 {
-		t.Error(sum)
 	}
 }

@@ -3,7 +3,6 @@ package gpu_test
 import (
 	"errors"
 	"math"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,90 +15,6 @@ import (
 	"github.com/devmath-go/devmath/internal/suite/ongpu"
 	"github.com/devmath-go/devmath/vecmath"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// openFake returns a fake device, which must hold nothing once it is closed.
-func openFake(t *testing.T, options ...gpu.Option) (*gpu.Device, *fake) {
-	f := newFake()
-	gpu.UseFakeDevices(t, f)
-	dev := must(gpu.Open(options...))
-	t.Cleanup(func() {
-		f.fail = nil
-		if check(t, dev.Close()); f.held() != 0 {
-			t.Errorf("%d resources outlive the device", f.held())
-		}
-	})
-	return dev, f
-}
-
-// openReal returns the machine's GPU, or skips the test.
-func openReal(t *testing.T, options ...gpu.Option) *gpu.Device {
-	dev, err := gpu.Open(options...)
-	if errors.Is(err, gpu.ErrNoDevice) && os.Getenv("DEVMATH_FAKE_HIP") == "" {
-		t.Skip("needs a GPU:", err)
-	}
-	check(t, err)
-	t.Cleanup(func() { check(t, dev.Close()) })
-	return dev
-}
-
-// onEach runs a test on the fake and on the real device, with the least staging memory.
-func onEach(t *testing.T, test func(*testing.T, *gpu.Device)) {
-	t.Run("fake", func(t *testing.T) {
-		dev, _ := openFake(t, gpu.WithStaging(1<<20))
-		test(t, dev)
-	})
-	t.Run("real", func(t *testing.T) { test(t, openReal(t, gpu.WithStaging(1<<20))) })
-}
-
-func ramp(n int) []float32 {
-	x := make([]float32, n)
-	for i := range x {
-		x[i] = float32(i%1009)/100 - 5
-	}
-	return x
-}
-
-func expOf(x []float32) []float32 {
-	want := make([]float32, len(x))
-	vecmath.Exp(want, x)
-	return want
-}
-
-// agree runs a kernel with its arguments in the given places, inside larger slices, and compares with the CPU.
-func agree(t *testing.T, dev *gpu.Device, k suite.Kernel, n int, places ...ongpu.Place) {
-	t.Helper()
-	const margin = 3
-	cases := k.Cases(suite.Typical, suite.Seeded(uint64(n)), n+2*margin)
-	got, want := k.Arguments(cases), k.Arguments(cases)
-	inner := func(args []suite.Slice) []suite.Slice {
-		cut := suite.Cut(args, margin, margin+n)
-		if k.Rows > 0 {
-			cut[0] = args[0].Cut(0, 1)
-		}
-		return cut
-	}
-	k.Vector(inner(want))
-	check(t, ongpu.Run(dev, k, inner(got), places...))
-	if suite.Digest(got) != suite.Digest(want) {
-		t.Errorf("%s of %d elements in %v differs from the CPU", k.Name, n, places)
-	}
-}
-
-var allPlaces = []ongpu.Place{ongpu.Host, ongpu.Pinned, ongpu.Resident}
 
 func TestMixedPlaces(t *testing.T) {
 	onEach(t, func(t *testing.T, dev *gpu.Device) {
@@ -119,7 +34,7 @@ func TestMixedPlaces(t *testing.T) {
 func TestChainInPlace(t *testing.T) {
 	onEach(t, func(t *testing.T, dev *gpu.Device) {
 		type meters float32
-		x := ramp(300_000)
+		x := suite.Ramp(300_000)
 		want := expOf(x)
 		vecmath.Sqrt(want[10:20], want[10:20])
 		clear(want[20:30])
@@ -139,7 +54,7 @@ func TestChainInPlace(t *testing.T) {
 
 func TestPinnedOutlivesDevice(t *testing.T) {
 	onEach(t, func(t *testing.T, dev *gpu.Device) {
-		x := ramp(200_000)
+		x := suite.Ramp(200_000)
 		want := expOf(expOf(x))
 		neighbour, p := must(gpu.Pin(dev, x[:10])), must(gpu.Pin(dev, x[10:]))
 		check(t, errors.Join(gpu.Exp(dev, p, p), gpu.Exp(dev, neighbour, neighbour)))
@@ -182,7 +97,7 @@ func TestAllocationCycles(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	onEach(t, func(t *testing.T, dev *gpu.Device) {
 		other := must(dev.Info().Open())
-		x, dst := ramp(8), make([]float32, 8)
+		x, dst := suite.Ramp(8), make([]float32, 8)
 		b, freed, foreign := must(gpu.Upload(dev, x)), must(gpu.Upload(dev, x)), must(gpu.Upload(other, x))
 		check(t, errors.Join(freed.Slice(1, 2).Free(), freed.Free()))
 		into := func(dev *gpu.Device, x gpu.Array[float32]) error { return gpu.Exp(dev, gpu.Host(dst), x) }
@@ -225,7 +140,7 @@ func TestRefusals(t *testing.T) {
 // Each call of the driver fails in turn. The error names the cause, each element is old
 // or new, the device works afterwards, and nothing leaks.
 func TestDriverFailures(t *testing.T) {
-	x := ramp(400_000)
+	x := suite.Ramp(400_000)
 	want := expOf(x)
 	for method, cause := range map[string]error{
 		"Compile": gpu.ErrCompile, "Launch": gpu.ErrLaunch, "Alloc": nil, "AllocHost": nil, "NewStream": nil, "Copy": nil, "Wait": nil,
@@ -267,7 +182,7 @@ func TestStagingCapAndKernelCache(t *testing.T) {
 	var group sync.WaitGroup
 	for range 20 {
 		group.Go(func() {
-			x := ramp(1 << 20)
+			x := suite.Ramp(1 << 20)
 			if err := gpu.Exp(dev, gpu.Host(x), gpu.Host(x)); err != nil {
 				t.Error(err)
 			}

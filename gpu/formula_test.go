@@ -72,7 +72,7 @@ func TestRandomFormulas(t *testing.T) {
 }
 
 func TestLongResidentReduction(t *testing.T) {
-	dev, x := openReal(t), ramp(4<<20+12345)
+	dev, x := openReal(t), suite.Ramp(4<<20+12345)
 	b := must(gpu.Upload(dev, x))
 	if got, want := must(gpu.Norm(dev, b)), vecmath.Norm(x); got != want {
 		t.Errorf("norm %v, want %v", got, want)
@@ -95,7 +95,7 @@ func TestCompositesOfNothing(t *testing.T) {
 
 func TestCompileAheadOfComposites(t *testing.T) {
 	auto, w := openWatched(t)
-	dev, x := auto.Device(), gpu.Host(ramp(100))
+	dev, x := auto.Device(), gpu.Host(suite.Ramp(100))
 	check(t, gpu.Compile[float32](dev, "Norm", "AddScalar"))
 	before := w.loaded.Load()
 	must(gpu.Norm(dev, x))
@@ -108,7 +108,7 @@ var growth = expr.MustCompile(func(f *expr.Formula) { f.Output("y", expr.Exp(exp
 
 func TestFormulaRefusals(t *testing.T) {
 	dev, _ := openFake(t)
-	x := ramp(8)
+	x := suite.Ramp(8)
 	live, freed := must(gpu.Upload(dev, x)), must(gpu.Upload(dev, x))
 	check(t, freed.Free())
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -126,7 +126,7 @@ func TestFormulaRefusals(t *testing.T) {
 	if growth.Run(t.Context(), gpu.Bind("x", live), y) == nil || gpu.Run(t.Context(), dev, growth, gpu.Bind("x", live.Slice(0, 9)), y) == nil {
 		t.Error("ran on the CPU with a buffer, or with a bad slice of one")
 	}
-	if !slices.Equal(x, ramp(8)) {
+	if !slices.Equal(x, suite.Ramp(8)) {
 		t.Error("a refused run wrote")
 	}
 }
@@ -188,7 +188,7 @@ func TestAutoResumesOnCPU(t *testing.T) {
 
 func TestAutoForcedAndResident(t *testing.T) {
 	auto, _ := openWatched(t)
-	x, y := ramp(100), make([]float32, 100)
+	x, y := suite.Ramp(100), make([]float32, 100)
 	resident := gpu.Bind("x", must(gpu.Upload(auto.Device(), x)))
 	for _, c := range []struct {
 		forced gpu.Side
@@ -216,10 +216,10 @@ func TestAutoWithNoDevice(t *testing.T) {
 	closed := gpu.OpenAuto()
 	check(t, closed.Close())
 	for auto, cause := range map[*gpu.Auto]error{{}: gpu.ErrNoDevice, closed: gpu.ErrClosed} {
-		x := ramp(100_000)
+		x := suite.Ramp(100_000)
 		args := []expr.Arg{expr.Slice("x", x), expr.Slice("y", x)}
 		choice := must(auto.Run(t.Context(), growth, args...))
-		if choice.Side != gpu.CPU || choice.Reason != gpu.NoDevice || !errors.Is(choice.Cause, cause) || !slices.Equal(x, expOf(ramp(len(x)))) {
+		if choice.Side != gpu.CPU || choice.Reason != gpu.NoDevice || !errors.Is(choice.Cause, cause) || !slices.Equal(x, expOf(suite.Ramp(len(x)))) {
 			t.Errorf("got %v: %v", choice, choice.Cause)
 		}
 		auto.Force(gpu.GPU)
@@ -231,7 +231,7 @@ func TestAutoWithNoDevice(t *testing.T) {
 
 func TestKernelOfForgottenProgramIsUnloaded(t *testing.T) {
 	auto, w := openWatched(t)
-	x := ramp(10)
+	x := suite.Ramp(10)
 	check(t, gpu.Run(t.Context(), auto.Device(), expr.MustCompile(func(f *expr.Formula) {
 		f.Output("y", expr.Neg(expr.Input[float32](f, "x")))
 	}), expr.Slice("x", x), expr.Slice("y", x)))

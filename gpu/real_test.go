@@ -70,7 +70,7 @@ func TestOver2To31Elements(t *testing.T) {
 	if dev.Info().Memory < 6*n || testing.Short() {
 		t.Skip("needs 13 GB on the device and 9 GB on the host")
 	}
-	pattern := ramp(1009)
+	pattern := suite.Ramp(1009)
 	want, size := expOf(expOf(pattern)), n
 	x := slices.Repeat(pattern, int(size/1009+1))[:size]
 	check(t, gpu.Exp(dev, gpu.Host(x), gpu.Host(x)))

@@ -124,3 +124,12 @@ func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
 		}
 	}
 }
+
+// Ramp returns n values that climb from -5 to about 5, again and again.
+func Ramp(n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		x[i] = float32(i%1009)/100 - 5
+	}
+	return x
+}
