@@ -111,5 +111,6 @@ func BenchmarkStopTheWorld(b *testing.B) {
 	}
 	slices.Sort(waits)
 	b.ReportMetric(float64(waits[len(waits)/2].Microseconds()), "µs-median")
+	b.ReportMetric(float64(waits[len(waits)*99/100].Microseconds()), "µs-p99")
 	b.ReportMetric(float64(waits[len(waits)-1].Microseconds()), "µs-max")
 }
