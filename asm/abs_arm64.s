@@ -27,32 +27,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -68,7 +55,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -113,32 +115,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -154,7 +143,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -204,34 +208,19 @@ block:
 	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -247,7 +236,24 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -298,34 +304,19 @@ block:
 	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -341,7 +332,24 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

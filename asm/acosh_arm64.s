@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·AcoshF32NEON(SB), $64-24
+TEXT ·AcoshF32NEON(SB), $272-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $AcoshF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -27,7 +28,12 @@ blocks:
 	FMOVQ 160(R12), F16
 	FMOVQ 176(R12), F15
 	FMOVQ 192(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
@@ -38,43 +44,64 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ebad402 // fsub v2.4s, v0.4s, v26.4s
-	WORD $0x4ebad423 // fsub v3.4s, v1.4s, v26.4s
-	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
-	WORD $0x4e23d465 // fadd v5.4s, v3.4s, v3.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x4ea6ccc4 // fmls v4.4s, v6.4s, v6.4s
-	WORD $0x4ea7cce5 // fmls v5.4s, v7.4s, v7.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
-	WORD $0x4e26d402 // fadd v2.4s, v0.4s, v6.4s
-	WORD $0x4e27d423 // fadd v3.4s, v1.4s, v7.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea68726 // sub v6.4s, v25.4s, v6.4s
-	WORD $0x6ea78727 // sub v7.4s, v25.4s, v7.4s
-	WORD $0x4e26cc80 // fmla v0.4s, v4.4s, v6.4s
-	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
-	WORD $0x4eb88444 // add v4.4s, v2.4s, v24.4s
-	WORD $0x4eb88465 // add v5.4s, v3.4s, v24.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
-	WORD $0x6f2d04a9 // ushr v9.4s, v5.4s, #19
+	CBNZ R15, leave
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
+	WORD $0x4e20d402 // fadd v2.4s, v0.4s, v0.4s
+	WORD $0x4e21d423 // fadd v3.4s, v1.4s, v1.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	FMOVQ 112(R3), F1
+	WORD $0x4ea0cc01 // fmls v1.4s, v0.4s, v0.4s
+	FMOVQ 208(R3), F2
+	FMOVQ 144(R3), F3
+	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
+	FMOVQ 48(R3), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 80(R3), F4
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ -32(R5), F4
+	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
+	FMOVQ -16(R5), F6
+	WORD $0x4e22d4c7 // fadd v7.4s, v6.4s, v2.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6ea08720 // sub v0.4s, v25.4s, v0.4s
+	WORD $0x6ea28722 // sub v2.4s, v25.4s, v2.4s
+	WORD $0x4e20cc24 // fmla v4.4s, v1.4s, v0.4s
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	WORD $0x4eb884a0 // add v0.4s, v5.4s, v24.4s
+	WORD $0x4eb884e1 // add v1.4s, v7.4s, v24.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
+	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
 	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
@@ -85,210 +112,221 @@ block:
 	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
 	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
-	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
+	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
+	WORD $0x6ea18561 // sub v1.4s, v11.4s, v1.4s
 	VMOV V18.B16, V10.B16
-	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
-	VMOV V18.B16, V2.B16
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
+	WORD $0x4e20ccaa // fmla v10.4s, v5.4s, v0.4s
+	VMOV V18.B16, V5.B16
+	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e31ccc3 // fmla v3.4s, v6.4s, v17.4s
-	WORD $0x4e31cceb // fmla v11.4s, v7.4s, v17.4s
-	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
-	WORD $0x4e30cce9 // fmla v9.4s, v7.4s, v16.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x4e24cc06 // fmla v6.4s, v0.4s, v4.4s
-	VMOV V2.B16, V7.B16
-	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
+	WORD $0x4e31cc47 // fmla v7.4s, v2.4s, v17.4s
+	WORD $0x4e31cc6b // fmla v11.4s, v3.4s, v17.4s
+	WORD $0x4e30cc48 // fmla v8.4s, v2.4s, v16.4s
+	WORD $0x4e30cc69 // fmla v9.4s, v3.4s, v16.4s
+	VMOV V10.B16, V2.B16
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e21ccc3 // fmla v3.4s, v6.4s, v1.4s
+	WORD $0x4e20cc88 // fmla v8.4s, v4.4s, v0.4s
+	WORD $0x4e21ccc9 // fmla v9.4s, v6.4s, v1.4s
 	VMOV V14.B16, V0.B16
-	WORD $0x4e26cde0 // fmla v0.4s, v15.4s, v6.4s
+	WORD $0x4e22cde0 // fmla v0.4s, v15.4s, v2.4s
 	VMOV V14.B16, V1.B16
-	WORD $0x4e27cde1 // fmla v1.4s, v15.4s, v7.4s
+	WORD $0x4e23cde1 // fmla v1.4s, v15.4s, v3.4s
 	FMOVQ 416(R12), F4
-	WORD $0x4e26cc04 // fmla v4.4s, v0.4s, v6.4s
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
 	FMOVQ 416(R12), F0
-	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
+	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
 	FMOVQ 432(R12), F1
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
 	FMOVQ 432(R12), F4
-	WORD $0x4e27cc04 // fmla v4.4s, v0.4s, v7.4s
-	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e21cc08 // fmla v8.4s, v0.4s, v1.4s
-	WORD $0x4e24cca9 // fmla v9.4s, v5.4s, v4.4s
+	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
 	WORD $0x4e28d540 // fadd v0.4s, v10.4s, v8.4s
-	WORD $0x4e29d441 // fadd v1.4s, v2.4s, v9.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e29d4a1 // fadd v1.4s, v5.4s, v9.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
 	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 208(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 112(R12), F18
-	FMOVQ 128(R12), F17
-	FMOVQ 144(R12), F16
-	FMOVQ 160(R12), F15
-	FMOVQ 176(R12), F14
-	FMOVQ 192(R12), F13
-	FMOVQ 416(R12), F12
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ebbd401 // fsub v1.4s, v0.4s, v27.4s
-	WORD $0x4e21d422 // fadd v2.4s, v1.4s, v1.4s
-	VMOV V2.B16, V3.B16
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4ea3cc62 // fmls v2.4s, v3.4s, v3.4s
-	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	WORD $0x4e23d401 // fadd v1.4s, v0.4s, v3.4s
-	WORD $0x4ea1d404 // fsub v4.4s, v0.4s, v1.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6ea38743 // sub v3.4s, v26.4s, v3.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x6eb98402 // sub v2.4s, v0.4s, v25.4s
-	WORD $0x6ea23702 // cmhi v2.4s, v24.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 448(R12), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	FMOVQ 464(R12), F1
-	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
-	VMOV V5.B16, V1.B16
-usual1:
-	WORD $0x4eb78425 // add v5.4s, v1.4s, v23.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f2d04a7 // ushr v7.4s, v5.4s, #19
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 480(R12), F8
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	VMOV V8.B16, V6.B16
-usual2:
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4eb49ce7 // mul v7.4s, v7.4s, v20.4s
-	WORD $0x4eb31ce7 // orr v7.16b, v7.16b, v19.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
-	VMOV V17.B16, V8.B16
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e30ccc1 // fmla v1.4s, v6.4s, v16.4s
-	WORD $0x4e2fccc7 // fmla v7.4s, v6.4s, v15.4s
-	VMOV V8.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	VMOV V13.B16, V4.B16
-	WORD $0x4e26cdc4 // fmla v4.4s, v14.4s, v6.4s
-	VMOV V12.B16, V5.B16
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x6e3be403 // fcmge v3.4s, v0.4s, v27.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ 496(R12), F0
-	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 512(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x4e22d443 // fadd v3.4s, v2.4s, v2.4s
+	VMOV V3.B16, V4.B16
+	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
+	WORD $0x4ea2d405 // fsub v5.4s, v0.4s, v2.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
+	FMOVQ 208(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F6
+	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 48(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 496(R12), F9
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	FMOVQ 64(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 80(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $224, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 112(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	FMOVQ 128(R12), F9
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 144(R12), F10
+	WORD $0x4e2acce2 // fmla v2.4s, v7.4s, v10.4s
+	FMOVQ 160(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	FMOVQ 176(R12), F5
+	FMOVQ 192(R12), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	FMOVQ 416(R12), F5
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 464(R12), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
+	FMOVQ 480(R12), F2
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	VMOV V6.B16, V2.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	FMOVQ 112(R12), F4
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ 512(R12), F0
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
+	VMOV V4.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AcoshF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e7333337e733333); AT(24,0x7e7333337e733333)
@@ -305,17 +343,18 @@ AT(320,0x3ee400003ecb9e00); AT(328,0x3f0574003efd9a00); AT(336,0x3f1a81003f0c470
 AT(352,0xb6ce94c400000000); AT(360,0xb6fe52af361d8e11); AT(368,0x3668227e36dfc995); AT(376,0xb5b884fdb68fc63b)
 AT(384,0xb5c71755b6e5e765); AT(392,0xb691d2fb36c57bd2); AT(400,0x368ad9d936e40f24); AT(408,0x36e26868b2d06dc4)
 AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x3e0000003e000000); AT(456,0x3e0000003e000000); AT(464,0x0); AT(472,0x0)
-AT(480,0x4080000040800000); AT(488,0x4080000040800000); AT(496,0x7fc000007fc00000); AT(504,0x7fc000007fc00000)
-AT(512,0x3f4000003f400000); AT(520,0x3f4000003f400000)
+AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x3e0000003e000000); AT(472,0x3e0000003e000000)
+AT(480,0x0); AT(488,0x0); AT(496,0x4080000040800000); AT(504,0x4080000040800000)
+AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000)
 #undef AT
 GLOBL AcoshF32<>(SB), RODATA|NOPTR, $528
 
-TEXT ·AcoshF64NEON(SB), $64-24
+TEXT ·AcoshF64NEON(SB), $464-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $AcoshF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -330,7 +369,12 @@ blocks:
 	FMOVQ 96(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x6efb8402 // sub v2.2d, v0.2d, v27.2d
@@ -341,7 +385,7 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4efad402 // fsub v2.2d, v0.2d, v26.2d
 	WORD $0x4efad423 // fsub v3.2d, v1.2d, v26.2d
 	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
@@ -352,291 +396,336 @@ block:
 	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x4ee6ccc4 // fmls v4.2d, v6.2d, v6.2d
-	WORD $0x4ee7cce5 // fmls v5.2d, v7.2d, v7.2d
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
-	WORD $0x4e66d402 // fadd v2.2d, v0.2d, v6.2d
-	WORD $0x4e67d423 // fadd v3.2d, v1.2d, v7.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x6ee68726 // sub v6.2d, v25.2d, v6.2d
-	WORD $0x6ee78727 // sub v7.2d, v25.2d, v7.2d
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0x4ef88444 // add v4.2d, v2.2d, v24.2d
-	WORD $0x4ef88465 // add v5.2d, v3.2d, v24.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
-	WORD $0x6f5004a9 // ushr v9.2d, v5.2d, #48
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4ef98408 // add v8.2d, v0.2d, v25.2d
+	WORD $0x4ef98429 // add v9.2d, v1.2d, v25.2d
+	WORD $0x6f50050a // ushr v10.2d, v8.2d, #48
+	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+	FMOVQ F10, 368(R3)
+	FMOVQ F11, 400(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 240(R3), F0
+	FMOVQ 176(R3), F1
+	WORD $0x4ee0cc01 // fmls v1.2d, v0.2d, v0.2d
+	FMOVQ 272(R3), F2
+	FMOVQ 208(R3), F3
+	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
+	FMOVQ 112(R3), F4
+	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
+	FMOVQ 144(R3), F4
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	FMOVQ -32(R5), F4
+	FMOVQ 48(R3), F5
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ -16(R5), F6
+	FMOVQ 80(R3), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x6ee086e0 // sub v0.2d, v23.2d, v0.2d
+	WORD $0x6ee286e2 // sub v2.2d, v23.2d, v2.2d
+	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
+	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
+	FMOVQ 304(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef68421 // sub v1.2d, v1.2d, v22.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 336(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef68463 // sub v3.2d, v3.2d, v22.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 368(R3), F8
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 160(R13), F10
+	FMOVQ 160(R13), F9
 	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 160(R13), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	VMOV V9.S[0], R13
+	FMOVQ 160(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	FMOVQ 400(R3), F12
+	VMOV V12.S[0], R13
 	ADD R12, R13
 	FMOVQ 160(R13), F13
-	VMOV V9.S[2], R13
+	VMOV V12.S[2], R13
 	ADD R12, R13
 	FMOVQ 160(R13), F14
 	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x6ee48584 // sub v4.2d, v12.2d, v4.2d
-	WORD $0x6ee585e5 // sub v5.2d, v15.2d, v5.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e64cc4c // fmla v12.2d, v2.2d, v4.2d
-	VMOV V20.B16, V2.B16
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	WORD $0x4ecb7943 // zip2 v3.2d, v10.2d, v11.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x6ee08560 // sub v0.2d, v11.2d, v0.2d
+	WORD $0x6ee285e2 // sub v2.2d, v15.2d, v2.2d
+	VMOV V20.B16, V11.B16
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	VMOV V20.B16, V5.B16
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	WORD $0x4ece79a9 // zip2 v9.2d, v13.2d, v14.2d
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 416(R13), F11
+	FMOVQ 416(R13), F10
 	VMOV V8.S[2], R13
 	ADD R12, R13
 	FMOVQ 416(R13), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	VMOV V9.S[0], R13
+	WORD $0x4ec83948 // zip1 v8.2d, v10.2d, v8.2d
+	VMOV V12.S[0], R13
 	ADD R12, R13
-	FMOVQ 416(R13), F11
-	VMOV V9.S[2], R13
+	FMOVQ 416(R13), F10
+	VMOV V12.S[2], R13
 	ADD R12, R13
-	FMOVQ 416(R13), F9
-	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
-	WORD $0x4e73ccc3 // fmla v3.2d, v6.2d, v19.2d
-	WORD $0x4e73ccea // fmla v10.2d, v7.2d, v19.2d
-	WORD $0x4e72ccc8 // fmla v8.2d, v6.2d, v18.2d
-	WORD $0x4e72cce9 // fmla v9.2d, v7.2d, v18.2d
-	VMOV V12.B16, V6.B16
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	VMOV V2.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	FMOVQ 416(R13), F12
+	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
+	WORD $0x4e73cc27 // fmla v7.2d, v1.2d, v19.2d
+	WORD $0x4e73cc69 // fmla v9.2d, v3.2d, v19.2d
+	WORD $0x4e72cc28 // fmla v8.2d, v1.2d, v18.2d
+	WORD $0x4e72cc6a // fmla v10.2d, v3.2d, v18.2d
+	VMOV V11.B16, V1.B16
+	WORD $0x4e60cc81 // fmla v1.2d, v4.2d, v0.2d
+	VMOV V5.B16, V3.B16
+	WORD $0x4e62ccc3 // fmla v3.2d, v6.2d, v2.2d
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x4e62ccca // fmla v10.2d, v6.2d, v2.2d
+	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
+	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
 	FMOVQ 672(R12), F4
-	FMOVQ 688(R12), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 688(R12), F11
-	WORD $0x4e67cc8b // fmla v11.2d, v4.2d, v7.2d
+	FMOVQ 688(R12), F6
+	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
+	FMOVQ 688(R12), F12
+	WORD $0x4e63cc8c // fmla v12.2d, v4.2d, v3.2d
 	FMOVQ 704(R12), F4
-	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
-	WORD $0x4e61cc8b // fmla v11.2d, v4.2d, v1.2d
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
 	FMOVQ 720(R12), F4
 	FMOVQ 736(R12), F13
-	WORD $0x4e66cc8d // fmla v13.2d, v4.2d, v6.2d
+	WORD $0x4e61cc8d // fmla v13.2d, v4.2d, v1.2d
 	FMOVQ 736(R12), F14
-	WORD $0x4e67cc8e // fmla v14.2d, v4.2d, v7.2d
-	WORD $0x4e60ccad // fmla v13.2d, v5.2d, v0.2d
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e63cc8e // fmla v14.2d, v4.2d, v3.2d
+	WORD $0x4e60cccd // fmla v13.2d, v6.2d, v0.2d
+	WORD $0x4e62cd8e // fmla v14.2d, v12.2d, v2.2d
 	FMOVQ 752(R12), F4
-	FMOVQ 768(R12), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e67cc8b // fmla v11.2d, v4.2d, v7.2d
-	WORD $0x4e60cda5 // fmla v5.2d, v13.2d, v0.2d
-	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
+	FMOVQ 768(R12), F6
+	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
+	FMOVQ 768(R12), F12
+	WORD $0x4e63cc8c // fmla v12.2d, v4.2d, v3.2d
+	WORD $0x4e60cda6 // fmla v6.2d, v13.2d, v0.2d
+	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
 	FMOVQ 784(R12), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e67cd65 // fmla v5.2d, v11.2d, v7.2d
+	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
+	FMOVQ 784(R12), F1
+	WORD $0x4e63cd81 // fmla v1.2d, v12.2d, v3.2d
 	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
-	WORD $0x4e69d441 // fadd v1.2d, v2.2d, v9.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
+	WORD $0x4e68d560 // fadd v0.2d, v11.2d, v8.2d
+	WORD $0x4e6ad4a1 // fadd v1.2d, v5.2d, v10.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 112(R12), F18
-	FMOVQ 128(R12), F17
-	FMOVQ 672(R12), F16
-	FMOVQ 688(R12), F15
-	FMOVQ 704(R12), F14
-	FMOVQ 720(R12), F13
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4efbd401 // fsub v1.2d, v0.2d, v27.2d
-	WORD $0x4e61d422 // fadd v2.2d, v1.2d, v1.2d
-	VMOV V2.B16, V3.B16
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x4ee3cc62 // fmls v2.2d, v3.2d, v3.2d
-	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
-	WORD $0x4e63d401 // fadd v1.2d, v0.2d, v3.2d
-	WORD $0x4ee1d404 // fsub v4.2d, v0.2d, v1.2d
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	WORD $0x6ee38743 // sub v3.2d, v26.2d, v3.2d
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x6ef98402 // sub v2.2d, v0.2d, v25.2d
-	WORD $0x6ee23702 // cmhi v2.2d, v24.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 800(R12), F5
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	FMOVQ 816(R12), F1
-	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
-	VMOV V5.B16, V1.B16
-usual1:
-	WORD $0x4ef78425 // add v5.2d, v1.2d, v23.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f5004a7 // ushr v7.2d, v5.2d, #48
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 832(R12), F8
-	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	VMOV V8.B16, V6.B16
-usual2:
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
-	WORD $0x4ec97901 // zip2 v1.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 416(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 416(R13), F7
-	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
-	WORD $0x4e72ccc1 // fmla v1.2d, v6.2d, v18.2d
-	WORD $0x4e71ccc7 // fmla v7.2d, v6.2d, v17.2d
-	VMOV V10.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	VMOV V15.B16, V5.B16
-	WORD $0x4e66ce05 // fmla v5.2d, v16.2d, v6.2d
-	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
-	FMOVQ 736(R12), F8
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
-	FMOVQ 752(R12), F5
-	FMOVQ 768(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	WORD $0x4e67d544 // fadd v4.2d, v10.2d, v7.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x6e7be403 // fcmge v3.2d, v0.2d, v27.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ 848(R12), F0
-	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 864(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
+	WORD $0x4e62d443 // fadd v3.2d, v2.2d, v2.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x4ee4cc83 // fmls v3.2d, v4.2d, v4.2d
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x4e64d402 // fadd v2.2d, v0.2d, v4.2d
+	WORD $0x4ee2d405 // fsub v5.2d, v0.2d, v2.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ 48(R12), F6
+	WORD $0x6ee484c4 // sub v4.2d, v6.2d, v4.2d
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee38403 // sub v3.2d, v0.2d, v3.2d
+	FMOVQ 144(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F6
+	WORD $0x4ee68446 // add v6.2d, v2.2d, v6.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 64(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 848(R12), F9
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	FMOVQ 32(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
+	WORD $0x4eca7922 // zip2 v2.2d, v9.2d, v10.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 416(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 416(R13), F8
+	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
+	FMOVQ 112(R12), F9
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V11.B16, V7.B16
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
+	FMOVQ 672(R12), F6
+	FMOVQ 688(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	FMOVQ 704(R12), F6
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F10
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	FMOVQ 784(R12), F6
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x4e68d565 // fadd v5.2d, v11.2d, v8.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 816(R12), F6
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
+	FMOVQ 832(R12), F2
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	VMOV V6.B16, V2.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 80(R12), F4
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ 864(R12), F0
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
+	VMOV V4.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AcoshF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7fce666666666666); AT(24,0x7fce666666666666)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xf0); AT(72,0xf0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x7fce666666666666); AT(56,0x7fce666666666666)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
 AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0x1ff0000000000000); AT(152,0x1ff0000000000000)
 AT(160,0x7fe0000000000000); AT(168,0x0); AT(176,0x7fde000000000000); AT(184,0x3fb08598b59e4000)
@@ -659,8 +748,8 @@ AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327
 AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
 AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x3fc0000000000000); AT(808,0x3fc0000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0x4010000000000000); AT(840,0x4010000000000000); AT(848,0x7ff8000000000000); AT(856,0x7ff8000000000000)
-AT(864,0x3fe8000000000000); AT(872,0x3fe8000000000000)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x3fc0000000000000); AT(824,0x3fc0000000000000)
+AT(832,0x0); AT(840,0x0); AT(848,0x4010000000000000); AT(856,0x4010000000000000)
+AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000)
 #undef AT
 GLOBL AcoshF64<>(SB), RODATA|NOPTR, $880

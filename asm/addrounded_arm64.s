@@ -102,30 +102,48 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -137,10 +155,14 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
+	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
-	WORD $0x6eb88402 // sub v2.4s, v0.4s, v24.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
 	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
@@ -148,10 +170,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -159,53 +182,32 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
 AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
 #undef AT
 GLOBL AddRoundedF32ToZero<>(SB), RODATA|NOPTR, $96
 
@@ -312,30 +314,47 @@ block:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 64(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
@@ -349,16 +368,21 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea036e2 // cmgt v2.4s, v23.4s, v0.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
+	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
+	WORD $0x4ea38401 // add v1.4s, v0.4s, v3.4s
+	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
@@ -366,10 +390,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-usual1:
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -377,53 +402,32 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
 #undef AT
 GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
@@ -546,31 +550,48 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 64(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -582,26 +603,32 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea036e2 // cmgt v2.4s, v23.4s, v0.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
+	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
+	WORD $0x4ea38401 // add v1.4s, v0.4s, v3.4s
+	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -609,53 +636,32 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
 #undef AT
 GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $96
 
@@ -757,30 +763,48 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -792,10 +816,14 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
+	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	FMOVQ 48(R12), F2
+	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
 	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
@@ -803,10 +831,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -814,53 +843,32 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
 AT(32,0x0); AT(40,0x0); AT(48,0x1); AT(56,0x1)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
 #undef AT
 GLOBL AddRoundedF64ToZero<>(SB), RODATA|NOPTR, $96
 
@@ -967,30 +975,47 @@ block:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 64(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
@@ -1004,16 +1029,21 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee036e2 // cmgt v2.2d, v23.2d, v0.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
+	WORD $0x4ee38401 // add v1.2d, v0.2d, v3.2d
+	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
@@ -1021,10 +1051,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-usual1:
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1032,53 +1063,32 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
 #undef AT
 GLOBL AddRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
@@ -1201,31 +1211,48 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 64(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -1237,26 +1264,32 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee036e2 // cmgt v2.2d, v23.2d, v0.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ 0(R12), F2
+	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
+	WORD $0x4ee38401 // add v1.2d, v0.2d, v3.2d
+	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1264,52 +1297,31 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA AddRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
 #undef AT
 GLOBL AddRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $96

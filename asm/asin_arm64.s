@@ -30,7 +30,7 @@ block:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 16(R12), F8
 	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
 	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
@@ -174,119 +174,114 @@ block:
 	FMOVQ F2, 16(R4)
 	FMOVQ F3, 32(R4)
 	FMOVQ F0, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 80(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 96(R12), F22
-	FMOVQ 112(R12), F21
-	FMOVQ 128(R12), F20
-	FMOVQ 144(R12), F19
-	FMOVQ 160(R12), F18
-	FMOVQ 176(R12), F17
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F14
-	FMOVQ 0(R12), F13
-	FMOVQ 0(R12), F12
-	FMOVQ 240(R12), F11
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	VMOV V24.B16, V3.B16
-	WORD $0x4e39cc23 // fmla v3.4s, v1.4s, v25.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e37cc27 // fmla v7.4s, v1.4s, v23.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	WORD $0x4e24d746 // fadd v6.4s, v26.4s, v4.4s
-	WORD $0x4ebad4c8 // fsub v8.4s, v6.4s, v26.4s
-	WORD $0x4ea8cd03 // fmls v3.4s, v8.4s, v8.4s
-	WORD $0x6ea486c4 // sub v4.4s, v22.4s, v4.4s
-	VMOV V21.B16, V8.B16
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	WORD $0x6ee21ca6 // bif v6.16b, v5.16b, v2.16b
-	WORD $0x6ee21e88 // bif v8.16b, v20.16b, v2.16b
-	WORD $0x6e27dca2 // fmul v2.4s, v5.4s, v7.4s
-	VMOV V18.B16, V3.B16
-	WORD $0x4e27ce63 // fmla v3.4s, v19.4s, v7.4s
-	VMOV V17.B16, V4.B16
-	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
-	VMOV V16.B16, V3.B16
-	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
-	VMOV V15.B16, V4.B16
-	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
-	WORD $0x4e28d4c2 // fadd v2.4s, v6.4s, v8.4s
-	WORD $0x6eae1c02 // bit v2.16b, v0.16b, v14.16b
-	WORD $0x6ea135a0 // cmhi v0.4s, v13.4s, v1.4s
-	WORD $0x6e205803 // mvn v3.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6e21e581 // fcmge v1.4s, v12.4s, v1.4s
-	WORD $0x6e6b1c41 // bsl v1.16b, v2.16b, v11.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 240(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
+	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	FMOVQ 80(R12), F7
+	WORD $0x4e24d4e8 // fadd v8.4s, v7.4s, v4.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x4ea7cce5 // fmls v5.4s, v7.4s, v7.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
+	FMOVQ 112(R12), F7
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
+	FMOVQ 128(R12), F4
+	WORD $0x6ee31c87 // bif v7.16b, v4.16b, v3.16b
+	WORD $0x6e22dcc3 // fmul v3.4s, v6.4s, v2.4s
+	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	FMOVQ 176(R12), F4
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	FMOVQ 192(R12), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	FMOVQ 208(R12), F4
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
+	WORD $0x4e27d502 // fadd v2.4s, v8.4s, v7.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	FMOVQ 0(R12), F0
+	WORD $0x6ea13400 // cmhi v0.4s, v0.4s, v1.4s
+	WORD $0x6e205803 // mvn v3.16b, v0.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 0(R12), F3
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	FMOVQ 256(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VMOV V1.B16, V2.B16
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -298,8 +293,8 @@ AT(96,0x7e7333337e733333); AT(104,0x7e7333337e733333); AT(112,0xb3a22169b3a22169
 AT(128,0x0); AT(136,0x0); AT(144,0x3d2ce6473d2ce647); AT(152,0x3d2ce6473d2ce647)
 AT(160,0x3cc5da9c3cc5da9c); AT(168,0x3cc5da9c3cc5da9c); AT(176,0x3d3a45163d3a4516); AT(184,0x3d3a45163d3a4516)
 AT(192,0x3d9980b53d9980b5); AT(200,0x3d9980b53d9980b5); AT(208,0x3e2aaae53e2aaae5); AT(216,0x3e2aaae53e2aaae5)
-AT(224,0x8000000080000000); AT(232,0x8000000080000000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000)
+AT(224,0x8000000080000000); AT(232,0x8000000080000000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
+AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
 #undef AT
 GLOBL AsinF32<>(SB), RODATA|NOPTR, $272
 
@@ -328,7 +323,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
 	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
 	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
@@ -466,79 +461,88 @@ block:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 96(R12), F22
-	FMOVQ 112(R12), F21
-	FMOVQ 128(R12), F20
-	FMOVQ 144(R12), F19
-	FMOVQ 160(R12), F18
-	FMOVQ 176(R12), F17
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F14
-	FMOVQ 240(R12), F13
-	FMOVQ 256(R12), F12
-	FMOVQ 272(R12), F11
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 352(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	VMOV V24.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x6ee1f864 // fsqrt v4.2d, v3.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e77cc27 // fmla v7.2d, v1.2d, v23.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	WORD $0x4e64d746 // fadd v6.2d, v26.2d, v4.2d
-	WORD $0x4efad4c8 // fsub v8.2d, v6.2d, v26.2d
-	WORD $0x4ee8cd03 // fmls v3.2d, v8.2d, v8.2d
-	WORD $0x6ee486c4 // sub v4.2d, v22.2d, v4.2d
-	VMOV V21.B16, V8.B16
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	WORD $0x6ee21ca6 // bif v6.16b, v5.16b, v2.16b
-	WORD $0x6ee21e88 // bif v8.16b, v20.16b, v2.16b
-	WORD $0x6e67dca2 // fmul v2.2d, v5.2d, v7.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e67ce64 // fmla v4.2d, v19.2d, v7.2d
-	WORD $0x4e63ce24 // fmla v4.2d, v17.2d, v3.2d
-	VMOV V15.B16, V5.B16
-	WORD $0x4e67ce05 // fmla v5.2d, v16.2d, v7.2d
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V13.B16, V4.B16
-	WORD $0x4e67cdc4 // fmla v4.2d, v14.2d, v7.2d
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	VMOV V11.B16, V5.B16
-	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 288(R12), F4
-	FMOVQ 304(R12), F9
-	WORD $0x4e67cc89 // fmla v9.2d, v4.2d, v7.2d
-	WORD $0x4e63cca9 // fmla v9.2d, v5.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
-	WORD $0x4e68d4c2 // fadd v2.2d, v6.2d, v8.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
+	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	FMOVQ 16(R12), F7
+	WORD $0x4e64d4e8 // fadd v8.2d, v7.2d, v4.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x4ee7cce5 // fmls v5.2d, v7.2d, v7.2d
+	FMOVQ 96(R12), F7
+	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
+	FMOVQ 112(R12), F7
+	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
+	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
+	FMOVQ 128(R12), F4
+	WORD $0x6ee31c87 // bif v7.16b, v4.16b, v3.16b
+	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ 176(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 192(R12), F5
+	FMOVQ 208(R12), F9
+	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
+	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
+	FMOVQ 224(R12), F5
+	FMOVQ 240(R12), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x4e64cd26 // fmla v6.2d, v9.2d, v4.2d
+	FMOVQ 256(R12), F5
+	FMOVQ 272(R12), F9
+	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
+	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
+	FMOVQ 288(R12), F5
+	FMOVQ 304(R12), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x4e64cd26 // fmla v6.2d, v9.2d, v4.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
 	FMOVQ 336(R12), F3
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	FMOVQ 32(R12), F0
@@ -546,54 +550,40 @@ general:
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	FMOVQ 32(R12), F3
 	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	FMOVQ 352(R12), F3
+	FMOVQ 368(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	VMOV V1.B16, V2.B16
-usual1:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -609,6 +599,6 @@ AT(224,0x3f8c6f882b1fa0d5); AT(232,0x3f8c6f882b1fa0d5); AT(240,0x3f91c6c277fae7c
 AT(256,0x3f96e89ef7de4653); AT(264,0x3f96e89ef7de4653); AT(272,0x3f9f1c72c6d24dc5); AT(280,0x3f9f1c72c6d24dc5)
 AT(288,0x3fa6db6db41d45a3); AT(296,0x3fa6db6db41d45a3); AT(304,0x3fb333333336f87c); AT(312,0x3fb333333336f87c)
 AT(320,0x3fc5555555555387); AT(328,0x3fc5555555555387); AT(336,0x8000000000000000); AT(344,0x8000000000000000)
-AT(352,0x7ff8000000000000); AT(360,0x7ff8000000000000); AT(368,0x3fe8000000000000); AT(376,0x3fe8000000000000)
+AT(352,0x3fe8000000000000); AT(360,0x3fe8000000000000); AT(368,0x7ff8000000000000); AT(376,0x7ff8000000000000)
 #undef AT
 GLOBL AsinF64<>(SB), RODATA|NOPTR, $384

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·AsinhF32NEON(SB), $64-24
+TEXT ·AsinhF32NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $AsinhF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -25,269 +26,303 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 192(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V27.B16, V4.B16
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4ea4cc86 // fmls v6.4s, v4.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4ea5cca7 // fmls v7.4s, v5.4s, v5.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x6ea48748 // sub v8.4s, v26.4s, v4.4s
-	WORD $0x6ea58749 // sub v9.4s, v26.4s, v5.4s
-	WORD $0x4e22d48a // fadd v10.4s, v4.4s, v2.4s
-	WORD $0x4e23d4ab // fadd v11.4s, v5.4s, v3.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e28ccc2 // fmla v2.4s, v6.4s, v8.4s
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
-	WORD $0x4eb98544 // add v4.4s, v10.4s, v25.4s
-	WORD $0x4eb98565 // add v5.4s, v11.4s, v25.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb884c6 // sub v6.4s, v6.4s, v24.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb884e7 // sub v7.4s, v7.4s, v24.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
-	WORD $0x6f2d04a9 // ushr v9.4s, v5.4s, #19
-	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb51d08 // orr v8.16b, v8.16b, v21.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
-	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x6ea48584 // sub v4.4s, v12.4s, v4.4s
-	WORD $0x6ea585a5 // sub v5.4s, v13.4s, v5.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e32cccb // fmla v11.4s, v6.4s, v18.4s
-	WORD $0x4e32cced // fmla v13.4s, v7.4s, v18.4s
-	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
-	WORD $0x4e31cce9 // fmla v9.4s, v7.4s, v17.4s
-	VMOV V12.B16, V6.B16
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
-	WORD $0x4e25cc69 // fmla v9.4s, v3.4s, v5.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e26ce02 // fmla v2.4s, v16.4s, v6.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e27ce03 // fmla v3.4s, v16.4s, v7.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 416(R12), F2
+	CBNZ R15, leave
+	VMOV V27.B16, V2.B16
+	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
+	VMOV V27.B16, V3.B16
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V27.B16, V1.B16
+	WORD $0x4ea0cc01 // fmls v1.4s, v0.4s, v0.4s
+	FMOVQ 144(R3), F2
+	VMOV V27.B16, V3.B16
+	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
+	FMOVQ 48(R3), F4
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	FMOVQ 80(R3), F5
+	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
+	WORD $0x6ea08746 // sub v6.4s, v26.4s, v0.4s
+	WORD $0x6ea28747 // sub v7.4s, v26.4s, v2.4s
+	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e25d449 // fadd v9.4s, v2.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
 	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
-	WORD $0x4e24cca9 // fmla v9.4s, v5.4s, v4.4s
-	WORD $0x4e28d582 // fadd v2.4s, v12.4s, v8.4s
-	WORD $0x4e29d543 // fadd v3.4s, v10.4s, v9.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 448(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	WORD $0x4eb98501 // add v1.4s, v8.4s, v25.4s
+	WORD $0x4eb98523 // add v3.4s, v9.4s, v25.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eb88484 // sub v4.4s, v4.4s, v24.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6f2d0426 // ushr v6.4s, v1.4s, #19
+	WORD $0x6f2d0467 // ushr v7.4s, v3.4s, #19
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD $0x4eb69cc6 // mul v6.4s, v6.4s, v22.4s
+	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+	WORD $0x4eb69ce7 // mul v7.4s, v7.4s, v22.4s
+	WORD $0x4eb51ce7 // orr v7.16b, v7.16b, v21.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
+	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e32cc89 // fmla v9.4s, v4.4s, v18.4s
+	WORD $0x4e32ccab // fmla v11.4s, v5.4s, v18.4s
+	WORD $0x4e31cc86 // fmla v6.4s, v4.4s, v17.4s
+	WORD $0x4e31cca7 // fmla v7.4s, v5.4s, v17.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
+	VMOV V15.B16, V0.B16
+	WORD $0x4e24ce00 // fmla v0.4s, v16.4s, v4.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4e25ce01 // fmla v1.4s, v16.4s, v5.4s
+	VMOV V14.B16, V2.B16
+	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
+	VMOV V14.B16, V0.B16
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
+	FMOVQ 432(R12), F1
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 432(R12), F2
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	WORD $0x4e26d540 // fadd v0.4s, v10.4s, v6.4s
+	WORD $0x4e27d501 // fadd v1.4s, v8.4s, v7.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	FMOVQ -32(R5), F2
+	FMOVQ 448(R12), F3
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	FMOVQ -16(R5), F2
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 192(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 400(R12), F14
-	FMOVQ 416(R12), F13
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x6ea28744 // sub v4.4s, v26.4s, v2.4s
-	WORD $0x4e21d445 // fadd v5.4s, v2.4s, v1.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	WORD $0x6ea13723 // cmhi v3.4s, v25.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 464(R12), F6
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ 480(R12), F5
-	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V6.B16, V5.B16
-usual1:
-	WORD $0x4eb884a6 // add v6.4s, v5.4s, v24.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 496(R12), F9
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
-usual2:
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	VMOV V18.B16, V9.B16
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e31cce5 // fmla v5.4s, v7.4s, v17.4s
-	WORD $0x4e30cce8 // fmla v8.4s, v7.4s, v16.4s
-	VMOV V9.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	VMOV V14.B16, V2.B16
-	WORD $0x4e27cde2 // fmla v2.4s, v15.4s, v7.4s
-	VMOV V13.B16, V6.B16
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 512(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 528(R12), F0
+	FMOVQ 464(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4e21d445 // fadd v5.4s, v2.4s, v1.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F6
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 48(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 512(R12), F9
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	FMOVQ 64(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 80(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 112(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	FMOVQ 128(R12), F9
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 144(R12), F10
+	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
+	FMOVQ 160(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
+	FMOVQ 176(R12), F2
+	FMOVQ 192(R12), F6
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
+	FMOVQ 208(R12), F2
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
+	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 448(R12), F5
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 480(R12), F6
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	FMOVQ 496(R12), F5
+	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
+	VMOV V6.B16, V5.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 528(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AsinhF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e8000007e800000); AT(24,0x7e8000007e800000)
@@ -296,25 +331,26 @@ AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040
 AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
 AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3f3172003f317200); AT(152,0x3f3172003f317200)
 AT(160,0x35bfbe8e35bfbe8e); AT(168,0x35bfbe8e35bfbe8e); AT(176,0x3e4d10433e4d1043); AT(184,0x3e4d10433e4d1043)
-AT(192,0x5f0000005f000000); AT(200,0x5f0000005f000000); AT(208,0x7ef000007f000000); AT(216,0x7ed800007ee40000)
-AT(224,0x7ec400007ecc0000); AT(232,0x7eb000007eb80000); AT(240,0x7ea400007eac0000); AT(248,0x7e9800007e9c0000)
-AT(256,0x7e8c00007e940000); AT(264,0x7e8400007e880000); AT(272,0x3d84300000000000); AT(280,0x3e2dfc003ded3800)
-AT(288,0x3e88bc003e688000); AT(296,0x3ebfd8003ea91600); AT(304,0x3ee400003ecb9e00); AT(312,0x3f0574003efd9a00)
-AT(320,0x3f1a81003f0c4700); AT(328,0x3f2991003f21ed00); AT(336,0xb6ce94c400000000); AT(344,0xb6fe52af361d8e11)
-AT(352,0x3668227e36dfc995); AT(360,0xb5b884fdb68fc63b); AT(368,0xb5c71755b6e5e765); AT(376,0xb691d2fb36c57bd2)
-AT(384,0x368ad9d936e40f24); AT(392,0x36e26868b2d06dc4); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
-AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3e0000003e000000); AT(472,0x3e0000003e000000)
-AT(480,0x0); AT(488,0x0); AT(496,0x4080000040800000); AT(504,0x4080000040800000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0x3f4000003f400000); AT(536,0x3f4000003f400000)
+AT(192,0xbe801de9be801de9); AT(200,0xbe801de9be801de9); AT(208,0x3eaaaaa73eaaaaa7); AT(216,0x3eaaaaa73eaaaaa7)
+AT(224,0x5f0000005f000000); AT(232,0x5f0000005f000000); AT(240,0x7ef000007f000000); AT(248,0x7ed800007ee40000)
+AT(256,0x7ec400007ecc0000); AT(264,0x7eb000007eb80000); AT(272,0x7ea400007eac0000); AT(280,0x7e9800007e9c0000)
+AT(288,0x7e8c00007e940000); AT(296,0x7e8400007e880000); AT(304,0x3d84300000000000); AT(312,0x3e2dfc003ded3800)
+AT(320,0x3e88bc003e688000); AT(328,0x3ebfd8003ea91600); AT(336,0x3ee400003ecb9e00); AT(344,0x3f0574003efd9a00)
+AT(352,0x3f1a81003f0c4700); AT(360,0x3f2991003f21ed00); AT(368,0xb6ce94c400000000); AT(376,0xb6fe52af361d8e11)
+AT(384,0x3668227e36dfc995); AT(392,0xb5b884fdb68fc63b); AT(400,0xb5c71755b6e5e765); AT(408,0xb691d2fb36c57bd2)
+AT(416,0x368ad9d936e40f24); AT(424,0x36e26868b2d06dc4); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
+AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
+AT(480,0x3e0000003e000000); AT(488,0x3e0000003e000000); AT(496,0x0); AT(504,0x0)
+AT(512,0x4080000040800000); AT(520,0x4080000040800000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
 #undef AT
 GLOBL AsinhF32<>(SB), RODATA|NOPTR, $544
 
-TEXT ·AsinhF64NEON(SB), $64-24
+TEXT ·AsinhF64NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $AsinhF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -327,251 +363,299 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V27.B16, V4.B16
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
-	WORD $0x6ee48748 // sub v8.2d, v26.2d, v4.2d
-	WORD $0x6ee58749 // sub v9.2d, v26.2d, v5.2d
-	WORD $0x4e62d48a // fadd v10.2d, v4.2d, v2.2d
-	WORD $0x4e63d4ab // fadd v11.2d, v5.2d, v3.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
-	WORD $0x4ef98544 // add v4.2d, v10.2d, v25.2d
-	WORD $0x4ef98565 // add v5.2d, v11.2d, v25.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef884c6 // sub v6.2d, v6.2d, v24.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
-	WORD $0x6f5004a9 // ushr v9.2d, v5.2d, #48
+	CBNZ R15, leave
+	VMOV V27.B16, V2.B16
+	WORD $0x4e60cc02 // fmla v2.2d, v0.2d, v0.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e60d444 // fadd v4.2d, v2.2d, v0.2d
+	WORD $0x4e61d465 // fadd v5.2d, v3.2d, v1.2d
+	WORD $0x4efa8486 // add v6.2d, v4.2d, v26.2d
+	WORD $0x4efa84a7 // add v7.2d, v5.2d, v26.2d
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
+	WORD $0x6f5004e9 // ushr v9.2d, v7.2d, #48
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F12
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	VMOV V9.S[0], R13
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V27.B16, V1.B16
+	WORD $0x4ee0cc01 // fmls v1.2d, v0.2d, v0.2d
+	FMOVQ 144(R3), F2
+	VMOV V27.B16, V3.B16
+	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
+	FMOVQ 48(R3), F4
+	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
+	FMOVQ 80(R3), F5
+	WORD $0x4e65cca3 // fmla v3.2d, v5.2d, v5.2d
+	WORD $0x6ee08706 // sub v6.2d, v24.2d, v0.2d
+	WORD $0x6ee28707 // sub v7.2d, v24.2d, v2.2d
+	FMOVQ 176(R3), F8
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	FMOVQ 208(R3), F9
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	FMOVQ 240(R3), F1
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 272(R3), F4
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef784a5 // sub v5.2d, v5.2d, v23.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 304(R3), F6
+	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F15
-	VMOV V9.S[2], R13
+	FMOVQ 176(R13), F7
+	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	FMOVQ 176(R13), F10
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
+	FMOVQ 336(R3), F12
+	VMOV V12.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F13
+	VMOV V12.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
 	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x6ee485c4 // sub v4.2d, v14.2d, v4.2d
-	WORD $0x6ee58625 // sub v5.2d, v17.2d, v5.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e64cd4e // fmla v14.2d, v10.2d, v4.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	WORD $0x4ecd798b // zip2 v11.2d, v12.2d, v13.2d
-	WORD $0x4ed079ec // zip2 v12.2d, v15.2d, v16.2d
-	VMOV V8.S[0], R13
+	WORD $0x6ee18561 // sub v1.2d, v11.2d, v1.2d
+	WORD $0x6ee485e4 // sub v4.2d, v15.2d, v4.2d
+	VMOV V21.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	VMOV V21.B16, V8.B16
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
+	WORD $0x4ece79a9 // zip2 v9.2d, v13.2d, v14.2d
+	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F13
-	VMOV V8.S[2], R13
+	FMOVQ 432(R13), F10
+	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
-	VMOV V9.S[0], R13
+	FMOVQ 432(R13), F6
+	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
+	VMOV V12.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F13
-	VMOV V9.S[2], R13
+	FMOVQ 432(R13), F10
+	VMOV V12.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
-	WORD $0x4e74cccb // fmla v11.2d, v6.2d, v20.2d
-	WORD $0x4e74ccec // fmla v12.2d, v7.2d, v20.2d
-	FMOVQ 656(R12), F13
-	WORD $0x4e6dccc8 // fmla v8.2d, v6.2d, v13.2d
-	WORD $0x4e6dcce9 // fmla v9.2d, v7.2d, v13.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
-	VMOV V10.B16, V7.B16
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
-	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
-	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	FMOVQ 672(R12), F4
-	FMOVQ 688(R12), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e67cc8d // fmla v13.2d, v4.2d, v7.2d
-	FMOVQ 704(R12), F4
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4e63cc8d // fmla v13.2d, v4.2d, v3.2d
-	FMOVQ 720(R12), F4
-	FMOVQ 736(R12), F15
-	WORD $0x4e66cc8f // fmla v15.2d, v4.2d, v6.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e67cc90 // fmla v16.2d, v4.2d, v7.2d
-	WORD $0x4e62ccaf // fmla v15.2d, v5.2d, v2.2d
-	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
-	FMOVQ 752(R12), F4
-	FMOVQ 768(R12), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e67cc8d // fmla v13.2d, v4.2d, v7.2d
-	WORD $0x4e62cde5 // fmla v5.2d, v15.2d, v2.2d
-	WORD $0x4e63ce0d // fmla v13.2d, v16.2d, v3.2d
-	FMOVQ 784(R12), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e67cda5 // fmla v5.2d, v13.2d, v7.2d
-	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
-	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
-	WORD $0x4e68d5c2 // fadd v2.2d, v14.2d, v8.2d
-	WORD $0x4e69d543 // fadd v3.2d, v10.2d, v9.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	FMOVQ 800(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 432(R13), F12
+	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
+	WORD $0x4e74cc67 // fmla v7.2d, v3.2d, v20.2d
+	WORD $0x4e74cca9 // fmla v9.2d, v5.2d, v20.2d
+	WORD $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
+	WORD $0x4e73ccaa // fmla v10.2d, v5.2d, v19.2d
+	VMOV V11.B16, V3.B16
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
+	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
+	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
+	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
+	FMOVQ 688(R12), F2
+	WORD $0x4e63ce42 // fmla v2.2d, v18.2d, v3.2d
+	FMOVQ 688(R12), F4
+	WORD $0x4e65ce44 // fmla v4.2d, v18.2d, v5.2d
+	FMOVQ 704(R12), F12
+	WORD $0x4e60cd82 // fmla v2.2d, v12.2d, v0.2d
+	WORD $0x4e61cd84 // fmla v4.2d, v12.2d, v1.2d
+	FMOVQ 720(R12), F12
+	FMOVQ 736(R12), F13
+	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
+	FMOVQ 736(R12), F14
+	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
+	WORD $0x4e60cc4d // fmla v13.2d, v2.2d, v0.2d
+	WORD $0x4e61cc8e // fmla v14.2d, v4.2d, v1.2d
+	FMOVQ 752(R12), F2
+	FMOVQ 768(R12), F4
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 768(R12), F12
+	WORD $0x4e65cc4c // fmla v12.2d, v2.2d, v5.2d
+	WORD $0x4e60cda4 // fmla v4.2d, v13.2d, v0.2d
+	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
+	FMOVQ 784(R12), F2
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	FMOVQ 784(R12), F3
+	WORD $0x4e65cd83 // fmla v3.2d, v12.2d, v5.2d
+	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
+	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
+	WORD $0x4e66d560 // fadd v0.2d, v11.2d, v6.2d
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	FMOVQ -32(R5), F2
+	FMOVQ 800(R12), F3
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	FMOVQ -16(R5), F2
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 128(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 656(R12), F18
-	FMOVQ 672(R12), F17
-	FMOVQ 688(R12), F16
-	FMOVQ 704(R12), F15
-	FMOVQ 720(R12), F14
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 816(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOV V27.B16, V2.B16
+	FMOVQ 0(R12), F2
 	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	VMOV V27.B16, V3.B16
+	FMOVQ 0(R12), F3
 	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
 	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x6ee28744 // sub v4.2d, v26.2d, v2.2d
+	FMOVQ 48(R12), F4
+	WORD $0x6ee28484 // sub v4.2d, v4.2d, v2.2d
 	WORD $0x4e61d445 // fadd v5.2d, v2.2d, v1.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	WORD $0x6ee13723 // cmhi v3.2d, v25.2d, v1.2d
+	FMOVQ 160(R12), F3
+	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 816(R12), F6
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ 832(R12), F5
-	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V6.B16, V5.B16
-usual1:
-	WORD $0x4ef884a6 // add v6.2d, v5.2d, v24.2d
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F6
+	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
+	FMOVQ 64(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 848(R12), F9
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 864(R12), F9
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
-usual2:
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	FMOVQ 32(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F9
+	FMOVQ 176(R13), F9
 	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F10
+	FMOVQ 176(R13), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
 	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	VMOV V20.B16, V11.B16
+	FMOVQ 96(R12), F11
 	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
 	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F9
+	FMOVQ 432(R13), F9
 	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F8
+	FMOVQ 432(R13), F8
 	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	WORD $0x4e73cce5 // fmla v5.2d, v7.2d, v19.2d
-	WORD $0x4e72cce8 // fmla v8.2d, v7.2d, v18.2d
+	FMOVQ 112(R12), F9
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	VMOV V11.B16, V7.B16
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
 	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e67ce26 // fmla v6.2d, v17.2d, v7.2d
-	WORD $0x4e62cde6 // fmla v6.2d, v15.2d, v2.2d
-	FMOVQ 736(R12), F9
-	WORD $0x4e67cdc9 // fmla v9.2d, v14.2d, v7.2d
+	FMOVQ 144(R12), F6
+	FMOVQ 688(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	FMOVQ 704(R12), F6
 	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F10
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F10
 	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
 	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 784(R12), F6
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
 	WORD $0x4e68d562 // fadd v2.2d, v11.2d, v8.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
@@ -579,87 +663,84 @@ usual2:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 80(R12), F4
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 864(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 880(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 832(R12), F6
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	FMOVQ 848(R12), F5
+	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
+	VMOV V6.B16, V5.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 80(R12), F4
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	FMOVQ 880(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA AsinhF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7fd0000000000000); AT(24,0x7fd0000000000000)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xf0); AT(72,0xf0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x7fd0000000000000); AT(56,0x7fd0000000000000)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x5fe0000000000000); AT(136,0x5fe0000000000000); AT(144,0x7fe0000000000000); AT(152,0x0)
-AT(160,0x7fde000000000000); AT(168,0x3fb08598b59e4000); AT(176,0x7fdc800000000000); AT(184,0x3fbda72763844000)
-AT(192,0x7fdb000000000000); AT(200,0x3fc5bf406b544000); AT(208,0x7fd9800000000000); AT(216,0x3fcd1037f2656000)
-AT(224,0x7fd8800000000000); AT(232,0x3fd1178e8227e000); AT(240,0x7fd7000000000000); AT(248,0x3fd522ae0738a000)
-AT(256,0x7fd6000000000000); AT(264,0x3fd7fafa3bd81000); AT(272,0x7fd5800000000000); AT(280,0x3fd973a343135000)
-AT(288,0x7fd4800000000000); AT(296,0x3fdc7ff9c7455000); AT(304,0x7fd3800000000000); AT(312,0x3fdfb358af7a5000)
-AT(320,0x7fd3000000000000); AT(328,0x3fe0ae76e2d05800); AT(336,0x7fd2800000000000); AT(344,0x3fe188ee40f24000)
-AT(352,0x7fd1800000000000); AT(360,0x3fe35028ad9d9000); AT(368,0x7fd1000000000000); AT(376,0x3fe43d9ff2f92000)
-AT(384,0x7fd0800000000000); AT(392,0x3fe5322e26867800); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd17e5dd7009902c); AT(424,0xbd17e5dd7009902c); AT(432,0x3d1a89401fa71733); AT(440,0x3d1a89401fa71733)
-AT(448,0xbd127023eb68981c); AT(456,0xbd127023eb68981c); AT(464,0xbd084a7e75b6f6e4); AT(472,0xbd084a7e75b6f6e4)
-AT(480,0x3d31ef78ce2d07f2); AT(488,0x3d31ef78ce2d07f2); AT(496,0x3d2ebe708164c759); AT(504,0x3d2ebe708164c759)
-AT(512,0x3d346fb79bf6d4cb); AT(520,0x3d346fb79bf6d4cb); AT(528,0x3d3ab73b16bf4984); AT(536,0x3d3ab73b16bf4984)
-AT(544,0x3d3324911f56db29); AT(552,0x3d3324911f56db29); AT(560,0xbd3def40b87d36d9); AT(568,0xbd3def40b87d36d9)
-AT(576,0xbd382de51de06076); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3accec41d52e6c)
-AT(608,0xbd3bd1f01ab60655); AT(616,0xbd3bd1f01ab60655); AT(624,0x3d3e267b0b7efae1); AT(632,0x3d3e267b0b7efae1)
-AT(640,0x3d05ccc45d257531); AT(648,0x3d05ccc45d257531); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
+AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
+AT(160,0x5fe0000000000000); AT(168,0x5fe0000000000000); AT(176,0x7fe0000000000000); AT(184,0x0)
+AT(192,0x7fde000000000000); AT(200,0x3fb08598b59e4000); AT(208,0x7fdc800000000000); AT(216,0x3fbda72763844000)
+AT(224,0x7fdb000000000000); AT(232,0x3fc5bf406b544000); AT(240,0x7fd9800000000000); AT(248,0x3fcd1037f2656000)
+AT(256,0x7fd8800000000000); AT(264,0x3fd1178e8227e000); AT(272,0x7fd7000000000000); AT(280,0x3fd522ae0738a000)
+AT(288,0x7fd6000000000000); AT(296,0x3fd7fafa3bd81000); AT(304,0x7fd5800000000000); AT(312,0x3fd973a343135000)
+AT(320,0x7fd4800000000000); AT(328,0x3fdc7ff9c7455000); AT(336,0x7fd3800000000000); AT(344,0x3fdfb358af7a5000)
+AT(352,0x7fd3000000000000); AT(360,0x3fe0ae76e2d05800); AT(368,0x7fd2800000000000); AT(376,0x3fe188ee40f24000)
+AT(384,0x7fd1800000000000); AT(392,0x3fe35028ad9d9000); AT(400,0x7fd1000000000000); AT(408,0x3fe43d9ff2f92000)
+AT(416,0x7fd0800000000000); AT(424,0x3fe5322e26867800); AT(432,0x0); AT(440,0x0)
+AT(448,0xbd17e5dd7009902c); AT(456,0xbd17e5dd7009902c); AT(464,0x3d1a89401fa71733); AT(472,0x3d1a89401fa71733)
+AT(480,0xbd127023eb68981c); AT(488,0xbd127023eb68981c); AT(496,0xbd084a7e75b6f6e4); AT(504,0xbd084a7e75b6f6e4)
+AT(512,0x3d31ef78ce2d07f2); AT(520,0x3d31ef78ce2d07f2); AT(528,0x3d2ebe708164c759); AT(536,0x3d2ebe708164c759)
+AT(544,0x3d346fb79bf6d4cb); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3ab73b16bf4984)
+AT(576,0x3d3324911f56db29); AT(584,0x3d3324911f56db29); AT(592,0xbd3def40b87d36d9); AT(600,0xbd3def40b87d36d9)
+AT(608,0xbd382de51de06076); AT(616,0xbd382de51de06076); AT(624,0xbd3accec41d52e6c); AT(632,0xbd3accec41d52e6c)
+AT(640,0xbd3bd1f01ab60655); AT(648,0xbd3bd1f01ab60655); AT(656,0x3d3e267b0b7efae1); AT(664,0x3d3e267b0b7efae1)
+AT(672,0x3d05ccc45d257531); AT(680,0x3d05ccc45d257531); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
 AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
 AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fc0000000000000); AT(824,0x3fc0000000000000)
-AT(832,0x0); AT(840,0x0); AT(848,0x4010000000000000); AT(856,0x4010000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0x3fe8000000000000); AT(888,0x3fe8000000000000)
+AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
+AT(832,0x3fc0000000000000); AT(840,0x3fc0000000000000); AT(848,0x0); AT(856,0x0)
+AT(864,0x4010000000000000); AT(872,0x4010000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
 #undef AT
 GLOBL AsinhF64<>(SB), RODATA|NOPTR, $896

@@ -29,7 +29,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
 	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
 	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
@@ -148,126 +148,120 @@ block:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 96(R12), F22
-	FMOVQ 112(R12), F21
-	FMOVQ 128(R12), F20
-	FMOVQ 144(R12), F19
-	FMOVQ 160(R12), F18
-	FMOVQ 176(R12), F17
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F14
-	FMOVQ 240(R12), F13
-	FMOVQ 256(R12), F12
-	FMOVQ 32(R12), F11
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	VMOV V24.B16, V3.B16
-	WORD $0x4e39cc23 // fmla v3.4s, v1.4s, v25.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e37cc27 // fmla v7.4s, v1.4s, v23.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	VMOV V21.B16, V6.B16
-	WORD $0x6ea21ec6 // bit v6.16b, v22.16b, v2.16b
-	WORD $0x6e3adca8 // fmul v8.4s, v5.4s, v26.4s
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
-	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
-	WORD $0x6ea48684 // sub v4.4s, v20.4s, v4.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-	VMOV V18.B16, V2.B16
-	WORD $0x4e27ce62 // fmla v2.4s, v19.4s, v7.4s
-	VMOV V17.B16, V3.B16
-	WORD $0x4e27cc43 // fmla v3.4s, v2.4s, v7.4s
-	VMOV V16.B16, V2.B16
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e27cc43 // fmla v3.4s, v2.4s, v7.4s
-	VMOV V14.B16, V2.B16
-	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
-	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	WORD $0x4e26d502 // fadd v2.4s, v8.4s, v6.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6eac1c02 // bit v2.16b, v0.16b, v12.16b
-	WORD $0x6ea13560 // cmhi v0.4s, v11.4s, v1.4s
-	WORD $0x6e205803 // mvn v3.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 32(R12), F3
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	FMOVQ 272(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
+	FMOVQ 272(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
+	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	FMOVQ 96(R12), F7
+	FMOVQ 112(R12), F8
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	FMOVQ 16(R12), F7
+	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	WORD $0x4ea4cc85 // fmls v5.4s, v4.4s, v4.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
+	VMOV V8.B16, V7.B16
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	FMOVQ 144(R12), F3
+	FMOVQ 160(R12), F4
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ 176(R12), F3
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	FMOVQ 192(R12), F4
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ 208(R12), F3
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	FMOVQ 224(R12), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
+	FMOVQ 240(R12), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 256(R12), F3
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	FMOVQ 32(R12), F0
+	WORD $0x6ea13400 // cmhi v0.4s, v0.4s, v1.4s
+	WORD $0x6e205803 // mvn v3.16b, v0.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 32(R12), F3
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	FMOVQ 288(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VMOV V1.B16, V2.B16
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -280,8 +274,8 @@ AT(128,0x819ad370819ad370); AT(136,0x819ad370819ad370); AT(144,0x405c346d405c346
 AT(160,0x3ffbd55d3ffbd55d); AT(168,0x3ffbd55d3ffbd55d); AT(176,0x406d2cfc406d2cfc); AT(184,0x406d2cfc406d2cfc)
 AT(192,0x40c3720140c37201); AT(200,0x40c3720140c37201); AT(208,0x41594cfa41594cfa); AT(216,0x41594cfa41594cfa)
 AT(224,0x365c9c88365c9c88); AT(232,0x365c9c88365c9c88); AT(240,0x3b8000003b800000); AT(248,0x3b8000003b800000)
-AT(256,0x8000000080000000); AT(264,0x8000000080000000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+AT(256,0x8000000080000000); AT(264,0x8000000080000000); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
+AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
 #undef AT
 GLOBL AsinPiF32<>(SB), RODATA|NOPTR, $304
 
@@ -315,7 +309,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
 	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
 	VMOV V24.B16, V6.B16
@@ -417,83 +411,92 @@ block:
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 176(R12), F17
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F14
-	FMOVQ 240(R12), F13
-	FMOVQ 256(R12), F12
-	FMOVQ 272(R12), F11
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 384(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	VMOV V24.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x6ee1f864 // fsqrt v4.2d, v3.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e77cc27 // fmla v7.2d, v1.2d, v23.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	VMOV V21.B16, V6.B16
-	WORD $0x6ea21ec6 // bit v6.16b, v22.16b, v2.16b
-	WORD $0x6e7adca8 // fmul v8.2d, v5.2d, v26.2d
-	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e7acca6 // fmla v6.2d, v5.2d, v26.2d
-	WORD $0x4ee4cc83 // fmls v3.2d, v4.2d, v4.2d
-	WORD $0x6ee48684 // sub v4.2d, v20.2d, v4.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e67ce63 // fmla v3.2d, v19.2d, v7.2d
-	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e67ce04 // fmla v4.2d, v16.2d, v7.2d
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	VMOV V13.B16, V3.B16
-	WORD $0x4e67cdc3 // fmla v3.2d, v14.2d, v7.2d
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	VMOV V11.B16, V4.B16
-	WORD $0x4e67cd84 // fmla v4.2d, v12.2d, v7.2d
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 288(R12), F3
-	FMOVQ 304(R12), F9
-	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	FMOVQ 320(R12), F2
-	WORD $0x4e67cd22 // fmla v2.2d, v9.2d, v7.2d
-	FMOVQ 336(R12), F3
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e66d502 // fadd v2.2d, v8.2d, v6.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
+	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	FMOVQ 80(R12), F7
+	FMOVQ 96(R12), F8
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	FMOVQ 16(R12), F7
+	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
+	WORD $0x4e69d509 // fadd v9.2d, v8.2d, v9.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
+	FMOVQ 112(R12), F7
+	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
+	VMOV V8.B16, V7.B16
+	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	FMOVQ 192(R12), F4
+	FMOVQ 208(R12), F7
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	FMOVQ 224(R12), F4
+	FMOVQ 240(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 256(R12), F4
+	FMOVQ 272(R12), F7
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	FMOVQ 288(R12), F4
+	FMOVQ 304(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 320(R12), F3
+	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
+	FMOVQ 336(R12), F4
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
 	FMOVQ 352(R12), F3
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 368(R12), F3
@@ -503,54 +506,40 @@ general:
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	FMOVQ 160(R12), F3
 	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	FMOVQ 384(R12), F3
+	FMOVQ 400(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	VMOV V1.B16, V2.B16
-usual1:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -567,6 +556,6 @@ AT(256,0x3ffd2b113d50255a); AT(264,0x3ffd2b113d50255a); AT(272,0x4003ce534667966
 AT(288,0x400d1a452ba25822); AT(296,0x400d1a452ba25822); AT(304,0x4018723a1d5d5711); AT(312,0x4018723a1d5d5711)
 AT(320,0x402b2995e7b7b3b7); AT(328,0x402b2995e7b7b3b7); AT(336,0xbcf6b01ec5417056); AT(344,0xbcf6b01ec5417056)
 AT(352,0x3f70000000000000); AT(360,0x3f70000000000000); AT(368,0x8000000000000000); AT(376,0x8000000000000000)
-AT(384,0x7ff8000000000000); AT(392,0x7ff8000000000000); AT(400,0x3fe8000000000000); AT(408,0x3fe8000000000000)
+AT(384,0x3fe8000000000000); AT(392,0x3fe8000000000000); AT(400,0x7ff8000000000000); AT(408,0x7ff8000000000000)
 #undef AT
 GLOBL AsinPiF64<>(SB), RODATA|NOPTR, $416

@@ -47,7 +47,7 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
 	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
 	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
@@ -118,33 +118,43 @@ block:
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 160(R12), F25
-	FMOVQ 320(R12), F24
-	FMOVQ 336(R12), F23
-	FMOVQ 352(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 320(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 320(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
@@ -153,43 +163,32 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ 160(R12), F6
+	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 368(R12), F7
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	FMOVQ 384(R12), F8
-	FMOVQ 400(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6eb8e448 // fcmgt v8.4s, v2.4s, v24.4s
-	WORD $0x6ea2e6e9 // fcmgt v9.4s, v23.4s, v2.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e37e4a9 // fcmeq v9.4s, v5.4s, v23.4s
-	WORD $0x6e781ec9 // bsl v9.16b, v22.16b, v24.16b
-	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
-	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	VMOV V9.B16, V5.B16
-	VMOV V7.B16, V2.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e341c28 // and v8.16b, v1.16b, v20.16b
-	WORD $0x6e281e68 // eor v8.16b, v19.16b, v8.16b
+	FMOVQ 32(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 48(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 64(R12), F9
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
 	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
 	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
 	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4eb29c84 // mul v4.4s, v4.4s, v18.4s
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
+	FMOVQ 0(R12), F8
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	FMOVQ 80(R12), F8
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
@@ -203,31 +202,24 @@ usual1:
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
 	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	VMOV V15.B16, V10.B16
-	WORD $0x4e28ce0a // fmla v10.4s, v16.4s, v8.4s
-	FMOVQ 144(R12), F11
-	WORD $0x6ea28562 // sub v2.4s, v11.4s, v2.4s
-	FMOVQ 304(R12), F11
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 112(R12), F10
+	FMOVQ 128(R12), F11
+	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	FMOVQ 304(R12), F10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
 	WORD $0x6e28dca2 // fmul v2.4s, v5.4s, v8.4s
-	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
 	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 416(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual2:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -235,48 +227,61 @@ usual2:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 432(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 432(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 336(R12), F7
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	FMOVQ 352(R12), F8
+	FMOVQ 368(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	FMOVQ 384(R12), F8
+	WORD $0x6ea8e449 // fcmgt v9.4s, v2.4s, v8.4s
+	FMOVQ 400(R12), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
+	FMOVQ 416(R12), F11
+	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
+	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
+	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
+	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
+	VMOV V8.B16, V5.B16
+	VMOV V11.B16, V2.B16
+	B usual3
+rare4:
+	MOVD $2, R1
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	FMOVQ 432(R12), F1
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA Atan2F32<>+offset(SB)/8, $word
 AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x1780000017800000); AT(24,0x1780000017800000)
@@ -289,19 +294,20 @@ AT(192,0x3ec3e7293ee85940); AT(200,0x3e8aa4233ea4de50); AT(208,0x3e4455883e694e1
 AT(224,0x3dc447403de98ac6); AT(232,0x3da518f3); AT(240,0x3f26a8f43f38d3a8); AT(248,0x3efd7c903f11e1a4)
 AT(256,0x3ebb1a903eda1e90); AT(264,0x3e8764f03e9f8010); AT(272,0x3e41fae03e6563b0); AT(280,0x3e09ee503e238f10)
 AT(288,0x3dc3ae403de889a0); AT(296,0x3da4bdc0); AT(304,0x334e6e55334e6e55); AT(312,0x334e6e55334e6e55)
-AT(320,0x0); AT(328,0x0); AT(336,0x7f8000007f800000); AT(344,0x7f8000007f800000)
-AT(352,0x3f8000003f800000); AT(360,0x3f8000003f800000); AT(368,0x5380000053800000); AT(376,0x5380000053800000)
-AT(384,0x6780000067800000); AT(392,0x6780000067800000); AT(400,0x3b8000003b800000); AT(408,0x3b8000003b800000)
-AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
+AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x5380000053800000); AT(344,0x5380000053800000)
+AT(352,0x6780000067800000); AT(360,0x6780000067800000); AT(368,0x3b8000003b800000); AT(376,0x3b8000003b800000)
+AT(384,0x0); AT(392,0x0); AT(400,0x7f8000007f800000); AT(408,0x7f8000007f800000)
+AT(416,0x3f8000003f800000); AT(424,0x3f8000003f800000); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
 #undef AT
 GLOBL Atan2F32<>(SB), RODATA|NOPTR, $448
 
-TEXT ·Atan2F64NEON(SB), $80-32
+TEXT ·Atan2F64NEON(SB), $768-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $Atan2F64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -316,44 +322,41 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4ee434c8 // cmgt v8.2d, v6.2d, v4.2d
-	WORD $0x4ee534e9 // cmgt v9.2d, v7.2d, v5.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea81cca // bit v10.16b, v6.16b, v8.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
-	WORD $0x6efa854c // sub v12.2d, v10.2d, v26.2d
-	WORD $0x6efa856d // sub v13.2d, v11.2d, v26.2d
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	FMOVQ 160(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	VMOV V2.B16, V6.B16
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	VMOV V3.B16, V7.B16
+	WORD $0x6ea51c27 // bit v7.16b, v1.16b, v5.16b
+	WORD $0x6efa84c8 // sub v8.2d, v6.2d, v26.2d
+	WORD $0x6efa84e9 // sub v9.2d, v7.2d, v26.2d
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 192(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
-	WORD $0x4f410444 // sshr v4.2d, v2.2d, #63
-	WORD $0x4f410465 // sshr v5.2d, v3.2d, #63
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x6e221ee2 // eor v2.16b, v23.16b, v2.16b
-	WORD $0x6e231ee3 // eor v3.16b, v23.16b, v3.16b
-	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
-	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
-	WORD $0x6ee68542 // sub v2.2d, v10.2d, v6.2d
-	WORD $0x6ee78563 // sub v3.2d, v11.2d, v7.2d
+	CBNZ R15, leave
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	WORD $0x6ee084c2 // sub v2.2d, v6.2d, v0.2d
+	WORD $0x6ee184e3 // sub v3.2d, v7.2d, v1.2d
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
 	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
 	WORD $0x4ee23768 // cmgt v8.2d, v27.2d, v2.2d
@@ -361,213 +364,166 @@ block:
 	WORD $0x4ee33768 // cmgt v8.2d, v27.2d, v3.2d
 	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+	FMOVQ F2, 192(R3)
+	FMOVQ F3, 256(R3)
+	FMOVQ F4, 320(R3)
+	FMOVQ F5, 384(R3)
+	FMOVQ F6, 448(R3)
+	FMOVQ F7, 512(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 192(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F0
+	FMOVQ 256(R3), F2
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F8
+	FMOVQ 208(R13), F3
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F2
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F12
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F3
-	WORD $0x4ec3398d // zip1 v13.2d, v12.2d, v3.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4eeacd2e // fmls v14.2d, v9.2d, v10.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4eebcdaf // fmls v15.2d, v13.2d, v11.2d
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	WORD $0x6e6afdc6 // fdiv v6.2d, v14.2d, v10.2d
-	WORD $0x6e6bfde7 // fdiv v7.2d, v15.2d, v11.2d
-	WORD $0x4eeaccce // fmls v14.2d, v6.2d, v10.2d
-	WORD $0x4eebccef // fmls v15.2d, v7.2d, v11.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4ec37983 // zip2 v3.2d, v12.2d, v3.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	FMOVQ 208(R13), F2
+	FMOVQ F0, 192(R3)
+	FMOVQ F1, 256(R3)
+	FMOVQ F2, 576(R3)
+	FMOVQ F3, 640(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ -64(R6), F0
+	WORD $0x4f410401 // sshr v1.2d, v0.2d, #63
+	FMOVQ -48(R6), F2
+	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	WORD $0x6e201ec0 // eor v0.16b, v22.16b, v0.16b
+	WORD $0x6e221ec2 // eor v2.16b, v22.16b, v2.16b
+	FMOVQ 320(R3), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ 384(R3), F0
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ 256(R3), F0
+	FMOVQ 192(R3), F2
+	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
+	FMOVQ 640(R3), F5
+	FMOVQ 576(R3), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	FMOVQ 448(R3), F8
+	FMOVQ 64(R3), F9
+	WORD $0x4ee8cc89 // fmls v9.2d, v4.2d, v8.2d
+	FMOVQ 512(R3), F10
+	FMOVQ 128(R3), F11
+	WORD $0x4eeacceb // fmls v11.2d, v7.2d, v10.2d
+	FMOVQ 64(R3), F12
+	WORD $0x4e6ccc88 // fmla v8.2d, v4.2d, v12.2d
+	FMOVQ 128(R3), F4
+	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
+	WORD $0x6e68fd24 // fdiv v4.2d, v9.2d, v8.2d
+	WORD $0x6e6afd67 // fdiv v7.2d, v11.2d, v10.2d
+	WORD $0x4ee8cc89 // fmls v9.2d, v4.2d, v8.2d
+	WORD $0x4eeacceb // fmls v11.2d, v7.2d, v10.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
 	VMOV V20.B16, V12.B16
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
+	WORD $0x4e65ceac // fmla v12.2d, v21.2d, v5.2d
 	VMOV V20.B16, V13.B16
-	WORD $0x4e69cead // fmla v13.2d, v21.2d, v9.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	WORD $0x4e66cead // fmla v13.2d, v21.2d, v6.2d
+	VMOV V19.B16, V14.B16
+	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
 	VMOV V19.B16, V12.B16
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
 	VMOV V18.B16, V13.B16
-	WORD $0x4e68ce0d // fmla v13.2d, v16.2d, v8.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 432(R12), F13
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	FMOVQ 448(R12), F16
+	WORD $0x4e65cdcd // fmla v13.2d, v14.2d, v5.2d
+	VMOV V18.B16, V14.B16
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
+	VMOV V17.B16, V13.B16
+	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
+	WORD $0x6ee88608 // sub v8.2d, v16.2d, v8.2d
 	WORD $0x6eea860a // sub v10.2d, v16.2d, v10.2d
-	WORD $0x6eeb860b // sub v11.2d, v16.2d, v11.2d
-	FMOVQ 464(R12), F16
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
-	WORD $0x4e6acdc4 // fmla v4.2d, v14.2d, v10.2d
-	WORD $0x4e6bcde5 // fmla v5.2d, v15.2d, v11.2d
-	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
-	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
-	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 48(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 464(R12), F14
+	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
+	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
+	WORD $0x4e6acd63 // fmla v3.2d, v11.2d, v10.2d
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e6ccca1 // fmla v1.2d, v5.2d, v12.2d
+	WORD $0x4e6dccc3 // fmla v3.2d, v6.2d, v13.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	FMOVQ -64(R5), F2
+	FMOVQ 64(R12), F3
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	FMOVQ -48(R5), F2
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ F0, -64(R4)
+	FMOVQ F1, -48(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-4, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $4, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 160(R12), F25
-	FMOVQ 480(R12), F24
-	FMOVQ 496(R12), F23
-	FMOVQ 512(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6efa8443 // sub v3.2d, v2.2d, v26.2d
-	WORD $0x6ee33723 // cmhi v3.2d, v25.2d, v3.2d
-	WORD $0x6e205866 // mvn v6.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 528(R12), F7
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FMOVQ 544(R12), F8
-	FMOVQ 560(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ef8e448 // fcmgt v8.2d, v2.2d, v24.2d
-	WORD $0x6ee2e6e9 // fcmgt v9.2d, v23.2d, v2.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e77e4a9 // fcmeq v9.2d, v5.2d, v23.2d
-	WORD $0x6e781ec9 // bsl v9.16b, v22.16b, v24.16b
-	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
-	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	VMOV V9.B16, V5.B16
-	VMOV V7.B16, V2.B16
-usual1:
-	WORD $0x4f410427 // sshr v7.2d, v1.2d, #63
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e341c28 // and v8.16b, v1.16b, v20.16b
-	WORD $0x6e281e68 // eor v8.16b, v19.16b, v8.16b
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F8
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F4
-	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4ee2cd2a // fmls v10.2d, v9.2d, v2.2d
-	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
-	WORD $0x6e62fd45 // fdiv v5.2d, v10.2d, v2.2d
-	WORD $0x4ee2ccaa // fmls v10.2d, v5.2d, v2.2d
-	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e68ce29 // fmla v9.2d, v17.2d, v8.2d
-	VMOV V15.B16, V11.B16
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 432(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 448(R12), F9
-	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
-	FMOVQ 464(R12), F9
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x6e68dca2 // fmul v2.2d, v5.2d, v8.2d
-	WORD $0x4e6bcc47 // fmla v7.2d, v2.2d, v11.2d
-	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	FMOVQ 48(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 576(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual2:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 592(R12), F0
+	FMOVQ 480(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 592(R12), F0
+	FMOVQ 480(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -578,46 +534,165 @@ copy3:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
+	FMOVQ 192(R12), F6
+	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
+	WORD $0x6e205866 // mvn v6.16b, v3.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f410427 // sshr v7.2d, v1.2d, #63
+	FMOVQ 48(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 64(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 80(R12), F9
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	FMOVQ 0(R12), F8
+	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
+	FMOVQ 32(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F8
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F4
+	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
+	VMOV V5.B16, V10.B16
+	WORD $0x4ee2cd2a // fmls v10.2d, v9.2d, v2.2d
+	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
+	WORD $0x6e62fd45 // fdiv v5.2d, v10.2d, v2.2d
+	WORD $0x4ee2ccaa // fmls v10.2d, v5.2d, v2.2d
+	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F11
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	FMOVQ 176(R12), F11
+	WORD $0x6ee28562 // sub v2.2d, v11.2d, v2.2d
+	FMOVQ 464(R12), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x6e68dca2 // fmul v2.2d, v5.2d, v8.2d
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $6, R1
+	FMOVQ 496(R12), F7
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	FMOVQ 512(R12), F8
+	FMOVQ 528(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	FMOVQ 544(R12), F8
+	WORD $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
+	FMOVQ 560(R12), F10
+	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
+	FMOVQ 576(R12), F11
+	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
+	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
+	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
+	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
+	VMOV V8.B16, V5.B16
+	VMOV V11.B16, V2.B16
+	B usual3
+rare4:
+	MOVD $6, R1
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	FMOVQ 592(R12), F1
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	B usual5
 
 #define AT(offset, word) DATA Atan2F64<>+offset(SB)/8, $word
 AT(0,0xf); AT(8,0xf); AT(16,0x7b0000000000000); AT(24,0x7b0000000000000)
-AT(32,0xc00921fb54442d18); AT(40,0xc00921fb54442d18); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0xbff921fb54442d18); AT(72,0xbff921fb54442d18); AT(80,0xf0); AT(88,0xf0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0xc00921fb54442d18); AT(56,0xc00921fb54442d18)
+AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
 AT(96,0xbfb6e63d5a6932be); AT(104,0xbfb6e63d5a6932be); AT(112,0x3fbc711954879247); AT(120,0x3fbc711954879247)
 AT(128,0xbfc249244a72a37b); AT(136,0xbfc249244a72a37b); AT(144,0x3fc99999997fa9e1); AT(152,0x3fc99999997fa9e1)
-AT(160,0x77f0000000000000); AT(168,0x77f0000000000000); AT(176,0x3fec28ead687154f); AT(184,0x3fe717c5c22ab25c)
-AT(192,0x3fe860f597542bf4); AT(200,0x3fe4d5436a832b98); AT(208,0x3fe48ba3f28cd5dc); AT(216,0x3fe243b15c422038)
-AT(224,0x3fe1462033d2788e); AT(232,0x3fdfaddb47410730); AT(240,0x3fdd14622a63264e); AT(248,0x3fdb4b785c4651f8)
-AT(256,0x3fd8808d64f2671a); AT(264,0x3fd76682a497fa60); AT(272,0x3fd49e398f90d305); AT(280,0x3fd3f236f4384ba0)
-AT(288,0x3fd15302174b4218); AT(296,0x3fd0eb3618ac9f30); AT(304,0x3fcd24a9dc63b942); AT(312,0x3fcca79cfcc5b8e0)
-AT(320,0x3fc885b46486c5c2); AT(328,0x3fc83a8c9fb61350); AT(336,0x3fc4ae42efe404da); AT(344,0x3fc480e6fbd273d0)
-AT(352,0x3fc15a6844253f1a); AT(360,0x3fc13f7ca7d67340); AT(368,0x3fbd34527284e200); AT(376,0x3fbd1423ea704bc0)
-AT(384,0x3fb889a0139782a2); AT(392,0x3fb8767e66a2cc40); AT(400,0x3fb4a48fd989c627); AT(408,0x3fb4992716aa6680)
-AT(416,0x0); AT(424,0x0); AT(432,0xbfd55555555553d0); AT(440,0xbfd55555555553d0)
-AT(448,0x7fde666666666666); AT(456,0x7fde666666666666); AT(464,0x3c8678afae35cdd1); AT(472,0x3c8678afae35cdd1)
-AT(480,0x0); AT(488,0x0); AT(496,0x7ff0000000000000); AT(504,0x7ff0000000000000)
-AT(512,0x3ff0000000000000); AT(520,0x3ff0000000000000); AT(528,0x71f0000000000000); AT(536,0x71f0000000000000)
-AT(544,0x4c70000000000000); AT(552,0x4c70000000000000); AT(560,0x3f70000000000000); AT(568,0x3f70000000000000)
-AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000); AT(592,0x3fe8000000000000); AT(600,0x3fe8000000000000)
+AT(160,0xbfd55555555553d0); AT(168,0xbfd55555555553d0); AT(176,0x7fde666666666666); AT(184,0x7fde666666666666)
+AT(192,0x77f0000000000000); AT(200,0x77f0000000000000); AT(208,0x3fec28ead687154f); AT(216,0x3fe717c5c22ab25c)
+AT(224,0x3fe860f597542bf4); AT(232,0x3fe4d5436a832b98); AT(240,0x3fe48ba3f28cd5dc); AT(248,0x3fe243b15c422038)
+AT(256,0x3fe1462033d2788e); AT(264,0x3fdfaddb47410730); AT(272,0x3fdd14622a63264e); AT(280,0x3fdb4b785c4651f8)
+AT(288,0x3fd8808d64f2671a); AT(296,0x3fd76682a497fa60); AT(304,0x3fd49e398f90d305); AT(312,0x3fd3f236f4384ba0)
+AT(320,0x3fd15302174b4218); AT(328,0x3fd0eb3618ac9f30); AT(336,0x3fcd24a9dc63b942); AT(344,0x3fcca79cfcc5b8e0)
+AT(352,0x3fc885b46486c5c2); AT(360,0x3fc83a8c9fb61350); AT(368,0x3fc4ae42efe404da); AT(376,0x3fc480e6fbd273d0)
+AT(384,0x3fc15a6844253f1a); AT(392,0x3fc13f7ca7d67340); AT(400,0x3fbd34527284e200); AT(408,0x3fbd1423ea704bc0)
+AT(416,0x3fb889a0139782a2); AT(424,0x3fb8767e66a2cc40); AT(432,0x3fb4a48fd989c627); AT(440,0x3fb4992716aa6680)
+AT(448,0x0); AT(456,0x0); AT(464,0x3c8678afae35cdd1); AT(472,0x3c8678afae35cdd1)
+AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0x71f0000000000000); AT(504,0x71f0000000000000)
+AT(512,0x4c70000000000000); AT(520,0x4c70000000000000); AT(528,0x3f70000000000000); AT(536,0x3f70000000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
+AT(576,0x3ff0000000000000); AT(584,0x3ff0000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
 #undef AT
 GLOBL Atan2F64<>(SB), RODATA|NOPTR, $608

@@ -55,7 +55,7 @@ block:
 	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
 	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
 	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
@@ -126,34 +126,43 @@ block:
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 336(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 176(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 352(R12), F21
-	FMOVQ 368(R12), F20
-	FMOVQ 384(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
-	FMOVQ 112(R12), F14
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 352(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 352(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
@@ -162,42 +171,35 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6eb88443 // sub v3.4s, v2.4s, v24.4s
-	WORD $0x6ea336e3 // cmhi v3.4s, v23.4s, v3.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ 176(R12), F6
+	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea5e6c6 // fcmgt v6.4s, v22.4s, v5.4s
+	FMOVQ 32(R12), F6
+	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
 	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 400(R12), F6
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	FMOVQ 416(R12), F7
-	WORD $0x6e791ce6 // bsl v6.16b, v7.16b, v25.16b
-	WORD $0x6eb5e447 // fcmgt v7.4s, v2.4s, v21.4s
-	WORD $0x6ea2e688 // fcmgt v8.4s, v20.4s, v2.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e34e4a8 // fcmeq v8.4s, v5.4s, v20.4s
-	WORD $0x6e751e68 // bsl v8.16b, v19.16b, v21.16b
-	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6ee71e66 // bif v6.16b, v19.16b, v7.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4f210426 // sshr v6.4s, v1.4s, #31
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e311c27 // and v7.16b, v1.16b, v17.16b
-	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
+	FMOVQ 48(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 64(R12), F7
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	FMOVQ 80(R12), F8
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
 	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4eaf9c84 // mul v4.4s, v4.4s, v15.4s
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea76c84 // smin v4.4s, v4.4s, v7.4s
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 96(R12), F7
+	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
+	FMOVQ 112(R12), F7
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
@@ -214,28 +216,23 @@ usual1:
 	FMOVQ 128(R12), F7
 	FMOVQ 144(R12), F9
 	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
-	WORD $0x6e3add07 // fmul v7.4s, v8.4s, v26.4s
-	FMOVQ 160(R12), F8
-	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	FMOVQ 320(R12), F7
-	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 160(R12), F10
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	FMOVQ 320(R12), F8
+	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
+	WORD $0x4e28cca2 // fmla v2.4s, v5.4s, v8.4s
 	WORD $0x4e27cca2 // fmla v2.4s, v5.4s, v7.4s
-	WORD $0x4e3acca2 // fmla v2.4s, v5.4s, v26.4s
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	FMOVQ 336(R12), F5
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	FMOVQ 64(R12), F2
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 432(R12), F1
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-usual2:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -243,48 +240,58 @@ usual2:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 368(R12), F6
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	FMOVQ 384(R12), F7
+	FMOVQ 336(R12), F8
+	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	FMOVQ 400(R12), F7
+	WORD $0x6ea7e449 // fcmgt v9.4s, v2.4s, v7.4s
+	FMOVQ 416(R12), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
+	FMOVQ 432(R12), F11
+	WORD $0x6eaa1d67 // bit v7.16b, v11.16b, v10.16b
+	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
+	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	B usual3
+rare4:
+	MOVD $2, R1
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	FMOVQ 448(R12), F1
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	B usual5
 
 #define AT(offset, word) DATA Atan2PiF32<>+offset(SB)/8, $word
 AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x42a2f98342a2f983); AT(24,0x42a2f98342a2f983)
@@ -298,19 +305,20 @@ AT(224,0x3e4448973e69a2f0); AT(232,0x3e0ae0083e252235); AT(240,0x3dc3db793de984d
 AT(256,0x3e543f003e6b4370); AT(264,0x3e2170303e39f800); AT(272,0x3dee28a03e0b1bf0); AT(280,0x3dac59403dcb14e0)
 AT(288,0x3d76ebc03d923c00); AT(296,0x3d2fbfc03d5075c0); AT(304,0x3cf89e003d140600); AT(312,0x3cd1e400)
 AT(320,0x365c9c88365c9c88); AT(328,0x365c9c88365c9c88); AT(336,0x3b8000003b800000); AT(344,0x3b8000003b800000)
-AT(352,0x0); AT(360,0x0); AT(368,0x7f8000007f800000); AT(376,0x7f8000007f800000)
-AT(384,0x3f8000003f800000); AT(392,0x3f8000003f800000); AT(400,0x5380000053800000); AT(408,0x5380000053800000)
-AT(416,0x6780000067800000); AT(424,0x6780000067800000); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000)
+AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x5380000053800000); AT(376,0x5380000053800000)
+AT(384,0x6780000067800000); AT(392,0x6780000067800000); AT(400,0x0); AT(408,0x0)
+AT(416,0x7f8000007f800000); AT(424,0x7f8000007f800000); AT(432,0x3f8000003f800000); AT(440,0x3f8000003f800000)
+AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
 #undef AT
 GLOBL Atan2PiF32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·Atan2PiF64NEON(SB), $80-32
+TEXT ·Atan2PiF64NEON(SB), $480-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Atan2PiF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -325,263 +333,201 @@ blocks:
 	FMOVQ 96(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
+	FMOVQ 176(R12), F15
+	FMOVQ 192(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4ee434c8 // cmgt v8.2d, v6.2d, v4.2d
-	WORD $0x4ee534e9 // cmgt v9.2d, v7.2d, v5.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	VMOV V7.B16, V11.B16
-	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
-	WORD $0x6ea81cc4 // bit v4.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce5 // bit v5.16b, v7.16b, v9.16b
-	WORD $0x6ef98486 // sub v6.2d, v4.2d, v25.2d
-	WORD $0x6ef984a7 // sub v7.2d, v5.2d, v25.2d
-	WORD $0x6eeae70c // fcmgt v12.2d, v24.2d, v10.2d
-	WORD $0x6eebe70d // fcmgt v13.2d, v24.2d, v11.2d
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 144(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61da6 // orr v6.16b, v13.16b, v6.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4f410446 // sshr v6.2d, v2.2d, #63
-	WORD $0x4f410467 // sshr v7.2d, v3.2d, #63
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e221ea2 // eor v2.16b, v21.16b, v2.16b
-	WORD $0x6e231ea3 // eor v3.16b, v21.16b, v3.16b
-	WORD $0x6ea81c46 // bit v6.16b, v2.16b, v8.16b
-	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
-	WORD $0x6eea8482 // sub v2.2d, v4.2d, v10.2d
-	WORD $0x6eeb84a3 // sub v3.2d, v5.2d, v11.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
-	WORD $0x4ee23768 // cmgt v8.2d, v27.2d, v2.2d
-	WORD $0x6ee81f62 // bif v2.16b, v27.16b, v8.16b
-	WORD $0x4ee33768 // cmgt v8.2d, v27.2d, v3.2d
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F2
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F12
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F3
-	WORD $0x4ec3398d // zip1 v13.2d, v12.2d, v3.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4ee4cd2e // fmls v14.2d, v9.2d, v4.2d
-	VMOV V11.B16, V15.B16
-	WORD $0x4ee5cdaf // fmls v15.2d, v13.2d, v5.2d
-	WORD $0x4e6acd24 // fmla v4.2d, v9.2d, v10.2d
-	WORD $0x4e6bcda5 // fmla v5.2d, v13.2d, v11.2d
-	WORD $0x6e64fdc9 // fdiv v9.2d, v14.2d, v4.2d
-	WORD $0x6e65fdea // fdiv v10.2d, v15.2d, v5.2d
-	WORD $0x4ee4cd2e // fmls v14.2d, v9.2d, v4.2d
-	WORD $0x4ee5cd4f // fmls v15.2d, v10.2d, v5.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4ec37983 // zip2 v3.2d, v12.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e66ce68 // fmla v8.2d, v19.2d, v6.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e67ce6b // fmla v11.2d, v19.2d, v7.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 432(R12), F11
-	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	FMOVQ 448(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	WORD $0x6e7addcc // fmul v12.2d, v14.2d, v26.2d
-	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
-	FMOVQ 464(R12), F14
-	WORD $0x6ee485c4 // sub v4.2d, v14.2d, v4.2d
-	WORD $0x6ee585c5 // sub v5.2d, v14.2d, v5.2d
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	FMOVQ 480(R12), F6
-	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd24 // fmla v4.2d, v9.2d, v12.2d
-	WORD $0x4e66cd45 // fmla v5.2d, v10.2d, v6.2d
-	WORD $0x4e7acd24 // fmla v4.2d, v9.2d, v26.2d
-	WORD $0x4e7acd45 // fmla v5.2d, v10.2d, v26.2d
-	FMOVQ 496(R12), F6
-	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F4
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
+	VMOV V1.B16, V7.B16
+	WORD $0x6ea51c67 // bit v7.16b, v3.16b, v5.16b
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	WORD $0x6ef98440 // sub v0.2d, v2.2d, v25.2d
+	WORD $0x6ef98461 // sub v1.2d, v3.2d, v25.2d
+	WORD $0x6ee6e708 // fcmgt v8.2d, v24.2d, v6.2d
+	WORD $0x6ee7e709 // fcmgt v9.2d, v24.2d, v7.2d
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ 208(R12), F1
+	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	WORD $0x6ee68440 // sub v0.2d, v2.2d, v6.2d
+	WORD $0x6ee78461 // sub v1.2d, v3.2d, v7.2d
+	WORD $0x6f4e0400 // ushr v0.2d, v0.2d, #50
+	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
+	WORD $0x4ee03768 // cmgt v8.2d, v27.2d, v0.2d
+	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
+	WORD $0x4ee13768 // cmgt v8.2d, v27.2d, v1.2d
+	WORD $0x6ee81f61 // bif v1.16b, v27.16b, v8.16b
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F8
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F0
+	WORD $0x4ec03909 // zip1 v9.2d, v8.2d, v0.2d
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F10
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F1
+	WORD $0x4ec1394b // zip1 v11.2d, v10.2d, v1.2d
+	VMOV V6.B16, V12.B16
+	WORD $0x4ee2cd2c // fmls v12.2d, v9.2d, v2.2d
+	VMOV V7.B16, V13.B16
+	WORD $0x4ee3cd6d // fmls v13.2d, v11.2d, v3.2d
+	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
+	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
+	WORD $0x6e62fd86 // fdiv v6.2d, v12.2d, v2.2d
+	WORD $0x6e63fda7 // fdiv v7.2d, v13.2d, v3.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+	FMOVQ F6, 256(R3)
+	FMOVQ F7, 288(R3)
+	FMOVQ F8, 320(R3)
+	FMOVQ F10, 352(R3)
+	FMOVQ F12, 384(R3)
+	FMOVQ F13, 416(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -32(R6), F0
+	WORD $0x4f410401 // sshr v1.2d, v0.2d, #63
+	FMOVQ -16(R6), F2
+	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x6e201e80 // eor v0.16b, v20.16b, v0.16b
+	WORD $0x6e221e82 // eor v2.16b, v20.16b, v2.16b
+	FMOVQ 192(R3), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ 224(R3), F0
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ 256(R3), F0
+	FMOVQ 128(R3), F2
+	FMOVQ 384(R3), F4
+	WORD $0x4ee2cc04 // fmls v4.2d, v0.2d, v2.2d
+	FMOVQ 288(R3), F5
+	FMOVQ 160(R3), F6
+	FMOVQ 416(R3), F7
+	WORD $0x4ee6cca7 // fmls v7.2d, v5.2d, v6.2d
+	FMOVQ 320(R3), F8
+	FMOVQ 64(R3), F9
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 352(R3), F9
+	FMOVQ 96(R3), F10
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	VMOV V18.B16, V10.B16
+	WORD $0x4e68ce6a // fmla v10.2d, v19.2d, v8.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e69ce6b // fmla v11.2d, v19.2d, v9.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	VMOV V16.B16, V11.B16
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	VMOV V16.B16, V12.B16
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	VMOV V15.B16, V10.B16
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	VMOV V15.B16, V11.B16
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
+	WORD $0x6ee285c2 // sub v2.2d, v14.2d, v2.2d
+	WORD $0x6ee685c6 // sub v6.2d, v14.2d, v6.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e66dce4 // fmul v4.2d, v7.2d, v6.2d
+	FMOVQ 480(R12), F6
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	FMOVQ 480(R12), F7
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
+	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
+	WORD $0x4e7acc02 // fmla v2.2d, v0.2d, v26.2d
+	WORD $0x4e7acca4 // fmla v4.2d, v5.2d, v26.2d
+	FMOVQ 496(R12), F0
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ -32(R5), F0
+	FMOVQ 80(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ -16(R5), F0
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	FMOVQ F1, -32(R4)
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 496(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 144(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 512(R12), F21
-	FMOVQ 528(R12), F20
-	FMOVQ 544(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
-	FMOVQ 112(R12), F14
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ef88443 // sub v3.2d, v2.2d, v24.2d
-	WORD $0x6ee336e3 // cmhi v3.2d, v23.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ee5e6c6 // fcmgt v6.2d, v22.2d, v5.2d
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 560(R12), F6
-	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FMOVQ 576(R12), F7
-	WORD $0x6e791ce6 // bsl v6.16b, v7.16b, v25.16b
-	WORD $0x6ef5e447 // fcmgt v7.2d, v2.2d, v21.2d
-	WORD $0x6ee2e688 // fcmgt v8.2d, v20.2d, v2.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e74e4a8 // fcmeq v8.2d, v5.2d, v20.2d
-	WORD $0x6e751e68 // bsl v8.16b, v19.16b, v21.16b
-	WORD $0x6e66dca9 // fmul v9.2d, v5.2d, v6.2d
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x6ee71e66 // bif v6.16b, v19.16b, v7.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-usual1:
-	WORD $0x4f410426 // sshr v6.2d, v1.2d, #63
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e311c27 // and v7.16b, v1.16b, v17.16b
-	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4ee43767 // cmgt v7.2d, v27.2d, v4.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F4
-	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
-	VMOV V5.B16, V9.B16
-	WORD $0x4ee2cd09 // fmls v9.2d, v8.2d, v2.2d
-	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
-	WORD $0x6e62fd25 // fdiv v5.2d, v9.2d, v2.2d
-	WORD $0x4ee2cca9 // fmls v9.2d, v5.2d, v2.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e66cdc7 // fmla v7.2d, v14.2d, v6.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	WORD $0x6e7add27 // fmul v7.2d, v9.2d, v26.2d
-	FMOVQ 464(R12), F9
-	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	FMOVQ 480(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
-	WORD $0x4e7acca2 // fmla v2.2d, v5.2d, v26.2d
-	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 592(R12), F1
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-usual2:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 512(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 512(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -592,47 +538,168 @@ copy3:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 32(R12), F3
+	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
+	FMOVQ 208(R12), F6
+	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f410426 // sshr v6.2d, v1.2d, #63
+	FMOVQ 64(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 80(R12), F7
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	FMOVQ 0(R12), F7
+	WORD $0x4ee434e8 // cmgt v8.2d, v7.2d, v4.2d
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	WORD $0x4f4454e4 // shl v4.2d, v7.2d, #4
+	FMOVQ 48(R12), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
+	VMOV V5.B16, V9.B16
+	WORD $0x4ee2cd09 // fmls v9.2d, v8.2d, v2.2d
+	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
+	WORD $0x6e62fd25 // fdiv v5.2d, v9.2d, v2.2d
+	WORD $0x4ee2cca9 // fmls v9.2d, v5.2d, v2.2d
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	FMOVQ 112(R12), F7
+	FMOVQ 128(R12), F8
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 144(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 176(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	FMOVQ 16(R12), F8
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	FMOVQ 192(R12), F10
+	WORD $0x6ee28542 // sub v2.2d, v10.2d, v2.2d
+	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
+	FMOVQ 480(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e69cca2 // fmla v2.2d, v5.2d, v9.2d
+	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
+	FMOVQ 496(R12), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 528(R12), F6
+	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
+	FMOVQ 544(R12), F7
+	FMOVQ 496(R12), F8
+	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	FMOVQ 560(R12), F7
+	WORD $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
+	FMOVQ 576(R12), F10
+	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
+	FMOVQ 592(R12), F11
+	WORD $0x6eaa1d67 // bit v7.16b, v11.16b, v10.16b
+	WORD $0x6e66dcaa // fmul v10.2d, v5.2d, v6.2d
+	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	FMOVQ 608(R12), F1
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	B usual5
 
 #define AT(offset, word) DATA Atan2PiF64<>+offset(SB)/8, $word
 AT(0,0xf); AT(8,0xf); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
-AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
-AT(96,0xf0); AT(104,0xf0); AT(112,0xc01d2809ecd5a2cf); AT(120,0xc01d2809ecd5a2cf)
-AT(128,0x40221b4aa5262fc0); AT(136,0x40221b4aa5262fc0); AT(144,0x77f0000000000000); AT(152,0x77f0000000000000)
-AT(160,0x3fec2aa3ca3bb460); AT(168,0x3fcd68569f8c21e0); AT(176,0x3fe860470033951c); AT(184,0x3fca85f8ea39c520)
-AT(192,0x3fe489ed7bb60b20); AT(200,0x3fc73fbb8f14db60); AT(208,0x3fe14e2c78e62a9e); AT(216,0x3fc432d3996fa830)
-AT(224,0x3fdd14fa2292ae01); AT(232,0x3fc160acc6822ff0); AT(240,0x3fd8851ba72a72eb); AT(248,0x3fbdd069c4da9000)
-AT(256,0x3fd490edc80063be); AT(264,0x3fb95617f455a7e0); AT(272,0x3fd156d44b9b748f); AT(280,0x3fb58f33c95b2840)
-AT(288,0x3fcd27b40723d7c9); AT(296,0x3fb23fd60e94ee40); AT(304,0x3fc886d5ecd78699); AT(312,0x3faedab857afea40)
-AT(320,0x3fc4a166be31477c); AT(328,0x3faa0b26c82095c0); AT(336,0x3fc15bd478d56c7c); AT(344,0x3fa5f7c054335e00)
-AT(352,0x3fbd2da2b4b9c282); AT(360,0x3fa27ee28169f800); AT(368,0x3fb8946cfb15840c); AT(376,0x3f9f3347e2824080)
-AT(384,0x3fb4a41d478086d8); AT(392,0x3f9a396b9e492c00); AT(400,0x0); AT(408,0x0)
-AT(416,0xc0274836fd71f9d5); AT(424,0xc0274836fd71f9d5); AT(432,0x40304c26be2a84bb); AT(440,0x40304c26be2a84bb)
-AT(448,0xc03b2995e7b7b414); AT(456,0xc03b2995e7b7b414); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
+AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0xf0); AT(56,0xf0)
+AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x8000000000000000); AT(88,0x8000000000000000)
+AT(96,0xbfe0000000000000); AT(104,0xbfe0000000000000); AT(112,0xc01d2809ecd5a2cf); AT(120,0xc01d2809ecd5a2cf)
+AT(128,0x40221b4aa5262fc0); AT(136,0x40221b4aa5262fc0); AT(144,0xc0274836fd71f9d5); AT(152,0xc0274836fd71f9d5)
+AT(160,0x40304c26be2a84bb); AT(168,0x40304c26be2a84bb); AT(176,0xc03b2995e7b7b414); AT(184,0xc03b2995e7b7b414)
+AT(192,0x7fde666666666666); AT(200,0x7fde666666666666); AT(208,0x77f0000000000000); AT(216,0x77f0000000000000)
+AT(224,0x3fec2aa3ca3bb460); AT(232,0x3fcd68569f8c21e0); AT(240,0x3fe860470033951c); AT(248,0x3fca85f8ea39c520)
+AT(256,0x3fe489ed7bb60b20); AT(264,0x3fc73fbb8f14db60); AT(272,0x3fe14e2c78e62a9e); AT(280,0x3fc432d3996fa830)
+AT(288,0x3fdd14fa2292ae01); AT(296,0x3fc160acc6822ff0); AT(304,0x3fd8851ba72a72eb); AT(312,0x3fbdd069c4da9000)
+AT(320,0x3fd490edc80063be); AT(328,0x3fb95617f455a7e0); AT(336,0x3fd156d44b9b748f); AT(344,0x3fb58f33c95b2840)
+AT(352,0x3fcd27b40723d7c9); AT(360,0x3fb23fd60e94ee40); AT(368,0x3fc886d5ecd78699); AT(376,0x3faedab857afea40)
+AT(384,0x3fc4a166be31477c); AT(392,0x3faa0b26c82095c0); AT(400,0x3fc15bd478d56c7c); AT(408,0x3fa5f7c054335e00)
+AT(416,0x3fbd2da2b4b9c282); AT(424,0x3fa27ee28169f800); AT(432,0x3fb8946cfb15840c); AT(440,0x3f9f3347e2824080)
+AT(448,0x3fb4a41d478086d8); AT(456,0x3f9a396b9e492c00); AT(464,0x0); AT(472,0x0)
 AT(480,0xbcf6b01ec5417056); AT(488,0xbcf6b01ec5417056); AT(496,0x3f70000000000000); AT(504,0x3f70000000000000)
-AT(512,0x0); AT(520,0x0); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x3ff0000000000000); AT(552,0x3ff0000000000000); AT(560,0x71f0000000000000); AT(568,0x71f0000000000000)
-AT(576,0x4c70000000000000); AT(584,0x4c70000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
+AT(512,0x3fe8000000000000); AT(520,0x3fe8000000000000); AT(528,0x71f0000000000000); AT(536,0x71f0000000000000)
+AT(544,0x4c70000000000000); AT(552,0x4c70000000000000); AT(560,0x0); AT(568,0x0)
+AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x3ff0000000000000); AT(600,0x3ff0000000000000)
+AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000)
 #undef AT
 GLOBL Atan2PiF64<>(SB), RODATA|NOPTR, $624

@@ -36,7 +36,7 @@ block:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
 	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
 	WORD $0x6ebbe4a9 // fcmgt v9.4s, v5.4s, v27.4s
@@ -135,54 +135,65 @@ block:
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
 	FMOVQ F6, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 80(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 224(R12), F19
-	FMOVQ 240(R12), F18
-	FMOVQ 256(R12), F17
-	FMOVQ 272(R12), F16
-	FMOVQ 288(R12), F15
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 288(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x6eb98442 // sub v2.4s, v2.4s, v25.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
 	WORD $0x6f2a0442 // ushr v2.4s, v2.4s, #22
-	WORD $0x6ea13703 // cmhi v3.4s, v24.4s, v1.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea1e6e5 // fcmgt v5.4s, v23.4s, v1.4s
-	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 80(R12), F5
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	VMOV V5.B16, V1.B16
-usual1:
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	FMOVQ 32(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	FMOVQ 48(R12), F5
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	FMOVQ 64(R12), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
@@ -190,64 +201,53 @@ usual1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
-	VMOV V19.B16, V7.B16
+	FMOVQ 224(R12), F7
 	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
 	WORD $0x6e27fcc1 // fdiv v1.4s, v6.4s, v7.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x4e25ce46 // fmla v6.4s, v18.4s, v5.4s
+	FMOVQ 240(R12), F6
+	FMOVQ 256(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6eb01c01 // bit v1.16b, v0.16b, v16.16b
+	FMOVQ 272(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e6f1c20 // bsl v0.16b, v1.16b, v15.16b
+	FMOVQ 304(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	VMOV V0.B16, V1.B16
-usual2:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy2
 done:
 	RET
 
@@ -261,15 +261,16 @@ AT(160,0x3daf969800000000); AT(168,0x3e2e157b3df6b979); AT(176,0x3ea8f02c3e73119
 AT(192,0x3f6e7fc33f435311); AT(200,0x3f9b2f393f8b089e); AT(208,0x3fb14d273fa802a6); AT(216,0x3fc1fd353fb83b63)
 AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x3e4b38a93e4b38a9); AT(248,0x3e4b38a93e4b38a9)
 AT(256,0xbeaaaa2ebeaaaa2e); AT(264,0xbeaaaa2ebeaaaa2e); AT(272,0x8000000080000000); AT(280,0x8000000080000000)
-AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
+AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000); AT(304,0x7fc000007fc00000); AT(312,0x7fc000007fc00000)
 #undef AT
 GLOBL AtanF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·AtanF64NEON(SB), $64-24
+TEXT ·AtanF64NEON(SB), $688-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $AtanF64<>(SB), R12
 blocks:
 	CMP $6, R0
@@ -285,171 +286,246 @@ blocks:
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
 	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 160(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
+	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
+	WORD $0x6ee33603 // cmhi v3.2d, v16.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c87 // bsl v7.16b, v4.16b, v27.16b
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	WORD $0x6e7b1ca8 // bsl v8.16b, v5.16b, v27.16b
-	WORD $0x6ee6e749 // fcmgt v9.2d, v26.2d, v6.2d
-	WORD $0x6ee91f46 // bif v6.16b, v26.16b, v9.16b
-	WORD $0x6ee7e749 // fcmgt v9.2d, v26.2d, v7.2d
-	WORD $0x6ee91f47 // bif v7.16b, v26.16b, v9.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x6ef984c6 // sub v6.2d, v6.2d, v25.2d
-	WORD $0x6ef984e7 // sub v7.2d, v7.2d, v25.2d
-	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
-	WORD $0x6f4d04c6 // ushr v6.2d, v6.2d, #51
-	WORD $0x6f4d04e7 // ushr v7.2d, v7.2d, #51
-	WORD $0x6f4d0508 // ushr v8.2d, v8.2d, #51
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	CBNZ R15, leave
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
+	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
+	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
+	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
+	WORD $0x6f4d0463 // ushr v3.2d, v3.2d, #51
+	WORD $0x6f4d0484 // ushr v4.2d, v4.2d, #51
+	WORD $0x6f4d04a5 // ushr v5.2d, v5.2d, #51
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+	FMOVQ F3, 240(R3)
+	FMOVQ F4, 304(R3)
+	FMOVQ F5, 368(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 240(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F0
+	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
+	FMOVQ 304(R3), F3
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F4
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F3
+	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
+	FMOVQ 368(R3), F6
 	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F9
+	FMOVQ 176(R13), F7
 	VMOV V6.S[2], R13
 	ADD R12, R13
 	FMOVQ 176(R13), F6
-	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F13
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F8
-	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
-	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
-	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
-	WORD $0x4ec879a8 // zip2 v8.2d, v13.2d, v8.2d
-	WORD $0x4eead469 // fsub v9.2d, v3.2d, v10.2d
-	WORD $0x4eecd48b // fsub v11.2d, v4.2d, v12.2d
-	WORD $0x4eeed4ad // fsub v13.2d, v5.2d, v14.2d
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	FMOVQ 48(R3), F9
+	WORD $0x4ee2d52a // fsub v10.2d, v9.2d, v2.2d
+	FMOVQ 112(R3), F11
+	WORD $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
+	FMOVQ 176(R3), F13
+	WORD $0x4ee8d5ae // fsub v14.2d, v13.2d, v8.2d
 	VMOV V23.B16, V15.B16
-	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
-	VMOV V23.B16, V3.B16
-	WORD $0x4e64cd83 // fmla v3.2d, v12.2d, v4.2d
-	VMOV V23.B16, V4.B16
-	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
-	WORD $0x6e6ffd25 // fdiv v5.2d, v9.2d, v15.2d
-	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
-	WORD $0x6e64fda4 // fdiv v4.2d, v13.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e69cecc // fmla v12.2d, v22.2d, v9.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e6acecd // fmla v13.2d, v22.2d, v10.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e6bcece // fmla v14.2d, v22.2d, v11.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
+	WORD $0x4e69cc4f // fmla v15.2d, v2.2d, v9.2d
+	VMOV V23.B16, V2.B16
+	WORD $0x4e6bcca2 // fmla v2.2d, v5.2d, v11.2d
+	VMOV V23.B16, V5.B16
+	WORD $0x4e6dcd05 // fmla v5.2d, v8.2d, v13.2d
+	WORD $0x6e6ffd48 // fdiv v8.2d, v10.2d, v15.2d
+	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
+	WORD $0x6e65fdc5 // fdiv v5.2d, v14.2d, v5.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+	FMOVQ F3, 240(R3)
+	FMOVQ F4, 304(R3)
+	FMOVQ F5, 368(R3)
+	FMOVQ F6, 432(R3)
+	FMOVQ F7, 496(R3)
+	FMOVQ F8, 560(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	FMOVQ 48(R3), F1
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 304(R3), F1
+	FMOVQ 240(R3), F2
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 496(R3), F2
+	FMOVQ 432(R3), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 560(R3), F3
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 176(R3), F5
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	FMOVQ 368(R3), F7
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e64cec9 // fmla v9.2d, v22.2d, v4.2d
+	VMOV V21.B16, V10.B16
+	WORD $0x4e66ceca // fmla v10.2d, v22.2d, v6.2d
+	VMOV V21.B16, V11.B16
+	WORD $0x4e68cecb // fmla v11.2d, v22.2d, v8.2d
 	VMOV V20.B16, V12.B16
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	VMOV V20.B16, V9.B16
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	VMOV V20.B16, V10.B16
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	VMOV V19.B16, V11.B16
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	VMOV V19.B16, V12.B16
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
-	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd43 // fmla v3.2d, v10.2d, v14.2d
-	WORD $0x4e6fcd64 // fmla v4.2d, v11.2d, v15.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x6eb11c05 // bit v5.16b, v0.16b, v17.16b
-	WORD $0x6eb11c23 // bit v3.16b, v1.16b, v17.16b
-	WORD $0x6eb11c44 // bit v4.16b, v2.16b, v17.16b
-	FMOVQ F5, 0(R4)
-	FMOVQ F3, 16(R4)
-	FMOVQ F4, 32(R4)
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	VMOV V19.B16, V9.B16
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	VMOV V18.B16, V10.B16
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x4e6acc83 // fmla v3.2d, v4.2d, v10.2d
+	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
+	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ -96(R5), F3
+	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
+	FMOVQ -80(R5), F3
+	WORD $0x6eb11c61 // bit v1.16b, v3.16b, v17.16b
+	FMOVQ -64(R5), F3
+	WORD $0x6eb11c62 // bit v2.16b, v3.16b, v17.16b
+	FMOVQ F0, -96(R4)
+	FMOVQ F1, -80(R4)
+	FMOVQ F2, -64(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-6, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $6, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 80(R12), F19
-	FMOVQ 96(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F15
-	FMOVQ 432(R12), F14
-single:
+	MOVD $9, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 432(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x6ef98442 // sub v2.2d, v2.2d, v25.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F3
+	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R12), F2
+	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	WORD $0x6f4d0442 // ushr v2.2d, v2.2d, #51
-	WORD $0x6ee13703 // cmhi v3.2d, v24.2d, v1.2d
+	FMOVQ 160(R12), F3
+	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee1e6e5 // fcmgt v5.2d, v23.2d, v1.2d
-	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
+	MOVD $9, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 160(R12), F5
+	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	VMOV V5.B16, V1.B16
-usual1:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	FMOVQ 32(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	VMOV V2.S[0], R13
 	ADD R12, R13
 	FMOVQ 176(R13), F5
@@ -459,70 +535,59 @@ usual1:
 	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
 	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
 	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
-	VMOV V21.B16, V7.B16
+	FMOVQ 48(R12), F7
 	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
 	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e65ce86 // fmla v6.2d, v20.2d, v5.2d
-	VMOV V18.B16, V7.B16
+	FMOVQ 64(R12), F6
+	FMOVQ 80(R12), F7
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOV V17.B16, V6.B16
+	FMOVQ 96(R12), F6
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOV V16.B16, V7.B16
+	FMOVQ 112(R12), F7
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 128(R12), F6
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6eaf1c01 // bit v1.16b, v0.16b, v15.16b
+	FMOVQ 144(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $9, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
+	FMOVQ 448(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	VMOV V0.B16, V1.B16
-usual2:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy2
 done:
 	RET
 
@@ -540,7 +605,7 @@ AT(288,0x3fe5c4bb65dbfceb); AT(296,0x3fe31d8e661a8418); AT(304,0x3fee9d9d85f06f6
 AT(320,0x3ff590968e0c9d9d); AT(328,0x3fedd6c5724b020e); AT(336,0x3ffe624aafcce1c5); AT(344,0x3ff160ab2b250246)
 AT(352,0x40055baed5cfaace); AT(360,0x3ff366056a53f6be); AT(368,0x400e3dd8122fad6d); AT(376,0x3ff4feb4690a3ba1)
 AT(384,0x40154cd5ee631f8a); AT(392,0x3ff629a3f229bbb3); AT(400,0x401e3a739d9d3459); AT(408,0x3ff7071ab4bb73e0)
-AT(416,0x4032111171de69ad); AT(424,0x3ff83f7f3f8d696e); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)
-AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000)
+AT(416,0x4032111171de69ad); AT(424,0x3ff83f7f3f8d696e); AT(432,0x3fe8000000000000); AT(440,0x3fe8000000000000)
+AT(448,0x7ff8000000000000); AT(456,0x7ff8000000000000)
 #undef AT
 GLOBL AtanF64<>(SB), RODATA|NOPTR, $464

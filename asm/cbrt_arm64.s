@@ -40,7 +40,7 @@ block:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
@@ -145,148 +145,152 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 176(R12), F27
-	FMOVQ 192(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 96(R12), F24
-	FMOVQ 208(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F15
-	FMOVQ 160(R12), F14
-	FMOVQ 224(R12), F13
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
-	WORD $0x6ea23702 // cmhi v2.4s, v24.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ea1e6e5 // fcmgt v5.4s, v23.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x6ea1e745 // fcmgt v5.4s, v26.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V26.B16, V6.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 240(R12), F6
-	FMOVQ 256(R12), F7
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6e27dc06 // fmul v6.4s, v0.4s, v7.4s
-	WORD $0x6ee41f46 // bif v6.16b, v26.16b, v4.16b
-usual2:
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f3004e8 // ushr v8.4s, v7.4s, #16
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e36cd09 // fmla v9.4s, v8.4s, v22.4s
-	WORD $0x4f305528 // shl v8.4s, v9.4s, #16
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	VMOV V20.B16, V10.B16
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
-	VMOV V18.B16, V9.B16
-	WORD $0x4e2ace69 // fmla v9.4s, v19.4s, v10.4s
-	VMOV V17.B16, V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	VMOV V16.B16, V9.B16
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-	VMOV V15.B16, V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	VMOV V14.B16, V9.B16
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x6e3be421 // fcmge v1.4s, v1.4s, v27.4s
-	WORD $0x6ee11da0 // bif v0.16b, v13.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 272(R12), F1
-	FMOVQ 288(R12), F3
-	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-usual4:
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	VMOV V0.B16, V6.B16
-usual3:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
+	FMOVQ 176(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 96(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	FMOVQ 192(R12), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	FMOVQ 208(R12), F6
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	FMOVQ 224(R12), F6
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V8.B16
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
+	WORD $0x6f3004c9 // ushr v9.4s, v6.4s, #16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD $0x4f305569 // shl v9.4s, v11.4s, #16
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4e29cccb // fmla v11.4s, v6.4s, v9.4s
+	WORD $0x6e2add06 // fmul v6.4s, v8.4s, v10.4s
+	WORD $0x6ea0f8c9 // fneg v9.4s, v6.4s
+	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
+	WORD $0x6e2bdcc8 // fmul v8.4s, v6.4s, v11.4s
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	FMOVQ 128(R12), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 144(R12), F10
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	FMOVQ 160(R12), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F6, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 240(R12), F8
+	FMOVQ 256(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc08 // fmul v8.4s, v0.4s, v9.4s
+	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
+	VMOV V6.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V8.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 288(R12), F1
+	FMOVQ 304(R12), F3
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e27dcc1 // fmul v1.4s, v6.4s, v7.4s
+	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x6e24e421 // fcmge v1.4s, v1.4s, v4.4s
+	FMOVQ 272(R12), F3
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	VMOV V0.B16, V6.B16
+	B usual7
 
 #define AT(offset, word) DATA CbrtF32<>+offset(SB)/8, $word
 AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0xbeaaaaabbeaaaaab); AT(24,0xbeaaaaabbeaaaaab)
@@ -294,19 +298,20 @@ AT(32,0x4b4054a24b4054a2); AT(40,0x4b4054a24b4054a2); AT(48,0xbf800000bf800000);
 AT(64,0x3eccae793eccae79); AT(72,0x3eccae793eccae79); AT(80,0xbedc6fe9bedc6fe9); AT(88,0xbedc6fe9bedc6fe9)
 AT(96,0x6400000064000000); AT(104,0x6400000064000000); AT(112,0x3ee7c90b3ee7c90b); AT(120,0x3ee7c90b3ee7c90b)
 AT(128,0xbefcd07dbefcd07d); AT(136,0xbefcd07dbefcd07d); AT(144,0x3f0e38e33f0e38e3); AT(152,0x3f0e38e33f0e38e3)
-AT(160,0xbf2aaaacbf2aaaac); AT(168,0xbf2aaaacbf2aaaac); AT(176,0x0); AT(184,0x0)
-AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x6f8000006f800000); AT(248,0x6f8000006f800000)
-AT(256,0xf8000000f800000); AT(264,0xf8000000f800000); AT(272,0x2f8000002f800000); AT(280,0x2f8000002f800000)
-AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
+AT(160,0xbf2aaaacbf2aaaac); AT(168,0xbf2aaaacbf2aaaac); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
+AT(192,0x0); AT(200,0x0); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
+AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x6f8000006f800000); AT(248,0x6f8000006f800000)
+AT(256,0xf8000000f800000); AT(264,0xf8000000f800000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
+AT(288,0x2f8000002f800000); AT(296,0x2f8000002f800000); AT(304,0x4f8000004f800000); AT(312,0x4f8000004f800000)
 #undef AT
 GLOBL CbrtF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·CbrtF64NEON(SB), $64-24
+TEXT ·CbrtF64NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CbrtF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -321,276 +326,313 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
-	WORD $0x6efb84a9 // sub v9.2d, v5.2d, v27.2d
-	WORD $0x6efb84ca // sub v10.2d, v6.2d, v27.2d
-	WORD $0x6efb84eb // sub v11.2d, v7.2d, v27.2d
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
+	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
+	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
+	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 160(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
-	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOV V25.B16, V12.B16
-	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
+	CBNZ R15, leave
+	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
+	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	VMOV V25.B16, V8.B16
-	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
-	VMOV V25.B16, V9.B16
-	WORD $0x4e7acd49 // fmla v9.2d, v10.2d, v26.2d
-	VMOV V25.B16, V10.B16
-	WORD $0x4e7acd6a // fmla v10.2d, v11.2d, v26.2d
-	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	VMOV V23.B16, V12.B16
-	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
-	VMOV V23.B16, V13.B16
-	WORD $0x4e65cf0d // fmla v13.2d, v24.2d, v5.2d
-	VMOV V23.B16, V14.B16
-	WORD $0x4e66cf0e // fmla v14.2d, v24.2d, v6.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e67cf0f // fmla v15.2d, v24.2d, v7.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65cda4 // fmla v4.2d, v13.2d, v5.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e67cde6 // fmla v6.2d, v15.2d, v7.2d
-	WORD $0x6e70dd67 // fmul v7.2d, v11.2d, v16.2d
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	WORD $0x4e7acc88 // fmla v8.2d, v4.2d, v26.2d
+	VMOV V25.B16, V4.B16
+	WORD $0x4e7acca4 // fmla v4.2d, v5.2d, v26.2d
+	VMOV V25.B16, V5.B16
+	WORD $0x4e7accc5 // fmla v5.2d, v6.2d, v26.2d
+	VMOV V25.B16, V6.B16
+	WORD $0x4e7acce6 // fmla v6.2d, v7.2d, v26.2d
+	WORD $0x4f605507 // shl v7.2d, v8.2d, #32
+	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
-	WORD $0x6eb41c07 // bit v7.16b, v0.16b, v20.16b
-	WORD $0x6eb41c24 // bit v4.16b, v1.16b, v20.16b
-	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
-	WORD $0x6eb41c66 // bit v6.16b, v3.16b, v20.16b
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	VMOV V23.B16, V8.B16
+	WORD $0x4e60cf08 // fmla v8.2d, v24.2d, v0.2d
+	VMOV V23.B16, V9.B16
+	WORD $0x4e61cf09 // fmla v9.2d, v24.2d, v1.2d
+	VMOV V23.B16, V10.B16
+	WORD $0x4e62cf0a // fmla v10.2d, v24.2d, v2.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e63cf0b // fmla v11.2d, v24.2d, v3.2d
+	VMOV V22.B16, V12.B16
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	VMOV V22.B16, V0.B16
+	WORD $0x4e61cd20 // fmla v0.2d, v9.2d, v1.2d
+	VMOV V22.B16, V1.B16
+	WORD $0x4e62cd41 // fmla v1.2d, v10.2d, v2.2d
+	VMOV V22.B16, V2.B16
+	WORD $0x4e63cd62 // fmla v2.2d, v11.2d, v3.2d
+	WORD $0x6e6cdce3 // fmul v3.2d, v7.2d, v12.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 144(R3), F0
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	FMOVQ 48(R3), F1
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	FMOVQ 80(R3), F2
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	FMOVQ 112(R3), F3
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ -64(R5), F8
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	FMOVQ -48(R5), F9
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	FMOVQ -32(R5), F10
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVQ -16(R5), F11
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD $0x6eb41d00 // bit v0.16b, v8.16b, v20.16b
+	WORD $0x6eb41d21 // bit v1.16b, v9.16b, v20.16b
+	WORD $0x6eb41d42 // bit v2.16b, v10.16b, v20.16b
+	WORD $0x6eb41d63 // bit v3.16b, v11.16b, v20.16b
+	VMOV V19.B16, V8.B16
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
 	VMOV V19.B16, V0.B16
-	WORD $0x4e67cd00 // fmla v0.2d, v8.2d, v7.2d
+	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
 	VMOV V19.B16, V1.B16
-	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
+	WORD $0x4e62ccc1 // fmla v1.2d, v6.2d, v2.2d
 	VMOV V19.B16, V2.B16
-	WORD $0x4e65cd42 // fmla v2.2d, v10.2d, v5.2d
-	VMOV V19.B16, V3.B16
-	WORD $0x4e66cd63 // fmla v3.2d, v11.2d, v6.2d
-	WORD $0x6e60dd04 // fmul v4.2d, v8.2d, v0.2d
-	WORD $0x6e61dd25 // fmul v5.2d, v9.2d, v1.2d
-	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
-	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6e68dc83 // fmul v3.2d, v4.2d, v8.2d
+	WORD $0x6e60dca9 // fmul v9.2d, v5.2d, v0.2d
+	WORD $0x6e61dcca // fmul v10.2d, v6.2d, v1.2d
+	WORD $0x6e62dceb // fmul v11.2d, v7.2d, v2.2d
 	FMOVQ 176(R12), F12
-	WORD $0x4e60ce4c // fmla v12.2d, v18.2d, v0.2d
+	WORD $0x4e68ce4c // fmla v12.2d, v18.2d, v8.2d
 	FMOVQ 176(R12), F13
-	WORD $0x4e61ce4d // fmla v13.2d, v18.2d, v1.2d
+	WORD $0x4e60ce4d // fmla v13.2d, v18.2d, v0.2d
 	FMOVQ 176(R12), F14
-	WORD $0x4e62ce4e // fmla v14.2d, v18.2d, v2.2d
+	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
 	FMOVQ 176(R12), F15
-	WORD $0x4e63ce4f // fmla v15.2d, v18.2d, v3.2d
+	WORD $0x4e62ce4f // fmla v15.2d, v18.2d, v2.2d
 	FMOVQ 192(R12), F16
-	WORD $0x4e60cd90 // fmla v16.2d, v12.2d, v0.2d
+	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	FMOVQ 192(R12), F8
+	WORD $0x4e60cda8 // fmla v8.2d, v13.2d, v0.2d
 	FMOVQ 192(R12), F0
-	WORD $0x4e61cda0 // fmla v0.2d, v13.2d, v1.2d
+	WORD $0x4e61cdc0 // fmla v0.2d, v14.2d, v1.2d
 	FMOVQ 192(R12), F1
-	WORD $0x4e62cdc1 // fmla v1.2d, v14.2d, v2.2d
-	FMOVQ 192(R12), F2
-	WORD $0x4e63cde2 // fmla v2.2d, v15.2d, v3.2d
-	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
-	WORD $0x4e60cca9 // fmla v9.2d, v5.2d, v0.2d
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
+	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
+	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
+	WORD $0x4e60cd46 // fmla v6.2d, v10.2d, v0.2d
+	WORD $0x4e61cd67 // fmla v7.2d, v11.2d, v1.2d
+	FMOVQ F4, -64(R4)
+	FMOVQ F5, -48(R4)
+	FMOVQ F6, -32(R4)
+	FMOVQ F7, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-64, R4, R4
+	ADD $-64, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 208(R12), F27
-	FMOVQ 224(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 240(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F14
-	FMOVQ 176(R12), F13
-	FMOVQ 192(R12), F12
-single:
+	MOVD $8, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef98422 // sub v2.2d, v1.2d, v25.2d
-	WORD $0x6ee23702 // cmhi v2.2d, v24.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee1e6e5 // fcmgt v5.2d, v23.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x6ee1e745 // fcmgt v5.2d, v26.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V26.B16, V6.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 256(R12), F6
-	FMOVQ 272(R12), F7
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6e67dc06 // fmul v6.2d, v0.2d, v7.2d
-	WORD $0x6ee41f46 // bif v6.16b, v26.16b, v4.16b
-usual2:
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e76cd09 // fmla v9.2d, v8.2d, v22.2d
-	WORD $0x4f605528 // shl v8.2d, v9.2d, #32
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e67ce89 // fmla v9.2d, v20.2d, v7.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x6e6add07 // fmul v7.2d, v8.2d, v10.2d
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
-	WORD $0x6eb01cc7 // bit v7.16b, v6.16b, v16.16b
-	VMOV V15.B16, V6.B16
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	WORD $0x6e66dd07 // fmul v7.2d, v8.2d, v6.2d
-	VMOV V13.B16, V9.B16
-	WORD $0x4e66cdc9 // fmla v9.2d, v14.2d, v6.2d
-	VMOV V12.B16, V10.B16
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x6e7be421 // fcmge v1.2d, v1.2d, v27.2d
-	FMOVQ 288(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 304(R12), F1
-	FMOVQ 320(R12), F3
-	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD $0x6e65dd01 // fmul v1.2d, v8.2d, v5.2d
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-usual4:
-	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
-	VMOV V0.B16, V8.B16
-usual3:
-	FMOVQ F8, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
+	FMOVQ 208(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	FMOVQ 160(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	FMOVQ 224(R12), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	FMOVQ 240(R12), F6
+	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	FMOVQ 256(R12), F6
+	WORD $0x6ee1e4c7 // fcmgt v7.2d, v6.2d, v1.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V8.B16
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
+	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
+	FMOVQ 112(R12), F10
+	WORD $0x6eaa1d06 // bit v6.16b, v8.16b, v10.16b
+	FMOVQ 128(R12), F8
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD $0x6e68dd26 // fmul v6.2d, v9.2d, v8.2d
+	FMOVQ 144(R12), F10
+	FMOVQ 176(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 192(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F9, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	FMOVQ 272(R12), F8
+	FMOVQ 288(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e69dc08 // fmul v8.2d, v0.2d, v9.2d
+	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
+	VMOV V6.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $8, R1
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V8.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	B usual3
+rare8:
+	MOVD $8, R1
+	FMOVQ 320(R12), F1
+	FMOVQ 336(R12), F3
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e67dd21 // fmul v1.2d, v9.2d, v7.2d
+	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
+	B usual9
+rare6:
+	MOVD $8, R1
+	WORD $0x6e64e421 // fcmge v1.2d, v1.2d, v4.2d
+	FMOVQ 304(R12), F3
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21d20 // bit v0.16b, v9.16b, v2.16b
+	VMOV V0.B16, V9.B16
+	B usual7
 
 #define AT(offset, word) DATA CbrtF64<>+offset(SB)/8, $word
 AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0xbfd5555555555555); AT(24,0xbfd5555555555555)
@@ -599,10 +641,10 @@ AT(64,0xbff3397858724dae); AT(72,0xbff3397858724dae); AT(80,0x3ffbc187bcff8289);
 AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
 AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfdf9add9c1c6f73); AT(152,0xbfdf9add9c1c6f73)
 AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x3fe1c71c73220c7c); AT(184,0x3fe1c71c73220c7c)
-AT(192,0xbfe5555555555553); AT(200,0xbfe5555555555553); AT(208,0x0); AT(216,0x0)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
-AT(256,0x4bf0000000000000); AT(264,0x4bf0000000000000); AT(272,0x33f0000000000000); AT(280,0x33f0000000000000)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000); AT(304,0x3bf0000000000000); AT(312,0x3bf0000000000000)
-AT(320,0x43f0000000000000); AT(328,0x43f0000000000000); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
+AT(192,0xbfe5555555555553); AT(200,0xbfe5555555555553); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
+AT(224,0x0); AT(232,0x0); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
+AT(256,0x3ff0000000000000); AT(264,0x3ff0000000000000); AT(272,0x4bf0000000000000); AT(280,0x4bf0000000000000)
+AT(288,0x33f0000000000000); AT(296,0x33f0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
+AT(320,0x3bf0000000000000); AT(328,0x3bf0000000000000); AT(336,0x43f0000000000000); AT(344,0x43f0000000000000)
 #undef AT
 GLOBL CbrtF64<>(SB), RODATA|NOPTR, $352

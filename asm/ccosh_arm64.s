@@ -43,7 +43,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V27.B16, V3.B16
 	WORD $0x4e35cc23 // fmla v3.4s, v1.4s, v21.4s
@@ -157,19 +157,37 @@ block:
 	FMOVQ F2, 0(R4)
 	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 784(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 784(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -188,13 +206,13 @@ general:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V9.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 784(R12), F9
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 800(R12), F9
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
 	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
-usual1:
 	FMOVQ 96(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
@@ -223,11 +241,11 @@ usual1:
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 800(R12), F6
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 816(R12), F6
 	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
-usual2:
 	FMOVQ 256(R12), F6
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
 	WORD $0x4e26d571 // fadd v17.4s, v11.4s, v6.4s
@@ -279,171 +297,7 @@ usual2:
 	WORD $0x6ea7e5f0 // fcmgt v16.4s, v15.4s, v7.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x0e6178f1 // fcvtl v17.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x6f480632 // ushr v18.2d, v17.2d, #56
-	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
-	FMOVQ 816(R12), F20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	FMOVQ 832(R12), F20
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD $0x4e922a52 // trn1 v18.4s, v18.4s, v18.4s
-	FMOVQ 848(R12), F21
-	WORD $0x4eb59e52 // mul v18.4s, v18.4s, v21.4s
-	FMOVQ 864(R12), F22
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	WORD $0x4eb59e73 // mul v19.4s, v19.4s, v21.4s
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x6e77de35 // fmul v21.2d, v17.2d, v23.2d
-	WORD $0x6e74dcf6 // fmul v22.2d, v7.2d, v20.2d
-	WORD $0x6ee0fab8 // fneg v24.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
-	WORD $0x4e74ccf9 // fmla v25.2d, v7.2d, v20.2d
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e74de3a // fmul v26.2d, v17.2d, v20.2d
-	WORD $0x6e77dcfb // fmul v27.2d, v7.2d, v23.2d
-	WORD $0x6ee0fb4f // fneg v15.2d, v26.2d
-	WORD $0x6ee0fb63 // fneg v3.2d, v27.2d
-	WORD $0x4e74ce2f // fmla v15.2d, v17.2d, v20.2d
-	WORD $0x4e77cce3 // fmla v3.2d, v7.2d, v23.2d
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	FMOVQ F16, 80(R3)
-	WORD $0x6e74de30 // fmul v16.2d, v17.2d, v20.2d
-	FMOVQ F5, 96(R3)
-	WORD $0x6e77dce5 // fmul v5.2d, v7.2d, v23.2d
-	FMOVQ F12, 112(R3)
-	WORD $0x6ee0fa0c // fneg v12.2d, v16.2d
-	FMOVQ F0, 128(R3)
-	WORD $0x6ee0f8a0 // fneg v0.2d, v5.2d
-	WORD $0x4e74ce2c // fmla v12.2d, v17.2d, v20.2d
-	WORD $0x4e77cce0 // fmla v0.2d, v7.2d, v23.2d
-	FMOVQ 1072(R12), F20
-	WORD $0x6e74deb7 // fmul v23.2d, v21.2d, v20.2d
-	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	WORD $0x4e618a94 // frintn v20.2d, v20.2d
-	FMOVQ F2, 144(R3)
-	FMOVQ 1088(R12), F2
-	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
-	WORD $0x4e62ce96 // fmla v22.2d, v20.2d, v2.2d
-	WORD $0x4e78d6a2 // fadd v2.2d, v21.2d, v24.2d
-	WORD $0x4e79d6d4 // fadd v20.2d, v22.2d, v25.2d
-	WORD $0x4e7ad455 // fadd v21.2d, v2.2d, v26.2d
-	WORD $0x4e7bd696 // fadd v22.2d, v20.2d, v27.2d
-	FMOVQ 1104(R12), F23
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
-	WORD $0x4ef7d6d7 // fsub v23.2d, v22.2d, v23.2d
-	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x4e7ad457 // fadd v23.2d, v2.2d, v26.2d
-	WORD $0x4e7bd698 // fadd v24.2d, v20.2d, v27.2d
-	WORD $0x4ee2d6f9 // fsub v25.2d, v23.2d, v2.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x4ef4d701 // fsub v1.2d, v24.2d, v20.2d
-	FMOVQ F8, 176(R3)
-	WORD $0x4ef9d6e8 // fsub v8.2d, v23.2d, v25.2d
-	FMOVQ F9, 192(R3)
-	WORD $0x4ee1d709 // fsub v9.2d, v24.2d, v1.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d688 // fsub v8.2d, v20.2d, v9.2d
-	WORD $0x4ef9d749 // fsub v9.2d, v26.2d, v25.2d
-	WORD $0x4ee1d761 // fsub v1.2d, v27.2d, v1.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e70d5e8 // fadd v8.2d, v15.2d, v16.2d
-	WORD $0x4e65d469 // fadd v9.2d, v3.2d, v5.2d
-	WORD $0x4eefd514 // fsub v20.2d, v8.2d, v15.2d
-	WORD $0x4ee3d539 // fsub v25.2d, v9.2d, v3.2d
-	WORD $0x4ef4d51a // fsub v26.2d, v8.2d, v20.2d
-	WORD $0x4ef9d53b // fsub v27.2d, v9.2d, v25.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4efbd463 // fsub v3.2d, v3.2d, v27.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e68d6e5 // fadd v5.2d, v23.2d, v8.2d
-	WORD $0x4e69d710 // fadd v16.2d, v24.2d, v9.2d
-	WORD $0x4ef7d4b4 // fsub v20.2d, v5.2d, v23.2d
-	WORD $0x4ef8d619 // fsub v25.2d, v16.2d, v24.2d
-	WORD $0x4ef4d4ba // fsub v26.2d, v5.2d, v20.2d
-	WORD $0x4ef9d61b // fsub v27.2d, v16.2d, v25.2d
-	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
-	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
-	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e68ce2c // fmla v12.2d, v17.2d, v8.2d
-	WORD $0x4e69cce0 // fmla v0.2d, v7.2d, v9.2d
-	WORD $0x4e6cd5e7 // fadd v7.2d, v15.2d, v12.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 1184(R12), F1
-	WORD $0x6e61dca3 // fmul v3.2d, v5.2d, v1.2d
-	WORD $0x6e61de07 // fmul v7.2d, v16.2d, v1.2d
-	WORD $0x6ee0f868 // fneg v8.2d, v3.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4e61ce09 // fmla v9.2d, v16.2d, v1.2d
-	FMOVQ 1200(R12), F12
-	WORD $0x4e6ccca8 // fmla v8.2d, v5.2d, v12.2d
-	WORD $0x4e6cce09 // fmla v9.2d, v16.2d, v12.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e61cc09 // fmla v9.2d, v0.2d, v1.2d
-	WORD $0x4e68d460 // fadd v0.2d, v3.2d, v8.2d
-	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e961aa0 // uzp1 v0.4s, v21.4s, v22.4s
-	WORD $0x6eaa1c0d // bit v13.16b, v0.16b, v10.16b
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	WORD $0x6eaa1c6b // bit v11.16b, v3.16b, v10.16b
-	FMOVQ 80(R3), F16
-	FMOVQ 112(R3), F12
-	FMOVQ 192(R3), F9
-	FMOVQ 176(R3), F8
-	FMOVQ 96(R3), F5
-	FMOVQ 144(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 128(R3), F0
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e2eddc3 // fmul v3.4s, v14.4s, v14.4s
 	WORD $0x6e23ddc7 // fmul v7.4s, v14.4s, v3.4s
@@ -494,29 +348,229 @@ usual3:
 	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4e8338c0 // zip1 v0.4s, v6.4s, v3.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e8378c0 // zip2 v0.4s, v6.4s, v3.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $1, R1
+	WORD $0x0e6178f1 // fcvtl v17.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x6f480632 // ushr v18.2d, v17.2d, #56
+	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
+	FMOVQ 832(R12), F20
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	FMOVQ 848(R12), F20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x4e922a52 // trn1 v18.4s, v18.4s, v18.4s
+	FMOVQ 864(R12), F21
+	WORD $0x4eb59e52 // mul v18.4s, v18.4s, v21.4s
+	FMOVQ 880(R12), F22
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	ADD $896, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	WORD $0x4eb59e73 // mul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x6e77de35 // fmul v21.2d, v17.2d, v23.2d
+	WORD $0x6e74dcf6 // fmul v22.2d, v7.2d, v20.2d
+	WORD $0x6ee0fab8 // fneg v24.2d, v21.2d
+	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
+	WORD $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
+	WORD $0x4e74ccf9 // fmla v25.2d, v7.2d, v20.2d
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x6e74de3a // fmul v26.2d, v17.2d, v20.2d
+	WORD $0x6e77dcfb // fmul v27.2d, v7.2d, v23.2d
+	WORD $0x6ee0fb4f // fneg v15.2d, v26.2d
+	WORD $0x6ee0fb63 // fneg v3.2d, v27.2d
+	WORD $0x4e74ce2f // fmla v15.2d, v17.2d, v20.2d
+	WORD $0x4e77cce3 // fmla v3.2d, v7.2d, v23.2d
+	ADD $1024, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	FMOVQ F16, 80(R3)
+	WORD $0x6e74de30 // fmul v16.2d, v17.2d, v20.2d
+	FMOVQ F5, 96(R3)
+	WORD $0x6e77dce5 // fmul v5.2d, v7.2d, v23.2d
+	FMOVQ F12, 112(R3)
+	WORD $0x6ee0fa0c // fneg v12.2d, v16.2d
+	FMOVQ F0, 128(R3)
+	WORD $0x6ee0f8a0 // fneg v0.2d, v5.2d
+	WORD $0x4e74ce2c // fmla v12.2d, v17.2d, v20.2d
+	WORD $0x4e77cce0 // fmla v0.2d, v7.2d, v23.2d
+	FMOVQ 1088(R12), F20
+	WORD $0x6e74deb7 // fmul v23.2d, v21.2d, v20.2d
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x4e618af7 // frintn v23.2d, v23.2d
+	WORD $0x4e618a94 // frintn v20.2d, v20.2d
+	FMOVQ F2, 144(R3)
+	FMOVQ 1104(R12), F2
+	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
+	WORD $0x4e62ce96 // fmla v22.2d, v20.2d, v2.2d
+	WORD $0x4e78d6a2 // fadd v2.2d, v21.2d, v24.2d
+	WORD $0x4e79d6d4 // fadd v20.2d, v22.2d, v25.2d
+	WORD $0x4e7ad455 // fadd v21.2d, v2.2d, v26.2d
+	WORD $0x4e7bd696 // fadd v22.2d, v20.2d, v27.2d
+	FMOVQ 1120(R12), F23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
+	WORD $0x4ef7d6d7 // fsub v23.2d, v22.2d, v23.2d
+	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
+	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
+	WORD $0x4e7ad457 // fadd v23.2d, v2.2d, v26.2d
+	WORD $0x4e7bd698 // fadd v24.2d, v20.2d, v27.2d
+	WORD $0x4ee2d6f9 // fsub v25.2d, v23.2d, v2.2d
+	FMOVQ F1, 160(R3)
+	WORD $0x4ef4d701 // fsub v1.2d, v24.2d, v20.2d
+	FMOVQ F8, 176(R3)
+	WORD $0x4ef9d6e8 // fsub v8.2d, v23.2d, v25.2d
+	FMOVQ F9, 192(R3)
+	WORD $0x4ee1d709 // fsub v9.2d, v24.2d, v1.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee9d688 // fsub v8.2d, v20.2d, v9.2d
+	WORD $0x4ef9d749 // fsub v9.2d, v26.2d, v25.2d
+	WORD $0x4ee1d761 // fsub v1.2d, v27.2d, v1.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4e70d5e8 // fadd v8.2d, v15.2d, v16.2d
+	WORD $0x4e65d469 // fadd v9.2d, v3.2d, v5.2d
+	WORD $0x4eefd514 // fsub v20.2d, v8.2d, v15.2d
+	WORD $0x4ee3d539 // fsub v25.2d, v9.2d, v3.2d
+	WORD $0x4ef4d51a // fsub v26.2d, v8.2d, v20.2d
+	WORD $0x4ef9d53b // fsub v27.2d, v9.2d, v25.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4efbd463 // fsub v3.2d, v3.2d, v27.2d
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e68d6e5 // fadd v5.2d, v23.2d, v8.2d
+	WORD $0x4e69d710 // fadd v16.2d, v24.2d, v9.2d
+	WORD $0x4ef7d4b4 // fsub v20.2d, v5.2d, v23.2d
+	WORD $0x4ef8d619 // fsub v25.2d, v16.2d, v24.2d
+	WORD $0x4ef4d4ba // fsub v26.2d, v5.2d, v20.2d
+	WORD $0x4ef9d61b // fsub v27.2d, v16.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
+	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
+	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
+	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	ADD $1136, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e68ce2c // fmla v12.2d, v17.2d, v8.2d
+	WORD $0x4e69cce0 // fmla v0.2d, v7.2d, v9.2d
+	WORD $0x4e6cd5e7 // fadd v7.2d, v15.2d, v12.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ 1200(R12), F1
+	WORD $0x6e61dca3 // fmul v3.2d, v5.2d, v1.2d
+	WORD $0x6e61de07 // fmul v7.2d, v16.2d, v1.2d
+	WORD $0x6ee0f868 // fneg v8.2d, v3.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
+	WORD $0x4e61ce09 // fmla v9.2d, v16.2d, v1.2d
+	FMOVQ 1216(R12), F12
+	WORD $0x4e6ccca8 // fmla v8.2d, v5.2d, v12.2d
+	WORD $0x4e6cce09 // fmla v9.2d, v16.2d, v12.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e61cc09 // fmla v9.2d, v0.2d, v1.2d
+	WORD $0x4e68d460 // fadd v0.2d, v3.2d, v8.2d
+	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
+	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
+	WORD $0x4e961aa0 // uzp1 v0.4s, v21.4s, v22.4s
+	WORD $0x6eaa1c0d // bit v13.16b, v0.16b, v10.16b
+	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
+	WORD $0x6eaa1c6b // bit v11.16b, v3.16b, v10.16b
+	FMOVQ 80(R3), F16
+	FMOVQ 112(R3), F12
+	FMOVQ 192(R3), F9
+	FMOVQ 176(R3), F8
+	FMOVQ 96(R3), F5
+	FMOVQ 144(R3), F2
+	FMOVQ 160(R3), F1
+	FMOVQ 128(R3), F0
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 64(R12), F7
 	WORD $0x4e27e421 // fcmeq v1.4s, v1.4s, v7.4s
-	FMOVQ 1216(R12), F9
+	FMOVQ 1232(R12), F9
 	WORD $0x6ee11d27 // bif v7.16b, v9.16b, v1.16b
-	FMOVQ 1232(R12), F1
+	FMOVQ 1248(R12), F1
 	WORD $0x4e21e44a // fcmeq v10.4s, v2.4s, v1.4s
 	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 	WORD $0x4e21e40b // fcmeq v11.4s, v0.4s, v1.4s
 	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
 	WORD $0x6eaa1c89 // bit v9.16b, v4.16b, v10.16b
-	FMOVQ 1248(R12), F0
+	FMOVQ 1264(R12), F0
 	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4e611e01 // bic v1.16b, v16.16b, v1.16b
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 1264(R12), F2
+	FMOVQ 1280(R12), F2
 	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	FMOVQ 1280(R12), F5
+	FMOVQ 1296(R12), F5
 	WORD $0x6ea4e4aa // fcmgt v10.4s, v5.4s, v4.4s
 	WORD $0x6eea1ca4 // bif v4.16b, v5.16b, v10.16b
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
@@ -529,7 +583,7 @@ usual3:
 	WORD $0x6eab1c02 // bit v2.16b, v0.16b, v11.16b
 	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
 	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ 1296(R12), F0
+	FMOVQ 1312(R12), F0
 	WORD $0x4e20d4a2 // fadd v2.4s, v5.4s, v0.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dcc5 // fmul v5.4s, v6.4s, v2.4s
@@ -546,53 +600,7 @@ usual3:
 	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
 	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
 	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
-usual5:
-	WORD $0x4e8338c0 // zip1 v0.4s, v6.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8378c0 // zip2 v0.4s, v6.4s, v3.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1312(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1312(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CCoshC64<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -619,24 +627,24 @@ AT(640,0xb290ea1ab24fe77a); AT(648,0xb2ff75cbb2f328d4); AT(656,0x3e47c5c20000000
 AT(672,0x3f54db313f3504f3); AT(680,0x3f7b14be3f6c835e); AT(688,0x3f7b14be3f800000); AT(696,0x3f54db313f6c835e)
 AT(704,0x3f0e39da3f3504f3); AT(712,0x3e47c5c23ec3ef15); AT(720,0xb0e5967d00000000); AT(728,0xb24a32e731d5d52c)
 AT(736,0x3290ea1a324fe77a); AT(744,0x32ff75cb32f328d4); AT(752,0x32ff75cb00000000); AT(760,0x3290ea1a32f328d4)
-AT(768,0xb24a32e7324fe77a); AT(776,0xb0e5967d31d5d52c); AT(784,0x4348000043480000); AT(792,0x4348000043480000)
-AT(800,0x5f0000005f000000); AT(808,0x5f0000005f000000); AT(816,0x40ffffffffffffff); AT(824,0x40ffffffffffffff)
-AT(832,0x7); AT(840,0x7); AT(848,0x808080808080808); AT(856,0x808080808080808)
-AT(864,0x706050403020100); AT(872,0x706050403020100); AT(880,0x4020000000000000); AT(888,0x41145f4000000000)
-AT(896,0x42145f306dc00000); AT(904,0x43145f306dc9c880); AT(912,0xc349f246c6efab58); AT(920,0x435c9c882a53f84e)
-AT(928,0x434054a7f09d5f48); AT(936,0x4353f84eafa3ea6a); AT(944,0xc007419f246c6efa); AT(952,0xc00f246c6efab580)
-AT(960,0x400391054a7f09d6); AT(968,0x3fe529fc2757d1f8); AT(976,0xbfbec54170565900); AT(984,0x4005f47d4d377036)
-AT(992,0xbfd596447e493ad0); AT(1000,0xbff11f924eb53360); AT(1008,0xbcb6b01ec5417056); AT(1016,0xbcbec54170565912)
-AT(1024,0xbc770565911f9240); AT(1032,0xbcb65911f924eb54); AT(1040,0xbcb1f924eb53361e); AT(1048,0x3cbb14acc9e21c82)
-AT(1056,0xbcb3361de37df00e); AT(1064,0xbcbde37df00d74e2); AT(1072,0x3fa0000000000000); AT(1080,0x3fa0000000000000)
-AT(1088,0xc040000000000000); AT(1096,0xc040000000000000); AT(1104,0x4338000000000000); AT(1112,0x4338000000000000)
-AT(1120,0xb956447e493ad4cc); AT(1128,0x391b6c52b3278880); AT(1136,0xb96d6a66c3bc6fbe); AT(1144,0x39693c439041fe52)
-AT(1152,0x393c820ff28b1d60); AT(1160,0x392fe5163abdebc0); AT(1168,0x396163abdebbc562); AT(1176,0xb96421443a9e48dc)
-AT(1184,0x3fc921fb54442d18); AT(1192,0x3fc921fb54442d18); AT(1200,0x3c61a62633145c07); AT(1208,0x3c61a62633145c07)
-AT(1216,0x7fc000007fc00000); AT(1224,0x7fc000007fc00000); AT(1232,0x0); AT(1240,0x0)
-AT(1248,0x4280000042800000); AT(1256,0x4280000042800000); AT(1264,0xc2fc0000c2fc0000); AT(1272,0xc2fc0000c2fc0000)
-AT(1280,0x42fe000042fe0000); AT(1288,0x42fe000042fe0000); AT(1296,0x4b40007f4b40007f); AT(1304,0x4b40007f4b40007f)
-AT(1312,0x3f4000003f400000); AT(1320,0x3f4000003f400000)
+AT(768,0xb24a32e7324fe77a); AT(776,0xb0e5967d31d5d52c); AT(784,0x3f4000003f400000); AT(792,0x3f4000003f400000)
+AT(800,0x4348000043480000); AT(808,0x4348000043480000); AT(816,0x5f0000005f000000); AT(824,0x5f0000005f000000)
+AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x7); AT(856,0x7)
+AT(864,0x808080808080808); AT(872,0x808080808080808); AT(880,0x706050403020100); AT(888,0x706050403020100)
+AT(896,0x4020000000000000); AT(904,0x41145f4000000000); AT(912,0x42145f306dc00000); AT(920,0x43145f306dc9c880)
+AT(928,0xc349f246c6efab58); AT(936,0x435c9c882a53f84e); AT(944,0x434054a7f09d5f48); AT(952,0x4353f84eafa3ea6a)
+AT(960,0xc007419f246c6efa); AT(968,0xc00f246c6efab580); AT(976,0x400391054a7f09d6); AT(984,0x3fe529fc2757d1f8)
+AT(992,0xbfbec54170565900); AT(1000,0x4005f47d4d377036); AT(1008,0xbfd596447e493ad0); AT(1016,0xbff11f924eb53360)
+AT(1024,0xbcb6b01ec5417056); AT(1032,0xbcbec54170565912); AT(1040,0xbc770565911f9240); AT(1048,0xbcb65911f924eb54)
+AT(1056,0xbcb1f924eb53361e); AT(1064,0x3cbb14acc9e21c82); AT(1072,0xbcb3361de37df00e); AT(1080,0xbcbde37df00d74e2)
+AT(1088,0x3fa0000000000000); AT(1096,0x3fa0000000000000); AT(1104,0xc040000000000000); AT(1112,0xc040000000000000)
+AT(1120,0x4338000000000000); AT(1128,0x4338000000000000); AT(1136,0xb956447e493ad4cc); AT(1144,0x391b6c52b3278880)
+AT(1152,0xb96d6a66c3bc6fbe); AT(1160,0x39693c439041fe52); AT(1168,0x393c820ff28b1d60); AT(1176,0x392fe5163abdebc0)
+AT(1184,0x396163abdebbc562); AT(1192,0xb96421443a9e48dc); AT(1200,0x3fc921fb54442d18); AT(1208,0x3fc921fb54442d18)
+AT(1216,0x3c61a62633145c07); AT(1224,0x3c61a62633145c07); AT(1232,0x7fc000007fc00000); AT(1240,0x7fc000007fc00000)
+AT(1248,0x0); AT(1256,0x0); AT(1264,0x4280000042800000); AT(1272,0x4280000042800000)
+AT(1280,0xc2fc0000c2fc0000); AT(1288,0xc2fc0000c2fc0000); AT(1296,0x42fe000042fe0000); AT(1304,0x42fe000042fe0000)
+AT(1312,0x4b40007f4b40007f); AT(1320,0x4b40007f4b40007f)
 #undef AT
 GLOBL CCoshC64<>(SB), RODATA|NOPTR, $1328
 
@@ -679,7 +687,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V27.B16, V3.B16
 	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
@@ -815,19 +823,37 @@ block:
 	FMOVQ F2, 0(R4)
 	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1328(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 1328(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -846,13 +872,13 @@ general:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V9.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 1328(R12), F9
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1344(R12), F9
 	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
 	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
 	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
-usual1:
 	FMOVQ 96(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
@@ -889,11 +915,11 @@ usual1:
 	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 1344(R12), F6
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1360(R12), F6
 	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
-usual2:
 	FMOVQ 320(R12), F6
 	WORD $0x6eeb84c6 // sub v6.2d, v6.2d, v11.2d
 	WORD $0x4e66d571 // fadd v17.2d, v11.2d, v6.2d
@@ -945,100 +971,7 @@ usual2:
 	WORD $0x6ee7e632 // fcmgt v18.2d, v17.2d, v7.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
-	FMOVQ 1360(R12), F20
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	FMOVQ 1376(R12), F20
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[1]
-	WORD $0x6e74dcf5 // fmul v21.2d, v7.2d, v20.2d
-	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
-	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[1]
-	WORD $0x6e74dcf7 // fmul v23.2d, v7.2d, v20.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e74ccf8 // fmla v24.2d, v7.2d, v20.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[1]
-	WORD $0x6e74dcf9 // fmul v25.2d, v7.2d, v20.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e74ccfa // fmla v26.2d, v7.2d, v20.2d
-	FMOVQ 1392(R12), F20
-	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
-	WORD $0x4e618a94 // frintn v20.2d, v20.2d
-	FMOVQ 1408(R12), F27
-	WORD $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
-	WORD $0x4e76d6b4 // fadd v20.2d, v21.2d, v22.2d
-	WORD $0x4e77d695 // fadd v21.2d, v20.2d, v23.2d
-	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
-	WORD $0x4eead6aa // fsub v10.2d, v21.2d, v10.2d
-	WORD $0x4eead68a // fsub v10.2d, v20.2d, v10.2d
-	WORD $0x4e77d554 // fadd v20.2d, v10.2d, v23.2d
-	WORD $0x4eead696 // fsub v22.2d, v20.2d, v10.2d
-	WORD $0x4ef6d69b // fsub v27.2d, v20.2d, v22.2d
-	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
-	WORD $0x4ef6d6f6 // fsub v22.2d, v23.2d, v22.2d
-	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
-	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
-	WORD $0x4ef8d6d7 // fsub v23.2d, v22.2d, v24.2d
-	WORD $0x4ef7d6db // fsub v27.2d, v22.2d, v23.2d
-	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
-	WORD $0x4ef7d737 // fsub v23.2d, v25.2d, v23.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x4e76d698 // fadd v24.2d, v20.2d, v22.2d
-	WORD $0x4ef4d719 // fsub v25.2d, v24.2d, v20.2d
-	WORD $0x4ef9d71b // fsub v27.2d, v24.2d, v25.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V20.D[1]
-	WORD $0x4e74ccfa // fmla v26.2d, v7.2d, v20.2d
-	WORD $0x4e7ad6e7 // fadd v7.2d, v23.2d, v26.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	FMOVQ 1424(R12), F10
-	WORD $0x6e6adf13 // fmul v19.2d, v24.2d, v10.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	WORD $0x4e6accf4 // fmla v20.2d, v7.2d, v10.2d
-	WORD $0x4e74d667 // fadd v7.2d, v19.2d, v20.2d
-	WORD $0x4ee7d66a // fsub v10.2d, v19.2d, v7.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x6eab1ead // bit v13.16b, v21.16b, v11.16b
-	WORD $0x6eab1cf0 // bit v16.16b, v7.16b, v11.16b
-	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
 	WORD $0x6e67de0a // fmul v10.2d, v16.2d, v7.2d
@@ -1101,28 +1034,157 @@ usual3:
 	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4ec338c0 // zip1 v0.2d, v6.2d, v3.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec378c0 // zip2 v0.2d, v6.2d, v3.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $1, R1
+	WORD $0x6f4804f3 // ushr v19.2d, v7.2d, #56
+	FMOVQ 1376(R12), F20
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	FMOVQ 1392(R12), F20
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V19.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[0]
+	VMOV V19.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[1]
+	WORD $0x6e74dcf5 // fmul v21.2d, v7.2d, v20.2d
+	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
+	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V19.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[0]
+	VMOV V19.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[1]
+	WORD $0x6e74dcf7 // fmul v23.2d, v7.2d, v20.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e74ccf8 // fmla v24.2d, v7.2d, v20.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V19.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[0]
+	VMOV V19.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[1]
+	WORD $0x6e74dcf9 // fmul v25.2d, v7.2d, v20.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e74ccfa // fmla v26.2d, v7.2d, v20.2d
+	FMOVQ 1408(R12), F20
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x4e618a94 // frintn v20.2d, v20.2d
+	FMOVQ 1424(R12), F27
+	WORD $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
+	WORD $0x4e76d6b4 // fadd v20.2d, v21.2d, v22.2d
+	WORD $0x4e77d695 // fadd v21.2d, v20.2d, v23.2d
+	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
+	WORD $0x4eead6aa // fsub v10.2d, v21.2d, v10.2d
+	WORD $0x4eead68a // fsub v10.2d, v20.2d, v10.2d
+	WORD $0x4e77d554 // fadd v20.2d, v10.2d, v23.2d
+	WORD $0x4eead696 // fsub v22.2d, v20.2d, v10.2d
+	WORD $0x4ef6d69b // fsub v27.2d, v20.2d, v22.2d
+	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
+	WORD $0x4ef6d6f6 // fsub v22.2d, v23.2d, v22.2d
+	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
+	WORD $0x4ef8d6d7 // fsub v23.2d, v22.2d, v24.2d
+	WORD $0x4ef7d6db // fsub v27.2d, v22.2d, v23.2d
+	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
+	WORD $0x4ef7d737 // fsub v23.2d, v25.2d, v23.2d
+	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	WORD $0x4e76d698 // fadd v24.2d, v20.2d, v22.2d
+	WORD $0x4ef4d719 // fsub v25.2d, v24.2d, v20.2d
+	WORD $0x4ef9d71b // fsub v27.2d, v24.2d, v25.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V19.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[0]
+	VMOV V19.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V20.D[1]
+	WORD $0x4e74ccfa // fmla v26.2d, v7.2d, v20.2d
+	WORD $0x4e7ad6e7 // fadd v7.2d, v23.2d, v26.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	FMOVQ 1440(R12), F10
+	WORD $0x6e6adf13 // fmul v19.2d, v24.2d, v10.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
+	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
+	WORD $0x4e6accf4 // fmla v20.2d, v7.2d, v10.2d
+	WORD $0x4e74d667 // fadd v7.2d, v19.2d, v20.2d
+	WORD $0x4ee7d66a // fsub v10.2d, v19.2d, v7.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x6eab1ead // bit v13.16b, v21.16b, v11.16b
+	WORD $0x6eab1cf0 // bit v16.16b, v7.16b, v11.16b
+	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
 	MOVD $1, R1
 	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	FMOVQ 1440(R12), F7
+	FMOVQ 1456(R12), F7
 	WORD $0x6ee11cf1 // bif v17.16b, v7.16b, v1.16b
-	FMOVQ 1456(R12), F1
+	FMOVQ 1472(R12), F1
 	WORD $0x4e61e449 // fcmeq v9.2d, v2.2d, v1.2d
 	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 	WORD $0x4e61e40a // fcmeq v10.2d, v0.2d, v1.2d
 	WORD $0x6eaa1c07 // bit v7.16b, v0.16b, v10.16b
 	WORD $0x6ea91c87 // bit v7.16b, v4.16b, v9.16b
-	FMOVQ 1472(R12), F0
+	FMOVQ 1488(R12), F0
 	WORD $0x4ee0d580 // fsub v0.2d, v12.2d, v0.2d
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4e611e41 // bic v1.16b, v18.16b, v1.16b
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 1488(R12), F2
+	FMOVQ 1504(R12), F2
 	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	FMOVQ 1504(R12), F5
+	FMOVQ 1520(R12), F5
 	WORD $0x6ee4e4a9 // fcmgt v9.2d, v5.2d, v4.2d
 	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
@@ -1135,7 +1197,7 @@ usual3:
 	WORD $0x6eaa1c02 // bit v2.16b, v0.16b, v10.16b
 	WORD $0x6ee2e4a0 // fcmgt v0.2d, v5.2d, v2.2d
 	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ 1520(R12), F0
+	FMOVQ 1536(R12), F0
 	WORD $0x4e60d4a2 // fadd v2.2d, v5.2d, v0.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dcc5 // fmul v5.2d, v6.2d, v2.2d
@@ -1152,53 +1214,7 @@ usual3:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea81e26 // bit v6.16b, v17.16b, v8.16b
 	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-usual5:
-	WORD $0x4ec338c0 // zip1 v0.2d, v6.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec378c0 // zip2 v0.2d, v6.2d, v3.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1536(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1536(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CCoshC128<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
@@ -1242,13 +1258,13 @@ AT(1184,0x3c7562172a361fd3); AT(1192,0x3c7562172a361fd3); AT(1200,0x0); AT(1208,
 AT(1216,0x3c7562172a361fd3); AT(1224,0x3c7562172a361fd3); AT(1232,0x3c7457e610231ac2); AT(1240,0x3c7457e610231ac2)
 AT(1248,0x3c39f630e8b6dac8); AT(1256,0x3c39f630e8b6dac8); AT(1264,0xbc8bdd3413b26456); AT(1272,0xbc8bdd3413b26456)
 AT(1280,0x3c8b25dd267f6600); AT(1288,0x3c8b25dd267f6600); AT(1296,0xbc672cedd3d5a610); AT(1304,0xbc672cedd3d5a610)
-AT(1312,0xbc626d19b9ff8d82); AT(1320,0xbc626d19b9ff8d82); AT(1328,0x4097700000000000); AT(1336,0x4097700000000000)
-AT(1344,0x43e0000000000000); AT(1352,0x43e0000000000000); AT(1360,0x40ffffffffffffff); AT(1368,0x40ffffffffffffff)
-AT(1376,0x3f); AT(1384,0x3f); AT(1392,0x3fa0000000000000); AT(1400,0x3fa0000000000000)
-AT(1408,0xc040000000000000); AT(1416,0xc040000000000000); AT(1424,0x3fc921fb54442d18); AT(1432,0x3fc921fb54442d18)
-AT(1440,0x7ff8000000000000); AT(1448,0x7ff8000000000000); AT(1456,0x0); AT(1464,0x0)
-AT(1472,0x4050000000000000); AT(1480,0x4050000000000000); AT(1488,0xc08ff00000000000); AT(1496,0xc08ff00000000000)
-AT(1504,0x408ff80000000000); AT(1512,0x408ff80000000000); AT(1520,0x43380000000003ff); AT(1528,0x43380000000003ff)
-AT(1536,0x3fe8000000000000); AT(1544,0x3fe8000000000000)
+AT(1312,0xbc626d19b9ff8d82); AT(1320,0xbc626d19b9ff8d82); AT(1328,0x3fe8000000000000); AT(1336,0x3fe8000000000000)
+AT(1344,0x4097700000000000); AT(1352,0x4097700000000000); AT(1360,0x43e0000000000000); AT(1368,0x43e0000000000000)
+AT(1376,0x40ffffffffffffff); AT(1384,0x40ffffffffffffff); AT(1392,0x3f); AT(1400,0x3f)
+AT(1408,0x3fa0000000000000); AT(1416,0x3fa0000000000000); AT(1424,0xc040000000000000); AT(1432,0xc040000000000000)
+AT(1440,0x3fc921fb54442d18); AT(1448,0x3fc921fb54442d18); AT(1456,0x7ff8000000000000); AT(1464,0x7ff8000000000000)
+AT(1472,0x0); AT(1480,0x0); AT(1488,0x4050000000000000); AT(1496,0x4050000000000000)
+AT(1504,0xc08ff00000000000); AT(1512,0xc08ff00000000000); AT(1520,0x408ff80000000000); AT(1528,0x408ff80000000000)
+AT(1536,0x43380000000003ff); AT(1544,0x43380000000003ff)
 #undef AT
 GLOBL CCoshC128<>(SB), RODATA|NOPTR, $1552

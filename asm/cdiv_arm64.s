@@ -107,7 +107,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e22fde6 // fdiv v6.4s, v15.4s, v2.4s
 	WORD $0x6e24fe07 // fdiv v7.4s, v16.4s, v4.4s
 	WORD $0x6e25fe28 // fdiv v8.4s, v17.4s, v5.4s
@@ -126,21 +126,47 @@ block:
 	FMOVQ F0, 48(R4)
 	WORD $0x4e827900 // zip2 v0.4s, v8.4s, v2.4s
 	FMOVQ F0, 80(R4)
+next:
 	ADD $96, R4, R4
 	ADD $96, R5, R5
 	ADD $96, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 32(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 96(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	ADD $80, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -179,94 +205,86 @@ general:
 	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e8b3940 // zip1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e8b7940 // zip2 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $3, R1
-	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
-	WORD $0x4ea0f80d // fabs v13.4s, v0.4s
-	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
-	FMOVQ 48(R12), F15
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
-	WORD $0x6ebbe592 // fcmgt v18.4s, v12.4s, v27.4s
-	WORD $0x6e7b1d92 // bsl v18.16b, v12.16b, v27.16b
-	WORD $0x6eb2e5b3 // fcmgt v19.4s, v13.4s, v18.4s
-	WORD $0x6eb31db2 // bit v18.16b, v13.16b, v19.16b
-	WORD $0x4e2fe652 // fcmeq v18.4s, v18.4s, v15.4s
-	WORD $0x4e271e13 // and v19.16b, v16.16b, v7.16b
-	WORD $0x4e2ae554 // fcmeq v20.4s, v10.4s, v10.4s
-	WORD $0x6e205a95 // mvn v21.16b, v20.16b
-	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	FMOVQ 64(R12), F21
-	WORD $0x6ea8e6b6 // fcmgt v22.4s, v21.4s, v8.4s
-	WORD $0x6ef61ea8 // bif v8.16b, v21.16b, v22.16b
-	FMOVQ 80(R12), F22
-	WORD $0x6ef61f68 // bif v8.16b, v27.16b, v22.16b
-	WORD $0x6ea9e6b7 // fcmgt v23.4s, v21.4s, v9.4s
-	WORD $0x6ef71ea9 // bif v9.16b, v21.16b, v23.16b
-	WORD $0x6ef61f69 // bif v9.16b, v27.16b, v22.16b
-	WORD $0x6ebbe477 // fcmgt v23.4s, v3.4s, v27.4s
-	WORD $0x6ef71f63 // bif v3.16b, v27.16b, v23.16b
-	WORD $0x6ea3e4b7 // fcmgt v23.4s, v5.4s, v3.4s
-	WORD $0x6eb71ca3 // bit v3.16b, v5.16b, v23.16b
-	WORD $0x4e2fe463 // fcmeq v3.4s, v3.4s, v15.4s
-	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
-	FMOVQ 96(R12), F5
-	WORD $0x6e651d54 // bsl v20.16b, v10.16b, v5.16b
-	WORD $0x4e2be577 // fcmeq v23.4s, v11.4s, v11.4s
-	WORD $0x6e651d77 // bsl v23.16b, v11.16b, v5.16b
-	WORD $0x6ea31d14 // bit v20.16b, v8.16b, v3.16b
-	WORD $0x6ea31d37 // bit v23.16b, v9.16b, v3.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6ef01eae // bif v14.16b, v21.16b, v16.16b
-	FMOVQ 112(R12), F3
+	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
+	FMOVQ 128(R12), F3
 	WORD $0x6ea3e5c8 // fcmgt v8.4s, v14.4s, v3.4s
 	WORD $0x6ee81c6e // bif v14.16b, v3.16b, v8.16b
-	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x6eaee509 // fcmgt v9.4s, v8.4s, v14.4s
 	WORD $0x6ee91d0e // bif v14.16b, v8.16b, v9.16b
 	WORD $0x4ea0f9c9 // fabs v9.4s, v14.4s
 	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 144(R12), F24
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	FMOVQ 160(R12), F25
+	WORD $0x6eb98529 // sub v9.4s, v9.4s, v25.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 48(R12), F25
-	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
-	FMOVQ 160(R12), F26
-	WORD $0x6eae874e // sub v14.4s, v26.4s, v14.4s
-	WORD $0x6e751cd1 // bsl v17.16b, v6.16b, v21.16b
+	FMOVQ 48(R12), F26
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	FMOVQ 176(R12), F27
+	WORD $0x6eae876e // sub v14.4s, v27.4s, v14.4s
+	WORD $0x6e761cd1 // bsl v17.16b, v6.16b, v22.16b
 	WORD $0x6ea3e625 // fcmgt v5.4s, v17.4s, v3.4s
 	WORD $0x6ea51e23 // bit v3.16b, v17.16b, v5.16b
 	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
 	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
 	WORD $0x4ea0f903 // fabs v3.4s, v8.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
+	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e391d05 // and v5.16b, v8.16b, v25.16b
-	WORD $0x6ea58745 // sub v5.4s, v26.4s, v5.4s
+	WORD $0x4e3a1d05 // and v5.16b, v8.16b, v26.16b
+	WORD $0x6ea58765 // sub v5.4s, v27.4s, v5.4s
 	WORD $0x6e2edc48 // fmul v8.4s, v2.4s, v14.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	WORD $0x4e22e451 // fcmeq v17.4s, v2.4s, v2.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
 	WORD $0x4e2fe58c // fcmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6e7b1eac // bsl v12.16b, v21.16b, v27.16b
-	WORD $0x6eb61c4c // bit v12.16b, v2.16b, v22.16b
+	WORD $0x6e721ecc // bsl v12.16b, v22.16b, v18.16b
+	WORD $0x6eb71c4c // bit v12.16b, v2.16b, v23.16b
 	WORD $0x6ef11c4c // bif v12.16b, v2.16b, v17.16b
 	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
 	WORD $0x4e2fe5ad // fcmeq v13.4s, v13.4s, v15.4s
-	WORD $0x6eed1f75 // bif v21.16b, v27.16b, v13.16b
-	WORD $0x6eb61c15 // bit v21.16b, v0.16b, v22.16b
-	WORD $0x6ef11c15 // bif v21.16b, v0.16b, v17.16b
+	WORD $0x6eed1e56 // bif v22.16b, v18.16b, v13.16b
+	WORD $0x6eb71c16 // bit v22.16b, v0.16b, v23.16b
+	WORD $0x6ef11c16 // bif v22.16b, v0.16b, v17.16b
 	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb01dd5 // bit v21.16b, v14.16b, v16.16b
+	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x4ea0f905 // fabs v5.4s, v8.4s
@@ -276,10 +294,10 @@ general:
 	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
 	WORD $0x6eae1da5 // bit v5.16b, v13.16b, v14.16b
 	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	WORD $0x4ea1cd88 // fmls v8.4s, v12.4s, v1.4s
 	WORD $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
 	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
@@ -287,10 +305,10 @@ general:
 	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
 	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FMOVQ 176(R12), F8
+	FMOVQ 192(R12), F8
 	WORD $0x6ea8e469 // fcmgt v9.4s, v3.4s, v8.4s
 	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
-	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
 	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
@@ -303,7 +321,7 @@ general:
 	WORD $0x6eae1c68 // bit v8.16b, v3.16b, v14.16b
 	WORD $0x6ea8e583 // fcmgt v3.4s, v12.4s, v8.4s
 	WORD $0x6ea31d0c // bit v12.16b, v8.16b, v3.16b
-	FMOVQ 208(R12), F3
+	FMOVQ 224(R12), F3
 	WORD $0x4e23d588 // fadd v8.4s, v12.4s, v3.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
 	WORD $0x6e28dcac // fmul v12.4s, v5.4s, v8.4s
@@ -320,89 +338,77 @@ general:
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	WORD $0x6eb01d25 // bit v5.16b, v9.16b, v16.16b
 	WORD $0x6eb01c61 // bit v1.16b, v3.16b, v16.16b
-	WORD $0x4e3be4c3 // fcmeq v3.4s, v6.4s, v27.4s
-	WORD $0x6eb61c8f // bit v15.16b, v4.16b, v22.16b
+	WORD $0x4e32e4c3 // fcmeq v3.4s, v6.4s, v18.4s
+	WORD $0x6eb71c8f // bit v15.16b, v4.16b, v23.16b
 	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x4e25e4a0 // fcmeq v0.4s, v5.4s, v5.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6eb31cb4 // bit v20.16b, v5.16b, v19.16b
-	WORD $0x6eb31c57 // bit v23.16b, v2.16b, v19.16b
-usual2:
-	WORD $0x6ea71e8a // bit v10.16b, v20.16b, v7.16b
-	WORD $0x6ea71eeb // bit v11.16b, v23.16b, v7.16b
-usual1:
-	WORD $0x4e8b3940 // zip1 v0.4s, v10.4s, v11.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8b7940 // zip2 v0.4s, v10.4s, v11.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	WORD $0x6eb41cb5 // bit v21.16b, v5.16b, v20.16b
+	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD $0x4ea0f80d // fabs v13.4s, v0.4s
+	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
+	FMOVQ 48(R12), F15
+	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
+	FMOVQ 64(R12), F18
+	WORD $0x6eb2e593 // fcmgt v19.4s, v12.4s, v18.4s
+	WORD $0x6e721d93 // bsl v19.16b, v12.16b, v18.16b
+	WORD $0x6eb3e5b4 // fcmgt v20.4s, v13.4s, v19.4s
+	WORD $0x6eb41db3 // bit v19.16b, v13.16b, v20.16b
+	WORD $0x4e2fe673 // fcmeq v19.4s, v19.4s, v15.4s
+	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
+	WORD $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	FMOVQ 80(R12), F22
+	WORD $0x6ea8e6d7 // fcmgt v23.4s, v22.4s, v8.4s
+	WORD $0x6ef71ec8 // bif v8.16b, v22.16b, v23.16b
+	FMOVQ 96(R12), F23
+	WORD $0x6ef71e48 // bif v8.16b, v18.16b, v23.16b
+	WORD $0x6ea9e6d8 // fcmgt v24.4s, v22.4s, v9.4s
+	WORD $0x6ef81ec9 // bif v9.16b, v22.16b, v24.16b
+	WORD $0x6ef71e49 // bif v9.16b, v18.16b, v23.16b
+	WORD $0x6eb2e478 // fcmgt v24.4s, v3.4s, v18.4s
+	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
+	WORD $0x6ea3e4b8 // fcmgt v24.4s, v5.4s, v3.4s
+	WORD $0x6eb81ca3 // bit v3.16b, v5.16b, v24.16b
+	WORD $0x4e2fe463 // fcmeq v3.4s, v3.4s, v15.4s
+	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
+	FMOVQ 112(R12), F5
+	WORD $0x6e651d55 // bsl v21.16b, v10.16b, v5.16b
+	WORD $0x4e2be578 // fcmeq v24.4s, v11.4s, v11.4s
+	WORD $0x6e651d78 // bsl v24.16b, v11.16b, v5.16b
+	WORD $0x6ea31d15 // bit v21.16b, v8.16b, v3.16b
+	WORD $0x6ea31d38 // bit v24.16b, v9.16b, v3.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71eaa // bit v10.16b, v21.16b, v7.16b
+	WORD $0x6ea71f0b // bit v11.16b, v24.16b, v7.16b
+	B usual3
 
 #define AT(offset, word) DATA CDivC64<>+offset(SB)/8, $word
 AT(0,0x280000002800000); AT(8,0x280000002800000); AT(16,0x7d0000007d000000); AT(24,0x7d0000007d000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000); AT(112,0x80000000800000); AT(120,0x80000000800000)
-AT(128,0x7e8000007e800000); AT(136,0x7e8000007e800000); AT(144,0x7f0000007f); AT(152,0x7f0000007f)
-AT(160,0x7f0000007f000000); AT(168,0x7f0000007f000000); AT(176,0xc2fc0000c2fc0000); AT(184,0xc2fc0000c2fc0000)
-AT(192,0x42fe000042fe0000); AT(200,0x42fe000042fe0000); AT(208,0x4b40007f4b40007f); AT(216,0x4b40007f4b40007f)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
+AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
+AT(160,0x7f0000007f); AT(168,0x7f0000007f); AT(176,0x7f0000007f000000); AT(184,0x7f0000007f000000)
+AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
+AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f)
 #undef AT
 GLOBL CDivC64<>(SB), RODATA|NOPTR, $240
 
@@ -509,7 +515,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e62fde6 // fdiv v6.2d, v15.2d, v2.2d
 	WORD $0x6e64fe07 // fdiv v7.2d, v16.2d, v4.2d
 	WORD $0x6e65fe28 // fdiv v8.2d, v17.2d, v5.2d
@@ -528,21 +534,47 @@ block:
 	FMOVQ F0, 48(R4)
 	WORD $0x4ec27900 // zip2 v0.2d, v8.2d, v2.2d
 	FMOVQ F0, 80(R4)
+next:
 	ADD $96, R4, R4
 	ADD $96, R5, R5
 	ADD $96, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 32(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 96(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	ADD R2<<4, R6, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	ADD $80, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -581,95 +613,86 @@ general:
 	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4ecb3940 // zip1 v0.2d, v10.2d, v11.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ecb7940 // zip2 v0.2d, v10.2d, v11.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $3, R1
-	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
-	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
-	WORD $0x4eec35ae // cmgt v14.2d, v13.2d, v12.2d
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	FMOVQ 48(R12), F15
-	WORD $0x6eeee5f0 // fcmgt v16.2d, v15.2d, v14.2d
-	WORD $0x6ee6e5f1 // fcmgt v17.2d, v15.2d, v6.2d
-	WORD $0x6efbe592 // fcmgt v18.2d, v12.2d, v27.2d
-	WORD $0x6e7b1d92 // bsl v18.16b, v12.16b, v27.16b
-	WORD $0x6ef2e5b3 // fcmgt v19.2d, v13.2d, v18.2d
-	WORD $0x6eb31db2 // bit v18.16b, v13.16b, v19.16b
-	WORD $0x4e6fe652 // fcmeq v18.2d, v18.2d, v15.2d
-	WORD $0x4e271e13 // and v19.16b, v16.16b, v7.16b
-	WORD $0x4e6ae554 // fcmeq v20.2d, v10.2d, v10.2d
-	WORD $0x6e205a95 // mvn v21.16b, v20.16b
-	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	FMOVQ 64(R12), F21
-	WORD $0x6ee8e6b6 // fcmgt v22.2d, v21.2d, v8.2d
-	WORD $0x6ef61ea8 // bif v8.16b, v21.16b, v22.16b
-	FMOVQ 80(R12), F22
-	WORD $0x6ef61f68 // bif v8.16b, v27.16b, v22.16b
-	WORD $0x6ee9e6b7 // fcmgt v23.2d, v21.2d, v9.2d
-	WORD $0x6ef71ea9 // bif v9.16b, v21.16b, v23.16b
-	WORD $0x6ef61f69 // bif v9.16b, v27.16b, v22.16b
-	WORD $0x6efbe477 // fcmgt v23.2d, v3.2d, v27.2d
-	WORD $0x6ef71f63 // bif v3.16b, v27.16b, v23.16b
-	WORD $0x6ee3e4b7 // fcmgt v23.2d, v5.2d, v3.2d
-	WORD $0x6eb71ca3 // bit v3.16b, v5.16b, v23.16b
-	WORD $0x4e6fe463 // fcmeq v3.2d, v3.2d, v15.2d
-	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
-	FMOVQ 96(R12), F5
-	WORD $0x6e651d54 // bsl v20.16b, v10.16b, v5.16b
-	WORD $0x4e6be577 // fcmeq v23.2d, v11.2d, v11.2d
-	WORD $0x6e651d77 // bsl v23.16b, v11.16b, v5.16b
-	WORD $0x6ea31d14 // bit v20.16b, v8.16b, v3.16b
-	WORD $0x6ea31d37 // bit v23.16b, v9.16b, v3.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6ef01eae // bif v14.16b, v21.16b, v16.16b
-	FMOVQ 112(R12), F3
+	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
+	FMOVQ 128(R12), F3
 	WORD $0x6ee3e5c8 // fcmgt v8.2d, v14.2d, v3.2d
 	WORD $0x6ee81c6e // bif v14.16b, v3.16b, v8.16b
-	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x6eeee509 // fcmgt v9.2d, v8.2d, v14.2d
 	WORD $0x6ee91d0e // bif v14.16b, v8.16b, v9.16b
 	WORD $0x4ee0f9c9 // fabs v9.2d, v14.2d
 	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 144(R12), F24
-	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
+	FMOVQ 160(R12), F25
+	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 48(R12), F25
-	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
-	FMOVQ 160(R12), F26
-	WORD $0x6eee874e // sub v14.2d, v26.2d, v14.2d
-	WORD $0x6e751cd1 // bsl v17.16b, v6.16b, v21.16b
+	FMOVQ 48(R12), F26
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	FMOVQ 176(R12), F27
+	WORD $0x6eee876e // sub v14.2d, v27.2d, v14.2d
+	WORD $0x6e761cd1 // bsl v17.16b, v6.16b, v22.16b
 	WORD $0x6ee3e625 // fcmgt v5.2d, v17.2d, v3.2d
 	WORD $0x6ea51e23 // bit v3.16b, v17.16b, v5.16b
 	WORD $0x6ee3e505 // fcmgt v5.2d, v8.2d, v3.2d
 	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
 	WORD $0x4ee0f903 // fabs v3.2d, v8.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
+	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e391d05 // and v5.16b, v8.16b, v25.16b
-	WORD $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
+	WORD $0x4e3a1d05 // and v5.16b, v8.16b, v26.16b
+	WORD $0x6ee58765 // sub v5.2d, v27.2d, v5.2d
 	WORD $0x6e6edc48 // fmul v8.2d, v2.2d, v14.2d
 	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
 	WORD $0x4e62e451 // fcmeq v17.2d, v2.2d, v2.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
 	WORD $0x4e6fe58c // fcmeq v12.2d, v12.2d, v15.2d
-	WORD $0x6e7b1eac // bsl v12.16b, v21.16b, v27.16b
-	WORD $0x6eb61c4c // bit v12.16b, v2.16b, v22.16b
+	WORD $0x6e721ecc // bsl v12.16b, v22.16b, v18.16b
+	WORD $0x6eb71c4c // bit v12.16b, v2.16b, v23.16b
 	WORD $0x6ef11c4c // bif v12.16b, v2.16b, v17.16b
 	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
 	WORD $0x4e6fe5ad // fcmeq v13.2d, v13.2d, v15.2d
-	WORD $0x6eed1f75 // bif v21.16b, v27.16b, v13.16b
-	WORD $0x6eb61c15 // bit v21.16b, v0.16b, v22.16b
-	WORD $0x6ef11c15 // bif v21.16b, v0.16b, v17.16b
+	WORD $0x6eed1e56 // bif v22.16b, v18.16b, v13.16b
+	WORD $0x6eb71c16 // bit v22.16b, v0.16b, v23.16b
+	WORD $0x6ef11c16 // bif v22.16b, v0.16b, v17.16b
 	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb01dd5 // bit v21.16b, v14.16b, v16.16b
+	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
 	WORD $0x6e65dc88 // fmul v8.2d, v4.2d, v5.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x4ee0f905 // fabs v5.2d, v8.2d
@@ -679,10 +702,10 @@ general:
 	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
 	WORD $0x6eae1da5 // bit v5.16b, v13.16b, v14.16b
 	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
-	WORD $0x6e6ddead // fmul v13.2d, v21.2d, v13.2d
+	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
 	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
 	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
+	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
 	WORD $0x4ee1cd88 // fmls v8.2d, v12.2d, v1.2d
 	WORD $0x6e71de21 // fmul v1.2d, v17.2d, v17.2d
 	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
@@ -690,10 +713,10 @@ general:
 	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 192(R12), F8
 	WORD $0x6ee8e469 // fcmgt v9.2d, v3.2d, v8.2d
 	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
-	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6ee9e58d // fcmgt v13.2d, v12.2d, v9.2d
 	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
@@ -706,7 +729,7 @@ general:
 	WORD $0x6eae1c68 // bit v8.16b, v3.16b, v14.16b
 	WORD $0x6ee8e583 // fcmgt v3.2d, v12.2d, v8.2d
 	WORD $0x6ea31d0c // bit v12.16b, v8.16b, v3.16b
-	FMOVQ 208(R12), F3
+	FMOVQ 224(R12), F3
 	WORD $0x4e63d588 // fadd v8.2d, v12.2d, v3.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dcac // fmul v12.2d, v5.2d, v8.2d
@@ -723,88 +746,77 @@ general:
 	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
 	WORD $0x6eb01d25 // bit v5.16b, v9.16b, v16.16b
 	WORD $0x6eb01c61 // bit v1.16b, v3.16b, v16.16b
-	WORD $0x4e7be4c3 // fcmeq v3.2d, v6.2d, v27.2d
-	WORD $0x6eb61c8f // bit v15.16b, v4.16b, v22.16b
+	WORD $0x4e72e4c3 // fcmeq v3.2d, v6.2d, v18.2d
+	WORD $0x6eb71c8f // bit v15.16b, v4.16b, v23.16b
 	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
 	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x4e65e4a0 // fcmeq v0.2d, v5.2d, v5.2d
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6eb31cb4 // bit v20.16b, v5.16b, v19.16b
-	WORD $0x6eb31c57 // bit v23.16b, v2.16b, v19.16b
-usual2:
-	WORD $0x6ea71e8a // bit v10.16b, v20.16b, v7.16b
-	WORD $0x6ea71eeb // bit v11.16b, v23.16b, v7.16b
-usual1:
-	WORD $0x4ecb3940 // zip1 v0.2d, v10.2d, v11.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecb7940 // zip2 v0.2d, v10.2d, v11.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	WORD $0x6eb41cb5 // bit v21.16b, v5.16b, v20.16b
+	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
+	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
+	WORD $0x4eec35ae // cmgt v14.2d, v13.2d, v12.2d
+	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
+	FMOVQ 48(R12), F15
+	WORD $0x6eeee5f0 // fcmgt v16.2d, v15.2d, v14.2d
+	WORD $0x6ee6e5f1 // fcmgt v17.2d, v15.2d, v6.2d
+	FMOVQ 64(R12), F18
+	WORD $0x6ef2e593 // fcmgt v19.2d, v12.2d, v18.2d
+	WORD $0x6e721d93 // bsl v19.16b, v12.16b, v18.16b
+	WORD $0x6ef3e5b4 // fcmgt v20.2d, v13.2d, v19.2d
+	WORD $0x6eb41db3 // bit v19.16b, v13.16b, v20.16b
+	WORD $0x4e6fe673 // fcmeq v19.2d, v19.2d, v15.2d
+	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
+	WORD $0x4e6ae555 // fcmeq v21.2d, v10.2d, v10.2d
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	FMOVQ 80(R12), F22
+	WORD $0x6ee8e6d7 // fcmgt v23.2d, v22.2d, v8.2d
+	WORD $0x6ef71ec8 // bif v8.16b, v22.16b, v23.16b
+	FMOVQ 96(R12), F23
+	WORD $0x6ef71e48 // bif v8.16b, v18.16b, v23.16b
+	WORD $0x6ee9e6d8 // fcmgt v24.2d, v22.2d, v9.2d
+	WORD $0x6ef81ec9 // bif v9.16b, v22.16b, v24.16b
+	WORD $0x6ef71e49 // bif v9.16b, v18.16b, v23.16b
+	WORD $0x6ef2e478 // fcmgt v24.2d, v3.2d, v18.2d
+	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
+	WORD $0x6ee3e4b8 // fcmgt v24.2d, v5.2d, v3.2d
+	WORD $0x6eb81ca3 // bit v3.16b, v5.16b, v24.16b
+	WORD $0x4e6fe463 // fcmeq v3.2d, v3.2d, v15.2d
+	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
+	FMOVQ 112(R12), F5
+	WORD $0x6e651d55 // bsl v21.16b, v10.16b, v5.16b
+	WORD $0x4e6be578 // fcmeq v24.2d, v11.2d, v11.2d
+	WORD $0x6e651d78 // bsl v24.16b, v11.16b, v5.16b
+	WORD $0x6ea31d15 // bit v21.16b, v8.16b, v3.16b
+	WORD $0x6ea31d38 // bit v24.16b, v9.16b, v3.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71eaa // bit v10.16b, v21.16b, v7.16b
+	WORD $0x6ea71f0b // bit v11.16b, v24.16b, v7.16b
+	B usual3
 
 #define AT(offset, word) DATA CDivC128<>+offset(SB)/8, $word
 AT(0,0x50000000000000); AT(8,0x50000000000000); AT(16,0x7fa0000000000000); AT(24,0x7fa0000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x8000000000000000); AT(88,0x8000000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff); AT(152,0x3ff)
-AT(160,0x7fe0000000000000); AT(168,0x7fe0000000000000); AT(176,0xc08ff00000000000); AT(184,0xc08ff00000000000)
-AT(192,0x408ff80000000000); AT(200,0x408ff80000000000); AT(208,0x43380000000003ff); AT(216,0x43380000000003ff)
-AT(224,0x3fe8000000000000); AT(232,0x3fe8000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
+AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
+AT(160,0x3ff); AT(168,0x3ff); AT(176,0x7fe0000000000000); AT(184,0x7fe0000000000000)
+AT(192,0xc08ff00000000000); AT(200,0xc08ff00000000000); AT(208,0x408ff80000000000); AT(216,0x408ff80000000000)
+AT(224,0x43380000000003ff); AT(232,0x43380000000003ff)
 #undef AT
 GLOBL CDivC128<>(SB), RODATA|NOPTR, $240

@@ -43,7 +43,7 @@ block:
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e32cc23 // fmla v3.4s, v1.4s, v18.4s
 	WORD $0x4ebbd464 // fsub v4.4s, v3.4s, v27.4s
@@ -128,19 +128,37 @@ block:
 	FMOVQ F1, 0(R4)
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 832(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 832(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -167,164 +185,12 @@ general:
 	FMOVQ 112(R12), F3
 	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 832(R12), F7
+	FMOVQ 848(R12), F7
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x0e61782a // fcvtl v10.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f48054b // ushr v11.2d, v10.2d, #56
-	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
-	FMOVQ 848(R12), F13
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	FMOVQ 864(R12), F13
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	FMOVQ 880(R12), F14
-	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
-	FMOVQ 896(R12), F15
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e70dd4e // fmul v14.2d, v10.2d, v16.2d
-	WORD $0x6e6ddc2f // fmul v15.2d, v1.2d, v13.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
-	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e6ddd53 // fmul v19.2d, v10.2d, v13.2d
-	WORD $0x6e70dc34 // fmul v20.2d, v1.2d, v16.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x4e6dcd55 // fmla v21.2d, v10.2d, v13.2d
-	WORD $0x4e70cc36 // fmla v22.2d, v1.2d, v16.2d
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e6ddd57 // fmul v23.2d, v10.2d, v13.2d
-	WORD $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
-	WORD $0x4e6dcd59 // fmla v25.2d, v10.2d, v13.2d
-	WORD $0x4e70cc3a // fmla v26.2d, v1.2d, v16.2d
-	FMOVQ 1104(R12), F13
-	WORD $0x6e6dddd0 // fmul v16.2d, v14.2d, v13.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	FMOVQ 1120(R12), F27
-	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
-	WORD $0x4e7bcdaf // fmla v15.2d, v13.2d, v27.2d
-	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
-	WORD $0x4e72d5ee // fadd v14.2d, v15.2d, v18.2d
-	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	WORD $0x4e74d5d0 // fadd v16.2d, v14.2d, v20.2d
-	FMOVQ 1136(R12), F17
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
-	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
-	WORD $0x4e74d5d2 // fadd v18.2d, v14.2d, v20.2d
-	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
-	WORD $0x4eeed647 // fsub v7.2d, v18.2d, v14.2d
-	FMOVQ F8, 80(R3)
-	WORD $0x4efbd628 // fsub v8.2d, v17.2d, v27.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x4ee7d643 // fsub v3.2d, v18.2d, v7.2d
-	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
-	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
-	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
-	WORD $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e77d6a7 // fadd v7.2d, v21.2d, v23.2d
-	WORD $0x4e78d6cd // fadd v13.2d, v22.2d, v24.2d
-	WORD $0x4ef5d4ee // fsub v14.2d, v7.2d, v21.2d
-	WORD $0x4ef6d5b3 // fsub v19.2d, v13.2d, v22.2d
-	WORD $0x4eeed4f4 // fsub v20.2d, v7.2d, v14.2d
-	WORD $0x4ef3d5bb // fsub v27.2d, v13.2d, v19.2d
-	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD $0x4efbd6d5 // fsub v21.2d, v22.2d, v27.2d
-	WORD $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
-	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
-	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e67d634 // fadd v20.2d, v17.2d, v7.2d
-	WORD $0x4e6dd655 // fadd v21.2d, v18.2d, v13.2d
-	WORD $0x4ef1d696 // fsub v22.2d, v20.2d, v17.2d
-	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6bb // fsub v27.2d, v21.2d, v23.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e68cd59 // fmla v25.2d, v10.2d, v8.2d
-	WORD $0x4e6bcc3a // fmla v26.2d, v1.2d, v11.2d
-	WORD $0x4e79d5c1 // fadd v1.2d, v14.2d, v25.2d
-	WORD $0x4e7ad668 // fadd v8.2d, v19.2d, v26.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 1216(R12), F7
-	WORD $0x6e67de88 // fmul v8.2d, v20.2d, v7.2d
-	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
-	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 1232(R12), F13
-	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
-	WORD $0x4e6bd501 // fadd v1.2d, v8.2d, v11.2d
-	WORD $0x4e6cd543 // fadd v3.2d, v10.2d, v12.2d
-	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e616868 // fcvtn2 v8.4s, v3.2d
-	WORD $0x4e9019e1 // uzp1 v1.4s, v15.4s, v16.4s
-	WORD $0x6ea91c24 // bit v4.16b, v1.16b, v9.16b
-	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	FMOVQ 80(R3), F8
-	FMOVQ 96(R3), F3
-usual2:
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	FMOVQ 224(R12), F9
@@ -379,17 +245,8 @@ usual1:
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V4.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 1248(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 1264(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	VMOV V5.B16, V4.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ 608(R12), F5
 	FMOVQ 96(R12), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
@@ -420,25 +277,226 @@ usual3:
 	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1280(R12), F6
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
-usual4:
+	CBNZ R15, rare8
+usual9:
 	WORD $0x6e24dda6 // fmul v6.4s, v13.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4e8138c0 // zip1 v0.4s, v6.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e8178c0 // zip2 v0.4s, v6.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy12:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy12
+done:
+	RET
+rare4:
 	MOVD $1, R1
-	FMOVQ 1296(R12), F4
+	WORD $0x0e61782a // fcvtl v10.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6f48054b // ushr v11.2d, v10.2d, #56
+	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
+	FMOVQ 864(R12), F13
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	FMOVQ 880(R12), F13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
+	FMOVQ 896(R12), F14
+	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
+	FMOVQ 912(R12), F15
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	ADD $928, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x6e70dd4e // fmul v14.2d, v10.2d, v16.2d
+	WORD $0x6e6ddc2f // fmul v15.2d, v1.2d, v13.2d
+	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
+	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
+	ADD $992, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x6e6ddd53 // fmul v19.2d, v10.2d, v13.2d
+	WORD $0x6e70dc34 // fmul v20.2d, v1.2d, v16.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
+	WORD $0x4e6dcd55 // fmla v21.2d, v10.2d, v13.2d
+	WORD $0x4e70cc36 // fmla v22.2d, v1.2d, v16.2d
+	ADD $1056, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x6e6ddd57 // fmul v23.2d, v10.2d, v13.2d
+	WORD $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
+	WORD $0x4e6dcd59 // fmla v25.2d, v10.2d, v13.2d
+	WORD $0x4e70cc3a // fmla v26.2d, v1.2d, v16.2d
+	FMOVQ 1120(R12), F13
+	WORD $0x6e6dddd0 // fmul v16.2d, v14.2d, v13.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e618a10 // frintn v16.2d, v16.2d
+	WORD $0x4e6189ad // frintn v13.2d, v13.2d
+	FMOVQ 1136(R12), F27
+	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
+	WORD $0x4e7bcdaf // fmla v15.2d, v13.2d, v27.2d
+	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
+	WORD $0x4e72d5ee // fadd v14.2d, v15.2d, v18.2d
+	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
+	WORD $0x4e74d5d0 // fadd v16.2d, v14.2d, v20.2d
+	FMOVQ 1152(R12), F17
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
+	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
+	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
+	WORD $0x4e74d5d2 // fadd v18.2d, v14.2d, v20.2d
+	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
+	WORD $0x4eeed647 // fsub v7.2d, v18.2d, v14.2d
+	FMOVQ F8, 80(R3)
+	WORD $0x4efbd628 // fsub v8.2d, v17.2d, v27.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x4ee7d643 // fsub v3.2d, v18.2d, v7.2d
+	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
+	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
+	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
+	WORD $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e77d6a7 // fadd v7.2d, v21.2d, v23.2d
+	WORD $0x4e78d6cd // fadd v13.2d, v22.2d, v24.2d
+	WORD $0x4ef5d4ee // fsub v14.2d, v7.2d, v21.2d
+	WORD $0x4ef6d5b3 // fsub v19.2d, v13.2d, v22.2d
+	WORD $0x4eeed4f4 // fsub v20.2d, v7.2d, v14.2d
+	WORD $0x4ef3d5bb // fsub v27.2d, v13.2d, v19.2d
+	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
+	WORD $0x4efbd6d5 // fsub v21.2d, v22.2d, v27.2d
+	WORD $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
+	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
+	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
+	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
+	WORD $0x4e67d634 // fadd v20.2d, v17.2d, v7.2d
+	WORD $0x4e6dd655 // fadd v21.2d, v18.2d, v13.2d
+	WORD $0x4ef1d696 // fsub v22.2d, v20.2d, v17.2d
+	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
+	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
+	WORD $0x4ef7d6bb // fsub v27.2d, v21.2d, v23.2d
+	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
+	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	ADD $1168, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e68cd59 // fmla v25.2d, v10.2d, v8.2d
+	WORD $0x4e6bcc3a // fmla v26.2d, v1.2d, v11.2d
+	WORD $0x4e79d5c1 // fadd v1.2d, v14.2d, v25.2d
+	WORD $0x4e7ad668 // fadd v8.2d, v19.2d, v26.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ 1232(R12), F7
+	WORD $0x6e67de88 // fmul v8.2d, v20.2d, v7.2d
+	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
+	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
+	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
+	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
+	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
+	FMOVQ 1248(R12), F13
+	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
+	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
+	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
+	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
+	WORD $0x4e6bd501 // fadd v1.2d, v8.2d, v11.2d
+	WORD $0x4e6cd543 // fadd v3.2d, v10.2d, v12.2d
+	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
+	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
+	WORD $0x4e616868 // fcvtn2 v8.4s, v3.2d
+	WORD $0x4e9019e1 // uzp1 v1.4s, v15.4s, v16.4s
+	WORD $0x6ea91c24 // bit v4.16b, v1.16b, v9.16b
+	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	FMOVQ 80(R3), F8
+	FMOVQ 96(R3), F3
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $1, R1
+	FMOVQ 1264(R12), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	FMOVQ 1280(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	VMOV V5.B16, V4.B16
+	B usual7
+rare8:
+	MOVD $1, R1
+	FMOVQ 1296(R12), F6
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	B usual9
+rare10:
+	MOVD $1, R1
+	FMOVQ 1312(R12), F4
 	WORD $0x4e24e444 // fcmeq v4.4s, v2.4s, v4.4s
-	FMOVQ 832(R12), F7
+	FMOVQ 848(R12), F7
 	WORD $0x4e27e449 // fcmeq v9.4s, v2.4s, v7.4s
-	FMOVQ 1312(R12), F10
+	FMOVQ 1328(R12), F10
 	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
-	FMOVQ 1328(R12), F9
+	FMOVQ 1344(R12), F9
 	WORD $0x6ea41d27 // bit v7.16b, v9.16b, v4.16b
 	WORD $0x4e29e40b // fcmeq v11.4s, v0.4s, v9.4s
 	WORD $0x6ea0e52c // fcmgt v12.4s, v9.4s, v0.4s
@@ -449,13 +507,13 @@ usual4:
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e601d00 // bic v0.16b, v8.16b, v0.16b
-	FMOVQ 1344(R12), F2
+	FMOVQ 1360(R12), F2
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 1360(R12), F4
+	FMOVQ 1376(R12), F4
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 1376(R12), F8
+	FMOVQ 1392(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x6ee91d05 // bif v5.16b, v8.16b, v9.16b
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
@@ -468,7 +526,7 @@ usual4:
 	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
 	WORD $0x6ea4e502 // fcmgt v2.4s, v8.4s, v4.4s
 	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
-	FMOVQ 1392(R12), F2
+	FMOVQ 1408(R12), F2
 	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
@@ -485,53 +543,7 @@ usual4:
 	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
 	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
 	WORD $0x6ea31d41 // bit v1.16b, v10.16b, v3.16b
-usual5:
-	WORD $0x4e8138c0 // zip1 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8178c0 // zip2 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual11
 
 #define AT(offset, word) DATA CExpC64<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -560,25 +572,25 @@ AT(704,0x3f85aac33f800000); AT(712,0x3f91c3d33f8b95c2); AT(720,0x3f9ef5323f9837f
 AT(736,0x3fbd08a43fb504f3); AT(744,0x3fce248c3fc5672a); AT(752,0x3fe0ccdf3fd744fd); AT(760,0x3ff5257d3feac0c7)
 AT(768,0x3346cb6a00000000); AT(776,0x334b2482b24e0611); AT(784,0x331b85f233092801); AT(792,0xb2006c56b3051aa8)
 AT(800,0xb302e5a2329302ae); AT(808,0x31d1daf231b3d0e5); AT(816,0xb1b4b0dab27ce182); AT(824,0x31b0a147b1d290be)
-AT(832,0x7f8000007f800000); AT(840,0x7f8000007f800000); AT(848,0x40ffffffffffffff); AT(856,0x40ffffffffffffff)
-AT(864,0x7); AT(872,0x7); AT(880,0x808080808080808); AT(888,0x808080808080808)
-AT(896,0x706050403020100); AT(904,0x706050403020100); AT(912,0x4020000000000000); AT(920,0x41145f4000000000)
-AT(928,0x42145f306dc00000); AT(936,0x43145f306dc9c880); AT(944,0xc349f246c6efab58); AT(952,0x435c9c882a53f84e)
-AT(960,0x434054a7f09d5f48); AT(968,0x4353f84eafa3ea6a); AT(976,0xc007419f246c6efa); AT(984,0xc00f246c6efab580)
-AT(992,0x400391054a7f09d6); AT(1000,0x3fe529fc2757d1f8); AT(1008,0xbfbec54170565900); AT(1016,0x4005f47d4d377036)
-AT(1024,0xbfd596447e493ad0); AT(1032,0xbff11f924eb53360); AT(1040,0xbcb6b01ec5417056); AT(1048,0xbcbec54170565912)
-AT(1056,0xbc770565911f9240); AT(1064,0xbcb65911f924eb54); AT(1072,0xbcb1f924eb53361e); AT(1080,0x3cbb14acc9e21c82)
-AT(1088,0xbcb3361de37df00e); AT(1096,0xbcbde37df00d74e2); AT(1104,0x3fa0000000000000); AT(1112,0x3fa0000000000000)
-AT(1120,0xc040000000000000); AT(1128,0xc040000000000000); AT(1136,0x4338000000000000); AT(1144,0x4338000000000000)
-AT(1152,0xb956447e493ad4cc); AT(1160,0x391b6c52b3278880); AT(1168,0xb96d6a66c3bc6fbe); AT(1176,0x39693c439041fe52)
-AT(1184,0x393c820ff28b1d60); AT(1192,0x392fe5163abdebc0); AT(1200,0x396163abdebbc562); AT(1208,0xb96421443a9e48dc)
-AT(1216,0x3fc921fb54442d18); AT(1224,0x3fc921fb54442d18); AT(1232,0x3c61a62633145c07); AT(1240,0x3c61a62633145c07)
-AT(1248,0xc3480000c3480000); AT(1256,0xc3480000c3480000); AT(1264,0x4348000043480000); AT(1272,0x4348000043480000)
-AT(1280,0x5f8000005f800000); AT(1288,0x5f8000005f800000); AT(1296,0xff800000ff800000); AT(1304,0xff800000ff800000)
-AT(1312,0x7fc000007fc00000); AT(1320,0x7fc000007fc00000); AT(1328,0x0); AT(1336,0x0)
-AT(1344,0x4280000042800000); AT(1352,0x4280000042800000); AT(1360,0xc2fc0000c2fc0000); AT(1368,0xc2fc0000c2fc0000)
-AT(1376,0x42fe000042fe0000); AT(1384,0x42fe000042fe0000); AT(1392,0x4b40007f4b40007f); AT(1400,0x4b40007f4b40007f)
-AT(1408,0x3f4000003f400000); AT(1416,0x3f4000003f400000)
+AT(832,0x3f4000003f400000); AT(840,0x3f4000003f400000); AT(848,0x7f8000007f800000); AT(856,0x7f8000007f800000)
+AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x7); AT(888,0x7)
+AT(896,0x808080808080808); AT(904,0x808080808080808); AT(912,0x706050403020100); AT(920,0x706050403020100)
+AT(928,0x4020000000000000); AT(936,0x41145f4000000000); AT(944,0x42145f306dc00000); AT(952,0x43145f306dc9c880)
+AT(960,0xc349f246c6efab58); AT(968,0x435c9c882a53f84e); AT(976,0x434054a7f09d5f48); AT(984,0x4353f84eafa3ea6a)
+AT(992,0xc007419f246c6efa); AT(1000,0xc00f246c6efab580); AT(1008,0x400391054a7f09d6); AT(1016,0x3fe529fc2757d1f8)
+AT(1024,0xbfbec54170565900); AT(1032,0x4005f47d4d377036); AT(1040,0xbfd596447e493ad0); AT(1048,0xbff11f924eb53360)
+AT(1056,0xbcb6b01ec5417056); AT(1064,0xbcbec54170565912); AT(1072,0xbc770565911f9240); AT(1080,0xbcb65911f924eb54)
+AT(1088,0xbcb1f924eb53361e); AT(1096,0x3cbb14acc9e21c82); AT(1104,0xbcb3361de37df00e); AT(1112,0xbcbde37df00d74e2)
+AT(1120,0x3fa0000000000000); AT(1128,0x3fa0000000000000); AT(1136,0xc040000000000000); AT(1144,0xc040000000000000)
+AT(1152,0x4338000000000000); AT(1160,0x4338000000000000); AT(1168,0xb956447e493ad4cc); AT(1176,0x391b6c52b3278880)
+AT(1184,0xb96d6a66c3bc6fbe); AT(1192,0x39693c439041fe52); AT(1200,0x393c820ff28b1d60); AT(1208,0x392fe5163abdebc0)
+AT(1216,0x396163abdebbc562); AT(1224,0xb96421443a9e48dc); AT(1232,0x3fc921fb54442d18); AT(1240,0x3fc921fb54442d18)
+AT(1248,0x3c61a62633145c07); AT(1256,0x3c61a62633145c07); AT(1264,0xc3480000c3480000); AT(1272,0xc3480000c3480000)
+AT(1280,0x4348000043480000); AT(1288,0x4348000043480000); AT(1296,0x5f8000005f800000); AT(1304,0x5f8000005f800000)
+AT(1312,0xff800000ff800000); AT(1320,0xff800000ff800000); AT(1328,0x7fc000007fc00000); AT(1336,0x7fc000007fc00000)
+AT(1344,0x0); AT(1352,0x0); AT(1360,0x4280000042800000); AT(1368,0x4280000042800000)
+AT(1376,0xc2fc0000c2fc0000); AT(1384,0xc2fc0000c2fc0000); AT(1392,0x42fe000042fe0000); AT(1400,0x42fe000042fe0000)
+AT(1408,0x4b40007f4b40007f); AT(1416,0x4b40007f4b40007f)
 #undef AT
 GLOBL CExpC64<>(SB), RODATA|NOPTR, $1424
 
@@ -619,7 +631,7 @@ block:
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
 	WORD $0x4efbd464 // fsub v4.2d, v3.2d, v27.2d
@@ -726,20 +738,37 @@ block:
 	FMOVQ F1, 0(R4)
 	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-	FMOVQ 1488(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1488(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 1488(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -770,12 +799,153 @@ general:
 	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e2a1cab // and v11.16b, v5.16b, v10.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	FMOVQ 192(R12), F6
+	FMOVQ 208(R12), F11
+	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
+	FMOVQ 224(R12), F6
+	WORD $0x4e61cd66 // fmla v6.2d, v11.2d, v1.2d
+	FMOVQ 240(R12), F11
+	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
+	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
+	FMOVQ 256(R12), F3
+	FMOVQ 272(R12), F6
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	FMOVQ 288(R12), F3
+	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
+	FMOVQ 304(R12), F6
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4f445483 // shl v3.2d, v4.2d, #4
+	FMOVQ 32(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 320(R13), F11
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 320(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 576(R13), F12
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 576(R13), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
+	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
+	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
+	WORD $0x4e6fd5ab // fadd v11.2d, v13.2d, v15.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	FMOVQ 48(R12), F15
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 832(R13), F14
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 832(R13), F3
+	WORD $0x4ec339c3 // zip1 v3.2d, v14.2d, v3.2d
+	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
+	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
+	WORD $0x4e68cda3 // fmla v3.2d, v13.2d, v8.2d
+	WORD $0x4e63d581 // fadd v1.2d, v12.2d, v3.2d
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x4e2f1c03 // and v3.16b, v0.16b, v15.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
+	VMOV V2.B16, V4.B16
+	CBNZ R15, rare6
+usual7:
+	FMOVQ 1088(R12), F5
+	FMOVQ 64(R12), F7
+	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
+	FMOVQ 64(R12), F5
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	FMOVQ 1104(R12), F8
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 1120(R12), F8
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 1136(R12), F8
+	FMOVQ 1152(R12), F12
+	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
+	FMOVQ 1168(R12), F8
+	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
+	FMOVQ 1184(R12), F12
+	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
+	FMOVQ 1200(R12), F8
+	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
+	FMOVQ 1216(R12), F12
+	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
+	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F6
+	WORD $0x4ec6390d // zip1 v13.2d, v8.2d, v6.2d
+	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4e6ccc86 // fmla v6.2d, v4.2d, v12.2d
+	WORD $0x4e66cdad // fmla v13.2d, v13.2d, v6.2d
+	WORD $0x6f7c04e4 // ushr v4.2d, v7.2d, #4
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4ee485a4 // add v4.2d, v13.2d, v4.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6e64dd66 // fmul v6.2d, v11.2d, v4.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4ec138c0 // zip1 v0.2d, v6.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec178c0 // zip2 v0.2d, v6.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy12:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy12
+done:
+	RET
+rare4:
 	MOVD $1, R1
 	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
 	FMOVQ 1520(R12), F13
@@ -863,76 +1033,16 @@ general:
 	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
 	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
 	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-usual2:
-usual1:
-	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 192(R12), F6
-	FMOVQ 208(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e61cd66 // fmla v6.2d, v11.2d, v1.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
-	FMOVQ 256(R12), F3
-	FMOVQ 272(R12), F6
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	FMOVQ 288(R12), F3
-	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4f445483 // shl v3.2d, v4.2d, #4
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F11
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F12
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
-	WORD $0x4e6fd5ab // fadd v11.2d, v13.2d, v15.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	FMOVQ 48(R12), F15
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F14
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F3
-	WORD $0x4ec339c3 // zip1 v3.2d, v14.2d, v3.2d
-	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
-	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
-	WORD $0x4e68cda3 // fmla v3.2d, v13.2d, v8.2d
-	WORD $0x4e63d581 // fadd v1.2d, v12.2d, v3.2d
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x4e2f1c03 // and v3.16b, v0.16b, v15.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e2a1cab // and v11.16b, v5.16b, v10.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
-	CBZ R15, usual3
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
 	MOVD $1, R1
 	FMOVQ 1600(R12), F4
 	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
@@ -942,55 +1052,14 @@ usual1:
 	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	VMOV V5.B16, V4.B16
-usual3:
-	FMOVQ 1088(R12), F5
-	FMOVQ 64(R12), F7
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	FMOVQ 64(R12), F5
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	FMOVQ 1104(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 1120(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 1136(R12), F8
-	FMOVQ 1152(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 1168(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 1184(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 1200(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 1216(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F6
-	WORD $0x4ec6390d // zip1 v13.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
-	WORD $0x4e6ccc86 // fmla v6.2d, v4.2d, v12.2d
-	WORD $0x4e66cdad // fmla v13.2d, v13.2d, v6.2d
-	WORD $0x6f7c04e4 // ushr v4.2d, v7.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee485a4 // add v4.2d, v13.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
+	B usual7
+rare8:
 	MOVD $1, R1
 	FMOVQ 1632(R12), F6
 	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
 	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
-usual4:
-	WORD $0x6e64dd66 // fmul v6.2d, v11.2d, v4.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
+	B usual9
+rare10:
 	MOVD $1, R1
 	FMOVQ 1648(R12), F4
 	WORD $0x4e64e444 // fcmeq v4.2d, v2.2d, v4.2d
@@ -1011,85 +1080,40 @@ usual4:
 	FMOVQ 1696(R12), F2
 	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	FMOVQ 1712(R12), F5
-	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
-	WORD $0x6ee71ca4 // bif v4.16b, v5.16b, v7.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe447 // fcmgt v7.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c47 // bsl v7.16b, v2.16b, v27.16b
-	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
-	WORD $0x6eea1ca7 // bif v7.16b, v5.16b, v10.16b
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6eea1f62 // bif v2.16b, v27.16b, v10.16b
-	WORD $0x6ee2e4aa // fcmgt v10.2d, v5.2d, v2.2d
-	WORD $0x6eaa1c45 // bit v5.16b, v2.16b, v10.16b
-	FMOVQ 1728(R12), F2
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dcca // fmul v10.2d, v6.2d, v5.2d
-	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	FMOVQ 1712(R12), F4
+	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	FMOVQ 1728(R12), F7
+	WORD $0x6ee5e4ea // fcmgt v10.2d, v7.2d, v5.2d
+	WORD $0x6eea1ce5 // bif v5.16b, v7.16b, v10.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
+	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
+	WORD $0x6eeae4eb // fcmgt v11.2d, v7.2d, v10.2d
+	WORD $0x6eeb1cea // bif v10.16b, v7.16b, v11.16b
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x6ee4e44b // fcmgt v11.2d, v2.2d, v4.2d
+	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
+	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	FMOVQ 1744(R12), F2
+	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dcc7 // fmul v7.2d, v6.2d, v4.2d
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6e62dce5 // fmul v5.2d, v7.2d, v2.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
 	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
 	WORD $0x6ea31d26 // bit v6.16b, v9.16b, v3.16b
 	WORD $0x6ea31d01 // bit v1.16b, v8.16b, v3.16b
-usual5:
-	WORD $0x4ec138c0 // zip1 v0.2d, v6.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec178c0 // zip2 v0.2d, v6.2d, v1.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1744(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1744(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual11
 
 #define AT(offset, word) DATA CExpC128<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
@@ -1138,14 +1162,14 @@ AT(1344,0x3ff5ab07dd485429); AT(1352,0x3c9063e1e21c5409); AT(1360,0x3ff6a09e667f
 AT(1376,0x3ff7a11473eb0187); AT(1384,0xbc7b32dcb94da51d); AT(1392,0x3ff8ace5422aa0db); AT(1400,0x3c8db72fc1f0eab4)
 AT(1408,0x3ff9c49182a3f090); AT(1416,0x3c71affc2b91ce27); AT(1424,0x3ffae89f995ad3ad); AT(1432,0x3c8c1a7792cb3387)
 AT(1440,0x3ffc199bdd85529c); AT(1448,0x3c736eae30af0cb3); AT(1456,0x3ffd5818dcfba487); AT(1464,0x3c74a385a63d07a7)
-AT(1472,0x3ffea4afa2a490da); AT(1480,0xbc8ff7128fd391f0); AT(1488,0xc08ff00000000000); AT(1496,0xc08ff00000000000)
+AT(1472,0x3ffea4afa2a490da); AT(1480,0xbc8ff7128fd391f0); AT(1488,0x3fe8000000000000); AT(1496,0x3fe8000000000000)
 AT(1504,0x7ff0000000000000); AT(1512,0x7ff0000000000000); AT(1520,0x40ffffffffffffff); AT(1528,0x40ffffffffffffff)
 AT(1536,0x3f); AT(1544,0x3f); AT(1552,0x3fa0000000000000); AT(1560,0x3fa0000000000000)
 AT(1568,0xc040000000000000); AT(1576,0xc040000000000000); AT(1584,0x3fc921fb54442d18); AT(1592,0x3fc921fb54442d18)
 AT(1600,0xc097700000000000); AT(1608,0xc097700000000000); AT(1616,0x4097700000000000); AT(1624,0x4097700000000000)
 AT(1632,0x43f0000000000000); AT(1640,0x43f0000000000000); AT(1648,0xfff0000000000000); AT(1656,0xfff0000000000000)
 AT(1664,0x7ff8000000000000); AT(1672,0x7ff8000000000000); AT(1680,0x0); AT(1688,0x0)
-AT(1696,0x4050000000000000); AT(1704,0x4050000000000000); AT(1712,0x408ff80000000000); AT(1720,0x408ff80000000000)
-AT(1728,0x43380000000003ff); AT(1736,0x43380000000003ff); AT(1744,0x3fe8000000000000); AT(1752,0x3fe8000000000000)
+AT(1696,0x4050000000000000); AT(1704,0x4050000000000000); AT(1712,0xc08ff00000000000); AT(1720,0xc08ff00000000000)
+AT(1728,0x408ff80000000000); AT(1736,0x408ff80000000000); AT(1744,0x43380000000003ff); AT(1752,0x43380000000003ff)
 #undef AT
 GLOBL CExpC128<>(SB), RODATA|NOPTR, $1760

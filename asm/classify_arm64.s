@@ -36,7 +36,7 @@ block:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -49,47 +49,47 @@ block:
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 48(R12), F19
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
-	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
-	VMOV V0.B16, V4.B16
-usual1:
+	FMOVQ 16(R12), F4
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V4.H8, V4.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -98,48 +98,52 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 128(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA ClassifyF32<>+offset(SB)/8, $word
 AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
+AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
+AT(128,0x100000001); AT(136,0x100000001)
 #undef AT
 GLOBL ClassifyF32<>(SB), RODATA|NOPTR, $144
 
@@ -175,7 +179,7 @@ block:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VUZP1 V26.S4, V26.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
@@ -196,47 +200,47 @@ block:
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 6(R4)
+next:
 	ADD $8, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 48(R12), F19
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efa8422 // sub v2.2d, v1.2d, v26.2d
-	WORD $0x6ee23722 // cmhi v2.2d, v25.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e78e403 // fcmeq v3.2d, v0.2d, v24.2d
-	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
-	WORD $0x6ee1e6a1 // fcmgt v1.2d, v21.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
-	VMOV V0.B16, V4.B16
-usual1:
+	FMOVQ 16(R12), F4
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V4.S4, V4.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
@@ -247,48 +251,52 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e63e403 // fcmeq v3.2d, v0.2d, v3.2d
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 112(R12), F4
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 128(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA ClassifyF64<>+offset(SB)/8, $word
 AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x4); AT(24,0x4)
-AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x2); AT(72,0x2); AT(80,0x3); AT(88,0x3)
-AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x1); AT(120,0x1)
-AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
+AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x2); AT(88,0x2)
+AT(96,0x3); AT(104,0x3); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
+AT(128,0x1); AT(136,0x1)
 #undef AT
 GLOBL ClassifyF64<>(SB), RODATA|NOPTR, $144
 
@@ -336,7 +344,7 @@ block:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -349,50 +357,50 @@ block:
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 48(R12), F19
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
-	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
-	VMOV V0.B16, V4.B16
-usual1:
+	FMOVQ 16(R12), F4
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V4.H8, V4.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -401,47 +409,51 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA ClassifyF16<>+offset(SB)/8, $word
 AT(0,0x3880000038800000); AT(8,0x3880000038800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x4700000047000000); AT(40,0x4700000047000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
+AT(32,0x4700000047000000); AT(40,0x4700000047000000); AT(48,0x100000001); AT(56,0x100000001)
+AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
+AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
 #undef AT
 GLOBL ClassifyF16<>(SB), RODATA|NOPTR, $128
 
@@ -485,7 +497,7 @@ block:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -498,49 +510,49 @@ block:
 	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 48(R12), F19
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
-	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
-	VMOV V0.B16, V4.B16
-usual1:
+	FMOVQ 16(R12), F4
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V4.H8, V4.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
@@ -549,46 +561,50 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA ClassifyBF16<>+offset(SB)/8, $word
 AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
+AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
+AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
 #undef AT
 GLOBL ClassifyBF16<>(SB), RODATA|NOPTR, $128

@@ -83,7 +83,7 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e8039c2 // zip1 v2.4s, v14.4s, v0.4s
 	FMOVQ F2, 0(R4)
 	WORD $0x4e8139e2 // zip1 v2.4s, v15.4s, v1.4s
@@ -100,21 +100,47 @@ block:
 	FMOVQ F0, 80(R4)
 	WORD $0x4e847a40 // zip2 v0.4s, v18.4s, v4.4s
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 96(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	ADD $80, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -130,42 +156,47 @@ general:
 	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
 	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6ea63766 // cmhi v6.4s, v27.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e853860 // zip1 v0.4s, v3.4s, v5.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e857860 // zip2 v0.4s, v3.4s, v5.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	FMOVQ 16(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	FMOVQ 0(R12), F14
-	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
-	WORD $0x4e23e470 // fcmeq v16.4s, v3.4s, v3.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
-	FMOVQ 32(R12), F18
-	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 48(R12), F17
-	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
-	WORD $0x4e25e4b2 // fcmeq v18.4s, v5.4s, v5.4s
-	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F19
 	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
 	WORD $0x6e33dc15 // fmul v21.4s, v0.4s, v19.4s
 	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
@@ -175,7 +206,7 @@ general:
 	WORD $0x4e36ce97 // fmla v23.4s, v20.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	FMOVQ 80(R12), F19
+	FMOVQ 96(R12), F19
 	WORD $0x6e33def4 // fmul v20.4s, v23.4s, v19.4s
 	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
@@ -185,9 +216,9 @@ general:
 	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
 	WORD $0x4e2ee4e7 // fcmeq v7.4s, v7.4s, v14.4s
-	FMOVQ 96(R12), F22
+	FMOVQ 112(R12), F22
 	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
-	FMOVQ 112(R12), F23
+	FMOVQ 128(R12), F23
 	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
 	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
 	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
@@ -231,75 +262,50 @@ general:
 	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
 	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
 	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
+	FMOVQ 32(R12), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 0(R12), F14
+	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
+	WORD $0x4e23e470 // fcmeq v16.4s, v3.4s, v3.4s
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
+	FMOVQ 48(R12), F18
+	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	FMOVQ 64(R12), F17
+	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
+	WORD $0x4e25e4b2 // fcmeq v18.4s, v5.4s, v5.4s
+	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
 	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
 	VMOV V18.B16, V5.B16
 	VMOV V16.B16, V3.B16
-usual1:
-	WORD $0x4e853860 // zip1 v0.4s, v3.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e857860 // zip2 v0.4s, v3.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA CMulC64<>+offset(SB)/8, $word
-AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x5e0000005e000000); AT(40,0x5e0000005e000000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x1f0000001f000000); AT(72,0x1f0000001f000000); AT(80,0x6000000060000000); AT(88,0x6000000060000000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(32,0x0); AT(40,0x0); AT(48,0x5e0000005e000000); AT(56,0x5e0000005e000000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x1f0000001f000000); AT(88,0x1f0000001f000000)
+AT(96,0x6000000060000000); AT(104,0x6000000060000000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
+AT(128,0x8000000080000000); AT(136,0x8000000080000000)
 #undef AT
 GLOBL CMulC64<>(SB), RODATA|NOPTR, $144
 
@@ -382,7 +388,7 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ec039c2 // zip1 v2.2d, v14.2d, v0.2d
 	FMOVQ F2, 0(R4)
 	WORD $0x4ec139e2 // zip1 v2.2d, v15.2d, v1.2d
@@ -399,21 +405,47 @@ block:
 	FMOVQ F0, 80(R4)
 	WORD $0x4ec47a40 // zip2 v0.2d, v18.2d, v4.2d
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $128, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 96(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	ADD R2<<4, R6, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	ADD $80, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -429,42 +461,47 @@ general:
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x4e65d466 // fadd v6.2d, v3.2d, v5.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6ee63766 // cmhi v6.2d, v27.2d, v6.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec57860 // zip2 v0.2d, v3.2d, v5.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	FMOVQ 16(R12), F8
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
-	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
-	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	FMOVQ 0(R12), F14
-	WORD $0x6eece5cf // fcmgt v15.2d, v14.2d, v12.2d
-	WORD $0x4e63e470 // fcmeq v16.2d, v3.2d, v3.2d
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
-	FMOVQ 32(R12), F18
-	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 48(R12), F17
-	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
-	WORD $0x4e65e4b2 // fcmeq v18.2d, v5.2d, v5.2d
-	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F19
 	WORD $0x6e73dc54 // fmul v20.2d, v2.2d, v19.2d
 	WORD $0x6e73dc15 // fmul v21.2d, v0.2d, v19.2d
 	WORD $0x6e73dc96 // fmul v22.2d, v4.2d, v19.2d
@@ -474,7 +511,7 @@ general:
 	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	FMOVQ 80(R12), F19
+	FMOVQ 96(R12), F19
 	WORD $0x6e73def4 // fmul v20.2d, v23.2d, v19.2d
 	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
 	WORD $0x6e73de94 // fmul v20.2d, v20.2d, v19.2d
@@ -484,9 +521,9 @@ general:
 	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
 	WORD $0x4e6ee4e7 // fcmeq v7.2d, v7.2d, v14.2d
-	FMOVQ 96(R12), F22
+	FMOVQ 112(R12), F22
 	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
-	FMOVQ 112(R12), F23
+	FMOVQ 128(R12), F23
 	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
 	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
 	WORD $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
@@ -530,74 +567,49 @@ general:
 	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
 	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
 	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	FMOVQ 32(R12), F8
+	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
+	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
+	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 0(R12), F14
+	WORD $0x6eece5cf // fcmgt v15.2d, v14.2d, v12.2d
+	WORD $0x4e63e470 // fcmeq v16.2d, v3.2d, v3.2d
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
+	FMOVQ 48(R12), F18
+	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	FMOVQ 64(R12), F17
+	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
+	WORD $0x4e65e4b2 // fcmeq v18.2d, v5.2d, v5.2d
+	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
 	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
 	VMOV V18.B16, V5.B16
 	VMOV V16.B16, V3.B16
-usual1:
-	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec57860 // zip2 v0.2d, v3.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA CMulC128<>+offset(SB)/8, $word
-AT(0,0x7ff0000000000000); AT(8,0x7ff0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x5fc0000000000000); AT(40,0x5fc0000000000000); AT(48,0x7ff8000000000000); AT(56,0x7ff8000000000000)
-AT(64,0x1fe0000000000000); AT(72,0x1fe0000000000000); AT(80,0x6000000000000000); AT(88,0x6000000000000000)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
-AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
+AT(0,0x7ff0000000000000); AT(8,0x7ff0000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x5fc0000000000000); AT(56,0x5fc0000000000000)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x1fe0000000000000); AT(88,0x1fe0000000000000)
+AT(96,0x6000000000000000); AT(104,0x6000000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(128,0x8000000000000000); AT(136,0x8000000000000000)
 #undef AT
 GLOBL CMulC128<>(SB), RODATA|NOPTR, $144

@@ -13,79 +13,50 @@ TEXT ·ConjC64NEON(SB), $96-24
 blocks:
 	CMP $16, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e803846 // zip1 v6.4s, v2.4s, v0.4s
-	FMOVQ F6, 0(R4)
-	WORD $0x4e8138a6 // zip1 v6.4s, v5.4s, v1.4s
-	FMOVQ F6, 32(R4)
-	WORD $0x4e833906 // zip1 v6.4s, v8.4s, v3.4s
-	FMOVQ F6, 64(R4)
-	WORD $0x4e843966 // zip1 v6.4s, v11.4s, v4.4s
-	FMOVQ F6, 96(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x6e3b1c40 // eor v0.16b, v2.16b, v27.16b
+	FMOVQ F0, 32(R4)
+	WORD $0x6e3b1c80 // eor v0.16b, v4.16b, v27.16b
+	FMOVQ F0, 64(R4)
+	WORD $0x6e3b1cc0 // eor v0.16b, v6.16b, v27.16b
+	FMOVQ F0, 96(R4)
+	WORD $0x6e3b1c20 // eor v0.16b, v1.16b, v27.16b
 	FMOVQ F0, 16(R4)
-	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
+	WORD $0x6e3b1c60 // eor v0.16b, v3.16b, v27.16b
 	FMOVQ F0, 48(R4)
-	WORD $0x4e837900 // zip2 v0.4s, v8.4s, v3.4s
+	WORD $0x6e3b1ca0 // eor v0.16b, v5.16b, v27.16b
 	FMOVQ F0, 80(R4)
-	WORD $0x4e847960 // zip2 v0.4s, v11.4s, v4.4s
+	WORD $0x6e3b1ce0 // eor v0.16b, v7.16b, v27.16b
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
@@ -98,7 +69,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R12), F2
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x6e221c20 // eor v0.16b, v1.16b, v2.16b
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -116,9 +105,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA ConjC64<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
 #undef AT
-GLOBL ConjC64<>(SB), RODATA|NOPTR, $16
+GLOBL ConjC64<>(SB), RODATA|NOPTR, $32
 
 TEXT ·ConjC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
@@ -129,79 +118,50 @@ TEXT ·ConjC128NEON(SB), $96-24
 blocks:
 	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x4ec03846 // zip1 v6.2d, v2.2d, v0.2d
-	FMOVQ F6, 0(R4)
-	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
-	FMOVQ F6, 32(R4)
-	WORD $0x4ec33906 // zip1 v6.2d, v8.2d, v3.2d
-	FMOVQ F6, 64(R4)
-	WORD $0x4ec43966 // zip1 v6.2d, v11.2d, v4.2d
-	FMOVQ F6, 96(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 64(R5), F4
+	FMOVQ 80(R5), F5
+	FMOVQ 96(R5), F6
+	FMOVQ 112(R5), F7
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x6e3b1c40 // eor v0.16b, v2.16b, v27.16b
+	FMOVQ F0, 32(R4)
+	WORD $0x6e3b1c80 // eor v0.16b, v4.16b, v27.16b
+	FMOVQ F0, 64(R4)
+	WORD $0x6e3b1cc0 // eor v0.16b, v6.16b, v27.16b
+	FMOVQ F0, 96(R4)
+	WORD $0x6e3b1c20 // eor v0.16b, v1.16b, v27.16b
 	FMOVQ F0, 16(R4)
-	WORD $0x4ec178a0 // zip2 v0.2d, v5.2d, v1.2d
+	WORD $0x6e3b1c60 // eor v0.16b, v3.16b, v27.16b
 	FMOVQ F0, 48(R4)
-	WORD $0x4ec37900 // zip2 v0.2d, v8.2d, v3.2d
+	WORD $0x6e3b1ca0 // eor v0.16b, v5.16b, v27.16b
 	FMOVQ F0, 80(R4)
-	WORD $0x4ec47960 // zip2 v0.2d, v11.2d, v4.2d
+	WORD $0x6e3b1ce0 // eor v0.16b, v7.16b, v27.16b
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
@@ -214,7 +174,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R12), F2
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x6e221c20 // eor v0.16b, v1.16b, v2.16b
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -232,6 +210,6 @@ done:
 	RET
 
 #define AT(offset, word) DATA ConjC128<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000)
+AT(0,0x0); AT(8,0x8000000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
 #undef AT
-GLOBL ConjC128<>(SB), RODATA|NOPTR, $16
+GLOBL ConjC128<>(SB), RODATA|NOPTR, $32

@@ -31,33 +31,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -73,7 +59,23 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -134,36 +136,19 @@ block:
 	FMOVQ F0, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F2, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -181,7 +166,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -287,48 +291,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee31f62 // bif v2.16b, v27.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -346,7 +321,38 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -463,58 +469,19 @@ block:
 	FMOVQ F9, 0(R4)
 	FMOVQ F10, 16(R4)
 	FMOVQ F11, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $96, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee31f22 // bif v2.16b, v25.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6ee0e765 // fcmgt v5.2d, v27.2d, v0.2d
-	WORD $0x6ee1e766 // fcmgt v6.2d, v27.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -532,7 +499,48 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	FMOVQ 16(R12), F5
+	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e8518c0 // uzp1 v0.4s, v6.4s, v5.4s
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -649,58 +657,19 @@ block:
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
 	FMOVQ F12, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $96, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee31f22 // bif v2.16b, v25.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6ee0e765 // fcmgt v5.2d, v27.2d, v0.2d
-	WORD $0x6ee1e766 // fcmgt v6.2d, v27.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -718,7 +687,48 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	FMOVQ 16(R12), F5
+	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e8518c0 // uzp1 v0.4s, v6.4s, v5.4s
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -780,36 +790,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -825,7 +818,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -882,35 +894,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -926,7 +922,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -974,32 +988,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -1015,7 +1016,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1063,32 +1079,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -1104,7 +1107,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1170,38 +1188,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -1217,7 +1216,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1348,57 +1368,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6eb68422 // sub v2.4s, v1.4s, v22.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -1414,7 +1396,47 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1548,66 +1570,19 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea136a2 // cmgt v2.4s, v21.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -1623,7 +1598,56 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1776,63 +1800,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea136a2 // cmgt v2.4s, v21.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -1848,7 +1828,53 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1916,38 +1942,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -1963,7 +1970,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2094,57 +2122,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6eb68422 // sub v2.4s, v1.4s, v22.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -2160,7 +2150,47 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2294,66 +2324,19 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea136a2 // cmgt v2.4s, v21.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -2369,7 +2352,56 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2522,63 +2554,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea136a2 // cmgt v2.4s, v21.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -2594,7 +2582,53 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2665,38 +2699,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -2712,7 +2727,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee21c81 // bif v1.16b, v4.16b, v2.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F4, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2761,33 +2797,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -2803,7 +2825,23 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2863,35 +2901,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -2907,7 +2929,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -2976,38 +3016,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -3023,7 +3044,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -3089,38 +3131,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -3136,7 +3159,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -3267,57 +3311,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ef68422 // sub v2.2d, v1.2d, v22.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -3333,7 +3339,47 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -3467,66 +3513,19 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee136a2 // cmgt v2.2d, v21.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -3542,7 +3541,56 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -3695,63 +3743,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee136a2 // cmgt v2.2d, v21.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -3767,7 +3771,53 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -3835,38 +3885,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -3882,7 +3913,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4013,57 +4065,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ef68422 // sub v2.2d, v1.2d, v22.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -4079,7 +4093,47 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4213,66 +4267,19 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee136a2 // cmgt v2.2d, v21.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -4288,7 +4295,56 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4441,63 +4497,19 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef71ec3 // bif v3.16b, v22.16b, v23.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee136a2 // cmgt v2.2d, v21.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -4513,7 +4525,53 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F4
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4576,36 +4634,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -4621,7 +4662,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4711,44 +4771,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -4764,7 +4799,34 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -4876,50 +4938,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea03723 // cmgt v3.4s, v25.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4ebb8420 // add v0.4s, v1.4s, v27.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -4935,7 +4966,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5047,50 +5111,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea03723 // cmgt v3.4s, v25.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4ebb8420 // add v0.4s, v1.4s, v27.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -5106,7 +5139,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5182,41 +5248,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -5232,7 +5276,31 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 32(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5290,35 +5358,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -5334,7 +5386,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5404,39 +5474,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -5452,7 +5502,29 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5527,40 +5599,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -5576,7 +5627,30 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
+	FMOVQ 0(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5656,42 +5730,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -5707,7 +5758,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5787,42 +5863,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -5838,7 +5891,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -5918,42 +5996,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -5969,7 +6024,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6049,42 +6129,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -6100,7 +6157,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6184,43 +6266,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -6236,7 +6294,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6320,43 +6404,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -6372,7 +6432,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6456,43 +6542,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -6508,7 +6570,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6592,43 +6680,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -6644,7 +6708,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6724,42 +6814,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -6775,7 +6842,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6855,42 +6947,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -6906,7 +6975,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -6986,42 +7080,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7037,7 +7108,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7117,42 +7213,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7168,7 +7241,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7252,43 +7350,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7304,7 +7378,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7388,43 +7488,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7440,7 +7516,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7524,43 +7626,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7576,7 +7654,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7660,43 +7764,19 @@ block:
 	VUZP1 V7.S4, V7.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -7712,7 +7792,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7789,42 +7895,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -7840,7 +7923,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -7918,42 +8026,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -7969,7 +8054,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8047,42 +8157,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -8098,7 +8185,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8176,42 +8288,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -8227,7 +8316,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8308,42 +8422,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -8359,7 +8450,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8439,42 +8555,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -8490,7 +8583,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8570,42 +8688,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -8621,7 +8716,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8701,42 +8821,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -8752,7 +8849,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -8859,51 +8981,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x6e3be401 // fcmge v1.4s, v0.4s, v27.4s
-	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
-	WORD $0x6ebae403 // fcmgt v3.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e3be462 // fcmge v2.4s, v3.4s, v27.4s
-	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x4eb71c62 // orr v2.16b, v3.16b, v23.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -8919,7 +9009,41 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9027,51 +9151,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x6e3be401 // fcmge v1.4s, v0.4s, v27.4s
-	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
-	WORD $0x6ebae403 // fcmgt v3.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e3be462 // fcmge v2.4s, v3.4s, v27.4s
-	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x4eb71c62 // orr v2.16b, v3.16b, v23.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -9087,7 +9179,41 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9195,51 +9321,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6e3be401 // fcmge v1.4s, v0.4s, v27.4s
-	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
-	WORD $0x6ebae403 // fcmgt v3.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e3be462 // fcmge v2.4s, v3.4s, v27.4s
-	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x4eb71c62 // orr v2.16b, v3.16b, v23.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -9255,7 +9349,41 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9363,51 +9491,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x6e3be401 // fcmge v1.4s, v0.4s, v27.4s
-	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
-	WORD $0x6ebae403 // fcmgt v3.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e3be462 // fcmge v2.4s, v3.4s, v27.4s
-	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x4eb71c62 // orr v2.16b, v3.16b, v23.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -9423,7 +9519,41 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9504,42 +9634,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -9555,7 +9662,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9635,42 +9767,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -9686,7 +9795,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9766,42 +9900,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -9817,7 +9928,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -9897,42 +10033,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -9948,7 +10061,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10025,42 +10163,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -10076,7 +10191,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10154,42 +10294,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -10205,7 +10322,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10283,42 +10425,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -10334,7 +10453,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10412,42 +10556,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x6ea11f22 // bit v2.16b, v25.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 64(R12), F0
@@ -10463,7 +10584,32 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10570,50 +10716,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x6e7be401 // fcmge v1.2d, v0.2d, v27.2d
-	WORD $0x4efbd402 // fsub v2.2d, v0.2d, v27.2d
-	WORD $0x6efae403 // fcmgt v3.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e7be462 // fcmge v2.2d, v3.2d, v27.2d
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea21ee3 // bit v3.16b, v23.16b, v2.16b
-	WORD $0x4eb81c62 // orr v2.16b, v3.16b, v24.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -10629,7 +10744,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
+	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 48(R12), F1
+	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10736,50 +10884,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6e7be401 // fcmge v1.2d, v0.2d, v27.2d
-	WORD $0x4efbd402 // fsub v2.2d, v0.2d, v27.2d
-	WORD $0x6efae403 // fcmgt v3.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e7be462 // fcmge v2.2d, v3.2d, v27.2d
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea21ee3 // bit v3.16b, v23.16b, v2.16b
-	WORD $0x4eb81c62 // orr v2.16b, v3.16b, v24.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -10795,7 +10912,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
+	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 48(R12), F1
+	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -10902,50 +11052,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6e7be401 // fcmge v1.2d, v0.2d, v27.2d
-	WORD $0x4efbd402 // fsub v2.2d, v0.2d, v27.2d
-	WORD $0x6efae403 // fcmgt v3.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e7be462 // fcmge v2.2d, v3.2d, v27.2d
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea21ee3 // bit v3.16b, v23.16b, v2.16b
-	WORD $0x4eb81c62 // orr v2.16b, v3.16b, v24.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -10961,7 +11080,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
+	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 48(R12), F1
+	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -11068,50 +11220,19 @@ block:
 	FMOVQ F13, 16(R4)
 	FMOVQ F14, 32(R4)
 	FMOVQ F15, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x6e7be401 // fcmge v1.2d, v0.2d, v27.2d
-	WORD $0x4efbd402 // fsub v2.2d, v0.2d, v27.2d
-	WORD $0x6efae403 // fcmgt v3.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c03 // bsl v3.16b, v0.16b, v26.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e7be462 // fcmge v2.2d, v3.2d, v27.2d
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	WORD $0x6ee41f23 // bif v3.16b, v25.16b, v4.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea21ee3 // bit v3.16b, v23.16b, v2.16b
-	WORD $0x4eb81c62 // orr v2.16b, v3.16b, v24.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -11127,7 +11248,40 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
+	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 48(R12), F1
+	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

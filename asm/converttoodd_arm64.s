@@ -117,55 +117,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F16, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -183,7 +147,45 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
+	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
+	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
+	WORD $0x6ee71c44 // bif v4.16b, v2.16b, v7.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -302,54 +304,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V22.B16, V1.B16
-	WORD $0x6eb71c41 // bit v1.16b, v2.16b, v23.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eba1c61 // orr v1.16b, v3.16b, v26.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -365,7 +332,43 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R12), F1
+	FMOVQ 80(R12), F3
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18444 // sub v4.4s, v2.4s, v1.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -485,54 +488,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V22.B16, V1.B16
-	WORD $0x6eb71c41 // bit v1.16b, v2.16b, v23.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eba1c61 // orr v1.16b, v3.16b, v26.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -548,7 +516,43 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R12), F1
+	FMOVQ 80(R12), F3
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18444 // sub v4.4s, v2.4s, v1.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -668,54 +672,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x6eb71c41 // bit v1.16b, v2.16b, v23.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8443 // sub v3.2d, v2.2d, v26.2d
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eba1c61 // orr v1.16b, v3.16b, v26.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -731,7 +700,43 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ 64(R12), F1
+	FMOVQ 80(R12), F3
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
+	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6ee18444 // sub v4.2d, v2.2d, v1.2d
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -851,54 +856,19 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x6eb71c41 // bit v1.16b, v2.16b, v23.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8443 // sub v3.2d, v2.2d, v26.2d
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eba1c61 // orr v1.16b, v3.16b, v26.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -914,7 +884,43 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ 64(R12), F1
+	FMOVQ 80(R12), F3
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
+	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6ee18444 // sub v4.2d, v2.2d, v1.2d
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

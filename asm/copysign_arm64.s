@@ -41,38 +41,20 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVQ 0(R6), F1
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -95,7 +77,27 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -155,38 +157,20 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVQ 0(R6), F1
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -209,7 +193,27 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -276,41 +280,20 @@ block:
 	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -333,7 +316,30 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 16(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVQ 32(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -400,41 +406,20 @@ block:
 	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
@@ -457,7 +442,30 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 16(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVQ 32(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

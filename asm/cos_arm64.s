@@ -32,7 +32,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
 	VMOV V27.B16, V4.B16
@@ -143,19 +143,35 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 448(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	FMOVQ 32(R12), F1
@@ -179,32 +195,98 @@ general:
 	FMOVQ 80(R12), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	FMOVQ 448(R12), F6
+	FMOVQ 464(R12), F6
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	FMOVQ 160(R12), F7
+	FMOVQ 176(R12), F8
+	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 192(R12), F7
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	FMOVQ 208(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	FMOVQ 304(R12), F9
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
+	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
+	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
+	WORD $0x4e27d500 // fadd v0.4s, v8.4s, v7.4s
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 880(R12), F2
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $3, R1
 	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
 	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
-	FMOVQ 464(R12), F11
+	FMOVQ 480(R12), F11
 	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 480(R12), F11
+	FMOVQ 496(R12), F11
 	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
 	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 496(R12), F12
+	FMOVQ 512(R12), F12
 	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 512(R12), F13
+	FMOVQ 528(R12), F13
 	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
@@ -218,7 +300,7 @@ general:
 	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
 	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
 	WORD $0x4e6bcc10 // fmla v16.2d, v0.2d, v11.2d
-	ADD $592, R12, R13
+	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
@@ -228,7 +310,7 @@ general:
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
 	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
 	WORD $0x4e6ecc14 // fmla v20.2d, v0.2d, v14.2d
-	ADD $656, R12, R13
+	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
@@ -238,19 +320,19 @@ general:
 	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
 	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
 	WORD $0x4e6ecc18 // fmla v24.2d, v0.2d, v14.2d
-	FMOVQ 720(R12), F11
+	FMOVQ 736(R12), F11
 	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
 	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
 	WORD $0x4e6189ce // frintn v14.2d, v14.2d
 	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 736(R12), F25
+	FMOVQ 752(R12), F25
 	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
 	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
 	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
 	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	FMOVQ 752(R12), F15
+	FMOVQ 768(R12), F15
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
@@ -296,7 +378,7 @@ general:
 	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	ADD $768, R12, R13
+	ADD $784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -306,14 +388,14 @@ general:
 	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ 832(R12), F8
+	FMOVQ 848(R12), F8
 	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
 	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
 	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
 	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	FMOVQ 848(R12), F15
+	FMOVQ 864(R12), F15
 	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
 	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
 	WORD $0x4e68cc0b // fmla v11.2d, v0.2d, v8.2d
@@ -333,91 +415,15 @@ general:
 	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
 	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
 	FMOVQ 48(R3), F1
-usual2:
-usual1:
-	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
-	FMOVQ 160(R12), F7
-	FMOVQ 176(R12), F8
-	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	FMOVQ 208(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 304(R12), F9
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
-	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
-	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
-	WORD $0x4e27d500 // fadd v0.4s, v8.4s, v7.4s
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
+	B usual5
+rare2:
 	MOVD $3, R1
-	FMOVQ 864(R12), F2
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 880(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
+	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -434,20 +440,20 @@ AT(320,0xbe47c5c280000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f
 AT(352,0xbf7b14bebf800000); AT(360,0xbf54db31bf6c835e); AT(368,0xbf0e39dabf3504f3); AT(376,0xbe47c5c2bec3ef15)
 AT(384,0x32ff75cb00000000); AT(392,0x3290ea1a32f328d4); AT(400,0xb24a32e7324fe77a); AT(408,0xb0e5967d31d5d52c)
 AT(416,0x30e5967d00000000); AT(424,0x324a32e7b1d5d52c); AT(432,0xb290ea1ab24fe77a); AT(440,0xb2ff75cbb2f328d4)
-AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x40ffffffffffffff); AT(472,0x40ffffffffffffff)
-AT(480,0x7); AT(488,0x7); AT(496,0x808080808080808); AT(504,0x808080808080808)
-AT(512,0x706050403020100); AT(520,0x706050403020100); AT(528,0x4020000000000000); AT(536,0x41145f4000000000)
-AT(544,0x42145f306dc00000); AT(552,0x43145f306dc9c880); AT(560,0xc349f246c6efab58); AT(568,0x435c9c882a53f84e)
-AT(576,0x434054a7f09d5f48); AT(584,0x4353f84eafa3ea6a); AT(592,0xc007419f246c6efa); AT(600,0xc00f246c6efab580)
-AT(608,0x400391054a7f09d6); AT(616,0x3fe529fc2757d1f8); AT(624,0xbfbec54170565900); AT(632,0x4005f47d4d377036)
-AT(640,0xbfd596447e493ad0); AT(648,0xbff11f924eb53360); AT(656,0xbcb6b01ec5417056); AT(664,0xbcbec54170565912)
-AT(672,0xbc770565911f9240); AT(680,0xbcb65911f924eb54); AT(688,0xbcb1f924eb53361e); AT(696,0x3cbb14acc9e21c82)
-AT(704,0xbcb3361de37df00e); AT(712,0xbcbde37df00d74e2); AT(720,0x3fa0000000000000); AT(728,0x3fa0000000000000)
-AT(736,0xc040000000000000); AT(744,0xc040000000000000); AT(752,0x4338000000000000); AT(760,0x4338000000000000)
-AT(768,0xb956447e493ad4cc); AT(776,0x391b6c52b3278880); AT(784,0xb96d6a66c3bc6fbe); AT(792,0x39693c439041fe52)
-AT(800,0x393c820ff28b1d60); AT(808,0x392fe5163abdebc0); AT(816,0x396163abdebbc562); AT(824,0xb96421443a9e48dc)
-AT(832,0x3fc921fb54442d18); AT(840,0x3fc921fb54442d18); AT(848,0x3c61a62633145c07); AT(856,0x3c61a62633145c07)
-AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0x3f4000003f400000); AT(888,0x3f4000003f400000)
+AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
+AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x7); AT(504,0x7)
+AT(512,0x808080808080808); AT(520,0x808080808080808); AT(528,0x706050403020100); AT(536,0x706050403020100)
+AT(544,0x4020000000000000); AT(552,0x41145f4000000000); AT(560,0x42145f306dc00000); AT(568,0x43145f306dc9c880)
+AT(576,0xc349f246c6efab58); AT(584,0x435c9c882a53f84e); AT(592,0x434054a7f09d5f48); AT(600,0x4353f84eafa3ea6a)
+AT(608,0xc007419f246c6efa); AT(616,0xc00f246c6efab580); AT(624,0x400391054a7f09d6); AT(632,0x3fe529fc2757d1f8)
+AT(640,0xbfbec54170565900); AT(648,0x4005f47d4d377036); AT(656,0xbfd596447e493ad0); AT(664,0xbff11f924eb53360)
+AT(672,0xbcb6b01ec5417056); AT(680,0xbcbec54170565912); AT(688,0xbc770565911f9240); AT(696,0xbcb65911f924eb54)
+AT(704,0xbcb1f924eb53361e); AT(712,0x3cbb14acc9e21c82); AT(720,0xbcb3361de37df00e); AT(728,0xbcbde37df00d74e2)
+AT(736,0x3fa0000000000000); AT(744,0x3fa0000000000000); AT(752,0xc040000000000000); AT(760,0xc040000000000000)
+AT(768,0x4338000000000000); AT(776,0x4338000000000000); AT(784,0xb956447e493ad4cc); AT(792,0x391b6c52b3278880)
+AT(800,0xb96d6a66c3bc6fbe); AT(808,0x39693c439041fe52); AT(816,0x393c820ff28b1d60); AT(824,0x392fe5163abdebc0)
+AT(832,0x396163abdebbc562); AT(840,0xb96421443a9e48dc); AT(848,0x3fc921fb54442d18); AT(856,0x3fc921fb54442d18)
+AT(864,0x3c61a62633145c07); AT(872,0x3c61a62633145c07); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
 #undef AT
 GLOBL CosF32<>(SB), RODATA|NOPTR, $896
 
@@ -481,7 +487,7 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V2.B16
 	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
 	VMOV V27.B16, V3.B16
@@ -587,235 +593,241 @@ block:
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 32(R12), F1
-	VMOV V27.B16, V2.B16
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4efbd441 // fsub v1.2d, v2.2d, v27.2d
-	FMOVQ 48(R12), F3
-	VMOV V26.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	FMOVQ 64(R12), F5
-	VMOV V0.B16, V6.B16
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x4ee4d4c5 // fsub v5.2d, v6.2d, v4.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	FMOVQ 160(R12), F1
-	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
-	WORD $0x6e205826 // mvn v6.16b, v1.16b
-	FMOVQ 800(R12), F7
-	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
-	FMOVQ 816(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	FMOVQ 832(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0b // fmul v11.2d, v0.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6acc0c // fmla v12.2d, v0.2d, v10.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0d // fmul v13.2d, v0.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0f // fmul v15.2d, v0.2d, v10.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
-	FMOVQ 848(R12), F10
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 864(R12), F17
-	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
-	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
-	WORD $0x4e6dd54b // fadd v11.2d, v10.2d, v13.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	WORD $0x4efbd56c // fsub v12.2d, v11.2d, v27.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd54c // fadd v12.2d, v10.2d, v13.2d
-	WORD $0x4eead591 // fsub v17.2d, v12.2d, v10.2d
-	WORD $0x4ef1d592 // fsub v18.2d, v12.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4e6fd5cd // fadd v13.2d, v14.2d, v15.2d
-	WORD $0x4eeed5b1 // fsub v17.2d, v13.2d, v14.2d
-	WORD $0x4ef1d5b2 // fsub v18.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6dd58f // fadd v15.2d, v12.2d, v13.2d
-	WORD $0x4eecd5f1 // fsub v17.2d, v15.2d, v12.2d
-	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
-	WORD $0x4e70d5c0 // fadd v0.2d, v14.2d, v16.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	FMOVQ 880(R12), F9
-	WORD $0x6e69ddea // fmul v10.2d, v15.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	WORD $0x4e63cdec // fmla v12.2d, v15.2d, v3.2d
-	WORD $0x4e69cc0c // fmla v12.2d, v0.2d, v9.2d
-	WORD $0x4e6cd540 // fadd v0.2d, v10.2d, v12.2d
-	WORD $0x4ee0d543 // fsub v3.2d, v10.2d, v0.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x6ea81d62 // bit v2.16b, v11.16b, v8.16b
-	WORD $0x6ea81c05 // bit v5.16b, v0.16b, v8.16b
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-usual2:
-usual1:
-	WORD $0x6e65dca0 // fmul v0.2d, v5.2d, v5.2d
-	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
-	FMOVQ 112(R12), F8
-	FMOVQ 128(R12), F9
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
-	FMOVQ 192(R12), F3
-	FMOVQ 208(R12), F8
-	WORD $0x4e60cc68 // fmla v8.2d, v3.2d, v0.2d
-	FMOVQ 224(R12), F3
-	WORD $0x4e60cd03 // fmla v3.2d, v8.2d, v0.2d
-	FMOVQ 240(R12), F8
-	WORD $0x4e60cc68 // fmla v8.2d, v3.2d, v0.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
-	FMOVQ 256(R12), F8
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 528(R12), F11
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F3
-	WORD $0x4ec33923 // zip1 v3.2d, v9.2d, v3.2d
-	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
-	WORD $0x4e64cd03 // fmla v3.2d, v8.2d, v4.2d
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	WORD $0x4e63d540 // fadd v0.2d, v10.2d, v3.2d
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 896(R12), F2
-	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	VMOV V7.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 912(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	FMOVQ 32(R12), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+	FMOVQ 48(R12), F4
+	FMOVQ 16(R12), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 64(R12), F6
+	VMOV V0.B16, V7.B16
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
+	FMOVQ 80(R12), F7
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	FMOVQ 160(R12), F3
+	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
+	WORD $0x6e205867 // mvn v7.16b, v3.16b
+	FMOVQ 816(R12), F8
+	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
+	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
+	FMOVQ 112(R12), F4
+	FMOVQ 128(R12), F9
+	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
+	FMOVQ 144(R12), F4
+	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	FMOVQ 192(R12), F1
+	FMOVQ 208(R12), F4
+	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
+	FMOVQ 224(R12), F1
+	WORD $0x4e60cc81 // fmla v1.2d, v4.2d, v0.2d
+	FMOVQ 240(R12), F4
+	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4f445441 // shl v1.2d, v2.2d, #4
+	FMOVQ 256(R12), F4
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 272(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 272(R13), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 528(R12), F11
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F9
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F1
+	WORD $0x4ec13921 // zip1 v1.2d, v9.2d, v1.2d
+	WORD $0x4e60cd41 // fmla v1.2d, v10.2d, v0.2d
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e61d540 // fadd v0.2d, v10.2d, v1.2d
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 912(R12), F1
+	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
+	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
+	VMOV V8.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
+	FMOVQ 832(R12), F11
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	FMOVQ 848(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V10.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc0c // fmul v12.2d, v0.2d, v11.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e6bcc0d // fmla v13.2d, v0.2d, v11.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V10.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc0e // fmul v14.2d, v0.2d, v11.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V10.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc10 // fmul v16.2d, v0.2d, v11.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
+	FMOVQ 864(R12), F11
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	FMOVQ 880(R12), F18
+	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
+	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
+	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
+	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
+	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
+	WORD $0x4ee1d561 // fsub v1.2d, v11.2d, v1.2d
+	WORD $0x4e6ed42b // fadd v11.2d, v1.2d, v14.2d
+	WORD $0x4ee1d56d // fsub v13.2d, v11.2d, v1.2d
+	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
+	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
+	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
+	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
+	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
+	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V10.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[1]
+	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
+	WORD $0x4e71d5c0 // fadd v0.2d, v14.2d, v17.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ 896(R12), F1
+	WORD $0x6e61ddea // fmul v10.2d, v15.2d, v1.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e61cdeb // fmla v11.2d, v15.2d, v1.2d
+	WORD $0x4e64cdeb // fmla v11.2d, v15.2d, v4.2d
+	WORD $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
+	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
+	WORD $0x4ee0d541 // fsub v1.2d, v10.2d, v0.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
+	WORD $0x6ea91c06 // bit v6.16b, v0.16b, v9.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
@@ -843,9 +855,9 @@ AT(672,0x0); AT(680,0x0); AT(688,0x3c626d19b9ff8d82); AT(696,0x3c626d19b9ff8d82)
 AT(704,0x3c672cedd3d5a610); AT(712,0x3c672cedd3d5a610); AT(720,0xbc8b25dd267f6600); AT(728,0xbc8b25dd267f6600)
 AT(736,0x3c8bdd3413b26456); AT(744,0x3c8bdd3413b26456); AT(752,0xbc39f630e8b6dac8); AT(760,0xbc39f630e8b6dac8)
 AT(768,0xbc7457e610231ac2); AT(776,0xbc7457e610231ac2); AT(784,0xbc7562172a361fd3); AT(792,0xbc7562172a361fd3)
-AT(800,0x7ff0000000000000); AT(808,0x7ff0000000000000); AT(816,0x40ffffffffffffff); AT(824,0x40ffffffffffffff)
-AT(832,0x3f); AT(840,0x3f); AT(848,0x3fa0000000000000); AT(856,0x3fa0000000000000)
-AT(864,0xc040000000000000); AT(872,0xc040000000000000); AT(880,0x3fc921fb54442d18); AT(888,0x3fc921fb54442d18)
-AT(896,0x7ff8000000000000); AT(904,0x7ff8000000000000); AT(912,0x3fe8000000000000); AT(920,0x3fe8000000000000)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x7ff0000000000000); AT(824,0x7ff0000000000000)
+AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x3f); AT(856,0x3f)
+AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
+AT(896,0x3fc921fb54442d18); AT(904,0x3fc921fb54442d18); AT(912,0x7ff8000000000000); AT(920,0x7ff8000000000000)
 #undef AT
 GLOBL CosF64<>(SB), RODATA|NOPTR, $928

@@ -36,7 +36,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e39cc04 // fmla v4.4s, v0.4s, v25.4s
 	VMOV V27.B16, V5.B16
@@ -158,141 +158,107 @@ block:
 	FMOVQ F2, 16(R4)
 	FMOVQ F3, 32(R4)
 	FMOVQ F0, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 336(R12), F27
-	FMOVQ 352(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 368(R12), F23
-	FMOVQ 96(R12), F22
-	FMOVQ 384(R12), F21
-	FMOVQ 32(R12), F20
-	FMOVQ 48(R12), F19
-	FMOVQ 64(R12), F18
-	FMOVQ 80(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-	FMOVQ 272(R12), F14
-	FMOVQ 288(R12), F13
-	FMOVQ 304(R12), F12
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
-	WORD $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-usual1:
-	VMOV V25.B16, V4.B16
-	WORD $0x4e34cc24 // fmla v4.4s, v1.4s, v20.4s
-	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
-	WORD $0x4e33cca1 // fmla v1.4s, v5.4s, v19.4s
-	WORD $0x4e32cca1 // fmla v1.4s, v5.4s, v18.4s
-	WORD $0x4e311c86 // and v6.16b, v4.16b, v17.16b
-	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VMOV V13.B16, V8.B16
-	WORD $0x4e21cdc8 // fmla v8.4s, v14.4s, v1.4s
-	VMOV V24.B16, V9.B16
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29cc26 // fmla v6.4s, v1.4s, v9.4s
-	WORD $0x6f3c0481 // ushr v1.4s, v4.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4ea4d428 // fsub v8.4s, v1.4s, v4.4s
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
-	WORD $0x6e24fd81 // fdiv v1.4s, v12.4s, v4.4s
-	FMOVQ 320(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	WORD $0x4e2acd01 // fmla v1.4s, v8.4s, v10.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 400(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
-usual2:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 416(R12), F0
+	FMOVQ 336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 96(R12), F2
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 352(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	FMOVQ 80(R12), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	FMOVQ 112(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 128(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $144, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $208, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 272(R12), F8
+	FMOVQ 288(R12), F9
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	FMOVQ 16(R12), F8
+	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
+	WORD $0x4e28cc26 // fmla v6.4s, v1.4s, v8.4s
+	WORD $0x6f3c04a1 // ushr v1.4s, v5.4s, #4
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	WORD $0x4ea5d428 // fsub v8.4s, v1.4s, v5.4s
+	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	FMOVQ 304(R12), F1
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	FMOVQ 320(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	WORD $0x4e2acd01 // fmla v1.4s, v8.4s, v10.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -308,6 +274,42 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	FMOVQ 368(R12), F4
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 384(R12), F6
+	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
+	WORD $0x6ee81cc5 // bif v5.16b, v6.16b, v8.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
+	WORD $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6ea4e469 // fcmgt v9.4s, v3.4s, v4.4s
+	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
+	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	FMOVQ 400(R12), F3
+	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	FMOVQ 416(R12), F4
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA CoshF32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
@@ -320,10 +322,10 @@ AT(192,0x3f60ccdf3f5744fd); AT(200,0x3f75257d3f6ac0c7); AT(208,0x3346cb6a0000000
 AT(224,0x331b85f233092801); AT(232,0xb2006c56b3051aa8); AT(240,0xb302e5a2329302ae); AT(248,0x31d1daf231b3d0e5)
 AT(256,0xb1b4b0dab27ce182); AT(264,0x31b0a147b1d290be); AT(272,0x3e2aab873e2aab87); AT(280,0x3e2aab873e2aab87)
 AT(288,0x3f0001113f000111); AT(296,0x3f0001113f000111); AT(304,0x3e8000003e800000); AT(312,0x3e8000003e800000)
-AT(320,0xc0000000c0000000); AT(328,0xc0000000c0000000); AT(336,0xc2fc0000c2fc0000); AT(344,0xc2fc0000c2fc0000)
-AT(352,0x42fe000042fe0000); AT(360,0x42fe000042fe0000); AT(368,0x4b40007f4b40007f); AT(376,0x4b40007f4b40007f)
-AT(384,0x4320000043200000); AT(392,0x4320000043200000); AT(400,0x7fc000007fc00000); AT(408,0x7fc000007fc00000)
-AT(416,0x3f4000003f400000); AT(424,0x3f4000003f400000)
+AT(320,0xc0000000c0000000); AT(328,0xc0000000c0000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
+AT(352,0x4320000043200000); AT(360,0x4320000043200000); AT(368,0xc2fc0000c2fc0000); AT(376,0xc2fc0000c2fc0000)
+AT(384,0x42fe000042fe0000); AT(392,0x42fe000042fe0000); AT(400,0x4b40007f4b40007f); AT(408,0x4b40007f4b40007f)
+AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000)
 #undef AT
 GLOBL CoshF32<>(SB), RODATA|NOPTR, $432
 
@@ -361,7 +363,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e7acc03 // fmla v3.2d, v0.2d, v26.2d
 	VMOV V27.B16, V4.B16
@@ -481,55 +483,62 @@ block:
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 16(R4)
 	FMOVQ F0, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 496(R12), F27
-	FMOVQ 512(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 528(R12), F24
-	FMOVQ 176(R12), F23
-	FMOVQ 544(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 32(R12), F20
-	FMOVQ 48(R12), F19
-	FMOVQ 64(R12), F18
-	FMOVQ 80(R12), F17
-	FMOVQ 96(R12), F16
-	FMOVQ 112(R12), F15
-	FMOVQ 128(R12), F14
-	FMOVQ 144(R12), F13
-	FMOVQ 160(R12), F12
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 496(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136e2 // cmhi v2.2d, v23.2d, v1.2d
+	FMOVQ 176(R12), F2
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee1e6c4 // fcmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 512(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	VMOV V25.B16, V4.B16
-	WORD $0x4e75cc24 // fmla v4.2d, v1.2d, v21.2d
-	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
-	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
-	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
-	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	FMOVQ 48(R12), F6
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
+	FMOVQ 64(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F7
@@ -538,92 +547,48 @@ usual1:
 	FMOVQ 192(R13), F6
 	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e61ce27 // fmla v7.2d, v17.2d, v1.2d
-	VMOV V15.B16, V9.B16
+	FMOVQ 80(R12), F7
+	FMOVQ 96(R12), F9
 	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	VMOV V14.B16, V7.B16
+	FMOVQ 112(R12), F7
 	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	VMOV V13.B16, V9.B16
+	FMOVQ 128(R12), F9
 	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	VMOV V12.B16, V7.B16
+	FMOVQ 144(R12), F7
 	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
+	FMOVQ 160(R12), F9
+	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
+	WORD $0x4e69cc26 // fmla v6.2d, v1.2d, v9.2d
+	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	VMOV V1.B16, V4.B16
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	WORD $0x4ee4d427 // fsub v7.2d, v1.2d, v4.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	WORD $0x4ee5d427 // fsub v7.2d, v1.2d, v5.2d
 	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
 	FMOVQ 448(R12), F1
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
 	FMOVQ 464(R12), F9
 	FMOVQ 480(R12), F10
 	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
 	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 560(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
-usual2:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 576(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -639,6 +604,42 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
+	WORD $0x4e619883 // frintm v3.2d, v4.2d
+	FMOVQ 528(R12), F4
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 544(R12), F6
+	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
+	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
+	WORD $0x6ee91cc7 // bif v7.16b, v6.16b, v9.16b
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x6ee4e469 // fcmgt v9.2d, v3.2d, v4.2d
+	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	FMOVQ 560(R12), F3
+	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x4e63d4e6 // fadd v6.2d, v7.2d, v3.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ 576(R12), F4
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA CoshF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
@@ -656,9 +657,9 @@ AT(352,0x3fe8ace5422aa0db); AT(360,0x3c8db72fc1f0eab4); AT(368,0x3fe9c49182a3f09
 AT(384,0x3feae89f995ad3ad); AT(392,0x3c8c1a7792cb3387); AT(400,0x3fec199bdd85529c); AT(408,0x3c736eae30af0cb3)
 AT(416,0x3fed5818dcfba487); AT(424,0x3c74a385a63d07a7); AT(432,0x3feea4afa2a490da); AT(440,0xbc8ff7128fd391f0)
 AT(448,0x3fd0000000000000); AT(456,0x3fd0000000000000); AT(464,0xc000000000000000); AT(472,0xc000000000000000)
-AT(480,0x3ff0000000000000); AT(488,0x3ff0000000000000); AT(496,0xc08ff00000000000); AT(504,0xc08ff00000000000)
-AT(512,0x408ff80000000000); AT(520,0x408ff80000000000); AT(528,0x43380000000003ff); AT(536,0x43380000000003ff)
-AT(544,0x4091300000000000); AT(552,0x4091300000000000); AT(560,0x7ff8000000000000); AT(568,0x7ff8000000000000)
-AT(576,0x3fe8000000000000); AT(584,0x3fe8000000000000)
+AT(480,0x3ff0000000000000); AT(488,0x3ff0000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
+AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
+AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
+AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000)
 #undef AT
 GLOBL CoshF64<>(SB), RODATA|NOPTR, $592

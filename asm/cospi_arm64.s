@@ -27,7 +27,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 16(R12), F3
 	WORD $0x4e23d404 // fadd v4.4s, v0.4s, v3.4s
 	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
@@ -125,119 +125,110 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 416(R12), F17
-	FMOVQ 432(R12), F16
-	FMOVQ 448(R12), F15
-	FMOVQ 464(R12), F14
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03741 // cmhi v1.4s, v26.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6e30dc03 // fmul v3.4s, v0.4s, v16.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	VMOV V0.B16, V4.B16
-	WORD $0x4e2fcc64 // fmla v4.4s, v3.4s, v15.4s
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual1:
-	WORD $0x4e3bd464 // fadd v4.4s, v3.4s, v27.4s
-	WORD $0x4ebbd485 // fsub v5.4s, v4.4s, v27.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4e25cf26 // fmla v6.4s, v25.4s, v5.4s
-	VMOV V22.B16, V7.B16
-	WORD $0x4e25cee7 // fmla v7.4s, v23.4s, v5.4s
-	WORD $0x4f3b5488 // shl v8.4s, v4.4s, #27
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4eb39c84 // mul v4.4s, v4.4s, v19.4s
-	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e26cd67 // fmla v7.4s, v11.4s, v6.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x4e23cd46 // fmla v6.4s, v10.4s, v3.4s
-	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6ea0e5c0 // fcmgt v0.4s, v14.4s, v0.4s
-	FMOVQ 480(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual2:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
+	FMOVQ 432(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F4
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 32(R12), F6
+	FMOVQ 48(R12), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 64(R12), F6
+	FMOVQ 80(R12), F8
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	WORD $0x4f3b54a6 // shl v6.4s, v5.4s, #27
+	FMOVQ 96(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	FMOVQ 112(R12), F9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	FMOVQ 128(R12), F9
+	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	FMOVQ 144(R12), F9
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $224, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	WORD $0x4e27cd68 // fmla v8.4s, v11.4s, v7.4s
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	WORD $0x4e23cd47 // fmla v7.4s, v10.4s, v3.4s
+	WORD $0x4e27d523 // fadd v3.4s, v9.4s, v7.4s
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	FMOVQ 416(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 480(R12), F2
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 496(R12), F2
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -253,6 +244,17 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 448(R12), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	FMOVQ 464(R12), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	VMOV V5.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA CosPiF32<>+offset(SB)/8, $word
 AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
@@ -268,22 +270,28 @@ AT(288,0x32ff75cb00000000); AT(296,0x3290ea1a32f328d4); AT(304,0xb24a32e7324fe77
 AT(320,0x30e5967d00000000); AT(328,0x324a32e7b1d5d52c); AT(336,0xb290ea1ab24fe77a); AT(344,0xb2ff75cbb2f328d4)
 AT(352,0xb2dd807e00000000); AT(360,0x330a5b3f300cec9d); AT(368,0xb3a67b35332453a3); AT(376,0xb360856033096398)
 AT(384,0xb360856033bbbd2e); AT(392,0xb3a67b3533096398); AT(400,0x330a5b3f332453a3); AT(408,0xb2dd807e300cec9d)
-AT(416,0x0); AT(424,0x0); AT(432,0x3f0000003f000000); AT(440,0x3f0000003f000000)
-AT(448,0xc0000000c0000000); AT(456,0xc0000000c0000000); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
-AT(480,0x7fc000007fc00000); AT(488,0x7fc000007fc00000); AT(496,0x3f4000003f400000); AT(504,0x3f4000003f400000)
+AT(416,0x0); AT(424,0x0); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
+AT(448,0x3f0000003f000000); AT(456,0x3f0000003f000000); AT(464,0xc0000000c0000000); AT(472,0xc0000000c0000000)
+AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x7fc000007fc00000); AT(504,0x7fc000007fc00000)
 #undef AT
 GLOBL CosPiF32<>(SB), RODATA|NOPTR, $512
 
-TEXT ·CosPiF64NEON(SB), $64-24
+TEXT ·CosPiF64NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CosPiF64<>(SB), R12
 blocks:
 	CMP $6, R0
 	BLT singles
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -294,272 +302,294 @@ block:
 	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
 	FMOVQ 0(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
+	WORD $0x4e64d426 // fadd v6.2d, v1.2d, v4.2d
+	WORD $0x4e64d447 // fadd v7.2d, v2.2d, v4.2d
+	WORD $0x4ee4d4a8 // fsub v8.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4c9 // fsub v9.2d, v6.2d, v4.2d
+	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x4f4454a4 // shl v4.2d, v5.2d, #4
+	FMOVQ 32(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4f4454ea // shl v10.2d, v7.2d, #4
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 144(R3), F0
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ 16(R12), F3
-	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
-	WORD $0x4e63d425 // fadd v5.2d, v1.2d, v3.2d
-	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
-	WORD $0x4ee3d487 // fsub v7.2d, v4.2d, v3.2d
-	WORD $0x4ee3d4a8 // fsub v8.2d, v5.2d, v3.2d
-	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	FMOVQ 32(R12), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	CBNZ R15, leave
+	FMOVQ 48(R3), F0
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R3), F2
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	FMOVQ 112(R3), F4
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	FMOVQ 48(R12), F6
+	FMOVQ 64(R12), F7
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
 	FMOVQ 64(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 96(R12), F11
-	FMOVQ 112(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	FMOVQ 80(R12), F6
+	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
+	FMOVQ 80(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
+	FMOVQ 96(R12), F6
+	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 112(R12), F8
+	FMOVQ 128(R12), F10
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
 	FMOVQ 128(R12), F11
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e63cd6f // fmla v15.2d, v11.2d, v3.2d
+	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
+	FMOVQ 128(R12), F12
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	FMOVQ 144(R12), F8
+	WORD $0x4e61cd48 // fmla v8.2d, v10.2d, v1.2d
+	FMOVQ 144(R12), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	FMOVQ 144(R12), F11
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	WORD $0x4f7b548e // shl v14.2d, v4.2d, #59
-	WORD $0x4f7b54b0 // shl v16.2d, v5.2d, #59
-	WORD $0x4f7b54d1 // shl v17.2d, v6.2d, #59
-	FMOVQ 160(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 176(R12), F18
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	VMOV V4.S[0], R13
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e63cd48 // fmla v8.2d, v10.2d, v3.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
+	FMOVQ 208(R3), F11
+	WORD $0x4f7b556b // shl v11.2d, v11.2d, #59
+	FMOVQ 240(R3), F13
+	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
+	FMOVQ 272(R3), F14
+	WORD $0x4f7b55ce // shl v14.2d, v14.2d, #59
+	FMOVQ 176(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	FMOVQ 176(R3), F15
+	VMOV V15.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F19
-	VMOV V4.S[2], R13
+	FMOVQ 192(R13), F16
+	VMOV V15.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F17
+	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
+	FMOVQ 336(R3), F19
+	VMOV V19.S[0], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	VMOV V5.S[0], R13
+	VMOV V19.S[2], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F22
-	VMOV V5.S[2], R13
+	FMOVQ 192(R13), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	FMOVQ 304(R3), F23
+	VMOV V23.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F18
-	VMOV V6.S[2], R13
+	FMOVQ 192(R13), F24
+	VMOV V23.S[2], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F25
-	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	WORD $0x4ed77ad4 // zip2 v20.2d, v22.2d, v23.2d
-	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
-	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
-	WORD $0x6e61de97 // fmul v23.2d, v20.2d, v1.2d
-	WORD $0x6e62de59 // fmul v25.2d, v18.2d, v2.2d
-	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
-	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
-	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
-	WORD $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
-	WORD $0x4e69ceeb // fmla v11.2d, v23.2d, v9.2d
-	WORD $0x4e6acf2d // fmla v13.2d, v25.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F4
-	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F5
-	WORD $0x4ec53925 // zip1 v5.2d, v9.2d, v5.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	VMOV V6.S[2], R13
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD $0x4ed57a91 // zip2 v17.2d, v20.2d, v21.2d
+	WORD $0x4ed97b14 // zip2 v20.2d, v24.2d, v25.2d
+	WORD $0x6e60de15 // fmul v21.2d, v16.2d, v0.2d
+	WORD $0x6e62de38 // fmul v24.2d, v17.2d, v2.2d
+	WORD $0x6e64de99 // fmul v25.2d, v20.2d, v4.2d
+	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
+	WORD $0x6e6adf4a // fmul v10.2d, v26.2d, v10.2d
+	WORD $0x4e69ceac // fmla v12.2d, v21.2d, v9.2d
+	WORD $0x4e66cf08 // fmla v8.2d, v24.2d, v6.2d
+	WORD $0x4e67cf2a // fmla v10.2d, v25.2d, v7.2d
+	VMOV V15.S[0], R13
 	ADD R12, R13
 	FMOVQ 448(R13), F6
-	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
-	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
-	WORD $0x4e60ce64 // fmla v4.2d, v19.2d, v0.2d
-	WORD $0x4e61ce85 // fmla v5.2d, v20.2d, v1.2d
-	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
-	WORD $0x4e64d6a0 // fadd v0.2d, v21.2d, v4.2d
-	WORD $0x4e65d701 // fadd v1.2d, v24.2d, v5.2d
-	WORD $0x4e66d742 // fadd v2.2d, v26.2d, v6.2d
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
-	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
+	VMOV V15.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	VMOV V19.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F7
+	VMOV V19.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	WORD $0x4ec938e7 // zip1 v7.2d, v7.2d, v9.2d
+	VMOV V23.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	VMOV V23.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F15
+	WORD $0x4ecf3929 // zip1 v9.2d, v9.2d, v15.2d
+	WORD $0x4e6ccc26 // fmla v6.2d, v1.2d, v12.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	WORD $0x4e60ce06 // fmla v6.2d, v16.2d, v0.2d
+	WORD $0x4e62ce27 // fmla v7.2d, v17.2d, v2.2d
+	WORD $0x4e64ce89 // fmla v9.2d, v20.2d, v4.2d
+	WORD $0x4e66d640 // fadd v0.2d, v18.2d, v6.2d
+	WORD $0x4e67d6c1 // fadd v1.2d, v22.2d, v7.2d
+	WORD $0x4e69d742 // fadd v2.2d, v26.2d, v9.2d
+	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
+	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
+	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
 	FMOVQ 704(R12), F3
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ F0, -48(R4)
+	FMOVQ F1, -32(R4)
+	FMOVQ F2, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 704(R12), F15
-	FMOVQ 720(R12), F14
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee03741 // cmhi v1.2d, v26.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6e6edc03 // fmul v3.2d, v0.2d, v14.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	FMOVQ 736(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	VMOV V5.B16, V3.B16
-usual1:
-	WORD $0x4e7bd464 // fadd v4.2d, v3.2d, v27.2d
-	WORD $0x4efbd485 // fsub v5.2d, v4.2d, v27.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e65cf26 // fmla v6.2d, v25.2d, v5.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD $0x4f7b5488 // shl v8.2d, v4.2d, #59
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
-	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
-	WORD $0x4e64d563 // fadd v3.2d, v11.2d, v4.2d
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 752(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 768(R12), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual2:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 784(R12), F0
+	FMOVQ 720(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F4
+	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 48(R12), F6
+	FMOVQ 64(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 80(R12), F6
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 112(R12), F6
+	FMOVQ 128(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	FMOVQ 144(R12), F6
+	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4f7b54a6 // shl v6.2d, v5.2d, #59
+	FMOVQ 176(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	FMOVQ 32(R12), F9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
+	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
+	WORD $0x4e67cd48 // fmla v8.2d, v10.2d, v7.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F5
+	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
+	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
+	WORD $0x4e63cd25 // fmla v5.2d, v9.2d, v3.2d
+	WORD $0x4e65d563 // fadd v3.2d, v11.2d, v5.2d
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	FMOVQ 704(R12), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $6, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 768(R12), F2
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 784(R12), F2
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -575,14 +605,25 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $6, R1
+	FMOVQ 736(R12), F3
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	FMOVQ 752(R12), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	VMOV V5.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
 AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
-AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
-AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
-AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
-AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0xf0); AT(184,0xf0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3f9ac4d48047b43b); AT(56,0x3f9ac4d48047b43b)
+AT(64,0xbfc86a8e3a4f0b69); AT(72,0xbfc86a8e3a4f0b69); AT(80,0x3fe9f9cb402b76f2); AT(88,0x3fe9f9cb402b76f2)
+AT(96,0xbffa51a6625307d2); AT(104,0xbffa51a6625307d2); AT(112,0x3fce1d5bdba161d8); AT(120,0x3fce1d5bdba161d8)
+AT(128,0xbff55d3c71a9ccef); AT(136,0xbff55d3c71a9ccef); AT(144,0x40103c1f081b1d05); AT(152,0x40103c1f081b1d05)
+AT(160,0xc013bd3cc9be45dd); AT(168,0xc013bd3cc9be45dd); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
 AT(192,0x3ff0000000000000); AT(200,0x8000000000000000); AT(208,0x3fef6297cff75cb0); AT(216,0xbfe39cd48dd807df)
 AT(224,0x3fed906bcf328d46); AT(232,0xbff33c5b3fdcc4d9); AT(240,0x3fea9b66290ea1a3); AT(248,0xbffbed0eb75a4c17)
 AT(256,0x3fe6a09e667f3bcd); AT(264,0xc001c5831add62e4); AT(272,0x3fe1c73b39ae68c8); AT(280,0xc004e5a90a67b34c)
@@ -599,8 +640,8 @@ AT(576,0x0); AT(584,0x0); AT(592,0x3c626d19b9ff8d82); AT(600,0x3c626d19b9ff8d82)
 AT(608,0x3c672cedd3d5a610); AT(616,0x3c672cedd3d5a610); AT(624,0xbc8b25dd267f6600); AT(632,0xbc8b25dd267f6600)
 AT(640,0x3c8bdd3413b26456); AT(648,0x3c8bdd3413b26456); AT(656,0xbc39f630e8b6dac8); AT(664,0xbc39f630e8b6dac8)
 AT(672,0xbc7457e610231ac2); AT(680,0xbc7457e610231ac2); AT(688,0xbc7562172a361fd3); AT(696,0xbc7562172a361fd3)
-AT(704,0x0); AT(712,0x0); AT(720,0x3fe0000000000000); AT(728,0x3fe0000000000000)
-AT(736,0xc000000000000000); AT(744,0xc000000000000000); AT(752,0x7ff0000000000000); AT(760,0x7ff0000000000000)
-AT(768,0x7ff8000000000000); AT(776,0x7ff8000000000000); AT(784,0x3fe8000000000000); AT(792,0x3fe8000000000000)
+AT(704,0x0); AT(712,0x0); AT(720,0x3fe8000000000000); AT(728,0x3fe8000000000000)
+AT(736,0x3fe0000000000000); AT(744,0x3fe0000000000000); AT(752,0xc000000000000000); AT(760,0xc000000000000000)
+AT(768,0x7ff0000000000000); AT(776,0x7ff0000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
 #undef AT
 GLOBL CosPiF64<>(SB), RODATA|NOPTR, $800

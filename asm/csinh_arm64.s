@@ -43,7 +43,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e35cc23 // fmla v3.4s, v1.4s, v21.4s
 	WORD $0x4ebbd465 // fsub v5.4s, v3.4s, v27.4s
@@ -157,19 +157,37 @@ block:
 	FMOVQ F1, 0(R4)
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 784(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 784(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -186,13 +204,13 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V7.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 784(R12), F7
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 800(R12), F7
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-usual1:
 	FMOVQ 96(R12), F8
 	FMOVQ 0(R12), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
@@ -221,11 +239,11 @@ usual1:
 	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 800(R12), F4
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 816(R12), F4
 	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
-usual2:
 	FMOVQ 256(R12), F4
 	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
 	WORD $0x4e24d52f // fadd v15.4s, v9.4s, v4.4s
@@ -277,169 +295,7 @@ usual2:
 	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x6f4805f0 // ushr v16.2d, v15.2d, #56
-	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
-	FMOVQ 816(R12), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 832(R12), F18
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
-	FMOVQ 848(R12), F19
-	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
-	FMOVQ 864(R12), F20
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
-	WORD $0x4eb39e31 // mul v17.4s, v17.4s, v19.4s
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e75ddf3 // fmul v19.2d, v15.2d, v21.2d
-	WORD $0x6e72dcb4 // fmul v20.2d, v5.2d, v18.2d
-	WORD $0x6ee0fa76 // fneg v22.2d, v19.2d
-	WORD $0x6ee0fa97 // fneg v23.2d, v20.2d
-	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
-	WORD $0x4e72ccb7 // fmla v23.2d, v5.2d, v18.2d
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e72ddf8 // fmul v24.2d, v15.2d, v18.2d
-	WORD $0x6e75dcb9 // fmul v25.2d, v5.2d, v21.2d
-	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
-	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
-	WORD $0x4e72cdfa // fmla v26.2d, v15.2d, v18.2d
-	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e72dded // fmul v13.2d, v15.2d, v18.2d
-	FMOVQ F14, 80(R3)
-	WORD $0x6e75dcae // fmul v14.2d, v5.2d, v21.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f9a3 // fneg v3.2d, v13.2d
-	FMOVQ F10, 112(R3)
-	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
-	WORD $0x4e72cde3 // fmla v3.2d, v15.2d, v18.2d
-	WORD $0x4e75ccaa // fmla v10.2d, v5.2d, v21.2d
-	FMOVQ 1072(R12), F18
-	WORD $0x6e72de75 // fmul v21.2d, v19.2d, v18.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	FMOVQ F1, 128(R3)
-	FMOVQ 1088(R12), F1
-	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	WORD $0x4e76d661 // fadd v1.2d, v19.2d, v22.2d
-	WORD $0x4e77d692 // fadd v18.2d, v20.2d, v23.2d
-	WORD $0x4e78d433 // fadd v19.2d, v1.2d, v24.2d
-	WORD $0x4e79d654 // fadd v20.2d, v18.2d, v25.2d
-	FMOVQ 1104(R12), F21
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4e78d435 // fadd v21.2d, v1.2d, v24.2d
-	WORD $0x4e79d656 // fadd v22.2d, v18.2d, v25.2d
-	WORD $0x4ee1d6b7 // fsub v23.2d, v21.2d, v1.2d
-	FMOVQ F2, 144(R3)
-	WORD $0x4ef2d6c2 // fsub v2.2d, v22.2d, v18.2d
-	FMOVQ F6, 160(R3)
-	WORD $0x4ef7d6a6 // fsub v6.2d, v21.2d, v23.2d
-	FMOVQ F4, 176(R3)
-	WORD $0x4ee2d6c4 // fsub v4.2d, v22.2d, v2.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
-	WORD $0x4ef7d706 // fsub v6.2d, v24.2d, v23.2d
-	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e6dd744 // fadd v4.2d, v26.2d, v13.2d
-	WORD $0x4e6ed766 // fadd v6.2d, v27.2d, v14.2d
-	WORD $0x4efad492 // fsub v18.2d, v4.2d, v26.2d
-	WORD $0x4efbd4d7 // fsub v23.2d, v6.2d, v27.2d
-	WORD $0x4ef2d498 // fsub v24.2d, v4.2d, v18.2d
-	WORD $0x4ef7d4d9 // fsub v25.2d, v6.2d, v23.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
-	WORD $0x4e64d6b2 // fadd v18.2d, v21.2d, v4.2d
-	WORD $0x4e66d6d7 // fadd v23.2d, v22.2d, v6.2d
-	WORD $0x4ef5d658 // fsub v24.2d, v18.2d, v21.2d
-	WORD $0x4ef6d6f9 // fsub v25.2d, v23.2d, v22.2d
-	WORD $0x4ef8d65a // fsub v26.2d, v18.2d, v24.2d
-	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
-	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
-	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
-	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
-	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e64cde3 // fmla v3.2d, v15.2d, v4.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x4e6ad5c4 // fadd v4.2d, v14.2d, v10.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 1184(R12), F3
-	WORD $0x6e63de44 // fmul v4.2d, v18.2d, v3.2d
-	WORD $0x6e63dee5 // fmul v5.2d, v23.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	WORD $0x4e63ce46 // fmla v6.2d, v18.2d, v3.2d
-	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
-	FMOVQ 1200(R12), F13
-	WORD $0x4e6dce46 // fmla v6.2d, v18.2d, v13.2d
-	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e6ad4a2 // fadd v2.2d, v5.2d, v10.2d
-	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
-	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
-	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
-	WORD $0x4e941a61 // uzp1 v1.4s, v19.4s, v20.4s
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ea81c6c // bit v12.16b, v3.16b, v8.16b
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
-	FMOVQ 80(R3), F14
-	FMOVQ 112(R3), F10
-	FMOVQ 160(R3), F6
-	FMOVQ 176(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 144(R3), F2
-	FMOVQ 128(R3), F1
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
 	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
@@ -491,28 +347,226 @@ usual3:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4e8438e0 // zip1 v0.4s, v7.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e8478e0 // zip2 v0.4s, v7.4s, v4.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
 	MOVD $1, R1
-	FMOVQ 1216(R12), F5
+	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x6f4805f0 // ushr v16.2d, v15.2d, #56
+	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
+	FMOVQ 832(R12), F18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	FMOVQ 848(R12), F18
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
+	FMOVQ 864(R12), F19
+	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
+	FMOVQ 880(R12), F20
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	ADD $896, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
+	WORD $0x4eb39e31 // mul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x6e75ddf3 // fmul v19.2d, v15.2d, v21.2d
+	WORD $0x6e72dcb4 // fmul v20.2d, v5.2d, v18.2d
+	WORD $0x6ee0fa76 // fneg v22.2d, v19.2d
+	WORD $0x6ee0fa97 // fneg v23.2d, v20.2d
+	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
+	WORD $0x4e72ccb7 // fmla v23.2d, v5.2d, v18.2d
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e72ddf8 // fmul v24.2d, v15.2d, v18.2d
+	WORD $0x6e75dcb9 // fmul v25.2d, v5.2d, v21.2d
+	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
+	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
+	WORD $0x4e72cdfa // fmla v26.2d, v15.2d, v18.2d
+	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
+	ADD $1024, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e72dded // fmul v13.2d, v15.2d, v18.2d
+	FMOVQ F14, 80(R3)
+	WORD $0x6e75dcae // fmul v14.2d, v5.2d, v21.2d
+	FMOVQ F3, 96(R3)
+	WORD $0x6ee0f9a3 // fneg v3.2d, v13.2d
+	FMOVQ F10, 112(R3)
+	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
+	WORD $0x4e72cde3 // fmla v3.2d, v15.2d, v18.2d
+	WORD $0x4e75ccaa // fmla v10.2d, v5.2d, v21.2d
+	FMOVQ 1088(R12), F18
+	WORD $0x6e72de75 // fmul v21.2d, v19.2d, v18.2d
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	WORD $0x4e618a52 // frintn v18.2d, v18.2d
+	FMOVQ F1, 128(R3)
+	FMOVQ 1104(R12), F1
+	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	WORD $0x4e76d661 // fadd v1.2d, v19.2d, v22.2d
+	WORD $0x4e77d692 // fadd v18.2d, v20.2d, v23.2d
+	WORD $0x4e78d433 // fadd v19.2d, v1.2d, v24.2d
+	WORD $0x4e79d654 // fadd v20.2d, v18.2d, v25.2d
+	FMOVQ 1120(R12), F21
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4e78d435 // fadd v21.2d, v1.2d, v24.2d
+	WORD $0x4e79d656 // fadd v22.2d, v18.2d, v25.2d
+	WORD $0x4ee1d6b7 // fsub v23.2d, v21.2d, v1.2d
+	FMOVQ F2, 144(R3)
+	WORD $0x4ef2d6c2 // fsub v2.2d, v22.2d, v18.2d
+	FMOVQ F6, 160(R3)
+	WORD $0x4ef7d6a6 // fsub v6.2d, v21.2d, v23.2d
+	FMOVQ F4, 176(R3)
+	WORD $0x4ee2d6c4 // fsub v4.2d, v22.2d, v2.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
+	WORD $0x4ef7d706 // fsub v6.2d, v24.2d, v23.2d
+	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e6dd744 // fadd v4.2d, v26.2d, v13.2d
+	WORD $0x4e6ed766 // fadd v6.2d, v27.2d, v14.2d
+	WORD $0x4efad492 // fsub v18.2d, v4.2d, v26.2d
+	WORD $0x4efbd4d7 // fsub v23.2d, v6.2d, v27.2d
+	WORD $0x4ef2d498 // fsub v24.2d, v4.2d, v18.2d
+	WORD $0x4ef7d4d9 // fsub v25.2d, v6.2d, v23.2d
+	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
+	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
+	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
+	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
+	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
+	WORD $0x4e64d6b2 // fadd v18.2d, v21.2d, v4.2d
+	WORD $0x4e66d6d7 // fadd v23.2d, v22.2d, v6.2d
+	WORD $0x4ef5d658 // fsub v24.2d, v18.2d, v21.2d
+	WORD $0x4ef6d6f9 // fsub v25.2d, v23.2d, v22.2d
+	WORD $0x4ef8d65a // fsub v26.2d, v18.2d, v24.2d
+	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
+	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
+	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
+	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	ADD $1136, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e64cde3 // fmla v3.2d, v15.2d, v4.2d
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4e6ad5c4 // fadd v4.2d, v14.2d, v10.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 1200(R12), F3
+	WORD $0x6e63de44 // fmul v4.2d, v18.2d, v3.2d
+	WORD $0x6e63dee5 // fmul v5.2d, v23.2d, v3.2d
+	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
+	WORD $0x4e63ce46 // fmla v6.2d, v18.2d, v3.2d
+	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
+	FMOVQ 1216(R12), F13
+	WORD $0x4e6dce46 // fmla v6.2d, v18.2d, v13.2d
+	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
+	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
+	WORD $0x4e6ad4a2 // fadd v2.2d, v5.2d, v10.2d
+	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
+	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
+	WORD $0x4e941a61 // uzp1 v1.4s, v19.4s, v20.4s
+	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
+	WORD $0x6ea81c6c // bit v12.16b, v3.16b, v8.16b
+	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
+	FMOVQ 80(R3), F14
+	FMOVQ 112(R3), F10
+	FMOVQ 160(R3), F6
+	FMOVQ 176(R3), F4
+	FMOVQ 96(R3), F3
+	FMOVQ 144(R3), F2
+	FMOVQ 128(R3), F1
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $1, R1
+	FMOVQ 1232(R12), F5
 	WORD $0x4e25e448 // fcmeq v8.4s, v2.4s, v5.4s
 	FMOVQ 64(R12), F9
 	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
 	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	FMOVQ 1232(R12), F8
+	FMOVQ 1248(R12), F8
 	WORD $0x6e681c41 // bsl v1.16b, v2.16b, v8.16b
 	WORD $0x4e25e409 // fcmeq v9.4s, v0.4s, v5.4s
 	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	FMOVQ 1248(R12), F0
+	FMOVQ 1264(R12), F0
 	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
 	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4e621dc2 // bic v2.16b, v14.16b, v2.16b
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 1264(R12), F3
+	FMOVQ 1280(R12), F3
 	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 1280(R12), F9
+	FMOVQ 1296(R12), F9
 	WORD $0x6ea5e52a // fcmgt v10.4s, v9.4s, v5.4s
 	WORD $0x6eea1d25 // bif v5.16b, v9.16b, v10.16b
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
@@ -525,7 +579,7 @@ usual3:
 	WORD $0x6eab1c03 // bit v3.16b, v0.16b, v11.16b
 	WORD $0x6ea3e520 // fcmgt v0.4s, v9.4s, v3.4s
 	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	FMOVQ 1296(R12), F0
+	FMOVQ 1312(R12), F0
 	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
@@ -542,53 +596,7 @@ usual3:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-usual5:
-	WORD $0x4e8438e0 // zip1 v0.4s, v7.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8478e0 // zip2 v0.4s, v7.4s, v4.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1312(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1312(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CSinhC64<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -615,24 +623,24 @@ AT(640,0xb290ea1ab24fe77a); AT(648,0xb2ff75cbb2f328d4); AT(656,0x3e47c5c20000000
 AT(672,0x3f54db313f3504f3); AT(680,0x3f7b14be3f6c835e); AT(688,0x3f7b14be3f800000); AT(696,0x3f54db313f6c835e)
 AT(704,0x3f0e39da3f3504f3); AT(712,0x3e47c5c23ec3ef15); AT(720,0xb0e5967d00000000); AT(728,0xb24a32e731d5d52c)
 AT(736,0x3290ea1a324fe77a); AT(744,0x32ff75cb32f328d4); AT(752,0x32ff75cb00000000); AT(760,0x3290ea1a32f328d4)
-AT(768,0xb24a32e7324fe77a); AT(776,0xb0e5967d31d5d52c); AT(784,0x4348000043480000); AT(792,0x4348000043480000)
-AT(800,0x5f0000005f000000); AT(808,0x5f0000005f000000); AT(816,0x40ffffffffffffff); AT(824,0x40ffffffffffffff)
-AT(832,0x7); AT(840,0x7); AT(848,0x808080808080808); AT(856,0x808080808080808)
-AT(864,0x706050403020100); AT(872,0x706050403020100); AT(880,0x4020000000000000); AT(888,0x41145f4000000000)
-AT(896,0x42145f306dc00000); AT(904,0x43145f306dc9c880); AT(912,0xc349f246c6efab58); AT(920,0x435c9c882a53f84e)
-AT(928,0x434054a7f09d5f48); AT(936,0x4353f84eafa3ea6a); AT(944,0xc007419f246c6efa); AT(952,0xc00f246c6efab580)
-AT(960,0x400391054a7f09d6); AT(968,0x3fe529fc2757d1f8); AT(976,0xbfbec54170565900); AT(984,0x4005f47d4d377036)
-AT(992,0xbfd596447e493ad0); AT(1000,0xbff11f924eb53360); AT(1008,0xbcb6b01ec5417056); AT(1016,0xbcbec54170565912)
-AT(1024,0xbc770565911f9240); AT(1032,0xbcb65911f924eb54); AT(1040,0xbcb1f924eb53361e); AT(1048,0x3cbb14acc9e21c82)
-AT(1056,0xbcb3361de37df00e); AT(1064,0xbcbde37df00d74e2); AT(1072,0x3fa0000000000000); AT(1080,0x3fa0000000000000)
-AT(1088,0xc040000000000000); AT(1096,0xc040000000000000); AT(1104,0x4338000000000000); AT(1112,0x4338000000000000)
-AT(1120,0xb956447e493ad4cc); AT(1128,0x391b6c52b3278880); AT(1136,0xb96d6a66c3bc6fbe); AT(1144,0x39693c439041fe52)
-AT(1152,0x393c820ff28b1d60); AT(1160,0x392fe5163abdebc0); AT(1168,0x396163abdebbc562); AT(1176,0xb96421443a9e48dc)
-AT(1184,0x3fc921fb54442d18); AT(1192,0x3fc921fb54442d18); AT(1200,0x3c61a62633145c07); AT(1208,0x3c61a62633145c07)
-AT(1216,0x0); AT(1224,0x0); AT(1232,0x7fc000007fc00000); AT(1240,0x7fc000007fc00000)
-AT(1248,0x4280000042800000); AT(1256,0x4280000042800000); AT(1264,0xc2fc0000c2fc0000); AT(1272,0xc2fc0000c2fc0000)
-AT(1280,0x42fe000042fe0000); AT(1288,0x42fe000042fe0000); AT(1296,0x4b40007f4b40007f); AT(1304,0x4b40007f4b40007f)
-AT(1312,0x3f4000003f400000); AT(1320,0x3f4000003f400000)
+AT(768,0xb24a32e7324fe77a); AT(776,0xb0e5967d31d5d52c); AT(784,0x3f4000003f400000); AT(792,0x3f4000003f400000)
+AT(800,0x4348000043480000); AT(808,0x4348000043480000); AT(816,0x5f0000005f000000); AT(824,0x5f0000005f000000)
+AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x7); AT(856,0x7)
+AT(864,0x808080808080808); AT(872,0x808080808080808); AT(880,0x706050403020100); AT(888,0x706050403020100)
+AT(896,0x4020000000000000); AT(904,0x41145f4000000000); AT(912,0x42145f306dc00000); AT(920,0x43145f306dc9c880)
+AT(928,0xc349f246c6efab58); AT(936,0x435c9c882a53f84e); AT(944,0x434054a7f09d5f48); AT(952,0x4353f84eafa3ea6a)
+AT(960,0xc007419f246c6efa); AT(968,0xc00f246c6efab580); AT(976,0x400391054a7f09d6); AT(984,0x3fe529fc2757d1f8)
+AT(992,0xbfbec54170565900); AT(1000,0x4005f47d4d377036); AT(1008,0xbfd596447e493ad0); AT(1016,0xbff11f924eb53360)
+AT(1024,0xbcb6b01ec5417056); AT(1032,0xbcbec54170565912); AT(1040,0xbc770565911f9240); AT(1048,0xbcb65911f924eb54)
+AT(1056,0xbcb1f924eb53361e); AT(1064,0x3cbb14acc9e21c82); AT(1072,0xbcb3361de37df00e); AT(1080,0xbcbde37df00d74e2)
+AT(1088,0x3fa0000000000000); AT(1096,0x3fa0000000000000); AT(1104,0xc040000000000000); AT(1112,0xc040000000000000)
+AT(1120,0x4338000000000000); AT(1128,0x4338000000000000); AT(1136,0xb956447e493ad4cc); AT(1144,0x391b6c52b3278880)
+AT(1152,0xb96d6a66c3bc6fbe); AT(1160,0x39693c439041fe52); AT(1168,0x393c820ff28b1d60); AT(1176,0x392fe5163abdebc0)
+AT(1184,0x396163abdebbc562); AT(1192,0xb96421443a9e48dc); AT(1200,0x3fc921fb54442d18); AT(1208,0x3fc921fb54442d18)
+AT(1216,0x3c61a62633145c07); AT(1224,0x3c61a62633145c07); AT(1232,0x0); AT(1240,0x0)
+AT(1248,0x7fc000007fc00000); AT(1256,0x7fc000007fc00000); AT(1264,0x4280000042800000); AT(1272,0x4280000042800000)
+AT(1280,0xc2fc0000c2fc0000); AT(1288,0xc2fc0000c2fc0000); AT(1296,0x42fe000042fe0000); AT(1304,0x42fe000042fe0000)
+AT(1312,0x4b40007f4b40007f); AT(1320,0x4b40007f4b40007f)
 #undef AT
 GLOBL CSinhC64<>(SB), RODATA|NOPTR, $1328
 
@@ -675,7 +683,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
 	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
@@ -811,19 +819,37 @@ block:
 	FMOVQ F1, 0(R4)
 	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1328(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 1328(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -840,13 +866,13 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V7.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 1328(R12), F7
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1344(R12), F7
 	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
 	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-usual1:
 	FMOVQ 96(R12), F8
 	FMOVQ 0(R12), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -883,11 +909,11 @@ usual1:
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 1344(R12), F4
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1360(R12), F4
 	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
-usual2:
 	FMOVQ 320(R12), F4
 	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d52f // fadd v15.2d, v9.2d, v4.2d
@@ -939,100 +965,7 @@ usual2:
 	WORD $0x6ee5e5f0 // fcmgt v16.2d, v15.2d, v5.2d
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
-	FMOVQ 1360(R12), F18
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 1376(R12), F18
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb3 // fmul v19.2d, v5.2d, v18.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e72ccb4 // fmla v20.2d, v5.2d, v18.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb5 // fmul v21.2d, v5.2d, v18.2d
-	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
-	WORD $0x4e72ccb6 // fmla v22.2d, v5.2d, v18.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb7 // fmul v23.2d, v5.2d, v18.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
-	FMOVQ 1392(R12), F18
-	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	FMOVQ 1408(R12), F25
-	WORD $0x4e79ce53 // fmla v19.2d, v18.2d, v25.2d
-	WORD $0x4e74d672 // fadd v18.2d, v19.2d, v20.2d
-	WORD $0x4e75d653 // fadd v19.2d, v18.2d, v21.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4ee8d668 // fsub v8.2d, v19.2d, v8.2d
-	WORD $0x4ee8d648 // fsub v8.2d, v18.2d, v8.2d
-	WORD $0x4e75d512 // fadd v18.2d, v8.2d, v21.2d
-	WORD $0x4ee8d654 // fsub v20.2d, v18.2d, v8.2d
-	WORD $0x4ef4d659 // fsub v25.2d, v18.2d, v20.2d
-	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
-	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x4e77d6d4 // fadd v20.2d, v22.2d, v23.2d
-	WORD $0x4ef6d695 // fsub v21.2d, v20.2d, v22.2d
-	WORD $0x4ef5d699 // fsub v25.2d, v20.2d, v21.2d
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	WORD $0x4ef5d6f5 // fsub v21.2d, v23.2d, v21.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e74d656 // fadd v22.2d, v18.2d, v20.2d
-	WORD $0x4ef2d6d7 // fsub v23.2d, v22.2d, v18.2d
-	WORD $0x4ef7d6d9 // fsub v25.2d, v22.2d, v23.2d
-	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
-	WORD $0x4e78d6a5 // fadd v5.2d, v21.2d, v24.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 1424(R12), F8
-	WORD $0x6e68ded1 // fmul v17.2d, v22.2d, v8.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e68ced2 // fmla v18.2d, v22.2d, v8.2d
-	WORD $0x4e6cced2 // fmla v18.2d, v22.2d, v12.2d
-	WORD $0x4e68ccb2 // fmla v18.2d, v5.2d, v8.2d
-	WORD $0x4e72d625 // fadd v5.2d, v17.2d, v18.2d
-	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x6ea91e6b // bit v11.16b, v19.16b, v9.16b
-	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
-	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e6eddc5 // fmul v5.2d, v14.2d, v14.2d
 	WORD $0x6e65ddc8 // fmul v8.2d, v14.2d, v5.2d
@@ -1097,27 +1030,156 @@ usual3:
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
 	MOVD $1, R1
-	FMOVQ 1440(R12), F5
+	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
+	FMOVQ 1376(R12), F18
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	FMOVQ 1392(R12), F18
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V17.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V17.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x6e72dcb3 // fmul v19.2d, v5.2d, v18.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4e72ccb4 // fmla v20.2d, v5.2d, v18.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V17.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V17.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x6e72dcb5 // fmul v21.2d, v5.2d, v18.2d
+	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
+	WORD $0x4e72ccb6 // fmla v22.2d, v5.2d, v18.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V17.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V17.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x6e72dcb7 // fmul v23.2d, v5.2d, v18.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
+	FMOVQ 1408(R12), F18
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	WORD $0x4e618a52 // frintn v18.2d, v18.2d
+	FMOVQ 1424(R12), F25
+	WORD $0x4e79ce53 // fmla v19.2d, v18.2d, v25.2d
+	WORD $0x4e74d672 // fadd v18.2d, v19.2d, v20.2d
+	WORD $0x4e75d653 // fadd v19.2d, v18.2d, v21.2d
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4ee8d668 // fsub v8.2d, v19.2d, v8.2d
+	WORD $0x4ee8d648 // fsub v8.2d, v18.2d, v8.2d
+	WORD $0x4e75d512 // fadd v18.2d, v8.2d, v21.2d
+	WORD $0x4ee8d654 // fsub v20.2d, v18.2d, v8.2d
+	WORD $0x4ef4d659 // fsub v25.2d, v18.2d, v20.2d
+	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
+	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x4e77d6d4 // fadd v20.2d, v22.2d, v23.2d
+	WORD $0x4ef6d695 // fsub v21.2d, v20.2d, v22.2d
+	WORD $0x4ef5d699 // fsub v25.2d, v20.2d, v21.2d
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	WORD $0x4ef5d6f5 // fsub v21.2d, v23.2d, v21.2d
+	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD $0x4e74d656 // fadd v22.2d, v18.2d, v20.2d
+	WORD $0x4ef2d6d7 // fsub v23.2d, v22.2d, v18.2d
+	WORD $0x4ef7d6d9 // fsub v25.2d, v22.2d, v23.2d
+	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
+	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V17.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V17.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
+	WORD $0x4e78d6a5 // fadd v5.2d, v21.2d, v24.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	FMOVQ 1440(R12), F8
+	WORD $0x6e68ded1 // fmul v17.2d, v22.2d, v8.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e68ced2 // fmla v18.2d, v22.2d, v8.2d
+	WORD $0x4e6cced2 // fmla v18.2d, v22.2d, v12.2d
+	WORD $0x4e68ccb2 // fmla v18.2d, v5.2d, v8.2d
+	WORD $0x4e72d625 // fadd v5.2d, v17.2d, v18.2d
+	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
+	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD $0x6ea91e6b // bit v11.16b, v19.16b, v9.16b
+	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
+	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
+	B usual5
+rare2:
+	MOVD $1, R1
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $1, R1
+	FMOVQ 1456(R12), F5
 	WORD $0x4e65e448 // fcmeq v8.2d, v2.2d, v5.2d
 	WORD $0x4e6fe421 // fcmeq v1.2d, v1.2d, v15.2d
 	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	FMOVQ 1456(R12), F8
+	FMOVQ 1472(R12), F8
 	WORD $0x6e681c41 // bsl v1.16b, v2.16b, v8.16b
 	WORD $0x4e65e409 // fcmeq v9.2d, v0.2d, v5.2d
 	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	FMOVQ 1472(R12), F0
+	FMOVQ 1488(R12), F0
 	WORD $0x4ee0d540 // fsub v0.2d, v10.2d, v0.2d
 	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
 	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4e621e02 // bic v2.16b, v16.16b, v2.16b
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 1488(R12), F3
+	FMOVQ 1504(R12), F3
 	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
 	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 1504(R12), F9
+	FMOVQ 1520(R12), F9
 	WORD $0x6ee5e52a // fcmgt v10.2d, v9.2d, v5.2d
 	WORD $0x6eea1d25 // bif v5.16b, v9.16b, v10.16b
 	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
@@ -1130,7 +1192,7 @@ usual3:
 	WORD $0x6eab1c03 // bit v3.16b, v0.16b, v11.16b
 	WORD $0x6ee3e520 // fcmgt v0.2d, v9.2d, v3.2d
 	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	FMOVQ 1520(R12), F0
+	FMOVQ 1536(R12), F0
 	WORD $0x4e60d523 // fadd v3.2d, v9.2d, v0.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dce9 // fmul v9.2d, v7.2d, v3.2d
@@ -1147,53 +1209,7 @@ usual3:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-usual5:
-	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1536(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1536(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CSinhC128<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
@@ -1237,13 +1253,13 @@ AT(1184,0x3c7562172a361fd3); AT(1192,0x3c7562172a361fd3); AT(1200,0x0); AT(1208,
 AT(1216,0x3c7562172a361fd3); AT(1224,0x3c7562172a361fd3); AT(1232,0x3c7457e610231ac2); AT(1240,0x3c7457e610231ac2)
 AT(1248,0x3c39f630e8b6dac8); AT(1256,0x3c39f630e8b6dac8); AT(1264,0xbc8bdd3413b26456); AT(1272,0xbc8bdd3413b26456)
 AT(1280,0x3c8b25dd267f6600); AT(1288,0x3c8b25dd267f6600); AT(1296,0xbc672cedd3d5a610); AT(1304,0xbc672cedd3d5a610)
-AT(1312,0xbc626d19b9ff8d82); AT(1320,0xbc626d19b9ff8d82); AT(1328,0x4097700000000000); AT(1336,0x4097700000000000)
-AT(1344,0x43e0000000000000); AT(1352,0x43e0000000000000); AT(1360,0x40ffffffffffffff); AT(1368,0x40ffffffffffffff)
-AT(1376,0x3f); AT(1384,0x3f); AT(1392,0x3fa0000000000000); AT(1400,0x3fa0000000000000)
-AT(1408,0xc040000000000000); AT(1416,0xc040000000000000); AT(1424,0x3fc921fb54442d18); AT(1432,0x3fc921fb54442d18)
-AT(1440,0x0); AT(1448,0x0); AT(1456,0x7ff8000000000000); AT(1464,0x7ff8000000000000)
-AT(1472,0x4050000000000000); AT(1480,0x4050000000000000); AT(1488,0xc08ff00000000000); AT(1496,0xc08ff00000000000)
-AT(1504,0x408ff80000000000); AT(1512,0x408ff80000000000); AT(1520,0x43380000000003ff); AT(1528,0x43380000000003ff)
-AT(1536,0x3fe8000000000000); AT(1544,0x3fe8000000000000)
+AT(1312,0xbc626d19b9ff8d82); AT(1320,0xbc626d19b9ff8d82); AT(1328,0x3fe8000000000000); AT(1336,0x3fe8000000000000)
+AT(1344,0x4097700000000000); AT(1352,0x4097700000000000); AT(1360,0x43e0000000000000); AT(1368,0x43e0000000000000)
+AT(1376,0x40ffffffffffffff); AT(1384,0x40ffffffffffffff); AT(1392,0x3f); AT(1400,0x3f)
+AT(1408,0x3fa0000000000000); AT(1416,0x3fa0000000000000); AT(1424,0xc040000000000000); AT(1432,0xc040000000000000)
+AT(1440,0x3fc921fb54442d18); AT(1448,0x3fc921fb54442d18); AT(1456,0x0); AT(1464,0x0)
+AT(1472,0x7ff8000000000000); AT(1480,0x7ff8000000000000); AT(1488,0x4050000000000000); AT(1496,0x4050000000000000)
+AT(1504,0xc08ff00000000000); AT(1512,0xc08ff00000000000); AT(1520,0x408ff80000000000); AT(1528,0x408ff80000000000)
+AT(1536,0x43380000000003ff); AT(1544,0x43380000000003ff)
 #undef AT
 GLOBL CSinhC128<>(SB), RODATA|NOPTR, $1552

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·CSqrtC64NEON(SB), $96-24
+TEXT ·CSqrtC64NEON(SB), $496-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CSqrtC64<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -18,7 +19,12 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -54,23 +60,19 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
-	WORD $0x4ea0f88f // fabs v15.4s, v4.4s
+	CBNZ R15, leave
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
-	WORD $0x4ea0f8b1 // fabs v17.4s, v5.4s
-	WORD $0x4ea0f912 // fabs v18.4s, v8.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f90e // fabs v14.4s, v8.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
 	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
@@ -79,70 +81,124 @@ block:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4e26d4d0 // fadd v16.4s, v6.4s, v6.4s
-	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
-	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
-	WORD $0x4e2ad553 // fadd v19.4s, v10.4s, v10.4s
-	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-	WORD $0x6e31fdad // fdiv v13.4s, v13.4s, v17.4s
-	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
-	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
-	WORD $0x6ea2e722 // fcmgt v2.4s, v25.4s, v2.4s
-	WORD $0x6ea5e725 // fcmgt v5.4s, v25.4s, v5.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 176(R3)
+	FMOVQ F4, 208(R3)
+	FMOVQ F5, 240(R3)
+	FMOVQ F6, 272(R3)
+	FMOVQ F7, 304(R3)
+	FMOVQ F8, 336(R3)
+	FMOVQ F9, 368(R3)
+	FMOVQ F10, 400(R3)
+	FMOVQ F11, 432(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 112(R3), F2
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	FMOVQ 176(R3), F4
+	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
+	FMOVQ 208(R3), F6
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	FMOVQ 272(R3), F8
+	WORD $0x4e28d509 // fadd v9.4s, v8.4s, v8.4s
+	FMOVQ 304(R3), F10
+	WORD $0x4e2ad54b // fadd v11.4s, v10.4s, v10.4s
+	FMOVQ 368(R3), F12
+	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
+	FMOVQ 400(R3), F14
+	WORD $0x4e2ed5cf // fadd v15.4s, v14.4s, v14.4s
+	WORD $0x6e29fc21 // fdiv v1.4s, v1.4s, v9.4s
+	WORD $0x6e2bfc63 // fdiv v3.4s, v3.4s, v11.4s
+	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ffce7 // fdiv v7.4s, v7.4s, v15.4s
+	FMOVQ 144(R3), F9
+	WORD $0x6ea9e729 // fcmgt v9.4s, v25.4s, v9.4s
+	FMOVQ 240(R3), F11
 	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
-	VMOV V7.B16, V17.B16
-	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
-	VMOV V10.B16, V19.B16
-	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
-	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
-	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
-	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
-	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
-	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
-	WORD $0x4e8c3a00 // zip1 v0.4s, v16.4s, v12.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8d3a20 // zip1 v0.4s, v17.4s, v13.4s
-	FMOVQ F0, 32(R4)
-	WORD $0x4e8e3a40 // zip1 v0.4s, v18.4s, v14.4s
-	FMOVQ F0, 64(R4)
-	WORD $0x4e8f3a60 // zip1 v0.4s, v19.4s, v15.4s
-	FMOVQ F0, 96(R4)
-	WORD $0x4e8c7a00 // zip2 v0.4s, v16.4s, v12.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8d7a20 // zip2 v0.4s, v17.4s, v13.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e8e7a40 // zip2 v0.4s, v18.4s, v14.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e8f7a60 // zip2 v0.4s, v19.4s, v15.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 336(R3), F13
+	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
+	FMOVQ 432(R3), F15
+	WORD $0x6eafe72f // fcmgt v15.4s, v25.4s, v15.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
+	VMOV V10.B16, V17.B16
+	WORD $0x6eab1c71 // bit v17.16b, v3.16b, v11.16b
+	VMOV V12.B16, V18.B16
+	WORD $0x6ead1cb2 // bit v18.16b, v5.16b, v13.16b
+	VMOV V14.B16, V19.B16
+	WORD $0x6eaf1cf3 // bit v19.16b, v7.16b, v15.16b
+	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
+	WORD $0x6eaf1dc7 // bit v7.16b, v14.16b, v15.16b
+	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
+	WORD $0x6eb81c43 // bit v3.16b, v2.16b, v24.16b
+	WORD $0x6eb81c85 // bit v5.16b, v4.16b, v24.16b
+	WORD $0x6eb81cc7 // bit v7.16b, v6.16b, v24.16b
+	WORD $0x4e813a00 // zip1 v0.4s, v16.4s, v1.4s
+	FMOVQ F0, -128(R4)
+	WORD $0x4e833a20 // zip1 v0.4s, v17.4s, v3.4s
+	FMOVQ F0, -96(R4)
+	WORD $0x4e853a40 // zip1 v0.4s, v18.4s, v5.4s
+	FMOVQ F0, -64(R4)
+	WORD $0x4e873a60 // zip1 v0.4s, v19.4s, v7.4s
+	FMOVQ F0, -32(R4)
+	WORD $0x4e817a00 // zip2 v0.4s, v16.4s, v1.4s
+	FMOVQ F0, -112(R4)
+	WORD $0x4e837a20 // zip2 v0.4s, v17.4s, v3.4s
+	FMOVQ F0, -80(R4)
+	WORD $0x4e857a40 // zip2 v0.4s, v18.4s, v5.4s
+	FMOVQ F0, -48(R4)
+	WORD $0x4e877a60 // zip2 v0.4s, v19.4s, v7.4s
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-128, R4, R4
+	ADD $-128, R5, R5
+	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 80(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 96(R12), F21
-single:
+	MOVD $8, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -150,142 +206,138 @@ general:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
 	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6eb88424 // sub v4.4s, v1.4s, v24.4s
-	WORD $0x6ea436e4 // cmhi v4.4s, v23.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	FMOVQ 64(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 	WORD $0x6ea1f826 // fsqrt v6.4s, v1.4s
 	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4e26d4c8 // fadd v8.4s, v6.4s, v6.4s
-	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
-	WORD $0x6ea2e749 // fcmgt v9.4s, v26.4s, v2.4s
-	VMOV V6.B16, V10.B16
-	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
-	WORD $0x6eb91c0b // bit v11.16b, v0.16b, v25.16b
+	WORD $0x4e26d4c9 // fadd v9.4s, v6.4s, v6.4s
+	WORD $0x6e29fc69 // fdiv v9.4s, v3.4s, v9.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	VMOV V9.B16, V13.B16
+	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
+	FMOVQ 48(R12), F14
+	WORD $0x6eae1c0d // bit v13.16b, v0.16b, v14.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4ea364ec // smax v12.4s, v7.4s, v3.4s
-	WORD $0x6eace76c // fcmgt v12.4s, v27.4s, v12.4s
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 112(R12), F12
-	WORD $0x6ea1e581 // fcmgt v1.4s, v12.4s, v1.4s
-	FMOVQ 128(R12), F12
-	FMOVQ 144(R12), F13
-	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2ddc0c // fmul v12.4s, v0.4s, v13.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F13
-	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e3ae462 // fcmeq v2.4s, v3.4s, v26.4s
-	WORD $0x4e21d42c // fadd v12.4s, v1.4s, v1.4s
-	WORD $0x6e2cfc6c // fdiv v12.4s, v3.4s, v12.4s
-	WORD $0x6ea21f4c // bit v12.16b, v26.16b, v2.16b
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6ea51d88 // bit v8.16b, v12.16b, v5.16b
-usual2:
-	WORD $0x6ebae4e1 // fcmgt v1.4s, v7.4s, v26.4s
-	WORD $0x6ee11f47 // bif v7.16b, v26.16b, v1.16b
-	WORD $0x6ea7e461 // fcmgt v1.4s, v3.4s, v7.4s
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x4e3be4e1 // fcmeq v1.4s, v7.4s, v27.4s
-	WORD $0x6ea11f66 // bit v6.16b, v27.16b, v1.16b
-	WORD $0x4e3be461 // fcmeq v1.4s, v3.4s, v27.4s
-	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
-	VMOV V6.B16, V1.B16
-	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	WORD $0x6eb91c08 // bit v8.16b, v0.16b, v25.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x6ee01ea8 // bif v8.16b, v21.16b, v0.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41d68 // bit v8.16b, v11.16b, v4.16b
-	VMOV V8.B16, V11.B16
-	VMOV V1.B16, V10.B16
-usual1:
-	WORD $0x4e8b3940 // zip1 v0.4s, v10.4s, v11.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e8d3980 // zip1 v0.4s, v12.4s, v13.4s
 	FMOVQ F0, 0(R4)
-	WORD $0x4e8b7940 // zip2 v0.4s, v10.4s, v11.4s
+	WORD $0x4e8d7980 // zip2 v0.4s, v12.4s, v13.4s
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	FMOVQ 112(R12), F15
+	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F17
+	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dc0f // fmul v15.4s, v0.4s, v17.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e22cc4f // fmla v15.4s, v2.4s, v2.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F15
+	WORD $0x6e6f1d01 // bsl v1.16b, v8.16b, v15.16b
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e2ae462 // fcmeq v2.4s, v3.4s, v10.4s
+	WORD $0x4e21d428 // fadd v8.4s, v1.4s, v1.4s
+	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
+	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
+	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	B usual5
+rare2:
+	MOVD $8, R1
+	WORD $0x4ea364ef // smax v15.4s, v7.4s, v3.4s
+	FMOVQ 96(R12), F16
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6eaae4e1 // fcmgt v1.4s, v7.4s, v10.4s
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	WORD $0x6eaae461 // fcmgt v1.4s, v3.4s, v10.4s
+	WORD $0x6ea11c6a // bit v10.16b, v3.16b, v1.16b
+	WORD $0x4e30e541 // fcmeq v1.4s, v10.4s, v16.4s
+	WORD $0x6ea11e06 // bit v6.16b, v16.16b, v1.16b
+	WORD $0x4e30e461 // fcmeq v1.4s, v3.4s, v16.4s
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	VMOV V6.B16, V1.B16
+	WORD $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
+	WORD $0x6eab1cc9 // bit v9.16b, v6.16b, v11.16b
+	WORD $0x6eae1c09 // bit v9.16b, v0.16b, v14.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 192(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
+	WORD $0x6ea01d22 // bit v2.16b, v9.16b, v0.16b
+	WORD $0x6ea41d81 // bit v1.16b, v12.16b, v4.16b
+	WORD $0x6ea41da2 // bit v2.16b, v13.16b, v4.16b
+	VMOV V2.B16, V13.B16
+	VMOV V1.B16, V12.B16
+	B usual3
 
 #define AT(offset, word) DATA CSqrtC64<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
 AT(32,0x0); AT(40,0x0); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x5000000050000000); AT(72,0x5000000050000000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
+AT(64,0x5000000050000000); AT(72,0x5000000050000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
 AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
 AT(160,0x2780000027800000); AT(168,0x2780000027800000); AT(176,0x5780000057800000); AT(184,0x5780000057800000)
-AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000)
+AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
 #undef AT
 GLOBL CSqrtC64<>(SB), RODATA|NOPTR, $208
 
-TEXT ·CSqrtC128NEON(SB), $96-24
+TEXT ·CSqrtC128NEON(SB), $496-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CSqrtC128<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -295,7 +347,12 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -331,23 +388,19 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f86e // fabs v14.2d, v3.2d
-	WORD $0x4ee0f88f // fabs v15.2d, v4.2d
+	CBNZ R15, leave
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
 	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4ee0f850 // fabs v16.2d, v2.2d
-	WORD $0x4ee0f8b1 // fabs v17.2d, v5.2d
-	WORD $0x4ee0f912 // fabs v18.2d, v8.2d
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
+	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
 	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
 	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
 	WORD $0x6e7add29 // fmul v9.2d, v9.2d, v26.2d
@@ -356,70 +409,124 @@ block:
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
 	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4e66d4d0 // fadd v16.2d, v6.2d, v6.2d
-	WORD $0x4e67d4f1 // fadd v17.2d, v7.2d, v7.2d
-	WORD $0x4e69d532 // fadd v18.2d, v9.2d, v9.2d
-	WORD $0x4e6ad553 // fadd v19.2d, v10.2d, v10.2d
-	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
-	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
-	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 176(R3)
+	FMOVQ F4, 208(R3)
+	FMOVQ F5, 240(R3)
+	FMOVQ F6, 272(R3)
+	FMOVQ F7, 304(R3)
+	FMOVQ F8, 336(R3)
+	FMOVQ F9, 368(R3)
+	FMOVQ F10, 400(R3)
+	FMOVQ F11, 432(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 112(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	FMOVQ 176(R3), F4
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	FMOVQ 208(R3), F6
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	FMOVQ 272(R3), F8
+	WORD $0x4e68d509 // fadd v9.2d, v8.2d, v8.2d
+	FMOVQ 304(R3), F10
+	WORD $0x4e6ad54b // fadd v11.2d, v10.2d, v10.2d
+	FMOVQ 368(R3), F12
+	WORD $0x4e6cd58d // fadd v13.2d, v12.2d, v12.2d
+	FMOVQ 400(R3), F14
+	WORD $0x4e6ed5cf // fadd v15.2d, v14.2d, v14.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x6e6ffce7 // fdiv v7.2d, v7.2d, v15.2d
+	FMOVQ 144(R3), F9
+	WORD $0x6ee9e729 // fcmgt v9.2d, v25.2d, v9.2d
+	FMOVQ 240(R3), F11
 	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	VMOV V6.B16, V16.B16
-	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
-	VMOV V7.B16, V17.B16
-	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
-	VMOV V10.B16, V19.B16
-	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
-	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
-	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
-	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
-	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
-	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
-	WORD $0x4ecc3a00 // zip1 v0.2d, v16.2d, v12.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecd3a20 // zip1 v0.2d, v17.2d, v13.2d
-	FMOVQ F0, 32(R4)
-	WORD $0x4ece3a40 // zip1 v0.2d, v18.2d, v14.2d
-	FMOVQ F0, 64(R4)
-	WORD $0x4ecf3a60 // zip1 v0.2d, v19.2d, v15.2d
-	FMOVQ F0, 96(R4)
-	WORD $0x4ecc7a00 // zip2 v0.2d, v16.2d, v12.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ecd7a20 // zip2 v0.2d, v17.2d, v13.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ece7a40 // zip2 v0.2d, v18.2d, v14.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ecf7a60 // zip2 v0.2d, v19.2d, v15.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 336(R3), F13
+	WORD $0x6eede72d // fcmgt v13.2d, v25.2d, v13.2d
+	FMOVQ 432(R3), F15
+	WORD $0x6eefe72f // fcmgt v15.2d, v25.2d, v15.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
+	VMOV V10.B16, V17.B16
+	WORD $0x6eab1c71 // bit v17.16b, v3.16b, v11.16b
+	VMOV V12.B16, V18.B16
+	WORD $0x6ead1cb2 // bit v18.16b, v5.16b, v13.16b
+	VMOV V14.B16, V19.B16
+	WORD $0x6eaf1cf3 // bit v19.16b, v7.16b, v15.16b
+	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
+	WORD $0x6eaf1dc7 // bit v7.16b, v14.16b, v15.16b
+	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
+	WORD $0x6eb81c43 // bit v3.16b, v2.16b, v24.16b
+	WORD $0x6eb81c85 // bit v5.16b, v4.16b, v24.16b
+	WORD $0x6eb81cc7 // bit v7.16b, v6.16b, v24.16b
+	WORD $0x4ec13a00 // zip1 v0.2d, v16.2d, v1.2d
+	FMOVQ F0, -128(R4)
+	WORD $0x4ec33a20 // zip1 v0.2d, v17.2d, v3.2d
+	FMOVQ F0, -96(R4)
+	WORD $0x4ec53a40 // zip1 v0.2d, v18.2d, v5.2d
+	FMOVQ F0, -64(R4)
+	WORD $0x4ec73a60 // zip1 v0.2d, v19.2d, v7.2d
+	FMOVQ F0, -32(R4)
+	WORD $0x4ec17a00 // zip2 v0.2d, v16.2d, v1.2d
+	FMOVQ F0, -112(R4)
+	WORD $0x4ec37a20 // zip2 v0.2d, v17.2d, v3.2d
+	FMOVQ F0, -80(R4)
+	WORD $0x4ec57a40 // zip2 v0.2d, v18.2d, v5.2d
+	FMOVQ F0, -48(R4)
+	WORD $0x4ec77a60 // zip2 v0.2d, v19.2d, v7.2d
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-128, R4, R4
+	ADD $-128, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 80(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 96(R12), F21
-single:
+	MOVD $8, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -427,134 +534,129 @@ general:
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ef88424 // sub v4.2d, v1.2d, v24.2d
-	WORD $0x6ee436e4 // cmhi v4.2d, v23.2d, v4.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee48424 // sub v4.2d, v1.2d, v4.2d
+	FMOVQ 64(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 	WORD $0x6ee1f826 // fsqrt v6.2d, v1.2d
 	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
+	FMOVQ 16(R12), F8
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x4e66d4c8 // fadd v8.2d, v6.2d, v6.2d
-	WORD $0x6e68fc68 // fdiv v8.2d, v3.2d, v8.2d
-	WORD $0x6ee2e749 // fcmgt v9.2d, v26.2d, v2.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
-	WORD $0x6eb91c0b // bit v11.16b, v0.16b, v25.16b
+	WORD $0x4e66d4c9 // fadd v9.2d, v6.2d, v6.2d
+	WORD $0x6e69fc69 // fdiv v9.2d, v3.2d, v9.2d
+	FMOVQ 32(R12), F10
+	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
+	VMOV V6.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	VMOV V9.B16, V13.B16
+	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
+	FMOVQ 48(R12), F14
+	WORD $0x6eae1c0d // bit v13.16b, v0.16b, v14.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4ee7346c // cmgt v12.2d, v3.2d, v7.2d
-	WORD $0x6e671c6c // bsl v12.16b, v3.16b, v7.16b
-	WORD $0x6eece76c // fcmgt v12.2d, v27.2d, v12.2d
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 112(R12), F12
-	WORD $0x6ee1e581 // fcmgt v1.2d, v12.2d, v1.2d
-	FMOVQ 128(R12), F12
-	FMOVQ 144(R12), F13
-	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc0c // fmul v12.2d, v0.2d, v13.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F13
-	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4e7ae462 // fcmeq v2.2d, v3.2d, v26.2d
-	WORD $0x4e61d42c // fadd v12.2d, v1.2d, v1.2d
-	WORD $0x6e6cfc6c // fdiv v12.2d, v3.2d, v12.2d
-	WORD $0x6ea21f4c // bit v12.16b, v26.16b, v2.16b
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6ea51d88 // bit v8.16b, v12.16b, v5.16b
-usual2:
-	WORD $0x6efae4e1 // fcmgt v1.2d, v7.2d, v26.2d
-	WORD $0x6ee11f47 // bif v7.16b, v26.16b, v1.16b
-	WORD $0x6ee7e461 // fcmgt v1.2d, v3.2d, v7.2d
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x4e7be4e1 // fcmeq v1.2d, v7.2d, v27.2d
-	WORD $0x6ea11f66 // bit v6.16b, v27.16b, v1.16b
-	WORD $0x4e7be461 // fcmeq v1.2d, v3.2d, v27.2d
-	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
-	VMOV V6.B16, V1.B16
-	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	WORD $0x6eb91c08 // bit v8.16b, v0.16b, v25.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x6ee01ea8 // bif v8.16b, v21.16b, v0.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41d68 // bit v8.16b, v11.16b, v4.16b
-	VMOV V8.B16, V11.B16
-	VMOV V1.B16, V10.B16
-usual1:
-	WORD $0x4ecb3940 // zip1 v0.2d, v10.2d, v11.2d
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4ecd3980 // zip1 v0.2d, v12.2d, v13.2d
 	FMOVQ F0, 0(R4)
-	WORD $0x4ecb7940 // zip2 v0.2d, v10.2d, v11.2d
+	WORD $0x4ecd7980 // zip2 v0.2d, v12.2d, v13.2d
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<4, R3, R13
 	FMOVQ 16(R13), F0
 	ADD R2<<4, R4, R13
 	FMOVQ F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	FMOVQ 112(R12), F15
+	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F17
+	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
+	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
+	WORD $0x6e71dc0f // fmul v15.2d, v0.2d, v17.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x4e62cc4f // fmla v15.2d, v2.2d, v2.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F15
+	WORD $0x6e6f1d01 // bsl v1.16b, v8.16b, v15.16b
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4e6ae462 // fcmeq v2.2d, v3.2d, v10.2d
+	WORD $0x4e61d428 // fadd v8.2d, v1.2d, v1.2d
+	WORD $0x6e68fc68 // fdiv v8.2d, v3.2d, v8.2d
+	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
+	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	B usual5
+rare2:
+	MOVD $8, R1
+	WORD $0x4ee7346f // cmgt v15.2d, v3.2d, v7.2d
+	WORD $0x6e671c6f // bsl v15.16b, v3.16b, v7.16b
+	FMOVQ 96(R12), F16
+	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6eeae4e1 // fcmgt v1.2d, v7.2d, v10.2d
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	WORD $0x6eeae461 // fcmgt v1.2d, v3.2d, v10.2d
+	WORD $0x6ea11c6a // bit v10.16b, v3.16b, v1.16b
+	WORD $0x4e70e541 // fcmeq v1.2d, v10.2d, v16.2d
+	WORD $0x6ea11e06 // bit v6.16b, v16.16b, v1.16b
+	WORD $0x4e70e461 // fcmeq v1.2d, v3.2d, v16.2d
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
+	VMOV V6.B16, V1.B16
+	WORD $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
+	WORD $0x6eab1cc9 // bit v9.16b, v6.16b, v11.16b
+	WORD $0x6eae1c09 // bit v9.16b, v0.16b, v14.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	FMOVQ 192(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
+	WORD $0x6ea01d22 // bit v2.16b, v9.16b, v0.16b
+	WORD $0x6ea41d81 // bit v1.16b, v12.16b, v4.16b
+	WORD $0x6ea41da2 // bit v2.16b, v13.16b, v4.16b
+	VMOV V2.B16, V13.B16
+	VMOV V1.B16, V12.B16
+	B usual3
 
 #define AT(offset, word) DATA CSqrtC128<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
 AT(32,0x0); AT(40,0x0); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x5000000000000000); AT(72,0x5000000000000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(64,0x5000000000000000); AT(72,0x5000000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
 AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
 AT(160,0x27f0000000000000); AT(168,0x27f0000000000000); AT(176,0x57f0000000000000); AT(184,0x57f0000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000)
+AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
 #undef AT
 GLOBL CSqrtC128<>(SB), RODATA|NOPTR, $208

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·CTanhC64NEON(SB), $256-24
+TEXT ·CTanhC64NEON(SB), $528-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CTanhC64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -26,7 +27,16 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F11
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -40,7 +50,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V26.B16, V3.B16
 	WORD $0x4e34cc23 // fmla v3.4s, v1.4s, v20.4s
 	WORD $0x4ebad465 // fsub v5.4s, v3.4s, v26.4s
@@ -53,165 +63,222 @@ block:
 	VMOV V15.B16, V9.B16
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 240(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x4e2acd05 // fmla v5.4s, v8.4s, v10.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 272(R12), F8
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
-	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	VMOV V10.B16, V11.B16
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
-	WORD $0x4ea3d525 // fsub v5.4s, v9.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d566 // fadd v6.4s, v11.4s, v1.4s
-	WORD $0x4ea6d567 // fsub v7.4s, v11.4s, v6.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	FMOVQ 288(R12), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4ebad507 // fsub v7.4s, v8.4s, v26.4s
-	FMOVQ 304(R12), F9
-	VMOV V25.B16, V10.B16
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	WORD $0x4eb9d549 // fsub v9.4s, v10.4s, v25.4s
-	FMOVQ 320(R12), F10
-	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	FMOVQ 336(R12), F10
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 352(R12), F10
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
-	FMOVQ 368(R12), F11
-	FMOVQ 384(R12), F12
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ 416(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 432(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VMOV V13.B16, V10.B16
+	WORD $0x4e27cdca // fmla v10.4s, v14.4s, v7.4s
+	FMOVQ F2, 80(R3)
+	VMOV V12.B16, V2.B16
+	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
+	WORD $0x4e22cd05 // fmla v5.4s, v8.4s, v2.4s
+	WORD $0x4eab8462 // add v2.4s, v3.4s, v11.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	FMOVQ 272(R12), F3
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
+	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x4ea6cc63 // fmls v3.4s, v3.4s, v6.4s
+	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
+	VMOV V2.B16, V10.B16
+	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
+	FMOVQ F3, 112(R3)
+	WORD $0x4eaad443 // fsub v3.4s, v2.4s, v10.4s
+	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
+	FMOVQ F10, 144(R3)
+	FMOVQ 288(R12), F10
+	FMOVQ F1, 176(R3)
+	VMOV V26.B16, V1.B16
+	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
+	WORD $0x4ebad42a // fsub v10.4s, v1.4s, v26.4s
+	FMOVQ F2, 208(R3)
+	FMOVQ 304(R12), F2
+	FMOVQ F5, 240(R3)
+	VMOV V25.B16, V5.B16
+	WORD $0x4e22cd45 // fmla v5.4s, v10.4s, v2.4s
+	WORD $0x4eb9d4a2 // fsub v2.4s, v5.4s, v25.4s
+	FMOVQ 320(R12), F5
+	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	FMOVQ 336(R12), F5
+	WORD $0x4e25cd42 // fmla v2.4s, v10.4s, v5.4s
+	FMOVQ 352(R12), F5
+	WORD $0x4e25cd42 // fmla v2.4s, v10.4s, v5.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc8a // fmul v10.4s, v4.4s, v5.4s
+	FMOVQ F8, 272(R3)
+	FMOVQ 368(R12), F8
+	FMOVQ F3, 304(R3)
+	FMOVQ 384(R12), F3
+	WORD $0x4e25cd03 // fmla v3.4s, v8.4s, v5.4s
+	WORD $0x4e23cd42 // fmla v2.4s, v10.4s, v3.4s
+	FMOVQ 400(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 416(R12), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 432(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V8.B16, V10.B16
-	WORD $0x4e24ccea // fmla v10.4s, v7.4s, v4.4s
-	WORD $0x4eaad50b // fsub v11.4s, v8.4s, v10.4s
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4ea4cd0c // fmls v12.4s, v8.4s, v4.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4ea4cd07 // fmls v7.4s, v8.4s, v4.4s
-	WORD $0x4ea9cd07 // fmls v7.4s, v8.4s, v9.4s
-	WORD $0x4e2bd544 // fadd v4.4s, v10.4s, v11.4s
-	WORD $0x4e27d588 // fadd v8.4s, v12.4s, v7.4s
-	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
-	WORD $0x4eaccc8a // fmls v10.4s, v4.4s, v12.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4ea7cc89 // fmls v9.4s, v4.4s, v7.4s
-	FMOVQ 576(R12), F7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
-	WORD $0x6e23dce4 // fmul v4.4s, v7.4s, v3.4s
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
-	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
-	WORD $0x4e3bd4e3 // fadd v3.4s, v7.4s, v27.4s
-	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
-	WORD $0x4ea5d46a // fsub v10.4s, v3.4s, v5.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VMOV V3.B16, V5.B16
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4ea5d468 // fsub v8.4s, v3.4s, v5.4s
+	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x4ea4cc6a // fmls v10.4s, v3.4s, v4.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
+	WORD $0x4ea2cc61 // fmls v1.4s, v3.4s, v2.4s
+	WORD $0x4e28d4a2 // fadd v2.4s, v5.4s, v8.4s
+	WORD $0x4e21d543 // fadd v3.4s, v10.4s, v1.4s
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	WORD $0x4eaacc45 // fmls v5.4s, v2.4s, v10.4s
+	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
+	WORD $0x4ea1cc44 // fmls v4.4s, v2.4s, v1.4s
+	FMOVQ 576(R12), F1
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
+	FMOVQ 64(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ F0, 336(R3)
+	FMOVQ F1, 368(R3)
+	FMOVQ F6, 400(R3)
+	FMOVQ F7, 432(R3)
+	FMOVQ F9, 464(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 432(R3), F0
+	FMOVQ 464(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 304(R3), F1
+	FMOVQ 400(R3), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 272(R3), F2
+	FMOVQ 240(R3), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ 208(R3), F4
+	WORD $0x4e20cc81 // fmla v1.4s, v4.4s, v0.4s
+	FMOVQ 176(R3), F5
+	VMOV V2.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d447 // fsub v7.4s, v2.4s, v6.4s
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	FMOVQ 112(R3), F5
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e38d527 // fadd v7.4s, v9.4s, v24.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4e21cc89 // fmla v9.4s, v4.4s, v1.4s
-	WORD $0x6e23ff61 // fdiv v1.4s, v27.4s, v3.4s
-	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
-	WORD $0x4ea3cc87 // fmls v7.4s, v4.4s, v3.4s
-	WORD $0x4e29d4e6 // fadd v6.4s, v7.4s, v9.4s
-	WORD $0x4ea5cc86 // fmls v6.4s, v4.4s, v5.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	VMOV V0.B16, V6.B16
-	WORD $0x4ea3cc46 // fmls v6.4s, v2.4s, v3.4s
-	WORD $0x4e38d4c3 // fadd v3.4s, v6.4s, v24.4s
-	WORD $0x4ea5cc43 // fmls v3.4s, v2.4s, v5.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
-	WORD $0x4e813880 // zip1 v0.4s, v4.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e817880 // zip2 v0.4s, v4.4s, v1.4s
-	FMOVQ F0, 16(R4)
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	WORD $0x4e20cc45 // fmla v5.4s, v2.4s, v0.4s
+	FMOVQ 144(R3), F0
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e25d4c1 // fadd v1.4s, v6.4s, v5.4s
+	WORD $0x4ea1d4c3 // fsub v3.4s, v6.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 368(R3), F4
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	WORD $0x6ea51f64 // bit v4.16b, v27.16b, v5.16b
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
+	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
+	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	WORD $0x4e3bd4a0 // fadd v0.4s, v5.4s, v27.4s
+	WORD $0x4ea5d402 // fsub v2.4s, v0.4s, v5.4s
+	WORD $0x4ea2d408 // fsub v8.4s, v0.4s, v2.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e38d4e5 // fadd v5.4s, v7.4s, v24.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	WORD $0x4e23cc87 // fmla v7.4s, v4.4s, v3.4s
+	WORD $0x6e20ff61 // fdiv v1.4s, v27.4s, v0.4s
+	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	WORD $0x4ea0cc65 // fmls v5.4s, v3.4s, v0.4s
+	WORD $0x4e27d4a4 // fadd v4.4s, v5.4s, v7.4s
+	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 80(R3), F4
+	WORD $0x6eb71c83 // bit v3.16b, v4.16b, v23.16b
+	FMOVQ 336(R3), F4
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4ea0cca6 // fmls v6.4s, v5.4s, v0.4s
+	WORD $0x4e38d4c0 // fadd v0.4s, v6.4s, v24.4s
+	WORD $0x4ea2cca0 // fmls v0.4s, v5.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x6eb71c80 // bit v0.16b, v4.16b, v23.16b
+	WORD $0x4e803861 // zip1 v1.4s, v3.4s, v0.4s
+	FMOVQ F1, -32(R4)
+	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 592(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 592(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -223,13 +290,13 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 592(R12), F5
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 608(R12), F5
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-usual1:
 	FMOVQ 112(R12), F6
 	FMOVQ 16(R12), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
@@ -258,11 +325,11 @@ usual1:
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 608(R12), F13
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 624(R12), F13
 	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
-usual2:
 	FMOVQ 272(R12), F13
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4e2dd4ee // fadd v14.4s, v7.4s, v13.4s
@@ -313,179 +380,11 @@ usual2:
 	FMOVQ 96(R12), F6
 	WORD $0x6eab34c6 // cmhi v6.4s, v6.4s, v11.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 624(R12), F15
+	FMOVQ 640(R12), F15
 	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6f480653 // ushr v19.2d, v18.2d, #56
-	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
-	FMOVQ 640(R12), F21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ 656(R12), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	FMOVQ 672(R12), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	FMOVQ 688(R12), F23
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e78de56 // fmul v22.2d, v18.2d, v24.2d
-	WORD $0x6e75dd77 // fmul v23.2d, v11.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e78ce59 // fmla v25.2d, v18.2d, v24.2d
-	WORD $0x4e75cd7a // fmla v26.2d, v11.2d, v21.2d
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de5b // fmul v27.2d, v18.2d, v21.2d
-	WORD $0x6e78dd6f // fmul v15.2d, v11.2d, v24.2d
-	FMOVQ F16, 80(R3)
-	WORD $0x6ee0fb70 // fneg v16.2d, v27.2d
-	FMOVQ F1, 96(R3)
-	WORD $0x6ee0f9e1 // fneg v1.2d, v15.2d
-	WORD $0x4e75ce50 // fmla v16.2d, v18.2d, v21.2d
-	WORD $0x4e78cd61 // fmla v1.2d, v11.2d, v24.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F3, 112(R3)
-	WORD $0x6e75de43 // fmul v3.2d, v18.2d, v21.2d
-	FMOVQ F8, 128(R3)
-	WORD $0x6e78dd68 // fmul v8.2d, v11.2d, v24.2d
-	FMOVQ F4, 144(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	FMOVQ F6, 160(R3)
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x4e75ce44 // fmla v4.2d, v18.2d, v21.2d
-	WORD $0x4e78cd66 // fmla v6.2d, v11.2d, v24.2d
-	FMOVQ 896(R12), F21
-	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ F2, 176(R3)
-	FMOVQ 912(R12), F2
-	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
-	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
-	WORD $0x4e6fd6b7 // fadd v23.2d, v21.2d, v15.2d
-	FMOVQ 928(R12), F24
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
-	WORD $0x4e6fd6b9 // fadd v25.2d, v21.2d, v15.2d
-	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
-	FMOVQ F5, 192(R3)
-	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
-	FMOVQ F10, 208(R3)
-	WORD $0x4efad70a // fsub v10.2d, v24.2d, v26.2d
-	FMOVQ F9, 224(R3)
-	WORD $0x4ee5d729 // fsub v9.2d, v25.2d, v5.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4ee9d6a9 // fsub v9.2d, v21.2d, v9.2d
-	WORD $0x4efad76a // fsub v10.2d, v27.2d, v26.2d
-	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e63d609 // fadd v9.2d, v16.2d, v3.2d
-	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
-	WORD $0x4ef0d52f // fsub v15.2d, v9.2d, v16.2d
-	WORD $0x4ee1d555 // fsub v21.2d, v10.2d, v1.2d
-	WORD $0x4eefd53a // fsub v26.2d, v9.2d, v15.2d
-	WORD $0x4ef5d55b // fsub v27.2d, v10.2d, v21.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
-	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e69d708 // fadd v8.2d, v24.2d, v9.2d
-	WORD $0x4e6ad72f // fadd v15.2d, v25.2d, v10.2d
-	WORD $0x4ef8d510 // fsub v16.2d, v8.2d, v24.2d
-	WORD $0x4ef9d5f5 // fsub v21.2d, v15.2d, v25.2d
-	WORD $0x4ef0d51a // fsub v26.2d, v8.2d, v16.2d
-	WORD $0x4ef5d5fb // fsub v27.2d, v15.2d, v21.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
-	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
-	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69ce44 // fmla v4.2d, v18.2d, v9.2d
-	WORD $0x4e6acd66 // fmla v6.2d, v11.2d, v10.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 1008(R12), F3
-	WORD $0x6e63dd04 // fmul v4.2d, v8.2d, v3.2d
-	WORD $0x6e63dde5 // fmul v5.2d, v15.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	WORD $0x4e63cde9 // fmla v9.2d, v15.2d, v3.2d
-	FMOVQ 1024(R12), F10
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acde9 // fmla v9.2d, v15.2d, v10.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e69d4a2 // fadd v2.2d, v5.2d, v9.2d
-	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
-	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
-	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
-	WORD $0x4e971ac1 // uzp1 v1.4s, v22.4s, v23.4s
-	WORD $0x6eb11c2d // bit v13.16b, v1.16b, v17.16b
-	WORD $0x6eb11c6e // bit v14.16b, v3.16b, v17.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	FMOVQ 80(R3), F16
-	FMOVQ 208(R3), F10
-	FMOVQ 224(R3), F9
-	FMOVQ 128(R3), F8
-	FMOVQ 160(R3), F6
-	FMOVQ 192(R3), F5
-	FMOVQ 144(R3), F4
-	FMOVQ 112(R3), F3
-	FMOVQ 176(R3), F2
-	FMOVQ 96(R3), F1
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
 	WORD $0x6e2bddcf // fmul v15.4s, v14.4s, v11.4s
@@ -582,29 +481,233 @@ usual3:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	FMOVQ 1040(R12), F6
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4e853940 // zip1 v0.4s, v10.4s, v5.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e857940 // zip2 v0.4s, v10.4s, v5.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x6f480653 // ushr v19.2d, v18.2d, #56
+	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
+	FMOVQ 656(R12), F21
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	FMOVQ 672(R12), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	FMOVQ 688(R12), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 704(R12), F23
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	ADD $720, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e78de56 // fmul v22.2d, v18.2d, v24.2d
+	WORD $0x6e75dd77 // fmul v23.2d, v11.2d, v21.2d
+	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
+	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
+	WORD $0x4e78ce59 // fmla v25.2d, v18.2d, v24.2d
+	WORD $0x4e75cd7a // fmla v26.2d, v11.2d, v21.2d
+	ADD $784, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e75de5b // fmul v27.2d, v18.2d, v21.2d
+	WORD $0x6e78dd6f // fmul v15.2d, v11.2d, v24.2d
+	FMOVQ F16, 80(R3)
+	WORD $0x6ee0fb70 // fneg v16.2d, v27.2d
+	FMOVQ F1, 96(R3)
+	WORD $0x6ee0f9e1 // fneg v1.2d, v15.2d
+	WORD $0x4e75ce50 // fmla v16.2d, v18.2d, v21.2d
+	WORD $0x4e78cd61 // fmla v1.2d, v11.2d, v24.2d
+	ADD $848, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F3, 112(R3)
+	WORD $0x6e75de43 // fmul v3.2d, v18.2d, v21.2d
+	FMOVQ F8, 128(R3)
+	WORD $0x6e78dd68 // fmul v8.2d, v11.2d, v24.2d
+	FMOVQ F4, 144(R3)
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	FMOVQ F6, 160(R3)
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	WORD $0x4e75ce44 // fmla v4.2d, v18.2d, v21.2d
+	WORD $0x4e78cd66 // fmla v6.2d, v11.2d, v24.2d
+	FMOVQ 912(R12), F21
+	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	FMOVQ F2, 176(R3)
+	FMOVQ 928(R12), F2
+	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
+	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
+	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
+	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
+	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
+	WORD $0x4e6fd6b7 // fadd v23.2d, v21.2d, v15.2d
+	FMOVQ 944(R12), F24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
+	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
+	WORD $0x4e6fd6b9 // fadd v25.2d, v21.2d, v15.2d
+	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
+	FMOVQ F5, 192(R3)
+	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
+	FMOVQ F10, 208(R3)
+	WORD $0x4efad70a // fsub v10.2d, v24.2d, v26.2d
+	FMOVQ F9, 224(R3)
+	WORD $0x4ee5d729 // fsub v9.2d, v25.2d, v5.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4ee9d6a9 // fsub v9.2d, v21.2d, v9.2d
+	WORD $0x4efad76a // fsub v10.2d, v27.2d, v26.2d
+	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x4e63d609 // fadd v9.2d, v16.2d, v3.2d
+	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
+	WORD $0x4ef0d52f // fsub v15.2d, v9.2d, v16.2d
+	WORD $0x4ee1d555 // fsub v21.2d, v10.2d, v1.2d
+	WORD $0x4eefd53a // fsub v26.2d, v9.2d, v15.2d
+	WORD $0x4ef5d55b // fsub v27.2d, v10.2d, v21.2d
+	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e69d708 // fadd v8.2d, v24.2d, v9.2d
+	WORD $0x4e6ad72f // fadd v15.2d, v25.2d, v10.2d
+	WORD $0x4ef8d510 // fsub v16.2d, v8.2d, v24.2d
+	WORD $0x4ef9d5f5 // fsub v21.2d, v15.2d, v25.2d
+	WORD $0x4ef0d51a // fsub v26.2d, v8.2d, v16.2d
+	WORD $0x4ef5d5fb // fsub v27.2d, v15.2d, v21.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
+	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e69ce44 // fmla v4.2d, v18.2d, v9.2d
+	WORD $0x4e6acd66 // fmla v6.2d, v11.2d, v10.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FMOVQ 1024(R12), F3
+	WORD $0x6e63dd04 // fmul v4.2d, v8.2d, v3.2d
+	WORD $0x6e63dde5 // fmul v5.2d, v15.2d, v3.2d
+	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
+	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
+	WORD $0x4e63cde9 // fmla v9.2d, v15.2d, v3.2d
+	FMOVQ 1040(R12), F10
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acde9 // fmla v9.2d, v15.2d, v10.2d
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
+	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
+	WORD $0x4e69d4a2 // fadd v2.2d, v5.2d, v9.2d
+	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
+	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
+	WORD $0x4e971ac1 // uzp1 v1.4s, v22.4s, v23.4s
+	WORD $0x6eb11c2d // bit v13.16b, v1.16b, v17.16b
+	WORD $0x6eb11c6e // bit v14.16b, v3.16b, v17.16b
+	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
+	FMOVQ 80(R3), F16
+	FMOVQ 208(R3), F10
+	FMOVQ 224(R3), F9
+	FMOVQ 128(R3), F8
+	FMOVQ 160(R3), F6
+	FMOVQ 192(R3), F5
+	FMOVQ 144(R3), F4
+	FMOVQ 112(R3), F3
+	FMOVQ 176(R3), F2
+	FMOVQ 96(R3), F1
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
+	FMOVQ 1056(R12), F6
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
-	FMOVQ 624(R12), F3
+	FMOVQ 640(R12), F3
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
 	WORD $0x4e2ee443 // fcmeq v3.4s, v2.4s, v14.4s
-	FMOVQ 1056(R12), F7
+	FMOVQ 1072(R12), F7
 	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
 	WORD $0x6ea11da3 // bit v3.16b, v13.16b, v1.16b
 	WORD $0x4e2ee408 // fcmeq v8.4s, v0.4s, v14.4s
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
 	WORD $0x6eac1c0e // bit v14.16b, v0.16b, v12.16b
 	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
-	FMOVQ 1072(R12), F0
+	FMOVQ 1088(R12), F0
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 1088(R12), F1
+	FMOVQ 1104(R12), F1
 	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
 	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	FMOVQ 1104(R12), F8
+	FMOVQ 1120(R12), F8
 	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
 	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
@@ -617,7 +720,7 @@ usual3:
 	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
 	WORD $0x6ea1e500 // fcmgt v0.4s, v8.4s, v1.4s
 	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ 1120(R12), F0
+	FMOVQ 1136(R12), F0
 	WORD $0x4e20d501 // fadd v1.4s, v8.4s, v0.4s
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
@@ -634,53 +737,7 @@ usual3:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-usual5:
-	WORD $0x4e853940 // zip1 v0.4s, v10.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e857940 // zip2 v0.4s, v10.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1136(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1136(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CTanhC64<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
@@ -701,32 +758,33 @@ AT(448,0x3e3fb05b80000000); AT(456,0x3f087bbc3ebbf94b); AT(464,0x3f4c4e343f2db11
 AT(480,0x3f70ebd93f800000); AT(488,0x3f4c43023f62e78a); AT(496,0x3f0883373f2db114); AT(504,0x3e3faba43ebc00fd)
 AT(512,0x3f70ebd93f800000); AT(520,0x3f4c43023f62e78a); AT(528,0x3f0883373f2db114); AT(536,0x3e3faba43ebc00fd)
 AT(544,0xbe3fb05b00000000); AT(552,0xbf087bbcbebbf94b); AT(560,0xbf4c4e34bf2db114); AT(568,0xbf70e5ecbf62f0d4)
-AT(576,0x7ef333337ef33333); AT(584,0x7ef333337ef33333); AT(592,0x4348000043480000); AT(600,0x4348000043480000)
-AT(608,0x4d8000004d800000); AT(616,0x4d8000004d800000); AT(624,0x7f8000007f800000); AT(632,0x7f8000007f800000)
-AT(640,0x40ffffffffffffff); AT(648,0x40ffffffffffffff); AT(656,0x7); AT(664,0x7)
-AT(672,0x808080808080808); AT(680,0x808080808080808); AT(688,0x706050403020100); AT(696,0x706050403020100)
-AT(704,0x4020000000000000); AT(712,0x41145f4000000000); AT(720,0x42145f306dc00000); AT(728,0x43145f306dc9c880)
-AT(736,0xc349f246c6efab58); AT(744,0x435c9c882a53f84e); AT(752,0x434054a7f09d5f48); AT(760,0x4353f84eafa3ea6a)
-AT(768,0xc007419f246c6efa); AT(776,0xc00f246c6efab580); AT(784,0x400391054a7f09d6); AT(792,0x3fe529fc2757d1f8)
-AT(800,0xbfbec54170565900); AT(808,0x4005f47d4d377036); AT(816,0xbfd596447e493ad0); AT(824,0xbff11f924eb53360)
-AT(832,0xbcb6b01ec5417056); AT(840,0xbcbec54170565912); AT(848,0xbc770565911f9240); AT(856,0xbcb65911f924eb54)
-AT(864,0xbcb1f924eb53361e); AT(872,0x3cbb14acc9e21c82); AT(880,0xbcb3361de37df00e); AT(888,0xbcbde37df00d74e2)
-AT(896,0x3fa0000000000000); AT(904,0x3fa0000000000000); AT(912,0xc040000000000000); AT(920,0xc040000000000000)
-AT(928,0x4338000000000000); AT(936,0x4338000000000000); AT(944,0xb956447e493ad4cc); AT(952,0x391b6c52b3278880)
-AT(960,0xb96d6a66c3bc6fbe); AT(968,0x39693c439041fe52); AT(976,0x393c820ff28b1d60); AT(984,0x392fe5163abdebc0)
-AT(992,0x396163abdebbc562); AT(1000,0xb96421443a9e48dc); AT(1008,0x3fc921fb54442d18); AT(1016,0x3fc921fb54442d18)
-AT(1024,0x3c61a62633145c07); AT(1032,0x3c61a62633145c07); AT(1040,0x41e8000041e80000); AT(1048,0x41e8000041e80000)
-AT(1056,0x7fc000007fc00000); AT(1064,0x7fc000007fc00000); AT(1072,0xc0000000c0000000); AT(1080,0xc0000000c0000000)
-AT(1088,0xc2fc0000c2fc0000); AT(1096,0xc2fc0000c2fc0000); AT(1104,0x42fe000042fe0000); AT(1112,0x42fe000042fe0000)
-AT(1120,0x4b40007f4b40007f); AT(1128,0x4b40007f4b40007f); AT(1136,0x3f4000003f400000); AT(1144,0x3f4000003f400000)
+AT(576,0x7ef333337ef33333); AT(584,0x7ef333337ef33333); AT(592,0x3f4000003f400000); AT(600,0x3f4000003f400000)
+AT(608,0x4348000043480000); AT(616,0x4348000043480000); AT(624,0x4d8000004d800000); AT(632,0x4d8000004d800000)
+AT(640,0x7f8000007f800000); AT(648,0x7f8000007f800000); AT(656,0x40ffffffffffffff); AT(664,0x40ffffffffffffff)
+AT(672,0x7); AT(680,0x7); AT(688,0x808080808080808); AT(696,0x808080808080808)
+AT(704,0x706050403020100); AT(712,0x706050403020100); AT(720,0x4020000000000000); AT(728,0x41145f4000000000)
+AT(736,0x42145f306dc00000); AT(744,0x43145f306dc9c880); AT(752,0xc349f246c6efab58); AT(760,0x435c9c882a53f84e)
+AT(768,0x434054a7f09d5f48); AT(776,0x4353f84eafa3ea6a); AT(784,0xc007419f246c6efa); AT(792,0xc00f246c6efab580)
+AT(800,0x400391054a7f09d6); AT(808,0x3fe529fc2757d1f8); AT(816,0xbfbec54170565900); AT(824,0x4005f47d4d377036)
+AT(832,0xbfd596447e493ad0); AT(840,0xbff11f924eb53360); AT(848,0xbcb6b01ec5417056); AT(856,0xbcbec54170565912)
+AT(864,0xbc770565911f9240); AT(872,0xbcb65911f924eb54); AT(880,0xbcb1f924eb53361e); AT(888,0x3cbb14acc9e21c82)
+AT(896,0xbcb3361de37df00e); AT(904,0xbcbde37df00d74e2); AT(912,0x3fa0000000000000); AT(920,0x3fa0000000000000)
+AT(928,0xc040000000000000); AT(936,0xc040000000000000); AT(944,0x4338000000000000); AT(952,0x4338000000000000)
+AT(960,0xb956447e493ad4cc); AT(968,0x391b6c52b3278880); AT(976,0xb96d6a66c3bc6fbe); AT(984,0x39693c439041fe52)
+AT(992,0x393c820ff28b1d60); AT(1000,0x392fe5163abdebc0); AT(1008,0x396163abdebbc562); AT(1016,0xb96421443a9e48dc)
+AT(1024,0x3fc921fb54442d18); AT(1032,0x3fc921fb54442d18); AT(1040,0x3c61a62633145c07); AT(1048,0x3c61a62633145c07)
+AT(1056,0x41e8000041e80000); AT(1064,0x41e8000041e80000); AT(1072,0x7fc000007fc00000); AT(1080,0x7fc000007fc00000)
+AT(1088,0xc0000000c0000000); AT(1096,0xc0000000c0000000); AT(1104,0xc2fc0000c2fc0000); AT(1112,0xc2fc0000c2fc0000)
+AT(1120,0x42fe000042fe0000); AT(1128,0x42fe000042fe0000); AT(1136,0x4b40007f4b40007f); AT(1144,0x4b40007f4b40007f)
 #undef AT
 GLOBL CTanhC64<>(SB), RODATA|NOPTR, $1152
 
-TEXT ·CTanhC128NEON(SB), $96-24
+TEXT ·CTanhC128NEON(SB), $528-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $CTanhC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -744,7 +802,15 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -758,7 +824,7 @@ block:
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V26.B16, V3.B16
 	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
 	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
@@ -770,12 +836,11 @@ block:
 	WORD $0x4e67ce28 // fmla v8.2d, v17.2d, v7.2d
 	VMOV V15.B16, V9.B16
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 208(R12), F8
+	VMOV V14.B16, V8.B16
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	FMOVQ 240(R12), F10
+	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
+	VMOV V12.B16, V10.B16
+	WORD $0x4e67cdaa // fmla v10.2d, v13.2d, v7.2d
 	FMOVQ 256(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 272(R12), F10
@@ -783,166 +848,225 @@ block:
 	FMOVQ 288(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 304(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
+	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 336(R12), F8
-	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
-	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
-	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
-	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
-	WORD $0x4ee3d525 // fsub v5.2d, v9.2d, v3.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d566 // fadd v6.2d, v11.2d, v1.2d
-	WORD $0x4ee6d567 // fsub v7.2d, v11.2d, v6.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	FMOVQ 352(R12), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4efad507 // fsub v7.2d, v8.2d, v26.2d
-	FMOVQ 368(R12), F9
-	VMOV V25.B16, V10.B16
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4ef9d549 // fsub v9.2d, v10.2d, v25.2d
-	FMOVQ 384(R12), F10
-	WORD $0x4e6acce4 // fmla v4.2d, v7.2d, v10.2d
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	FMOVQ 400(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 320(R12), F10
+	WORD $0x6ee3854a // sub v10.2d, v10.2d, v3.2d
+	FMOVQ F2, 80(R3)
+	WORD $0x4e6ad462 // fadd v2.2d, v3.2d, v10.2d
+	FMOVQ F5, 112(R3)
+	WORD $0x4ee3d445 // fsub v5.2d, v2.2d, v3.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ee5d545 // fsub v5.2d, v10.2d, v5.2d
+	WORD $0x4ee6cca5 // fmls v5.2d, v5.2d, v6.2d
+	VMOV V3.B16, V6.B16
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
+	WORD $0x4ee6d46a // fsub v10.2d, v3.2d, v6.2d
+	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
+	FMOVQ F6, 144(R3)
+	FMOVQ 336(R12), F6
+	FMOVQ F1, 176(R3)
+	VMOV V26.B16, V1.B16
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4efad426 // fsub v6.2d, v1.2d, v26.2d
+	FMOVQ F3, 208(R3)
+	FMOVQ 352(R12), F3
+	FMOVQ F2, 240(R3)
+	VMOV V25.B16, V2.B16
+	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	FMOVQ 368(R12), F3
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
+	FMOVQ 384(R12), F4
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVQ 400(R12), F4
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
+	FMOVQ F10, 272(R3)
 	FMOVQ 416(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e67dc8a // fmul v10.2d, v4.2d, v7.2d
-	FMOVQ 432(R12), F11
-	FMOVQ 448(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 464(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 496(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
-	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
-	FMOVQ 512(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R13
+	FMOVQ F5, 304(R3)
+	FMOVQ 432(R12), F5
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	FMOVQ 448(R12), F10
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	FMOVQ 464(R12), F5
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	FMOVQ 480(R12), F10
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	FMOVQ 496(R12), F4
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	VMOV V1.S[0], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F8
-	VMOV V7.S[2], R13
+	FMOVQ 512(R13), F4
+	VMOV V1.S[2], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F7
-	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	VMOV V10.B16, V8.B16
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4ee8d54b // fsub v11.2d, v10.2d, v8.2d
-	WORD $0x4e64cceb // fmla v11.2d, v7.2d, v4.2d
-	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4ee4cd4c // fmls v12.2d, v10.2d, v4.2d
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4ee4cd47 // fmls v7.2d, v10.2d, v4.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
-	WORD $0x4e67d589 // fadd v9.2d, v12.2d, v7.2d
-	WORD $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD $0x4eeccc88 // fmls v8.2d, v4.2d, v12.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4ee7cc88 // fmls v8.2d, v4.2d, v7.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
-	WORD $0x4e67cd04 // fmla v4.2d, v8.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
-	WORD $0x6e63dce4 // fmul v4.2d, v7.2d, v3.2d
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x6e63dc87 // fmul v7.2d, v4.2d, v3.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	WORD $0x4e7bd4e3 // fadd v3.2d, v7.2d, v27.2d
-	WORD $0x4ee7d465 // fsub v5.2d, v3.2d, v7.2d
-	WORD $0x4ee5d46a // fsub v10.2d, v3.2d, v5.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e78d527 // fadd v7.2d, v9.2d, v24.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x6e63ff61 // fdiv v1.2d, v27.2d, v3.2d
-	WORD $0x6e61dce4 // fmul v4.2d, v7.2d, v1.2d
-	WORD $0x4ee3cc87 // fmls v7.2d, v4.2d, v3.2d
-	WORD $0x4e69d4e6 // fadd v6.2d, v7.2d, v9.2d
-	WORD $0x4ee5cc86 // fmls v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
+	FMOVQ 512(R13), F1
+	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x4ee4d4a6 // fsub v6.2d, v5.2d, v4.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x4ee3ccaa // fmls v10.2d, v5.2d, v3.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4ee3cca1 // fmls v1.2d, v5.2d, v3.2d
+	WORD $0x4ee2cca1 // fmls v1.2d, v5.2d, v2.2d
+	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
+	WORD $0x4e61d543 // fadd v3.2d, v10.2d, v1.2d
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	WORD $0x4eeacc44 // fmls v4.2d, v2.2d, v10.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x4ee3cc46 // fmls v6.2d, v2.2d, v3.2d
-	WORD $0x4e78d4c3 // fadd v3.2d, v6.2d, v24.2d
-	WORD $0x4ee5cc43 // fmls v3.2d, v2.2d, v5.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
-	WORD $0x4ec13880 // zip1 v0.2d, v4.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec17880 // zip2 v0.2d, v4.2d, v1.2d
-	FMOVQ F0, 16(R4)
+	WORD $0x4ee1cc44 // fmls v4.2d, v2.2d, v1.2d
+	FMOVQ 768(R12), F1
+	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
+	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	FMOVQ 64(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 336(R3)
+	FMOVQ F7, 368(R3)
+	FMOVQ F8, 400(R3)
+	FMOVQ F9, 432(R3)
+	FMOVQ F11, 464(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 400(R3), F0
+	FMOVQ 368(R3), F1
+	FMOVQ 784(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 432(R3), F0
+	FMOVQ 464(R3), F3
+	FMOVQ 112(R3), F4
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x6e62dc20 // fmul v0.2d, v1.2d, v2.2d
+	FMOVQ 304(R3), F1
+	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
+	FMOVQ 272(R3), F3
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	FMOVQ 240(R3), F3
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ 208(R3), F5
+	WORD $0x4e60cca2 // fmla v2.2d, v5.2d, v0.2d
+	FMOVQ 176(R3), F6
+	VMOV V3.B16, V7.B16
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	FMOVQ 144(R3), F0
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e61d4e2 // fadd v2.2d, v7.2d, v1.2d
+	WORD $0x4ee2d4e4 // fsub v4.2d, v7.2d, v2.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 336(R3), F4
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
+	WORD $0x6ea61f65 // bit v5.16b, v27.16b, v6.16b
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
+	WORD $0x6e63dcc5 // fmul v5.2d, v6.2d, v3.2d
+	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	WORD $0x4e60cca8 // fmla v8.2d, v5.2d, v0.2d
+	WORD $0x4e7bd4c0 // fadd v0.2d, v6.2d, v27.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee3d409 // fsub v9.2d, v0.2d, v3.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e78d506 // fadd v6.2d, v8.2d, v24.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e62dca6 // fmul v6.2d, v5.2d, v2.2d
+	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
+	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
+	WORD $0x6e60ff61 // fdiv v1.2d, v27.2d, v0.2d
+	WORD $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD $0x4ee0cc46 // fmls v6.2d, v2.2d, v0.2d
+	WORD $0x4e68d4c5 // fadd v5.2d, v6.2d, v8.2d
+	WORD $0x4ee3cc45 // fmls v5.2d, v2.2d, v3.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 80(R3), F5
+	WORD $0x6eb71ca2 // bit v2.16b, v5.16b, v23.16b
+	WORD $0x6e61dc85 // fmul v5.2d, v4.2d, v1.2d
+	VMOV V4.B16, V6.B16
+	WORD $0x4ee0cca6 // fmls v6.2d, v5.2d, v0.2d
+	WORD $0x4e78d4c0 // fadd v0.2d, v6.2d, v24.2d
+	WORD $0x4ee3cca0 // fmls v0.2d, v5.2d, v3.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x6eb71c80 // bit v0.16b, v4.16b, v23.16b
+	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
+	FMOVQ F1, -32(R4)
+	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 800(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 800(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<4, R5, R13
+	FMOVQ 0(R13), F0
+	ADD R2<<4, R3, R13
+	FMOVQ F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -954,13 +1078,13 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 800(R12), F5
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 816(R12), F5
 	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-usual1:
 	FMOVQ 112(R12), F6
 	FMOVQ 16(R12), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -979,30 +1103,30 @@ usual1:
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	FMOVQ 208(R12), F13
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 224(R12), F12
+	FMOVQ 784(R12), F12
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x6e6bdd4d // fmul v13.2d, v10.2d, v11.2d
-	FMOVQ 240(R12), F14
-	FMOVQ 256(R12), F15
+	FMOVQ 224(R12), F14
+	FMOVQ 240(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 272(R12), F14
+	FMOVQ 256(R12), F14
 	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 288(R12), F15
+	FMOVQ 272(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 304(R12), F14
+	FMOVQ 288(R12), F14
 	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
 	WORD $0x4e6ecda9 // fmla v9.2d, v13.2d, v14.2d
-	FMOVQ 320(R12), F13
+	FMOVQ 304(R12), F13
 	WORD $0x4eed84e7 // add v7.2d, v7.2d, v13.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 816(R12), F13
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 832(R12), F13
 	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
-usual2:
-	FMOVQ 336(R12), F13
+	FMOVQ 320(R12), F13
 	WORD $0x6ee785ad // sub v13.2d, v13.2d, v7.2d
 	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
 	WORD $0x4ee7d5cf // fsub v15.2d, v14.2d, v7.2d
@@ -1032,146 +1156,53 @@ usual2:
 	WORD $0x4eead5eb // fsub v11.2d, v15.2d, v10.2d
 	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
 	WORD $0x4ee0f80b // fabs v11.2d, v0.2d
-	FMOVQ 352(R12), F12
+	FMOVQ 336(R12), F12
 	VMOV V6.B16, V13.B16
 	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
 	WORD $0x4ee6d5ac // fsub v12.2d, v13.2d, v6.2d
-	FMOVQ 368(R12), F14
+	FMOVQ 352(R12), F14
 	FMOVQ 32(R12), F15
 	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
 	FMOVQ 32(R12), F16
 	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	FMOVQ 384(R12), F16
+	FMOVQ 368(R12), F16
 	VMOV V11.B16, V17.B16
 	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
 	WORD $0x4eefd630 // fsub v16.2d, v17.2d, v15.2d
-	FMOVQ 400(R12), F17
+	FMOVQ 384(R12), F17
 	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
-	FMOVQ 416(R12), F17
+	FMOVQ 400(R12), F17
 	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
 	FMOVQ 96(R12), F12
 	WORD $0x6eeb358c // cmhi v12.2d, v12.2d, v11.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 832(R12), F17
+	FMOVQ 848(R12), F17
 	WORD $0x6eebe632 // fcmgt v18.2d, v17.2d, v11.2d
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
-	FMOVQ 848(R12), F21
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ 864(R12), F21
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd76 // fmul v22.2d, v11.2d, v21.2d
-	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
-	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd78 // fmul v24.2d, v11.2d, v21.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e75cd79 // fmla v25.2d, v11.2d, v21.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd7a // fmul v26.2d, v11.2d, v21.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e75cd7b // fmla v27.2d, v11.2d, v21.2d
-	FMOVQ 880(R12), F21
-	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ 896(R12), F17
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	WORD $0x4e77d6d1 // fadd v17.2d, v22.2d, v23.2d
-	WORD $0x4e78d635 // fadd v21.2d, v17.2d, v24.2d
-	WORD $0x4e66d6b5 // fadd v21.2d, v21.2d, v6.2d
-	WORD $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
-	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
-	WORD $0x4e78d4d1 // fadd v17.2d, v6.2d, v24.2d
-	WORD $0x4ee6d636 // fsub v22.2d, v17.2d, v6.2d
-	WORD $0x4ef6d637 // fsub v23.2d, v17.2d, v22.2d
-	WORD $0x4ef7d4c6 // fsub v6.2d, v6.2d, v23.2d
-	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4e7ad736 // fadd v22.2d, v25.2d, v26.2d
-	WORD $0x4ef9d6d7 // fsub v23.2d, v22.2d, v25.2d
-	WORD $0x4ef7d6d8 // fsub v24.2d, v22.2d, v23.2d
-	WORD $0x4ef8d738 // fsub v24.2d, v25.2d, v24.2d
-	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x4e76d638 // fadd v24.2d, v17.2d, v22.2d
-	WORD $0x4ef1d719 // fsub v25.2d, v24.2d, v17.2d
-	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
-	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V17.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V17.D[1]
-	WORD $0x4e71cd7b // fmla v27.2d, v11.2d, v17.2d
-	WORD $0x4e7bd6eb // fadd v11.2d, v23.2d, v27.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 912(R12), F11
-	WORD $0x6e6bdf11 // fmul v17.2d, v24.2d, v11.2d
-	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
-	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
-	WORD $0x4e74d626 // fadd v6.2d, v17.2d, v20.2d
-	WORD $0x4ee6d62b // fsub v11.2d, v17.2d, v6.2d
-	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
-	WORD $0x6eb31cd0 // bit v16.16b, v6.16b, v19.16b
-	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
-usual4:
+	CBNZ R15, rare2
 usual3:
 	WORD $0x6e70de06 // fmul v6.2d, v16.2d, v16.2d
 	WORD $0x6e66de0b // fmul v11.2d, v16.2d, v6.2d
-	FMOVQ 432(R12), F14
-	FMOVQ 448(R12), F17
+	FMOVQ 416(R12), F14
+	FMOVQ 432(R12), F17
 	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 464(R12), F14
+	FMOVQ 448(R12), F14
 	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
-	FMOVQ 480(R12), F17
+	FMOVQ 464(R12), F17
 	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 496(R12), F14
+	FMOVQ 480(R12), F14
 	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
 	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
 	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
-	FMOVQ 512(R12), F11
+	FMOVQ 496(R12), F11
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F11
+	FMOVQ 512(R13), F11
 	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F6
+	FMOVQ 512(R13), F6
 	WORD $0x4ec6396d // zip1 v13.2d, v11.2d, v6.2d
 	WORD $0x4ec67966 // zip2 v6.2d, v11.2d, v6.2d
 	VMOV V13.B16, V11.B16
@@ -1190,7 +1221,7 @@ usual3:
 	WORD $0x4ef1cdab // fmls v11.2d, v13.2d, v17.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
 	WORD $0x4ee6cdab // fmls v11.2d, v13.2d, v6.2d
-	FMOVQ 784(R12), F6
+	FMOVQ 768(R12), F6
 	WORD $0x6eef84c6 // sub v6.2d, v6.2d, v15.2d
 	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
 	FMOVQ 64(R12), F6
@@ -1251,29 +1282,158 @@ usual3:
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	FMOVQ 928(R12), F6
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec57940 // zip2 v0.2d, v10.2d, v5.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<4, R3, R13
+	FMOVQ 16(R13), F0
+	ADD R2<<4, R4, R13
+	FMOVQ F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
+	FMOVQ 864(R12), F21
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	FMOVQ 880(R12), F21
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[1]
+	WORD $0x6e75dd76 // fmul v22.2d, v11.2d, v21.2d
+	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
+	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[1]
+	WORD $0x6e75dd78 // fmul v24.2d, v11.2d, v21.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e75cd79 // fmla v25.2d, v11.2d, v21.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V21.D[1]
+	WORD $0x6e75dd7a // fmul v26.2d, v11.2d, v21.2d
+	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
+	WORD $0x4e75cd7b // fmla v27.2d, v11.2d, v21.2d
+	FMOVQ 896(R12), F21
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	FMOVQ 912(R12), F17
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	WORD $0x4e77d6d1 // fadd v17.2d, v22.2d, v23.2d
+	WORD $0x4e78d635 // fadd v21.2d, v17.2d, v24.2d
+	WORD $0x4e66d6b5 // fadd v21.2d, v21.2d, v6.2d
+	WORD $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
+	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
+	WORD $0x4e78d4d1 // fadd v17.2d, v6.2d, v24.2d
+	WORD $0x4ee6d636 // fsub v22.2d, v17.2d, v6.2d
+	WORD $0x4ef6d637 // fsub v23.2d, v17.2d, v22.2d
+	WORD $0x4ef7d4c6 // fsub v6.2d, v6.2d, v23.2d
+	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4e7ad736 // fadd v22.2d, v25.2d, v26.2d
+	WORD $0x4ef9d6d7 // fsub v23.2d, v22.2d, v25.2d
+	WORD $0x4ef7d6d8 // fsub v24.2d, v22.2d, v23.2d
+	WORD $0x4ef8d738 // fsub v24.2d, v25.2d, v24.2d
+	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
+	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	WORD $0x4e76d638 // fadd v24.2d, v17.2d, v22.2d
+	WORD $0x4ef1d719 // fsub v25.2d, v24.2d, v17.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x4e71cd7b // fmla v27.2d, v11.2d, v17.2d
+	WORD $0x4e7bd6eb // fadd v11.2d, v23.2d, v27.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ 928(R12), F11
+	WORD $0x6e6bdf11 // fmul v17.2d, v24.2d, v11.2d
+	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
+	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
+	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
+	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
+	WORD $0x4e74d626 // fadd v6.2d, v17.2d, v20.2d
+	WORD $0x4ee6d62b // fsub v11.2d, v17.2d, v6.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
+	WORD $0x6eb31cd0 // bit v16.16b, v6.16b, v19.16b
+	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
+	FMOVQ 944(R12), F6
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
-	FMOVQ 832(R12), F3
+	FMOVQ 848(R12), F3
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x6eab1c4d // bit v13.16b, v2.16b, v11.16b
 	WORD $0x4e6ee443 // fcmeq v3.2d, v2.2d, v14.2d
-	FMOVQ 944(R12), F7
+	FMOVQ 960(R12), F7
 	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
 	WORD $0x6ea11da3 // bit v3.16b, v13.16b, v1.16b
 	WORD $0x4e6ee408 // fcmeq v8.2d, v0.2d, v14.2d
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
 	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
 	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
-	FMOVQ 960(R12), F0
+	FMOVQ 976(R12), F0
 	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 976(R12), F1
+	FMOVQ 992(R12), F1
 	WORD $0x6ee1e406 // fcmgt v6.2d, v0.2d, v1.2d
 	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	FMOVQ 992(R12), F8
+	FMOVQ 1008(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
@@ -1286,7 +1446,7 @@ usual3:
 	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
 	WORD $0x6ee1e500 // fcmgt v0.2d, v8.2d, v1.2d
 	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ 1008(R12), F0
+	FMOVQ 1024(R12), F0
 	WORD $0x4e60d501 // fadd v1.2d, v8.2d, v0.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
@@ -1303,53 +1463,7 @@ usual3:
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-usual5:
-	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec57940 // zip2 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1024(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1024(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
-	BGE copy6
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
-	BGE copy7
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA CTanhC128<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
@@ -1359,31 +1473,31 @@ AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3ff71547652b82fe
 AT(128,0xbfe62e42fefa39ef); AT(136,0xbfe62e42fefa39ef); AT(144,0xbc7abc9e3b39803f); AT(152,0xbc7abc9e3b39803f)
 AT(160,0x3e928b1bc4c79588); AT(168,0x3e928b1bc4c79588); AT(176,0x3efa01995010ef41); AT(184,0x3efa01995010ef41)
 AT(192,0x3f56c16c1863dbc7); AT(200,0x3f56c16c1863dbc7); AT(208,0x3fa555555554fd68); AT(216,0x3fa555555554fd68)
-AT(224,0x3fe000000000000c); AT(232,0x3fe000000000000c); AT(240,0x3e5af5fd443c4423); AT(248,0x3e5af5fd443c4423)
-AT(256,0x3ec71ddf7bf244bc); AT(264,0x3ec71ddf7bf244bc); AT(272,0x3f2a01a01b01ba34); AT(280,0x3f2a01a01b01ba34)
-AT(288,0x3f8111111110f631); AT(296,0x3f8111111110f631); AT(304,0x3fc5555555555559); AT(312,0x3fc5555555555559)
-AT(320,0x3fe); AT(328,0x3fe); AT(336,0x7fc0000000000000); AT(344,0x7fc0000000000000)
-AT(352,0x40145f306dc9c883); AT(360,0x40145f306dc9c883); AT(368,0x3c61a62633145c07); AT(376,0x3c61a62633145c07)
-AT(384,0xbfc921fb54442d18); AT(392,0xbfc921fb54442d18); AT(400,0xbc61a62633145c07); AT(408,0xbc61a62633145c07)
-AT(416,0x38ef1976b7ed8fbc); AT(424,0x38ef1976b7ed8fbc); AT(432,0x3f825cdfe4ef6215); AT(440,0x3f825cdfe4ef6215)
-AT(448,0x3f9664ab31deec37); AT(456,0x3f9664ab31deec37); AT(464,0x3faba1ba48ce456c); AT(472,0x3faba1ba48ce456c)
-AT(480,0x3fc11111110aff0c); AT(488,0x3fc11111110aff0c); AT(496,0x3fd55555555555dd); AT(504,0x3fd55555555555dd)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x8000000000000000); AT(536,0x3ff0000000000000)
-AT(544,0x3fc7f5b630bc8370); AT(552,0x3fee1d100fdc1616); AT(560,0x3fd78046e2595e70); AT(568,0x3fec5e49e3da2f8c)
-AT(576,0x3fe10d1b94d57184); AT(584,0x3fe984d86c00da1b); AT(592,0x3fe5b62281ecd4aa); AT(600,0x3fe5b62281ecd4aa)
-AT(608,0x3fe98754e038f321); AT(616,0x3fe10ec4d8a979e2); AT(624,0x3fec5def791a3dd2); AT(632,0x3fd77ffbfaf42784)
-AT(640,0x3fee1eb1e60da157); AT(648,0x3fc7f702a454de7f); AT(656,0x3ff0000000000000); AT(664,0x0)
-AT(672,0x3fee1d100fdc1616); AT(680,0xbfc7f5b630bc8370); AT(688,0x3fec5e49e3da2f8c); AT(696,0xbfd78046e2595e70)
-AT(704,0x3fe984d86c00da1b); AT(712,0xbfe10d1b94d57184); AT(720,0x3fe5b62281ecd4aa); AT(728,0xbfe5b62281ecd4aa)
-AT(736,0x3fe10ec4d8a979e2); AT(744,0xbfe98754e038f321); AT(752,0x3fd77ffbfaf42784); AT(760,0xbfec5def791a3dd2)
-AT(768,0x3fc7f702a454de7f); AT(776,0xbfee1eb1e60da157); AT(784,0x7fde666666666666); AT(792,0x7fde666666666666)
-AT(800,0x4097700000000000); AT(808,0x4097700000000000); AT(816,0x41b0000000000000); AT(824,0x41b0000000000000)
-AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x40ffffffffffffff); AT(856,0x40ffffffffffffff)
-AT(864,0x3f); AT(872,0x3f); AT(880,0x3fa0000000000000); AT(888,0x3fa0000000000000)
-AT(896,0xc040000000000000); AT(904,0xc040000000000000); AT(912,0x3fc921fb54442d18); AT(920,0x3fc921fb54442d18)
-AT(928,0x403d000000000000); AT(936,0x403d000000000000); AT(944,0x7ff8000000000000); AT(952,0x7ff8000000000000)
-AT(960,0xc000000000000000); AT(968,0xc000000000000000); AT(976,0xc08ff00000000000); AT(984,0xc08ff00000000000)
-AT(992,0x408ff80000000000); AT(1000,0x408ff80000000000); AT(1008,0x43380000000003ff); AT(1016,0x43380000000003ff)
-AT(1024,0x3fe8000000000000); AT(1032,0x3fe8000000000000)
+AT(224,0x3e5af5fd443c4423); AT(232,0x3e5af5fd443c4423); AT(240,0x3ec71ddf7bf244bc); AT(248,0x3ec71ddf7bf244bc)
+AT(256,0x3f2a01a01b01ba34); AT(264,0x3f2a01a01b01ba34); AT(272,0x3f8111111110f631); AT(280,0x3f8111111110f631)
+AT(288,0x3fc5555555555559); AT(296,0x3fc5555555555559); AT(304,0x3fe); AT(312,0x3fe)
+AT(320,0x7fc0000000000000); AT(328,0x7fc0000000000000); AT(336,0x40145f306dc9c883); AT(344,0x40145f306dc9c883)
+AT(352,0x3c61a62633145c07); AT(360,0x3c61a62633145c07); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
+AT(384,0xbc61a62633145c07); AT(392,0xbc61a62633145c07); AT(400,0x38ef1976b7ed8fbc); AT(408,0x38ef1976b7ed8fbc)
+AT(416,0x3f825cdfe4ef6215); AT(424,0x3f825cdfe4ef6215); AT(432,0x3f9664ab31deec37); AT(440,0x3f9664ab31deec37)
+AT(448,0x3faba1ba48ce456c); AT(456,0x3faba1ba48ce456c); AT(464,0x3fc11111110aff0c); AT(472,0x3fc11111110aff0c)
+AT(480,0x3fd55555555555dd); AT(488,0x3fd55555555555dd); AT(496,0xf0); AT(504,0xf0)
+AT(512,0x8000000000000000); AT(520,0x3ff0000000000000); AT(528,0x3fc7f5b630bc8370); AT(536,0x3fee1d100fdc1616)
+AT(544,0x3fd78046e2595e70); AT(552,0x3fec5e49e3da2f8c); AT(560,0x3fe10d1b94d57184); AT(568,0x3fe984d86c00da1b)
+AT(576,0x3fe5b62281ecd4aa); AT(584,0x3fe5b62281ecd4aa); AT(592,0x3fe98754e038f321); AT(600,0x3fe10ec4d8a979e2)
+AT(608,0x3fec5def791a3dd2); AT(616,0x3fd77ffbfaf42784); AT(624,0x3fee1eb1e60da157); AT(632,0x3fc7f702a454de7f)
+AT(640,0x3ff0000000000000); AT(648,0x0); AT(656,0x3fee1d100fdc1616); AT(664,0xbfc7f5b630bc8370)
+AT(672,0x3fec5e49e3da2f8c); AT(680,0xbfd78046e2595e70); AT(688,0x3fe984d86c00da1b); AT(696,0xbfe10d1b94d57184)
+AT(704,0x3fe5b62281ecd4aa); AT(712,0xbfe5b62281ecd4aa); AT(720,0x3fe10ec4d8a979e2); AT(728,0xbfe98754e038f321)
+AT(736,0x3fd77ffbfaf42784); AT(744,0xbfec5def791a3dd2); AT(752,0x3fc7f702a454de7f); AT(760,0xbfee1eb1e60da157)
+AT(768,0x7fde666666666666); AT(776,0x7fde666666666666); AT(784,0x3fe000000000000c); AT(792,0x3fe000000000000c)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x4097700000000000); AT(824,0x4097700000000000)
+AT(832,0x41b0000000000000); AT(840,0x41b0000000000000); AT(848,0x7ff0000000000000); AT(856,0x7ff0000000000000)
+AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x3f); AT(888,0x3f)
+AT(896,0x3fa0000000000000); AT(904,0x3fa0000000000000); AT(912,0xc040000000000000); AT(920,0xc040000000000000)
+AT(928,0x3fc921fb54442d18); AT(936,0x3fc921fb54442d18); AT(944,0x403d000000000000); AT(952,0x403d000000000000)
+AT(960,0x7ff8000000000000); AT(968,0x7ff8000000000000); AT(976,0xc000000000000000); AT(984,0xc000000000000000)
+AT(992,0xc08ff00000000000); AT(1000,0xc08ff00000000000); AT(1008,0x408ff80000000000); AT(1016,0x408ff80000000000)
+AT(1024,0x43380000000003ff); AT(1032,0x43380000000003ff)
 #undef AT
 GLOBL CTanhC128<>(SB), RODATA|NOPTR, $1040

@@ -38,56 +38,33 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-usual1:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -98,29 +75,54 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
 #undef AT
 GLOBL DivF32<>(SB), RODATA|NOPTR, $32
 
@@ -158,56 +160,33 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-usual1:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -218,29 +197,54 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivF64<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
 #undef AT
 GLOBL DivF64<>(SB), RODATA|NOPTR, $32
 
@@ -302,7 +306,7 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
@@ -319,21 +323,43 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
@@ -347,10 +373,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 16(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -361,51 +388,30 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivF16<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
 #undef AT
 GLOBL DivF16<>(SB), RODATA|NOPTR, $32
 
@@ -450,7 +456,7 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4eba8444 // add v4.4s, v2.4s, v26.4s
 	WORD $0x4eba8405 // add v5.4s, v0.4s, v26.4s
 	WORD $0x4eba8466 // add v6.4s, v3.4s, v26.4s
@@ -475,23 +481,43 @@ block:
 	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -503,13 +529,16 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f20 // bif v0.16b, v25.16b, v1.16b
-usual1:
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 48(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	FMOVQ 32(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -520,46 +549,25 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 

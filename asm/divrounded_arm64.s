@@ -99,75 +99,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e763 // fcmgt v3.4s, v27.4s, v0.4s
-	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
-	WORD $0x6eb78441 // sub v1.4s, v2.4s, v23.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -178,32 +136,76 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R12), F1
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL DivRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -323,81 +325,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e723 // fcmgt v3.4s, v25.4s, v0.4s
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x4ea236c1 // cmgt v1.4s, v22.4s, v2.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -408,32 +362,82 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL DivRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -553,81 +557,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e723 // fcmgt v3.4s, v25.4s, v0.4s
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x4ea236c1 // cmgt v1.4s, v22.4s, v2.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -638,32 +594,82 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL DivRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
 
@@ -762,75 +768,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e763 // fcmgt v3.2d, v27.2d, v0.2d
-	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ef78441 // sub v1.2d, v2.2d, v23.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -841,32 +805,76 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
+	FMOVQ 64(R12), F1
+	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
 AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL DivRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -986,81 +994,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e723 // fcmgt v3.2d, v25.2d, v0.2d
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x4ee236c1 // cmgt v1.2d, v22.2d, v2.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1071,32 +1031,82 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x4ee38440 // add v0.2d, v2.2d, v3.2d
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL DivRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -1216,81 +1226,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e723 // fcmgt v3.2d, v25.2d, v0.2d
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x4ee236c1 // cmgt v1.2d, v22.2d, v2.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1301,31 +1263,81 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x4ee38440 // add v0.2d, v2.2d, v3.2d
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA DivRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL DivRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

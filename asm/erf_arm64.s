@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·ErfF32NEON(SB), $64-24
+TEXT ·ErfF32NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ErfF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -18,10 +19,12 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -30,328 +33,319 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	VMOV V25.B16, V4.B16
-	WORD $0x4e3acc44 // fmla v4.4s, v2.4s, v26.4s
-	VMOV V25.B16, V5.B16
-	WORD $0x4e3acc65 // fmla v5.4s, v3.4s, v26.4s
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e351c87 // eor v7.16b, v4.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4eb79ca5 // mul v5.4s, v5.4s, v23.4s
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e351ca9 // eor v9.16b, v5.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e28cd6d // fmla v13.4s, v11.4s, v8.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e28cd6d // fmla v13.4s, v11.4s, v8.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	WORD $0x4e22e4cc // fcmeq v12.4s, v6.4s, v2.4s
-	WORD $0x4e23e50d // fcmeq v13.4s, v8.4s, v3.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6eac1c44 // bit v4.16b, v2.16b, v12.16b
-	WORD $0x6ead1c65 // bit v5.16b, v3.16b, v13.16b
-	WORD $0x4e2accc4 // fmla v4.4s, v6.4s, v10.4s
-	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
-	WORD $0x6eb41c04 // bit v4.16b, v0.16b, v20.16b
-	WORD $0x6eb41c25 // bit v5.16b, v1.16b, v20.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	CBNZ R15, leave
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
+	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
+	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	VMOV V25.B16, V2.B16
+	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
+	VMOV V25.B16, V3.B16
+	WORD $0x4e3acc23 // fmla v3.4s, v1.4s, v26.4s
+	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
+	WORD $0x6f2c0463 // ushr v3.4s, v3.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	FMOVQ 144(R3), F8
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F10
+	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
+	VMOV V8.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F12
+	VMOV V8.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F13
+	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
+	FMOVQ 48(R3), F16
+	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
+	FMOVQ 80(R3), F17
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	WORD $0x4e8e7966 // zip2 v6.4s, v11.4s, v14.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x4e8a7925 // zip2 v5.4s, v9.4s, v10.4s
+	WORD $0x4e8d7989 // zip2 v9.4s, v12.4s, v13.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
+	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e8978a2 // zip2 v2.4s, v5.4s, v9.4s
+	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
+	WORD $0x4e2fcd42 // fmla v2.4s, v10.4s, v15.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F6
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F0
+	WORD $0x4e8038c9 // zip1 v9.4s, v6.4s, v0.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	VMOV V8.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F14
+	VMOV V8.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F8
+	WORD $0x4e8839d2 // zip1 v18.4s, v14.4s, v8.4s
+	WORD $0x4e9239b3 // zip1 v19.4s, v13.4s, v18.4s
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	WORD $0x4e2fcc53 // fmla v19.4s, v2.4s, v15.4s
+	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
+	WORD $0x4e9279a2 // zip2 v2.4s, v13.4s, v18.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
+	WORD $0x4e30e4e5 // fcmeq v5.4s, v7.4s, v16.4s
+	WORD $0x4e31e5e9 // fcmeq v9.4s, v15.4s, v17.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
+	WORD $0x4e803860 // zip1 v0.4s, v3.4s, v0.4s
+	WORD $0x4e8c7963 // zip2 v3.4s, v11.4s, v12.4s
+	WORD $0x4e8879c4 // zip2 v4.4s, v14.4s, v8.4s
+	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
+	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
+	WORD $0x6ea91e23 // bit v3.16b, v17.16b, v9.16b
+	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
+	WORD $0x4e22cde3 // fmla v3.4s, v15.4s, v2.4s
+	FMOVQ -32(R5), F1
+	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
+	FMOVQ -16(R5), F1
+	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 1024(R12), F19
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e351c44 // eor v4.16b, v2.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	WORD $0x4e21e466 // fcmeq v6.4s, v3.4s, v1.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205824 // mvn v4.16b, v1.16b
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	WORD $0x6eb41c02 // bit v2.16b, v0.16b, v20.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ee11e62 // bif v2.16b, v19.16b, v1.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1040(R12), F0
+	FMOVQ 1104(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x6f2c0461 // ushr v1.4s, v3.4s, #20
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	FMOVQ 48(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F6
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F7
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F1
+	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
+	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	WORD $0x4e8878c3 // zip2 v3.4s, v6.4s, v8.4s
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	WORD $0x4e22e526 // fcmeq v6.4s, v9.4s, v2.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
+	WORD $0x4e813881 // zip1 v1.4s, v4.4s, v1.4s
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1120(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA ErfF32<>+offset(SB)/8, $word
 AT(0,0x4080000040800000); AT(8,0x4080000040800000); AT(16,0x406fd70a406fd70a); AT(24,0x406fd70a406fd70a)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f); AT(56,0x1f0000001f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x4040404040404040); AT(104,0x4040404040404040); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3eb9a50c3e980175); AT(136,0x3effe2103edc0ae6); AT(144,0x3f20f8c93f1094ee); AT(152,0x3f43fcac3f324bc3)
-AT(160,0x3f7d23c93f5d6f67); AT(168,0x3fa1c8e43f902e7f); AT(176,0x3fc383183fb2d9c0); AT(184,0x3fe73e5f3fd71215)
-AT(192,0x4018b6513ffc76d4); AT(200,0x402c97a740213277); AT(208,0x40519551403f9cf3); AT(216,0x406f9c914062da71)
-AT(224,0x3d36c59900000000); AT(232,0x3de93b083da36adf); AT(240,0x3e3976073e17abff); AT(248,0x3e7f3dc03e5aa20c)
-AT(256,0x3d4afb213c842fb4); AT(264,0xbd024cebbccc1682); AT(272,0xbbd01f93bd324791); AT(280,0xbdbf4a64bcb5bda6)
-AT(288,0xbd8ae4dbbd817d9b); AT(296,0xbd38a7c5bd78cb4a); AT(304,0xbc363a27bcdbd7c1); AT(312,0x3c13a5093a9f732b)
-AT(320,0x3c27ce213c54bbbc); AT(328,0x3b1803173bb653b5); AT(336,0x395ab47f3a493e2c); AT(344,0x37170de338459836)
-AT(352,0xbe77731c3c5b1f12); AT(360,0xbf6c8eaf3f8b951a); AT(368,0x3f8682d33f5a9c99); AT(376,0xbf7e3115be898b9c)
-AT(384,0x3e2780423e13de71); AT(392,0x3e3b72663e350665); AT(400,0x3e341c243e3abd81); AT(408,0x3e15f4c23e278e06)
-AT(416,0x3d95a8603decf1d0); AT(424,0xbc17b7aa3ce23a22); AT(432,0xbd3dbbd8bd09c384); AT(440,0xbd3b94b7bd4b538f)
-AT(448,0xbc47660cbd14620c); AT(456,0xbb7d4f37bc05149a); AT(464,0xb980e3e2ba88f062); AT(472,0xb74a8c04b854d491)
-AT(480,0x3cc795fd3bd96051); AT(488,0x3d839a013d30c6cf); AT(496,0x3dc449913da34ab0); AT(504,0x3e02482d3de43b1a)
-AT(512,0xbe78e91bbe91340e); AT(520,0xbe16182bbe49d2f7); AT(528,0xbd593e4abdcaa21b); AT(536,0x3d13df26bbe3d266)
-AT(544,0x3e0a6c913db4e72a); AT(552,0x3e2b1c8d3e26832a); AT(560,0x3e08f5f23e1eca82); AT(568,0x3da2d7433dd4aa2a)
-AT(576,0x3c5861d33d5583c3); AT(584,0x3b66d4cd3bfd4bcf); AT(592,0x3931ec173a5591d3); AT(600,0x370731da380584c5)
-AT(608,0xbebf4e8cbec0a5c5); AT(616,0xbeb8ed34bebd2994); AT(624,0xbeae5953beb44a9d); AT(632,0xbe9e47e6bea72075)
-AT(640,0xbeb7abd5be9d0c97); AT(648,0xbee0eabcbece6ade); AT(656,0xbef4a2fcbeed2d4f); AT(664,0xbef6222abef7b8be)
-AT(672,0xbed6e1f3beec7b13); AT(680,0xbe93ca34beb6f8bb); AT(688,0xbe2b30e0be652867); AT(696,0xbd9faa08bde6b41d)
-AT(704,0xbc1484f2bd3a548b); AT(712,0xbb0a7668bba3a964); AT(720,0xb8aaa2fbb9e2b5fc); AT(728,0xb666fe1db76aa74c)
-AT(736,0xbd4dd3b73577fd66); AT(744,0xbe01e41abdb739c7); AT(752,0xbe4a845bbe276df1); AT(760,0xbe87546abe6bb514)
-AT(768,0x3f7d47533f843f39); AT(776,0x3f61050c3f7025fa); AT(784,0x3f42871e3f51f9c6); AT(792,0x3f20c0393f31d75c)
-AT(800,0x3ed94f813f08b274); AT(808,0x3e69dae73ea26fbf); AT(816,0x3de027753e2400fe); AT(824,0x3d30c1df3d894dcf)
-AT(832,0x3b7905073cbcf088); AT(840,0x3a4d66243b01f6bc); AT(848,0x37d05a5739176832); AT(856,0x357794af36845635)
-AT(864,0x3f90252e3e0375d4); AT(872,0x3f8e924b3f8f840f); AT(880,0x3f8bc58c3f8d4c63); AT(888,0x3f87bb653f89ff0a)
-AT(896,0x3ec8a60f3ea69c79); AT(904,0x3f0532533ee9d0db); AT(912,0x3f204a363f1356a4); AT(920,0x3f3896dc3f2ce3ff)
-AT(928,0x3f5687e23f475d92); AT(936,0x3f6d17933f638af6); AT(944,0x3f781fe93f73ac6a); AT(952,0x3f7d47e63f7b85b3)
-AT(960,0x3f7fcf893f7ea5e4); AT(968,0x3f7ff7083f7fe7e1); AT(976,0x3f7fffc33f7ffe7f); AT(984,0x3f7ffffe3f7ffff7)
-AT(992,0x3d4e196300000000); AT(1000,0x3e0305063db8019a); AT(1008,0x3e4f01293e29e667); AT(1016,0x3e8d13ae3e7300c0)
-AT(1024,0x7fc000007fc00000); AT(1032,0x7fc000007fc00000); AT(1040,0x3f4000003f400000); AT(1048,0x3f4000003f400000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
+AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3c842fb43e980175); AT(88,0xbe91340e3e13de71)
+AT(96,0x3d4afb213eb9a50c); AT(104,0xbe78e91b3e278042); AT(112,0xbccc16823edc0ae6); AT(120,0xbe49d2f73e350665)
+AT(128,0xbd024ceb3effe210); AT(136,0xbe16182b3e3b7266); AT(144,0xbd3247913f1094ee); AT(152,0xbdcaa21b3e3abd81)
+AT(160,0xbbd01f933f20f8c9); AT(168,0xbd593e4a3e341c24); AT(176,0xbcb5bda63f324bc3); AT(184,0xbbe3d2663e278e06)
+AT(192,0xbdbf4a643f43fcac); AT(200,0x3d13df263e15f4c2); AT(208,0xbd817d9b3f5d6f67); AT(216,0x3db4e72a3decf1d0)
+AT(224,0xbd8ae4db3f7d23c9); AT(232,0x3e0a6c913d95a860); AT(240,0xbd78cb4a3f902e7f); AT(248,0x3e26832a3ce23a22)
+AT(256,0xbd38a7c53fa1c8e4); AT(264,0x3e2b1c8dbc17b7aa); AT(272,0xbcdbd7c13fb2d9c0); AT(280,0x3e1eca82bd09c384)
+AT(288,0xbc363a273fc38318); AT(296,0x3e08f5f2bd3dbbd8); AT(304,0x3a9f732b3fd71215); AT(312,0x3dd4aa2abd4b538f)
+AT(320,0x3c13a5093fe73e5f); AT(328,0x3da2d743bd3b94b7); AT(336,0x3c54bbbc3ffc76d4); AT(344,0x3d5583c3bd14620c)
+AT(352,0x3c27ce214018b651); AT(360,0x3c5861d3bc47660c); AT(368,0x3bb653b540213277); AT(376,0x3bfd4bcfbc05149a)
+AT(384,0x3b180317402c97a7); AT(392,0x3b66d4cdbb7d4f37); AT(400,0x3a493e2c403f9cf3); AT(408,0x3a5591d3ba88f062)
+AT(416,0x395ab47f40519551); AT(424,0x3931ec17b980e3e2); AT(432,0x384598364062da71); AT(440,0x380584c5b854d491)
+AT(448,0x37170de3406f9c91); AT(456,0x370731dab74a8c04); AT(464,0x3c5b1f1200000000); AT(472,0xbec0a5c53bd96051)
+AT(480,0xbe77731c3d36c599); AT(488,0xbebf4e8c3cc795fd); AT(496,0x3f8b951a3da36adf); AT(504,0xbebd29943d30c6cf)
+AT(512,0xbf6c8eaf3de93b08); AT(520,0xbeb8ed343d839a01); AT(528,0x3f5a9c993e17abff); AT(536,0xbeb44a9d3da34ab0)
+AT(544,0x3f8682d33e397607); AT(552,0xbeae59533dc44991); AT(560,0xbe898b9c3e5aa20c); AT(568,0xbea720753de43b1a)
+AT(576,0xbf7e31153e7f3dc0); AT(584,0xbe9e47e63e02482d); AT(592,0x3f843f39be9d0c97); AT(600,0xbe9d0c973ea69c79)
+AT(608,0x3f7d4753beb7abd5); AT(616,0xbeb7abd53ec8a60f); AT(624,0x3f7025fabece6ade); AT(632,0xbece6ade3ee9d0db)
+AT(640,0x3f61050cbee0eabc); AT(648,0xbee0eabc3f053253); AT(656,0x3f51f9c6beed2d4f); AT(664,0xbeed2d4f3f1356a4)
+AT(672,0x3f42871ebef4a2fc); AT(680,0xbef4a2fc3f204a36); AT(688,0x3f31d75cbef7b8be); AT(696,0xbef7b8be3f2ce3ff)
+AT(704,0x3f20c039bef6222a); AT(712,0xbef6222a3f3896dc); AT(720,0x3f08b274beec7b13); AT(728,0xbeec7b133f475d92)
+AT(736,0x3ed94f81bed6e1f3); AT(744,0xbed6e1f33f5687e2); AT(752,0x3ea26fbfbeb6f8bb); AT(760,0xbeb6f8bb3f638af6)
+AT(768,0x3e69dae7be93ca34); AT(776,0xbe93ca343f6d1793); AT(784,0x3e2400febe652867); AT(792,0xbe6528673f73ac6a)
+AT(800,0x3de02775be2b30e0); AT(808,0xbe2b30e03f781fe9); AT(816,0x3d894dcfbde6b41d); AT(824,0xbde6b41d3f7b85b3)
+AT(832,0x3d30c1dfbd9faa08); AT(840,0xbd9faa083f7d47e6); AT(848,0x3cbcf088bd3a548b); AT(856,0xbd3a548b3f7ea5e4)
+AT(864,0x3b790507bc1484f2); AT(872,0xbc1484f23f7fcf89); AT(880,0x3b01f6bcbba3a964); AT(888,0xbba3a9643f7fe7e1)
+AT(896,0x3a4d6624bb0a7668); AT(904,0xbb0a76683f7ff708); AT(912,0x39176832b9e2b5fc); AT(920,0xb9e2b5fc3f7ffe7f)
+AT(928,0x37d05a57b8aaa2fb); AT(936,0xb8aaa2fb3f7fffc3); AT(944,0x36845635b76aa74c); AT(952,0xb76aa74c3f7ffff7)
+AT(960,0x357794afb666fe1d); AT(968,0xb666fe1d3f7ffffe); AT(976,0x3e0375d43577fd66); AT(984,0x3577fd6600000000)
+AT(992,0x3f90252ebd4dd3b7); AT(1000,0xbd4dd3b73d4e1963); AT(1008,0x3f8f840fbdb739c7); AT(1016,0xbdb739c73db8019a)
+AT(1024,0x3f8e924bbe01e41a); AT(1032,0xbe01e41a3e030506); AT(1040,0x3f8d4c63be276df1); AT(1048,0xbe276df13e29e667)
+AT(1056,0x3f8bc58cbe4a845b); AT(1064,0xbe4a845b3e4f0129); AT(1072,0x3f89ff0abe6bb514); AT(1080,0xbe6bb5143e7300c0)
+AT(1088,0x3f87bb65be87546a); AT(1096,0xbe87546a3e8d13ae); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
+AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
 #undef AT
-GLOBL ErfF32<>(SB), RODATA|NOPTR, $1056
+GLOBL ErfF32<>(SB), RODATA|NOPTR, $1136
 
-TEXT ·ErfF64NEON(SB), $64-24
+TEXT ·ErfF64NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ErfF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -361,241 +355,267 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e7acc22 // fmla v2.2d, v1.2d, v26.2d
-	WORD $0x6f4f0442 // ushr v2.2d, v2.2d, #49
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	VMOV V2.S[0], R13
+	CBNZ R15, leave
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6ee0e761 // fcmgt v1.2d, v27.2d, v0.2d
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
+	VMOV V25.B16, V1.B16
+	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
+	WORD $0x6f4f0421 // ushr v1.2d, v1.2d, #49
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V2.S[2], R13
+	FMOVQ 80(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 80(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
+	FMOVQ 80(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	FMOVQ 48(R3), F4
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 336(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 336(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 336(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 592(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 592(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 592(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 848(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 848(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 848(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1104(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1104(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 1104(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1360(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1360(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1360(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
 	FMOVQ 1616(R13), F2
-	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e61e4a3 // fcmeq v3.2d, v5.2d, v1.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6eb71c02 // bit v2.16b, v0.16b, v23.16b
-	FMOVQ F2, 0(R4)
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F0
+	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	WORD $0x4e64e461 // fcmeq v1.2d, v3.2d, v4.2d
+	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
+	FMOVQ -16(R5), F1
+	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 1872(R12), F22
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e7acc22 // fmla v2.2d, v1.2d, v26.2d
-	WORD $0x6f4f0442 // ushr v2.2d, v2.2d, #49
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F2
-	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e61e4a3 // fcmeq v3.2d, v5.2d, v1.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6eb71c02 // bit v2.16b, v0.16b, v23.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x6ee11ec2 // bif v2.16b, v22.16b, v1.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1888(R12), F0
+	FMOVQ 1872(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	WORD $0x6f4f0461 // ushr v1.2d, v3.2d, #49
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	FMOVQ 48(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 336(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 336(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F1
+	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1888(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -658,7 +678,7 @@ AT(1728,0x3d07162513b9f390); AT(1736,0x3feffffffffffff8); AT(1744,0x3fc06eba8214
 AT(1760,0x3ff02a710763ebab); AT(1768,0x3fd725c9119b2952); AT(1776,0x3fe9356d80990159); AT(1784,0x3fe34f2df0b0b1a6)
 AT(1792,0x3fe195f19bcec8f5); AT(1800,0x3fe8a130790fdbf7); AT(1808,0x3fd52e9ccca4f028); AT(1816,0x3fec3f161ad9a2ff)
 AT(1824,0x3fc6f2e81492a32a); AT(1832,0x3fee3ca12235779c); AT(1840,0x3fb64c40071329eb); AT(1848,0x3fef3e92e338466a)
-AT(1856,0x3fa2a7da59c23a0c); AT(1864,0x3fefb807658b5214); AT(1872,0x7ff8000000000000); AT(1880,0x7ff8000000000000)
-AT(1888,0x3fe8000000000000); AT(1896,0x3fe8000000000000)
+AT(1856,0x3fa2a7da59c23a0c); AT(1864,0x3fefb807658b5214); AT(1872,0x3fe8000000000000); AT(1880,0x3fe8000000000000)
+AT(1888,0x7ff8000000000000); AT(1896,0x7ff8000000000000)
 #undef AT
 GLOBL ErfF64<>(SB), RODATA|NOPTR, $1904

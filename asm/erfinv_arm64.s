@@ -4,596 +4,522 @@
 
 #include "textflag.h"
 
-TEXT ·ErfinvF32NEON(SB), $64-24
+TEXT ·ErfinvF32NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ErfinvF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4ea2d724 // fsub v4.4s, v25.4s, v2.4s
-	WORD $0x4ea3d725 // fsub v5.4s, v25.4s, v3.4s
-	WORD $0x6e38e486 // fcmge v6.4s, v4.4s, v24.4s
-	WORD $0x6e38e4a7 // fcmge v7.4s, v5.4s, v24.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0d721 // fsub v1.4s, v25.4s, v0.4s
+	WORD $0x6e38e422 // fcmge v2.4s, v1.4s, v24.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea4e766 // fcmgt v6.4s, v27.4s, v4.4s
-	WORD $0x6ee61f64 // bif v4.16b, v27.16b, v6.16b
-	WORD $0x6ea5e766 // fcmgt v6.4s, v27.4s, v5.4s
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	WORD $0x6f2a0486 // ushr v6.4s, v4.4s, #22
-	WORD $0x6f2a04a7 // ushr v7.4s, v5.4s, #22
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	FMOVQ 80(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $112, R12, R13
+	CBNZ R15, leave
+	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6f2a0422 // ushr v2.4s, v1.4s, #22
+	WORD $0x4f245443 // shl v3.4s, v2.4s, #4
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 144(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ 80(R3), F6
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F2
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F6
+	WORD $0x4e863848 // zip1 v8.4s, v2.4s, v6.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F9
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F0
+	WORD $0x4e80392a // zip1 v10.4s, v9.4s, v0.4s
+	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
+	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
+	WORD $0x4e25cc8b // fmla v11.4s, v4.4s, v5.4s
+	WORD $0x4e8a7901 // zip2 v1.4s, v8.4s, v10.4s
+	WORD $0x4e867842 // zip2 v2.4s, v2.4s, v6.4s
+	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
+	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e25cd64 // fmla v4.4s, v11.4s, v5.4s
+	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
+	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
+	FMOVQ 112(R3), F1
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	ADD $1184, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 176(R12), F11
-	WORD $0x6e2b1ccc // eor v12.16b, v6.16b, v11.16b
-	ADD $192, R12, R13
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x6e331c21 // eor v1.16b, v1.16b, v19.16b
+	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1ce9 // eor v9.16b, v7.16b, v11.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
-	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	WORD $0x4e2ecd72 // fmla v18.4s, v11.4s, v14.4s
-	WORD $0x4e2fcdb3 // fmla v19.4s, v13.4s, v15.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	WORD $0x4e24cd70 // fmla v16.4s, v11.4s, v4.4s
-	WORD $0x4e25cdb1 // fmla v17.4s, v13.4s, v5.4s
-	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e24ce0b // fmla v11.4s, v16.4s, v4.4s
-	WORD $0x4e25ce2d // fmla v13.4s, v17.4s, v5.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e24cd66 // fmla v6.4s, v11.4s, v4.4s
-	WORD $0x4e25cda7 // fmla v7.4s, v13.4s, v5.4s
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
-	WORD $0x6e27dc65 // fmul v5.4s, v3.4s, v7.4s
-	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
-	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
-	FMOVQ 1280(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ 48(R3), F0
+	WORD $0x6ea0e742 // fcmgt v2.4s, v26.4s, v0.4s
+	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
+	FMOVQ -16(R5), F0
+	WORD $0x6eb21c01 // bit v1.16b, v0.16b, v18.16b
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 1280(R12), F25
-	FMOVQ 32(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x4ea1d702 // fsub v2.4s, v24.4s, v1.4s
-	WORD $0x6ea2e763 // fcmgt v3.4s, v27.4s, v2.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6f2a0464 // ushr v4.4s, v3.4s, #22
-	FMOVQ 64(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 80(R12), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 176(R12), F8
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e23cd6c // fmla v12.4s, v11.4s, v3.4s
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e23cd2b // fmla v11.4s, v9.4s, v3.4s
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e23cd69 // fmla v9.4s, v11.4s, v3.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4e23cd24 // fmla v4.4s, v9.4s, v3.4s
-	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	WORD $0x4e27cc23 // fmla v3.4s, v1.4s, v7.4s
-	WORD $0x6eb91c03 // bit v3.16b, v0.16b, v25.16b
-	FMOVQ 48(R12), F1
-	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
-	WORD $0x6e205824 // mvn v4.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 1296(R12), F7
-	WORD $0x4e27e448 // fcmeq v8.4s, v2.4s, v7.4s
-	FMOVQ 1312(R12), F9
-	WORD $0x6eb91c09 // bit v9.16b, v0.16b, v25.16b
-	FMOVQ 1328(R12), F10
-	WORD $0x6ee81d49 // bif v9.16b, v10.16b, v8.16b
-	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 1344(R12), F8
-	WORD $0x6ea8844a // sub v10.4s, v2.4s, v8.4s
-	FMOVQ 1360(R12), F11
-	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 1376(R12), F12
-	WORD $0x4eac844d // add v13.4s, v2.4s, v12.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	FMOVQ 1392(R12), F15
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d05b0 // ushr v16.4s, v13.4s, #19
-	FMOVQ 1408(R12), F17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FMOVQ 32(R12), F18
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea7e453 // fcmgt v19.4s, v2.4s, v7.4s
-	FMOVQ 1312(R12), F20
-	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x6ea88448 // sub v8.4s, v2.4s, v8.4s
-	WORD $0x6ea83568 // cmhi v8.4s, v11.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	FMOVQ 1344(R12), F10
-	WORD $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
-	FMOVQ 1424(R12), F11
-	WORD $0x6eea1f0b // bif v11.16b, v24.16b, v10.16b
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e311c4b // and v11.16b, v2.16b, v17.16b
-	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 1440(R12), F12
-	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
-	WORD $0x6ea81c4e // bit v14.16b, v2.16b, v8.16b
-	WORD $0x6ea81e90 // bit v16.16b, v20.16b, v8.16b
-usual4:
-usual3:
-	FMOVQ 1456(R12), F2
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1536(R12), F8
-	WORD $0x4e27cda8 // fmla v8.4s, v13.4s, v7.4s
-	ADD $1552, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1616, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 1680(R12), F10
-	WORD $0x4e2acdc7 // fmla v7.4s, v14.4s, v10.4s
-	FMOVQ 1696(R12), F10
-	WORD $0x4e2acdc2 // fmla v2.4s, v14.4s, v10.4s
-	FMOVQ 1712(R12), F10
-	FMOVQ 1728(R12), F11
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 1744(R12), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e22d4e8 // fadd v8.4s, v7.4s, v2.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6f29050a // ushr v10.4s, v8.4s, #23
-	FMOVQ 1760(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4ea59d45 // mul v5.4s, v10.4s, v5.4s
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V6.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V10.B16
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $1808, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V10.B16
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V12.B16
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V13.B16
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	ADD $1856, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V10.B16
-	ADD $1872, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V12.B16
-	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V10.B16
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V13.B16
-	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	ADD $1920, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V5.B16
-	WORD $0x4e28cda5 // fmla v5.4s, v13.4s, v8.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
-usual2:
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	VMOV V9.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1936(R12), F0
+	FMOVQ 1312(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6f2a0485 // ushr v5.4s, v4.4s, #22
+	WORD $0x4f2454a6 // shl v6.4s, v5.4s, #4
+	FMOVQ 64(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	VMOV V6.S[1], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F10
+	VMOV V6.S[3], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F11
+	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
+	VMOV V6.S[1], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F14
+	VMOV V6.S[3], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F6
+	WORD $0x4e8639cf // zip1 v15.4s, v14.4s, v6.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4e24ccf0 // fmla v16.4s, v7.4s, v4.4s
+	WORD $0x4e2acd30 // fmla v16.4s, v9.4s, v10.4s
+	WORD $0x4e8f7987 // zip2 v7.4s, v12.4s, v15.4s
+	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e8679c6 // zip2 v6.4s, v14.4s, v6.4s
+	WORD $0x4e863909 // zip1 v9.4s, v8.4s, v6.4s
+	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
+	WORD $0x4e2ace09 // fmla v9.4s, v16.4s, v10.4s
+	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
+	WORD $0x4e24cd26 // fmla v6.4s, v9.4s, v4.4s
+	FMOVQ 80(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 96(R12), F7
+	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
+	FMOVQ 112(R12), F8
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	ADD $1184, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 128(R12), F10
+	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
+	ADD $1248, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6e25dc81 // fmul v1.4s, v4.4s, v5.4s
+	WORD $0x4e2dcc81 // fmla v1.4s, v4.4s, v13.4s
+	FMOVQ 144(R12), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ 48(R12), F5
+	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
+	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare8:
+	MOVD $2, R1
+	FMOVQ 1376(R12), F12
+	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
+	FMOVQ 1456(R12), F13
+	WORD $0x6eec1c4d // bif v13.16b, v2.16b, v12.16b
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e331c6d // and v13.16b, v3.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	WORD $0x4ea0f9b5 // fabs v21.4s, v13.4s
+	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
+	WORD $0x6eb186b5 // sub v21.4s, v21.4s, v17.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6f2d05b6 // ushr v22.4s, v13.4s, #19
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1472(R12), F14
+	WORD $0x6eac1dc9 // bit v9.16b, v14.16b, v12.16b
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
+	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c70 // bit v16.16b, v3.16b, v10.16b
+	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea9e475 // fcmgt v21.4s, v3.4s, v9.4s
+	FMOVQ 1344(R12), F22
+	WORD $0x6ea3e6d6 // fcmgt v22.4s, v22.4s, v3.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
+	WORD $0x6eaa846a // sub v10.4s, v3.4s, v10.4s
+	WORD $0x6eaa35aa // cmhi v10.4s, v13.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare4:
+	MOVD $2, R1
+	FMOVQ 1376(R12), F10
+	WORD $0x6eaa846c // sub v12.4s, v3.4s, v10.4s
+	FMOVQ 1392(R12), F13
+	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 1408(R12), F14
+	WORD $0x4eae846f // add v15.4s, v3.4s, v14.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 1424(R12), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
+	FMOVQ 1440(R12), F19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	FMOVQ 32(R12), F20
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ 1488(R12), F3
+	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
+	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	ADD $1504, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 1568(R12), F10
+	WORD $0x4e29cdea // fmla v10.4s, v15.4s, v9.4s
+	ADD $1584, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1648, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 1712(R12), F12
+	WORD $0x4e2cce09 // fmla v9.4s, v16.4s, v12.4s
+	FMOVQ 1728(R12), F12
+	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
+	FMOVQ 1744(R12), F12
+	FMOVQ 1760(R12), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 1776(R12), F12
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4e2ccda3 // fmla v3.4s, v13.4s, v12.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e23d52a // fadd v10.4s, v9.4s, v3.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6f29054c // ushr v12.4s, v10.4s, #23
+	FMOVQ 1792(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4ea79d87 // mul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD $1808, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V8.B16
+	ADD $1824, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V12.B16
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	ADD $1840, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V12.B16
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	ADD $1856, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V14.B16
+	ADD $1872, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V15.B16
+	WORD $0x4e2acdcf // fmla v15.4s, v14.4s, v10.4s
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	ADD $1888, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V12.B16
+	ADD $1904, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V14.B16
+	WORD $0x4e2acd8e // fmla v14.4s, v12.4s, v10.4s
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	ADD $1920, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V12.B16
+	ADD $1936, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V15.B16
+	WORD $0x4e2acd8f // fmla v15.4s, v12.4s, v10.4s
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	ADD $1952, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V7.B16, [V28.B16], V7.B16
+	WORD $0x4e2acde7 // fmla v7.4s, v15.4s, v10.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea61c4b // bit v11.16b, v2.16b, v6.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	FMOVQ 1328(R12), F9
+	WORD $0x4e29e46a // fcmeq v10.4s, v3.4s, v9.4s
+	FMOVQ 1344(R12), F11
+	WORD $0x6ea41c0b // bit v11.16b, v0.16b, v4.16b
+	FMOVQ 1360(R12), F12
+	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
+	WORD $0x6ea9e46a // fcmgt v10.4s, v3.4s, v9.4s
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea51c2b // bit v11.16b, v1.16b, v5.16b
+	VMOV V11.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ErfinvF32<>+offset(SB)/8, $word
 AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x3780000037800000); AT(56,0x3780000037800000)
-AT(64,0x1f0000001f); AT(72,0x1f0000001f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x40b6d60040ba6000); AT(120,0x40af580040b30400)
-AT(128,0x40a78c0040ab6000); AT(136,0x409f6a0040a36800); AT(144,0x4096e800409b1600); AT(152,0x408df20040925a00)
-AT(160,0x40847a0040892600); AT(168,0x4074cc00407ec000); AT(176,0x4040404040404040); AT(184,0x4040404040404040)
-AT(192,0x405f2c004069e000); AT(200,0x4047b80040535c00); AT(208,0x402de800403ac400); AT(216,0x4010e800401f7400)
-AT(224,0x3fdea00040005400); AT(232,0x3f8c90003fb6d000); AT(240,0x3f63d0003f6bf000); AT(248,0x40be100040c17c00)
-AT(256,0x3860000038200000); AT(264,0x38e0000038a00000); AT(272,0x3960000039200000); AT(280,0x39e0000039a00000)
-AT(288,0x3a6000003a200000); AT(296,0x3ae000003aa00000); AT(304,0x3b6000003b200000); AT(312,0x3be000003ba00000)
-AT(320,0x3c6000003c200000); AT(328,0x3ce000003ca00000); AT(336,0x3d6000003d200000); AT(344,0x3de000003da00000)
-AT(352,0x3e6000003e200000); AT(360,0x3ee000003ea00000); AT(368,0x3f6000003f200000); AT(376,0x37e0000037a00000)
-AT(384,0x67e94509695fb46a); AT(392,0x64f0291f66664266); AT(400,0x61f7d42c636d7a6d); AT(408,0x5f0013d4607528ea)
-AT(416,0x5c04cdb25d7dee87); AT(424,0x590a16675a83bb29); AT(432,0x560fbf3157890478); AT(440,0x5316561d548f0cd0)
-AT(448,0x501dda195195cef8); AT(456,0x4d2659934e9d89c3); AT(464,0x4a305ba64ba6600d); AT(472,0x473be24748b0ae98)
-AT(480,0x44497f7e45bcbac7); AT(488,0x4158941942caafec); AT(496,0x3df8ebd63f4746e0); AT(504,0x6ae281836c59ab22)
-AT(512,0xe0f4d1fde2265734); AT(520,0xde7cbefadfab51fa); AT(528,0xdc027b3edd30cfd4); AT(536,0xd9872c48dab6e505)
-AT(544,0xd70bd290d83d52d1); AT(552,0xd4917074d5c4aa60); AT(560,0xd217aa8ad34d036f); AT(568,0xcf9f3cc1d0d604b3)
-AT(576,0xcd26e979ce608b29); AT(584,0xcab07880cbec830c); AT(592,0xc83b4d5bc97a6495); AT(600,0xc5c7f6b9c7057b27)
-AT(608,0xc357c60fc48f26b1); AT(616,0xc0e9d849c21ad491); AT(624,0xbd98cf3abf0f9f91); AT(632,0xe36e1440e4a1d2c2)
-AT(640,0x5a03fbf35af9a3f7); AT(648,0x5808259b5900a567); AT(656,0x560cb5d75704d43e); AT(664,0x5411be1f55096ecf)
-AT(672,0x521752eb530e8503); AT(680,0x501d8e4c51142f5f); AT(688,0x4e2493a64f1a89b4); AT(696,0x4c2c8a604d21b793)
-AT(704,0x4a35ab5e4b29e882); AT(712,0x48403e0e49335863); AT(720,0x464c9f0b473e5716); AT(728,0x445b4833454b4a25)
-AT(736,0x426cc205435ab3c0); AT(744,0x40800b74416cead3); AT(752,0x3e18872c3ee1940d); AT(760,0x5c002c495cf29c8f)
-AT(768,0xd31c57f1d3d33eda); AT(776,0xd1a16bcad259e9a7); AT(784,0xd027021ad0e138e4); AT(792,0xcead2f52cf69482f)
-AT(800,0xcd341205cdf23c2e); AT(808,0xcbbbc894cc7c3b0a); AT(816,0xca44813ccb03bd83); AT(824,0xc8ce71aec98a2294)
-AT(832,0xc759e9f5c8117622); AT(840,0xc5e742b2c699f3b0); AT(848,0xc476fe14c523e639); AT(856,0xc304e3c7c3afb08e)
-AT(864,0xc190702ec23debd4); AT(872,0xc021c7f5c0d061c4); AT(880,0xbd89bd81bea2984f); AT(888,0xd497b25dd54d220f)
-AT(896,0x4c5228d04ccac788); AT(904,0x4b5954324bd17ce7); AT(912,0x4a613fe14ad8e0c9); AT(920,0x496a0e6849e11198)
-AT(928,0x4873eb2848ea355b); AT(936,0x477f0d2f47f47c0e); AT(944,0x4685dd7b47001174); AT(952,0x458d27954606bc44)
-AT(960,0x44959eb9450e70f0); AT(968,0x439f899344176ee9); AT(976,0x42ab30a54321ff41); AT(984,0x41b89f63422e5913)
-AT(992,0x40c661f0413c13df); AT(1000,0x3fc9b4b640471f20); AT(1008,0x3e7a28cc3ebe3147); AT(1016,0x4d4ba1eb4dc4a80c)
-AT(1024,0xc5c212b8c6058347); AT(1032,0xc549879dc58a7729); AT(1040,0xc4d1e32dc50ffeb2); AT(1048,0xc45b56fdc4963863)
-AT(1056,0xc3e624bbc41d4c3b); AT(1064,0xc372a58ac3a56fdc); AT(1072,0xc300aaeac32eed0f); AT(1080,0xc28974a9c2ba2c90)
-AT(1088,0xc214375dc247c8ce); AT(1096,0xc1a1ca03c1d8b06e); AT(1104,0xc1339a56c16e6b2c); AT(1112,0xc0cc5361c105d8c7)
-AT(1120,0xc071a881c09af61d); AT(1128,0xc0195744c03ce9d5); AT(1136,0xbd71bad9be5253ee); AT(1144,0xc63b5e4dc6810b56)
-AT(1152,0x38ab9ac038f03cb4); AT(1160,0xb7932372382d4762); AT(1168,0x38650f2fb8cc1da9); AT(1176,0x38cd608038bed440)
-AT(1184,0xb8e3006b3812d5c2); AT(1192,0x38aadb7b38a2852e); AT(1200,0x38c06c1ab8d0a868); AT(1208,0x38f8752a388f992f)
-AT(1216,0x388a9cb43876093b); AT(1224,0xb81aa63237eae270); AT(1232,0xb8b1e885386beb8d); AT(1240,0x370666ffb8a141a5)
-AT(1248,0x37d2c279b8778517); AT(1256,0xb8f830ca38f9d9de); AT(1264,0xb71661eb3777f2d1); AT(1272,0x38e10c413829171c)
-AT(1280,0x8000000080000000); AT(1288,0x8000000080000000); AT(1296,0x0); AT(1304,0x0)
-AT(1312,0x7f8000007f800000); AT(1320,0x7f8000007f800000); AT(1328,0x7fc000007fc00000); AT(1336,0x7fc000007fc00000)
-AT(1344,0x80000000800000); AT(1352,0x80000000800000); AT(1360,0x7e8000007e800000); AT(1368,0x7e8000007e800000)
-AT(1376,0x3e0000003e000); AT(1384,0x3e0000003e000); AT(1392,0x7f0000007f); AT(1400,0x7f0000007f)
-AT(1408,0x7fffff007fffff); AT(1416,0x7fffff007fffff); AT(1424,0x4f8000004f800000); AT(1432,0x4f8000004f800000)
-AT(1440,0x4200000042000000); AT(1448,0x4200000042000000); AT(1456,0xf0000000f); AT(1464,0xf0000000f)
-AT(1472,0x3f7000003f800000); AT(1480,0x3f5800003f640000); AT(1488,0x3f4400003f4c0000); AT(1496,0x3f3000003f380000)
-AT(1504,0x3f2400003f2c0000); AT(1512,0x3f1800003f1c0000); AT(1520,0x3f0c00003f140000); AT(1528,0x3f0400003f080000)
-AT(1536,0xbf800000bf800000); AT(1544,0xbf800000bf800000); AT(1552,0x3d84300000000000); AT(1560,0x3e2dfc003ded3800)
-AT(1568,0x3e88bc003e688000); AT(1576,0x3ebfd8003ea91600); AT(1584,0x3ee400003ecb9e00); AT(1592,0x3f0574003efd9a00)
-AT(1600,0x3f1a81003f0c4700); AT(1608,0x3f2991003f21ed00); AT(1616,0xb6ce94c400000000); AT(1624,0xb6fe52af361d8e11)
-AT(1632,0x3668227e36dfc995); AT(1640,0xb5b884fdb68fc63b); AT(1648,0xb5c71755b6e5e765); AT(1656,0xb691d2fb36c57bd2)
-AT(1664,0x368ad9d936e40f24); AT(1672,0x36e26868b2d06dc4); AT(1680,0x3f3172003f317200); AT(1688,0x3f3172003f317200)
-AT(1696,0x35bfbe8e35bfbe8e); AT(1704,0x35bfbe8e35bfbe8e); AT(1712,0xbe8026a7be8026a7); AT(1720,0xbe8026a7be8026a7)
-AT(1728,0x3eaac4683eaac468); AT(1736,0x3eaac4683eaac468); AT(1744,0xbefffffcbefffffc); AT(1752,0xbefffffcbefffffc)
-AT(1760,0x300000003); AT(1768,0x300000003); AT(1776,0xc0161000bfd0a800); AT(1784,0xc06fe000c0433400)
-AT(1792,0x40c0000040400000); AT(1800,0x41c0000041400000); AT(1808,0xb517ea9f37d41250); AT(1816,0xae497699b1cce029)
-AT(1824,0x3682699836e06692); AT(1832,0x309431813398623c); AT(1840,0xb7d65956b9bec331); AT(1848,0xb2d6a867b55e09ba)
-AT(1856,0x39533f863b0c6e2c); AT(1864,0x354db7973753f2ed); AT(1872,0xbad686a5bc3386c2); AT(1880,0xb7ce0a4eb952ff41)
-AT(1888,0x3c6ec6bf3d642373); AT(1896,0x3a65dd093b6982ab); AT(1904,0xbe2ef811beb00426); AT(1912,0xbd2b55dbbdac891e)
-AT(1920,0xb885cebb3863d29f); AT(1928,0x37a9e7fbb812cb52); AT(1936,0x3f4000003f400000); AT(1944,0x3f4000003f400000)
+AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x1f0000001f); AT(88,0x1f0000001f)
+AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0x8000000080000000); AT(152,0x8000000080000000)
+AT(160,0x3820000040ba6000); AT(168,0xe2265734695fb46a); AT(176,0x3860000040b6d600); AT(184,0xe0f4d1fd67e94509)
+AT(192,0x38a0000040b30400); AT(200,0xdfab51fa66664266); AT(208,0x38e0000040af5800); AT(216,0xde7cbefa64f0291f)
+AT(224,0x3920000040ab6000); AT(232,0xdd30cfd4636d7a6d); AT(240,0x3960000040a78c00); AT(248,0xdc027b3e61f7d42c)
+AT(256,0x39a0000040a36800); AT(264,0xdab6e505607528ea); AT(272,0x39e00000409f6a00); AT(280,0xd9872c485f0013d4)
+AT(288,0x3a200000409b1600); AT(296,0xd83d52d15d7dee87); AT(304,0x3a6000004096e800); AT(312,0xd70bd2905c04cdb2)
+AT(320,0x3aa0000040925a00); AT(328,0xd5c4aa605a83bb29); AT(336,0x3ae00000408df200); AT(344,0xd4917074590a1667)
+AT(352,0x3b20000040892600); AT(360,0xd34d036f57890478); AT(368,0x3b60000040847a00); AT(376,0xd217aa8a560fbf31)
+AT(384,0x3ba00000407ec000); AT(392,0xd0d604b3548f0cd0); AT(400,0x3be000004074cc00); AT(408,0xcf9f3cc15316561d)
+AT(416,0x3c2000004069e000); AT(424,0xce608b295195cef8); AT(432,0x3c600000405f2c00); AT(440,0xcd26e979501dda19)
+AT(448,0x3ca0000040535c00); AT(456,0xcbec830c4e9d89c3); AT(464,0x3ce000004047b800); AT(472,0xcab078804d265993)
+AT(480,0x3d200000403ac400); AT(488,0xc97a64954ba6600d); AT(496,0x3d600000402de800); AT(504,0xc83b4d5b4a305ba6)
+AT(512,0x3da00000401f7400); AT(520,0xc7057b2748b0ae98); AT(528,0x3de000004010e800); AT(536,0xc5c7f6b9473be247)
+AT(544,0x3e20000040005400); AT(552,0xc48f26b145bcbac7); AT(560,0x3e6000003fdea000); AT(568,0xc357c60f44497f7e)
+AT(576,0x3ea000003fb6d000); AT(584,0xc21ad49142caafec); AT(592,0x3ee000003f8c9000); AT(600,0xc0e9d84941589419)
+AT(608,0x3f2000003f6bf000); AT(616,0xbf0f9f913f4746e0); AT(624,0x3f6000003f63d000); AT(632,0xbd98cf3a3df8ebd6)
+AT(640,0x37a0000040c17c00); AT(648,0xe4a1d2c26c59ab22); AT(656,0x37e0000040be1000); AT(664,0xe36e14406ae28183)
+AT(672,0xd3d33eda5af9a3f7); AT(680,0xc60583474ccac788); AT(688,0xd31c57f15a03fbf3); AT(696,0xc5c212b84c5228d0)
+AT(704,0xd259e9a75900a567); AT(712,0xc58a77294bd17ce7); AT(720,0xd1a16bca5808259b); AT(728,0xc549879d4b595432)
+AT(736,0xd0e138e45704d43e); AT(744,0xc50ffeb24ad8e0c9); AT(752,0xd027021a560cb5d7); AT(760,0xc4d1e32d4a613fe1)
+AT(768,0xcf69482f55096ecf); AT(776,0xc496386349e11198); AT(784,0xcead2f525411be1f); AT(792,0xc45b56fd496a0e68)
+AT(800,0xcdf23c2e530e8503); AT(808,0xc41d4c3b48ea355b); AT(816,0xcd341205521752eb); AT(824,0xc3e624bb4873eb28)
+AT(832,0xcc7c3b0a51142f5f); AT(840,0xc3a56fdc47f47c0e); AT(848,0xcbbbc894501d8e4c); AT(856,0xc372a58a477f0d2f)
+AT(864,0xcb03bd834f1a89b4); AT(872,0xc32eed0f47001174); AT(880,0xca44813c4e2493a6); AT(888,0xc300aaea4685dd7b)
+AT(896,0xc98a22944d21b793); AT(904,0xc2ba2c904606bc44); AT(912,0xc8ce71ae4c2c8a60); AT(920,0xc28974a9458d2795)
+AT(928,0xc81176224b29e882); AT(936,0xc247c8ce450e70f0); AT(944,0xc759e9f54a35ab5e); AT(952,0xc214375d44959eb9)
+AT(960,0xc699f3b049335863); AT(968,0xc1d8b06e44176ee9); AT(976,0xc5e742b248403e0e); AT(984,0xc1a1ca03439f8993)
+AT(992,0xc523e639473e5716); AT(1000,0xc16e6b2c4321ff41); AT(1008,0xc476fe14464c9f0b); AT(1016,0xc1339a5642ab30a5)
+AT(1024,0xc3afb08e454b4a25); AT(1032,0xc105d8c7422e5913); AT(1040,0xc304e3c7445b4833); AT(1048,0xc0cc536141b89f63)
+AT(1056,0xc23debd4435ab3c0); AT(1064,0xc09af61d413c13df); AT(1072,0xc190702e426cc205); AT(1080,0xc071a88140c661f0)
+AT(1088,0xc0d061c4416cead3); AT(1096,0xc03ce9d540471f20); AT(1104,0xc021c7f540800b74); AT(1112,0xc01957443fc9b4b6)
+AT(1120,0xbea2984f3ee1940d); AT(1128,0xbe5253ee3ebe3147); AT(1136,0xbd89bd813e18872c); AT(1144,0xbd71bad93e7a28cc)
+AT(1152,0xd54d220f5cf29c8f); AT(1160,0xc6810b564dc4a80c); AT(1168,0xd497b25d5c002c49); AT(1176,0xc63b5e4d4d4ba1eb)
+AT(1184,0x38ab9ac038f03cb4); AT(1192,0xb7932372382d4762); AT(1200,0x38650f2fb8cc1da9); AT(1208,0x38cd608038bed440)
+AT(1216,0xb8e3006b3812d5c2); AT(1224,0x38aadb7b38a2852e); AT(1232,0x38c06c1ab8d0a868); AT(1240,0x38f8752a388f992f)
+AT(1248,0x388a9cb43876093b); AT(1256,0xb81aa63237eae270); AT(1264,0xb8b1e885386beb8d); AT(1272,0x370666ffb8a141a5)
+AT(1280,0x37d2c279b8778517); AT(1288,0xb8f830ca38f9d9de); AT(1296,0xb71661eb3777f2d1); AT(1304,0x38e10c413829171c)
+AT(1312,0x3f4000003f400000); AT(1320,0x3f4000003f400000); AT(1328,0x0); AT(1336,0x0)
+AT(1344,0x7f8000007f800000); AT(1352,0x7f8000007f800000); AT(1360,0x7fc000007fc00000); AT(1368,0x7fc000007fc00000)
+AT(1376,0x80000000800000); AT(1384,0x80000000800000); AT(1392,0x7e8000007e800000); AT(1400,0x7e8000007e800000)
+AT(1408,0x3e0000003e000); AT(1416,0x3e0000003e000); AT(1424,0x7f0000007f); AT(1432,0x7f0000007f)
+AT(1440,0x7fffff007fffff); AT(1448,0x7fffff007fffff); AT(1456,0x4f8000004f800000); AT(1464,0x4f8000004f800000)
+AT(1472,0x4200000042000000); AT(1480,0x4200000042000000); AT(1488,0xf0000000f); AT(1496,0xf0000000f)
+AT(1504,0x3f7000003f800000); AT(1512,0x3f5800003f640000); AT(1520,0x3f4400003f4c0000); AT(1528,0x3f3000003f380000)
+AT(1536,0x3f2400003f2c0000); AT(1544,0x3f1800003f1c0000); AT(1552,0x3f0c00003f140000); AT(1560,0x3f0400003f080000)
+AT(1568,0xbf800000bf800000); AT(1576,0xbf800000bf800000); AT(1584,0x3d84300000000000); AT(1592,0x3e2dfc003ded3800)
+AT(1600,0x3e88bc003e688000); AT(1608,0x3ebfd8003ea91600); AT(1616,0x3ee400003ecb9e00); AT(1624,0x3f0574003efd9a00)
+AT(1632,0x3f1a81003f0c4700); AT(1640,0x3f2991003f21ed00); AT(1648,0xb6ce94c400000000); AT(1656,0xb6fe52af361d8e11)
+AT(1664,0x3668227e36dfc995); AT(1672,0xb5b884fdb68fc63b); AT(1680,0xb5c71755b6e5e765); AT(1688,0xb691d2fb36c57bd2)
+AT(1696,0x368ad9d936e40f24); AT(1704,0x36e26868b2d06dc4); AT(1712,0x3f3172003f317200); AT(1720,0x3f3172003f317200)
+AT(1728,0x35bfbe8e35bfbe8e); AT(1736,0x35bfbe8e35bfbe8e); AT(1744,0xbe8026a7be8026a7); AT(1752,0xbe8026a7be8026a7)
+AT(1760,0x3eaac4683eaac468); AT(1768,0x3eaac4683eaac468); AT(1776,0xbefffffcbefffffc); AT(1784,0xbefffffcbefffffc)
+AT(1792,0x300000003); AT(1800,0x300000003); AT(1808,0xc0161000bfd0a800); AT(1816,0xc06fe000c0433400)
+AT(1824,0x40c0000040400000); AT(1832,0x41c0000041400000); AT(1840,0xb517ea9f37d41250); AT(1848,0xae497699b1cce029)
+AT(1856,0x3682699836e06692); AT(1864,0x309431813398623c); AT(1872,0xb7d65956b9bec331); AT(1880,0xb2d6a867b55e09ba)
+AT(1888,0x39533f863b0c6e2c); AT(1896,0x354db7973753f2ed); AT(1904,0xbad686a5bc3386c2); AT(1912,0xb7ce0a4eb952ff41)
+AT(1920,0x3c6ec6bf3d642373); AT(1928,0x3a65dd093b6982ab); AT(1936,0xbe2ef811beb00426); AT(1944,0xbd2b55dbbdac891e)
+AT(1952,0xb885cebb3863d29f); AT(1960,0x37a9e7fbb812cb52)
 #undef AT
-GLOBL ErfinvF32<>(SB), RODATA|NOPTR, $1952
+GLOBL ErfinvF32<>(SB), RODATA|NOPTR, $1968
 
-TEXT ·ErfinvF64NEON(SB), $64-24
+TEXT ·ErfinvF64NEON(SB), $176-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ErfinvF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -604,541 +530,578 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4ee1d722 // fsub v2.2d, v25.2d, v1.2d
-	WORD $0x6e78e443 // fcmge v3.2d, v2.2d, v24.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0d721 // fsub v1.2d, v25.2d, v0.2d
+	WORD $0x6e78e422 // fcmge v2.2d, v1.2d, v24.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee2e763 // fcmgt v3.2d, v27.2d, v2.2d
-	WORD $0x6ee31f62 // bif v2.16b, v27.16b, v3.16b
-	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	VMOV V3.S[0], R13
+	CBNZ R15, leave
+	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F4
-	VMOV V3.S[2], R13
+	FMOVQ 96(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	VMOV V3.S[0], R13
+	FMOVQ 96(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 80(R3), F2
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 352(R13), F4
-	VMOV V3.S[2], R13
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 352(R13), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V3.S[0], R13
+	FMOVQ 608(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 608(R13), F5
-	VMOV V3.S[2], R13
+	FMOVQ 608(R13), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x4ec77882 // zip2 v2.2d, v4.2d, v7.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 608(R13), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V3.S[0], R13
+	FMOVQ 864(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 864(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 864(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1120(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 1120(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1120(R13), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1376(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 1376(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1376(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1632(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 1632(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1632(R13), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1888(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 1888(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1888(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 2144(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 2144(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
+	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2144(R13), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 2400(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 2400(R13), F5
-	VMOV V3.S[2], R13
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2400(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 2656(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 2656(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F3
-	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
+	FMOVQ 2656(R13), F0
+	WORD $0x4ec03885 // zip1 v5.2d, v4.2d, v0.2d
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
+	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
+	FMOVQ 48(R3), F1
 	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
 	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x6e63dc22 // fmul v2.2d, v1.2d, v3.2d
-	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
-	WORD $0x6eb61c02 // bit v2.16b, v0.16b, v22.16b
-	FMOVQ F2, 0(R4)
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
+	FMOVQ -16(R5), F1
+	WORD $0x6eb61c20 // bit v0.16b, v1.16b, v22.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 80(R12), F25
-	FMOVQ 32(R12), F24
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4ee1d702 // fsub v2.2d, v24.2d, v1.2d
-	WORD $0x6ee2e763 // fcmgt v3.2d, v27.2d, v2.2d
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6f4c0464 // ushr v4.2d, v3.2d, #52
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 64(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4e63cccc // fmla v12.2d, v6.2d, v3.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e63cccc // fmla v12.2d, v6.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e63cccc // fmla v12.2d, v6.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e63cccc // fmla v12.2d, v6.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F4
-	WORD $0x4ec438e9 // zip1 v9.2d, v7.2d, v4.2d
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
-	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
-	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
-	WORD $0x4e68cc23 // fmla v3.2d, v1.2d, v8.2d
-	WORD $0x6eb91c03 // bit v3.16b, v0.16b, v25.16b
-	FMOVQ 48(R12), F1
-	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
-	WORD $0x6e205824 // mvn v4.16b, v1.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 2912(R12), F6
-	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
-	FMOVQ 2928(R12), F8
-	WORD $0x6eb91c08 // bit v8.16b, v0.16b, v25.16b
-	FMOVQ 2944(R12), F9
-	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
-	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 2960(R12), F7
-	WORD $0x6ee78449 // sub v9.2d, v2.2d, v7.2d
-	FMOVQ 2976(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 2992(R12), F11
-	WORD $0x4eeb844c // add v12.2d, v2.2d, v11.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 3008(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
-	FMOVQ 3024(R12), F16
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	FMOVQ 32(R12), F17
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee6e452 // fcmgt v18.2d, v2.2d, v6.2d
-	FMOVQ 2928(R12), F19
-	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x6ee78447 // sub v7.2d, v2.2d, v7.2d
-	WORD $0x6ee73547 // cmhi v7.2d, v10.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 2960(R12), F9
-	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
-	FMOVQ 3040(R12), F10
-	WORD $0x6ee91f0a // bif v10.16b, v24.16b, v9.16b
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x4e301c4a // and v10.16b, v2.16b, v16.16b
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eee8652 // sub v18.2d, v18.2d, v14.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eee8442 // sub v2.2d, v2.2d, v14.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 3056(R12), F11
-	WORD $0x6ea91d66 // bit v6.16b, v11.16b, v9.16b
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
-	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
-	WORD $0x6ea71c4d // bit v13.16b, v2.16b, v7.16b
-	WORD $0x6ea71e6f // bit v15.16b, v19.16b, v7.16b
-usual4:
-usual3:
-	WORD $0x4f4455e2 // shl v2.2d, v15.2d, #4
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 3072(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 3072(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ 3328(R12), F9
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 3344(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 3344(R13), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	FMOVQ 3600(R12), F6
-	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
-	FMOVQ 3616(R12), F6
-	WORD $0x4e66cda2 // fmla v2.2d, v13.2d, v6.2d
-	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	FMOVQ 3632(R12), F7
-	FMOVQ 3648(R12), F10
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	FMOVQ 3664(R12), F7
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	FMOVQ 3680(R12), F7
-	FMOVQ 3696(R12), F11
-	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 3712(R12), F7
-	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
-	FMOVQ 3728(R12), F10
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e62d4a6 // fadd v6.2d, v5.2d, v2.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
-	FMOVQ 3744(R12), F9
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 3760(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 3776(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $3792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V9.B16
-	ADD $3824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	ADD $3856, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	ADD $3888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
-	ADD $3920, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	ADD $3952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $3984, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $4016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $4080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $4144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $4208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $4272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $4336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
-	ADD $4368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $4400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V7.B16, [V28.B16, V29.B16], V7.B16
-	WORD $0x4e66cd87 // fmla v7.2d, v12.2d, v6.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
-usual2:
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
-	VMOV V8.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 4432(R12), F0
+	FMOVQ 2912(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6f4c0485 // ushr v5.2d, v4.2d, #52
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	FMOVQ 64(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 608(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 608(R13), F12
+	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
+	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 864(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 864(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1120(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1120(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1376(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1376(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1632(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1632(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1888(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1888(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2144(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2144(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2400(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2400(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2656(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2656(R13), F5
+	WORD $0x4ec5390a // zip1 v10.2d, v8.2d, v5.2d
+	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee1e487 // fcmgt v7.2d, v4.2d, v1.2d
+	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
+	WORD $0x6e65dc81 // fmul v1.2d, v4.2d, v5.2d
+	WORD $0x4e69cc81 // fmla v1.2d, v4.2d, v9.2d
+	FMOVQ 80(R12), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ 48(R12), F5
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare8:
+	MOVD $2, R1
+	FMOVQ 2976(R12), F11
+	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
+	FMOVQ 3056(R12), F12
+	WORD $0x6eeb1c4c // bif v12.16b, v2.16b, v11.16b
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	WORD $0x4e321c6c // and v12.16b, v3.16b, v18.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x4ee0f994 // fabs v20.2d, v12.2d
+	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	WORD $0x6ef08694 // sub v20.2d, v20.2d, v16.2d
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6f500595 // ushr v21.2d, v12.2d, #48
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef08463 // sub v3.2d, v3.2d, v16.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 3072(R12), F13
+	WORD $0x6eab1da8 // bit v8.16b, v13.16b, v11.16b
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
+	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
+	WORD $0x6ea91eb1 // bit v17.16b, v21.16b, v9.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
+	FMOVQ 2944(R12), F21
+	WORD $0x6ee3e6b5 // fcmgt v21.2d, v21.2d, v3.2d
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x6ee98469 // sub v9.2d, v3.2d, v9.2d
+	WORD $0x6ee93589 // cmhi v9.2d, v12.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	B usual7
+rare4:
+	MOVD $2, R1
+	FMOVQ 2976(R12), F9
+	WORD $0x6ee9846b // sub v11.2d, v3.2d, v9.2d
+	FMOVQ 2992(R12), F12
+	WORD $0x6eeb358b // cmhi v11.2d, v12.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	FMOVQ 3008(R12), F13
+	WORD $0x4eed846e // add v14.2d, v3.2d, v13.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	FMOVQ 3024(R12), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	FMOVQ 3040(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 32(R12), F19
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x4f445623 // shl v3.2d, v17.2d, #4
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	FMOVQ 3344(R12), F11
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 3360(R13), F8
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 3360(R13), F3
+	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
+	FMOVQ 3616(R12), F8
+	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
+	FMOVQ 3632(R12), F8
+	WORD $0x4e68cde3 // fmla v3.2d, v15.2d, v8.2d
+	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
+	FMOVQ 3648(R12), F9
+	FMOVQ 3664(R12), F12
+	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
+	FMOVQ 3680(R12), F9
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3696(R12), F9
+	FMOVQ 3712(R12), F13
+	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ 3728(R12), F9
+	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
+	FMOVQ 3744(R12), F12
+	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
+	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e63d4c8 // fadd v8.2d, v6.2d, v3.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
+	FMOVQ 3760(R12), F11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 3776(R12), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 3792(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $3808, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V11.B16
+	ADD $3840, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	ADD $3872, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	ADD $3904, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
+	ADD $3936, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	ADD $3968, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4000, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	ADD $4032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4064, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	ADD $4096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	ADD $4160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4192, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	ADD $4224, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4256, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	ADD $4288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	ADD $4352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V12.B16
+	ADD $4384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V14.B16
+	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	ADD $4416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	FMOVQ 2928(R12), F8
+	WORD $0x4e68e469 // fcmeq v9.2d, v3.2d, v8.2d
+	FMOVQ 2944(R12), F10
+	WORD $0x6ea41c0a // bit v10.16b, v0.16b, v4.16b
+	FMOVQ 2960(R12), F11
+	WORD $0x6ee91d6a // bif v10.16b, v11.16b, v9.16b
+	WORD $0x6ee8e469 // fcmgt v9.2d, v3.2d, v8.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
+	VMOV V10.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ErfinvF64<>+offset(SB)/8, $word
 AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
@@ -1232,53 +1195,53 @@ AT(2784,0xc0453c567c13480b); AT(2792,0x3f13bcee62063814); AT(2800,0xc0371c1c13d3
 AT(2816,0xc0298b8e076b8de7); AT(2824,0x3f1a5ed9e22cf76d); AT(2832,0xc01ce084ae957731); AT(2840,0x3ef471ffc3f6782f)
 AT(2848,0xc010e610103e6261); AT(2856,0xbf10fbaf527cd89d); AT(2864,0xc005044b74a7f03c); AT(2872,0xbef92416a4ff8d8e)
 AT(2880,0xbfbfe08be9ca2c9d); AT(2888,0xbf1f2fc540120149); AT(2896,0xc0cb1ec60f1d234b); AT(2904,0xbf01ba5348f3ad8a)
-AT(2912,0x0); AT(2920,0x0); AT(2928,0x7ff0000000000000); AT(2936,0x7ff0000000000000)
-AT(2944,0x7ff8000000000000); AT(2952,0x7ff8000000000000); AT(2960,0x10000000000000); AT(2968,0x10000000000000)
-AT(2976,0x7fd0000000000000); AT(2984,0x7fd0000000000000); AT(2992,0x7c0000000000); AT(3000,0x7c0000000000)
-AT(3008,0x3ff); AT(3016,0x3ff); AT(3024,0xfffffffffffff); AT(3032,0xfffffffffffff)
-AT(3040,0x43f0000000000000); AT(3048,0x43f0000000000000); AT(3056,0x4050000000000000); AT(3064,0x4050000000000000)
-AT(3072,0x3ff0000000000000); AT(3080,0x0); AT(3088,0x3fee000000000000); AT(3096,0x3fb08598b59e4000)
-AT(3104,0x3fec800000000000); AT(3112,0x3fbda72763844000); AT(3120,0x3feb000000000000); AT(3128,0x3fc5bf406b544000)
-AT(3136,0x3fe9800000000000); AT(3144,0x3fcd1037f2656000); AT(3152,0x3fe8800000000000); AT(3160,0x3fd1178e8227e000)
-AT(3168,0x3fe7000000000000); AT(3176,0x3fd522ae0738a000); AT(3184,0x3fe6000000000000); AT(3192,0x3fd7fafa3bd81000)
-AT(3200,0x3fe5800000000000); AT(3208,0x3fd973a343135000); AT(3216,0x3fe4800000000000); AT(3224,0x3fdc7ff9c7455000)
-AT(3232,0x3fe3800000000000); AT(3240,0x3fdfb358af7a5000); AT(3248,0x3fe3000000000000); AT(3256,0x3fe0ae76e2d05800)
-AT(3264,0x3fe2800000000000); AT(3272,0x3fe188ee40f24000); AT(3280,0x3fe1800000000000); AT(3288,0x3fe35028ad9d9000)
-AT(3296,0x3fe1000000000000); AT(3304,0x3fe43d9ff2f92000); AT(3312,0x3fe0800000000000); AT(3320,0x3fe5322e26867800)
-AT(3328,0xbff0000000000000); AT(3336,0xbff0000000000000); AT(3344,0x0); AT(3352,0x0)
-AT(3360,0xbd17e5dd7009902c); AT(3368,0xbd17e5dd7009902c); AT(3376,0x3d1a89401fa71733); AT(3384,0x3d1a89401fa71733)
-AT(3392,0xbd127023eb68981c); AT(3400,0xbd127023eb68981c); AT(3408,0xbd084a7e75b6f6e4); AT(3416,0xbd084a7e75b6f6e4)
-AT(3424,0x3d31ef78ce2d07f2); AT(3432,0x3d31ef78ce2d07f2); AT(3440,0x3d2ebe708164c759); AT(3448,0x3d2ebe708164c759)
-AT(3456,0x3d346fb79bf6d4cb); AT(3464,0x3d346fb79bf6d4cb); AT(3472,0x3d3ab73b16bf4984); AT(3480,0x3d3ab73b16bf4984)
-AT(3488,0x3d3324911f56db29); AT(3496,0x3d3324911f56db29); AT(3504,0xbd3def40b87d36d9); AT(3512,0xbd3def40b87d36d9)
-AT(3520,0xbd382de51de06076); AT(3528,0xbd382de51de06076); AT(3536,0xbd3accec41d52e6c); AT(3544,0xbd3accec41d52e6c)
-AT(3552,0xbd3bd1f01ab60655); AT(3560,0xbd3bd1f01ab60655); AT(3568,0x3d3e267b0b7efae1); AT(3576,0x3d3e267b0b7efae1)
-AT(3584,0x3d05ccc45d257531); AT(3592,0x3d05ccc45d257531); AT(3600,0x3fe62e42fefa3800); AT(3608,0x3fe62e42fefa3800)
-AT(3616,0x3d2ef35793c76730); AT(3624,0x3d2ef35793c76730); AT(3632,0x3fc25194a2221647); AT(3640,0x3fc25194a2221647)
-AT(3648,0xbfc55552d8e5a2a2); AT(3656,0xbfc55552d8e5a2a2); AT(3664,0xbfc0099d0d81be17); AT(3672,0xbfc0099d0d81be17)
-AT(3680,0x3fc999980b9c2291); AT(3688,0x3fc999980b9c2291); AT(3696,0xbfd000000020160a); AT(3704,0xbfd000000020160a)
-AT(3712,0x3fd5555555605d30); AT(3720,0x3fd5555555605d30); AT(3728,0xbfdfffffffffff0b); AT(3736,0xbfdfffffffffff0b)
-AT(3744,0x3); AT(3752,0x3); AT(3760,0x808080808080808); AT(3768,0x808080808080808)
-AT(3776,0x706050403020100); AT(3784,0x706050403020100); AT(3792,0xbffa150000000000); AT(3800,0xc002c20000000000)
-AT(3808,0xc008668000000000); AT(3816,0xc00dfc0000000000); AT(3824,0x4008000000000000); AT(3832,0x4018000000000000)
-AT(3840,0x4028000000000000); AT(3848,0x4038000000000000); AT(3856,0xbdc05d24bffdd883); AT(3864,0x3cf9cd4f1aeb1638)
-AT(3872,0xbbe31d48f22bd048); AT(3880,0xbadfc93141b179d2); AT(3888,0xbe002685081b182a); AT(3896,0xbd1bdcc77c0f0ee4)
-AT(3904,0x3c1d12b4156a7fc0); AT(3912,0x3b25567265adc67d); AT(3920,0x3e2b82e7396efd0c); AT(3928,0x3d19a3c14444d0c7)
-AT(3936,0xbc4d5c76a5ae58da); AT(3944,0xbb60a651d69ed864); AT(3952,0xbe4a874a63d1328c); AT(3960,0xbd3fc42ec447a374)
-AT(3968,0x3c8b29855a088d7e); AT(3976,0x3baf0e107d23fdd5); AT(3984,0x3e67f36cda8f363f); AT(3992,0x3d60f08fab6f8f52)
-AT(4000,0xbcc9506ae9599d7e); AT(4008,0xbbfd0e39da4ed6a6); AT(4016,0xbe84d1f051443b91); AT(4024,0x3d94a08470428b5b)
-AT(4032,0x3d05214652699487); AT(4040,0x3c47102850327e67); AT(4048,0x3ea0ca9f2cd978fb); AT(4056,0xbdd5784fb8cccdd8)
-AT(4064,0xbd41ab9dbf0127ef); AT(4072,0xbc928afc6d775747); AT(4080,0xbeb8f39fbabfd6b6); AT(4088,0x3e0b0a7d0921f78f)
-AT(4096,0x3d7dd65a660ed119); AT(4104,0x3cde7dca815a4bf3); AT(4112,0x3ed0b2beecae98bb); AT(4120,0xbe3dad21d95096ff)
-AT(4128,0xbdb9410bad3889ac); AT(4136,0xbd29456388926621); AT(4144,0xbee2a9e52d6fff7a); AT(4152,0x3e6e59a5fbea8a49)
-AT(4160,0x3df57e5e6c0012f2); AT(4168,0x3d752c1dea2f76c0); AT(4176,0x3ee8eb142dc5939e); AT(4184,0xbe9dce80df606fd0)
-AT(4192,0xbe32798f81698b30); AT(4200,0xbdc2025d93eae464); AT(4208,0x3efe2005936ba7a0); AT(4216,0x3ecca8c2f36ab8ca)
-AT(4224,0x3e701ffe8a0d64c1); AT(4232,0x3e0f42e0a1a70bbe); AT(4240,0xbf36ff40af630dde); AT(4248,0xbefb6932e16c45e7)
-AT(4256,0xbeacd1221f3b0daf); AT(4264,0xbe5be65a00b4fc08); AT(4272,0x3f616f98e39d4449); AT(4280,0x3f2a8e4176a62dfe)
-AT(4288,0x3eeab7c43110d928); AT(4296,0x3ea9efd69b67dcc1); AT(4304,0xbf867336adb419ad); AT(4312,0xbf5accaba30c6a51)
-AT(4320,0xbf2a58dbbef5c65c); AT(4328,0xbef9ba355dd8559a); AT(4336,0x3fac84ce770da7f4); AT(4344,0x3f8dd865d861cbdf)
-AT(4352,0x3f6d2faac8fb2a6f); AT(4360,0x3f4cbaf812557c43); AT(4368,0xbfd60082fb763168); AT(4376,0xbfc5df05dc179d84)
-AT(4384,0xbfb59129fa71f940); AT(4392,0xbfa56ac1a1194d37); AT(4400,0x3f0c6e803889a2f0); AT(4408,0xbf10b3ac88a2090f)
-AT(4416,0xbf0247518fa69d87); AT(4424,0x3ef560c97016cd45); AT(4432,0x3fe8000000000000); AT(4440,0x3fe8000000000000)
+AT(2912,0x3fe8000000000000); AT(2920,0x3fe8000000000000); AT(2928,0x0); AT(2936,0x0)
+AT(2944,0x7ff0000000000000); AT(2952,0x7ff0000000000000); AT(2960,0x7ff8000000000000); AT(2968,0x7ff8000000000000)
+AT(2976,0x10000000000000); AT(2984,0x10000000000000); AT(2992,0x7fd0000000000000); AT(3000,0x7fd0000000000000)
+AT(3008,0x7c0000000000); AT(3016,0x7c0000000000); AT(3024,0x3ff); AT(3032,0x3ff)
+AT(3040,0xfffffffffffff); AT(3048,0xfffffffffffff); AT(3056,0x43f0000000000000); AT(3064,0x43f0000000000000)
+AT(3072,0x4050000000000000); AT(3080,0x4050000000000000); AT(3088,0x3ff0000000000000); AT(3096,0x0)
+AT(3104,0x3fee000000000000); AT(3112,0x3fb08598b59e4000); AT(3120,0x3fec800000000000); AT(3128,0x3fbda72763844000)
+AT(3136,0x3feb000000000000); AT(3144,0x3fc5bf406b544000); AT(3152,0x3fe9800000000000); AT(3160,0x3fcd1037f2656000)
+AT(3168,0x3fe8800000000000); AT(3176,0x3fd1178e8227e000); AT(3184,0x3fe7000000000000); AT(3192,0x3fd522ae0738a000)
+AT(3200,0x3fe6000000000000); AT(3208,0x3fd7fafa3bd81000); AT(3216,0x3fe5800000000000); AT(3224,0x3fd973a343135000)
+AT(3232,0x3fe4800000000000); AT(3240,0x3fdc7ff9c7455000); AT(3248,0x3fe3800000000000); AT(3256,0x3fdfb358af7a5000)
+AT(3264,0x3fe3000000000000); AT(3272,0x3fe0ae76e2d05800); AT(3280,0x3fe2800000000000); AT(3288,0x3fe188ee40f24000)
+AT(3296,0x3fe1800000000000); AT(3304,0x3fe35028ad9d9000); AT(3312,0x3fe1000000000000); AT(3320,0x3fe43d9ff2f92000)
+AT(3328,0x3fe0800000000000); AT(3336,0x3fe5322e26867800); AT(3344,0xbff0000000000000); AT(3352,0xbff0000000000000)
+AT(3360,0x0); AT(3368,0x0); AT(3376,0xbd17e5dd7009902c); AT(3384,0xbd17e5dd7009902c)
+AT(3392,0x3d1a89401fa71733); AT(3400,0x3d1a89401fa71733); AT(3408,0xbd127023eb68981c); AT(3416,0xbd127023eb68981c)
+AT(3424,0xbd084a7e75b6f6e4); AT(3432,0xbd084a7e75b6f6e4); AT(3440,0x3d31ef78ce2d07f2); AT(3448,0x3d31ef78ce2d07f2)
+AT(3456,0x3d2ebe708164c759); AT(3464,0x3d2ebe708164c759); AT(3472,0x3d346fb79bf6d4cb); AT(3480,0x3d346fb79bf6d4cb)
+AT(3488,0x3d3ab73b16bf4984); AT(3496,0x3d3ab73b16bf4984); AT(3504,0x3d3324911f56db29); AT(3512,0x3d3324911f56db29)
+AT(3520,0xbd3def40b87d36d9); AT(3528,0xbd3def40b87d36d9); AT(3536,0xbd382de51de06076); AT(3544,0xbd382de51de06076)
+AT(3552,0xbd3accec41d52e6c); AT(3560,0xbd3accec41d52e6c); AT(3568,0xbd3bd1f01ab60655); AT(3576,0xbd3bd1f01ab60655)
+AT(3584,0x3d3e267b0b7efae1); AT(3592,0x3d3e267b0b7efae1); AT(3600,0x3d05ccc45d257531); AT(3608,0x3d05ccc45d257531)
+AT(3616,0x3fe62e42fefa3800); AT(3624,0x3fe62e42fefa3800); AT(3632,0x3d2ef35793c76730); AT(3640,0x3d2ef35793c76730)
+AT(3648,0x3fc25194a2221647); AT(3656,0x3fc25194a2221647); AT(3664,0xbfc55552d8e5a2a2); AT(3672,0xbfc55552d8e5a2a2)
+AT(3680,0xbfc0099d0d81be17); AT(3688,0xbfc0099d0d81be17); AT(3696,0x3fc999980b9c2291); AT(3704,0x3fc999980b9c2291)
+AT(3712,0xbfd000000020160a); AT(3720,0xbfd000000020160a); AT(3728,0x3fd5555555605d30); AT(3736,0x3fd5555555605d30)
+AT(3744,0xbfdfffffffffff0b); AT(3752,0xbfdfffffffffff0b); AT(3760,0x3); AT(3768,0x3)
+AT(3776,0x808080808080808); AT(3784,0x808080808080808); AT(3792,0x706050403020100); AT(3800,0x706050403020100)
+AT(3808,0xbffa150000000000); AT(3816,0xc002c20000000000); AT(3824,0xc008668000000000); AT(3832,0xc00dfc0000000000)
+AT(3840,0x4008000000000000); AT(3848,0x4018000000000000); AT(3856,0x4028000000000000); AT(3864,0x4038000000000000)
+AT(3872,0xbdc05d24bffdd883); AT(3880,0x3cf9cd4f1aeb1638); AT(3888,0xbbe31d48f22bd048); AT(3896,0xbadfc93141b179d2)
+AT(3904,0xbe002685081b182a); AT(3912,0xbd1bdcc77c0f0ee4); AT(3920,0x3c1d12b4156a7fc0); AT(3928,0x3b25567265adc67d)
+AT(3936,0x3e2b82e7396efd0c); AT(3944,0x3d19a3c14444d0c7); AT(3952,0xbc4d5c76a5ae58da); AT(3960,0xbb60a651d69ed864)
+AT(3968,0xbe4a874a63d1328c); AT(3976,0xbd3fc42ec447a374); AT(3984,0x3c8b29855a088d7e); AT(3992,0x3baf0e107d23fdd5)
+AT(4000,0x3e67f36cda8f363f); AT(4008,0x3d60f08fab6f8f52); AT(4016,0xbcc9506ae9599d7e); AT(4024,0xbbfd0e39da4ed6a6)
+AT(4032,0xbe84d1f051443b91); AT(4040,0x3d94a08470428b5b); AT(4048,0x3d05214652699487); AT(4056,0x3c47102850327e67)
+AT(4064,0x3ea0ca9f2cd978fb); AT(4072,0xbdd5784fb8cccdd8); AT(4080,0xbd41ab9dbf0127ef); AT(4088,0xbc928afc6d775747)
+AT(4096,0xbeb8f39fbabfd6b6); AT(4104,0x3e0b0a7d0921f78f); AT(4112,0x3d7dd65a660ed119); AT(4120,0x3cde7dca815a4bf3)
+AT(4128,0x3ed0b2beecae98bb); AT(4136,0xbe3dad21d95096ff); AT(4144,0xbdb9410bad3889ac); AT(4152,0xbd29456388926621)
+AT(4160,0xbee2a9e52d6fff7a); AT(4168,0x3e6e59a5fbea8a49); AT(4176,0x3df57e5e6c0012f2); AT(4184,0x3d752c1dea2f76c0)
+AT(4192,0x3ee8eb142dc5939e); AT(4200,0xbe9dce80df606fd0); AT(4208,0xbe32798f81698b30); AT(4216,0xbdc2025d93eae464)
+AT(4224,0x3efe2005936ba7a0); AT(4232,0x3ecca8c2f36ab8ca); AT(4240,0x3e701ffe8a0d64c1); AT(4248,0x3e0f42e0a1a70bbe)
+AT(4256,0xbf36ff40af630dde); AT(4264,0xbefb6932e16c45e7); AT(4272,0xbeacd1221f3b0daf); AT(4280,0xbe5be65a00b4fc08)
+AT(4288,0x3f616f98e39d4449); AT(4296,0x3f2a8e4176a62dfe); AT(4304,0x3eeab7c43110d928); AT(4312,0x3ea9efd69b67dcc1)
+AT(4320,0xbf867336adb419ad); AT(4328,0xbf5accaba30c6a51); AT(4336,0xbf2a58dbbef5c65c); AT(4344,0xbef9ba355dd8559a)
+AT(4352,0x3fac84ce770da7f4); AT(4360,0x3f8dd865d861cbdf); AT(4368,0x3f6d2faac8fb2a6f); AT(4376,0x3f4cbaf812557c43)
+AT(4384,0xbfd60082fb763168); AT(4392,0xbfc5df05dc179d84); AT(4400,0xbfb59129fa71f940); AT(4408,0xbfa56ac1a1194d37)
+AT(4416,0x3f0c6e803889a2f0); AT(4424,0xbf10b3ac88a2090f); AT(4432,0xbf0247518fa69d87); AT(4440,0x3ef560c97016cd45)
 #undef AT
 GLOBL ErfinvF64<>(SB), RODATA|NOPTR, $4448

@@ -46,36 +46,19 @@ block:
 	FMOVQ F0, 80(R4)
 	WORD $0x4e8b7880 // zip2 v0.4s, v4.4s, v11.4s
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e823801 // zip1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -93,7 +76,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e823801 // zip1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R4)
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -157,36 +159,19 @@ block:
 	FMOVQ F0, 80(R4)
 	WORD $0x4ecb7880 // zip2 v0.2d, v4.2d, v11.2d
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -204,7 +189,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R4)
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

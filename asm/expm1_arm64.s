@@ -32,7 +32,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
 	VMOV V27.B16, V4.B16
@@ -138,164 +138,171 @@ block:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 336(R12), F27
-	FMOVQ 352(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 368(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 384(R12), F21
-	FMOVQ 400(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 96(R12), F16
-	FMOVQ 240(R12), F15
-	FMOVQ 256(R12), F14
-	FMOVQ 272(R12), F13
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6eb5e403 // fcmgt v3.4s, v0.4s, v21.4s
-	WORD $0x6e751c03 // bsl v3.16b, v0.16b, v21.16b
-	WORD $0x6ea3e684 // fcmgt v4.4s, v20.4s, v3.4s
-	WORD $0x6ee41e83 // bif v3.16b, v20.16b, v4.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	VMOV V24.B16, V4.B16
-	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
-	WORD $0x4eb8d485 // fsub v5.4s, v4.4s, v24.4s
-	WORD $0x4e321c86 // and v6.16b, v4.16b, v18.16b
-	WORD $0x4eb19cc6 // mul v6.4s, v6.4s, v17.4s
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	ADD $112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e2fcca3 // fmla v3.4s, v5.4s, v15.4s
-	WORD $0x4e2ecca6 // fmla v6.4s, v5.4s, v14.4s
-	WORD $0x4e26d468 // fadd v8.4s, v3.4s, v6.4s
-	FMOVQ 288(R12), F9
-	WORD $0x4e28cda9 // fmla v9.4s, v13.4s, v8.4s
-	FMOVQ 304(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x6f3c0484 // ushr v4.4s, v4.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
-	WORD $0x4e39d488 // fadd v8.4s, v4.4s, v25.4s
-	WORD $0x4ea4d509 // fsub v9.4s, v8.4s, v4.4s
-	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
-	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
-	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
-	FMOVQ 320(R12), F8
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
-	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
-	WORD $0x4e2198a2 // frintm v2.4s, v5.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 416(R12), F3
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 432(R12), F5
-	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
-usual2:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
+	FMOVQ 336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	FMOVQ 64(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 96(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 240(R12), F8
+	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
+	FMOVQ 256(R12), F8
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	WORD $0x4e26d468 // fadd v8.4s, v3.4s, v6.4s
+	FMOVQ 272(R12), F9
+	FMOVQ 288(R12), F10
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 304(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e29cd06 // fmla v6.4s, v8.4s, v9.4s
+	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	FMOVQ 16(R12), F8
+	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
+	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
+	WORD $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
+	WORD $0x4e23ccaa // fmla v10.4s, v5.4s, v3.4s
+	WORD $0x4e2ad525 // fadd v5.4s, v9.4s, v10.4s
+	FMOVQ 320(R12), F9
+	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 352(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	FMOVQ 368(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	VMOV V4.B16, V3.B16
+	B usual3
+rare4:
+	MOVD $3, R1
+	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
+	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	FMOVQ 384(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 400(R12), F6
+	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
+	WORD $0x6ee91cc4 // bif v4.16b, v6.16b, v9.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e449 // fcmgt v9.4s, v2.4s, v3.4s
+	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
+	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
+	WORD $0x6eea1cc9 // bif v9.16b, v6.16b, v10.16b
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6ea3e44a // fcmgt v10.4s, v2.4s, v3.4s
+	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
+	WORD $0x6ea3e4c2 // fcmgt v2.4s, v6.4s, v3.4s
+	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
+	FMOVQ 416(R12), F2
+	WORD $0x4e22d4c3 // fadd v3.4s, v6.4s, v2.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d526 // fadd v6.4s, v9.4s, v2.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ 432(R12), F3
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 448(R12), F4
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
+	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
+	VMOV V8.B16, V5.B16
+	B usual5
 
 #define AT(offset, word) DATA Expm1F32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0xbf800000bf800000); AT(24,0xbf800000bf800000)
@@ -308,360 +315,379 @@ AT(192,0x331b85f233092801); AT(200,0xb2006c56b3051aa8); AT(208,0xb302e5a2329302a
 AT(224,0xb1b4b0dab27ce182); AT(232,0x31b0a147b1d290be); AT(240,0xbf317218bf317218); AT(248,0xbf317218bf317218)
 AT(256,0x3102e3083102e308); AT(264,0x3102e3083102e308); AT(272,0x3d2aab453d2aab45); AT(280,0x3d2aab453d2aab45)
 AT(288,0x3e2aab853e2aab85); AT(296,0x3e2aab853e2aab85); AT(304,0x3f0000003f000000); AT(312,0x3f0000003f000000)
-AT(320,0x8000000080000000); AT(328,0x8000000080000000); AT(336,0xc2fc0000c2fc0000); AT(344,0xc2fc0000c2fc0000)
-AT(352,0x42fe000042fe0000); AT(360,0x42fe000042fe0000); AT(368,0x4b40007f4b40007f); AT(376,0x4b40007f4b40007f)
-AT(384,0xc2ae0000c2ae0000); AT(392,0xc2ae0000c2ae0000); AT(400,0x4320000043200000); AT(408,0x4320000043200000)
-AT(416,0x0); AT(424,0x0); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000)
+AT(320,0x8000000080000000); AT(328,0x8000000080000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
+AT(352,0xc2ae0000c2ae0000); AT(360,0xc2ae0000c2ae0000); AT(368,0x4320000043200000); AT(376,0x4320000043200000)
+AT(384,0xc2fc0000c2fc0000); AT(392,0xc2fc0000c2fc0000); AT(400,0x42fe000042fe0000); AT(408,0x42fe000042fe0000)
+AT(416,0x4b40007f4b40007f); AT(424,0x4b40007f4b40007f); AT(432,0x0); AT(440,0x0)
+AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
 #undef AT
 GLOBL Expm1F32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·Expm1F64NEON(SB), $64-24
+TEXT ·Expm1F64NEON(SB), $496-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $Expm1F64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 192(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	VMOV V27.B16, V3.B16
 	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e79cc24 // fmla v4.2d, v1.2d, v25.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
-	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
-	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
-	WORD $0x4f445469 // shl v9.2d, v3.2d, #4
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	VMOV V9.S[0], R13
+	VMOV V27.B16, V0.B16
+	WORD $0x4e79cc20 // fmla v0.2d, v1.2d, v25.2d
+	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4f445404 // shl v4.2d, v0.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+	FMOVQ F3, 240(R3)
+	FMOVQ F4, 304(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F10
-	VMOV V9.S[2], R13
+	FMOVQ 208(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4f44548c // shl v12.2d, v4.2d, #4
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	VMOV V12.S[0], R13
+	FMOVQ 208(R13), F0
+	FMOVQ 304(R3), F2
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F13
-	VMOV V12.S[2], R13
+	FMOVQ 208(R13), F3
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 96(R13), F12
-	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
-	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
-	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
-	VMOV V15.S[0], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F16
-	VMOV V15.S[2], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F15
-	WORD $0x4ecf3a11 // zip1 v17.2d, v16.2d, v15.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	WORD $0x4ecc79aa // zip2 v10.2d, v13.2d, v12.2d
-	WORD $0x4ecf7a0c // zip2 v12.2d, v16.2d, v15.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e77cccd // fmla v13.2d, v6.2d, v23.2d
-	VMOV V1.B16, V15.B16
-	WORD $0x4e77ccef // fmla v15.2d, v7.2d, v23.2d
-	VMOV V2.B16, V16.B16
-	WORD $0x4e77cd10 // fmla v16.2d, v8.2d, v23.2d
-	FMOVQ 352(R12), F18
-	WORD $0x4e72ccc9 // fmla v9.2d, v6.2d, v18.2d
-	WORD $0x4e72ccea // fmla v10.2d, v7.2d, v18.2d
-	WORD $0x4e72cd0c // fmla v12.2d, v8.2d, v18.2d
-	WORD $0x4e69d5a6 // fadd v6.2d, v13.2d, v9.2d
-	WORD $0x4e6ad5e7 // fadd v7.2d, v15.2d, v10.2d
-	WORD $0x4e6cd608 // fadd v8.2d, v16.2d, v12.2d
-	FMOVQ 368(R12), F18
-	FMOVQ 384(R12), F19
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	FMOVQ 384(R12), F21
-	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
-	FMOVQ 400(R12), F19
-	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
-	FMOVQ 416(R12), F21
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
-	FMOVQ 432(R12), F20
-	WORD $0x4e66ceb4 // fmla v20.2d, v21.2d, v6.2d
-	FMOVQ 432(R12), F21
-	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
-	FMOVQ 448(R12), F19
-	WORD $0x4e66ce93 // fmla v19.2d, v20.2d, v6.2d
-	FMOVQ 448(R12), F20
-	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
-	FMOVQ 448(R12), F21
-	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4e73ccc9 // fmla v9.2d, v6.2d, v19.2d
-	WORD $0x4e74ccea // fmla v10.2d, v7.2d, v20.2d
-	WORD $0x4e75cd0c // fmla v12.2d, v8.2d, v21.2d
-	WORD $0x6f7c0463 // ushr v3.2d, v3.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38563 // add v3.2d, v11.2d, v3.2d
-	WORD $0x6f7c0484 // ushr v4.2d, v4.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee485c4 // add v4.2d, v14.2d, v4.2d
-	WORD $0x6f7c04a5 // ushr v5.2d, v5.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58625 // add v5.2d, v17.2d, v5.2d
-	WORD $0x4e7ad466 // fadd v6.2d, v3.2d, v26.2d
-	WORD $0x4e7ad487 // fadd v7.2d, v4.2d, v26.2d
-	WORD $0x4e7ad4a8 // fadd v8.2d, v5.2d, v26.2d
-	WORD $0x4ee3d4cb // fsub v11.2d, v6.2d, v3.2d
-	WORD $0x4ee4d4ee // fsub v14.2d, v7.2d, v4.2d
-	WORD $0x4ee5d511 // fsub v17.2d, v8.2d, v5.2d
-	WORD $0x4eebd4d2 // fsub v18.2d, v6.2d, v11.2d
-	WORD $0x4eeed4f3 // fsub v19.2d, v7.2d, v14.2d
-	WORD $0x4ef1d514 // fsub v20.2d, v8.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d493 // fsub v19.2d, v4.2d, v19.2d
-	WORD $0x4ef4d4b4 // fsub v20.2d, v5.2d, v20.2d
-	WORD $0x4eebd74b // fsub v11.2d, v26.2d, v11.2d
-	WORD $0x4eeed74e // fsub v14.2d, v26.2d, v14.2d
-	WORD $0x4ef1d751 // fsub v17.2d, v26.2d, v17.2d
-	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4e71d691 // fadd v17.2d, v20.2d, v17.2d
-	WORD $0x4e69cc6b // fmla v11.2d, v3.2d, v9.2d
-	WORD $0x4e6acc8e // fmla v14.2d, v4.2d, v10.2d
-	WORD $0x4e6cccb1 // fmla v17.2d, v5.2d, v12.2d
-	WORD $0x4e6dcc6b // fmla v11.2d, v3.2d, v13.2d
-	WORD $0x4e6fcc8e // fmla v14.2d, v4.2d, v15.2d
-	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
-	WORD $0x4e6bd4c3 // fadd v3.2d, v6.2d, v11.2d
-	WORD $0x4e6ed4e4 // fadd v4.2d, v7.2d, v14.2d
-	WORD $0x4e71d505 // fadd v5.2d, v8.2d, v17.2d
-	FMOVQ 464(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ 208(R13), F2
+	FMOVQ F0, 112(R3)
+	FMOVQ F1, 176(R3)
+	FMOVQ F2, 304(R3)
+	FMOVQ F3, 368(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 240(R3), F0
+	WORD $0x4efbd401 // fsub v1.2d, v0.2d, v27.2d
+	FMOVQ 48(R3), F2
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	FMOVQ 176(R3), F4
+	FMOVQ 112(R3), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	FMOVQ 368(R3), F7
+	FMOVQ 304(R3), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ -64(R5), F7
+	VMOV V7.B16, V8.B16
+	WORD $0x4e77cc28 // fmla v8.2d, v1.2d, v23.2d
+	FMOVQ -48(R5), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4e77cc6b // fmla v11.2d, v3.2d, v23.2d
+	WORD $0x4e76cc24 // fmla v4.2d, v1.2d, v22.2d
+	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
+	WORD $0x4e64d501 // fadd v1.2d, v8.2d, v4.2d
+	WORD $0x4e65d563 // fadd v3.2d, v11.2d, v5.2d
+	VMOV V20.B16, V12.B16
+	WORD $0x4e61ceac // fmla v12.2d, v21.2d, v1.2d
+	VMOV V20.B16, V13.B16
+	WORD $0x4e63cead // fmla v13.2d, v21.2d, v3.2d
+	VMOV V19.B16, V14.B16
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	VMOV V19.B16, V12.B16
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	VMOV V18.B16, V13.B16
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	VMOV V18.B16, V14.B16
+	WORD $0x4e63cd8e // fmla v14.2d, v12.2d, v3.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	VMOV V17.B16, V13.B16
+	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
+	VMOV V16.B16, V14.B16
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	VMOV V16.B16, V12.B16
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e6ecc24 // fmla v4.2d, v1.2d, v14.2d
+	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
+	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f7c0441 // ushr v1.2d, v2.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4e7ad402 // fadd v2.2d, v0.2d, v26.2d
+	WORD $0x4e7ad423 // fadd v3.2d, v1.2d, v26.2d
+	WORD $0x4ee0d446 // fsub v6.2d, v2.2d, v0.2d
+	WORD $0x4ee1d469 // fsub v9.2d, v3.2d, v1.2d
+	WORD $0x4ee6d44c // fsub v12.2d, v2.2d, v6.2d
+	WORD $0x4ee9d46d // fsub v13.2d, v3.2d, v9.2d
+	WORD $0x4eecd40c // fsub v12.2d, v0.2d, v12.2d
+	WORD $0x4eedd42d // fsub v13.2d, v1.2d, v13.2d
+	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
+	WORD $0x4ee9d749 // fsub v9.2d, v26.2d, v9.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
+	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
+	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
+	WORD $0x4e68cc06 // fmla v6.2d, v0.2d, v8.2d
+	WORD $0x4e6bcc29 // fmla v9.2d, v1.2d, v11.2d
+	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
+	WORD $0x4e69d461 // fadd v1.2d, v3.2d, v9.2d
+	FMOVQ 464(R12), F2
+	WORD $0x6ea21ce0 // bit v0.16b, v7.16b, v2.16b
+	WORD $0x6ea21d41 // bit v1.16b, v10.16b, v2.16b
+	FMOVQ F0, -64(R4)
+	FMOVQ F1, -48(R4)
+next:
+	ADD $16, R1, R1
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-4, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 480(R12), F27
-	FMOVQ 496(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 512(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 528(R12), F21
-	FMOVQ 544(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 352(R12), F16
-	FMOVQ 368(R12), F15
-	FMOVQ 384(R12), F14
-	FMOVQ 400(R12), F13
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ef5e403 // fcmgt v3.2d, v0.2d, v21.2d
-	WORD $0x6e751c03 // bsl v3.16b, v0.16b, v21.16b
-	WORD $0x6ee3e684 // fcmgt v4.2d, v20.2d, v3.2d
-	WORD $0x6ee41e83 // bif v3.16b, v20.16b, v4.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	VMOV V24.B16, V4.B16
-	WORD $0x4e73cc64 // fmla v4.2d, v3.2d, v19.2d
-	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
-	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e71cca3 // fmla v3.2d, v5.2d, v17.2d
-	WORD $0x4e70cca6 // fmla v6.2d, v5.2d, v16.2d
-	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	VMOV V13.B16, V10.B16
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 416(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 432(R12), F10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	WORD $0x6f7c0484 // ushr v4.2d, v4.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x4e79d487 // fadd v7.2d, v4.2d, v25.2d
-	WORD $0x4ee4d4e9 // fsub v9.2d, v7.2d, v4.2d
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4eead48a // fsub v10.2d, v4.2d, v10.2d
-	WORD $0x4ee9d729 // fsub v9.2d, v25.2d, v9.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
-	FMOVQ 464(R12), F7
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
-	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
-	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 560(R12), F3
-	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 576(R12), F5
-	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
-usual2:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 592(R12), F0
+	FMOVQ 480(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 192(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
+	FMOVQ 48(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F6
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
+	FMOVQ 64(R12), F7
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
+	FMOVQ 80(R12), F7
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F10
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 144(R12), F10
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x6f7c04a5 // ushr v5.2d, v5.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4e67d4a9 // fadd v9.2d, v5.2d, v7.2d
+	WORD $0x4ee5d52a // fsub v10.2d, v9.2d, v5.2d
+	WORD $0x4eead52b // fsub v11.2d, v9.2d, v10.2d
+	WORD $0x4eebd4ab // fsub v11.2d, v5.2d, v11.2d
+	WORD $0x4eead4ea // fsub v10.2d, v7.2d, v10.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	WORD $0x4e6ad525 // fadd v5.2d, v9.2d, v10.2d
+	FMOVQ 464(R12), F9
+	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $6, R1
+	FMOVQ 496(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	FMOVQ 512(R12), F4
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	VMOV V4.B16, V3.B16
+	B usual3
+rare4:
+	MOVD $6, R1
+	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
+	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
+	FMOVQ 528(R12), F3
+	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 544(R12), F6
+	WORD $0x6ee4e4c9 // fcmgt v9.2d, v6.2d, v4.2d
+	WORD $0x6ee91cc4 // bif v4.16b, v6.16b, v9.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6ee3e449 // fcmgt v9.2d, v2.2d, v3.2d
+	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
+	WORD $0x6ee9e4ca // fcmgt v10.2d, v6.2d, v9.2d
+	WORD $0x6eea1cc9 // bif v9.16b, v6.16b, v10.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6ee3e44a // fcmgt v10.2d, v2.2d, v3.2d
+	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
+	WORD $0x6ee3e4c2 // fcmgt v2.2d, v6.2d, v3.2d
+	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
+	FMOVQ 560(R12), F2
+	WORD $0x4e62d4c3 // fadd v3.2d, v6.2d, v2.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
+	WORD $0x4e62d526 // fadd v6.2d, v9.2d, v2.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	FMOVQ 576(R12), F3
+	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 592(R12), F4
+	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
+	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VMOV V7.B16, V5.B16
+	B usual5
 
 #define AT(offset, word) DATA Expm1F64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0xbff0000000000000); AT(24,0xbff0000000000000)
 AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0xf0); AT(56,0xf0)
-AT(64,0xbfe62e42fefa39ef); AT(72,0xbfe62e42fefa39ef); AT(80,0x4086200000000000); AT(88,0x4086200000000000)
-AT(96,0x3ff0000000000000); AT(104,0x0); AT(112,0x3ff0b5586cf9890f); AT(120,0x3c979aa65d837b6d)
-AT(128,0x3ff172b83c7d517b); AT(136,0xbc801b15eaa59348); AT(144,0x3ff2387a6e756238); AT(152,0x3c968efde3a8a894)
-AT(160,0x3ff306fe0a31b715); AT(168,0x3c834d754db0abb6); AT(176,0x3ff3dea64c123422); AT(184,0x3c859f48a72a4c6d)
-AT(192,0x3ff4bfdad5362a27); AT(200,0x3c7690cebb7aafb0); AT(208,0x3ff5ab07dd485429); AT(216,0x3c9063e1e21c5409)
-AT(224,0x3ff6a09e667f3bcd); AT(232,0xbc93b3efbf5e2228); AT(240,0x3ff7a11473eb0187); AT(248,0xbc7b32dcb94da51d)
-AT(256,0x3ff8ace5422aa0db); AT(264,0x3c8db72fc1f0eab4); AT(272,0x3ff9c49182a3f090); AT(280,0x3c71affc2b91ce27)
-AT(288,0x3ffae89f995ad3ad); AT(296,0x3c8c1a7792cb3387); AT(304,0x3ffc199bdd85529c); AT(312,0x3c736eae30af0cb3)
-AT(320,0x3ffd5818dcfba487); AT(328,0x3c74a385a63d07a7); AT(336,0x3ffea4afa2a490da); AT(344,0xbc8ff7128fd391f0)
-AT(352,0xbc7abc9e3b39803f); AT(360,0xbc7abc9e3b39803f); AT(368,0x3f2a01b045ae63f7); AT(376,0x3f2a01b045ae63f7)
-AT(384,0x3f56c18340578618); AT(392,0x3f56c18340578618); AT(400,0x3f811111110ded9d); AT(408,0x3f811111110ded9d)
-AT(416,0x3fa5555555498b7b); AT(424,0x3fa5555555498b7b); AT(432,0x3fc5555555555556); AT(440,0x3fc5555555555556)
-AT(448,0x3fe0000000000003); AT(456,0x3fe0000000000003); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
-AT(480,0xc08ff00000000000); AT(488,0xc08ff00000000000); AT(496,0x408ff80000000000); AT(504,0x408ff80000000000)
-AT(512,0x43380000000003ff); AT(520,0x43380000000003ff); AT(528,0xc086200000000000); AT(536,0xc086200000000000)
-AT(544,0x4091300000000000); AT(552,0x4091300000000000); AT(560,0x0); AT(568,0x0)
-AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000); AT(592,0x3fe8000000000000); AT(600,0x3fe8000000000000)
+AT(64,0xbfe62e42fefa39ef); AT(72,0xbfe62e42fefa39ef); AT(80,0xbc7abc9e3b39803f); AT(88,0xbc7abc9e3b39803f)
+AT(96,0x3f2a01b045ae63f7); AT(104,0x3f2a01b045ae63f7); AT(112,0x3f56c18340578618); AT(120,0x3f56c18340578618)
+AT(128,0x3f811111110ded9d); AT(136,0x3f811111110ded9d); AT(144,0x3fa5555555498b7b); AT(152,0x3fa5555555498b7b)
+AT(160,0x3fc5555555555556); AT(168,0x3fc5555555555556); AT(176,0x3fe0000000000003); AT(184,0x3fe0000000000003)
+AT(192,0x4086200000000000); AT(200,0x4086200000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
+AT(224,0x3ff0b5586cf9890f); AT(232,0x3c979aa65d837b6d); AT(240,0x3ff172b83c7d517b); AT(248,0xbc801b15eaa59348)
+AT(256,0x3ff2387a6e756238); AT(264,0x3c968efde3a8a894); AT(272,0x3ff306fe0a31b715); AT(280,0x3c834d754db0abb6)
+AT(288,0x3ff3dea64c123422); AT(296,0x3c859f48a72a4c6d); AT(304,0x3ff4bfdad5362a27); AT(312,0x3c7690cebb7aafb0)
+AT(320,0x3ff5ab07dd485429); AT(328,0x3c9063e1e21c5409); AT(336,0x3ff6a09e667f3bcd); AT(344,0xbc93b3efbf5e2228)
+AT(352,0x3ff7a11473eb0187); AT(360,0xbc7b32dcb94da51d); AT(368,0x3ff8ace5422aa0db); AT(376,0x3c8db72fc1f0eab4)
+AT(384,0x3ff9c49182a3f090); AT(392,0x3c71affc2b91ce27); AT(400,0x3ffae89f995ad3ad); AT(408,0x3c8c1a7792cb3387)
+AT(416,0x3ffc199bdd85529c); AT(424,0x3c736eae30af0cb3); AT(432,0x3ffd5818dcfba487); AT(440,0x3c74a385a63d07a7)
+AT(448,0x3ffea4afa2a490da); AT(456,0xbc8ff7128fd391f0); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
+AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0xc086200000000000); AT(504,0xc086200000000000)
+AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
+AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
+AT(576,0x0); AT(584,0x0); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
 #undef AT
 GLOBL Expm1F64<>(SB), RODATA|NOPTR, $608

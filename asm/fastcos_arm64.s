@@ -40,7 +40,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
 	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
 	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
@@ -129,19 +129,35 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	FMOVQ 0(R12), F1
@@ -177,31 +193,52 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 192(R12), F4
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 208(R12), F4
-	CBZ R15, usual2
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
 	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f480485 // ushr v5.2d, v4.2d, #56
 	WORD $0x6f480406 // ushr v6.2d, v0.2d, #56
-	FMOVQ 224(R12), F7
+	FMOVQ 240(R12), F7
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 240(R12), F7
+	FMOVQ 256(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 256(R12), F8
+	FMOVQ 272(R12), F8
 	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	FMOVQ 272(R12), F9
+	FMOVQ 288(R12), F9
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $288, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
@@ -215,7 +252,7 @@ general:
 	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
 	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
 	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	ADD $352, R12, R13
+	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -225,7 +262,7 @@ general:
 	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
 	WORD $0x4e67cc8f // fmla v15.2d, v4.2d, v7.2d
 	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
-	ADD $416, R12, R13
+	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -235,19 +272,19 @@ general:
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
 	WORD $0x4e67cc93 // fmla v19.2d, v4.2d, v7.2d
 	WORD $0x4e6acc14 // fmla v20.2d, v0.2d, v10.2d
-	FMOVQ 480(R12), F7
+	FMOVQ 496(R12), F7
 	WORD $0x6e67dd0a // fmul v10.2d, v8.2d, v7.2d
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e61894a // frintn v10.2d, v10.2d
 	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 496(R12), F21
+	FMOVQ 512(R12), F21
 	WORD $0x4e75cd48 // fmla v8.2d, v10.2d, v21.2d
 	WORD $0x4e75cce9 // fmla v9.2d, v7.2d, v21.2d
 	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
 	WORD $0x4e6cd528 // fadd v8.2d, v9.2d, v12.2d
 	WORD $0x4e6dd4e9 // fadd v9.2d, v7.2d, v13.2d
 	WORD $0x4e6ed50a // fadd v10.2d, v8.2d, v14.2d
-	FMOVQ 512(R12), F11
+	FMOVQ 528(R12), F11
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
@@ -292,7 +329,7 @@ general:
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
 	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
@@ -302,14 +339,14 @@ general:
 	WORD $0x4e74d604 // fadd v4.2d, v16.2d, v20.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 592(R12), F5
+	FMOVQ 608(R12), F5
 	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
 	WORD $0x6e65de47 // fmul v7.2d, v18.2d, v5.2d
 	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
 	WORD $0x6ee0f8eb // fneg v11.2d, v7.2d
 	WORD $0x4e65ce28 // fmla v8.2d, v17.2d, v5.2d
 	WORD $0x4e65ce4b // fmla v11.2d, v18.2d, v5.2d
-	FMOVQ 608(R12), F12
+	FMOVQ 624(R12), F12
 	WORD $0x4e6cce28 // fmla v8.2d, v17.2d, v12.2d
 	WORD $0x4e6cce4b // fmla v11.2d, v18.2d, v12.2d
 	WORD $0x4e65cc08 // fmla v8.2d, v0.2d, v5.2d
@@ -327,27 +364,27 @@ general:
 	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
 	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
 	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
-	FMOVQ 624(R12), F8
-	FMOVQ 640(R12), F9
+	FMOVQ 640(R12), F8
+	FMOVQ 656(R12), F9
 	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
 	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	FMOVQ 656(R12), F7
-	FMOVQ 672(R12), F8
+	FMOVQ 672(R12), F7
+	FMOVQ 688(R12), F8
 	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 688(R12), F7
+	FMOVQ 704(R12), F7
 	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
-	FMOVQ 704(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	FMOVQ 720(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 736(R12), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $736, R12, R13
+	ADD $752, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $800, R12, R13
+	ADD $816, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $864, R12, R13
+	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
@@ -355,57 +392,26 @@ general:
 	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
 	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
 	WORD $0x4f3b5400 // shl v0.4s, v0.4s, #27
-	FMOVQ 928(R12), F5
+	FMOVQ 944(R12), F5
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	FMOVQ 208(R12), F4
+	FMOVQ 224(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	VMOV V0.B16, V4.B16
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 208(R12), F4
+	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	FMOVQ 224(R12), F4
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 944(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA FastCosF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4affffff4affffff); AT(24,0x4affffff4affffff)
@@ -414,30 +420,30 @@ AT(64,0xb4222168b4222168); AT(72,0xb4222168b4222168); AT(80,0xa84234c4a84234c4);
 AT(96,0x362ec2a2362ec2a2); AT(104,0x362ec2a2362ec2a2); AT(112,0xb94fb653b94fb653); AT(120,0xb94fb653b94fb653)
 AT(128,0x3c0887633c088763); AT(136,0x3c0887633c088763); AT(144,0xbe2aaaa6be2aaaa6); AT(152,0xbe2aaaa6be2aaaa6)
 AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x7fc000007fc00000); AT(216,0x7fc000007fc00000)
-AT(224,0x40ffffffffffffff); AT(232,0x40ffffffffffffff); AT(240,0x7); AT(248,0x7)
-AT(256,0x808080808080808); AT(264,0x808080808080808); AT(272,0x706050403020100); AT(280,0x706050403020100)
-AT(288,0x4020000000000000); AT(296,0x41145f4000000000); AT(304,0x42145f306dc00000); AT(312,0x43145f306dc9c880)
-AT(320,0xc349f246c6efab58); AT(328,0x435c9c882a53f84e); AT(336,0x434054a7f09d5f48); AT(344,0x4353f84eafa3ea6a)
-AT(352,0xc007419f246c6efa); AT(360,0xc00f246c6efab580); AT(368,0x400391054a7f09d6); AT(376,0x3fe529fc2757d1f8)
-AT(384,0xbfbec54170565900); AT(392,0x4005f47d4d377036); AT(400,0xbfd596447e493ad0); AT(408,0xbff11f924eb53360)
-AT(416,0xbcb6b01ec5417056); AT(424,0xbcbec54170565912); AT(432,0xbc770565911f9240); AT(440,0xbcb65911f924eb54)
-AT(448,0xbcb1f924eb53361e); AT(456,0x3cbb14acc9e21c82); AT(464,0xbcb3361de37df00e); AT(472,0xbcbde37df00d74e2)
-AT(480,0x3fa0000000000000); AT(488,0x3fa0000000000000); AT(496,0xc040000000000000); AT(504,0xc040000000000000)
-AT(512,0x4338000000000000); AT(520,0x4338000000000000); AT(528,0xb956447e493ad4cc); AT(536,0x391b6c52b3278880)
-AT(544,0xb96d6a66c3bc6fbe); AT(552,0x39693c439041fe52); AT(560,0x393c820ff28b1d60); AT(568,0x392fe5163abdebc0)
-AT(576,0x396163abdebbc562); AT(584,0xb96421443a9e48dc); AT(592,0x3fc921fb54442d18); AT(600,0x3fc921fb54442d18)
-AT(608,0x3c61a62633145c07); AT(616,0x3c61a62633145c07); AT(624,0x3c087c0b3c087c0b); AT(632,0x3c087c0b3c087c0b)
-AT(640,0xbe2aaaaabe2aaaaa); AT(648,0xbe2aaaaabe2aaaaa); AT(656,0x3d2a96193d2a9619); AT(664,0x3d2a96193d2a9619)
-AT(672,0xbefffffebefffffe); AT(680,0xbefffffebefffffe); AT(688,0xf0000000f); AT(696,0xf0000000f)
-AT(704,0x404040404040404); AT(712,0x404040404040404); AT(720,0x302010003020100); AT(728,0x302010003020100)
-AT(736,0x3f7b14be3f800000); AT(744,0x3f54db313f6c835e); AT(752,0x3f0e39da3f3504f3); AT(760,0x3e47c5c23ec3ef15)
-AT(768,0xbe47c5c200000000); AT(776,0xbf0e39dabec3ef15); AT(784,0xbf54db31bf3504f3); AT(792,0xbf7b14bebf6c835e)
-AT(800,0xbe47c5c280000000); AT(808,0xbf0e39dabec3ef15); AT(816,0xbf54db31bf3504f3); AT(824,0xbf7b14bebf6c835e)
-AT(832,0xbf7b14bebf800000); AT(840,0xbf54db31bf6c835e); AT(848,0xbf0e39dabf3504f3); AT(856,0xbe47c5c2bec3ef15)
-AT(864,0x32ff75cb00000000); AT(872,0x3290ea1a32f328d4); AT(880,0xb24a32e7324fe77a); AT(888,0xb0e5967d31d5d52c)
-AT(896,0x30e5967d00000000); AT(904,0x324a32e7b1d5d52c); AT(912,0xb290ea1ab24fe77a); AT(920,0xb2ff75cbb2f328d4)
-AT(928,0x8000000080000000); AT(936,0x8000000080000000); AT(944,0x3f4000003f400000); AT(952,0x3f4000003f400000)
+AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
+AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x40ffffffffffffff); AT(248,0x40ffffffffffffff)
+AT(256,0x7); AT(264,0x7); AT(272,0x808080808080808); AT(280,0x808080808080808)
+AT(288,0x706050403020100); AT(296,0x706050403020100); AT(304,0x4020000000000000); AT(312,0x41145f4000000000)
+AT(320,0x42145f306dc00000); AT(328,0x43145f306dc9c880); AT(336,0xc349f246c6efab58); AT(344,0x435c9c882a53f84e)
+AT(352,0x434054a7f09d5f48); AT(360,0x4353f84eafa3ea6a); AT(368,0xc007419f246c6efa); AT(376,0xc00f246c6efab580)
+AT(384,0x400391054a7f09d6); AT(392,0x3fe529fc2757d1f8); AT(400,0xbfbec54170565900); AT(408,0x4005f47d4d377036)
+AT(416,0xbfd596447e493ad0); AT(424,0xbff11f924eb53360); AT(432,0xbcb6b01ec5417056); AT(440,0xbcbec54170565912)
+AT(448,0xbc770565911f9240); AT(456,0xbcb65911f924eb54); AT(464,0xbcb1f924eb53361e); AT(472,0x3cbb14acc9e21c82)
+AT(480,0xbcb3361de37df00e); AT(488,0xbcbde37df00d74e2); AT(496,0x3fa0000000000000); AT(504,0x3fa0000000000000)
+AT(512,0xc040000000000000); AT(520,0xc040000000000000); AT(528,0x4338000000000000); AT(536,0x4338000000000000)
+AT(544,0xb956447e493ad4cc); AT(552,0x391b6c52b3278880); AT(560,0xb96d6a66c3bc6fbe); AT(568,0x39693c439041fe52)
+AT(576,0x393c820ff28b1d60); AT(584,0x392fe5163abdebc0); AT(592,0x396163abdebbc562); AT(600,0xb96421443a9e48dc)
+AT(608,0x3fc921fb54442d18); AT(616,0x3fc921fb54442d18); AT(624,0x3c61a62633145c07); AT(632,0x3c61a62633145c07)
+AT(640,0x3c087c0b3c087c0b); AT(648,0x3c087c0b3c087c0b); AT(656,0xbe2aaaaabe2aaaaa); AT(664,0xbe2aaaaabe2aaaaa)
+AT(672,0x3d2a96193d2a9619); AT(680,0x3d2a96193d2a9619); AT(688,0xbefffffebefffffe); AT(696,0xbefffffebefffffe)
+AT(704,0xf0000000f); AT(712,0xf0000000f); AT(720,0x404040404040404); AT(728,0x404040404040404)
+AT(736,0x302010003020100); AT(744,0x302010003020100); AT(752,0x3f7b14be3f800000); AT(760,0x3f54db313f6c835e)
+AT(768,0x3f0e39da3f3504f3); AT(776,0x3e47c5c23ec3ef15); AT(784,0xbe47c5c200000000); AT(792,0xbf0e39dabec3ef15)
+AT(800,0xbf54db31bf3504f3); AT(808,0xbf7b14bebf6c835e); AT(816,0xbe47c5c280000000); AT(824,0xbf0e39dabec3ef15)
+AT(832,0xbf54db31bf3504f3); AT(840,0xbf7b14bebf6c835e); AT(848,0xbf7b14bebf800000); AT(856,0xbf54db31bf6c835e)
+AT(864,0xbf0e39dabf3504f3); AT(872,0xbe47c5c2bec3ef15); AT(880,0x32ff75cb00000000); AT(888,0x3290ea1a32f328d4)
+AT(896,0xb24a32e7324fe77a); AT(904,0xb0e5967d31d5d52c); AT(912,0x30e5967d00000000); AT(920,0x324a32e7b1d5d52c)
+AT(928,0xb290ea1ab24fe77a); AT(936,0xb2ff75cbb2f328d4); AT(944,0x8000000080000000); AT(952,0x8000000080000000)
 #undef AT
 GLOBL FastCosF32<>(SB), RODATA|NOPTR, $960
 
@@ -477,7 +483,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
 	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
 	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
@@ -590,77 +596,111 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 240(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	VMOV V26.B16, V2.B16
-	WORD $0x4e79cc22 // fmla v2.2d, v1.2d, v25.2d
+	FMOVQ 0(R12), F1
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ 32(R12), F2
+	FMOVQ 16(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	WORD $0x4ee2d743 // fsub v3.2d, v26.2d, v2.2d
-	WORD $0x4e78cc61 // fmla v1.2d, v3.2d, v24.2d
-	WORD $0x4e77cc61 // fmla v1.2d, v3.2d, v23.2d
-	WORD $0x4e76cc61 // fmla v1.2d, v3.2d, v22.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e63cea4 // fmla v4.2d, v21.2d, v3.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 192(R12), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 208(R12), F5
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	FMOVQ 224(R12), F2
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FMOVQ 16(R12), F2
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F4
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 128(R12), F4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	FMOVQ 144(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	FMOVQ 192(R12), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 208(R12), F4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x4f7f5463 // shl v3.2d, v3.2d, #63
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 224(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	FMOVQ 160(R12), F2
 	WORD $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 256(R12), F4
-	CBZ R15, usual2
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
 	WORD $0x6f480404 // ushr v4.2d, v0.2d, #56
-	FMOVQ 272(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
 	FMOVQ 288(R12), F5
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	FMOVQ 304(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	MOVD $·table75e7ee91(SB), R14
 	VMOV V4.D[0], R13
@@ -692,14 +732,14 @@ general:
 	WORD $0x6e65dc0a // fmul v10.2d, v0.2d, v5.2d
 	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
 	WORD $0x4e65cc0b // fmla v11.2d, v0.2d, v5.2d
-	FMOVQ 304(R12), F5
+	FMOVQ 320(R12), F5
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	FMOVQ 320(R12), F12
+	FMOVQ 336(R12), F12
 	WORD $0x4e6ccca6 // fmla v6.2d, v5.2d, v12.2d
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
 	WORD $0x4e68d4a6 // fadd v6.2d, v5.2d, v8.2d
-	FMOVQ 336(R12), F7
+	FMOVQ 352(R12), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
@@ -732,11 +772,11 @@ general:
 	WORD $0x4e67cc0b // fmla v11.2d, v0.2d, v7.2d
 	WORD $0x4e6bd520 // fadd v0.2d, v9.2d, v11.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	FMOVQ 352(R12), F4
+	FMOVQ 368(R12), F4
 	WORD $0x6e64dd45 // fmul v5.2d, v10.2d, v4.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
 	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	FMOVQ 368(R12), F8
+	FMOVQ 384(R12), F8
 	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
 	WORD $0x4e64cc07 // fmla v7.2d, v0.2d, v4.2d
 	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
@@ -744,96 +784,65 @@ general:
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
 	WORD $0x6e65dc07 // fmul v7.2d, v0.2d, v5.2d
-	FMOVQ 384(R12), F8
-	FMOVQ 400(R12), F9
+	FMOVQ 400(R12), F8
+	FMOVQ 416(R12), F9
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 416(R12), F8
+	FMOVQ 432(R12), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 432(R12), F9
+	FMOVQ 448(R12), F9
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
 	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
-	FMOVQ 448(R12), F7
-	FMOVQ 464(R12), F8
+	FMOVQ 464(R12), F7
+	FMOVQ 480(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 480(R12), F7
+	FMOVQ 496(R12), F7
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 496(R12), F8
+	FMOVQ 512(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	FMOVQ 512(R12), F8
+	FMOVQ 528(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	VMOV V7.S[0], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F8
+	FMOVQ 544(R13), F8
 	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 528(R13), F9
+	FMOVQ 544(R13), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
 	VMOV V7.S[0], R13
 	ADD R12, R13
-	FMOVQ 784(R13), F9
+	FMOVQ 800(R13), F9
 	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 784(R13), F7
+	FMOVQ 800(R13), F7
 	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
 	WORD $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
 	WORD $0x4e60cd07 // fmla v7.2d, v8.2d, v0.2d
 	WORD $0x4e67d540 // fadd v0.2d, v10.2d, v7.2d
 	WORD $0x4f7b54c4 // shl v4.2d, v6.2d, #59
-	FMOVQ 1040(R12), F5
+	FMOVQ 1056(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	FMOVQ 256(R12), F4
+	FMOVQ 272(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	VMOV V0.B16, V4.B16
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 256(R12), F4
+	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	FMOVQ 272(R12), F4
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1056(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA FastCosF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x432fffffffffffff); AT(24,0x432fffffffffffff)
@@ -843,32 +852,32 @@ AT(96,0xbd69ef466326a324); AT(104,0xbd69ef466326a324); AT(112,0x3de60e5b6b01ed3f
 AT(128,0xbe5ae634f2ae8fea); AT(136,0xbe5ae634f2ae8fea); AT(144,0x3ec71de37f29f7be); AT(152,0x3ec71de37f29f7be)
 AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0xbf2a01a019a274e0); AT(184,0xbf2a01a019a274e0)
 AT(192,0x3f81111111109fea); AT(200,0x3f81111111109fea); AT(208,0xbfc555555555549e); AT(216,0xbfc555555555549e)
-AT(224,0x0); AT(232,0x0); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
-AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000); AT(272,0x40ffffffffffffff); AT(280,0x40ffffffffffffff)
-AT(288,0x3f); AT(296,0x3f); AT(304,0x3fa0000000000000); AT(312,0x3fa0000000000000)
-AT(320,0xc040000000000000); AT(328,0xc040000000000000); AT(336,0x4338000000000000); AT(344,0x4338000000000000)
-AT(352,0x3fc921fb54442d18); AT(360,0x3fc921fb54442d18); AT(368,0x3c61a62633145c07); AT(376,0x3c61a62633145c07)
-AT(384,0x3ec71cad7005f8b4); AT(392,0x3ec71cad7005f8b4); AT(400,0xbf2a01a010990110); AT(408,0xbf2a01a010990110)
-AT(416,0x3f8111111110f5b5); AT(424,0x3f8111111110f5b5); AT(432,0xbfc5555555555555); AT(440,0xbfc5555555555555)
-AT(448,0x3ef9ffe2d174941e); AT(456,0x3ef9ffe2d174941e); AT(464,0xbf56c16c08516e44); AT(472,0xbf56c16c08516e44)
-AT(480,0x3fa555555554f6e3); AT(488,0x3fa555555554f6e3); AT(496,0xbfdffffffffffffd); AT(504,0xbfdffffffffffffd)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x3ff0000000000000); AT(536,0x8000000000000000)
-AT(544,0x3fef6297cff75cb0); AT(552,0xbfc8f8b83c69a60b); AT(560,0x3fed906bcf328d46); AT(568,0xbfd87de2a6aea963)
-AT(576,0x3fea9b66290ea1a3); AT(584,0xbfe1c73b39ae68c8); AT(592,0x3fe6a09e667f3bcd); AT(600,0xbfe6a09e667f3bcd)
-AT(608,0x3fe1c73b39ae68c8); AT(616,0xbfea9b66290ea1a3); AT(624,0x3fd87de2a6aea963); AT(632,0xbfed906bcf328d46)
-AT(640,0x3fc8f8b83c69a60b); AT(648,0xbfef6297cff75cb0); AT(656,0x0); AT(664,0xbff0000000000000)
-AT(672,0xbfc8f8b83c69a60b); AT(680,0xbfef6297cff75cb0); AT(688,0xbfd87de2a6aea963); AT(696,0xbfed906bcf328d46)
-AT(704,0xbfe1c73b39ae68c8); AT(712,0xbfea9b66290ea1a3); AT(720,0xbfe6a09e667f3bcd); AT(728,0xbfe6a09e667f3bcd)
-AT(736,0xbfea9b66290ea1a3); AT(744,0xbfe1c73b39ae68c8); AT(752,0xbfed906bcf328d46); AT(760,0xbfd87de2a6aea963)
-AT(768,0xbfef6297cff75cb0); AT(776,0xbfc8f8b83c69a60b); AT(784,0x0); AT(792,0x0)
-AT(800,0x3c7562172a361fd3); AT(808,0x3c7562172a361fd3); AT(816,0x3c7457e610231ac2); AT(824,0x3c7457e610231ac2)
-AT(832,0x3c39f630e8b6dac8); AT(840,0x3c39f630e8b6dac8); AT(848,0xbc8bdd3413b26456); AT(856,0xbc8bdd3413b26456)
-AT(864,0x3c8b25dd267f6600); AT(872,0x3c8b25dd267f6600); AT(880,0xbc672cedd3d5a610); AT(888,0xbc672cedd3d5a610)
-AT(896,0xbc626d19b9ff8d82); AT(904,0xbc626d19b9ff8d82); AT(912,0x0); AT(920,0x0)
-AT(928,0x3c626d19b9ff8d82); AT(936,0x3c626d19b9ff8d82); AT(944,0x3c672cedd3d5a610); AT(952,0x3c672cedd3d5a610)
-AT(960,0xbc8b25dd267f6600); AT(968,0xbc8b25dd267f6600); AT(976,0x3c8bdd3413b26456); AT(984,0x3c8bdd3413b26456)
-AT(992,0xbc39f630e8b6dac8); AT(1000,0xbc39f630e8b6dac8); AT(1008,0xbc7457e610231ac2); AT(1016,0xbc7457e610231ac2)
-AT(1024,0xbc7562172a361fd3); AT(1032,0xbc7562172a361fd3); AT(1040,0x8000000000000000); AT(1048,0x8000000000000000)
-AT(1056,0x3fe8000000000000); AT(1064,0x3fe8000000000000)
+AT(224,0x0); AT(232,0x0); AT(240,0x3fe8000000000000); AT(248,0x3fe8000000000000)
+AT(256,0x7ff0000000000000); AT(264,0x7ff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
+AT(288,0x40ffffffffffffff); AT(296,0x40ffffffffffffff); AT(304,0x3f); AT(312,0x3f)
+AT(320,0x3fa0000000000000); AT(328,0x3fa0000000000000); AT(336,0xc040000000000000); AT(344,0xc040000000000000)
+AT(352,0x4338000000000000); AT(360,0x4338000000000000); AT(368,0x3fc921fb54442d18); AT(376,0x3fc921fb54442d18)
+AT(384,0x3c61a62633145c07); AT(392,0x3c61a62633145c07); AT(400,0x3ec71cad7005f8b4); AT(408,0x3ec71cad7005f8b4)
+AT(416,0xbf2a01a010990110); AT(424,0xbf2a01a010990110); AT(432,0x3f8111111110f5b5); AT(440,0x3f8111111110f5b5)
+AT(448,0xbfc5555555555555); AT(456,0xbfc5555555555555); AT(464,0x3ef9ffe2d174941e); AT(472,0x3ef9ffe2d174941e)
+AT(480,0xbf56c16c08516e44); AT(488,0xbf56c16c08516e44); AT(496,0x3fa555555554f6e3); AT(504,0x3fa555555554f6e3)
+AT(512,0xbfdffffffffffffd); AT(520,0xbfdffffffffffffd); AT(528,0xf0); AT(536,0xf0)
+AT(544,0x3ff0000000000000); AT(552,0x8000000000000000); AT(560,0x3fef6297cff75cb0); AT(568,0xbfc8f8b83c69a60b)
+AT(576,0x3fed906bcf328d46); AT(584,0xbfd87de2a6aea963); AT(592,0x3fea9b66290ea1a3); AT(600,0xbfe1c73b39ae68c8)
+AT(608,0x3fe6a09e667f3bcd); AT(616,0xbfe6a09e667f3bcd); AT(624,0x3fe1c73b39ae68c8); AT(632,0xbfea9b66290ea1a3)
+AT(640,0x3fd87de2a6aea963); AT(648,0xbfed906bcf328d46); AT(656,0x3fc8f8b83c69a60b); AT(664,0xbfef6297cff75cb0)
+AT(672,0x0); AT(680,0xbff0000000000000); AT(688,0xbfc8f8b83c69a60b); AT(696,0xbfef6297cff75cb0)
+AT(704,0xbfd87de2a6aea963); AT(712,0xbfed906bcf328d46); AT(720,0xbfe1c73b39ae68c8); AT(728,0xbfea9b66290ea1a3)
+AT(736,0xbfe6a09e667f3bcd); AT(744,0xbfe6a09e667f3bcd); AT(752,0xbfea9b66290ea1a3); AT(760,0xbfe1c73b39ae68c8)
+AT(768,0xbfed906bcf328d46); AT(776,0xbfd87de2a6aea963); AT(784,0xbfef6297cff75cb0); AT(792,0xbfc8f8b83c69a60b)
+AT(800,0x0); AT(808,0x0); AT(816,0x3c7562172a361fd3); AT(824,0x3c7562172a361fd3)
+AT(832,0x3c7457e610231ac2); AT(840,0x3c7457e610231ac2); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
+AT(864,0xbc8bdd3413b26456); AT(872,0xbc8bdd3413b26456); AT(880,0x3c8b25dd267f6600); AT(888,0x3c8b25dd267f6600)
+AT(896,0xbc672cedd3d5a610); AT(904,0xbc672cedd3d5a610); AT(912,0xbc626d19b9ff8d82); AT(920,0xbc626d19b9ff8d82)
+AT(928,0x0); AT(936,0x0); AT(944,0x3c626d19b9ff8d82); AT(952,0x3c626d19b9ff8d82)
+AT(960,0x3c672cedd3d5a610); AT(968,0x3c672cedd3d5a610); AT(976,0xbc8b25dd267f6600); AT(984,0xbc8b25dd267f6600)
+AT(992,0x3c8bdd3413b26456); AT(1000,0x3c8bdd3413b26456); AT(1008,0xbc39f630e8b6dac8); AT(1016,0xbc39f630e8b6dac8)
+AT(1024,0xbc7457e610231ac2); AT(1032,0xbc7457e610231ac2); AT(1040,0xbc7562172a361fd3); AT(1048,0xbc7562172a361fd3)
+AT(1056,0x8000000000000000); AT(1064,0x8000000000000000)
 #undef AT
 GLOBL FastCosF64<>(SB), RODATA|NOPTR, $1072

@@ -19,8 +19,6 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -33,11 +31,12 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3bd404 // fadd v4.4s, v0.4s, v27.4s
 	WORD $0x4e3bd425 // fadd v5.4s, v1.4s, v27.4s
 	WORD $0x4e3bd446 // fadd v6.4s, v2.4s, v27.4s
@@ -53,237 +52,218 @@ block:
 	WORD $0x4e3a1c88 // and v8.16b, v4.16b, v26.16b
 	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
 	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e371d08 // eor v8.16b, v8.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	ADD $112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
 	WORD $0x4e3a1ca9 // and v9.16b, v5.16b, v26.16b
 	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
 	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e371d29 // eor v9.16b, v9.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4e3a1cca // and v10.16b, v6.16b, v26.16b
 	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
 	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e371d4a // eor v10.16b, v10.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	VTBL V10.B16, [V28.B16, V29.B16], V10.B16
 	WORD $0x4e3a1ceb // and v11.16b, v7.16b, v26.16b
 	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
 	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	VTBL V11.B16, [V28.B16, V29.B16], V11.B16
 	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
 	WORD $0x6e21dd2d // fmul v13.4s, v9.4s, v1.4s
 	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
 	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
-	VMOV V21.B16, V16.B16
-	WORD $0x4e20ced0 // fmla v16.4s, v22.4s, v0.4s
-	VMOV V21.B16, V0.B16
-	WORD $0x4e21cec0 // fmla v0.4s, v22.4s, v1.4s
-	VMOV V21.B16, V1.B16
-	WORD $0x4e22cec1 // fmla v1.4s, v22.4s, v2.4s
-	VMOV V21.B16, V2.B16
-	WORD $0x4e23cec2 // fmla v2.4s, v22.4s, v3.4s
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
+	VMOV V22.B16, V16.B16
+	WORD $0x4e20cef0 // fmla v16.4s, v23.4s, v0.4s
+	VMOV V22.B16, V17.B16
+	WORD $0x4e21cef1 // fmla v17.4s, v23.4s, v1.4s
+	VMOV V22.B16, V18.B16
+	WORD $0x4e22cef2 // fmla v18.4s, v23.4s, v2.4s
+	VMOV V22.B16, V19.B16
+	WORD $0x4e23cef3 // fmla v19.4s, v23.4s, v3.4s
+	FMOVQ 144(R12), F20
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	FMOVQ 144(R12), F0
+	WORD $0x4e21ce20 // fmla v0.4s, v17.4s, v1.4s
+	FMOVQ 144(R12), F1
+	WORD $0x4e22ce41 // fmla v1.4s, v18.4s, v2.4s
+	FMOVQ 144(R12), F2
+	WORD $0x4e23ce62 // fmla v2.4s, v19.4s, v3.4s
+	WORD $0x4e34cd88 // fmla v8.4s, v12.4s, v20.4s
 	WORD $0x4e20cda9 // fmla v9.4s, v13.4s, v0.4s
 	WORD $0x4e21cdca // fmla v10.4s, v14.4s, v1.4s
 	WORD $0x4e22cdeb // fmla v11.4s, v15.4s, v2.4s
-	WORD $0x6f3b0480 // ushr v0.4s, v4.4s, #5
+	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x6f3b04a1 // ushr v1.4s, v5.4s, #5
+	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x6f3b04c2 // ushr v2.4s, v6.4s, #5
+	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	WORD $0x6f3b04e3 // ushr v3.4s, v7.4s, #5
+	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 256(R12), F27
-	FMOVQ 272(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 288(R12), F24
-	FMOVQ 112(R12), F23
-	FMOVQ 304(R12), F22
-	FMOVQ 320(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
-	FMOVQ 336(R12), F14
-	FMOVQ 352(R12), F13
-	FMOVQ 368(R12), F12
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136e1 // cmhi v1.4s, v23.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
-	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
-	WORD $0x6ea3e6a4 // fcmgt v4.4s, v21.4s, v3.4s
-	WORD $0x6ee41ea3 // bif v3.16b, v21.16b, v4.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4e39d464 // fadd v4.4s, v3.4s, v25.4s
-	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4e341c86 // and v6.16b, v4.16b, v20.16b
-	WORD $0x4eb39cc6 // mul v6.4s, v6.4s, v19.4s
-	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e311cc6 // eor v6.16b, v6.16b, v17.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	VMOV V15.B16, V8.B16
-	WORD $0x4e23ce08 // fmla v8.4s, v16.4s, v3.4s
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	WORD $0x6f3b0483 // ushr v3.4s, v4.4s, #5
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ea5e5c2 // fcmgt v2.4s, v14.4s, v5.4s
-	WORD $0x6ea21da6 // bit v6.16b, v13.16b, v2.16b
-	WORD $0x4e2198a2 // frintm v2.4s, v5.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e747 // fcmgt v7.4s, v26.4s, v5.4s
-	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe447 // fcmgt v7.4s, v2.4s, v27.4s
-	WORD $0x6ee71f62 // bif v2.16b, v27.16b, v7.16b
-	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
-	WORD $0x6ee71f42 // bif v2.16b, v26.16b, v7.16b
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6ee01d82 // bif v2.16b, v12.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
-usual2:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 384(R12), F0
+	FMOVQ 160(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 96(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	FMOVQ 32(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	FMOVQ 64(R12), F8
+	FMOVQ 80(R12), F9
+	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
+	FMOVQ 144(R12), F8
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
+	WORD $0x6f3d04a3 // ushr v3.4s, v5.4s, #3
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 176(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	FMOVQ 192(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	VMOV V4.B16, V3.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 208(R12), F2
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	FMOVQ 224(R12), F5
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	WORD $0x4e219882 // frintm v2.4s, v4.4s
+	FMOVQ 240(R12), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	FMOVQ 256(R12), F7
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
+	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
+	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
+	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	FMOVQ 272(R12), F2
+	WORD $0x4e22d4e4 // fadd v4.4s, v7.4s, v2.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e22d506 // fadd v6.4s, v8.4s, v2.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ 288(R12), F4
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	VMOV V2.B16, V3.B16
+	B usual5
 
 #define AT(offset, word) DATA FastExp2F32<>+offset(SB)/8, $word
-AT(0,0x48c0000048c00000); AT(8,0x48c0000048c00000); AT(16,0x1f0000001f); AT(24,0x1f0000001f)
+AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x700000007); AT(24,0x700000007)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3e75fe893e75fe89); AT(88,0x3e75fe893e75fe89)
-AT(96,0x3f3172c33f3172c3); AT(104,0x3f3172c33f3172c3); AT(112,0x42fc000042fc0000); AT(120,0x42fc000042fc0000)
-AT(128,0x3f82cd873f800000); AT(136,0x3f88980f3f85aac3); AT(144,0x3f8ea43a3f8b95c2); AT(152,0x3f94f4f03f91c3d3)
-AT(160,0x3f9b8d3a3f9837f0); AT(168,0x3fa270433f9ef532); AT(176,0x3fa9a15b3fa5fed7); AT(184,0x3fb123f63fad583f)
-AT(192,0x3fb8fbaf3fb504f3); AT(200,0x3fc12c4d3fbd08a4); AT(208,0x3fc9b9be3fc5672a); AT(216,0x3fd2a81e3fce248c)
-AT(224,0x3fdbfbb83fd744fd); AT(232,0x3fe5b9073fe0ccdf); AT(240,0x3fefe4ba3feac0c7); AT(248,0x3ffa83b33ff5257d)
-AT(256,0xc2fc0000c2fc0000); AT(264,0xc2fc0000c2fc0000); AT(272,0x42fe000042fe0000); AT(280,0x42fe000042fe0000)
-AT(288,0x4b40007f4b40007f); AT(296,0x4b40007f4b40007f); AT(304,0xc3200000c3200000); AT(312,0xc3200000c3200000)
-AT(320,0x4320000043200000); AT(328,0x4320000043200000); AT(336,0xc3170000c3170000); AT(344,0xc3170000c3170000)
-AT(352,0x0); AT(360,0x0); AT(368,0x7fc000007fc00000); AT(376,0x7fc000007fc00000)
-AT(384,0x3f4000003f400000); AT(392,0x3f4000003f400000)
+AT(64,0x3d635ce93d635ce9); AT(72,0x3d635ce93d635ce9); AT(80,0x3e7606203e760620); AT(88,0x3e7606203e760620)
+AT(96,0x42fc000042fc0000); AT(104,0x42fc000042fc0000); AT(112,0x3f8b95c23f800000); AT(120,0x3fa5fed73f9837f0)
+AT(128,0x3fc5672a3fb504f3); AT(136,0x3feac0c73fd744fd); AT(144,0x3f3172183f317218); AT(152,0x3f3172183f317218)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0xc3200000c3200000); AT(184,0xc3200000c3200000)
+AT(192,0x4320000043200000); AT(200,0x4320000043200000); AT(208,0xc3170000c3170000); AT(216,0xc3170000c3170000)
+AT(224,0x0); AT(232,0x0); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
+AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
+AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
 #undef AT
-GLOBL FastExp2F32<>(SB), RODATA|NOPTR, $400
+GLOBL FastExp2F32<>(SB), RODATA|NOPTR, $304
 
 TEXT ·FastExp2F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -317,7 +297,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e7bd404 // fadd v4.2d, v0.2d, v27.2d
 	WORD $0x4e7bd425 // fadd v5.2d, v1.2d, v27.2d
 	WORD $0x4e7bd446 // fadd v6.2d, v2.2d, v27.2d
@@ -442,160 +422,162 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 320(R12), F27
-	FMOVQ 336(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 352(R12), F24
-	FMOVQ 96(R12), F23
-	FMOVQ 368(R12), F22
-	FMOVQ 384(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 240(R12), F15
-	FMOVQ 256(R12), F14
-	FMOVQ 272(R12), F13
-	FMOVQ 288(R12), F12
-	FMOVQ 304(R12), F11
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136e1 // cmhi v1.2d, v23.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ef6e403 // fcmgt v3.2d, v0.2d, v22.2d
-	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
-	WORD $0x6ee3e6a4 // fcmgt v4.2d, v21.2d, v3.2d
-	WORD $0x6ee41ea3 // bif v3.16b, v21.16b, v4.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4e79d464 // fadd v4.2d, v3.2d, v25.2d
-	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e341c86 // and v6.16b, v4.16b, v20.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb39cc6 // mul v6.4s, v6.4s, v19.4s
-	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
-	ADD $112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e311cc6 // eor v6.16b, v6.16b, v17.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e63ce08 // fmla v8.2d, v16.2d, v3.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	VMOV V13.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	VMOV V11.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
-	WORD $0x6f7c0483 // ushr v3.2d, v4.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 400(R12), F2
-	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	FMOVQ 416(R12), F4
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
-	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6efbe447 // fcmgt v7.2d, v2.2d, v27.2d
-	WORD $0x6ee71f62 // bif v2.16b, v27.16b, v7.16b
-	WORD $0x6ee2e747 // fcmgt v7.2d, v26.2d, v2.2d
-	WORD $0x6ee71f42 // bif v2.16b, v26.16b, v7.16b
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 432(R12), F4
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
-usual2:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
+	FMOVQ 320(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 96(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 0(R12), F4
+	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 64(R12), F8
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
+	FMOVQ 80(R12), F8
+	FMOVQ 240(R12), F9
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 256(R12), F8
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMOVQ 272(R12), F9
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 288(R12), F8
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMOVQ 304(R12), F9
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 336(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	FMOVQ 352(R12), F4
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	VMOV V4.B16, V3.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 368(R12), F2
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	FMOVQ 384(R12), F5
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
+	FMOVQ 400(R12), F4
+	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	FMOVQ 416(R12), F7
+	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
+	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
+	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
+	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x6ee4e449 // fcmgt v9.2d, v2.2d, v4.2d
+	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
+	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
+	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	FMOVQ 432(R12), F2
+	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	FMOVQ 448(R12), F4
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	VMOV V2.B16, V3.B16
+	B usual5
 
 #define AT(offset, word) DATA FastExp2F64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0xf); AT(24,0xf)
@@ -608,10 +590,10 @@ AT(192,0x3ff8ace5422aa0db); AT(200,0x3ff9c49182a3f090); AT(208,0x3ffae89f995ad3a
 AT(224,0x3ffd5818dcfba487); AT(232,0x3ffea4afa2a490da); AT(240,0x3f55d89be78eb91c); AT(248,0x3f55d89be78eb91c)
 AT(256,0x3f83b2ab6fa9396c); AT(264,0x3f83b2ab6fa9396c); AT(272,0x3fac6b08d6e8b3ec); AT(280,0x3fac6b08d6e8b3ec)
 AT(288,0x3fcebfbdff82c59d); AT(296,0x3fcebfbdff82c59d); AT(304,0x3fe62e42fefa39fd); AT(312,0x3fe62e42fefa39fd)
-AT(320,0xc08ff00000000000); AT(328,0xc08ff00000000000); AT(336,0x408ff80000000000); AT(344,0x408ff80000000000)
-AT(352,0x43380000000003ff); AT(360,0x43380000000003ff); AT(368,0xc091300000000000); AT(376,0xc091300000000000)
-AT(384,0x4091300000000000); AT(392,0x4091300000000000); AT(400,0xc090d00000000000); AT(408,0xc090d00000000000)
-AT(416,0x0); AT(424,0x0); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)
-AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000)
+AT(320,0x3fe8000000000000); AT(328,0x3fe8000000000000); AT(336,0xc091300000000000); AT(344,0xc091300000000000)
+AT(352,0x4091300000000000); AT(360,0x4091300000000000); AT(368,0xc090d00000000000); AT(376,0xc090d00000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0xc08ff00000000000); AT(408,0xc08ff00000000000)
+AT(416,0x408ff80000000000); AT(424,0x408ff80000000000); AT(432,0x43380000000003ff); AT(440,0x43380000000003ff)
+AT(448,0x7ff8000000000000); AT(456,0x7ff8000000000000)
 #undef AT
 GLOBL FastExp2F64<>(SB), RODATA|NOPTR, $464

@@ -40,7 +40,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
@@ -146,169 +146,179 @@ block:
 	FMOVQ F8, 16(R4)
 	FMOVQ F9, 32(R4)
 	FMOVQ F10, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 352(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 368(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb98401 // sub v1.4s, v0.4s, v25.4s
-	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ebb8403 // add v3.4s, v0.4s, v27.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6eb984c8 // sub v8.4s, v6.4s, v25.4s
-	WORD $0x6ea83708 // cmhi v8.4s, v24.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
-	FMOVQ 384(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 400(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 144(R12), F5
-	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
-	FMOVQ 304(R12), F4
-	FMOVQ 320(R12), F5
-	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
-	FMOVQ 336(R12), F4
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
-	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
-	FMOVQ 416(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 432(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
+	FMOVQ 352(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 32(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 64(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 80(R12), F1
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	FMOVQ 96(R12), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 112(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 128(R12), F5
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	FMOVQ 144(R12), F3
+	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
+	FMOVQ 304(R12), F3
+	FMOVQ 320(R12), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVQ 336(R12), F3
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	FMOVQ 400(R12), F14
+	FMOVQ 64(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ea88610 // sub v16.4s, v16.4s, v8.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ea58545 // sub v5.4s, v10.4s, v5.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 416(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	FMOVQ 368(R12), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	FMOVQ 384(R12), F15
+	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 368(R12), F3
+	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
+	FMOVQ 384(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	FMOVQ 432(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 448(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA FastLogF32<>+offset(SB)/8, $word
 AT(0,0x43e0000043e000); AT(8,0x43e0000043e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
@@ -322,18 +332,19 @@ AT(224,0x3f430d6f3f4cd4b4); AT(232,0x3f32187a3f3a3636); AT(240,0xbe7cb786be93628
 AT(256,0xbdc97199be08b0b5); AT(264,0xbd023d44bd83f82e); AT(272,0x3d78abf800000000); AT(280,0x3e300f343df16802)
 AT(288,0x3e8b37a23e64583b); AT(296,0x3eb9c8613ea2f74a); AT(304,0xbe7f8291be7f8291); AT(312,0xbe7f8291be7f8291)
 AT(320,0x3eaac00b3eaac00b); AT(328,0x3eaac00b3eaac00b); AT(336,0xbf000004bf000004); AT(344,0xbf000004bf000004)
-AT(352,0x7f8000007f800000); AT(360,0x7f8000007f800000); AT(368,0x0); AT(376,0x0)
-AT(384,0x4f8000004f800000); AT(392,0x4f8000004f800000); AT(400,0x4200000042000000); AT(408,0x4200000042000000)
-AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000); AT(432,0xff800000ff800000); AT(440,0xff800000ff800000)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000)
+AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x0); AT(376,0x0)
+AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x4f8000004f800000); AT(408,0x4f8000004f800000)
+AT(416,0x4200000042000000); AT(424,0x4200000042000000); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
+AT(448,0xff800000ff800000); AT(456,0xff800000ff800000)
 #undef AT
 GLOBL FastLogF32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·FastLogF64NEON(SB), $64-24
+TEXT ·FastLogF64NEON(SB), $304-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $FastLogF64<>(SB), R12
 blocks:
 	CMP $6, R0
@@ -349,7 +360,12 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -360,87 +376,108 @@ block:
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	FMOVQ 176(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
 	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x6f500427 // ushr v7.2d, v1.2d, #48
-	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
+	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 144(R3), F0
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ 48(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 80(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 112(R3), F4
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef884a5 // sub v5.2d, v5.2d, v24.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
+	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6efb8484 // sub v4.2d, v4.2d, v27.2d
+	FMOVQ 176(R3), F6
 	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F9
+	FMOVQ 192(R13), F7
 	VMOV V6.S[2], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F6
-	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	VMOV V7.S[0], R13
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	FMOVQ 208(R3), F9
+	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F11
-	VMOV V7.S[2], R13
+	FMOVQ 192(R13), F10
+	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	VMOV V8.S[0], R13
+	FMOVQ 192(R13), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	FMOVQ 240(R3), F12
+	VMOV V12.S[0], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F13
-	VMOV V8.S[2], R13
+	VMOV V12.S[2], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F8
-	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	FMOVQ 192(R13), F12
+	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
 	VMOV V21.B16, V15.B16
-	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
+	WORD $0x4e68cc0f // fmla v15.2d, v0.2d, v8.2d
 	VMOV V21.B16, V0.B16
-	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e6ecc41 // fmla v1.2d, v2.2d, v14.2d
-	WORD $0x4ec67922 // zip2 v2.2d, v9.2d, v6.2d
-	WORD $0x4ec77966 // zip2 v6.2d, v11.2d, v7.2d
-	WORD $0x4ec879a7 // zip2 v7.2d, v13.2d, v8.2d
-	WORD $0x4e74cc62 // fmla v2.2d, v3.2d, v20.2d
-	WORD $0x4e74cc86 // fmla v6.2d, v4.2d, v20.2d
+	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
+	VMOV V21.B16, V2.B16
+	WORD $0x4e6ecc82 // fmla v2.2d, v4.2d, v14.2d
+	WORD $0x4ec678e4 // zip2 v4.2d, v7.2d, v6.2d
+	WORD $0x4ec97946 // zip2 v6.2d, v10.2d, v9.2d
+	WORD $0x4ecc79a7 // zip2 v7.2d, v13.2d, v12.2d
+	WORD $0x4e74cc24 // fmla v4.2d, v1.2d, v20.2d
+	WORD $0x4e74cc66 // fmla v6.2d, v3.2d, v20.2d
 	WORD $0x4e74cca7 // fmla v7.2d, v5.2d, v20.2d
-	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e6fdde1 // fmul v1.2d, v15.2d, v15.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
 	VMOV V18.B16, V8.B16
 	WORD $0x4e6fce68 // fmla v8.2d, v19.2d, v15.2d
 	VMOV V18.B16, V9.B16
 	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
 	VMOV V18.B16, V10.B16
-	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
-	WORD $0x4e63ce28 // fmla v8.2d, v17.2d, v3.2d
-	WORD $0x4e64ce29 // fmla v9.2d, v17.2d, v4.2d
+	WORD $0x4e62ce6a // fmla v10.2d, v19.2d, v2.2d
+	WORD $0x4e61ce28 // fmla v8.2d, v17.2d, v1.2d
+	WORD $0x4e63ce29 // fmla v9.2d, v17.2d, v3.2d
 	WORD $0x4e65ce2a // fmla v10.2d, v17.2d, v5.2d
 	FMOVQ 448(R12), F11
 	FMOVQ 464(R12), F12
@@ -448,9 +485,9 @@ block:
 	FMOVQ 464(R12), F13
 	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
 	FMOVQ 464(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
-	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
-	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	WORD $0x4e62cd6e // fmla v14.2d, v11.2d, v2.2d
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
 	WORD $0x4e65cd4e // fmla v14.2d, v10.2d, v5.2d
 	FMOVQ 480(R12), F8
 	FMOVQ 496(R12), F9
@@ -458,206 +495,224 @@ block:
 	FMOVQ 496(R12), F10
 	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
 	FMOVQ 496(R12), F11
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
-	WORD $0x4e64cdaa // fmla v10.2d, v13.2d, v4.2d
+	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
+	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
+	WORD $0x4e63cdaa // fmla v10.2d, v13.2d, v3.2d
 	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
+	FMOVQ 512(R12), F1
+	WORD $0x4e6fcd21 // fmla v1.2d, v9.2d, v15.2d
 	FMOVQ 512(R12), F3
-	WORD $0x4e6fcd23 // fmla v3.2d, v9.2d, v15.2d
-	FMOVQ 512(R12), F4
-	WORD $0x4e60cd44 // fmla v4.2d, v10.2d, v0.2d
+	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
 	FMOVQ 512(R12), F5
-	WORD $0x4e61cd65 // fmla v5.2d, v11.2d, v1.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e6fcc68 // fmla v8.2d, v3.2d, v15.2d
-	FMOVQ 64(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	WORD $0x4e68cde2 // fmla v2.2d, v15.2d, v8.2d
-	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
-	WORD $0x4e64cc27 // fmla v7.2d, v1.2d, v4.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F7, 32(R4)
+	WORD $0x4e62cd65 // fmla v5.2d, v11.2d, v2.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e6fcc28 // fmla v8.2d, v1.2d, v15.2d
+	FMOVQ 80(R12), F1
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	FMOVQ 80(R12), F3
+	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
+	WORD $0x4e68cde4 // fmla v4.2d, v15.2d, v8.2d
+	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
+	FMOVQ F4, -48(R4)
+	FMOVQ F6, -32(R4)
+	FMOVQ F7, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 528(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 176(R12), F24
-	FMOVQ 544(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef98401 // sub v1.2d, v0.2d, v25.2d
-	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4efb8403 // add v3.2d, v0.2d, v27.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6ef984c8 // sub v8.2d, v6.2d, v25.2d
-	WORD $0x6ee83708 // cmhi v8.2d, v24.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 560(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 576(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F5
-	WORD $0x4ec538c7 // zip1 v7.2d, v6.2d, v5.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4ec578c3 // zip2 v3.2d, v6.2d, v5.2d
-	FMOVQ 112(R12), F5
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 128(R12), F5
-	FMOVQ 144(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 448(R12), F5
-	FMOVQ 464(R12), F7
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 480(R12), F5
-	FMOVQ 496(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 512(R12), F4
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 64(R12), F5
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 592(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 608(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 624(R12), F0
+	FMOVQ 528(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
+	FMOVQ 176(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 48(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
+	FMOVQ 64(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 80(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F1
+	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	FMOVQ 112(R12), F3
+	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
+	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	FMOVQ 128(R12), F5
+	FMOVQ 144(R12), F6
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	FMOVQ 160(R12), F5
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ 448(R12), F5
+	FMOVQ 464(R12), F7
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 480(R12), F5
+	FMOVQ 496(R12), F6
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
+	FMOVQ 512(R12), F3
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	FMOVQ 80(R12), F5
+	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
+	WORD $0x4e65cd01 // fmla v1.2d, v8.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $6, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
+	FMOVQ 576(R12), F14
+	FMOVQ 80(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ee585ce // add v14.2d, v14.2d, v5.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6ee88610 // sub v16.2d, v16.2d, v8.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
+	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 592(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $6, R1
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	FMOVQ 544(R12), F13
+	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	FMOVQ 560(R12), F15
+	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ee18581 // sub v1.2d, v12.2d, v1.2d
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $6, R1
+	FMOVQ 544(R12), F3
+	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
+	FMOVQ 560(R12), F5
+	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
+	FMOVQ 608(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 624(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA FastLogF64<>+offset(SB)/8, $word
 AT(0,0x87c0000000000); AT(8,0x87c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa39ef); AT(120,0x3fe62e42fefa39ef)
 AT(128,0xbfc0072ac34da6bb); AT(136,0xbfc0072ac34da6bb); AT(144,0x3fc2492d1f37b33d); AT(152,0x3fc2492d1f37b33d)
 AT(160,0x3fbc51242e85cf1d); AT(168,0x3fbc51242e85cf1d); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
@@ -671,9 +726,9 @@ AT(384,0x3fe99a2baa79bbae); AT(392,0x3fcc8d1d7b5d561a); AT(400,0x3fe861dc660a201
 AT(416,0x3fe745d96e04c05a); AT(424,0x3fd46175d3930fcd); AT(432,0x3fe6427b2074ea8e); AT(440,0x3fd73ab5faecc27b)
 AT(448,0xbfc55553ff959f7d); AT(456,0xbfc55553ff959f7d); AT(464,0x3fc9999998708732); AT(472,0x3fc9999998708732)
 AT(480,0xbfd00000000bb5e9); AT(488,0xbfd00000000bb5e9); AT(496,0x3fd5555555555ad7); AT(504,0x3fd5555555555ad7)
-AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x43f0000000000000); AT(568,0x43f0000000000000)
-AT(576,0x4050000000000000); AT(584,0x4050000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-AT(608,0xfff0000000000000); AT(616,0xfff0000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
+AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
+AT(576,0x43f0000000000000); AT(584,0x43f0000000000000); AT(592,0x4050000000000000); AT(600,0x4050000000000000)
+AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0xfff0000000000000); AT(632,0xfff0000000000000)
 #undef AT
 GLOBL FastLogF64<>(SB), RODATA|NOPTR, $640

@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·FastPowF32NEON(SB), $80-32
+TEXT ·FastPowF32NEON(SB), $224-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $FastPowF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -24,471 +25,190 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x6eb78404 // sub v4.4s, v0.4s, v23.4s
-	WORD $0x6eb78425 // sub v5.4s, v1.4s, v23.4s
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb684e7 // sub v7.4s, v7.4s, v22.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
+	WORD $0x6f2d0425 // ushr v5.4s, v1.4s, #19
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
-	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VMOV V18.B16, V12.B16
-	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
-	VMOV V18.B16, V0.B16
-	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4eba9ca5 // mul v5.4s, v5.4s, v26.4s
+	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VMOV V19.B16, V8.B16
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	FMOVQ 352(R12), F7
-	FMOVQ 368(R12), F10
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	FMOVQ 368(R12), F11
-	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
+	FMOVQ 352(R12), F3
+	WORD $0x4e28ce43 // fmla v3.4s, v18.4s, v8.4s
+	FMOVQ 352(R12), F6
+	WORD $0x4e20ce46 // fmla v6.4s, v18.4s, v0.4s
+	FMOVQ 368(R12), F7
+	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
+	FMOVQ 368(R12), F3
+	WORD $0x4e20ccc3 // fmla v3.4s, v6.4s, v0.4s
+	FMOVQ 384(R12), F6
+	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
 	FMOVQ 384(R12), F7
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
-	FMOVQ 384(R12), F10
-	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	WORD $0x4e27cc09 // fmla v9.4s, v0.4s, v7.4s
-	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
-	WORD $0x4e29d4c7 // fadd v7.4s, v6.4s, v9.4s
+	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
+	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
+	WORD $0x4e27cc05 // fmla v5.4s, v0.4s, v7.4s
+	FMOVQ F1, 64(R3)
+	FMOVQ F2, 96(R3)
+	FMOVQ F4, 128(R3)
+	FMOVQ F5, 160(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -32(R6), F0
+	FMOVQ -16(R6), F1
+	FMOVQ -32(R5), F2
+	FMOVQ 400(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ -16(R5), F4
+	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
+	FMOVQ 64(R3), F4
+	FMOVQ 128(R3), F5
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	FMOVQ 96(R3), F7
+	FMOVQ 160(R3), F8
+	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
 	VMOV V24.B16, V10.B16
-	WORD $0x4e20cc4a // fmla v10.4s, v2.4s, v0.4s
-	VMOV V24.B16, V0.B16
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	WORD $0x4eb8d547 // fsub v7.4s, v10.4s, v24.4s
-	WORD $0x4eb8d40b // fsub v11.4s, v0.4s, v24.4s
-	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e29cc26 // fmla v6.4s, v1.4s, v9.4s
+	WORD $0x4eb8d549 // fsub v9.4s, v10.4s, v24.4s
+	WORD $0x4eb8d4cb // fsub v11.4s, v6.4s, v24.4s
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 416(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ead6585 // umax v5.4s, v12.4s, v13.4s
+	WORD $0x4ea0f80e // fabs v14.4s, v0.4s
+	WORD $0x4ea0f82f // fabs v15.4s, v1.4s
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 416(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ead6583 // umax v3.4s, v12.4s, v13.4s
 	FMOVQ 432(R12), F12
-	WORD $0x6ea53585 // cmhi v5.4s, v12.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea33583 // cmhi v3.4s, v12.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6eaf65cc // umax v12.4s, v14.4s, v15.4s
 	FMOVQ 448(R12), F13
 	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x6ea0f965 // fneg v5.4s, v11.4s
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4e28cc44 // fmla v4.4s, v2.4s, v8.4s
-	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
-	FMOVQ 464(R12), F1
-	WORD $0x4e211d42 // and v2.16b, v10.16b, v1.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 544(R12), F6
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	CBNZ R15, leave
+	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
+	WORD $0x6ea0f963 // fneg v3.4s, v11.4s
+	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
+	WORD $0x4e27cc23 // fmla v3.4s, v1.4s, v7.4s
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
+	WORD $0x4e28cc23 // fmla v3.4s, v1.4s, v8.4s
+	FMOVQ 464(R12), F0
+	WORD $0x4e201d41 // and v1.16b, v10.16b, v0.16b
 	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
 	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
 	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	FMOVQ 624(R12), F7
-	FMOVQ 640(R12), F8
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	FMOVQ 640(R12), F4
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	WORD $0x4e28cc62 // fmla v2.4s, v3.4s, v8.4s
-	WORD $0x4e24ccc1 // fmla v1.4s, v6.4s, v4.4s
-	WORD $0x6f3b0543 // ushr v3.4s, v10.4s, #5
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6f3b0400 // ushr v0.4s, v0.4s, #5
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V1.B16, [V28.B16, V29.B16], V1.B16
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
+	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
+	VTBL V0.B16, [V28.B16, V29.B16], V0.B16
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	FMOVQ 512(R12), F7
+	FMOVQ 528(R12), F8
+	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
+	FMOVQ 528(R12), F9
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ 544(R12), F7
+	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
+	FMOVQ 544(R12), F2
+	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
+	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
+	WORD $0x4e22cca0 // fmla v0.4s, v5.4s, v2.4s
+	WORD $0x6f3d0542 // ushr v2.4s, v10.4s, #3
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F1, -32(R4)
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 656(R12), F27
-	FMOVQ 672(R12), F26
-	FMOVQ 688(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 416(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	FMOVQ 704(R12), F7
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	FMOVQ 80(R12), F11
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
-	FMOVQ 96(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 112(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 64(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 720(R12), F15
-	FMOVQ 112(R12), F16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6e30dcaf // fmul v15.4s, v5.4s, v16.4s
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 736(R12), F14
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
-usual2:
-usual1:
-	FMOVQ 128(R12), F2
-	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 144(R12), F12
-	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ 352(R12), F10
-	FMOVQ 368(R12), F11
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	FMOVQ 384(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	VMOV V2.B16, V10.B16
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	FMOVQ 48(R12), F13
-	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eabd5ae // fsub v14.4s, v13.4s, v11.4s
-	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
-	WORD $0x4e29cc2f // fmla v15.4s, v1.4s, v9.4s
-	WORD $0x4e2acc2f // fmla v15.4s, v1.4s, v10.4s
-	FMOVQ 464(R12), F10
-	WORD $0x4e2a1db0 // and v16.16b, v13.16b, v10.16b
-	WORD $0x4eb79e10 // mul v16.4s, v16.4s, v23.4s
-	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 544(R12), F18
-	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	FMOVQ 624(R12), F19
-	FMOVQ 640(R12), F20
-	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
-	WORD $0x4e34ce30 // fmla v16.4s, v17.4s, v20.4s
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	FMOVQ 432(R12), F17
-	WORD $0x6eaf3631 // cmhi v17.4s, v17.4s, v15.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
-	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
-	FMOVQ 448(R12), F20
-	WORD $0x6eb13691 // cmhi v17.4s, v20.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
-	WORD $0x6f3b05ad // ushr v13.4s, v13.4s, #5
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x6ebae5d4 // fcmgt v20.4s, v14.4s, v26.4s
-	WORD $0x6e7a1dd4 // bsl v20.16b, v14.16b, v26.16b
-	WORD $0x6eb4e735 // fcmgt v21.4s, v25.4s, v20.4s
-	WORD $0x6ef51f34 // bif v20.16b, v25.16b, v21.16b
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x6ebae5d5 // fcmgt v21.4s, v14.4s, v26.4s
-	WORD $0x6e7a1dd5 // bsl v21.16b, v14.16b, v26.16b
-	WORD $0x6eb5e736 // fcmgt v22.4s, v25.4s, v21.4s
-	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x6ebae5d6 // fcmgt v22.4s, v14.4s, v26.4s
-	WORD $0x6ef61f4e // bif v14.16b, v26.16b, v22.16b
-	WORD $0x6eaee736 // fcmgt v22.4s, v25.4s, v14.4s
-	WORD $0x6ef61f2e // bif v14.16b, v25.16b, v22.16b
-	FMOVQ 752(R12), F22
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4e36d6b0 // fadd v16.4s, v21.4s, v22.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4e36d690 // fadd v16.4s, v20.4s, v22.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	FMOVQ 768(R12), F16
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
-	WORD $0x4e261e2f // and v15.16b, v17.16b, v6.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	FMOVQ 784(R12), F16
-	FMOVQ 800(R12), F17
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	FMOVQ 816(R12), F16
-	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
-	FMOVQ 832(R12), F17
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	FMOVQ 848(R12), F16
-	WORD $0x4e31d614 // fadd v20.4s, v16.4s, v17.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 384(R12), F17
-	WORD $0x4e2cce91 // fmla v17.4s, v20.4s, v12.4s
-	FMOVQ 384(R12), F21
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4e2cce95 // fmla v21.4s, v20.4s, v12.4s
-	FMOVQ 864(R12), F20
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	WORD $0x4e34d6b0 // fadd v16.4s, v21.4s, v20.4s
-	FMOVQ 880(R12), F20
-	WORD $0x4e2cce34 // fmla v20.4s, v17.4s, v12.4s
-	FMOVQ 880(R12), F21
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4e2cce35 // fmla v21.4s, v17.4s, v12.4s
-	FMOVQ 896(R12), F17
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	WORD $0x4e31d6b0 // fadd v16.4s, v21.4s, v17.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e2cce91 // fmla v17.4s, v20.4s, v12.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4e2cce89 // fmla v9.4s, v20.4s, v12.4s
-	WORD $0x4e2cce02 // fmla v2.4s, v16.4s, v12.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e22d629 // fadd v9.4s, v17.4s, v2.4s
-	VMOV V11.B16, V12.B16
-	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
-	WORD $0x4eabd589 // fsub v9.4s, v12.4s, v11.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x4e31cc2b // fmla v11.4s, v1.4s, v17.4s
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	WORD $0x4e2a1d82 // and v2.16b, v12.16b, v10.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e321c42 // eor v2.16b, v2.16b, v18.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e2bdc44 // fmul v4.4s, v2.4s, v11.4s
-	FMOVQ 640(R12), F10
-	WORD $0x4e2bce6a // fmla v10.4s, v19.4s, v11.4s
-	WORD $0x4e2acc82 // fmla v2.4s, v4.4s, v10.4s
-	WORD $0x4e219924 // frintm v4.4s, v9.4s
-	WORD $0x6ebae489 // fcmgt v9.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c89 // bsl v9.16b, v4.16b, v26.16b
-	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebae48a // fcmgt v10.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c8a // bsl v10.16b, v4.16b, v26.16b
-	WORD $0x6eaae72b // fcmgt v11.4s, v25.4s, v10.4s
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6ebae48b // fcmgt v11.4s, v4.4s, v26.4s
-	WORD $0x6eeb1f44 // bif v4.16b, v26.16b, v11.16b
-	WORD $0x6ea4e72b // fcmgt v11.4s, v25.4s, v4.4s
-	WORD $0x6eeb1f24 // bif v4.16b, v25.16b, v11.16b
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e36d524 // fadd v4.4s, v9.4s, v22.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eaf1c4e // bit v14.16b, v2.16b, v15.16b
-usual4:
-	FMOVQ 912(R12), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 928(R12), F4
-	VMOV V1.B16, V9.B16
-	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
-	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
-	FMOVQ 112(R12), F4
-	WORD $0x4e24e449 // fcmeq v9.4s, v2.4s, v4.4s
-	WORD $0x6ea0e76a // fcmgt v10.4s, v27.4s, v0.4s
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e24e40a // fcmeq v10.4s, v0.4s, v4.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e3be42a // fcmeq v10.4s, v1.4s, v27.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
-	WORD $0x6ea61dc4 // bit v4.16b, v14.16b, v6.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	FMOVQ 944(R12), F1
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 960(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F13, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 976(R12), F0
+	FMOVQ 560(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 976(R12), F0
+	FMOVQ 560(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -499,68 +219,372 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 400(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 416(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	FMOVQ 576(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	FMOVQ 592(R12), F8
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 64(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
+	FMOVQ 80(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 96(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 112(R12), F2
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R12), F10
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 128(R12), F14
+	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
+	ADD $224, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ 144(R12), F12
+	FMOVQ 352(R12), F13
+	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
+	FMOVQ 368(R12), F12
+	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
+	FMOVQ 384(R12), F13
+	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
+	VMOV V2.B16, V12.B16
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	FMOVQ 48(R12), F15
+	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
+	FMOVQ 48(R12), F13
+	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
+	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
+	WORD $0x4e2bcc31 // fmla v17.4s, v1.4s, v11.4s
+	WORD $0x4e2ccc31 // fmla v17.4s, v1.4s, v12.4s
+	FMOVQ 464(R12), F12
+	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
+	WORD $0x4ea49e52 // mul v18.4s, v18.4s, v4.4s
+	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V18.B16, [V28.B16, V29.B16], V18.B16
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	FMOVQ 512(R12), F20
+	FMOVQ 528(R12), F21
+	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
+	FMOVQ 544(R12), F22
+	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
+	WORD $0x4e36ce72 // fmla v18.4s, v19.4s, v22.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	FMOVQ 432(R12), F19
+	WORD $0x6eb13673 // cmhi v19.4s, v19.4s, v17.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
+	FMOVQ 448(R12), F21
+	WORD $0x6eb336b3 // cmhi v19.4s, v21.4s, v19.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x6f3d05ef // ushr v15.4s, v15.4s, #3
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F15, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 400(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 608(R12), F17
+	FMOVQ 96(R12), F18
+	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
+	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 624(R12), F15
+	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 704(R12), F18
+	FMOVQ 720(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	FMOVQ 736(R12), F18
+	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
+	FMOVQ 752(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	FMOVQ 768(R12), F18
+	WORD $0x4e33d656 // fadd v22.4s, v18.4s, v19.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 368(R12), F19
+	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
+	FMOVQ 368(R12), F24
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
+	FMOVQ 784(R12), F22
+	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
+	WORD $0x4e36d712 // fadd v18.4s, v24.4s, v22.4s
+	FMOVQ 800(R12), F22
+	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
+	FMOVQ 800(R12), F24
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4e2ece78 // fmla v24.4s, v19.4s, v14.4s
+	FMOVQ 816(R12), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e33d712 // fadd v18.4s, v24.4s, v19.4s
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	WORD $0x4e2ece42 // fmla v2.4s, v18.4s, v14.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x4e22d66b // fadd v11.4s, v19.4s, v2.4s
+	VMOV V13.B16, V14.B16
+	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
+	WORD $0x4eadd5cb // fsub v11.4s, v14.4s, v13.4s
+	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	WORD $0x4e33cc2d // fmla v13.4s, v1.4s, v19.4s
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	WORD $0x4e2c1dc2 // and v2.16b, v14.16b, v12.16b
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
+	WORD $0x6e2ddc44 // fmul v4.4s, v2.4s, v13.4s
+	FMOVQ 528(R12), F10
+	WORD $0x4e2dce8a // fmla v10.4s, v20.4s, v13.4s
+	FMOVQ 544(R12), F12
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	WORD $0x4e2ccc82 // fmla v2.4s, v4.4s, v12.4s
+	WORD $0x4e219964 // frintm v4.4s, v11.4s
+	WORD $0x6eb5e48a // fcmgt v10.4s, v4.4s, v21.4s
+	WORD $0x6e751c8a // bsl v10.16b, v4.16b, v21.16b
+	WORD $0x6eaae6eb // fcmgt v11.4s, v23.4s, v10.4s
+	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6eb5e48b // fcmgt v11.4s, v4.4s, v21.4s
+	WORD $0x6e751c8b // bsl v11.16b, v4.16b, v21.16b
+	WORD $0x6eabe6ec // fcmgt v12.4s, v23.4s, v11.4s
+	WORD $0x6eec1eeb // bif v11.16b, v23.16b, v12.16b
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6eb5e48c // fcmgt v12.4s, v4.4s, v21.4s
+	WORD $0x6eac1c95 // bit v21.16b, v4.16b, v12.16b
+	WORD $0x6eb5e6e4 // fcmgt v4.4s, v23.4s, v21.4s
+	WORD $0x6ea41eb7 // bit v23.16b, v21.16b, v4.16b
+	WORD $0x4e39d6e4 // fadd v4.4s, v23.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d564 // fadd v4.4s, v11.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d544 // fadd v4.4s, v10.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eb11c50 // bit v16.16b, v2.16b, v17.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	FMOVQ 640(R12), F21
+	WORD $0x6eb5e616 // fcmgt v22.4s, v16.4s, v21.4s
+	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
+	FMOVQ 656(R12), F23
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6eb5e618 // fcmgt v24.4s, v16.4s, v21.4s
+	WORD $0x6e751e18 // bsl v24.16b, v16.16b, v21.16b
+	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
+	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x6eb5e619 // fcmgt v25.4s, v16.4s, v21.4s
+	WORD $0x6ef91eb0 // bif v16.16b, v21.16b, v25.16b
+	WORD $0x6eb0e6f9 // fcmgt v25.4s, v23.4s, v16.4s
+	WORD $0x6ef91ef0 // bif v16.16b, v23.16b, v25.16b
+	FMOVQ 672(R12), F25
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4e39d712 // fadd v18.4s, v24.4s, v25.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e39d6d2 // fadd v18.4s, v22.4s, v25.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	FMOVQ 688(R12), F18
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	WORD $0x4e271e71 // and v17.16b, v19.16b, v7.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 832(R12), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	FMOVQ 848(R12), F4
+	VMOV V1.B16, V10.B16
+	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
+	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
+	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
+	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e24e40b // fcmeq v11.4s, v0.4s, v4.4s
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e26e42b // fcmeq v11.4s, v1.4s, v6.4s
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
+	WORD $0x6ea71e04 // bit v4.16b, v16.16b, v7.16b
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	FMOVQ 864(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 880(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x48c0000048c00000); AT(56,0x48c0000048c00000)
-AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x7fffff007fffff); AT(104,0x7fffff007fffff); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0xf0000000f); AT(136,0xf0000000f); AT(144,0xbf800000bf800000); AT(152,0xbf800000bf800000)
+AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x49c0000049c00000); AT(56,0x49c0000049c00000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7fffff007fffff); AT(88,0x7fffff007fffff)
+AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0xf0000000f); AT(120,0xf0000000f)
+AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0xbeb8c559beb8c559); AT(152,0xbeb8c559beb8c559)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0x3dbeb00000000000); AT(232,0x3e7b00003e2b2000); AT(240,0x3ec544003ea7b800); AT(248,0x3f0a63003ef3f000)
 AT(256,0x3f2477003f12e000); AT(264,0x3f4088003f36f000); AT(272,0x3f5ee7003f4a6100); AT(280,0x3f74a3003f699c00)
 AT(288,0x3492d9f700000000); AT(296,0xb69d5be7b68f5801); AT(304,0x36c055feb589a627); AT(312,0xb69f0197b6201ac7)
 AT(320,0x36f1931836a0463c); AT(328,0xb635c813b5f561c1); AT(336,0x369dcc963687492c); AT(344,0xb6d3758f3510536f)
-AT(352,0xbeb8c559beb8c559); AT(360,0xbeb8c559beb8c559); AT(368,0x3ef672e73ef672e7); AT(376,0x3ef672e73ef672e7)
-AT(384,0xbf38aa3bbf38aa3b); AT(392,0xbf38aa3bbf38aa3b); AT(400,0x3fb8aa3a3fb8aa3a); AT(408,0x3fb8aa3a3fb8aa3a)
+AT(352,0x3ef672e73ef672e7); AT(360,0x3ef672e73ef672e7); AT(368,0xbf38aa3bbf38aa3b); AT(376,0xbf38aa3bbf38aa3b)
+AT(384,0x3fb8aa3a3fb8aa3a); AT(392,0x3fb8aa3a3fb8aa3a); AT(400,0x80000000800000); AT(408,0x80000000800000)
 AT(416,0x7e8000007e800000); AT(424,0x7e8000007e800000); AT(432,0x42fa000042fa0000); AT(440,0x42fa000042fa0000)
-AT(448,0x4180000041800000); AT(456,0x4180000041800000); AT(464,0x1f0000001f); AT(472,0x1f0000001f)
-AT(480,0x3f82cd873f800000); AT(488,0x3f88980f3f85aac3); AT(496,0x3f8ea43a3f8b95c2); AT(504,0x3f94f4f03f91c3d3)
-AT(512,0x3f9b8d3a3f9837f0); AT(520,0x3fa270433f9ef532); AT(528,0x3fa9a15b3fa5fed7); AT(536,0x3fb123f63fad583f)
-AT(544,0x4040404040404040); AT(552,0x4040404040404040); AT(560,0x3fb8fbaf3fb504f3); AT(568,0x3fc12c4d3fbd08a4)
-AT(576,0x3fc9b9be3fc5672a); AT(584,0x3fd2a81e3fce248c); AT(592,0x3fdbfbb83fd744fd); AT(600,0x3fe5b9073fe0ccdf)
-AT(608,0x3fefe4ba3feac0c7); AT(616,0x3ffa83b33ff5257d); AT(624,0x3e75fe893e75fe89); AT(632,0x3e75fe893e75fe89)
-AT(640,0x3f3172c33f3172c3); AT(648,0x3f3172c33f3172c3); AT(656,0x0); AT(664,0x0)
-AT(672,0xc2fc0000c2fc0000); AT(680,0xc2fc0000c2fc0000); AT(688,0x42fe000042fe0000); AT(696,0x42fe000042fe0000)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
-AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0x4b40007f4b40007f); AT(760,0x4b40007f4b40007f)
-AT(768,0x4320000043200000); AT(776,0x4320000043200000); AT(784,0xbe768a31be768a31); AT(792,0xbe768a31be768a31)
-AT(800,0x3e93d6ad3e93d6ad); AT(808,0x3e93d6ad3e93d6ad); AT(816,0xbeb8aa37beb8aa37); AT(824,0xbeb8aa37beb8aa37)
-AT(832,0xb1717f01b1717f01); AT(840,0xb1717f01b1717f01); AT(848,0x3ef6384f3ef6384f); AT(856,0x3ef6384f3ef6384f)
-AT(864,0xb2257060b2257060); AT(872,0xb2257060b2257060); AT(880,0x3fb8aa3b3fb8aa3b); AT(888,0x3fb8aa3b3fb8aa3b)
-AT(896,0x32a5706032a57060); AT(904,0x32a5706032a57060); AT(912,0x3f0000003f000000); AT(920,0x3f0000003f000000)
-AT(928,0xc0000000c0000000); AT(936,0xc0000000c0000000); AT(944,0x8000000080000000); AT(952,0x8000000080000000)
-AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000); AT(976,0x3f4000003f400000); AT(984,0x3f4000003f400000)
+AT(448,0x4180000041800000); AT(456,0x4180000041800000); AT(464,0x700000007); AT(472,0x700000007)
+AT(480,0x3f8b95c23f800000); AT(488,0x3fa5fed73f9837f0); AT(496,0x3fc5672a3fb504f3); AT(504,0x3feac0c73fd744fd)
+AT(512,0x3d635ce93d635ce9); AT(520,0x3d635ce93d635ce9); AT(528,0x3e7606203e760620); AT(536,0x3e7606203e760620)
+AT(544,0x3f3172183f317218); AT(552,0x3f3172183f317218); AT(560,0x3f4000003f400000); AT(568,0x3f4000003f400000)
+AT(576,0x0); AT(584,0x0); AT(592,0x7f8000007f800000); AT(600,0x7f8000007f800000)
+AT(608,0x4f8000004f800000); AT(616,0x4f8000004f800000); AT(624,0x4200000042000000); AT(632,0x4200000042000000)
+AT(640,0xc2fc0000c2fc0000); AT(648,0xc2fc0000c2fc0000); AT(656,0x42fe000042fe0000); AT(664,0x42fe000042fe0000)
+AT(672,0x4b40007f4b40007f); AT(680,0x4b40007f4b40007f); AT(688,0x4320000043200000); AT(696,0x4320000043200000)
+AT(704,0xbe768a31be768a31); AT(712,0xbe768a31be768a31); AT(720,0x3e93d6ad3e93d6ad); AT(728,0x3e93d6ad3e93d6ad)
+AT(736,0xbeb8aa37beb8aa37); AT(744,0xbeb8aa37beb8aa37); AT(752,0xb1717f01b1717f01); AT(760,0xb1717f01b1717f01)
+AT(768,0x3ef6384f3ef6384f); AT(776,0x3ef6384f3ef6384f); AT(784,0xb2257060b2257060); AT(792,0xb2257060b2257060)
+AT(800,0x3fb8aa3b3fb8aa3b); AT(808,0x3fb8aa3b3fb8aa3b); AT(816,0x32a5706032a57060); AT(824,0x32a5706032a57060)
+AT(832,0x3f0000003f000000); AT(840,0x3f0000003f000000); AT(848,0xc0000000c0000000); AT(856,0xc0000000c0000000)
+AT(864,0x8000000080000000); AT(872,0x8000000080000000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
 #undef AT
-GLOBL FastPowF32<>(SB), RODATA|NOPTR, $992
+GLOBL FastPowF32<>(SB), RODATA|NOPTR, $896
 
-TEXT ·FastPowF64NEON(SB), $80-32
+TEXT ·FastPowF64NEON(SB), $256-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $FastPowF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -583,479 +607,176 @@ blocks:
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
 	FMOVQ 272(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ef98402 // sub v2.2d, v0.2d, v25.2d
-	WORD $0x6ee23702 // cmhi v2.2d, v24.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	VMOV V4.S[0], R13
+	FMOVQ 128(R3), F2
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F3
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
-	WORD $0x4ec678a0 // zip2 v0.2d, v5.2d, v6.2d
-	VMOV V4.S[0], R13
+	FMOVQ 288(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	VMOV V21.B16, V6.B16
+	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
+	WORD $0x4ec47860 // zip2 v0.2d, v3.2d, v4.2d
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 544(R13), F5
-	VMOV V4.S[2], R13
+	FMOVQ 544(R13), F3
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 544(R13), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e68ce45 // fmla v5.2d, v18.2d, v8.2d
-	WORD $0x4e63ce05 // fmla v5.2d, v16.2d, v3.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V12.B16, V5.B16
-	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e68cca3 // fmla v3.2d, v5.2d, v8.2d
-	VMOV V10.B16, V5.B16
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
-	WORD $0x4e64d403 // fadd v3.2d, v0.2d, v4.2d
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
+	VMOV V19.B16, V3.B16
+	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
+	WORD $0x4e61ce43 // fmla v3.2d, v18.2d, v1.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e66ce24 // fmla v4.2d, v17.2d, v6.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	VMOV V14.B16, V3.B16
+	WORD $0x4e66cde3 // fmla v3.2d, v15.2d, v6.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	VMOV V13.B16, V1.B16
+	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F2, 128(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ -32(R6), F0
+	FMOVQ -32(R5), F1
+	WORD $0x6eeb8421 // sub v1.2d, v1.2d, v11.2d
+	WORD $0x6ee13541 // cmhi v1.2d, v10.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 64(R3), F2
+	FMOVQ 128(R3), F3
+	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
 	VMOV V26.B16, V5.B16
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4efad4a3 // fsub v3.2d, v5.2d, v26.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4efad4a4 // fsub v4.2d, v5.2d, v26.2d
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
 	FMOVQ 800(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
 	FMOVQ 816(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
+	CBNZ R15, leave
+	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	FMOVQ 832(R12), F0
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	FMOVQ 848(R12), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	FMOVQ 864(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 848(R12), F2
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	FMOVQ 864(R12), F2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	FMOVQ 944(R12), F3
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
 	FMOVQ 1024(R12), F3
 	FMOVQ 1040(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	FMOVQ 1056(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
 	FMOVQ 1072(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	FMOVQ 1088(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
 	FMOVQ 1104(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
 	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 1120(R12), F27
-	FMOVQ 1136(R12), F26
-	FMOVQ 1152(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 48(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	FMOVQ 1168(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 64(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 80(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 96(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 32(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1184(R12), F15
-	FMOVQ 96(R12), F16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
-	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1200(R12), F14
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
-usual2:
-usual1:
-	WORD $0x4f445582 // shl v2.2d, v12.2d, #4
-	FMOVQ 112(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F11
-	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
-	WORD $0x4ec23922 // zip1 v2.2d, v9.2d, v2.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
-	FMOVQ 144(R12), F10
-	FMOVQ 160(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 192(R12), F10
-	FMOVQ 208(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 224(R12), F10
-	FMOVQ 240(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 272(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
-	WORD $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
-	VMOV V23.B16, V12.B16
-	WORD $0x4e6bcc2c // fmla v12.2d, v1.2d, v11.2d
-	WORD $0x4ef7d58b // fsub v11.2d, v12.2d, v23.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x4e64cc2e // fmla v14.2d, v1.2d, v4.2d
-	WORD $0x4e6acc2e // fmla v14.2d, v1.2d, v10.2d
-	FMOVQ 832(R12), F10
-	WORD $0x4e2a1d8f // and v15.16b, v12.16b, v10.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	FMOVQ 848(R12), F16
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	FMOVQ 864(R12), F17
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 944(R12), F19
-	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
-	WORD $0x6e6eddf2 // fmul v18.2d, v15.2d, v14.2d
-	FMOVQ 1024(R12), F20
-	FMOVQ 1040(R12), F21
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 1056(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1072(R12), F21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
-	FMOVQ 1088(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1104(R12), F21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
-	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	FMOVQ 800(R12), F18
-	WORD $0x6eee3652 // cmhi v18.2d, v18.2d, v14.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	FMOVQ 816(R12), F21
-	WORD $0x6ef236b2 // cmhi v18.2d, v21.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x6f7c058c // ushr v12.2d, v12.2d, #4
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	WORD $0x6efae575 // fcmgt v21.2d, v11.2d, v26.2d
-	WORD $0x6e7a1d75 // bsl v21.16b, v11.16b, v26.16b
-	WORD $0x6ef5e736 // fcmgt v22.2d, v25.2d, v21.2d
-	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x6efae576 // fcmgt v22.2d, v11.2d, v26.2d
-	WORD $0x6e7a1d76 // bsl v22.16b, v11.16b, v26.16b
-	WORD $0x6ef6e727 // fcmgt v7.2d, v25.2d, v22.2d
-	WORD $0x6ee71f36 // bif v22.16b, v25.16b, v7.16b
-	WORD $0x4ef6d567 // fsub v7.2d, v11.2d, v22.2d
-	WORD $0x6efae4eb // fcmgt v11.2d, v7.2d, v26.2d
-	WORD $0x6eeb1f47 // bif v7.16b, v26.16b, v11.16b
-	WORD $0x6ee7e72b // fcmgt v11.2d, v25.2d, v7.2d
-	WORD $0x6eeb1f27 // bif v7.16b, v25.16b, v11.16b
-	FMOVQ 1216(R12), F11
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
-	WORD $0x4e6bd6cf // fadd v15.2d, v22.2d, v11.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e6bd6af // fadd v15.2d, v21.2d, v11.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 1232(R12), F15
-	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4e261e4e // and v14.16b, v18.16b, v6.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1248(R12), F15
-	FMOVQ 1264(R12), F18
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	FMOVQ 1280(R12), F15
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 1296(R12), F15
-	FMOVQ 1312(R12), F21
-	WORD $0x4e6dcdf5 // fmla v21.2d, v15.2d, v13.2d
-	WORD $0x4e69ce55 // fmla v21.2d, v18.2d, v9.2d
-	FMOVQ 1328(R12), F15
-	FMOVQ 1344(R12), F18
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	WORD $0x4e69ceb2 // fmla v18.2d, v21.2d, v9.2d
-	FMOVQ 1360(R12), F9
-	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
-	FMOVQ 1392(R12), F9
-	WORD $0x4e6fd532 // fadd v18.2d, v9.2d, v15.2d
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	FMOVQ 1408(R12), F15
-	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
-	FMOVQ 1408(R12), F21
-	WORD $0x4eefd6b5 // fsub v21.2d, v21.2d, v15.2d
-	WORD $0x4e6dce55 // fmla v21.2d, v18.2d, v13.2d
-	FMOVQ 1424(R12), F18
-	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
-	WORD $0x4e72d6a9 // fadd v9.2d, v21.2d, v18.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	FMOVQ 272(R12), F21
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6dcdf5 // fmla v21.2d, v15.2d, v13.2d
-	FMOVQ 1440(R12), F15
-	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
-	WORD $0x4e6fd6a9 // fadd v9.2d, v21.2d, v15.2d
-	VMOV V4.B16, V15.B16
-	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4e6dce44 // fmla v4.2d, v18.2d, v13.2d
-	WORD $0x4e6dcd22 // fmla v2.2d, v9.2d, v13.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d5e4 // fadd v4.2d, v15.2d, v2.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
-	WORD $0x4ef7d524 // fsub v4.2d, v9.2d, v23.2d
-	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
-	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
-	WORD $0x4e62cc2d // fmla v13.2d, v1.2d, v2.2d
-	WORD $0x4e2a1d22 // and v2.16b, v9.16b, v10.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb09c42 // mul v2.4s, v2.4s, v16.4s
-	WORD $0x4eb11c42 // orr v2.16b, v2.16b, v17.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e331c42 // eor v2.16b, v2.16b, v19.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x6e6ddc49 // fmul v9.2d, v2.2d, v13.2d
-	FMOVQ 1040(R12), F10
-	WORD $0x4e6dce8a // fmla v10.2d, v20.2d, v13.2d
-	FMOVQ 1056(R12), F15
-	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
-	FMOVQ 1072(R12), F10
-	WORD $0x4e6dcdea // fmla v10.2d, v15.2d, v13.2d
-	FMOVQ 1088(R12), F15
-	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
-	FMOVQ 1104(R12), F10
-	WORD $0x4e6dcdea // fmla v10.2d, v15.2d, v13.2d
-	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efae489 // fcmgt v9.2d, v4.2d, v26.2d
-	WORD $0x6e7a1c89 // bsl v9.16b, v4.16b, v26.16b
-	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efae48a // fcmgt v10.2d, v4.2d, v26.2d
-	WORD $0x6e7a1c8a // bsl v10.16b, v4.16b, v26.16b
-	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
-	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6efae48d // fcmgt v13.2d, v4.2d, v26.2d
-	WORD $0x6eed1f44 // bif v4.16b, v26.16b, v13.16b
-	WORD $0x6ee4e72d // fcmgt v13.2d, v25.2d, v4.2d
-	WORD $0x6eed1f24 // bif v4.16b, v25.16b, v13.16b
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6bd544 // fadd v4.2d, v10.2d, v11.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6bd524 // fadd v4.2d, v9.2d, v11.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eae1c47 // bit v7.16b, v2.16b, v14.16b
-usual4:
-	FMOVQ 1456(R12), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1472(R12), F4
-	VMOV V1.B16, V9.B16
-	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
-	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
-	FMOVQ 96(R12), F4
-	WORD $0x4e64e449 // fcmeq v9.2d, v2.2d, v4.2d
-	WORD $0x6ee0e76a // fcmgt v10.2d, v27.2d, v0.2d
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6efbe442 // fcmgt v2.2d, v2.2d, v27.2d
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e42a // fcmeq v10.2d, v1.2d, v1.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e64e40a // fcmeq v10.2d, v0.2d, v4.2d
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e7be42a // fcmeq v10.2d, v1.2d, v27.2d
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	FMOVQ 1168(R12), F1
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	FMOVQ 1488(R12), F1
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1504(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c8c // bit v12.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F12, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1120(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1120(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1066,37 +787,394 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 256(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 272(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	FMOVQ 1136(R12), F6
+	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
+	FMOVQ 1152(R12), F8
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 48(R12), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
+	FMOVQ 64(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 80(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f4455c2 // shl v2.2d, v14.2d, #4
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	WORD $0x4eca388d // zip1 v13.2d, v4.2d, v10.2d
+	FMOVQ 96(R12), F14
+	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F10
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
+	FMOVQ 112(R12), F11
+	FMOVQ 128(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 160(R12), F11
+	FMOVQ 176(R12), F13
+	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 192(R12), F11
+	FMOVQ 208(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 224(R12), F11
+	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	VMOV V2.B16, V11.B16
+	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
+	WORD $0x4e6bd48c // fadd v12.2d, v4.2d, v11.2d
+	FMOVQ 16(R12), F13
+	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
+	FMOVQ 16(R12), F12
+	WORD $0x4eecd5af // fsub v15.2d, v13.2d, v12.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e64cc30 // fmla v16.2d, v1.2d, v4.2d
+	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
+	FMOVQ 832(R12), F11
+	WORD $0x4e2b1db1 // and v17.16b, v13.16b, v11.16b
+	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
+	FMOVQ 848(R12), F18
+	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
+	FMOVQ 864(R12), F19
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	FMOVQ 944(R12), F21
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
+	WORD $0x6e70de34 // fmul v20.2d, v17.2d, v16.2d
+	FMOVQ 1024(R12), F22
+	FMOVQ 1040(R12), F23
+	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
+	FMOVQ 1056(R12), F24
+	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
+	FMOVQ 1072(R12), F23
+	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
+	FMOVQ 1088(R12), F24
+	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
+	FMOVQ 1104(R12), F23
+	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
+	WORD $0x4e77ce91 // fmla v17.2d, v20.2d, v23.2d
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	FMOVQ 800(R12), F20
+	WORD $0x6ef03694 // cmhi v20.2d, v20.2d, v16.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
+	FMOVQ 816(R12), F23
+	WORD $0x6ef436f4 // cmhi v20.2d, v23.2d, v20.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x4eed862d // add v13.2d, v17.2d, v13.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F13, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 256(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1168(R12), F17
+	FMOVQ 80(R12), F18
+	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
+	WORD $0x6e72dcb1 // fmul v17.2d, v5.2d, v18.2d
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 1184(R12), F15
+	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $3, R1
+	FMOVQ 1264(R12), F17
+	FMOVQ 1280(R12), F20
+	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
+	FMOVQ 1296(R12), F17
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	FMOVQ 1312(R12), F17
+	FMOVQ 1328(R12), F24
+	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
+	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
+	FMOVQ 1344(R12), F17
+	FMOVQ 1360(R12), F20
+	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
+	WORD $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
+	FMOVQ 1376(R12), F10
+	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
+	FMOVQ 1392(R12), F17
+	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
+	FMOVQ 1408(R12), F10
+	WORD $0x4e71d554 // fadd v20.2d, v10.2d, v17.2d
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	FMOVQ 1424(R12), F17
+	WORD $0x4e6ece91 // fmla v17.2d, v20.2d, v14.2d
+	FMOVQ 1424(R12), F24
+	WORD $0x4ef1d718 // fsub v24.2d, v24.2d, v17.2d
+	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
+	FMOVQ 1440(R12), F20
+	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
+	WORD $0x4e74d70a // fadd v10.2d, v24.2d, v20.2d
+	FMOVQ 240(R12), F20
+	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
+	FMOVQ 240(R12), F24
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
+	FMOVQ 1456(R12), F17
+	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
+	WORD $0x4e71d70a // fadd v10.2d, v24.2d, v17.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x4e6ece91 // fmla v17.2d, v20.2d, v14.2d
+	WORD $0x4ef1d484 // fsub v4.2d, v4.2d, v17.2d
+	WORD $0x4e6ece84 // fmla v4.2d, v20.2d, v14.2d
+	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d624 // fadd v4.2d, v17.2d, v2.2d
+	VMOV V12.B16, V10.B16
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	WORD $0x4eecd544 // fsub v4.2d, v10.2d, v12.2d
+	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD $0x4e71cc2c // fmla v12.2d, v1.2d, v17.2d
+	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
+	WORD $0x4e2b1d42 // and v2.16b, v10.16b, v11.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4eb29c42 // mul v2.4s, v2.4s, v18.4s
+	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e351c42 // eor v2.16b, v2.16b, v21.16b
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x6e6cdc4a // fmul v10.2d, v2.2d, v12.2d
+	FMOVQ 1040(R12), F11
+	WORD $0x4e6ccecb // fmla v11.2d, v22.2d, v12.2d
+	FMOVQ 1056(R12), F14
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	FMOVQ 1072(R12), F11
+	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
+	FMOVQ 1088(R12), F14
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	FMOVQ 1104(R12), F11
+	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
+	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6ef7e48a // fcmgt v10.2d, v4.2d, v23.2d
+	WORD $0x6e771c8a // bsl v10.16b, v4.16b, v23.16b
+	WORD $0x6eeae72b // fcmgt v11.2d, v25.2d, v10.2d
+	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef7e48b // fcmgt v11.2d, v4.2d, v23.2d
+	WORD $0x6e771c8b // bsl v11.16b, v4.16b, v23.16b
+	WORD $0x6eebe72c // fcmgt v12.2d, v25.2d, v11.2d
+	WORD $0x6eec1f2b // bif v11.16b, v25.16b, v12.16b
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x6ef7e48c // fcmgt v12.2d, v4.2d, v23.2d
+	WORD $0x6eac1c97 // bit v23.16b, v4.16b, v12.16b
+	WORD $0x6ef7e724 // fcmgt v4.2d, v25.2d, v23.2d
+	WORD $0x6ea41ef9 // bit v25.16b, v23.16b, v4.16b
+	WORD $0x4e7bd724 // fadd v4.2d, v25.2d, v27.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e7bd564 // fadd v4.2d, v11.2d, v27.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e7bd544 // fadd v4.2d, v10.2d, v27.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6eb01c4f // bit v15.16b, v2.16b, v16.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	FMOVQ 1200(R12), F23
+	WORD $0x6ef7e5f8 // fcmgt v24.2d, v15.2d, v23.2d
+	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
+	FMOVQ 1216(R12), F25
+	WORD $0x6ef8e73a // fcmgt v26.2d, v25.2d, v24.2d
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	WORD $0x6ef7e5fa // fcmgt v26.2d, v15.2d, v23.2d
+	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
+	WORD $0x6efae73b // fcmgt v27.2d, v25.2d, v26.2d
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x6ef7e5fb // fcmgt v27.2d, v15.2d, v23.2d
+	WORD $0x6efb1eef // bif v15.16b, v23.16b, v27.16b
+	WORD $0x6eefe73b // fcmgt v27.2d, v25.2d, v15.2d
+	WORD $0x6efb1f2f // bif v15.16b, v25.16b, v27.16b
+	FMOVQ 1232(R12), F27
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e7bd751 // fadd v17.2d, v26.2d, v27.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e7bd711 // fadd v17.2d, v24.2d, v27.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	FMOVQ 1248(R12), F17
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1472(R12), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	FMOVQ 1488(R12), F4
+	VMOV V1.B16, V10.B16
+	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
+	WORD $0x4ee0f942 // fabs v2.2d, v10.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e64e44a // fcmeq v10.2d, v2.2d, v4.2d
+	WORD $0x6ee0e4cb // fcmgt v11.2d, v6.2d, v0.2d
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
+	WORD $0x4e60e409 // fcmeq v9.2d, v0.2d, v0.2d
+	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e64e40b // fcmeq v11.2d, v0.2d, v4.2d
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e66e42b // fcmeq v11.2d, v1.2d, v6.2d
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6ee6e425 // fcmgt v5.2d, v1.2d, v6.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
+	WORD $0x6ea71de4 // bit v4.16b, v15.16b, v7.16b
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	FMOVQ 1504(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 1520(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x7fd0000000000000); AT(56,0x7fd0000000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xf0); AT(120,0xf0)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfc7222bd94f1b75); AT(152,0xbfc7222bd94f1b75)
-AT(160,0x3fca6173e6ae4753); AT(168,0x3fca6173e6ae4753); AT(176,0x3fc49059ebfcacf3); AT(184,0x3fc49059ebfcacf3)
-AT(192,0xbfcec706c6e05c2d); AT(200,0xbfcec706c6e05c2d); AT(208,0x3fd2776c50eab4aa); AT(216,0x3fd2776c50eab4aa)
-AT(224,0xbfd71547655050fb); AT(232,0xbfd71547655050fb); AT(240,0x3fdec709dc3a09df); AT(248,0x3fdec709dc3a09df)
-AT(256,0xbfe71547652b8279); AT(264,0xbfe71547652b8279); AT(272,0x3ff71547652b82fe); AT(280,0x3ff71547652b82fe)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7222bd94f1b75); AT(120,0xbfc7222bd94f1b75)
+AT(128,0x3fca6173e6ae4753); AT(136,0x3fca6173e6ae4753); AT(144,0x3fc49059ebfcacf3); AT(152,0x3fc49059ebfcacf3)
+AT(160,0xbfcec706c6e05c2d); AT(168,0xbfcec706c6e05c2d); AT(176,0x3fd2776c50eab4aa); AT(184,0x3fd2776c50eab4aa)
+AT(192,0xbfd71547655050fb); AT(200,0xbfd71547655050fb); AT(208,0x3fdec709dc3a09df); AT(216,0x3fdec709dc3a09df)
+AT(224,0xbfe71547652b8279); AT(232,0xbfe71547652b8279); AT(240,0x3ff71547652b82fe); AT(248,0x3ff71547652b82fe)
+AT(256,0x10000000000000); AT(264,0x10000000000000); AT(272,0x7fd0000000000000); AT(280,0x7fd0000000000000)
 AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
 AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
 AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
@@ -1123,18 +1201,18 @@ AT(992,0x3ffae89f995ad3ad); AT(1000,0x3ffc199bdd85529c); AT(1008,0x3ffd5818dcfba
 AT(1024,0x3f2430a9c6cc19bd); AT(1032,0x3f2430a9c6cc19bd); AT(1040,0x3f55d89be78eb91c); AT(1048,0x3f55d89be78eb91c)
 AT(1056,0x3f83b2ab6fa9396c); AT(1064,0x3f83b2ab6fa9396c); AT(1072,0x3fac6b08d6e8b3ec); AT(1080,0x3fac6b08d6e8b3ec)
 AT(1088,0x3fcebfbdff82c59d); AT(1096,0x3fcebfbdff82c59d); AT(1104,0x3fe62e42fefa39fd); AT(1112,0x3fe62e42fefa39fd)
-AT(1120,0x0); AT(1128,0x0); AT(1136,0xc08ff00000000000); AT(1144,0xc08ff00000000000)
-AT(1152,0x408ff80000000000); AT(1160,0x408ff80000000000); AT(1168,0x7ff0000000000000); AT(1176,0x7ff0000000000000)
-AT(1184,0x43f0000000000000); AT(1192,0x43f0000000000000); AT(1200,0x4050000000000000); AT(1208,0x4050000000000000)
-AT(1216,0x43380000000003ff); AT(1224,0x43380000000003ff); AT(1232,0x4091300000000000); AT(1240,0x4091300000000000)
-AT(1248,0xbfc282ee7cbec101); AT(1256,0xbfc282ee7cbec101); AT(1264,0x3fc484ad5dc58c93); AT(1272,0x3fc484ad5dc58c93)
-AT(1280,0x3fc0d5fbca75913e); AT(1288,0x3fc0d5fbca75913e); AT(1296,0xbfc715445f1d9dd9); AT(1304,0xbfc715445f1d9dd9)
-AT(1312,0x3fca61762aff8f93); AT(1320,0x3fca61762aff8f93); AT(1328,0xbfcec709dc8cd7bf); AT(1336,0xbfcec709dc8cd7bf)
-AT(1344,0x3fd2776c50ef98d9); AT(1352,0x3fd2776c50ef98d9); AT(1360,0xbfd71547652b8187); AT(1368,0xbfd71547652b8187)
-AT(1376,0x3c7d27f05548af0c); AT(1384,0x3c7d27f05548af0c); AT(1392,0x3fdec709dc3a03fd); AT(1400,0x3fdec709dc3a03fd)
-AT(1408,0xbfe71547652b82fe); AT(1416,0xbfe71547652b82fe); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
-AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x3fe0000000000000); AT(1464,0x3fe0000000000000)
-AT(1472,0xc000000000000000); AT(1480,0xc000000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
-AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
+AT(1120,0x3fe8000000000000); AT(1128,0x3fe8000000000000); AT(1136,0x0); AT(1144,0x0)
+AT(1152,0x7ff0000000000000); AT(1160,0x7ff0000000000000); AT(1168,0x43f0000000000000); AT(1176,0x43f0000000000000)
+AT(1184,0x4050000000000000); AT(1192,0x4050000000000000); AT(1200,0xc08ff00000000000); AT(1208,0xc08ff00000000000)
+AT(1216,0x408ff80000000000); AT(1224,0x408ff80000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
+AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
+AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
+AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
+AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
+AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
+AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbfe71547652b82fe); AT(1432,0xbfe71547652b82fe)
+AT(1440,0xbc6777d0ffda0d24); AT(1448,0xbc6777d0ffda0d24); AT(1456,0x3c7777d0ffda0d24); AT(1464,0x3c7777d0ffda0d24)
+AT(1472,0x3fe0000000000000); AT(1480,0x3fe0000000000000); AT(1488,0xc000000000000000); AT(1496,0xc000000000000000)
+AT(1504,0x8000000000000000); AT(1512,0x8000000000000000); AT(1520,0x7ff8000000000000); AT(1528,0x7ff8000000000000)
 #undef AT
 GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1536

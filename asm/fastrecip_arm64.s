@@ -38,7 +38,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea08744 // sub v4.4s, v26.4s, v0.4s
 	WORD $0x6ea18745 // sub v5.4s, v26.4s, v1.4s
 	WORD $0x6ea28746 // sub v6.4s, v26.4s, v2.4s
@@ -75,95 +75,98 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea08741 // sub v1.4s, v26.4s, v0.4s
-	VMOV V25.B16, V2.B16
-	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc42 // fmla v2.4s, v2.4s, v2.4s
-	WORD $0x4e22cc21 // fmla v1.4s, v1.4s, v2.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6eb88442 // sub v2.4s, v2.4s, v24.4s
-	WORD $0x6ea236e2 // cmhi v2.4s, v23.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F2
+	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
+	WORD $0x4e22cc42 // fmla v2.4s, v2.4s, v2.4s
+	WORD $0x4e22cc21 // fmla v1.4s, v1.4s, v2.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 48(R12), F3
+	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FastRecipF32<>+offset(SB)/8, $word
 AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0x7ef333337ef33333); AT(24,0x7ef333337ef33333)
 AT(32,0x400014f9400014f9); AT(40,0x400014f9400014f9); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x6400000064000000); AT(72,0x6400000064000000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x6400000064000000); AT(72,0x6400000064000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL FastRecipF32<>(SB), RODATA|NOPTR, $112
 
@@ -201,7 +204,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ee08724 // sub v4.2d, v25.2d, v0.2d
 	WORD $0x6ee18725 // sub v5.2d, v25.2d, v1.2d
 	WORD $0x6ee28726 // sub v6.2d, v25.2d, v2.2d
@@ -250,97 +253,100 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee08741 // sub v1.2d, v26.2d, v0.2d
-	VMOV V25.B16, V2.B16
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc42 // fmla v2.2d, v2.2d, v2.2d
-	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ef88442 // sub v2.2d, v2.2d, v24.2d
-	WORD $0x6ee236e2 // cmhi v2.2d, v23.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 32(R12), F1
+	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
+	FMOVQ 48(R12), F2
+	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc42 // fmla v2.2d, v2.2d, v2.2d
+	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
+	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
+	FMOVQ 64(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 0(R12), F3
+	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	FMOVQ 96(R12), F4
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FastRecipF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x380000000000000); AT(24,0x380000000000000)
 AT(32,0x7fde666666666666); AT(40,0x7fde666666666666); AT(48,0x4000029f2ed9dd2c); AT(56,0x4000029f2ed9dd2c)
-AT(64,0x78e0000000000000); AT(72,0x78e0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x78e0000000000000); AT(72,0x78e0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL FastRecipF64<>(SB), RODATA|NOPTR, $112

@@ -37,7 +37,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
 	WORD $0x6f3f0425 // ushr v5.4s, v1.4s, #1
 	WORD $0x6f3f0446 // ushr v6.4s, v2.4s, #1
@@ -94,91 +94,80 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 112(R12), F26
-	FMOVQ 128(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 144(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ebb8401 // sub v1.4s, v0.4s, v27.4s
-	WORD $0x6ea13741 // cmhi v1.4s, v26.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	VMOV V25.B16, V3.B16
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
-	WORD $0x6ea48704 // sub v4.4s, v24.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V21.B16, V3.B16
-	WORD $0x4e25cec3 // fmla v3.4s, v22.4s, v5.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20ff20 // fdiv v0.4s, v25.4s, v0.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
-usual2:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ 112(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 144(R12), F3
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
+	FMOVQ 16(R12), F5
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVQ 80(R12), F3
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	WORD $0x6e25dc83 // fmul v3.4s, v4.4s, v5.4s
+	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -194,14 +183,25 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 144(R12), F2
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA FastRsqrtF32<>+offset(SB)/8, $word
 AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0x5f37487f5f37487f); AT(24,0x5f37487f5f37487f)
 AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0x3e8ce5e33e8ce5e3); AT(56,0x3e8ce5e33e8ce5e3)
 AT(64,0xbea0bb6bbea0bb6b); AT(72,0xbea0bb6bbea0bb6b); AT(80,0x3ebfff933ebfff93); AT(88,0x3ebfff933ebfff93)
 AT(96,0xbeffffc9beffffc9); AT(104,0xbeffffc9beffffc9); AT(112,0x6400000064000000); AT(120,0x6400000064000000)
-AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
 #undef AT
 GLOBL FastRsqrtF32<>(SB), RODATA|NOPTR, $176
 
@@ -240,7 +240,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
 	WORD $0x6f7f0425 // ushr v5.2d, v1.2d, #1
 	WORD $0x6f7f0446 // ushr v6.2d, v2.2d, #1
@@ -317,98 +317,86 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 160(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 112(R12), F18
-	FMOVQ 128(R12), F17
-	FMOVQ 176(R12), F16
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6efb8401 // sub v1.2d, v0.2d, v27.2d
-	WORD $0x6ee13741 // cmhi v1.2d, v26.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	VMOV V25.B16, V3.B16
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
-	WORD $0x6ee48704 // sub v4.2d, v24.2d, v4.2d
-	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e65cee6 // fmla v6.2d, v23.2d, v5.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	VMOV V20.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e65ce63 // fmla v3.2d, v19.2d, v5.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x6e65dc83 // fmul v3.2d, v4.2d, v5.2d
-	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ee21e00 // bif v0.16b, v16.16b, v2.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
-usual2:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
+	FMOVQ 160(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	FMOVQ 144(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 176(R12), F3
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	FMOVQ 16(R12), F5
+	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	FMOVQ 32(R12), F6
+	FMOVQ 48(R12), F7
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 80(R12), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 96(R12), F3
+	FMOVQ 112(R12), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 128(R12), F3
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -424,6 +412,17 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 176(R12), F2
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	FMOVQ 192(R12), F3
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA FastRsqrtF64<>+offset(SB)/8, $word
 AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
@@ -431,7 +430,7 @@ AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0);
 AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
 AT(96,0xbfd4000000a1ff11); AT(104,0xbfd4000000a1ff11); AT(112,0x3fd8000000a1f461); AT(120,0x3fd8000000a1f461)
 AT(128,0xbfe0000000000000); AT(136,0xbfe0000000000000); AT(144,0x78e0000000000000); AT(152,0x78e0000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x7ff8000000000000); AT(184,0x7ff8000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000)
+AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
+AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
 #undef AT
 GLOBL FastRsqrtF64<>(SB), RODATA|NOPTR, $208

@@ -40,7 +40,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
 	VMOV V27.B16, V5.B16
@@ -117,19 +117,35 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 176(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	FMOVQ 0(R12), F2
@@ -162,31 +178,52 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 176(R12), F5
-	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 192(R12), F5
-	CBZ R15, usual2
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
 	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f4804a6 // ushr v6.2d, v5.2d, #56
 	WORD $0x6f480427 // ushr v7.2d, v1.2d, #56
-	FMOVQ 208(R12), F8
+	FMOVQ 224(R12), F8
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
 	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	FMOVQ 224(R12), F8
+	FMOVQ 240(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 240(R12), F9
+	FMOVQ 256(R12), F9
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	FMOVQ 256(R12), F10
+	FMOVQ 272(R12), F10
 	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $272, R12, R13
+	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
@@ -200,7 +237,7 @@ general:
 	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
 	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
 	WORD $0x4e68cc2d // fmla v13.2d, v1.2d, v8.2d
-	ADD $336, R12, R13
+	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -210,7 +247,7 @@ general:
 	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
 	WORD $0x4e68ccb0 // fmla v16.2d, v5.2d, v8.2d
 	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	ADD $400, R12, R13
+	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -220,19 +257,19 @@ general:
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
 	WORD $0x4e68ccb4 // fmla v20.2d, v5.2d, v8.2d
 	WORD $0x4e6bcc35 // fmla v21.2d, v1.2d, v11.2d
-	FMOVQ 464(R12), F8
+	FMOVQ 480(R12), F8
 	WORD $0x6e68dd2b // fmul v11.2d, v9.2d, v8.2d
 	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
 	WORD $0x4e61896b // frintn v11.2d, v11.2d
 	WORD $0x4e618908 // frintn v8.2d, v8.2d
-	FMOVQ 480(R12), F22
+	FMOVQ 496(R12), F22
 	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
 	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
 	WORD $0x4e6cd528 // fadd v8.2d, v9.2d, v12.2d
 	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
 	WORD $0x4e6ed50a // fadd v10.2d, v8.2d, v14.2d
 	WORD $0x4e6fd52b // fadd v11.2d, v9.2d, v15.2d
-	FMOVQ 496(R12), F12
+	FMOVQ 512(R12), F12
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x4eecd54d // fsub v13.2d, v10.2d, v12.2d
@@ -277,7 +314,7 @@ general:
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
 	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	ADD $512, R12, R13
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
@@ -287,14 +324,14 @@ general:
 	WORD $0x4e75d625 // fadd v5.2d, v17.2d, v21.2d
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
 	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	FMOVQ 576(R12), F6
+	FMOVQ 592(R12), F6
 	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
 	WORD $0x6e66de68 // fmul v8.2d, v19.2d, v6.2d
 	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
 	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
 	WORD $0x4e66ce49 // fmla v9.2d, v18.2d, v6.2d
 	WORD $0x4e66ce6c // fmla v12.2d, v19.2d, v6.2d
-	FMOVQ 592(R12), F13
+	FMOVQ 608(R12), F13
 	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
 	WORD $0x4e6dce6c // fmla v12.2d, v19.2d, v13.2d
 	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
@@ -312,27 +349,27 @@ general:
 	WORD $0x4e8b1941 // uzp1 v1.4s, v10.4s, v11.4s
 	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
 	WORD $0x6e25dcc8 // fmul v8.4s, v6.4s, v5.4s
-	FMOVQ 608(R12), F9
-	FMOVQ 624(R12), F10
+	FMOVQ 624(R12), F9
+	FMOVQ 640(R12), F10
 	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
 	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
-	FMOVQ 640(R12), F8
-	FMOVQ 656(R12), F9
+	FMOVQ 656(R12), F8
+	FMOVQ 672(R12), F9
 	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 672(R12), F8
+	FMOVQ 688(R12), F8
 	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 688(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
 	FMOVQ 704(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 720(R12), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $720, R12, R13
+	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $784, R12, R13
+	ADD $800, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $848, R12, R13
+	ADD $864, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
@@ -340,59 +377,28 @@ general:
 	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
 	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
 	WORD $0x4f3b5421 // shl v1.4s, v1.4s, #27
-	FMOVQ 912(R12), F6
+	FMOVQ 928(R12), F6
 	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
 	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 192(R12), F1
+	FMOVQ 208(R12), F1
 	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
 	VMOV V0.B16, V5.B16
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 192(R12), F5
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	FMOVQ 208(R12), F5
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	VMOV V5.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 928(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA FastSinF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3ea2f9833ea2f983); AT(24,0x3ea2f9833ea2f983)
@@ -400,31 +406,31 @@ AT(32,0xc0490fdac0490fda); AT(40,0xc0490fdac0490fda); AT(48,0xb4222168b4222168);
 AT(64,0xa84234c4a84234c4); AT(72,0xa84234c4a84234c4); AT(80,0x362ec2a2362ec2a2); AT(88,0x362ec2a2362ec2a2)
 AT(96,0xb94fb653b94fb653); AT(104,0xb94fb653b94fb653); AT(112,0x3c0887633c088763); AT(120,0x3c0887633c088763)
 AT(128,0xbe2aaaa6be2aaaa6); AT(136,0xbe2aaaa6be2aaaa6); AT(144,0x0); AT(152,0x0)
-AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000); AT(208,0x40ffffffffffffff); AT(216,0x40ffffffffffffff)
-AT(224,0x7); AT(232,0x7); AT(240,0x808080808080808); AT(248,0x808080808080808)
-AT(256,0x706050403020100); AT(264,0x706050403020100); AT(272,0x4020000000000000); AT(280,0x41145f4000000000)
-AT(288,0x42145f306dc00000); AT(296,0x43145f306dc9c880); AT(304,0xc349f246c6efab58); AT(312,0x435c9c882a53f84e)
-AT(320,0x434054a7f09d5f48); AT(328,0x4353f84eafa3ea6a); AT(336,0xc007419f246c6efa); AT(344,0xc00f246c6efab580)
-AT(352,0x400391054a7f09d6); AT(360,0x3fe529fc2757d1f8); AT(368,0xbfbec54170565900); AT(376,0x4005f47d4d377036)
-AT(384,0xbfd596447e493ad0); AT(392,0xbff11f924eb53360); AT(400,0xbcb6b01ec5417056); AT(408,0xbcbec54170565912)
-AT(416,0xbc770565911f9240); AT(424,0xbcb65911f924eb54); AT(432,0xbcb1f924eb53361e); AT(440,0x3cbb14acc9e21c82)
-AT(448,0xbcb3361de37df00e); AT(456,0xbcbde37df00d74e2); AT(464,0x3fa0000000000000); AT(472,0x3fa0000000000000)
-AT(480,0xc040000000000000); AT(488,0xc040000000000000); AT(496,0x4338000000000000); AT(504,0x4338000000000000)
-AT(512,0xb956447e493ad4cc); AT(520,0x391b6c52b3278880); AT(528,0xb96d6a66c3bc6fbe); AT(536,0x39693c439041fe52)
-AT(544,0x393c820ff28b1d60); AT(552,0x392fe5163abdebc0); AT(560,0x396163abdebbc562); AT(568,0xb96421443a9e48dc)
-AT(576,0x3fc921fb54442d18); AT(584,0x3fc921fb54442d18); AT(592,0x3c61a62633145c07); AT(600,0x3c61a62633145c07)
-AT(608,0x3c087c0b3c087c0b); AT(616,0x3c087c0b3c087c0b); AT(624,0xbe2aaaaabe2aaaaa); AT(632,0xbe2aaaaabe2aaaaa)
-AT(640,0x3d2a96193d2a9619); AT(648,0x3d2a96193d2a9619); AT(656,0xbefffffebefffffe); AT(664,0xbefffffebefffffe)
-AT(672,0xf0000000f); AT(680,0xf0000000f); AT(688,0x404040404040404); AT(696,0x404040404040404)
-AT(704,0x302010003020100); AT(712,0x302010003020100); AT(720,0x3e47c5c200000000); AT(728,0x3f0e39da3ec3ef15)
-AT(736,0x3f54db313f3504f3); AT(744,0x3f7b14be3f6c835e); AT(752,0x3f7b14be3f800000); AT(760,0x3f54db313f6c835e)
-AT(768,0x3f0e39da3f3504f3); AT(776,0x3e47c5c23ec3ef15); AT(784,0x3f7b14be3f800000); AT(792,0x3f54db313f6c835e)
-AT(800,0x3f0e39da3f3504f3); AT(808,0x3e47c5c23ec3ef15); AT(816,0xbe47c5c200000000); AT(824,0xbf0e39dabec3ef15)
-AT(832,0xbf54db31bf3504f3); AT(840,0xbf7b14bebf6c835e); AT(848,0xb0e5967d00000000); AT(856,0xb24a32e731d5d52c)
-AT(864,0x3290ea1a324fe77a); AT(872,0x32ff75cb32f328d4); AT(880,0x32ff75cb00000000); AT(888,0x3290ea1a32f328d4)
-AT(896,0xb24a32e7324fe77a); AT(904,0xb0e5967d31d5d52c); AT(912,0x8000000080000000); AT(920,0x8000000080000000)
-AT(928,0x3f4000003f400000); AT(936,0x3f4000003f400000)
+AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
+AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x7fc000007fc00000); AT(216,0x7fc000007fc00000)
+AT(224,0x40ffffffffffffff); AT(232,0x40ffffffffffffff); AT(240,0x7); AT(248,0x7)
+AT(256,0x808080808080808); AT(264,0x808080808080808); AT(272,0x706050403020100); AT(280,0x706050403020100)
+AT(288,0x4020000000000000); AT(296,0x41145f4000000000); AT(304,0x42145f306dc00000); AT(312,0x43145f306dc9c880)
+AT(320,0xc349f246c6efab58); AT(328,0x435c9c882a53f84e); AT(336,0x434054a7f09d5f48); AT(344,0x4353f84eafa3ea6a)
+AT(352,0xc007419f246c6efa); AT(360,0xc00f246c6efab580); AT(368,0x400391054a7f09d6); AT(376,0x3fe529fc2757d1f8)
+AT(384,0xbfbec54170565900); AT(392,0x4005f47d4d377036); AT(400,0xbfd596447e493ad0); AT(408,0xbff11f924eb53360)
+AT(416,0xbcb6b01ec5417056); AT(424,0xbcbec54170565912); AT(432,0xbc770565911f9240); AT(440,0xbcb65911f924eb54)
+AT(448,0xbcb1f924eb53361e); AT(456,0x3cbb14acc9e21c82); AT(464,0xbcb3361de37df00e); AT(472,0xbcbde37df00d74e2)
+AT(480,0x3fa0000000000000); AT(488,0x3fa0000000000000); AT(496,0xc040000000000000); AT(504,0xc040000000000000)
+AT(512,0x4338000000000000); AT(520,0x4338000000000000); AT(528,0xb956447e493ad4cc); AT(536,0x391b6c52b3278880)
+AT(544,0xb96d6a66c3bc6fbe); AT(552,0x39693c439041fe52); AT(560,0x393c820ff28b1d60); AT(568,0x392fe5163abdebc0)
+AT(576,0x396163abdebbc562); AT(584,0xb96421443a9e48dc); AT(592,0x3fc921fb54442d18); AT(600,0x3fc921fb54442d18)
+AT(608,0x3c61a62633145c07); AT(616,0x3c61a62633145c07); AT(624,0x3c087c0b3c087c0b); AT(632,0x3c087c0b3c087c0b)
+AT(640,0xbe2aaaaabe2aaaaa); AT(648,0xbe2aaaaabe2aaaaa); AT(656,0x3d2a96193d2a9619); AT(664,0x3d2a96193d2a9619)
+AT(672,0xbefffffebefffffe); AT(680,0xbefffffebefffffe); AT(688,0xf0000000f); AT(696,0xf0000000f)
+AT(704,0x404040404040404); AT(712,0x404040404040404); AT(720,0x302010003020100); AT(728,0x302010003020100)
+AT(736,0x3e47c5c200000000); AT(744,0x3f0e39da3ec3ef15); AT(752,0x3f54db313f3504f3); AT(760,0x3f7b14be3f6c835e)
+AT(768,0x3f7b14be3f800000); AT(776,0x3f54db313f6c835e); AT(784,0x3f0e39da3f3504f3); AT(792,0x3e47c5c23ec3ef15)
+AT(800,0x3f7b14be3f800000); AT(808,0x3f54db313f6c835e); AT(816,0x3f0e39da3f3504f3); AT(824,0x3e47c5c23ec3ef15)
+AT(832,0xbe47c5c200000000); AT(840,0xbf0e39dabec3ef15); AT(848,0xbf54db31bf3504f3); AT(856,0xbf7b14bebf6c835e)
+AT(864,0xb0e5967d00000000); AT(872,0xb24a32e731d5d52c); AT(880,0x3290ea1a324fe77a); AT(888,0x32ff75cb32f328d4)
+AT(896,0x32ff75cb00000000); AT(904,0x3290ea1a32f328d4); AT(912,0xb24a32e7324fe77a); AT(920,0xb0e5967d31d5d52c)
+AT(928,0x8000000080000000); AT(936,0x8000000080000000)
 #undef AT
 GLOBL FastSinF32<>(SB), RODATA|NOPTR, $944
 
@@ -464,7 +470,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
 	VMOV V27.B16, V5.B16
@@ -565,248 +571,251 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	VMOV V27.B16, V1.B16
-	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
-	WORD $0x4efbd422 // fsub v2.2d, v1.2d, v27.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x4e79cc43 // fmla v3.2d, v2.2d, v25.2d
-	WORD $0x4e78cc43 // fmla v3.2d, v2.2d, v24.2d
-	WORD $0x4e77cc43 // fmla v3.2d, v2.2d, v23.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	VMOV V21.B16, V4.B16
-	WORD $0x4e62cec4 // fmla v4.2d, v22.2d, v2.2d
-	VMOV V20.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4f7f5421 // shl v1.2d, v1.2d, #63
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ 208(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23463 // cmhi v3.2d, v3.2d, v2.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 224(R12), F5
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 240(R12), F5
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f480445 // ushr v5.2d, v2.2d, #56
-	FMOVQ 256(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	FMOVQ 272(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V5.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V5.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V5.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V5.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x6e66dc49 // fmul v9.2d, v2.2d, v6.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V5.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V5.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x6e66dc4b // fmul v11.2d, v2.2d, v6.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e66cc4c // fmla v12.2d, v2.2d, v6.2d
-	FMOVQ 288(R12), F6
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	FMOVQ 304(R12), F13
-	WORD $0x4e6dccc7 // fmla v7.2d, v6.2d, v13.2d
-	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
-	WORD $0x4e69d4c7 // fadd v7.2d, v6.2d, v9.2d
-	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4c8 // fadd v8.2d, v6.2d, v9.2d
-	WORD $0x4ee6d50d // fsub v13.2d, v8.2d, v6.2d
-	WORD $0x4eedd50e // fsub v14.2d, v8.2d, v13.2d
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
-	WORD $0x4eead52d // fsub v13.2d, v9.2d, v10.2d
-	WORD $0x4eedd52e // fsub v14.2d, v9.2d, v13.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e69d50b // fadd v11.2d, v8.2d, v9.2d
-	WORD $0x4ee8d56d // fsub v13.2d, v11.2d, v8.2d
-	WORD $0x4eedd56e // fsub v14.2d, v11.2d, v13.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V5.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[0]
-	VMOV V5.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[1]
-	WORD $0x4e68cc4c // fmla v12.2d, v2.2d, v8.2d
-	WORD $0x4e6cd542 // fadd v2.2d, v10.2d, v12.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVQ 320(R12), F5
-	WORD $0x6e65dd66 // fmul v6.2d, v11.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	FMOVQ 336(R12), F9
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e65cc48 // fmla v8.2d, v2.2d, v5.2d
-	WORD $0x4e68d4c2 // fadd v2.2d, v6.2d, v8.2d
-	WORD $0x4ee2d4c5 // fsub v5.2d, v6.2d, v2.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
-	FMOVQ 352(R12), F9
-	FMOVQ 368(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 384(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 400(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	FMOVQ 416(R12), F8
-	FMOVQ 432(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 464(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
-	FMOVQ 480(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F10
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	WORD $0x4ec83948 // zip1 v8.2d, v10.2d, v8.2d
-	WORD $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4e68d562 // fadd v2.2d, v11.2d, v8.2d
-	WORD $0x4f7b54e5 // shl v5.2d, v7.2d, #59
-	FMOVQ 1008(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ 240(R12), F2
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	VMOV V0.B16, V5.B16
-usual2:
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VMOV V5.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1024(R12), F0
+	FMOVQ 224(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+	FMOVQ 32(R12), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 48(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ 112(R12), F4
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	FMOVQ 128(R12), F6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ 144(R12), F4
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	FMOVQ 176(R12), F6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ 192(R12), F4
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ 208(R12), F5
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	FMOVQ 160(R12), F4
+	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x6f480466 // ushr v6.2d, v3.2d, #56
+	FMOVQ 272(R12), F7
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	FMOVQ 288(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V6.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V6.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc6a // fmul v10.2d, v3.2d, v7.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V6.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc6c // fmul v12.2d, v3.2d, v7.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
+	FMOVQ 304(R12), F7
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
+	FMOVQ 320(R12), F14
+	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
+	WORD $0x4e6ad4e8 // fadd v8.2d, v7.2d, v10.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
+	WORD $0x4e6ad427 // fadd v7.2d, v1.2d, v10.2d
+	WORD $0x4ee1d4e9 // fsub v9.2d, v7.2d, v1.2d
+	WORD $0x4ee9d4ee // fsub v14.2d, v7.2d, v9.2d
+	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
+	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
+	WORD $0x4eebd52a // fsub v10.2d, v9.2d, v11.2d
+	WORD $0x4eead52e // fsub v14.2d, v9.2d, v10.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e69d4eb // fadd v11.2d, v7.2d, v9.2d
+	WORD $0x4ee7d56c // fsub v12.2d, v11.2d, v7.2d
+	WORD $0x4eecd56e // fsub v14.2d, v11.2d, v12.2d
+	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V6.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[1]
+	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
+	WORD $0x4e6dd543 // fadd v3.2d, v10.2d, v13.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 336(R12), F3
+	WORD $0x6e63dd66 // fmul v6.2d, v11.2d, v3.2d
+	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
+	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
+	FMOVQ 352(R12), F9
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
+	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
+	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
+	WORD $0x4ee1d4c3 // fsub v3.2d, v6.2d, v1.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
+	FMOVQ 368(R12), F9
+	FMOVQ 384(R12), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 400(R12), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 416(R12), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
+	FMOVQ 432(R12), F7
+	FMOVQ 448(R12), F9
+	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
+	FMOVQ 464(R12), F7
+	WORD $0x4e66cd27 // fmla v7.2d, v9.2d, v6.2d
+	FMOVQ 480(R12), F9
+	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
+	FMOVQ 496(R12), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 512(R13), F9
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 512(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 768(R13), F10
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 768(R13), F7
+	WORD $0x4ec73947 // zip1 v7.2d, v10.2d, v7.2d
+	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
+	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
+	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
+	WORD $0x4e67d561 // fadd v1.2d, v11.2d, v7.2d
+	WORD $0x4f7b5503 // shl v3.2d, v8.2d, #59
+	FMOVQ 1024(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	FMOVQ 256(R12), F1
+	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
+	VMOV V0.B16, V6.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 240(R12), F6
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	FMOVQ 256(R12), F6
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
+	VMOV V6.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA FastSinF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fd45f306dc9c883); AT(24,0x3fd45f306dc9c883)
@@ -816,31 +825,31 @@ AT(96,0x3de60e5b6b01ed3f); AT(104,0x3de60e5b6b01ed3f); AT(112,0xbe5ae634f2ae8fea
 AT(128,0x3ec71de37f29f7be); AT(136,0x3ec71de37f29f7be); AT(144,0xbf2a01a019a274e0); AT(152,0xbf2a01a019a274e0)
 AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3f81111111109fea); AT(184,0x3f81111111109fea)
 AT(192,0xbfc555555555549e); AT(200,0xbfc555555555549e); AT(208,0x0); AT(216,0x0)
-AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x7ff8000000000000); AT(248,0x7ff8000000000000)
-AT(256,0x40ffffffffffffff); AT(264,0x40ffffffffffffff); AT(272,0x3f); AT(280,0x3f)
-AT(288,0x3fa0000000000000); AT(296,0x3fa0000000000000); AT(304,0xc040000000000000); AT(312,0xc040000000000000)
-AT(320,0x3fc921fb54442d18); AT(328,0x3fc921fb54442d18); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3ec71cad7005f8b4); AT(360,0x3ec71cad7005f8b4); AT(368,0xbf2a01a010990110); AT(376,0xbf2a01a010990110)
-AT(384,0x3f8111111110f5b5); AT(392,0x3f8111111110f5b5); AT(400,0xbfc5555555555555); AT(408,0xbfc5555555555555)
-AT(416,0x3ef9ffe2d174941e); AT(424,0x3ef9ffe2d174941e); AT(432,0xbf56c16c08516e44); AT(440,0xbf56c16c08516e44)
-AT(448,0x3fa555555554f6e3); AT(456,0x3fa555555554f6e3); AT(464,0xbfdffffffffffffd); AT(472,0xbfdffffffffffffd)
-AT(480,0xf0); AT(488,0xf0); AT(496,0x0); AT(504,0x3ff0000000000000)
-AT(512,0x3fc8f8b83c69a60b); AT(520,0x3fef6297cff75cb0); AT(528,0x3fd87de2a6aea963); AT(536,0x3fed906bcf328d46)
-AT(544,0x3fe1c73b39ae68c8); AT(552,0x3fea9b66290ea1a3); AT(560,0x3fe6a09e667f3bcd); AT(568,0x3fe6a09e667f3bcd)
-AT(576,0x3fea9b66290ea1a3); AT(584,0x3fe1c73b39ae68c8); AT(592,0x3fed906bcf328d46); AT(600,0x3fd87de2a6aea963)
-AT(608,0x3fef6297cff75cb0); AT(616,0x3fc8f8b83c69a60b); AT(624,0x3ff0000000000000); AT(632,0x0)
-AT(640,0x3fef6297cff75cb0); AT(648,0xbfc8f8b83c69a60b); AT(656,0x3fed906bcf328d46); AT(664,0xbfd87de2a6aea963)
-AT(672,0x3fea9b66290ea1a3); AT(680,0xbfe1c73b39ae68c8); AT(688,0x3fe6a09e667f3bcd); AT(696,0xbfe6a09e667f3bcd)
-AT(704,0x3fe1c73b39ae68c8); AT(712,0xbfea9b66290ea1a3); AT(720,0x3fd87de2a6aea963); AT(728,0xbfed906bcf328d46)
-AT(736,0x3fc8f8b83c69a60b); AT(744,0xbfef6297cff75cb0); AT(752,0x0); AT(760,0x0)
-AT(768,0xbc626d19b9ff8d82); AT(776,0xbc626d19b9ff8d82); AT(784,0xbc672cedd3d5a610); AT(792,0xbc672cedd3d5a610)
-AT(800,0x3c8b25dd267f6600); AT(808,0x3c8b25dd267f6600); AT(816,0xbc8bdd3413b26456); AT(824,0xbc8bdd3413b26456)
-AT(832,0x3c39f630e8b6dac8); AT(840,0x3c39f630e8b6dac8); AT(848,0x3c7457e610231ac2); AT(856,0x3c7457e610231ac2)
-AT(864,0x3c7562172a361fd3); AT(872,0x3c7562172a361fd3); AT(880,0x0); AT(888,0x0)
-AT(896,0x3c7562172a361fd3); AT(904,0x3c7562172a361fd3); AT(912,0x3c7457e610231ac2); AT(920,0x3c7457e610231ac2)
-AT(928,0x3c39f630e8b6dac8); AT(936,0x3c39f630e8b6dac8); AT(944,0xbc8bdd3413b26456); AT(952,0xbc8bdd3413b26456)
-AT(960,0x3c8b25dd267f6600); AT(968,0x3c8b25dd267f6600); AT(976,0xbc672cedd3d5a610); AT(984,0xbc672cedd3d5a610)
-AT(992,0xbc626d19b9ff8d82); AT(1000,0xbc626d19b9ff8d82); AT(1008,0x8000000000000000); AT(1016,0x8000000000000000)
-AT(1024,0x3fe8000000000000); AT(1032,0x3fe8000000000000)
+AT(224,0x3fe8000000000000); AT(232,0x3fe8000000000000); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
+AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000); AT(272,0x40ffffffffffffff); AT(280,0x40ffffffffffffff)
+AT(288,0x3f); AT(296,0x3f); AT(304,0x3fa0000000000000); AT(312,0x3fa0000000000000)
+AT(320,0xc040000000000000); AT(328,0xc040000000000000); AT(336,0x3fc921fb54442d18); AT(344,0x3fc921fb54442d18)
+AT(352,0x3c61a62633145c07); AT(360,0x3c61a62633145c07); AT(368,0x3ec71cad7005f8b4); AT(376,0x3ec71cad7005f8b4)
+AT(384,0xbf2a01a010990110); AT(392,0xbf2a01a010990110); AT(400,0x3f8111111110f5b5); AT(408,0x3f8111111110f5b5)
+AT(416,0xbfc5555555555555); AT(424,0xbfc5555555555555); AT(432,0x3ef9ffe2d174941e); AT(440,0x3ef9ffe2d174941e)
+AT(448,0xbf56c16c08516e44); AT(456,0xbf56c16c08516e44); AT(464,0x3fa555555554f6e3); AT(472,0x3fa555555554f6e3)
+AT(480,0xbfdffffffffffffd); AT(488,0xbfdffffffffffffd); AT(496,0xf0); AT(504,0xf0)
+AT(512,0x0); AT(520,0x3ff0000000000000); AT(528,0x3fc8f8b83c69a60b); AT(536,0x3fef6297cff75cb0)
+AT(544,0x3fd87de2a6aea963); AT(552,0x3fed906bcf328d46); AT(560,0x3fe1c73b39ae68c8); AT(568,0x3fea9b66290ea1a3)
+AT(576,0x3fe6a09e667f3bcd); AT(584,0x3fe6a09e667f3bcd); AT(592,0x3fea9b66290ea1a3); AT(600,0x3fe1c73b39ae68c8)
+AT(608,0x3fed906bcf328d46); AT(616,0x3fd87de2a6aea963); AT(624,0x3fef6297cff75cb0); AT(632,0x3fc8f8b83c69a60b)
+AT(640,0x3ff0000000000000); AT(648,0x0); AT(656,0x3fef6297cff75cb0); AT(664,0xbfc8f8b83c69a60b)
+AT(672,0x3fed906bcf328d46); AT(680,0xbfd87de2a6aea963); AT(688,0x3fea9b66290ea1a3); AT(696,0xbfe1c73b39ae68c8)
+AT(704,0x3fe6a09e667f3bcd); AT(712,0xbfe6a09e667f3bcd); AT(720,0x3fe1c73b39ae68c8); AT(728,0xbfea9b66290ea1a3)
+AT(736,0x3fd87de2a6aea963); AT(744,0xbfed906bcf328d46); AT(752,0x3fc8f8b83c69a60b); AT(760,0xbfef6297cff75cb0)
+AT(768,0x0); AT(776,0x0); AT(784,0xbc626d19b9ff8d82); AT(792,0xbc626d19b9ff8d82)
+AT(800,0xbc672cedd3d5a610); AT(808,0xbc672cedd3d5a610); AT(816,0x3c8b25dd267f6600); AT(824,0x3c8b25dd267f6600)
+AT(832,0xbc8bdd3413b26456); AT(840,0xbc8bdd3413b26456); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
+AT(864,0x3c7457e610231ac2); AT(872,0x3c7457e610231ac2); AT(880,0x3c7562172a361fd3); AT(888,0x3c7562172a361fd3)
+AT(896,0x0); AT(904,0x0); AT(912,0x3c7562172a361fd3); AT(920,0x3c7562172a361fd3)
+AT(928,0x3c7457e610231ac2); AT(936,0x3c7457e610231ac2); AT(944,0x3c39f630e8b6dac8); AT(952,0x3c39f630e8b6dac8)
+AT(960,0xbc8bdd3413b26456); AT(968,0xbc8bdd3413b26456); AT(976,0x3c8b25dd267f6600); AT(984,0x3c8b25dd267f6600)
+AT(992,0xbc672cedd3d5a610); AT(1000,0xbc672cedd3d5a610); AT(1008,0xbc626d19b9ff8d82); AT(1016,0xbc626d19b9ff8d82)
+AT(1024,0x8000000000000000); AT(1032,0x8000000000000000)
 #undef AT
 GLOBL FastSinF64<>(SB), RODATA|NOPTR, $1040

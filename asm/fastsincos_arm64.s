@@ -36,7 +36,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
 	VMOV V27.B16, V4.B16
@@ -145,20 +145,38 @@ block:
 	FMOVQ F2, 0(R5)
 	FMOVQ F0, 16(R5)
 	FMOVQ F1, 32(R5)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 368(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	FMOVQ 32(R12), F1
 	FMOVQ 0(R12), F2
@@ -213,32 +231,59 @@ general:
 	WORD $0x6e205886 // mvn v6.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 368(R12), F7
-	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	FMOVQ 384(R12), F7
-	FMOVQ 384(R12), F10
-	CBZ R15, usual2
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F12, 0(R4)
+	FMOVQ F2, 0(R5)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	ADD R2<<2, R3, R13
+	FMOVS 32(R13), F0
+	ADD R2<<2, R5, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $3, R1
 	WORD $0x0e617967 // fcvtl v7.2d, v11.2s
 	WORD $0x4e61796a // fcvtl2 v10.2d, v11.4s
 	WORD $0x6f4804eb // ushr v11.2d, v7.2d, #56
 	WORD $0x6f48054e // ushr v14.2d, v10.2d, #56
-	FMOVQ 400(R12), F15
+	FMOVQ 416(R12), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	FMOVQ 416(R12), F15
+	FMOVQ 432(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	FMOVQ 432(R12), F16
+	FMOVQ 448(R12), F16
 	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
-	FMOVQ 448(R12), F17
+	FMOVQ 464(R12), F17
 	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	ADD $464, R12, R13
+	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
@@ -252,7 +297,7 @@ general:
 	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
 	WORD $0x4e72ccf3 // fmla v19.2d, v7.2d, v18.2d
 	WORD $0x4e6fcd54 // fmla v20.2d, v10.2d, v15.2d
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
@@ -262,7 +307,7 @@ general:
 	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
 	WORD $0x4e6fccf7 // fmla v23.2d, v7.2d, v15.2d
 	WORD $0x4e72cd58 // fmla v24.2d, v10.2d, v18.2d
-	ADD $592, R12, R13
+	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
@@ -272,19 +317,19 @@ general:
 	WORD $0x6ee0fb4d // fneg v13.2d, v26.2d
 	WORD $0x4e6fccfb // fmla v27.2d, v7.2d, v15.2d
 	WORD $0x4e72cd4d // fmla v13.2d, v10.2d, v18.2d
-	FMOVQ 656(R12), F15
+	FMOVQ 672(R12), F15
 	WORD $0x6e6fde12 // fmul v18.2d, v16.2d, v15.2d
 	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
 	WORD $0x4e618a52 // frintn v18.2d, v18.2d
 	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	FMOVQ 672(R12), F9
+	FMOVQ 688(R12), F9
 	WORD $0x4e69ce50 // fmla v16.2d, v18.2d, v9.2d
 	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
 	WORD $0x4e73d609 // fadd v9.2d, v16.2d, v19.2d
 	WORD $0x4e74d62f // fadd v15.2d, v17.2d, v20.2d
 	WORD $0x4e75d530 // fadd v16.2d, v9.2d, v21.2d
 	WORD $0x4e76d5f1 // fadd v17.2d, v15.2d, v22.2d
-	FMOVQ 688(R12), F18
+	FMOVQ 704(R12), F18
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
@@ -329,7 +374,7 @@ general:
 	WORD $0x4e69d669 // fadd v9.2d, v19.2d, v9.2d
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
 	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	ADD $704, R12, R13
+	ADD $720, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -339,14 +384,14 @@ general:
 	WORD $0x4e6dd688 // fadd v8.2d, v20.2d, v13.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 768(R12), F7
+	FMOVQ 784(R12), F7
 	WORD $0x6e67dea8 // fmul v8.2d, v21.2d, v7.2d
 	WORD $0x6e67dec9 // fmul v9.2d, v22.2d, v7.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
 	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
-	FMOVQ 784(R12), F13
+	FMOVQ 800(R12), F13
 	WORD $0x4e6dceaa // fmla v10.2d, v21.2d, v13.2d
 	WORD $0x4e6dcecb // fmla v11.2d, v22.2d, v13.2d
 	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
@@ -377,13 +422,13 @@ general:
 	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
 	FMOVQ 208(R12), F9
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $800, R12, R13
+	ADD $816, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $864, R12, R13
+	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4e23cd2b // fmla v11.4s, v9.4s, v3.4s
@@ -396,10 +441,10 @@ general:
 	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
 	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
-	ADD $928, R12, R13
+	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $992, R12, R13
+	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4e23cd45 // fmla v5.4s, v10.4s, v3.4s
@@ -407,67 +452,28 @@ general:
 	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
 	WORD $0x4e25d543 // fadd v3.4s, v10.4s, v5.4s
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ 384(R12), F3
+	FMOVQ 400(R12), F3
 	WORD $0x6ee61c60 // bif v0.16b, v3.16b, v6.16b
 	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
 	VMOV V3.B16, V10.B16
 	VMOV V0.B16, V7.B16
-usual2:
+	B usual5
+rare2:
+	MOVD $3, R1
+	FMOVQ 384(R12), F7
+	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	FMOVQ 400(R12), F7
+	FMOVQ 400(R12), F10
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea41d87 // bit v7.16b, v12.16b, v4.16b
 	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
 	VMOV V7.B16, V12.B16
 	VMOV V10.B16, V2.B16
-usual1:
-	FMOVQ F12, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1056(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA FastSincosF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x0); AT(24,0x0)
@@ -481,38 +487,39 @@ AT(224,0x3e47c5c280000000); AT(232,0x3f0e39da3ec3ef15); AT(240,0x3f54db313f3504f
 AT(256,0x3f7b14be3f800000); AT(264,0x3f54db313f6c835e); AT(272,0x3f0e39da3f3504f3); AT(280,0x3e47c5c23ec3ef15)
 AT(288,0x3f7b14be3f800000); AT(296,0x3f54db313f6c835e); AT(304,0x3f0e39da3f3504f3); AT(312,0x3e47c5c23ec3ef15)
 AT(320,0xbe47c5c200000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f3); AT(344,0xbf7b14bebf6c835e)
-AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x7f8000007f800000); AT(376,0x7f8000007f800000)
-AT(384,0x7fc000007fc00000); AT(392,0x7fc000007fc00000); AT(400,0x40ffffffffffffff); AT(408,0x40ffffffffffffff)
-AT(416,0x7); AT(424,0x7); AT(432,0x808080808080808); AT(440,0x808080808080808)
-AT(448,0x706050403020100); AT(456,0x706050403020100); AT(464,0x4020000000000000); AT(472,0x41145f4000000000)
-AT(480,0x42145f306dc00000); AT(488,0x43145f306dc9c880); AT(496,0xc349f246c6efab58); AT(504,0x435c9c882a53f84e)
-AT(512,0x434054a7f09d5f48); AT(520,0x4353f84eafa3ea6a); AT(528,0xc007419f246c6efa); AT(536,0xc00f246c6efab580)
-AT(544,0x400391054a7f09d6); AT(552,0x3fe529fc2757d1f8); AT(560,0xbfbec54170565900); AT(568,0x4005f47d4d377036)
-AT(576,0xbfd596447e493ad0); AT(584,0xbff11f924eb53360); AT(592,0xbcb6b01ec5417056); AT(600,0xbcbec54170565912)
-AT(608,0xbc770565911f9240); AT(616,0xbcb65911f924eb54); AT(624,0xbcb1f924eb53361e); AT(632,0x3cbb14acc9e21c82)
-AT(640,0xbcb3361de37df00e); AT(648,0xbcbde37df00d74e2); AT(656,0x3fa0000000000000); AT(664,0x3fa0000000000000)
-AT(672,0xc040000000000000); AT(680,0xc040000000000000); AT(688,0x4338000000000000); AT(696,0x4338000000000000)
-AT(704,0xb956447e493ad4cc); AT(712,0x391b6c52b3278880); AT(720,0xb96d6a66c3bc6fbe); AT(728,0x39693c439041fe52)
-AT(736,0x393c820ff28b1d60); AT(744,0x392fe5163abdebc0); AT(752,0x396163abdebbc562); AT(760,0xb96421443a9e48dc)
-AT(768,0x3fc921fb54442d18); AT(776,0x3fc921fb54442d18); AT(784,0x3c61a62633145c07); AT(792,0x3c61a62633145c07)
-AT(800,0x3e47c5c200000000); AT(808,0x3f0e39da3ec3ef15); AT(816,0x3f54db313f3504f3); AT(824,0x3f7b14be3f6c835e)
-AT(832,0x3f7b14be3f800000); AT(840,0x3f54db313f6c835e); AT(848,0x3f0e39da3f3504f3); AT(856,0x3e47c5c23ec3ef15)
-AT(864,0xb0e5967d00000000); AT(872,0xb24a32e731d5d52c); AT(880,0x3290ea1a324fe77a); AT(888,0x32ff75cb32f328d4)
-AT(896,0x32ff75cb00000000); AT(904,0x3290ea1a32f328d4); AT(912,0xb24a32e7324fe77a); AT(920,0xb0e5967d31d5d52c)
-AT(928,0xbe47c5c280000000); AT(936,0xbf0e39dabec3ef15); AT(944,0xbf54db31bf3504f3); AT(952,0xbf7b14bebf6c835e)
-AT(960,0xbf7b14bebf800000); AT(968,0xbf54db31bf6c835e); AT(976,0xbf0e39dabf3504f3); AT(984,0xbe47c5c2bec3ef15)
-AT(992,0x32ff75cb00000000); AT(1000,0x3290ea1a32f328d4); AT(1008,0xb24a32e7324fe77a); AT(1016,0xb0e5967d31d5d52c)
-AT(1024,0x30e5967d00000000); AT(1032,0x324a32e7b1d5d52c); AT(1040,0xb290ea1ab24fe77a); AT(1048,0xb2ff75cbb2f328d4)
-AT(1056,0x3f4000003f400000); AT(1064,0x3f4000003f400000)
+AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x3f4000003f400000); AT(376,0x3f4000003f400000)
+AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x7fc000007fc00000); AT(408,0x7fc000007fc00000)
+AT(416,0x40ffffffffffffff); AT(424,0x40ffffffffffffff); AT(432,0x7); AT(440,0x7)
+AT(448,0x808080808080808); AT(456,0x808080808080808); AT(464,0x706050403020100); AT(472,0x706050403020100)
+AT(480,0x4020000000000000); AT(488,0x41145f4000000000); AT(496,0x42145f306dc00000); AT(504,0x43145f306dc9c880)
+AT(512,0xc349f246c6efab58); AT(520,0x435c9c882a53f84e); AT(528,0x434054a7f09d5f48); AT(536,0x4353f84eafa3ea6a)
+AT(544,0xc007419f246c6efa); AT(552,0xc00f246c6efab580); AT(560,0x400391054a7f09d6); AT(568,0x3fe529fc2757d1f8)
+AT(576,0xbfbec54170565900); AT(584,0x4005f47d4d377036); AT(592,0xbfd596447e493ad0); AT(600,0xbff11f924eb53360)
+AT(608,0xbcb6b01ec5417056); AT(616,0xbcbec54170565912); AT(624,0xbc770565911f9240); AT(632,0xbcb65911f924eb54)
+AT(640,0xbcb1f924eb53361e); AT(648,0x3cbb14acc9e21c82); AT(656,0xbcb3361de37df00e); AT(664,0xbcbde37df00d74e2)
+AT(672,0x3fa0000000000000); AT(680,0x3fa0000000000000); AT(688,0xc040000000000000); AT(696,0xc040000000000000)
+AT(704,0x4338000000000000); AT(712,0x4338000000000000); AT(720,0xb956447e493ad4cc); AT(728,0x391b6c52b3278880)
+AT(736,0xb96d6a66c3bc6fbe); AT(744,0x39693c439041fe52); AT(752,0x393c820ff28b1d60); AT(760,0x392fe5163abdebc0)
+AT(768,0x396163abdebbc562); AT(776,0xb96421443a9e48dc); AT(784,0x3fc921fb54442d18); AT(792,0x3fc921fb54442d18)
+AT(800,0x3c61a62633145c07); AT(808,0x3c61a62633145c07); AT(816,0x3e47c5c200000000); AT(824,0x3f0e39da3ec3ef15)
+AT(832,0x3f54db313f3504f3); AT(840,0x3f7b14be3f6c835e); AT(848,0x3f7b14be3f800000); AT(856,0x3f54db313f6c835e)
+AT(864,0x3f0e39da3f3504f3); AT(872,0x3e47c5c23ec3ef15); AT(880,0xb0e5967d00000000); AT(888,0xb24a32e731d5d52c)
+AT(896,0x3290ea1a324fe77a); AT(904,0x32ff75cb32f328d4); AT(912,0x32ff75cb00000000); AT(920,0x3290ea1a32f328d4)
+AT(928,0xb24a32e7324fe77a); AT(936,0xb0e5967d31d5d52c); AT(944,0xbe47c5c280000000); AT(952,0xbf0e39dabec3ef15)
+AT(960,0xbf54db31bf3504f3); AT(968,0xbf7b14bebf6c835e); AT(976,0xbf7b14bebf800000); AT(984,0xbf54db31bf6c835e)
+AT(992,0xbf0e39dabf3504f3); AT(1000,0xbe47c5c2bec3ef15); AT(1008,0x32ff75cb00000000); AT(1016,0x3290ea1a32f328d4)
+AT(1024,0xb24a32e7324fe77a); AT(1032,0xb0e5967d31d5d52c); AT(1040,0x30e5967d00000000); AT(1048,0x324a32e7b1d5d52c)
+AT(1056,0xb290ea1ab24fe77a); AT(1064,0xb2ff75cbb2f328d4)
 #undef AT
 GLOBL FastSincosF32<>(SB), RODATA|NOPTR, $1072
 
-TEXT ·FastSincosF64NEON(SB), $80-32
+TEXT ·FastSincosF64NEON(SB), $480-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $FastSincosF64<>(SB), R12
 blocks:
 	CMP $6, R0
@@ -525,7 +532,12 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -539,7 +551,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V3.B16
 	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
 	VMOV V27.B16, V4.B16
@@ -561,400 +573,281 @@ block:
 	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e66ceac // fmla v12.2d, v21.2d, v6.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e67cead // fmla v13.2d, v21.2d, v7.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
+	WORD $0x4f445469 // shl v9.2d, v3.2d, #4
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+	FMOVQ F6, 256(R3)
+	FMOVQ F7, 288(R3)
+	FMOVQ F8, 320(R3)
+	FMOVQ F9, 352(R3)
+	FMOVQ F10, 384(R3)
+	FMOVQ F11, 416(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	FMOVQ 256(R3), F1
+	VMOV V26.B16, V2.B16
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 96(R3), F3
+	FMOVQ 288(R3), F4
+	VMOV V26.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 128(R3), F6
+	FMOVQ 320(R3), F7
+	VMOV V26.B16, V8.B16
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e61ce89 // fmla v9.2d, v20.2d, v1.2d
+	FMOVQ 144(R12), F10
+	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
 	FMOVQ 160(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	WORD $0x4e6ecd20 // fmla v0.2d, v9.2d, v14.2d
-	WORD $0x4e6fcd41 // fmla v1.2d, v10.2d, v15.2d
-	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
-	FMOVQ 176(R12), F9
-	FMOVQ 192(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 208(R12), F10
+	WORD $0x4e61cd2c // fmla v12.2d, v9.2d, v1.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	FMOVQ 160(R12), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	FMOVQ 224(R12), F9
+	FMOVQ 176(R12), F11
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	FMOVQ 176(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	FMOVQ 176(R12), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 224(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e6ccccb // fmla v11.2d, v6.2d, v12.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4f445468 // shl v8.2d, v3.2d, #4
+	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
+	WORD $0x4e6ccca3 // fmla v3.2d, v5.2d, v12.2d
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	FMOVQ 192(R12), F2
+	FMOVQ 208(R12), F5
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	FMOVQ 208(R12), F8
+	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
+	FMOVQ 208(R12), F9
+	WORD $0x4e67cc49 // fmla v9.2d, v2.2d, v7.2d
+	FMOVQ 224(R12), F2
+	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
+	FMOVQ 224(R12), F5
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	FMOVQ 224(R12), F8
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	FMOVQ 240(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
+	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
+	FMOVQ 240(R12), F2
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	FMOVQ 240(R12), F5
+	WORD $0x4e67cd05 // fmla v5.2d, v8.2d, v7.2d
+	VMOV V26.B16, V8.B16
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	VMOV V26.B16, V1.B16
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	VMOV V26.B16, V2.B16
+	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
+	FMOVQ 352(R3), F4
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 256(R13), F10
-	VMOV V8.S[2], R13
+	FMOVQ 256(R13), F5
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 256(R13), F8
-	WORD $0x4ec8394c // zip1 v12.2d, v10.2d, v8.2d
-	WORD $0x4f44548d // shl v13.2d, v4.2d, #4
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	VMOV V13.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F14
-	VMOV V13.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F13
-	WORD $0x4ecd39cf // zip1 v15.2d, v14.2d, v13.2d
-	WORD $0x4f4454b0 // shl v16.2d, v5.2d, #4
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	FMOVQ 256(R13), F4
+	WORD $0x4ec438a7 // zip1 v7.2d, v5.2d, v4.2d
+	FMOVQ 384(R3), F9
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 256(R13), F16
+	FMOVQ 256(R13), F10
 	VMOV V9.S[2], R13
 	ADD R12, R13
 	FMOVQ 256(R13), F9
-	WORD $0x4ec93a11 // zip1 v17.2d, v16.2d, v9.2d
-	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
-	WORD $0x4ecd79ca // zip2 v10.2d, v14.2d, v13.2d
-	WORD $0x4ec97a09 // zip2 v9.2d, v16.2d, v9.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	VMOV V15.B16, V14.B16
-	WORD $0x4e61cd4e // fmla v14.2d, v10.2d, v1.2d
-	VMOV V17.B16, V16.B16
-	WORD $0x4e62cd30 // fmla v16.2d, v9.2d, v2.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	FMOVQ 416(R3), F12
+	VMOV V12.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F13
+	VMOV V12.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F12
+	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x4ec97945 // zip2 v5.2d, v10.2d, v9.2d
+	WORD $0x4ecc79a9 // zip2 v9.2d, v13.2d, v12.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e60cc8a // fmla v10.2d, v4.2d, v0.2d
+	VMOV V11.B16, V12.B16
+	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
+	VMOV V14.B16, V13.B16
+	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
+	FMOVQ 160(R3), F15
+	WORD $0x4f7b55ef // shl v15.2d, v15.2d, #59
+	FMOVQ 192(R3), F16
+	WORD $0x4f7b5610 // shl v16.2d, v16.2d, #59
+	FMOVQ 224(R3), F17
+	WORD $0x4f7b5631 // shl v17.2d, v17.2d, #59
 	FMOVQ 512(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
-	VMOV V8.B16, V18.B16
-	WORD $0x4ee0cd92 // fmls v18.2d, v12.2d, v0.2d
-	VMOV V10.B16, V0.B16
-	WORD $0x4ee1cde0 // fmls v0.2d, v15.2d, v1.2d
-	VMOV V9.B16, V1.B16
-	WORD $0x4ee2ce21 // fmls v1.2d, v17.2d, v2.2d
-	WORD $0x4e6bcd12 // fmla v18.2d, v8.2d, v11.2d
-	WORD $0x4e66cd40 // fmla v0.2d, v10.2d, v6.2d
-	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
-	WORD $0x6e231e42 // eor v2.16b, v18.16b, v3.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ F13, 0(R4)
-	FMOVQ F14, 16(R4)
-	FMOVQ F16, 32(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F0, 16(R5)
-	FMOVQ F1, 32(R5)
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	VMOV V4.B16, V18.B16
+	WORD $0x4ee0ccf2 // fmls v18.2d, v7.2d, v0.2d
+	VMOV V5.B16, V0.B16
+	WORD $0x4ee3cd60 // fmls v0.2d, v11.2d, v3.2d
+	VMOV V9.B16, V3.B16
+	WORD $0x4ee6cdc3 // fmls v3.2d, v14.2d, v6.2d
+	WORD $0x4e68cc92 // fmla v18.2d, v4.2d, v8.2d
+	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
+	WORD $0x4e62cd23 // fmla v3.2d, v9.2d, v2.2d
+	WORD $0x6e2f1e41 // eor v1.16b, v18.16b, v15.16b
+	WORD $0x6e301c00 // eor v0.16b, v0.16b, v16.16b
+	WORD $0x6e311c62 // eor v2.16b, v3.16b, v17.16b
+	FMOVQ F10, -48(R4)
+	FMOVQ F12, -32(R4)
+	FMOVQ F13, -16(R4)
+	FMOVQ F1, -48(R5)
+	FMOVQ F0, -32(R5)
+	FMOVQ F2, -16(R5)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $-48, R6, R6
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	VMOV V27.B16, V1.B16
-	WORD $0x4e79cc01 // fmla v1.2d, v0.2d, v25.2d
-	WORD $0x4efbd422 // fsub v2.2d, v1.2d, v27.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x4e78cc43 // fmla v3.2d, v2.2d, v24.2d
-	WORD $0x4e77cc43 // fmla v3.2d, v2.2d, v23.2d
-	WORD $0x4e76cc43 // fmla v3.2d, v2.2d, v22.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 176(R12), F4
-	FMOVQ 192(R12), F6
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	FMOVQ 208(R12), F7
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4f445422 // shl v2.2d, v1.2d, #4
-	FMOVQ 240(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F2
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	VMOV V9.B16, V10.B16
-	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x4f7b5421 // shl v1.2d, v1.2d, #59
-	FMOVQ 512(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	VMOV V2.B16, V12.B16
-	WORD $0x4ee3cd2c // fmls v12.2d, v9.2d, v3.2d
-	WORD $0x4e67cc4c // fmla v12.2d, v2.2d, v7.2d
-	WORD $0x6e211d81 // eor v1.16b, v12.16b, v1.16b
-	FMOVQ 128(R12), F2
-	WORD $0x6ee83442 // cmhi v2.2d, v2.2d, v8.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 528(R12), F7
-	WORD $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 544(R12), F7
-	FMOVQ 544(R12), F9
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6f480507 // ushr v7.2d, v8.2d, #56
-	FMOVQ 560(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 576(R12), F9
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V7.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V7.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dd0c // fmul v12.2d, v8.2d, v9.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V7.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V7.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dd0e // fmul v14.2d, v8.2d, v9.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e69cd0f // fmla v15.2d, v8.2d, v9.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V7.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V7.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dd10 // fmul v16.2d, v8.2d, v9.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e69cd11 // fmla v17.2d, v8.2d, v9.2d
-	FMOVQ 592(R12), F9
-	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
-	WORD $0x4e618929 // frintn v9.2d, v9.2d
-	FMOVQ 608(R12), F18
-	WORD $0x4e72cd2c // fmla v12.2d, v9.2d, v18.2d
-	WORD $0x4e6dd589 // fadd v9.2d, v12.2d, v13.2d
-	WORD $0x4e6ed52c // fadd v12.2d, v9.2d, v14.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ed52d // fadd v13.2d, v9.2d, v14.2d
-	WORD $0x4ee9d5b2 // fsub v18.2d, v13.2d, v9.2d
-	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
-	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
-	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
-	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V7.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V7.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x4e6dcd11 // fmla v17.2d, v8.2d, v13.2d
-	WORD $0x4e71d5e7 // fadd v7.2d, v15.2d, v17.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	FMOVQ 624(R12), F8
-	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
-	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
-	WORD $0x4e68ce0d // fmla v13.2d, v16.2d, v8.2d
-	FMOVQ 640(R12), F14
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	WORD $0x4e68cced // fmla v13.2d, v7.2d, v8.2d
-	WORD $0x4e6dd527 // fadd v7.2d, v9.2d, v13.2d
-	WORD $0x4ee7d528 // fsub v8.2d, v9.2d, v7.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x6e69dced // fmul v13.2d, v7.2d, v9.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e69ccae // fmla v14.2d, v5.2d, v9.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e69cdc5 // fmla v5.2d, v14.2d, v9.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e69ccae // fmla v14.2d, v5.2d, v9.2d
-	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
-	FMOVQ 208(R12), F4
-	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	FMOVQ 224(R12), F5
-	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
-	WORD $0x6e65dd24 // fmul v4.2d, v9.2d, v5.2d
-	WORD $0x4f445585 // shl v5.2d, v12.2d, #4
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 656(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 656(R13), F9
-	WORD $0x4ec938cd // zip1 v13.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F9
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F14
-	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
-	WORD $0x4e64cdaf // fmla v15.2d, v13.2d, v4.2d
-	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
-	WORD $0x4e67cccf // fmla v15.2d, v6.2d, v7.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4f7b558c // shl v12.2d, v12.2d, #59
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
-	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1168(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1168(R13), F5
-	WORD $0x4ec53965 // zip1 v5.2d, v11.2d, v5.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
-	WORD $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
-	FMOVQ 544(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	VMOV V5.B16, V9.B16
-	VMOV V0.B16, V7.B16
-usual2:
-	WORD $0x6ea21d47 // bit v7.16b, v10.16b, v2.16b
-	WORD $0x6ea21c29 // bit v9.16b, v1.16b, v2.16b
-	VMOV V7.B16, V10.B16
-	VMOV V9.B16, V1.B16
-usual1:
-	FMOVQ F10, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 1424(R12), F0
+	FMOVQ 528(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R6), F0
+	FMOVQ 32(R12), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+	FMOVQ 48(R12), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 80(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	FMOVQ 16(R12), F4
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 112(R12), F6
+	FMOVQ 144(R12), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 176(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	FMOVQ 192(R12), F4
+	FMOVQ 208(R12), F7
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	FMOVQ 224(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 240(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 16(R12), F8
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
+	FMOVQ 96(R12), F7
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F9
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F3
+	WORD $0x4ec3392a // zip1 v10.2d, v9.2d, v3.2d
+	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
+	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
+	VMOV V10.B16, V11.B16
+	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 512(R12), F12
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	VMOV V3.B16, V13.B16
+	WORD $0x4ee5cd4d // fmls v13.2d, v10.2d, v5.2d
+	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
+	WORD $0x6e221da2 // eor v2.16b, v13.16b, v2.16b
+	FMOVQ 128(R12), F3
+	WORD $0x6ee93463 // cmhi v3.2d, v3.2d, v9.2d
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F11, 0(R4)
+	FMOVQ F2, 0(R5)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -965,19 +858,182 @@ copy4:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $6, R1
+	WORD $0x6f480528 // ushr v8.2d, v9.2d, #56
+	FMOVQ 576(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	FMOVQ 592(R12), F10
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6add2d // fmul v13.2d, v9.2d, v10.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6acd2e // fmla v14.2d, v9.2d, v10.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6add2f // fmul v15.2d, v9.2d, v10.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6acd30 // fmla v16.2d, v9.2d, v10.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e6acd32 // fmla v18.2d, v9.2d, v10.2d
+	FMOVQ 608(R12), F10
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	FMOVQ 624(R12), F19
+	WORD $0x4e73cd4d // fmla v13.2d, v10.2d, v19.2d
+	WORD $0x4e6ed5aa // fadd v10.2d, v13.2d, v14.2d
+	WORD $0x4e6fd54d // fadd v13.2d, v10.2d, v15.2d
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	WORD $0x4ee1d5a1 // fsub v1.2d, v13.2d, v1.2d
+	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
+	WORD $0x4e6fd42a // fadd v10.2d, v1.2d, v15.2d
+	WORD $0x4ee1d54e // fsub v14.2d, v10.2d, v1.2d
+	WORD $0x4eeed553 // fsub v19.2d, v10.2d, v14.2d
+	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
+	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
+	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
+	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e6ed550 // fadd v16.2d, v10.2d, v14.2d
+	WORD $0x4eead611 // fsub v17.2d, v16.2d, v10.2d
+	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
+	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[1]
+	WORD $0x4e6acd32 // fmla v18.2d, v9.2d, v10.2d
+	WORD $0x4e72d5e8 // fadd v8.2d, v15.2d, v18.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 640(R12), F8
+	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
+	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
+	WORD $0x4e68ce0a // fmla v10.2d, v16.2d, v8.2d
+	FMOVQ 656(R12), F14
+	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
+	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
+	WORD $0x4e6ad521 // fadd v1.2d, v9.2d, v10.2d
+	WORD $0x4ee1d528 // fsub v8.2d, v9.2d, v1.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x6e69dc2a // fmul v10.2d, v1.2d, v9.2d
+	FMOVQ 144(R12), F14
+	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
+	FMOVQ 160(R12), F6
+	WORD $0x4e69cdc6 // fmla v6.2d, v14.2d, v9.2d
+	FMOVQ 176(R12), F14
+	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
+	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
+	FMOVQ 208(R12), F6
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	FMOVQ 224(R12), F4
+	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
+	FMOVQ 240(R12), F6
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	WORD $0x6e66dd24 // fmul v4.2d, v9.2d, v6.2d
+	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 672(R13), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 928(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 928(R13), F14
+	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
+	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
+	WORD $0x4e68ccef // fmla v15.2d, v7.2d, v8.2d
+	WORD $0x4e61ccef // fmla v15.2d, v7.2d, v1.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
+	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 1184(R13), F10
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 1184(R13), F6
+	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
+	WORD $0x4e61cd26 // fmla v6.2d, v9.2d, v1.2d
+	WORD $0x4e66d4e1 // fadd v1.2d, v7.2d, v6.2d
+	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
+	FMOVQ 560(R12), F4
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	VMOV V4.B16, V10.B16
+	VMOV V0.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $6, R1
+	FMOVQ 544(R12), F8
+	WORD $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	FMOVQ 560(R12), F8
+	FMOVQ 560(R12), F10
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
+	VMOV V8.B16, V11.B16
+	VMOV V10.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA FastSincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x0); AT(24,0x0)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0xbfc921fb54442d18); AT(56,0xbfc921fb54442d18)
 AT(64,0xbc61a62633145c06); AT(72,0xbc61a62633145c06); AT(80,0xb91c1cd129024e08); AT(88,0xb91c1cd129024e08)
-AT(96,0x3ec71cad7005f8b4); AT(104,0x3ec71cad7005f8b4); AT(112,0xbf2a01a010990110); AT(120,0xbf2a01a010990110)
-AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3f8111111110f5b5); AT(152,0x3f8111111110f5b5)
-AT(160,0xbfc5555555555555); AT(168,0xbfc5555555555555); AT(176,0x3ef9ffe2d174941e); AT(184,0x3ef9ffe2d174941e)
-AT(192,0xbf56c16c08516e44); AT(200,0xbf56c16c08516e44); AT(208,0x3fa555555554f6e3); AT(216,0x3fa555555554f6e3)
-AT(224,0xbfdffffffffffffd); AT(232,0xbfdffffffffffffd); AT(240,0xf0); AT(248,0xf0)
+AT(96,0xf0); AT(104,0xf0); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
+AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
+AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
+AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
+AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
 AT(256,0x8000000000000000); AT(264,0x3ff0000000000000); AT(272,0x3fc8f8b83c69a60b); AT(280,0x3fef6297cff75cb0)
 AT(288,0x3fd87de2a6aea963); AT(296,0x3fed906bcf328d46); AT(304,0x3fe1c73b39ae68c8); AT(312,0x3fea9b66290ea1a3)
 AT(320,0x3fe6a09e667f3bcd); AT(328,0x3fe6a09e667f3bcd); AT(336,0x3fea9b66290ea1a3); AT(344,0x3fe1c73b39ae68c8)
@@ -986,34 +1042,34 @@ AT(384,0x3ff0000000000000); AT(392,0x0); AT(400,0x3fef6297cff75cb0); AT(408,0xbf
 AT(416,0x3fed906bcf328d46); AT(424,0xbfd87de2a6aea963); AT(432,0x3fea9b66290ea1a3); AT(440,0xbfe1c73b39ae68c8)
 AT(448,0x3fe6a09e667f3bcd); AT(456,0xbfe6a09e667f3bcd); AT(464,0x3fe1c73b39ae68c8); AT(472,0xbfea9b66290ea1a3)
 AT(480,0x3fd87de2a6aea963); AT(488,0xbfed906bcf328d46); AT(496,0x3fc8f8b83c69a60b); AT(504,0xbfef6297cff75cb0)
-AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x7ff8000000000000); AT(552,0x7ff8000000000000); AT(560,0x40ffffffffffffff); AT(568,0x40ffffffffffffff)
-AT(576,0x3f); AT(584,0x3f); AT(592,0x3fa0000000000000); AT(600,0x3fa0000000000000)
-AT(608,0xc040000000000000); AT(616,0xc040000000000000); AT(624,0x3fc921fb54442d18); AT(632,0x3fc921fb54442d18)
-AT(640,0x3c61a62633145c07); AT(648,0x3c61a62633145c07); AT(656,0x0); AT(664,0x3ff0000000000000)
-AT(672,0x3fc8f8b83c69a60b); AT(680,0x3fef6297cff75cb0); AT(688,0x3fd87de2a6aea963); AT(696,0x3fed906bcf328d46)
-AT(704,0x3fe1c73b39ae68c8); AT(712,0x3fea9b66290ea1a3); AT(720,0x3fe6a09e667f3bcd); AT(728,0x3fe6a09e667f3bcd)
-AT(736,0x3fea9b66290ea1a3); AT(744,0x3fe1c73b39ae68c8); AT(752,0x3fed906bcf328d46); AT(760,0x3fd87de2a6aea963)
-AT(768,0x3fef6297cff75cb0); AT(776,0x3fc8f8b83c69a60b); AT(784,0x3ff0000000000000); AT(792,0x0)
-AT(800,0x3fef6297cff75cb0); AT(808,0xbfc8f8b83c69a60b); AT(816,0x3fed906bcf328d46); AT(824,0xbfd87de2a6aea963)
-AT(832,0x3fea9b66290ea1a3); AT(840,0xbfe1c73b39ae68c8); AT(848,0x3fe6a09e667f3bcd); AT(856,0xbfe6a09e667f3bcd)
-AT(864,0x3fe1c73b39ae68c8); AT(872,0xbfea9b66290ea1a3); AT(880,0x3fd87de2a6aea963); AT(888,0xbfed906bcf328d46)
-AT(896,0x3fc8f8b83c69a60b); AT(904,0xbfef6297cff75cb0); AT(912,0x0); AT(920,0x8000000000000000)
-AT(928,0xbc626d19b9ff8d82); AT(936,0xbfc8f8b83c69a60b); AT(944,0xbc672cedd3d5a610); AT(952,0xbfd87de2a6aea963)
-AT(960,0x3c8b25dd267f6600); AT(968,0xbfe1c73b39ae68c8); AT(976,0xbc8bdd3413b26456); AT(984,0xbfe6a09e667f3bcd)
-AT(992,0x3c39f630e8b6dac8); AT(1000,0xbfea9b66290ea1a3); AT(1008,0x3c7457e610231ac2); AT(1016,0xbfed906bcf328d46)
-AT(1024,0x3c7562172a361fd3); AT(1032,0xbfef6297cff75cb0); AT(1040,0x0); AT(1048,0xbff0000000000000)
-AT(1056,0x3c7562172a361fd3); AT(1064,0xbfef6297cff75cb0); AT(1072,0x3c7457e610231ac2); AT(1080,0xbfed906bcf328d46)
-AT(1088,0x3c39f630e8b6dac8); AT(1096,0xbfea9b66290ea1a3); AT(1104,0xbc8bdd3413b26456); AT(1112,0xbfe6a09e667f3bcd)
-AT(1120,0x3c8b25dd267f6600); AT(1128,0xbfe1c73b39ae68c8); AT(1136,0xbc672cedd3d5a610); AT(1144,0xbfd87de2a6aea963)
-AT(1152,0xbc626d19b9ff8d82); AT(1160,0xbfc8f8b83c69a60b); AT(1168,0x0); AT(1176,0x0)
-AT(1184,0x3c7562172a361fd3); AT(1192,0x3c7562172a361fd3); AT(1200,0x3c7457e610231ac2); AT(1208,0x3c7457e610231ac2)
-AT(1216,0x3c39f630e8b6dac8); AT(1224,0x3c39f630e8b6dac8); AT(1232,0xbc8bdd3413b26456); AT(1240,0xbc8bdd3413b26456)
-AT(1248,0x3c8b25dd267f6600); AT(1256,0x3c8b25dd267f6600); AT(1264,0xbc672cedd3d5a610); AT(1272,0xbc672cedd3d5a610)
-AT(1280,0xbc626d19b9ff8d82); AT(1288,0xbc626d19b9ff8d82); AT(1296,0x0); AT(1304,0x0)
-AT(1312,0x3c626d19b9ff8d82); AT(1320,0x3c626d19b9ff8d82); AT(1328,0x3c672cedd3d5a610); AT(1336,0x3c672cedd3d5a610)
-AT(1344,0xbc8b25dd267f6600); AT(1352,0xbc8b25dd267f6600); AT(1360,0x3c8bdd3413b26456); AT(1368,0x3c8bdd3413b26456)
-AT(1376,0xbc39f630e8b6dac8); AT(1384,0xbc39f630e8b6dac8); AT(1392,0xbc7457e610231ac2); AT(1400,0xbc7457e610231ac2)
-AT(1408,0xbc7562172a361fd3); AT(1416,0xbc7562172a361fd3); AT(1424,0x3fe8000000000000); AT(1432,0x3fe8000000000000)
+AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)
+AT(544,0x7ff0000000000000); AT(552,0x7ff0000000000000); AT(560,0x7ff8000000000000); AT(568,0x7ff8000000000000)
+AT(576,0x40ffffffffffffff); AT(584,0x40ffffffffffffff); AT(592,0x3f); AT(600,0x3f)
+AT(608,0x3fa0000000000000); AT(616,0x3fa0000000000000); AT(624,0xc040000000000000); AT(632,0xc040000000000000)
+AT(640,0x3fc921fb54442d18); AT(648,0x3fc921fb54442d18); AT(656,0x3c61a62633145c07); AT(664,0x3c61a62633145c07)
+AT(672,0x0); AT(680,0x3ff0000000000000); AT(688,0x3fc8f8b83c69a60b); AT(696,0x3fef6297cff75cb0)
+AT(704,0x3fd87de2a6aea963); AT(712,0x3fed906bcf328d46); AT(720,0x3fe1c73b39ae68c8); AT(728,0x3fea9b66290ea1a3)
+AT(736,0x3fe6a09e667f3bcd); AT(744,0x3fe6a09e667f3bcd); AT(752,0x3fea9b66290ea1a3); AT(760,0x3fe1c73b39ae68c8)
+AT(768,0x3fed906bcf328d46); AT(776,0x3fd87de2a6aea963); AT(784,0x3fef6297cff75cb0); AT(792,0x3fc8f8b83c69a60b)
+AT(800,0x3ff0000000000000); AT(808,0x0); AT(816,0x3fef6297cff75cb0); AT(824,0xbfc8f8b83c69a60b)
+AT(832,0x3fed906bcf328d46); AT(840,0xbfd87de2a6aea963); AT(848,0x3fea9b66290ea1a3); AT(856,0xbfe1c73b39ae68c8)
+AT(864,0x3fe6a09e667f3bcd); AT(872,0xbfe6a09e667f3bcd); AT(880,0x3fe1c73b39ae68c8); AT(888,0xbfea9b66290ea1a3)
+AT(896,0x3fd87de2a6aea963); AT(904,0xbfed906bcf328d46); AT(912,0x3fc8f8b83c69a60b); AT(920,0xbfef6297cff75cb0)
+AT(928,0x0); AT(936,0x8000000000000000); AT(944,0xbc626d19b9ff8d82); AT(952,0xbfc8f8b83c69a60b)
+AT(960,0xbc672cedd3d5a610); AT(968,0xbfd87de2a6aea963); AT(976,0x3c8b25dd267f6600); AT(984,0xbfe1c73b39ae68c8)
+AT(992,0xbc8bdd3413b26456); AT(1000,0xbfe6a09e667f3bcd); AT(1008,0x3c39f630e8b6dac8); AT(1016,0xbfea9b66290ea1a3)
+AT(1024,0x3c7457e610231ac2); AT(1032,0xbfed906bcf328d46); AT(1040,0x3c7562172a361fd3); AT(1048,0xbfef6297cff75cb0)
+AT(1056,0x0); AT(1064,0xbff0000000000000); AT(1072,0x3c7562172a361fd3); AT(1080,0xbfef6297cff75cb0)
+AT(1088,0x3c7457e610231ac2); AT(1096,0xbfed906bcf328d46); AT(1104,0x3c39f630e8b6dac8); AT(1112,0xbfea9b66290ea1a3)
+AT(1120,0xbc8bdd3413b26456); AT(1128,0xbfe6a09e667f3bcd); AT(1136,0x3c8b25dd267f6600); AT(1144,0xbfe1c73b39ae68c8)
+AT(1152,0xbc672cedd3d5a610); AT(1160,0xbfd87de2a6aea963); AT(1168,0xbc626d19b9ff8d82); AT(1176,0xbfc8f8b83c69a60b)
+AT(1184,0x0); AT(1192,0x0); AT(1200,0x3c7562172a361fd3); AT(1208,0x3c7562172a361fd3)
+AT(1216,0x3c7457e610231ac2); AT(1224,0x3c7457e610231ac2); AT(1232,0x3c39f630e8b6dac8); AT(1240,0x3c39f630e8b6dac8)
+AT(1248,0xbc8bdd3413b26456); AT(1256,0xbc8bdd3413b26456); AT(1264,0x3c8b25dd267f6600); AT(1272,0x3c8b25dd267f6600)
+AT(1280,0xbc672cedd3d5a610); AT(1288,0xbc672cedd3d5a610); AT(1296,0xbc626d19b9ff8d82); AT(1304,0xbc626d19b9ff8d82)
+AT(1312,0x0); AT(1320,0x0); AT(1328,0x3c626d19b9ff8d82); AT(1336,0x3c626d19b9ff8d82)
+AT(1344,0x3c672cedd3d5a610); AT(1352,0x3c672cedd3d5a610); AT(1360,0xbc8b25dd267f6600); AT(1368,0xbc8b25dd267f6600)
+AT(1376,0x3c8bdd3413b26456); AT(1384,0x3c8bdd3413b26456); AT(1392,0xbc39f630e8b6dac8); AT(1400,0xbc39f630e8b6dac8)
+AT(1408,0xbc7457e610231ac2); AT(1416,0xbc7457e610231ac2); AT(1424,0xbc7562172a361fd3); AT(1432,0xbc7562172a361fd3)
 #undef AT
 GLOBL FastSincosF64<>(SB), RODATA|NOPTR, $1440

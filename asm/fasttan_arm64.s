@@ -40,7 +40,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
 	VMOV V27.B16, V5.B16
@@ -129,19 +129,35 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 304(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	FMOVQ 0(R12), F2
@@ -183,31 +199,52 @@ general:
 	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 304(R12), F9
-	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	FMOVQ 320(R12), F9
-	CBZ R15, usual2
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $4, R1
 	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
 	WORD $0x6f48048b // ushr v11.2d, v4.2d, #56
-	FMOVQ 336(R12), F12
+	FMOVQ 352(R12), F12
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	FMOVQ 352(R12), F12
+	FMOVQ 368(R12), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 368(R12), F13
+	FMOVQ 384(R12), F13
 	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 384(R12), F14
+	FMOVQ 400(R12), F14
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $400, R12, R13
+	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
@@ -221,7 +258,7 @@ general:
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
 	WORD $0x4e6ccc91 // fmla v17.2d, v4.2d, v12.2d
-	ADD $464, R12, R13
+	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -231,7 +268,7 @@ general:
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
 	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -241,19 +278,19 @@ general:
 	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc99 // fmla v25.2d, v4.2d, v15.2d
-	FMOVQ 592(R12), F12
+	FMOVQ 608(R12), F12
 	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x4e6189ef // frintn v15.2d, v15.2d
 	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 608(R12), F26
+	FMOVQ 624(R12), F26
 	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
 	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
 	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
 	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 624(R12), F16
+	FMOVQ 640(R12), F16
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
@@ -298,7 +335,7 @@ general:
 	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
 	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
 	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	ADD $640, R12, R13
+	ADD $656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -308,14 +345,14 @@ general:
 	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 704(R12), F6
+	FMOVQ 720(R12), F6
 	WORD $0x6e66de89 // fmul v9.2d, v20.2d, v6.2d
 	WORD $0x6e66deaa // fmul v10.2d, v21.2d, v6.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
 	WORD $0x4e66ce8b // fmla v11.2d, v20.2d, v6.2d
 	WORD $0x4e66ceac // fmla v12.2d, v21.2d, v6.2d
-	FMOVQ 720(R12), F13
+	FMOVQ 736(R12), F13
 	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
 	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
 	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
@@ -363,60 +400,29 @@ general:
 	WORD $0x4eaacc64 // fmls v4.4s, v3.4s, v10.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea1cc64 // fmls v4.4s, v3.4s, v1.4s
-	FMOVQ 736(R12), F1
+	FMOVQ 752(R12), F1
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	FMOVQ 752(R12), F1
+	FMOVQ 768(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 320(R12), F1
+	FMOVQ 336(R12), F1
 	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
 	VMOV V0.B16, V9.B16
-usual2:
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 320(R12), F9
+	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	FMOVQ 336(R12), F9
+	CBNZ R15, rare4
+usual5:
 	WORD $0x6ea71c49 // bit v9.16b, v2.16b, v7.16b
 	VMOV V9.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 768(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy4
-done:
-	RET
+	B usual3
 
 #define AT(offset, word) DATA FastTanF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
@@ -428,30 +434,31 @@ AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x3e3fb05b8000000
 AT(192,0x3f4c4e343f2db114); AT(200,0x3f70e5ec3f62f0d4); AT(208,0x3f70ebd93f800000); AT(216,0x3f4c43023f62e78a)
 AT(224,0x3f0883373f2db114); AT(232,0x3e3faba43ebc00fd); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
 AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0xbe3fb05b00000000); AT(280,0xbf087bbcbebbf94b)
-AT(288,0xbf4c4e34bf2db114); AT(296,0xbf70e5ecbf62f0d4); AT(304,0x7f8000007f800000); AT(312,0x7f8000007f800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000); AT(336,0x40ffffffffffffff); AT(344,0x40ffffffffffffff)
-AT(352,0x7); AT(360,0x7); AT(368,0x808080808080808); AT(376,0x808080808080808)
-AT(384,0x706050403020100); AT(392,0x706050403020100); AT(400,0x4020000000000000); AT(408,0x41145f4000000000)
-AT(416,0x42145f306dc00000); AT(424,0x43145f306dc9c880); AT(432,0xc349f246c6efab58); AT(440,0x435c9c882a53f84e)
-AT(448,0x434054a7f09d5f48); AT(456,0x4353f84eafa3ea6a); AT(464,0xc007419f246c6efa); AT(472,0xc00f246c6efab580)
-AT(480,0x400391054a7f09d6); AT(488,0x3fe529fc2757d1f8); AT(496,0xbfbec54170565900); AT(504,0x4005f47d4d377036)
-AT(512,0xbfd596447e493ad0); AT(520,0xbff11f924eb53360); AT(528,0xbcb6b01ec5417056); AT(536,0xbcbec54170565912)
-AT(544,0xbc770565911f9240); AT(552,0xbcb65911f924eb54); AT(560,0xbcb1f924eb53361e); AT(568,0x3cbb14acc9e21c82)
-AT(576,0xbcb3361de37df00e); AT(584,0xbcbde37df00d74e2); AT(592,0x3fa0000000000000); AT(600,0x3fa0000000000000)
-AT(608,0xc040000000000000); AT(616,0xc040000000000000); AT(624,0x4338000000000000); AT(632,0x4338000000000000)
-AT(640,0xb956447e493ad4cc); AT(648,0x391b6c52b3278880); AT(656,0xb96d6a66c3bc6fbe); AT(664,0x39693c439041fe52)
-AT(672,0x393c820ff28b1d60); AT(680,0x392fe5163abdebc0); AT(688,0x396163abdebbc562); AT(696,0xb96421443a9e48dc)
-AT(704,0x3fc921fb54442d18); AT(712,0x3fc921fb54442d18); AT(720,0x3c61a62633145c07); AT(728,0x3c61a62633145c07)
-AT(736,0x7ef333337ef33333); AT(744,0x7ef333337ef33333); AT(752,0x8000000080000000); AT(760,0x8000000080000000)
-AT(768,0x3f4000003f400000); AT(776,0x3f4000003f400000)
+AT(288,0xbf4c4e34bf2db114); AT(296,0xbf70e5ecbf62f0d4); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
+AT(320,0x7f8000007f800000); AT(328,0x7f8000007f800000); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
+AT(352,0x40ffffffffffffff); AT(360,0x40ffffffffffffff); AT(368,0x7); AT(376,0x7)
+AT(384,0x808080808080808); AT(392,0x808080808080808); AT(400,0x706050403020100); AT(408,0x706050403020100)
+AT(416,0x4020000000000000); AT(424,0x41145f4000000000); AT(432,0x42145f306dc00000); AT(440,0x43145f306dc9c880)
+AT(448,0xc349f246c6efab58); AT(456,0x435c9c882a53f84e); AT(464,0x434054a7f09d5f48); AT(472,0x4353f84eafa3ea6a)
+AT(480,0xc007419f246c6efa); AT(488,0xc00f246c6efab580); AT(496,0x400391054a7f09d6); AT(504,0x3fe529fc2757d1f8)
+AT(512,0xbfbec54170565900); AT(520,0x4005f47d4d377036); AT(528,0xbfd596447e493ad0); AT(536,0xbff11f924eb53360)
+AT(544,0xbcb6b01ec5417056); AT(552,0xbcbec54170565912); AT(560,0xbc770565911f9240); AT(568,0xbcb65911f924eb54)
+AT(576,0xbcb1f924eb53361e); AT(584,0x3cbb14acc9e21c82); AT(592,0xbcb3361de37df00e); AT(600,0xbcbde37df00d74e2)
+AT(608,0x3fa0000000000000); AT(616,0x3fa0000000000000); AT(624,0xc040000000000000); AT(632,0xc040000000000000)
+AT(640,0x4338000000000000); AT(648,0x4338000000000000); AT(656,0xb956447e493ad4cc); AT(664,0x391b6c52b3278880)
+AT(672,0xb96d6a66c3bc6fbe); AT(680,0x39693c439041fe52); AT(688,0x393c820ff28b1d60); AT(696,0x392fe5163abdebc0)
+AT(704,0x396163abdebbc562); AT(712,0xb96421443a9e48dc); AT(720,0x3fc921fb54442d18); AT(728,0x3fc921fb54442d18)
+AT(736,0x3c61a62633145c07); AT(744,0x3c61a62633145c07); AT(752,0x7ef333337ef33333); AT(760,0x7ef333337ef33333)
+AT(768,0x8000000080000000); AT(776,0x8000000080000000)
 #undef AT
 GLOBL FastTanF32<>(SB), RODATA|NOPTR, $784
 
-TEXT ·FastTanF64NEON(SB), $64-24
+TEXT ·FastTanF64NEON(SB), $592-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $FastTanF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -462,7 +469,16 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -474,12 +490,12 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 160(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
 	VMOV V27.B16, V5.B16
@@ -508,362 +524,411 @@ block:
 	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
 	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
 	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	WORD $0x6e68dc0c // fmul v12.2d, v0.2d, v8.2d
-	WORD $0x6e69dc2d // fmul v13.2d, v1.2d, v9.2d
-	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e68ced0 // fmla v16.2d, v22.2d, v8.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e68ce14 // fmla v20.2d, v16.2d, v8.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e69ce88 // fmla v8.2d, v20.2d, v9.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e6ace09 // fmla v9.2d, v16.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
-	WORD $0x4e72cd80 // fmla v0.2d, v12.2d, v18.2d
-	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
-	WORD $0x4e69cdc2 // fmla v2.2d, v14.2d, v9.2d
-	WORD $0x4e6acde3 // fmla v3.2d, v15.2d, v10.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e68cecc // fmla v12.2d, v22.2d, v8.2d
+	VMOV V21.B16, V13.B16
+	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
+	VMOV V21.B16, V14.B16
+	WORD $0x4e6acece // fmla v14.2d, v22.2d, v10.2d
+	VMOV V21.B16, V15.B16
+	WORD $0x4e6bcecf // fmla v15.2d, v22.2d, v11.2d
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 176(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+	FMOVQ F10, 368(R3)
+	FMOVQ F11, 400(R3)
+	FMOVQ F12, 432(R3)
+	FMOVQ F13, 464(R3)
+	FMOVQ F14, 496(R3)
+	FMOVQ F15, 528(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 48(R3), F0
+	FMOVQ 304(R3), F1
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	FMOVQ 80(R3), F3
+	FMOVQ 336(R3), F4
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	FMOVQ 112(R3), F6
+	FMOVQ 368(R3), F7
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	FMOVQ 144(R3), F9
+	FMOVQ 400(R3), F10
+	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
+	FMOVQ 432(R3), F12
+	VMOV V19.B16, V13.B16
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	FMOVQ 464(R3), F12
+	VMOV V19.B16, V14.B16
+	WORD $0x4e64cd8e // fmla v14.2d, v12.2d, v4.2d
+	FMOVQ 496(R3), F12
+	VMOV V19.B16, V15.B16
+	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
+	FMOVQ 528(R3), F12
+	VMOV V19.B16, V16.B16
+	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	VMOV V18.B16, V13.B16
+	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
+	VMOV V18.B16, V14.B16
+	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	FMOVQ 176(R12), F16
+	WORD $0x4e61cd90 // fmla v16.2d, v12.2d, v1.2d
+	FMOVQ 176(R12), F1
+	WORD $0x4e64cda1 // fmla v1.2d, v13.2d, v4.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e67cdc4 // fmla v4.2d, v14.2d, v7.2d
+	FMOVQ 176(R12), F7
+	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
+	WORD $0x4e70cc40 // fmla v0.2d, v2.2d, v16.2d
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	FMOVQ 176(R3), F1
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F2
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	FMOVQ 208(R3), F5
 	VMOV V5.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F11
+	FMOVQ 192(R13), F7
 	VMOV V5.S[2], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F5
-	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V6.S[0], R13
+	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
+	FMOVQ 240(R3), F10
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F11
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F10
+	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
+	FMOVQ 272(R3), F13
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F14
+	VMOV V13.S[2], R13
 	ADD R12, R13
 	FMOVQ 192(R13), F13
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	WORD $0x4ec7390f // zip1 v15.2d, v8.2d, v7.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
-	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	VMOV V10.B16, V8.B16
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	VMOV V14.B16, V11.B16
-	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
-	VMOV V15.B16, V13.B16
-	WORD $0x4e63cced // fmla v13.2d, v7.2d, v3.2d
-	WORD $0x4ee0cd44 // fmls v4.2d, v10.2d, v0.2d
-	WORD $0x4ee1cd85 // fmls v5.2d, v12.2d, v1.2d
-	WORD $0x4ee2cdc6 // fmls v6.2d, v14.2d, v2.2d
-	WORD $0x4ee3cde7 // fmls v7.2d, v15.2d, v3.2d
-	WORD $0x6e64fd00 // fdiv v0.2d, v8.2d, v4.2d
-	WORD $0x6e65fd21 // fdiv v1.2d, v9.2d, v5.2d
-	WORD $0x6e66fd62 // fdiv v2.2d, v11.2d, v6.2d
-	WORD $0x6e67fda3 // fdiv v3.2d, v13.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	WORD $0x4ecd39cf // zip1 v15.2d, v14.2d, v13.2d
+	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	WORD $0x4ec578e2 // zip2 v2.2d, v7.2d, v5.2d
+	WORD $0x4eca7965 // zip2 v5.2d, v11.2d, v10.2d
+	WORD $0x4ecd79c7 // zip2 v7.2d, v14.2d, v13.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e60cc2a // fmla v10.2d, v1.2d, v0.2d
+	VMOV V8.B16, V11.B16
+	WORD $0x4e63cc4b // fmla v11.2d, v2.2d, v3.2d
+	VMOV V12.B16, V13.B16
+	WORD $0x4e66ccad // fmla v13.2d, v5.2d, v6.2d
+	VMOV V15.B16, V14.B16
+	WORD $0x4e69ccee // fmla v14.2d, v7.2d, v9.2d
+	WORD $0x4ee0cc81 // fmls v1.2d, v4.2d, v0.2d
+	WORD $0x4ee3cd02 // fmls v2.2d, v8.2d, v3.2d
+	WORD $0x4ee6cd85 // fmls v5.2d, v12.2d, v6.2d
+	WORD $0x4ee9cde7 // fmls v7.2d, v15.2d, v9.2d
+	WORD $0x6e61fd40 // fdiv v0.2d, v10.2d, v1.2d
+	WORD $0x6e62fd61 // fdiv v1.2d, v11.2d, v2.2d
+	WORD $0x6e65fda2 // fdiv v2.2d, v13.2d, v5.2d
+	WORD $0x6e67fdc3 // fdiv v3.2d, v14.2d, v7.2d
+	FMOVQ F0, -64(R4)
+	FMOVQ F1, -48(R4)
+	FMOVQ F2, -32(R4)
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-64, R4, R4
+	ADD $-64, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 112(R12), F21
-	FMOVQ 128(R12), F20
-	FMOVQ 144(R12), F19
-single:
+	MOVD $8, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	VMOV V27.B16, V1.B16
-	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
-	WORD $0x4efbd422 // fsub v2.2d, v1.2d, v27.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x4e79cc43 // fmla v3.2d, v2.2d, v25.2d
-	WORD $0x4e78cc43 // fmla v3.2d, v2.2d, v24.2d
-	WORD $0x4e77cc43 // fmla v3.2d, v2.2d, v23.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	WORD $0x6e62dc64 // fmul v4.2d, v3.2d, v2.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e62cec5 // fmla v5.2d, v22.2d, v2.2d
-	VMOV V20.B16, V6.B16
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	FMOVQ 176(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F1
-	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	VMOV V5.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4ee3cca1 // fmls v1.2d, v5.2d, v3.2d
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 448(R12), F6
-	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 464(R12), F6
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f480466 // ushr v6.2d, v3.2d, #56
-	FMOVQ 480(R12), F7
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	FMOVQ 496(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc6a // fmul v10.2d, v3.2d, v7.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc6c // fmul v12.2d, v3.2d, v7.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
-	FMOVQ 512(R12), F7
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 528(R12), F14
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
-	WORD $0x4e6ad4e8 // fadd v8.2d, v7.2d, v10.2d
-	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
-	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad4e9 // fadd v9.2d, v7.2d, v10.2d
-	WORD $0x4ee7d52e // fsub v14.2d, v9.2d, v7.2d
-	WORD $0x4eeed52f // fsub v15.2d, v9.2d, v14.2d
-	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
-	WORD $0x4eebd54e // fsub v14.2d, v10.2d, v11.2d
-	WORD $0x4eeed54f // fsub v15.2d, v10.2d, v14.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6ad52c // fadd v12.2d, v9.2d, v10.2d
-	WORD $0x4ee9d58e // fsub v14.2d, v12.2d, v9.2d
-	WORD $0x4eeed58f // fsub v15.2d, v12.2d, v14.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x4e69cc6d // fmla v13.2d, v3.2d, v9.2d
-	WORD $0x4e6dd563 // fadd v3.2d, v11.2d, v13.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ 544(R12), F6
-	WORD $0x6e66dd87 // fmul v7.2d, v12.2d, v6.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
-	FMOVQ 560(R12), F10
-	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
-	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
-	WORD $0x4ee3d4e6 // fsub v6.2d, v7.2d, v3.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e67ceca // fmla v10.2d, v22.2d, v7.2d
-	VMOV V20.B16, V11.B16
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
-	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F2
-	WORD $0x4ec238e8 // zip1 v8.2d, v7.2d, v2.2d
-	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
-	VMOV V8.B16, V7.B16
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
-	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4ee3cd0a // fmls v10.2d, v8.2d, v3.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4ee3cd02 // fmls v2.2d, v8.2d, v3.2d
-	WORD $0x4ee6cd02 // fmls v2.2d, v8.2d, v6.2d
-	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
-	WORD $0x4e62d546 // fadd v6.2d, v10.2d, v2.2d
-	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
-	WORD $0x4eeacc67 // fmls v7.2d, v3.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4ee2cc67 // fmls v7.2d, v3.2d, v2.2d
-	FMOVQ 576(R12), F2
-	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	FMOVQ 592(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 464(R12), F2
-	WORD $0x6ee51c40 // bif v0.16b, v2.16b, v5.16b
-	VMOV V0.B16, V6.B16
-usual2:
-	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
-	VMOV V6.B16, V1.B16
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F1
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+	FMOVQ 32(R12), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 48(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
+	FMOVQ 80(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 128(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 144(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 176(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	FMOVQ 112(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F2
+	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x4ee5cce2 // fmls v2.2d, v7.2d, v5.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	FMOVQ 160(R12), F5
+	WORD $0x6ee434a5 // cmhi v5.2d, v5.2d, v4.2d
+	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	WORD $0x6f480488 // ushr v8.2d, v4.2d, #56
+	FMOVQ 496(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ 512(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dc8c // fmul v12.2d, v4.2d, v9.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e69cc8d // fmla v13.2d, v4.2d, v9.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dc8e // fmul v14.2d, v4.2d, v9.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e69cc8f // fmla v15.2d, v4.2d, v9.2d
+	FMOVQ 528(R12), F9
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e618929 // frintn v9.2d, v9.2d
+	FMOVQ 544(R12), F16
+	WORD $0x4e70cd2a // fmla v10.2d, v9.2d, v16.2d
+	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
+	WORD $0x4e6cd52a // fadd v10.2d, v9.2d, v12.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
+	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
+	WORD $0x4e6cd429 // fadd v9.2d, v1.2d, v12.2d
+	WORD $0x4ee1d52b // fsub v11.2d, v9.2d, v1.2d
+	WORD $0x4eebd530 // fsub v16.2d, v9.2d, v11.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e6ed5ab // fadd v11.2d, v13.2d, v14.2d
+	WORD $0x4eedd56c // fsub v12.2d, v11.2d, v13.2d
+	WORD $0x4eecd570 // fsub v16.2d, v11.2d, v12.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD $0x4e6bd52d // fadd v13.2d, v9.2d, v11.2d
+	WORD $0x4ee9d5ae // fsub v14.2d, v13.2d, v9.2d
+	WORD $0x4eeed5b0 // fsub v16.2d, v13.2d, v14.2d
+	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x4e69cc8f // fmla v15.2d, v4.2d, v9.2d
+	WORD $0x4e6fd584 // fadd v4.2d, v12.2d, v15.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 560(R12), F4
+	WORD $0x6e64dda8 // fmul v8.2d, v13.2d, v4.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e64cda9 // fmla v9.2d, v13.2d, v4.2d
+	FMOVQ 576(R12), F11
+	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
+	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
+	WORD $0x4e69d501 // fadd v1.2d, v8.2d, v9.2d
+	WORD $0x4ee1d504 // fsub v4.2d, v8.2d, v1.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
+	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	FMOVQ 128(R12), F6
+	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	FMOVQ 176(R12), F6
+	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
+	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
+	WORD $0x4f445546 // shl v6.2d, v10.2d, #4
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F3
+	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	VMOV V8.B16, V6.B16
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	WORD $0x4ee6d509 // fsub v9.2d, v8.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
+	VMOV V3.B16, V10.B16
+	WORD $0x4ee1cd0a // fmls v10.2d, v8.2d, v1.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4ee1cd03 // fmls v3.2d, v8.2d, v1.2d
+	WORD $0x4ee4cd03 // fmls v3.2d, v8.2d, v4.2d
+	WORD $0x4e69d4c1 // fadd v1.2d, v6.2d, v9.2d
+	WORD $0x4e63d544 // fadd v4.2d, v10.2d, v3.2d
+	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
+	WORD $0x4eeacc26 // fmls v6.2d, v1.2d, v10.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4ee3cc26 // fmls v6.2d, v1.2d, v3.2d
+	FMOVQ 592(R12), F3
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	FMOVQ 608(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	FMOVQ 480(R12), F1
+	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
+	VMOV V0.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $8, R1
+	FMOVQ 464(R12), F8
+	WORD $0x6ee4e508 // fcmgt v8.2d, v8.2d, v4.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	FMOVQ 480(R12), F8
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	VMOV V8.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA FastTanF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
 AT(32,0xbfc921fb54442d18); AT(40,0xbfc921fb54442d18); AT(48,0xbc61a62633145c06); AT(56,0xbc61a62633145c06)
 AT(64,0xb91c1cd129024e08); AT(72,0xb91c1cd129024e08); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3f9664ab31deec37); AT(120,0x3f9664ab31deec37)
+AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0xf0); AT(120,0xf0)
 AT(128,0x3faba1ba48ce456c); AT(136,0x3faba1ba48ce456c); AT(144,0x3fc11111110aff0c); AT(152,0x3fc11111110aff0c)
-AT(160,0x3fd55555555555dd); AT(168,0x3fd55555555555dd); AT(176,0xf0); AT(184,0xf0)
+AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fd55555555555dd); AT(184,0x3fd55555555555dd)
 AT(192,0x8000000000000000); AT(200,0x3ff0000000000000); AT(208,0x3fc7f5b630bc8370); AT(216,0x3fee1d100fdc1616)
 AT(224,0x3fd78046e2595e70); AT(232,0x3fec5e49e3da2f8c); AT(240,0x3fe10d1b94d57184); AT(248,0x3fe984d86c00da1b)
 AT(256,0x3fe5b62281ecd4aa); AT(264,0x3fe5b62281ecd4aa); AT(272,0x3fe98754e038f321); AT(280,0x3fe10ec4d8a979e2)
@@ -872,11 +937,11 @@ AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1d100fdc1616); AT(344,0xbf
 AT(352,0x3fec5e49e3da2f8c); AT(360,0xbfd78046e2595e70); AT(368,0x3fe984d86c00da1b); AT(376,0xbfe10d1b94d57184)
 AT(384,0x3fe5b62281ecd4aa); AT(392,0xbfe5b62281ecd4aa); AT(400,0x3fe10ec4d8a979e2); AT(408,0xbfe98754e038f321)
 AT(416,0x3fd77ffbfaf42784); AT(424,0xbfec5def791a3dd2); AT(432,0x3fc7f702a454de7f); AT(440,0xbfee1eb1e60da157)
-AT(448,0x7ff0000000000000); AT(456,0x7ff0000000000000); AT(464,0x7ff8000000000000); AT(472,0x7ff8000000000000)
-AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x3f); AT(504,0x3f)
-AT(512,0x3fa0000000000000); AT(520,0x3fa0000000000000); AT(528,0xc040000000000000); AT(536,0xc040000000000000)
-AT(544,0x3fc921fb54442d18); AT(552,0x3fc921fb54442d18); AT(560,0x3c61a62633145c07); AT(568,0x3c61a62633145c07)
-AT(576,0x7fde666666666666); AT(584,0x7fde666666666666); AT(592,0x8000000000000000); AT(600,0x8000000000000000)
-AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
+AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000); AT(464,0x7ff0000000000000); AT(472,0x7ff0000000000000)
+AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000); AT(496,0x40ffffffffffffff); AT(504,0x40ffffffffffffff)
+AT(512,0x3f); AT(520,0x3f); AT(528,0x3fa0000000000000); AT(536,0x3fa0000000000000)
+AT(544,0xc040000000000000); AT(552,0xc040000000000000); AT(560,0x3fc921fb54442d18); AT(568,0x3fc921fb54442d18)
+AT(576,0x3c61a62633145c07); AT(584,0x3c61a62633145c07); AT(592,0x7fde666666666666); AT(600,0x7fde666666666666)
+AT(608,0x8000000000000000); AT(616,0x8000000000000000)
 #undef AT
 GLOBL FastTanF64<>(SB), RODATA|NOPTR, $624

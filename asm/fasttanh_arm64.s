@@ -35,7 +35,7 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
 	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
@@ -126,98 +126,99 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 32(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V26.B16, V2.B16
-	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
-	WORD $0x4ebad443 // fsub v3.4s, v2.4s, v26.4s
-	WORD $0x4e37cc61 // fmla v1.4s, v3.4s, v23.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	VMOV V21.B16, V4.B16
-	WORD $0x4e23cec4 // fmla v4.4s, v22.4s, v3.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28682 // add v2.4s, v20.4s, v2.4s
-	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	VMOV V3.B16, V6.B16
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x6e22fcc1 // fdiv v1.4s, v6.4s, v2.4s
-	WORD $0x6eb31c01 // bit v1.16b, v0.16b, v19.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee41e41 // bif v1.16b, v18.16b, v4.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 16(R12), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVQ 16(R12), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
+	WORD $0x4f375461 // shl v1.4s, v3.4s, #23
+	FMOVQ 32(R12), F3
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	VMOV V4.B16, V6.B16
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
+	WORD $0x6e21fcc1 // fdiv v1.4s, v6.4s, v1.4s
+	FMOVQ 112(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 144(R12), F0
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -226,7 +227,7 @@ AT(0,0x4120000041200000); AT(8,0x4120000041200000); AT(16,0x4b4000004b400000); A
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x4038aa3b4038aa3b); AT(56,0x4038aa3b4038aa3b)
 AT(64,0xbeb17218beb17218); AT(72,0xbeb17218beb17218); AT(80,0x3e06408d3e06408d); AT(88,0x3e06408d3e06408d)
 AT(96,0xbeaaa7f7beaaa7f7); AT(104,0xbeaaa7f7beaaa7f7); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0x3f4000003f400000); AT(152,0x3f4000003f400000)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
 #undef AT
 GLOBL FastTanhF32<>(SB), RODATA|NOPTR, $160
 
@@ -261,7 +262,7 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
 	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
 	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
@@ -384,110 +385,107 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 32(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V26.B16, V2.B16
-	WORD $0x4e78cc22 // fmla v2.2d, v1.2d, v24.2d
-	WORD $0x4efad443 // fsub v3.2d, v2.2d, v26.2d
-	WORD $0x4e77cc61 // fmla v1.2d, v3.2d, v23.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	VMOV V21.B16, V4.B16
-	WORD $0x4e63cec4 // fmla v4.2d, v22.2d, v3.2d
-	VMOV V20.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	VMOV V3.B16, V6.B16
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e62fcc1 // fdiv v1.2d, v6.2d, v2.2d
-	WORD $0x6eaf1c01 // bit v1.16b, v0.16b, v15.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee41dc1 // bif v1.16b, v14.16b, v4.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 208(R12), F0
+	FMOVQ 192(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 16(R12), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ 16(R12), F1
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
+	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
+	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	FMOVQ 112(R12), F4
+	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
+	FMOVQ 128(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	FMOVQ 144(R12), F4
+	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
+	FMOVQ 160(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
+	WORD $0x4f745461 // shl v1.2d, v3.2d, #52
+	FMOVQ 32(R12), F3
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FMOVQ 32(R12), F3
+	WORD $0x4ee3d424 // fsub v4.2d, v1.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	VMOV V4.B16, V6.B16
+	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	WORD $0x6e61fcc1 // fdiv v1.2d, v6.2d, v1.2d
+	FMOVQ 176(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 208(R12), F0
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -498,6 +496,6 @@ AT(64,0xbfd62e42fefa39ef); AT(72,0xbfd62e42fefa39ef); AT(80,0x3f6c381d314c8715);
 AT(96,0xbf8223c6af7c64ed); AT(104,0xbf8223c6af7c64ed); AT(112,0x3f9664ec9bb721b4); AT(120,0x3f9664ec9bb721b4)
 AT(128,0xbfaba1ba116a2a22); AT(136,0xbfaba1ba116a2a22); AT(144,0x3fc11111110e092f); AT(152,0x3fc11111110e092f)
 AT(160,0xbfd55555555554bc); AT(168,0xbfd55555555554bc); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
-AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
+AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x7ff8000000000000); AT(216,0x7ff8000000000000)
 #undef AT
 GLOBL FastTanhF64<>(SB), RODATA|NOPTR, $224

@@ -4,264 +4,264 @@
 
 #include "textflag.h"
 
-// func FillF32AVX512(dst *float32, c *float32, count int)
-TEXT ·FillF32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ c+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ FillF32<>+0(SB), BX
-	MOVQ $-1, R13
-	KMOVW R13, K7
+#define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
+#define ALL(a) ROW(a, a, a, a)
 
+// func FillF32AVX512(dst *float32,c *float32,count int)
+TEXT ·FillF32AVX512(SB),$0-24
+	MOVQ dst+0(FP),DI
+	MOVQ c+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ FillF32<>+0(SB),BX
 blocks:
-	CMPQ CX, $+64
+	CMPQ CX,$64
 	JL singles
-
 block:
-	VBROADCASTSS (SI), Z0
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z0, 64(DI)
-	VMOVUPS Z0, 128(DI)
-	VMOVUPS Z0, 192(DI)
-	ADDQ $+256, DI
-	ADDQ $-64, CX
-	CMPQ CX, $+64
+	VBROADCASTSS (SI),Z0
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Z0,(DI)
+	VMOVUPS Z0,64(DI)
+	VMOVUPS Z0,128(DI)
+	VMOVUPS Z0,192(DI)
+next:
+	ADDQ $256,DI
+	ADDQ $-64,CX
+	CMPQ CX,$64
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-	VBROADCASTSS (BX), Z31
-
+	MOVQ $4,R12
+	MOVQ $-1,R13
+	KMOVW R13,K7
+	CMPQ CX,$16
+	JGE single
+tail:
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
 single:
-	CMPQ CX, $+16
+	VBROADCASTSS (BX),Z0
+	VBROADCASTSS (SI),K7,Z0
+	VMOVUPS Z0,K7,(DI)
+	ADDQ $64,DI
+	ADDQ $-16,CX
+	JLE finish
+	CMPQ CX,$16
 	JL tail
-
-general:
-	VMOVUPS Z31, Z0
-	VBROADCASTSS (SI), K7, Z0
-	VMOVUPS Z0, K7, (DI)
-	ADDQ $+64, DI
-	ADDQ $-16, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	IMUL3Q $+1, CX, AX
-	BZHIQ AX, R13, R13
-	KMOVW R13, K7
-	JMP general
-
 finish:
 done:
 	VZEROUPPER
 	RET
-
-// func FillF32AVX2(dst *float32, c *float32, count int)
-TEXT ·FillF32AVX2(SB), $128-24
-	MOVQ dst+0(FP), DI
-	MOVQ c+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ FillF32<>+0(SB), BX
-	LEAQ 31(SP), R11
-	ANDQ $-32, R11
-
+stream:
+	VMOVNTPS Z0,(DI)
+	VMOVNTPS Z0,64(DI)
+	VMOVNTPS Z0,128(DI)
+	VMOVNTPS Z0,192(DI)
+	JMP next
+// func FillF32AVX2(dst *float32,c *float32,count int)
+TEXT ·FillF32AVX2(SB),$128-24
+	MOVQ dst+0(FP),DI
+	MOVQ c+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ FillF32<>+0(SB),BX
+	LEAQ 31(SP),R11
+	ANDQ $-32,R11
 blocks:
-	CMPQ CX, $+32
+	CMPQ CX,$32
 	JL singles
-
 block:
-	VBROADCASTSS (SI), Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ $+128, DI
-	ADDQ $-32, CX
-	CMPQ CX, $+32
+	VBROADCASTSS (SI),Y0
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Y0,(DI)
+	VMOVUPS Y0,32(DI)
+	VMOVUPS Y0,64(DI)
+	VMOVUPS Y0,96(DI)
+next:
+	ADDQ $128,DI
+	ADDQ $-32,CX
+	CMPQ CX,$32
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-
+	MOVQ $4,R12
+	CMPQ CX,$8
+	JGE single
+tail:
+	MOVQ DI,(R11)
+	LEAQ 32(R11),DI
 single:
-	CMPQ CX, $+8
+	VBROADCASTSS (SI),Y0
+	VMOVUPS Y0,(DI)
+	ADDQ $32,DI
+	ADDQ $-8,CX
+	JLE finish
+	CMPQ CX,$8
 	JL tail
-
-general:
-	VBROADCASTSS (SI), Y0
-	VMOVUPS Y0, (DI)
-	ADDQ $+32, DI
-	ADDQ $-8, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	MOVQ DI, (R11)
-	LEAQ 32(R11), DI
-	JMP general
-
 finish:
-	CMPQ CX, $+0
+	CMPQ CX,$0
 	JGE done
-	MOVQ (R11), DI
-	LEAQ 8(CX), R13
-
+	MOVQ (R11),DI
+	LEAQ 8(CX),R13
 copy1:
-	ADDQ $-1, R13
-	MOVL 32(R11)(R13*4), AX
-	MOVL AX, (DI)(R13*4)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVL 32(R11)(R13*4),AX
+	MOVL AX,(DI)(R13*4)
+	CMPQ R13,$1
 	JGE copy1
-
 done:
 	VZEROUPPER
 	RET
-
-// func FillF64AVX512(dst *float64, c *float64, count int)
-TEXT ·FillF64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ c+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ FillF64<>+0(SB), BX
-	MOVQ $-1, R13
-	KMOVW R13, K7
-
+stream:
+	VMOVNTPS Y0,(DI)
+	VMOVNTPS Y0,32(DI)
+	VMOVNTPS Y0,64(DI)
+	VMOVNTPS Y0,96(DI)
+	JMP next
+// func FillF64AVX512(dst *float64,c *float64,count int)
+TEXT ·FillF64AVX512(SB),$0-24
+	MOVQ dst+0(FP),DI
+	MOVQ c+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ FillF64<>+0(SB),BX
 blocks:
-	CMPQ CX, $+32
+	CMPQ CX,$32
 	JL singles
-
 block:
-	VBROADCASTSD (SI), Z0
-	VMOVUPD Z0, (DI)
-	VMOVUPD Z0, 64(DI)
-	VMOVUPD Z0, 128(DI)
-	VMOVUPD Z0, 192(DI)
-	ADDQ $+256, DI
-	ADDQ $-32, CX
-	CMPQ CX, $+32
+	VBROADCASTSD (SI),Z0
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPD Z0,(DI)
+	VMOVUPD Z0,64(DI)
+	VMOVUPD Z0,128(DI)
+	VMOVUPD Z0,192(DI)
+next:
+	ADDQ $256,DI
+	ADDQ $-32,CX
+	CMPQ CX,$32
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-	VBROADCASTSD (BX), Z31
-
+	MOVQ $4,R12
+	MOVQ $-1,R13
+	KMOVW R13,K7
+	CMPQ CX,$8
+	JGE single
+tail:
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
 single:
-	CMPQ CX, $+8
+	VBROADCASTSD (BX),Z0
+	VBROADCASTSD (SI),K7,Z0
+	VMOVUPD Z0,K7,(DI)
+	ADDQ $64,DI
+	ADDQ $-8,CX
+	JLE finish
+	CMPQ CX,$8
 	JL tail
-
-general:
-	VMOVUPS Z31, Z0
-	VBROADCASTSD (SI), K7, Z0
-	VMOVUPD Z0, K7, (DI)
-	ADDQ $+64, DI
-	ADDQ $-8, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	IMUL3Q $+1, CX, AX
-	BZHIQ AX, R13, R13
-	KMOVW R13, K7
-	JMP general
-
 finish:
 done:
 	VZEROUPPER
 	RET
-
-// func FillF64AVX2(dst *float64, c *float64, count int)
-TEXT ·FillF64AVX2(SB), $128-24
-	MOVQ dst+0(FP), DI
-	MOVQ c+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ FillF64<>+0(SB), BX
-	LEAQ 31(SP), R11
-	ANDQ $-32, R11
-
+stream:
+	VMOVNTPS Z0,(DI)
+	VMOVNTPS Z0,64(DI)
+	VMOVNTPS Z0,128(DI)
+	VMOVNTPS Z0,192(DI)
+	JMP next
+// func FillF64AVX2(dst *float64,c *float64,count int)
+TEXT ·FillF64AVX2(SB),$128-24
+	MOVQ dst+0(FP),DI
+	MOVQ c+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ FillF64<>+0(SB),BX
+	LEAQ 31(SP),R11
+	ANDQ $-32,R11
 blocks:
-	CMPQ CX, $+16
+	CMPQ CX,$16
 	JL singles
-
 block:
-	VBROADCASTSD (SI), Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y0, 96(DI)
-	ADDQ $+128, DI
-	ADDQ $-16, CX
-	CMPQ CX, $+16
+	VBROADCASTSD (SI),Y0
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPD Y0,(DI)
+	VMOVUPD Y0,32(DI)
+	VMOVUPD Y0,64(DI)
+	VMOVUPD Y0,96(DI)
+next:
+	ADDQ $128,DI
+	ADDQ $-16,CX
+	CMPQ CX,$16
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-
+	MOVQ $4,R12
+	CMPQ CX,$4
+	JGE single
+tail:
+	MOVQ DI,(R11)
+	LEAQ 32(R11),DI
 single:
-	CMPQ CX, $+4
+	VBROADCASTSD (SI),Y0
+	VMOVUPD Y0,(DI)
+	ADDQ $32,DI
+	ADDQ $-4,CX
+	JLE finish
+	CMPQ CX,$4
 	JL tail
-
-general:
-	VBROADCASTSD (SI), Y0
-	VMOVUPS Y0, (DI)
-	ADDQ $+32, DI
-	ADDQ $-4, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	MOVQ DI, (R11)
-	LEAQ 32(R11), DI
-	JMP general
-
 finish:
-	CMPQ CX, $+0
+	CMPQ CX,$0
 	JGE done
-	MOVQ (R11), DI
-	LEAQ 4(CX), R13
-
+	MOVQ (R11),DI
+	LEAQ 4(CX),R13
 copy1:
-	ADDQ $-1, R13
-	MOVQ 32(R11)(R13*8), AX
-	MOVQ AX, (DI)(R13*8)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVQ 32(R11)(R13*8),AX
+	MOVQ AX,(DI)(R13*8)
+	CMPQ R13,$1
 	JGE copy1
-
 done:
 	VZEROUPPER
 	RET
+stream:
+	VMOVNTPS Y0,(DI)
+	VMOVNTPS Y0,32(DI)
+	VMOVNTPS Y0,64(DI)
+	VMOVNTPS Y0,96(DI)
+	JMP next
 
 TEXT FillF32<>(SB), NOSPLIT, $0
 	PCALIGN $64
-	QUAD $0x3f400000; QUAD $0x0; QUAD $0x0; QUAD $0x0
-	QUAD $0x0; QUAD $0x0; QUAD $0x0; QUAD $0x0
+	ROW(0x3f400000,0x0,0x0,0x0)
+	ALL(0x0)
 	RET
 
 TEXT FillF64<>(SB), NOSPLIT, $0
 	PCALIGN $64
-	QUAD $0x3fe8000000000000; QUAD $0x0; QUAD $0x0; QUAD $0x0
-	QUAD $0x0; QUAD $0x0; QUAD $0x0; QUAD $0x0
+	ROW(0x3fe8000000000000,0x0,0x0,0x0)
+	ALL(0x0)
 	RET

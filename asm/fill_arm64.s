@@ -18,28 +18,18 @@ block:
 	FMOVQ F0, 16(R4)
 	FMOVQ F0, 32(R4)
 	FMOVQ F0, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	ADD $0, R0, R2
@@ -48,7 +38,19 @@ copy1:
 	CMP $1, R2
 	BGE copy1
 	ADD $16, R3, R4
-	B general
+single:
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -79,28 +81,18 @@ block:
 	FMOVQ F0, 16(R4)
 	FMOVQ F0, 32(R4)
 	FMOVQ F0, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	ADD $0, R0, R2
@@ -109,7 +101,19 @@ copy1:
 	CMP $1, R2
 	BGE copy1
 	ADD $16, R3, R4
-	B general
+single:
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

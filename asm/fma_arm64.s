@@ -43,11 +43,12 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -55,49 +56,23 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -112,30 +87,57 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $64, R3, R7
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA FMAF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
 #undef AT
 GLOBL FMAF32<>(SB), RODATA|NOPTR, $32
 
@@ -178,11 +180,12 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -190,49 +193,23 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 0(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -247,30 +224,57 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $64, R3, R7
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 16(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA FMAF64<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
 #undef AT
 GLOBL FMAF64<>(SB), RODATA|NOPTR, $32
 
@@ -358,7 +362,7 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea0d48c // fsub v12.4s, v4.4s, v0.4s
 	WORD $0x4ea1d4ad // fsub v13.4s, v5.4s, v1.4s
 	WORD $0x4ea2d4ce // fsub v14.4s, v6.4s, v2.4s
@@ -435,6 +439,7 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -442,25 +447,43 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 80(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	ADD R2<<1, R7, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
@@ -481,93 +504,26 @@ general:
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	WORD $0x6ea536e5 // cmhi v5.4s, v23.4s, v5.4s
+	FMOVQ 64(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	VMOV V21.B16, V7.B16
-	WORD $0x6eb61c87 // bit v7.16b, v4.16b, v22.16b
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ebae467 // fcmgt v7.4s, v3.4s, v26.4s
-	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
-	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
-	WORD $0x6ee31c88 // bif v8.16b, v4.16b, v3.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4ebb1d07 // orr v7.16b, v8.16b, v27.16b
-	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
+	FMOVQ 32(R12), F7
+	FMOVQ 48(R12), F8
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea78489 // sub v9.4s, v4.4s, v7.4s
+	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
+	WORD $0x4ea71d28 // orr v8.16b, v9.16b, v7.16b
+	WORD $0x6ea31d04 // bit v4.16b, v8.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e61d466 // fadd v6.2d, v3.2d, v1.2d
-	WORD $0x4e62d407 // fadd v7.2d, v0.2d, v2.2d
-	WORD $0x4ee3d4c8 // fsub v8.2d, v6.2d, v3.2d
-	WORD $0x4ee0d4e9 // fsub v9.2d, v7.2d, v0.2d
-	WORD $0x4ee8d4ca // fsub v10.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
-	WORD $0x4ee0f8e3 // fabs v3.2d, v7.2d
-	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
-	WORD $0x6ee3e683 // fcmgt v3.2d, v20.2d, v3.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x6eb31cc8 // bit v8.16b, v6.16b, v19.16b
-	VMOV V18.B16, V9.B16
-	WORD $0x6eb31ce9 // bit v9.16b, v7.16b, v19.16b
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6ef9e428 // fcmgt v8.2d, v1.2d, v25.2d
-	WORD $0x6ef9e409 // fcmgt v9.2d, v0.2d, v25.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6ef884ca // sub v10.2d, v6.2d, v24.2d
-	WORD $0x6ef884eb // sub v11.2d, v7.2d, v24.2d
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee01ceb // bif v11.16b, v7.16b, v0.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	WORD $0x4eb81d48 // orr v8.16b, v10.16b, v24.16b
-	WORD $0x4eb81d69 // orr v9.16b, v11.16b, v24.16b
-	WORD $0x6ee11cc8 // bif v8.16b, v6.16b, v1.16b
-	WORD $0x6ee01ce9 // bif v9.16b, v7.16b, v0.16b
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31d27 // bit v7.16b, v9.16b, v3.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11e20 // bif v0.16b, v17.16b, v1.16b
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c3 // fabs v3.2d, v6.2d
-	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
-	WORD $0x6ee1e467 // fcmgt v7.2d, v3.2d, v1.2d
-	WORD $0x6ee2e4c8 // fcmgt v8.2d, v6.2d, v2.2d
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x6ee61c03 // bif v3.16b, v0.16b, v6.16b
-	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	VMOV V0.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -579,62 +535,112 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e61d466 // fadd v6.2d, v3.2d, v1.2d
+	WORD $0x4e62d408 // fadd v8.2d, v0.2d, v2.2d
+	WORD $0x4ee3d4c9 // fsub v9.2d, v6.2d, v3.2d
+	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
+	WORD $0x4ee9d4cb // fsub v11.2d, v6.2d, v9.2d
+	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
+	WORD $0x4ee0f903 // fabs v3.2d, v8.2d
+	FMOVQ 80(R12), F9
+	WORD $0x6ee2e522 // fcmgt v2.2d, v9.2d, v2.2d
+	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F10
+	WORD $0x6ea91cca // bit v10.16b, v6.16b, v9.16b
+	FMOVQ 112(R12), F11
+	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	FMOVQ 0(R12), F9
+	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
+	WORD $0x6ee9e40b // fcmgt v11.2d, v0.2d, v9.2d
+	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
+	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
+	FMOVQ 128(R12), F9
+	WORD $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
+	WORD $0x6ee9850d // sub v13.2d, v8.2d, v9.2d
+	WORD $0x6ee11ccc // bif v12.16b, v6.16b, v1.16b
+	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
+	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
+	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
+	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 144(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f8c3 // fabs v3.2d, v6.2d
+	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
+	WORD $0x6ee1e468 // fcmgt v8.2d, v3.2d, v1.2d
+	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ea78403 // sub v3.4s, v0.4s, v7.4s
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	WORD $0x6ee61c03 // bif v3.16b, v0.16b, v6.16b
+	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
+	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
+	VMOV V0.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA FMAF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f000000); AT(72,0x7f0000007f000000); AT(80,0x1); AT(88,0x1)
-AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
+AT(64,0x7f0000007f000000); AT(72,0x7f0000007f000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(128,0x1); AT(136,0x1); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
 #undef AT
 GLOBL FMAF16<>(SB), RODATA|NOPTR, $160
 
@@ -692,7 +698,7 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea6d500 // fsub v0.4s, v8.4s, v6.4s
 	WORD $0x4ea7d521 // fsub v1.4s, v9.4s, v7.4s
 	WORD $0x4ea0d502 // fsub v2.4s, v8.4s, v0.4s
@@ -735,6 +741,7 @@ block:
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 0(R4)
+next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -742,27 +749,43 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 128(R12), F24
-	FMOVQ 112(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 144(R12), F19
-	FMOVQ 160(R12), F18
-	FMOVQ 176(R12), F17
-	FMOVQ 96(R12), F16
-	FMOVQ 192(R12), F15
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	ADD R2<<1, R7, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -780,102 +803,38 @@ general:
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6ea636e6 // cmhi v6.4s, v23.4s, v6.4s
+	FMOVQ 112(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e6c3 // fcmgt v3.4s, v22.4s, v3.4s
-	WORD $0x4e3be407 // fcmeq v7.4s, v0.4s, v27.4s
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e3be427 // fcmeq v7.4s, v1.4s, v27.4s
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	FMOVQ 48(R12), F7
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4e27e408 // fcmeq v8.4s, v0.4s, v7.4s
+	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
+	WORD $0x4e27e428 // fcmeq v8.4s, v1.4s, v7.4s
+	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
 	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	VMOV V20.B16, V6.B16
-	WORD $0x6eb51c86 // bit v6.16b, v4.16b, v21.16b
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
-	WORD $0x6eba8487 // sub v7.4s, v4.4s, v26.4s
-	WORD $0x6ee51c87 // bif v7.16b, v4.16b, v5.16b
+	FMOVQ 64(R12), F6
+	FMOVQ 80(R12), F8
+	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6ea7e4a6 // fcmgt v6.4s, v5.4s, v7.4s
+	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea78488 // sub v8.4s, v4.4s, v7.4s
+	WORD $0x6ee51c88 // bif v8.16b, v4.16b, v5.16b
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4eba1ce6 // orr v6.16b, v7.16b, v26.16b
+	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
 	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e61d4a6 // fadd v6.2d, v5.2d, v1.2d
-	WORD $0x4e62d407 // fadd v7.2d, v0.2d, v2.2d
-	WORD $0x4ee5d4c8 // fsub v8.2d, v6.2d, v5.2d
-	WORD $0x4ee0d4e9 // fsub v9.2d, v7.2d, v0.2d
-	WORD $0x4ee8d4ca // fsub v10.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
-	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
-	WORD $0x6ee2e662 // fcmgt v2.2d, v19.2d, v2.2d
-	WORD $0x6ee5e665 // fcmgt v5.2d, v19.2d, v5.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x6eb21cc8 // bit v8.16b, v6.16b, v18.16b
-	VMOV V17.B16, V9.B16
-	WORD $0x6eb21ce9 // bit v9.16b, v7.16b, v18.16b
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6ef9e428 // fcmgt v8.2d, v1.2d, v25.2d
-	WORD $0x6ef9e409 // fcmgt v9.2d, v0.2d, v25.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6ef884ca // sub v10.2d, v6.2d, v24.2d
-	WORD $0x6ef884eb // sub v11.2d, v7.2d, v24.2d
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee01ceb // bif v11.16b, v7.16b, v0.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	WORD $0x4eb81d48 // orr v8.16b, v10.16b, v24.16b
-	WORD $0x4eb81d69 // orr v9.16b, v11.16b, v24.16b
-	WORD $0x6ee11cc8 // bif v8.16b, v6.16b, v1.16b
-	WORD $0x6ee01ce9 // bif v9.16b, v7.16b, v0.16b
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
-	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11de0 // bif v0.16b, v15.16b, v1.16b
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
-	WORD $0x6ee1e4a7 // fcmgt v7.2d, v5.2d, v1.2d
-	WORD $0x6ee2e4c8 // fcmgt v8.2d, v6.2d, v2.2d
-	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x6ee61c05 // bif v5.16b, v0.16b, v6.16b
-	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-usual1:
-	WORD $0x4eb08480 // add v0.4s, v4.4s, v16.4s
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 96(R12), F0
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -887,63 +846,112 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e61d4a6 // fadd v6.2d, v5.2d, v1.2d
+	WORD $0x4e62d408 // fadd v8.2d, v0.2d, v2.2d
+	WORD $0x4ee5d4c9 // fsub v9.2d, v6.2d, v5.2d
+	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
+	WORD $0x4ee9d4cb // fsub v11.2d, v6.2d, v9.2d
+	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
+	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
+	WORD $0x4ee0f905 // fabs v5.2d, v8.2d
+	FMOVQ 128(R12), F9
+	WORD $0x6ee2e522 // fcmgt v2.2d, v9.2d, v2.2d
+	WORD $0x6ee5e525 // fcmgt v5.2d, v9.2d, v5.2d
+	FMOVQ 144(R12), F9
+	FMOVQ 160(R12), F10
+	WORD $0x6ea91cca // bit v10.16b, v6.16b, v9.16b
+	FMOVQ 160(R12), F11
+	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	FMOVQ 0(R12), F9
+	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
+	WORD $0x6ee9e40b // fcmgt v11.2d, v0.2d, v9.2d
+	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
+	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
+	FMOVQ 176(R12), F9
+	WORD $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
+	WORD $0x6ee9850d // sub v13.2d, v8.2d, v9.2d
+	WORD $0x6ee11ccc // bif v12.16b, v6.16b, v1.16b
+	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
+	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
+	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 192(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
+	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
+	WORD $0x6ee1e4a8 // fcmgt v8.2d, v5.2d, v1.2d
+	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
+	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ea78405 // sub v5.4s, v0.4s, v7.4s
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	WORD $0x6ee61c05 // bif v5.16b, v0.16b, v6.16b
+	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
+	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA FMABF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0x80000000800000); AT(56,0x80000000800000)
 AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
 AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x7f0000007f000000); AT(120,0x7f0000007f000000)
-AT(128,0x1); AT(136,0x1); AT(144,0x7ff0000000000000); AT(152,0x7ff0000000000000)
-AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
+AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x1); AT(184,0x1)
 AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
 #undef AT
 GLOBL FMABF16<>(SB), RODATA|NOPTR, $208

@@ -109,9 +109,10 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -119,20 +120,43 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -153,160 +177,8 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 160(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6eb9e52a // fcmgt v10.4s, v9.4s, v25.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 208(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eadd588 // fsub v8.4s, v12.4s, v13.4s
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 256(R12), F15
-	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x6ebbe550 // fcmgt v16.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6eb0e751 // fcmgt v17.4s, v26.4s, v16.4s
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6ebbe551 // fcmgt v17.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6eb1e752 // fcmgt v18.4s, v26.4s, v17.4s
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6ebbe552 // fcmgt v18.4s, v10.4s, v27.4s
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eaae752 // fcmgt v18.4s, v26.4s, v10.4s
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d62a // fadd v10.4s, v17.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6eafe50b // fcmgt v11.4s, v8.4s, v15.4s
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74d // fcmgt v13.4s, v26.4s, v11.4s
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50d // fcmgt v13.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eade74e // fcmgt v14.4s, v26.4s, v13.4s
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6ebbe50e // fcmgt v14.4s, v8.4s, v27.4s
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ea8e74e // fcmgt v14.4s, v26.4s, v8.4s
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ea0f988 // fneg v8.4s, v12.4s
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	WORD $0x6ebbe50a // fcmgt v10.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eaae74b // fcmgt v11.4s, v26.4s, v10.4s
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74c // fcmgt v12.4s, v26.4s, v11.4s
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ea8e74c // fcmgt v12.4s, v26.4s, v8.4s
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
 	VMOV V2.B16, V5.B16
 	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
@@ -329,9 +201,12 @@ usual1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
+	FMOVQ 48(R12), F1
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	FMOVQ 64(R12), F1
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
@@ -341,11 +216,11 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-usual2:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -354,40 +229,12 @@ usual2:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -403,18 +250,178 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	FMOVQ 48(R12), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	FMOVQ 128(R12), F9
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
+	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 32(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 176(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
+	FMOVQ 32(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	FMOVQ 32(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 32(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 16(R12), F17
+	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 224(R12), F18
+	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	FMOVQ 240(R12), F19
+	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e219a49 // frintm v9.4s, v18.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
+	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
 AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
-AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
-AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
-AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
-AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
-AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
+AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
+AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
+AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
+AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
+AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
 #undef AT
 GLOBL FMARoundedF32ToZero<>(SB), RODATA|NOPTR, $304
 
@@ -540,9 +547,10 @@ block:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -550,20 +558,43 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -586,160 +617,8 @@ general:
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 160(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6eb9e52a // fcmgt v10.4s, v9.4s, v25.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 208(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eadd588 // fsub v8.4s, v12.4s, v13.4s
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 256(R12), F15
-	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x6ebbe550 // fcmgt v16.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6eb0e751 // fcmgt v17.4s, v26.4s, v16.4s
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6ebbe551 // fcmgt v17.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6eb1e752 // fcmgt v18.4s, v26.4s, v17.4s
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6ebbe552 // fcmgt v18.4s, v10.4s, v27.4s
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eaae752 // fcmgt v18.4s, v26.4s, v10.4s
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d62a // fadd v10.4s, v17.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6eafe50b // fcmgt v11.4s, v8.4s, v15.4s
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74d // fcmgt v13.4s, v26.4s, v11.4s
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50d // fcmgt v13.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eade74e // fcmgt v14.4s, v26.4s, v13.4s
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6ebbe50e // fcmgt v14.4s, v8.4s, v27.4s
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ea8e74e // fcmgt v14.4s, v26.4s, v8.4s
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ea0f988 // fneg v8.4s, v12.4s
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	WORD $0x6ebbe50a // fcmgt v10.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eaae74b // fcmgt v11.4s, v26.4s, v10.4s
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74c // fcmgt v12.4s, v26.4s, v11.4s
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ea8e74c // fcmgt v12.4s, v26.4s, v8.4s
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x6ea01d21 // bit v1.16b, v9.16b, v0.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
 	VMOV V2.B16, V5.B16
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -762,17 +641,20 @@ usual1:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 0(R12), F1
 	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
-	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea28485 // sub v5.4s, v4.4s, v2.4s
 	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ea38480 // add v0.4s, v4.4s, v3.4s
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x4e24e481 // fcmeq v1.4s, v4.4s, v4.4s
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
@@ -781,11 +663,11 @@ usual1:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F2
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-usual2:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -794,40 +676,12 @@ usual2:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -843,18 +697,178 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	FMOVQ 128(R12), F9
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
+	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 176(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 224(R12), F18
+	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	FMOVQ 240(R12), F19
+	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e219a49 // frintm v9.4s, v18.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
+	WORD $0x6ea01d41 // bit v1.16b, v10.16b, v0.16b
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
 AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
-AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
-AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
-AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
-AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
-AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
+AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
+AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
+AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
+AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
+AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
 #undef AT
 GLOBL FMARoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $304
 
@@ -974,9 +988,10 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -984,20 +999,43 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -1018,160 +1056,8 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 160(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6eb9e52a // fcmgt v10.4s, v9.4s, v25.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 208(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eadd588 // fsub v8.4s, v12.4s, v13.4s
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 256(R12), F15
-	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x6ebbe550 // fcmgt v16.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6eb0e751 // fcmgt v17.4s, v26.4s, v16.4s
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6ebbe551 // fcmgt v17.4s, v10.4s, v27.4s
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6eb1e752 // fcmgt v18.4s, v26.4s, v17.4s
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6ebbe552 // fcmgt v18.4s, v10.4s, v27.4s
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eaae752 // fcmgt v18.4s, v26.4s, v10.4s
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d62a // fadd v10.4s, v17.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6eafe50b // fcmgt v11.4s, v8.4s, v15.4s
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74d // fcmgt v13.4s, v26.4s, v11.4s
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50d // fcmgt v13.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eade74e // fcmgt v14.4s, v26.4s, v13.4s
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6ebbe50e // fcmgt v14.4s, v8.4s, v27.4s
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ea8e74e // fcmgt v14.4s, v26.4s, v8.4s
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d5a8 // fadd v8.4s, v13.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ea0f988 // fneg v8.4s, v12.4s
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	WORD $0x6ebbe50a // fcmgt v10.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eaae74b // fcmgt v11.4s, v26.4s, v10.4s
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eabe74c // fcmgt v12.4s, v26.4s, v11.4s
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ea8e74c // fcmgt v12.4s, v26.4s, v8.4s
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
 	VMOV V2.B16, V5.B16
 	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
@@ -1194,17 +1080,20 @@ usual1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 0(R12), F1
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea48465 // sub v5.4s, v3.4s, v4.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea28465 // sub v5.4s, v3.4s, v2.4s
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
-	WORD $0x4ea48460 // add v0.4s, v3.4s, v4.4s
-	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x4ea28460 // add v0.4s, v3.4s, v2.4s
+	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
 	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
@@ -1212,11 +1101,11 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-usual2:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1225,40 +1114,12 @@ usual2:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -1274,18 +1135,178 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	FMOVQ 128(R12), F9
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
+	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 176(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 224(R12), F18
+	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	FMOVQ 240(R12), F19
+	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e219a49 // frintm v9.4s, v18.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
+	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
 AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
-AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
-AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
-AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
-AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
-AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
+AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
+AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
+AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
+AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
+AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
 #undef AT
 GLOBL FMARoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $304
 
@@ -1394,9 +1415,10 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -1404,20 +1426,43 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -1438,160 +1483,8 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 160(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ef9e52a // fcmgt v10.2d, v9.2d, v25.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 208(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eebd5cb // fsub v11.2d, v14.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eedd588 // fsub v8.2d, v12.2d, v13.2d
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 256(R12), F15
-	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x6efbe550 // fcmgt v16.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6ef0e751 // fcmgt v17.2d, v26.2d, v16.2d
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x6efbe551 // fcmgt v17.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6ef1e752 // fcmgt v18.2d, v26.2d, v17.2d
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x6efbe552 // fcmgt v18.2d, v10.2d, v27.2d
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eeae752 // fcmgt v18.2d, v26.2d, v10.2d
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d62a // fadd v10.2d, v17.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d60a // fadd v10.2d, v16.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6eefe50b // fcmgt v11.2d, v8.2d, v15.2d
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e6199e8 // frintm v8.2d, v15.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74d // fcmgt v13.2d, v26.2d, v11.2d
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50d // fcmgt v13.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eede74e // fcmgt v14.2d, v26.2d, v13.2d
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x6efbe50e // fcmgt v14.2d, v8.2d, v27.2d
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ee8e74e // fcmgt v14.2d, v26.2d, v8.2d
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d5a8 // fadd v8.2d, v13.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d568 // fadd v8.2d, v11.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ee0f988 // fneg v8.2d, v12.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6efbe50a // fcmgt v10.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eeae74b // fcmgt v11.2d, v26.2d, v10.2d
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74c // fcmgt v12.2d, v26.2d, v11.2d
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50c // fcmgt v12.2d, v8.2d, v27.2d
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
@@ -1614,9 +1507,12 @@ usual1:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
 	FMOVQ 64(R12), F1
 	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
@@ -1626,11 +1522,11 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-usual2:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1639,40 +1535,12 @@ usual2:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -1688,18 +1556,178 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	FMOVQ 48(R12), F7
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
+	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
+	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
+	FMOVQ 160(R12), F12
+	FMOVQ 32(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 176(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
+	FMOVQ 32(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	FMOVQ 32(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 32(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 16(R12), F17
+	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ 224(R12), F18
+	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	FMOVQ 240(R12), F19
+	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e619a49 // frintm v9.2d, v18.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
+	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
 AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
 AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
-AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
-AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
-AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
-AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
-AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
+AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
+AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
+AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
+AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
+AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
 GLOBL FMARoundedF64ToZero<>(SB), RODATA|NOPTR, $304
 
@@ -1825,9 +1853,10 @@ block:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -1835,20 +1864,43 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -1871,160 +1923,8 @@ general:
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 160(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ef9e52a // fcmgt v10.2d, v9.2d, v25.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 208(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eebd5cb // fsub v11.2d, v14.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eedd588 // fsub v8.2d, v12.2d, v13.2d
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 256(R12), F15
-	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x6efbe550 // fcmgt v16.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6ef0e751 // fcmgt v17.2d, v26.2d, v16.2d
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x6efbe551 // fcmgt v17.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6ef1e752 // fcmgt v18.2d, v26.2d, v17.2d
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x6efbe552 // fcmgt v18.2d, v10.2d, v27.2d
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eeae752 // fcmgt v18.2d, v26.2d, v10.2d
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d62a // fadd v10.2d, v17.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d60a // fadd v10.2d, v16.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6eefe50b // fcmgt v11.2d, v8.2d, v15.2d
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e6199e8 // frintm v8.2d, v15.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74d // fcmgt v13.2d, v26.2d, v11.2d
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50d // fcmgt v13.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eede74e // fcmgt v14.2d, v26.2d, v13.2d
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x6efbe50e // fcmgt v14.2d, v8.2d, v27.2d
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ee8e74e // fcmgt v14.2d, v26.2d, v8.2d
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d5a8 // fadd v8.2d, v13.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d568 // fadd v8.2d, v11.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ee0f988 // fneg v8.2d, v12.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6efbe50a // fcmgt v10.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eeae74b // fcmgt v11.2d, v26.2d, v10.2d
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74c // fcmgt v12.2d, v26.2d, v11.2d
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50c // fcmgt v12.2d, v8.2d, v27.2d
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x6ea01d21 // bit v1.16b, v9.16b, v0.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
@@ -2047,17 +1947,20 @@ usual1:
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
-	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38485 // sub v5.2d, v4.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee28485 // sub v5.2d, v4.2d, v2.2d
 	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ee38480 // add v0.2d, v4.2d, v3.2d
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	WORD $0x4ee28480 // add v0.2d, v4.2d, v2.2d
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x4e64e481 // fcmeq v1.2d, v4.2d, v4.2d
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
@@ -2066,11 +1969,11 @@ usual1:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F2
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-usual2:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2079,40 +1982,12 @@ usual2:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -2128,18 +2003,178 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
+	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
+	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
+	FMOVQ 160(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 176(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ 224(R12), F18
+	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	FMOVQ 240(R12), F19
+	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e619a49 // frintm v9.2d, v18.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
+	WORD $0x6ea01d41 // bit v1.16b, v10.16b, v0.16b
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
 AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
-AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
-AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
-AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
-AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
-AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
+AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
+AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
+AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
+AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
+AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
 GLOBL FMARoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $304
 
@@ -2259,9 +2294,10 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -2269,20 +2305,43 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -2303,160 +2362,8 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 160(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ef9e52a // fcmgt v10.2d, v9.2d, v25.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 192(R12), F11
-	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 208(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 224(R12), F13
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
-	WORD $0x4eebd5cb // fsub v11.2d, v14.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
-	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 192(R12), F14
-	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
-	WORD $0x4eedd588 // fsub v8.2d, v12.2d, v13.2d
-	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
-	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 240(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 256(R12), F15
-	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x6efbe550 // fcmgt v16.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d50 // bsl v16.16b, v10.16b, v27.16b
-	WORD $0x6ef0e751 // fcmgt v17.2d, v26.2d, v16.2d
-	WORD $0x6ef11f50 // bif v16.16b, v26.16b, v17.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x6efbe551 // fcmgt v17.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d51 // bsl v17.16b, v10.16b, v27.16b
-	WORD $0x6ef1e752 // fcmgt v18.2d, v26.2d, v17.2d
-	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x6efbe552 // fcmgt v18.2d, v10.2d, v27.2d
-	WORD $0x6ef21f6a // bif v10.16b, v27.16b, v18.16b
-	WORD $0x6eeae752 // fcmgt v18.2d, v26.2d, v10.2d
-	WORD $0x6ef21f4a // bif v10.16b, v26.16b, v18.16b
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d62a // fadd v10.2d, v17.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e78d60a // fadd v10.2d, v16.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6ee71f26 // bif v6.16b, v25.16b, v7.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x4e6b1cea // bic v10.16b, v7.16b, v11.16b
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6eb61c45 // bit v5.16b, v2.16b, v22.16b
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6eefe50b // fcmgt v11.2d, v8.2d, v15.2d
-	WORD $0x6eab1d0f // bit v15.16b, v8.16b, v11.16b
-	WORD $0x4e6199e8 // frintm v8.2d, v15.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74d // fcmgt v13.2d, v26.2d, v11.2d
-	WORD $0x6eed1f4b // bif v11.16b, v26.16b, v13.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50d // fcmgt v13.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x6eede74e // fcmgt v14.2d, v26.2d, v13.2d
-	WORD $0x6eee1f4d // bif v13.16b, v26.16b, v14.16b
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x6efbe50e // fcmgt v14.2d, v8.2d, v27.2d
-	WORD $0x6eee1f68 // bif v8.16b, v27.16b, v14.16b
-	WORD $0x6ee8e74e // fcmgt v14.2d, v26.2d, v8.2d
-	WORD $0x6eee1f48 // bif v8.16b, v26.16b, v14.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d5a8 // fadd v8.2d, v13.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e78d568 // fadd v8.2d, v11.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6eea1f25 // bif v5.16b, v25.16b, v10.16b
-	WORD $0x6ee0f988 // fneg v8.2d, v12.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6efbe50a // fcmgt v10.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0a // bsl v10.16b, v8.16b, v27.16b
-	WORD $0x6eeae74b // fcmgt v11.2d, v26.2d, v10.2d
-	WORD $0x6eeb1f4a // bif v10.16b, v26.16b, v11.16b
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	WORD $0x6e7b1d0b // bsl v11.16b, v8.16b, v27.16b
-	WORD $0x6eebe74c // fcmgt v12.2d, v26.2d, v11.2d
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6efbe50c // fcmgt v12.2d, v8.2d, v27.2d
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6ee71f28 // bif v8.16b, v25.16b, v7.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
@@ -2479,17 +2386,20 @@ usual1:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee48465 // sub v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee28465 // sub v5.2d, v3.2d, v2.2d
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
-	WORD $0x4ee48460 // add v0.2d, v3.2d, v4.2d
-	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x4ee28460 // add v0.2d, v3.2d, v2.2d
+	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x4e63e461 // fcmeq v1.2d, v3.2d, v3.2d
 	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
@@ -2497,11 +2407,11 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 272(R12), F1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-usual2:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2510,40 +2420,12 @@ usual2:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy3
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -2559,17 +2441,177 @@ copy4:
 	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
+	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
+	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R12), F9
+	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
+	FMOVQ 160(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 176(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 192(R12), F15
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
+	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
+	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 48(R12), F17
+	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ 224(R12), F18
+	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
+	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	FMOVQ 240(R12), F19
+	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	FMOVQ 256(R12), F21
+	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
+	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
+	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
+	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
+	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
+	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
+	FMOVQ 272(R12), F23
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
+	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
+	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
+	WORD $0x4e619a49 // frintm v9.2d, v18.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
+	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
+	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
+	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
+	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
+	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
+	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
+	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
+	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
+	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
+	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
+	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
+	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
+	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
+	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
+	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
+	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
+	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
+	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
+	VMOV V9.B16, V6.B16
+	B usual3
 
 #define AT(offset, word) DATA FMARoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
 AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
-AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
-AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
-AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
-AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
-AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
+AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
+AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
+AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
+AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
+AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
 GLOBL FMARoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $304

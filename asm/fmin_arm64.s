@@ -44,7 +44,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
 	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
@@ -69,21 +69,43 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -97,14 +119,8 @@ general:
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -112,51 +128,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA FminF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
 #undef AT
 GLOBL FminF32<>(SB), RODATA|NOPTR, $32
 
@@ -200,7 +204,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
 	WORD $0x6ee4e409 // fcmgt v9.2d, v0.2d, v4.2d
@@ -225,21 +229,43 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
@@ -253,14 +279,8 @@ general:
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -268,51 +288,39 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA FminF64<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
 #undef AT
 GLOBL FminF64<>(SB), RODATA|NOPTR, $32
 
@@ -381,7 +389,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
 	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
@@ -446,22 +454,43 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
@@ -481,14 +510,8 @@ general:
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f41 // bif v1.16b, v26.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
@@ -496,7 +519,8 @@ usual1:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -506,48 +530,36 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA FminF16<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
@@ -599,7 +611,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
 	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
 	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
@@ -628,21 +640,43 @@ block:
 	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -660,14 +694,8 @@ general:
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -677,51 +705,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA FminBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x100000001); AT(40,0x100000001)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000)
 #undef AT
 GLOBL FminBF16<>(SB), RODATA|NOPTR, $48

@@ -48,7 +48,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
 	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
 	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
@@ -65,47 +65,53 @@ block:
 	FMOVQ F5, 16(R5)
 	FMOVQ F6, 32(R5)
 	FMOVQ F7, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4e219801 // frintm v1.4s, v0.4s
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4e3ae405 // fcmeq v5.4s, v0.4s, v26.4s
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	FMOVQ 16(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
-	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V0.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -114,35 +120,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -153,14 +143,27 @@ copy3:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	FMOVQ 64(R12), F6
+	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V5.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FractF32<>+offset(SB)/8, $word
 AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
 #undef AT
 GLOBL FractF32<>(SB), RODATA|NOPTR, $80
 
@@ -208,7 +211,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e7ae40c // fcmeq v12.2d, v0.2d, v26.2d
 	WORD $0x4e7ae42d // fcmeq v13.2d, v1.2d, v26.2d
 	WORD $0x4e7ae44e // fcmeq v14.2d, v2.2d, v26.2d
@@ -225,47 +228,53 @@ block:
 	FMOVQ F5, 16(R5)
 	FMOVQ F6, 32(R5)
 	FMOVQ F7, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4e619801 // frintm v1.2d, v0.2d
 	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4e7ae405 // fcmeq v5.2d, v0.2d, v26.2d
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	FMOVQ 16(R12), F5
+	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
-	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V0.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F2, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -274,35 +283,19 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -313,14 +306,27 @@ copy3:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	FMOVQ 48(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	FMOVQ 64(R12), F6
+	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V5.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FractF64<>+offset(SB)/8, $word
 AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000)
 #undef AT
 GLOBL FractF64<>(SB), RODATA|NOPTR, $80
 
@@ -380,7 +386,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
 	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
 	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
@@ -421,50 +427,56 @@ block:
 	FMOVD F0, 16(R5)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R5)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R6), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219801 // frintm v1.4s, v0.4s
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4e3ae405 // fcmeq v5.4s, v0.4s, v26.4s
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	FMOVQ 16(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
-	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V0.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
@@ -479,35 +491,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
@@ -518,14 +514,27 @@ copy3:
 	ADD R2<<1, R5, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	FMOVQ 64(R12), F6
+	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V5.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FractF16<>+offset(SB)/8, $word
 AT(0,0x3f7fe0003f7fe000); AT(8,0x3f7fe0003f7fe000); AT(16,0x0); AT(24,0x0)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x100000001); AT(72,0x100000001)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
 #undef AT
 GLOBL FractF16<>(SB), RODATA|NOPTR, $80
 
@@ -578,7 +587,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e37e44c // fcmeq v12.4s, v2.4s, v23.4s
 	WORD $0x4e37e40d // fcmeq v13.4s, v0.4s, v23.4s
 	WORD $0x4e37e46e // fcmeq v14.4s, v3.4s, v23.4s
@@ -635,100 +644,90 @@ block:
 	WORD $0x4e381ce0 // and v0.16b, v7.16b, v24.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	FMOVQ F0, 16(R5)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 96(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4e38e405 // fcmeq v5.4s, v0.4s, v24.4s
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6eb61c05 // bit v5.16b, v0.16b, v22.16b
-	WORD $0x6ee41ee5 // bif v5.16b, v23.16b, v4.16b
-	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V0.B16, V1.B16
-usual1:
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4eba8422 // add v2.4s, v1.4s, v26.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R6, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
 	MOVH R14, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	FMOVQ 64(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F0
+	WORD $0x4ea08443 // add v3.4s, v2.4s, v0.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V2.H8, V2.H8, V1.H8
+	FMOVD F1, 0(R4)
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
@@ -739,14 +738,27 @@ copy3:
 	ADD R2<<1, R5, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	FMOVQ 96(R12), F6
+	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V5.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FractBF16<>+offset(SB)/8, $word
 AT(0,0x3f7f00003f7f0000); AT(8,0x3f7f00003f7f0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
 AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff0000); AT(56,0xffff0000ffff0000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x8000000080000000); AT(104,0x8000000080000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL FractBF16<>(SB), RODATA|NOPTR, $112

@@ -45,7 +45,7 @@ block:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea4e728 // fcmgt v8.4s, v25.4s, v4.4s
 	VMOV V27.B16, V9.B16
 	WORD $0x6ea81f09 // bit v9.16b, v24.16b, v8.16b
@@ -119,63 +119,74 @@ block:
 	FMOVQ F2, 16(R5)
 	FMOVQ F3, 32(R5)
 	FMOVQ F1, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 160(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 0(R12), F20
-	FMOVQ 80(R12), F19
-	FMOVQ 96(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F16
-	FMOVQ 176(R12), F15
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 176(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
-	WORD $0x6ea23702 // cmhi v2.4s, v24.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 144(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea1e6e4 // fcmgt v4.4s, v23.4s, v1.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x6ea41ec5 // bit v5.16b, v22.16b, v4.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e351c25 // and v5.16b, v1.16b, v21.16b
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x6eb21c05 // bit v5.16b, v0.16b, v18.16b
+	FMOVQ 32(R12), F4
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R12), F5
+	FMOVQ 0(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 64(R12), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 80(R12), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 96(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
+	FMOVQ 112(R12), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e7a1e04 // bsl v4.16b, v16.16b, v26.16b
+	FMOVQ 128(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x6ee31de0 // bif v0.16b, v15.16b, v3.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	VMOV V0.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	FMOVQ F5, 0(R4)
 	FMOVQ F0, 0(R5)
@@ -185,35 +196,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -224,9 +219,19 @@ copy3:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	FMOVQ 192(R12), F4
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V0.B16, V5.B16
+	VMOV V7.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FrexpF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x100000001); AT(24,0x100000001)
@@ -234,8 +239,8 @@ AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x4f8000004f800000); AT(
 AT(64,0x7fffff007fffff); AT(72,0x7fffff007fffff); AT(80,0x3f0000003f000000); AT(88,0x3f0000003f000000)
 AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
 AT(128,0x4200000042000000); AT(136,0x4200000042000000); AT(144,0x7f7fffff7f7fffff); AT(152,0x7f7fffff7f7fffff)
-AT(160,0x0); AT(168,0x0); AT(176,0x7fc000007fc00000); AT(184,0x7fc000007fc00000)
-AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000)
+AT(160,0x0); AT(168,0x0); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
+AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
 #undef AT
 GLOBL FrexpF32<>(SB), RODATA|NOPTR, $208
 
@@ -285,7 +290,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ee4e708 // fcmgt v8.2d, v24.2d, v4.2d
 	VMOV V27.B16, V9.B16
 	WORD $0x6ea81ee9 // bit v9.16b, v23.16b, v8.16b
@@ -364,63 +369,74 @@ block:
 	FMOVD F0, 16(R5)
 	VUZP1 V1.S4, V1.S4, V0.S4
 	FMOVD F0, 24(R5)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 160(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 0(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 112(R12), F18
-	FMOVQ 128(R12), F17
-	FMOVQ 144(R12), F16
-	FMOVQ 176(R12), F15
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 176(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef98422 // sub v2.2d, v1.2d, v25.2d
-	WORD $0x6ee23702 // cmhi v2.2d, v24.2d, v2.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ee1e6e4 // fcmgt v4.2d, v23.2d, v1.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x6ea41ec5 // bit v5.16b, v22.16b, v4.16b
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4e351c25 // and v5.16b, v1.16b, v21.16b
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
-	WORD $0x6eb21c05 // bit v5.16b, v0.16b, v18.16b
+	FMOVQ 48(R12), F4
+	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 0(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	FMOVQ 80(R12), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 96(R12), F6
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R12), F6
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
+	FMOVQ 128(R12), F6
+	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7a1e04 // bsl v4.16b, v16.16b, v26.16b
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee31de0 // bif v0.16b, v15.16b, v3.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	VMOV V0.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
 	FMOVQ F5, 0(R4)
 	VUZP1 V0.S4, V0.S4, V1.S4
@@ -431,35 +447,19 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -470,9 +470,19 @@ copy3:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	FMOVQ 192(R12), F4
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V0.B16, V5.B16
+	VMOV V7.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA FrexpF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x1); AT(24,0x1)
@@ -480,7 +490,7 @@ AT(32,0x7fefffffffffffff); AT(40,0x7fefffffffffffff); AT(48,0x10000000000000); A
 AT(64,0x43f0000000000000); AT(72,0x43f0000000000000); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
 AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
 AT(128,0x3ff); AT(136,0x3ff); AT(144,0x4050000000000000); AT(152,0x4050000000000000)
-AT(160,0x0); AT(168,0x0); AT(176,0x7ff8000000000000); AT(184,0x7ff8000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000)
+AT(160,0x0); AT(168,0x0); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
+AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
 #undef AT
 GLOBL FrexpF64<>(SB), RODATA|NOPTR, $208

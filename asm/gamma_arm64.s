@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·GammaF32NEON(SB), $80-24
+TEXT ·GammaF32NEON(SB), $240-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $GammaF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,10 +28,12 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6eb38401 // sub v1.4s, v0.4s, v19.4s
 	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
@@ -41,166 +44,210 @@ block:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e2fcc01 // fmla v1.4s, v0.4s, v15.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e2d1c45 // eor v5.16b, v2.16b, v13.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
+	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
+	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
+	FMOVQ -16(R5), F2
+	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 48(R3), F1
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	ADD $528, R12, R13
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F8
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F1
+	WORD $0x4e813909 // zip1 v9.4s, v8.4s, v1.4s
+	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
+	WORD $0x4e23cc8b // fmla v11.4s, v4.4s, v3.4s
+	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
+	WORD $0x4e23cd64 // fmla v4.4s, v11.4s, v3.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
+	WORD $0x4e8138a1 // zip1 v1.4s, v5.4s, v1.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	FMOVQ 1248(R12), F3
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 1264(R12), F3
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6ea01f23 // bit v3.16b, v25.16b, v0.16b
+	WORD $0x4eb88440 // add v0.4s, v2.4s, v24.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	FMOVQ 1280(R12), F4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
+	FMOVQ 1296(R12), F5
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
+	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
+	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
+	WORD $0x4eb51c84 // orr v4.16b, v4.16b, v21.16b
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1104, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
-	WORD $0x6ea1e581 // fcmgt v1.4s, v12.4s, v1.4s
-	WORD $0x4eabd403 // fsub v3.4s, v0.4s, v11.4s
-	WORD $0x6ea11ee3 // bit v3.16b, v23.16b, v1.16b
-	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 1168(R12), F5
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f2d0405 // ushr v5.4s, v0.4s, #19
-	FMOVQ 1184(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 0(R12), F6
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4eb99ca5 // mul v5.4s, v5.4s, v25.4s
-	WORD $0x4eb81ca5 // orr v5.16b, v5.16b, v24.16b
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VMOV V23.B16, V7.B16
-	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 1392(R12), F6
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	FMOVQ 1408(R12), F6
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	FMOVQ 1424(R12), F1
-	FMOVQ 1440(R12), F6
-	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	FMOVQ 1456(R12), F1
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	FMOVQ 1472(R12), F6
-	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4e27d401 // fadd v1.4s, v0.4s, v7.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	WORD $0x4e22d480 // fadd v0.4s, v4.4s, v2.4s
-	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
-	FMOVQ 1488(R12), F5
-	VMOV V20.B16, V6.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VMOV V25.B16, V6.B16
 	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	WORD $0x4eb4d4c0 // fsub v0.4s, v6.4s, v20.4s
+	ADD $1376, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	FMOVQ 1504(R12), F5
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	WORD $0x4e22d481 // fadd v1.4s, v4.4s, v2.4s
-	FMOVQ 1520(R12), F2
+	WORD $0x4e25cc40 // fmla v0.4s, v2.4s, v5.4s
+	FMOVQ 1520(R12), F5
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	FMOVQ 1536(R12), F2
+	FMOVQ 1552(R12), F5
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	FMOVQ 1568(R12), F2
+	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	FMOVQ 1584(R12), F5
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4e26d402 // fadd v2.4s, v0.4s, v6.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
+	WORD $0x4e21d540 // fadd v0.4s, v10.4s, v1.4s
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVQ 1600(R12), F4
+	VMOV V20.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4eb4d4a0 // fsub v0.4s, v5.4s, v20.4s
+	FMOVQ 1616(R12), F4
+	WORD $0x4e24cc0a // fmla v10.4s, v0.4s, v4.4s
+	WORD $0x4e22cc6a // fmla v10.4s, v3.4s, v2.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	FMOVQ 1632(R12), F2
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 1536(R12), F0
-	FMOVQ 1552(R12), F2
+	FMOVQ F1, 48(R3)
+	FMOVQ F5, 112(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 1648(R12), F0
+	FMOVQ 48(R3), F1
+	FMOVQ 1664(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	VMOV V27.B16, V0.B16
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e351cc2 // and v2.16b, v6.16b, v21.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $1568, R12, R13
+	FMOVQ 112(R3), F2
+	WORD $0x4e371c43 // and v3.16b, v2.16b, v23.16b
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	ADD $1680, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1632, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04c0 // ushr v0.4s, v6.4s, #4
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
+	WORD $0x6f3c0440 // ushr v0.4s, v2.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-4, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $3, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1808(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 128(R12), F1
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
@@ -211,17 +258,8 @@ general:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 128(R12), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 1696(R12), F6
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 192(R12), F5
 	FMOVQ 0(R12), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
@@ -233,375 +271,414 @@ usual1:
 	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
 	FMOVQ 208(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 32(R12), F7
-	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 224(R12), F12
-	WORD $0x6e2c1cac // eor v12.16b, v5.16b, v12.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1104, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x4e29cdc5 // fmla v5.4s, v14.4s, v9.4s
-	FMOVQ 240(R12), F9
-	WORD $0x6ea6e526 // fcmgt v6.4s, v9.4s, v6.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4ea9d48c // fsub v12.4s, v4.4s, v9.4s
-	FMOVQ 64(R12), F13
-	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F10
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	VMOV V5.S[1], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F12
+	VMOV V5.S[3], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F13
+	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
+	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8d798a // zip2 v10.4s, v12.4s, v13.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F10
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	VMOV V5.S[1], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F13
+	VMOV V5.S[3], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F5
+	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
+	WORD $0x4e8e3990 // zip1 v16.4s, v12.4s, v14.4s
+	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
+	WORD $0x4e8e7987 // zip2 v7.4s, v12.4s, v14.4s
+	WORD $0x4e29ce07 // fmla v7.4s, v16.4s, v9.4s
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8579a5 // zip2 v5.4s, v13.4s, v5.4s
+	WORD $0x4e853945 // zip1 v5.4s, v10.4s, v5.4s
+	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
+	FMOVQ 1248(R12), F7
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
+	FMOVQ 1264(R12), F7
+	WORD $0x4ea7d489 // fsub v9.4s, v4.4s, v7.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
 	FMOVQ 160(R12), F6
-	WORD $0x6ea6848e // sub v14.4s, v4.4s, v6.4s
-	FMOVQ 176(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 80(R12), F16
-	WORD $0x4eb08491 // add v17.4s, v4.4s, v16.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	FMOVQ 1168(R12), F19
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
-	FMOVQ 1184(R12), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	WORD $0x6eb08631 // sub v17.4s, v17.4s, v16.4s
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x6ea6848b // sub v11.4s, v4.4s, v6.4s
+	FMOVQ 176(R12), F12
+	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	FMOVQ 48(R12), F13
+	WORD $0x4ead848e // add v14.4s, v4.4s, v13.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 1280(R12), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05d2 // ushr v18.4s, v14.4s, #19
+	FMOVQ 1296(R12), F19
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	FMOVQ 0(R12), F20
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 1712(R12), F23
-	WORD $0x6eb7e498 // fcmgt v24.4s, v4.4s, v23.4s
-	FMOVQ 1728(R12), F25
-	WORD $0x6ea4e73a // fcmgt v26.4s, v25.4s, v4.4s
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
-	WORD $0x6ea68498 // sub v24.4s, v4.4s, v6.4s
-	WORD $0x6eb835f8 // cmhi v24.4s, v15.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 160(R12), F24
-	WORD $0x6ea4e71a // fcmgt v26.4s, v24.4s, v4.4s
-	FMOVQ 1744(R12), F27
-	WORD $0x6efa1d1b // bif v27.16b, v8.16b, v26.16b
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4e351c9b // and v27.16b, v4.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
-	WORD $0x4ea0fb69 // fabs v9.4s, v27.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb38529 // sub v9.4s, v9.4s, v19.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d0778 // ushr v24.4s, v27.4s, #19
-	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x6eb0877b // sub v27.4s, v27.4s, v16.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb38484 // sub v4.4s, v4.4s, v19.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1760(R12), F25
-	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x6eae1f71 // bit v17.16b, v27.16b, v14.16b
-	WORD $0x6eae1c92 // bit v18.16b, v4.16b, v14.16b
-	WORD $0x6eae1f14 // bit v20.16b, v24.16b, v14.16b
-usual3:
-usual2:
-	FMOVQ 96(R12), F4
-	WORD $0x4e241e89 // and v9.16b, v20.16b, v4.16b
-	WORD $0x4ea79d29 // mul v9.4s, v9.4s, v7.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $1200, R12, R13
+	CBNZ R15, rare4
+usual5:
+	FMOVQ 64(R12), F4
+	WORD $0x4e241e47 // and v7.16b, v18.16b, v4.16b
+	FMOVQ 80(R12), F11
+	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
+	FMOVQ 96(R12), F18
+	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VMOV V13.B16, V20.B16
-	WORD $0x4e2ece34 // fmla v20.4s, v17.4s, v14.4s
-	ADD $1264, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x4e35cdd6 // fmla v22.4s, v14.4s, v21.4s
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1328, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1392(R12), F17
-	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
-	FMOVQ 1408(R12), F23
-	WORD $0x4e37ce49 // fmla v9.4s, v18.4s, v23.4s
-	FMOVQ 1424(R12), F18
-	FMOVQ 1440(R12), F24
-	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
-	FMOVQ 1456(R12), F18
-	WORD $0x4e34cf12 // fmla v18.4s, v24.4s, v20.4s
-	FMOVQ 1472(R12), F24
-	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x4e38ce49 // fmla v9.4s, v18.4s, v24.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 1504(R12), F21
+	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
+	FMOVQ 1520(R12), F23
+	WORD $0x4e37ce07 // fmla v7.4s, v16.4s, v23.4s
+	FMOVQ 1536(R12), F16
+	FMOVQ 1552(R12), F24
+	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
+	FMOVQ 1568(R12), F16
+	WORD $0x4e36cf10 // fmla v16.4s, v24.4s, v22.4s
+	FMOVQ 1584(R12), F24
+	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
+	WORD $0x6e36ded0 // fmul v16.4s, v22.4s, v22.4s
+	WORD $0x4e38ce07 // fmla v7.4s, v16.4s, v24.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4e34d5d2 // fadd v18.4s, v14.4s, v20.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e29cd85 // fmla v5.4s, v12.4s, v9.4s
-	WORD $0x4ea18809 // frintp v9.4s, v0.4s
-	FMOVQ 1712(R12), F14
-	WORD $0x6ea9e5d4 // fcmgt v20.4s, v14.4s, v9.4s
-	WORD $0x6ef41dc9 // bif v9.16b, v14.16b, v20.16b
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
+	WORD $0x4e36d5d0 // fadd v16.4s, v14.4s, v22.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
+	WORD $0x4ea18807 // frintp v7.4s, v0.4s
+	FMOVQ 1840(R12), F14
+	WORD $0x6ea7e5d6 // fcmgt v22.4s, v14.4s, v7.4s
+	WORD $0x6ef61dc7 // bif v7.16b, v14.16b, v22.16b
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1776(R12), F20
-	WORD $0x6ea0e694 // fcmgt v20.4s, v20.4s, v0.4s
-	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e25d5e6 // fadd v6.4s, v15.4s, v5.4s
+	WORD $0x4e30cd26 // fmla v6.4s, v9.4s, v16.4s
+	FMOVQ 1600(R12), F8
+	FMOVQ 112(R12), F10
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	FMOVQ 1616(R12), F8
+	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
+	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	FMOVQ 1632(R12), F8
+	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
+	FMOVQ 1648(R12), F8
+	FMOVQ 1664(R12), F9
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
+	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
+	ADD $1680, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1744, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	WORD $0x4e24cd29 // fmla v9.4s, v9.4s, v4.4s
+	WORD $0x6f3c0544 // ushr v4.4s, v10.4s, #4
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V24.B16
-	VMOV V11.B16, V25.B16
-	VMOV V5.B16, V26.B16
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x4e218818 // frintn v24.4s, v0.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
-	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
-	WORD $0x4e38cf1a // fmla v26.4s, v24.4s, v24.4s
-	FMOVQ 1792(R12), F27
-	FMOVQ 1808(R12), F23
-	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	FMOVQ 1824(R12), F27
-	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
-	FMOVQ 1840(R12), F23
-	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	CBNZ R15, rare16
+usual17:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy18:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy18
+done:
+	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 128(R12), F4
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 1824(R12), F6
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V4.B16
+	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 160(R12), F22
+	WORD $0x6ea4e6d8 // fcmgt v24.4s, v22.4s, v4.4s
+	FMOVQ 1872(R12), F25
+	WORD $0x6ef81d19 // bif v25.16b, v8.16b, v24.16b
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x4e331c99 // and v25.16b, v4.16b, v19.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x6eb1875a // sub v26.4s, v26.4s, v17.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6f2d073b // ushr v27.4s, v25.4s, #19
+	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x6ead8739 // sub v25.4s, v25.4s, v13.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eb18484 // sub v4.4s, v4.4s, v17.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1888(R12), F7
+	WORD $0x6e751cf8 // bsl v24.16b, v7.16b, v21.16b
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	WORD $0x4e24d744 // fadd v4.4s, v26.4s, v4.4s
+	WORD $0x6eab1f2e // bit v14.16b, v25.16b, v11.16b
+	WORD $0x6eab1c90 // bit v16.16b, v4.16b, v11.16b
+	WORD $0x6eab1f72 // bit v18.16b, v27.16b, v11.16b
+	B usual7
+rare4:
+	MOVD $3, R1
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ 1840(R12), F21
+	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
+	FMOVQ 1856(R12), F23
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x6ea68496 // sub v22.4s, v4.4s, v6.4s
+	WORD $0x6eb63596 // cmhi v22.4s, v12.4s, v22.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
+	MOVD $3, R1
+	FMOVQ 160(R12), F25
+	WORD $0x6eaae739 // fcmgt v25.4s, v25.4s, v10.4s
+	FMOVQ 1872(R12), F27
+	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x4e331d5b // and v27.16b, v10.16b, v19.16b
+	WORD $0x4eb41f7b // orr v27.16b, v27.16b, v20.16b
+	WORD $0x4ead877b // add v27.4s, v27.4s, v13.4s
+	WORD $0x4ea0fb68 // fabs v8.4s, v27.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F3, 48(R3)
+	WORD $0x6f2d0763 // ushr v3.4s, v27.4s, #19
+	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6ead866d // sub v13.4s, v19.4s, v13.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 1888(R12), F17
+	WORD $0x6e6e1e39 // bsl v25.16b, v17.16b, v14.16b
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	WORD $0x6ea61d15 // bit v21.16b, v8.16b, v6.16b
+	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+	FMOVQ 48(R3), F3
+	B usual15
+rare12:
+	MOVD $3, R1
+	WORD $0x6eaee559 // fcmgt v25.4s, v10.4s, v14.4s
 	FMOVQ 1856(R12), F27
-	WORD $0x6e3bdf31 // fmul v17.4s, v25.4s, v27.4s
-	WORD $0x6ea0fa2d // fneg v13.4s, v17.4s
-	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
-	WORD $0x4e3bcf4d // fmla v13.4s, v26.4s, v27.4s
-	WORD $0x4e37cf2d // fmla v13.4s, v25.4s, v23.4s
-	WORD $0x4e31d517 // fadd v23.4s, v8.4s, v17.4s
-	WORD $0x4eb7d519 // fsub v25.4s, v8.4s, v23.4s
-	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x4e2dd6f1 // fadd v17.4s, v23.4s, v13.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x4e2dd6ed // fadd v13.4s, v23.4s, v13.4s
-	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
-	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
-	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
-	WORD $0x6e37de38 // fmul v24.4s, v17.4s, v23.4s
-	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
-	WORD $0x4e37ce3a // fmla v26.4s, v17.4s, v23.4s
-	WORD $0x4e37cdba // fmla v26.4s, v13.4s, v23.4s
-	WORD $0x4e39ce3a // fmla v26.4s, v17.4s, v25.4s
-	WORD $0x4ea0fb0d // fabs v13.4s, v24.4s
-	WORD $0x6ea685a6 // sub v6.4s, v13.4s, v6.4s
-	WORD $0x6ea635e6 // cmhi v6.4s, v15.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4eb085af // add v15.4s, v13.4s, v16.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d05f7 // ushr v23.4s, v15.4s, #19
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6eaee5b9 // fcmgt v25.4s, v13.4s, v14.4s
-	FMOVQ 1728(R12), F27
-	WORD $0x6eade77b // fcmgt v27.4s, v27.4s, v13.4s
+	WORD $0x6eaae77b // fcmgt v27.4s, v27.4s, v10.4s
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
 	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 160(R12), F25
-	WORD $0x6eade739 // fcmgt v25.4s, v25.4s, v13.4s
-	FMOVQ 1744(R12), F27
-	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x4e351dbb // and v27.16b, v13.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
-	WORD $0x4ea0fb68 // fabs v8.4s, v27.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F3, 48(R3)
-	WORD $0x6f2d0763 // ushr v3.4s, v27.4s, #19
-	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 1760(R12), F19
-	WORD $0x6e6e1e79 // bsl v25.16b, v19.16b, v14.16b
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
-	WORD $0x6ea61d11 // bit v17.16b, v8.16b, v6.16b
-	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
-	FMOVQ 48(R3), F3
-usual7:
-usual6:
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
+	MOVD $3, R1
+	WORD $0x4e218818 // frintn v24.4s, v0.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
+	WORD $0x4e38cf1a // fmla v26.4s, v24.4s, v24.4s
+	FMOVQ 1920(R12), F27
+	FMOVQ 1936(R12), F23
+	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	FMOVQ 1952(R12), F27
+	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
+	FMOVQ 1968(R12), F23
+	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	FMOVQ 1984(R12), F27
+	WORD $0x6e3bdf35 // fmul v21.4s, v25.4s, v27.4s
+	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
+	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
+	WORD $0x4e3bcf4a // fmla v10.4s, v26.4s, v27.4s
+	WORD $0x4e37cf2a // fmla v10.4s, v25.4s, v23.4s
+	WORD $0x4e35d517 // fadd v23.4s, v8.4s, v21.4s
+	WORD $0x4eb7d519 // fsub v25.4s, v8.4s, v23.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	WORD $0x4e2ad6f5 // fadd v21.4s, v23.4s, v10.4s
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
+	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
+	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
+	WORD $0x4e37ceba // fmla v26.4s, v21.4s, v23.4s
+	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
+	WORD $0x4e39ceba // fmla v26.4s, v21.4s, v25.4s
+	WORD $0x4ea0fb0a // fabs v10.4s, v24.4s
+	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
+	WORD $0x6ea63586 // cmhi v6.4s, v12.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ead854c // add v12.4s, v10.4s, v13.4s
+	WORD $0x4ea0f995 // fabs v21.4s, v12.4s
+	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
+	WORD $0x6eb186b5 // sub v21.4s, v21.4s, v17.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6f2d0597 // ushr v23.4s, v12.4s, #19
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
 	WORD $0x4e241ee6 // and v6.16b, v23.16b, v4.16b
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $1200, R12, R13
+	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
+	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 64(R12), F13
-	WORD $0x4e28cded // fmla v13.4s, v15.4s, v8.4s
-	ADD $1264, R12, R13
+	FMOVQ 32(R12), F10
+	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1328, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1392(R12), F15
-	WORD $0x4e2fce28 // fmla v8.4s, v17.4s, v15.4s
-	FMOVQ 1408(R12), F15
-	WORD $0x4e2fce26 // fmla v6.4s, v17.4s, v15.4s
-	FMOVQ 1872(R12), F15
-	FMOVQ 1888(R12), F16
-	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
-	FMOVQ 1904(R12), F15
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x4e2fce06 // fmla v6.4s, v16.4s, v15.4s
-	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
-	WORD $0x6e38ff4d // fdiv v13.4s, v26.4s, v24.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	FMOVQ 1504(R12), F12
+	WORD $0x4e2ccea8 // fmla v8.4s, v21.4s, v12.4s
+	FMOVQ 1520(R12), F12
+	WORD $0x4e2ccea6 // fmla v6.4s, v21.4s, v12.4s
+	FMOVQ 2000(R12), F12
+	FMOVQ 2016(R12), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 2032(R12), F12
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6e38ff4a // fdiv v10.4s, v26.4s, v24.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
-	WORD $0x6ef41d8d // bif v13.16b, v12.16b, v20.16b
-	WORD $0x6ef41d68 // bif v8.16b, v11.16b, v20.16b
-	WORD $0x6ef41ca6 // bif v6.16b, v5.16b, v20.16b
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x6ef61d2a // bif v10.16b, v9.16b, v22.16b
+	WORD $0x6ef61de8 // bif v8.16b, v15.16b, v22.16b
+	WORD $0x6ef61ca6 // bif v6.16b, v5.16b, v22.16b
 	VMOV V6.B16, V26.B16
 	VMOV V8.B16, V25.B16
-	VMOV V13.B16, V24.B16
-usual5:
-	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
-	WORD $0x6ea11d79 // bit v25.16b, v11.16b, v1.16b
-	WORD $0x6ea11cba // bit v26.16b, v5.16b, v1.16b
-	VMOV V24.B16, V12.B16
-	VMOV V25.B16, V11.B16
-	VMOV V26.B16, V5.B16
-usual4:
-	WORD $0x4e25d566 // fadd v6.4s, v11.4s, v5.4s
-	WORD $0x4e32cd86 // fmla v6.4s, v12.4s, v18.4s
-	FMOVQ 1488(R12), F8
-	FMOVQ 112(R12), F13
-	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	FMOVQ 1504(R12), F8
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	WORD $0x4e32cd8b // fmla v11.4s, v12.4s, v18.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	FMOVQ 1520(R12), F8
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 1536(R12), F8
-	FMOVQ 1552(R12), F11
-	WORD $0x4e25cd0b // fmla v11.4s, v8.4s, v5.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4e25cd68 // fmla v8.4s, v11.4s, v5.4s
-	WORD $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	WORD $0x4e24cce7 // fmla v7.4s, v7.4s, v4.4s
-	WORD $0x6f3c05a4 // ushr v4.4s, v13.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	VMOV V10.B16, V24.B16
+	B usual11
+rare8:
+	MOVD $3, R1
+	FMOVQ 1904(R12), F22
+	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
+	WORD $0x4e361cf6 // and v22.16b, v7.16b, v22.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	CBZ R15, usual8
-	MOVD $1, R1
-	FMOVQ 1920(R12), F2
+	VMOV V9.B16, V24.B16
+	VMOV V15.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea11d38 // bit v24.16b, v9.16b, v1.16b
+	WORD $0x6ea11df9 // bit v25.16b, v15.16b, v1.16b
+	WORD $0x6ea11cba // bit v26.16b, v5.16b, v1.16b
+	VMOV V25.B16, V15.B16
+	VMOV V24.B16, V9.B16
+	VMOV V26.B16, V5.B16
+	B usual9
+rare16:
+	MOVD $3, R1
+	FMOVQ 2048(R12), F2
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea21dc7 // bit v7.16b, v14.16b, v2.16b
+	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
 	WORD $0x4e2198c2 // frintm v2.4s, v6.4s
-	FMOVQ 1936(R12), F5
+	FMOVQ 2064(R12), F5
 	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
 	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
-	FMOVQ 1952(R12), F8
+	FMOVQ 2080(R12), F8
 	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
 	WORD $0x6eea1d06 // bif v6.16b, v8.16b, v10.16b
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
@@ -614,151 +691,115 @@ usual4:
 	WORD $0x6eab1c45 // bit v5.16b, v2.16b, v11.16b
 	WORD $0x6ea5e502 // fcmgt v2.4s, v8.4s, v5.4s
 	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	FMOVQ 1968(R12), F2
+	FMOVQ 2096(R12), F2
 	WORD $0x4e22d505 // fadd v5.4s, v8.4s, v2.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e22d547 // fadd v7.4s, v10.4s, v2.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e22d548 // fadd v8.4s, v10.4s, v2.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x6eaee405 // fcmgt v5.4s, v0.4s, v14.4s
-	FMOVQ 256(R12), F6
+	FMOVQ 1264(R12), F6
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	FMOVQ 1984(R12), F7
-	VMOV V0.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 2000(R12), F6
-	WORD $0x6ee61c48 // bif v8.16b, v2.16b, v6.16b
-	FMOVQ 2016(R12), F6
-	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	FMOVQ 2112(R12), F8
+	VMOV V0.B16, V9.B16
+	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	FMOVQ 2128(R12), F6
+	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
+	FMOVQ 2144(R12), F6
+	WORD $0x6ee71cc9 // bif v9.16b, v6.16b, v7.16b
+	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
 	FMOVQ 128(R12), F2
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ 0(R12), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	VMOV V8.B16, V4.B16
-usual8:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2032(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy9:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy9
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy10:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy10
-done:
-	RET
+	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
+	VMOV V9.B16, V4.B16
+	B usual17
 
 #define AT(offset, word) DATA GammaF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0xbf800000bf800000); AT(72,0xbf800000bf800000); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
-AT(96,0xf0000000f); AT(104,0xf0000000f); AT(112,0x4940000049400000); AT(120,0x4940000049400000)
+AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
+AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040404040404)
+AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x4940000049400000); AT(120,0x4940000049400000)
 AT(128,0x3000000030000000); AT(136,0x3000000030000000); AT(144,0x120c0000120c0000); AT(152,0x120c0000120c0000)
 AT(160,0x80000000800000); AT(168,0x80000000800000); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
-AT(192,0x4000000040000000); AT(200,0x4000000040000000); AT(208,0x1f0000001f); AT(216,0x1f0000001f)
-AT(224,0x4040404040404040); AT(232,0x4040404040404040); AT(240,0x4020000040200000); AT(248,0x4020000040200000)
-AT(256,0x3f0000003f000000); AT(264,0x3f0000003f000000); AT(272,0xbf8c9800bf8ef000); AT(280,0x3f0150003f048000)
-AT(288,0x3ef9c0003efda000); AT(296,0x3ef3c0003ef68000); AT(304,0x3eed00003ef08000); AT(312,0x3ee860003eea6000)
-AT(320,0x3ee540003ee6a000); AT(328,0x3ee320003ee42000); AT(336,0x3ee080003ee1e000); AT(344,0x3edea0003edf8000)
-AT(352,0x3edd60003edde000); AT(360,0x3ed980003edce000); AT(368,0xbf860800bf823800); AT(376,0xbf8b9800bf892800)
-AT(384,0xbf8ea800bf8d6800); AT(392,0xbf8f9000bf8f5800); AT(400,0x3f3000003f100000); AT(408,0x3f7000003f500000)
-AT(416,0x3f9800003f880000); AT(424,0x3fb800003fa80000); AT(432,0x3ff000003fd00000); AT(440,0x4018000040080000)
-AT(448,0x4038000040280000); AT(456,0x4058000040480000); AT(464,0x4088000040700000); AT(472,0x40a8000040980000)
-AT(480,0x40c8000040b80000); AT(488,0x40d80000); AT(496,0x3dc0000000000000); AT(504,0x3e6000003e200000)
-AT(512,0x3eb000003e900000); AT(520,0x3ef000003ed00000); AT(528,0x3d1c28803d4f34bf); AT(536,0x3daca6413e261777)
-AT(544,0x3ce6a8013d41ab6c); AT(552,0x3c3b967d3c902f5a); AT(560,0x3b53e2663bd2d10d); AT(568,0x3a86972f3ae73854)
-AT(576,0x39d361283a251a7d); AT(584,0x39401a47398c5222); AT(592,0x3877071138e5b627); AT(600,0x37aceb27380e330a)
-AT(608,0x371142a4375be661); AT(616,0x39a7b1a136c5b420); AT(624,0x3e44f40c3e779432); AT(632,0x3e02b4c33e1f6fcd)
-AT(640,0x3db523683dd86046); AT(648,0x3d8205d73d98da4b); AT(656,0xbdd236c7bdff3e44); AT(664,0xbdafcea8be147235)
-AT(672,0xbd11eb15bd5d2ebb); AT(680,0xbc8db001bcc81ca5); AT(688,0xbbcd2ec1bc32414c); AT(696,0xbb23722ebb7c53be)
-AT(704,0xba9a6c89badcd248); AT(712,0xba24170aba5e5aef); AT(720,0xb984211eb9d9357a); AT(728,0xb8e3ff16b929cba7)
-AT(736,0xb8639beab89ead3e); AT(744,0xbb391019b827733b); AT(752,0xbea15b2bbecc6948); AT(760,0xbe7242dbbe8b3052)
-AT(768,0xbe3bc025be548537); AT(776,0xbe154d68be26efdd); AT(784,0x3ecd04c33ee2b7f7); AT(792,0x3db193533e03a322)
-AT(800,0x3d3728c43d7a8b5c); AT(808,0x3cd484ff3d09d676); AT(816,0x3c451ef63c954b18); AT(824,0x3bc55aaa3c08c3e0)
-AT(832,0x3b60ac353b92f7a0); AT(840,0x3b0bb51c3b2f872d); AT(848,0x3a8cc45f3acc505a); AT(856,0x3a15e5c53a4a1497)
-AT(864,0x39b20e6e39e474e4); AT(872,0x36374158398d729c); AT(880,0x3f38f67a3f528b53); AT(888,0x3f1ebfa33f2aeafa)
-AT(896,0x3f0ac15a3f141da3); AT(904,0x3ef61eda3f027578); AT(912,0x3e4b59e23dbf2f2c); AT(920,0xbdb27064bde89d67)
-AT(928,0xbd648a86bd8d1608); AT(936,0xbd1e7c76bd3cc591); AT(944,0xbcbd3ffabcfa0d70); AT(952,0xbc6e125cbc941f71)
-AT(960,0xbc234957bc43712b); AT(968,0xbbedb49bbc0a7119); AT(976,0xbb965cb6bbc0d7a7); AT(984,0xbb456fb7bb710079)
-AT(992,0xbb0b74d4bb24b076); AT(1000,0x3daaaaa3baef3559); AT(1008,0xbedd915abf13c465); AT(1016,0xbe87f3ecbeb1203c)
-AT(1024,0xbdf72800be433f61); AT(1032,0x3be0f753bd6142c0); AT(1040,0x38183b62b71eca16); AT(1048,0xb4f09144b78249ff)
-AT(1056,0xb8d5193c38a83cd4); AT(1064,0xb512a300b8c2e14d); AT(1072,0x38d142a5b8cb664c); AT(1080,0xb7f495a138f55e5f)
-AT(1088,0x386eef4038cc1adf); AT(1096,0xb83948c0b827b049); AT(1104,0x380f5b69b85e57b5); AT(1112,0xb7b7c40db88bc415)
-AT(1120,0xb8ebe153388ce817); AT(1128,0xbbc038deb8fe46c7); AT(1136,0xb8a0fb563c8e0000); AT(1144,0x367c2c1e38222d6e)
-AT(1152,0xb6c2faebb8893e35); AT(1160,0x38fc143db8d92093); AT(1168,0x7f0000007f); AT(1176,0x7f0000007f)
-AT(1184,0x7fffff007fffff); AT(1192,0x7fffff007fffff); AT(1200,0x3f7000003f800000); AT(1208,0x3f5800003f640000)
-AT(1216,0x3f4400003f4c0000); AT(1224,0x3f3000003f380000); AT(1232,0x3f2400003f2c0000); AT(1240,0x3f1800003f1c0000)
-AT(1248,0x3f0c00003f140000); AT(1256,0x3f0400003f080000); AT(1264,0x3d84300000000000); AT(1272,0x3e2dfc003ded3800)
-AT(1280,0x3e88bc003e688000); AT(1288,0x3ebfd8003ea91600); AT(1296,0x3ee400003ecb9e00); AT(1304,0x3f0574003efd9a00)
-AT(1312,0x3f1a81003f0c4700); AT(1320,0x3f2991003f21ed00); AT(1328,0xb6ce94c400000000); AT(1336,0xb6fe52af361d8e11)
-AT(1344,0x3668227e36dfc995); AT(1352,0xb5b884fdb68fc63b); AT(1360,0xb5c71755b6e5e765); AT(1368,0xb691d2fb36c57bd2)
-AT(1376,0x368ad9d936e40f24); AT(1384,0x36e26868b2d06dc4); AT(1392,0x3f3172003f317200); AT(1400,0x3f3172003f317200)
-AT(1408,0x35bfbe8e35bfbe8e); AT(1416,0x35bfbe8e35bfbe8e); AT(1424,0x3e4d17863e4d1786); AT(1432,0x3e4d17863e4d1786)
-AT(1440,0xbe802214be802214); AT(1448,0xbe802214be802214); AT(1456,0x3eaaaaa63eaaaaa6); AT(1464,0x3eaaaaa63eaaaaa6)
-AT(1472,0xbefffffdbefffffd); AT(1480,0xbefffffdbefffffd); AT(1488,0x3fb8aa3b3fb8aa3b); AT(1496,0x3fb8aa3b3fb8aa3b)
-AT(1504,0xbf317000bf317000); AT(1512,0xbf317000bf317000); AT(1520,0xb805fdf4b805fdf4); AT(1528,0xb805fdf4b805fdf4)
-AT(1536,0x3e2aab783e2aab78); AT(1544,0x3e2aab783e2aab78); AT(1552,0x3f0001113f000111); AT(1560,0x3f0001113f000111)
-AT(1568,0x3f85aac33f800000); AT(1576,0x3f91c3d33f8b95c2); AT(1584,0x3f9ef5323f9837f0); AT(1592,0x3fad583f3fa5fed7)
-AT(1600,0x3fbd08a43fb504f3); AT(1608,0x3fce248c3fc5672a); AT(1616,0x3fe0ccdf3fd744fd); AT(1624,0x3ff5257d3feac0c7)
-AT(1632,0x3346cb6a00000000); AT(1640,0x334b2482b24e0611); AT(1648,0x331b85f233092801); AT(1656,0xb2006c56b3051aa8)
-AT(1664,0xb302e5a2329302ae); AT(1672,0x31d1daf231b3d0e5); AT(1680,0xb1b4b0dab27ce182); AT(1688,0x31b0a147b1d290be)
-AT(1696,0x4248000042480000); AT(1704,0x4248000042480000); AT(1712,0x0); AT(1720,0x0)
-AT(1728,0x7f8000007f800000); AT(1736,0x7f8000007f800000); AT(1744,0x4f8000004f800000); AT(1752,0x4f8000004f800000)
-AT(1760,0x4200000042000000); AT(1768,0x4200000042000000); AT(1776,0xb0000000b0000000); AT(1784,0xb0000000b0000000)
-AT(1792,0x3ccac9b63ccac9b6); AT(1800,0x3ccac9b63ccac9b6); AT(1808,0xbe430863be430863); AT(1816,0xbe430863be430863)
-AT(1824,0x3f4fccc93f4fccc9); AT(1832,0x3f4fccc93f4fccc9); AT(1840,0x38b4841a38b4841a); AT(1848,0x38b4841a38b4841a)
-AT(1856,0xbfd29000bfd29000); AT(1864,0xbfd29000bfd29000); AT(1872,0xbe8026a7be8026a7); AT(1880,0xbe8026a7be8026a7)
-AT(1888,0x3eaac4683eaac468); AT(1896,0x3eaac4683eaac468); AT(1904,0xbefffffcbefffffc); AT(1912,0xbefffffcbefffffc)
-AT(1920,0xc3170000c3170000); AT(1928,0xc3170000c3170000); AT(1936,0xc2fc0000c2fc0000); AT(1944,0xc2fc0000c2fc0000)
-AT(1952,0x42fe000042fe0000); AT(1960,0x42fe000042fe0000); AT(1968,0x4b40007f4b40007f); AT(1976,0x4b40007f4b40007f)
-AT(1984,0xc0000000c0000000); AT(1992,0xc0000000c0000000); AT(2000,0x8000000080000000); AT(2008,0x8000000080000000)
-AT(2016,0x7fc000007fc00000); AT(2024,0x7fc000007fc00000); AT(2032,0x3f4000003f400000); AT(2040,0x3f4000003f400000)
+AT(192,0x4000000040000000); AT(200,0x4000000040000000); AT(208,0x1f0000001f0); AT(216,0x1f0000001f0)
+AT(224,0x3f100000bf8ef000); AT(232,0xbdff3e443d4f34bf); AT(240,0x3f300000bf8c9800); AT(248,0xbdd236c73d1c2880)
+AT(256,0x3f5000003f048000); AT(264,0xbe1472353e261777); AT(272,0x3f7000003f015000); AT(280,0xbdafcea83daca641)
+AT(288,0x3f8800003efda000); AT(296,0xbd5d2ebb3d41ab6c); AT(304,0x3f9800003ef9c000); AT(312,0xbd11eb153ce6a801)
+AT(320,0x3fa800003ef68000); AT(328,0xbcc81ca53c902f5a); AT(336,0x3fb800003ef3c000); AT(344,0xbc8db0013c3b967d)
+AT(352,0x3fd000003ef08000); AT(360,0xbc32414c3bd2d10d); AT(368,0x3ff000003eed0000); AT(376,0xbbcd2ec13b53e266)
+AT(384,0x400800003eea6000); AT(392,0xbb7c53be3ae73854); AT(400,0x401800003ee86000); AT(408,0xbb23722e3a86972f)
+AT(416,0x402800003ee6a000); AT(424,0xbadcd2483a251a7d); AT(432,0x403800003ee54000); AT(440,0xba9a6c8939d36128)
+AT(448,0x404800003ee42000); AT(456,0xba5e5aef398c5222); AT(464,0x405800003ee32000); AT(472,0xba24170a39401a47)
+AT(480,0x407000003ee1e000); AT(488,0xb9d9357a38e5b627); AT(496,0x408800003ee08000); AT(504,0xb984211e38770711)
+AT(512,0x409800003edf8000); AT(520,0xb929cba7380e330a); AT(528,0x40a800003edea000); AT(536,0xb8e3ff1637aceb27)
+AT(544,0x40b800003edde000); AT(552,0xb89ead3e375be661); AT(560,0x40c800003edd6000); AT(568,0xb8639bea371142a4)
+AT(576,0x40d800003edce000); AT(584,0xb827733b36c5b420); AT(592,0x3ed98000); AT(600,0xbb39101939a7b1a1)
+AT(608,0xbf823800); AT(616,0xbecc69483e779432); AT(624,0x3dc00000bf860800); AT(632,0xbea15b2b3e44f40c)
+AT(640,0x3e200000bf892800); AT(648,0xbe8b30523e1f6fcd); AT(656,0x3e600000bf8b9800); AT(664,0xbe7242db3e02b4c3)
+AT(672,0x3e900000bf8d6800); AT(680,0xbe5485373dd86046); AT(688,0x3eb00000bf8ea800); AT(696,0xbe3bc0253db52368)
+AT(704,0x3ed00000bf8f5800); AT(712,0xbe26efdd3d98da4b); AT(720,0x3ef00000bf8f9000); AT(728,0xbe154d683d8205d7)
+AT(736,0x3dbf2f2c3ee2b7f7); AT(744,0x3ee2b7f7b71eca16); AT(752,0x3e4b59e23ecd04c3); AT(760,0x3ecd04c338183b62)
+AT(768,0xbde89d673e03a322); AT(776,0x3e03a322b78249ff); AT(784,0xbdb270643db19353); AT(792,0x3db19353b4f09144)
+AT(800,0xbd8d16083d7a8b5c); AT(808,0x3d7a8b5c38a83cd4); AT(816,0xbd648a863d3728c4); AT(824,0x3d3728c4b8d5193c)
+AT(832,0xbd3cc5913d09d676); AT(840,0x3d09d676b8c2e14d); AT(848,0xbd1e7c763cd484ff); AT(856,0x3cd484ffb512a300)
+AT(864,0xbcfa0d703c954b18); AT(872,0x3c954b18b8cb664c); AT(880,0xbcbd3ffa3c451ef6); AT(888,0x3c451ef638d142a5)
+AT(896,0xbc941f713c08c3e0); AT(904,0x3c08c3e038f55e5f); AT(912,0xbc6e125c3bc55aaa); AT(920,0x3bc55aaab7f495a1)
+AT(928,0xbc43712b3b92f7a0); AT(936,0x3b92f7a038cc1adf); AT(944,0xbc2349573b60ac35); AT(952,0x3b60ac35386eef40)
+AT(960,0xbc0a71193b2f872d); AT(968,0x3b2f872db827b049); AT(976,0xbbedb49b3b0bb51c); AT(984,0x3b0bb51cb83948c0)
+AT(992,0xbbc0d7a73acc505a); AT(1000,0x3acc505ab85e57b5); AT(1008,0xbb965cb63a8cc45f); AT(1016,0x3a8cc45f380f5b69)
+AT(1024,0xbb7100793a4a1497); AT(1032,0x3a4a1497b88bc415); AT(1040,0xbb456fb73a15e5c5); AT(1048,0x3a15e5c5b7b7c40d)
+AT(1056,0xbb24b07639e474e4); AT(1064,0x39e474e4388ce817); AT(1072,0xbb0b74d439b20e6e); AT(1080,0x39b20e6eb8ebe153)
+AT(1088,0xbaef3559398d729c); AT(1096,0x398d729cb8fe46c7); AT(1104,0x3daaaaa336374158); AT(1112,0x36374158bbc038de)
+AT(1120,0xbf13c4653f528b53); AT(1128,0x3f528b533c8e0000); AT(1136,0xbedd915a3f38f67a); AT(1144,0x3f38f67ab8a0fb56)
+AT(1152,0xbeb1203c3f2aeafa); AT(1160,0x3f2aeafa38222d6e); AT(1168,0xbe87f3ec3f1ebfa3); AT(1176,0x3f1ebfa3367c2c1e)
+AT(1184,0xbe433f613f141da3); AT(1192,0x3f141da3b8893e35); AT(1200,0xbdf728003f0ac15a); AT(1208,0x3f0ac15ab6c2faeb)
+AT(1216,0xbd6142c03f027578); AT(1224,0x3f027578b8d92093); AT(1232,0x3be0f7533ef61eda); AT(1240,0x3ef61eda38fc143d)
+AT(1248,0x4020000040200000); AT(1256,0x4020000040200000); AT(1264,0x3f0000003f000000); AT(1272,0x3f0000003f000000)
+AT(1280,0x7f0000007f); AT(1288,0x7f0000007f); AT(1296,0x7fffff007fffff); AT(1304,0x7fffff007fffff)
+AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
+AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
+AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
+AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
+AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
+AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
+AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
+AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
+AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
+AT(1600,0x3fb8aa3b3fb8aa3b); AT(1608,0x3fb8aa3b3fb8aa3b); AT(1616,0xbf317000bf317000); AT(1624,0xbf317000bf317000)
+AT(1632,0xb805fdf4b805fdf4); AT(1640,0xb805fdf4b805fdf4); AT(1648,0x3e2aab783e2aab78); AT(1656,0x3e2aab783e2aab78)
+AT(1664,0x3f0001113f000111); AT(1672,0x3f0001113f000111); AT(1680,0x3f85aac33f800000); AT(1688,0x3f91c3d33f8b95c2)
+AT(1696,0x3f9ef5323f9837f0); AT(1704,0x3fad583f3fa5fed7); AT(1712,0x3fbd08a43fb504f3); AT(1720,0x3fce248c3fc5672a)
+AT(1728,0x3fe0ccdf3fd744fd); AT(1736,0x3ff5257d3feac0c7); AT(1744,0x3346cb6a00000000); AT(1752,0x334b2482b24e0611)
+AT(1760,0x331b85f233092801); AT(1768,0xb2006c56b3051aa8); AT(1776,0xb302e5a2329302ae); AT(1784,0x31d1daf231b3d0e5)
+AT(1792,0xb1b4b0dab27ce182); AT(1800,0x31b0a147b1d290be); AT(1808,0x3f4000003f400000); AT(1816,0x3f4000003f400000)
+AT(1824,0x4248000042480000); AT(1832,0x4248000042480000); AT(1840,0x0); AT(1848,0x0)
+AT(1856,0x7f8000007f800000); AT(1864,0x7f8000007f800000); AT(1872,0x4f8000004f800000); AT(1880,0x4f8000004f800000)
+AT(1888,0x4200000042000000); AT(1896,0x4200000042000000); AT(1904,0xb0000000b0000000); AT(1912,0xb0000000b0000000)
+AT(1920,0x3ccac9b63ccac9b6); AT(1928,0x3ccac9b63ccac9b6); AT(1936,0xbe430863be430863); AT(1944,0xbe430863be430863)
+AT(1952,0x3f4fccc93f4fccc9); AT(1960,0x3f4fccc93f4fccc9); AT(1968,0x38b4841a38b4841a); AT(1976,0x38b4841a38b4841a)
+AT(1984,0xbfd29000bfd29000); AT(1992,0xbfd29000bfd29000); AT(2000,0xbe8026a7be8026a7); AT(2008,0xbe8026a7be8026a7)
+AT(2016,0x3eaac4683eaac468); AT(2024,0x3eaac4683eaac468); AT(2032,0xbefffffcbefffffc); AT(2040,0xbefffffcbefffffc)
+AT(2048,0xc3170000c3170000); AT(2056,0xc3170000c3170000); AT(2064,0xc2fc0000c2fc0000); AT(2072,0xc2fc0000c2fc0000)
+AT(2080,0x42fe000042fe0000); AT(2088,0x42fe000042fe0000); AT(2096,0x4b40007f4b40007f); AT(2104,0x4b40007f4b40007f)
+AT(2112,0xc0000000c0000000); AT(2120,0xc0000000c0000000); AT(2128,0x8000000080000000); AT(2136,0x8000000080000000)
+AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
 #undef AT
-GLOBL GammaF32<>(SB), RODATA|NOPTR, $2048
+GLOBL GammaF32<>(SB), RODATA|NOPTR, $2160
 
-TEXT ·GammaF64NEON(SB), $80-24
+TEXT ·GammaF64NEON(SB), $368-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $GammaF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -778,7 +819,12 @@ blocks:
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
 	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
 	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
@@ -789,111 +835,127 @@ block:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e71cc01 // fmla v1.2d, v0.2d, v17.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
 	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
 	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R13
+	WORD $0x4ef88400 // add v0.2d, v0.2d, v24.2d
+	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+	FMOVQ F3, 240(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
+	FMOVQ -16(R5), F2
+	WORD $0x6e62ff63 // fdiv v3.2d, v27.2d, v2.2d
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 176(R3), F1
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 240(R13), F4
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 240(R13), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 496(R13), F4
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 496(R13), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
 	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 752(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 752(R13), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
 	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 1008(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 1008(R13), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 1264(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 1264(R13), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 1520(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 1520(R13), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 1776(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 1776(R13), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V2.S[0], R13
+	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 2032(R13), F5
-	VMOV V2.S[2], R13
+	VMOV V1.S[2], R13
 	ADD R12, R13
-	FMOVQ 2032(R13), F2
-	WORD $0x4ec238a7 // zip1 v7.2d, v5.2d, v2.2d
+	FMOVQ 2032(R13), F1
+	WORD $0x4ec138a7 // zip1 v7.2d, v5.2d, v1.2d
 	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
 	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
-	WORD $0x4eefd403 // fsub v3.2d, v0.2d, v15.2d
-	WORD $0x6ea11f03 // bit v3.16b, v24.16b, v1.16b
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
+	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
+	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
+	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
+	WORD $0x6ea01ee2 // bit v2.16b, v23.16b, v0.16b
+	FMOVQ 48(R3), F0
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6eee8463 // sub v3.2d, v3.2d, v14.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	FMOVQ 0(R12), F4
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6ef88400 // sub v0.2d, v0.2d, v24.2d
+	FMOVQ 240(R3), F4
 	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 2288(R13), F5
@@ -901,7 +963,7 @@ block:
 	ADD R12, R13
 	FMOVQ 2288(R13), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	VMOV V24.B16, V9.B16
+	VMOV V23.B16, V9.B16
 	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
 	WORD $0x4ec778a0 // zip2 v0.2d, v5.2d, v7.2d
 	VMOV V4.S[0], R13
@@ -912,47 +974,57 @@ block:
 	FMOVQ 2544(R13), F4
 	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
 	FMOVQ 2800(R12), F5
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
 	FMOVQ 2816(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
 	FMOVQ 2832(R12), F5
 	FMOVQ 2848(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
 	FMOVQ 2864(R12), F5
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
 	FMOVQ 2880(R12), F5
 	FMOVQ 2896(R12), F8
 	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
 	FMOVQ 2912(R12), F5
 	FMOVQ 2928(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
 	FMOVQ 2944(R12), F5
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	FMOVQ 2960(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
-	WORD $0x4e69d401 // fadd v1.2d, v0.2d, v9.2d
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e69d403 // fadd v3.2d, v0.2d, v9.2d
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
 	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
-	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	FMOVQ 2976(R12), F4
 	VMOV V22.B16, V5.B16
 	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
 	WORD $0x4ef6d4a0 // fsub v0.2d, v5.2d, v22.2d
 	FMOVQ 2992(R12), F4
 	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	FMOVQ 3008(R12), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ F1, 48(R3)
+	FMOVQ F5, 112(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 3024(R12), F0
+	FMOVQ 48(R3), F1
 	FMOVQ 3040(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 3056(R12), F0
@@ -963,35 +1035,67 @@ block:
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
 	FMOVQ 3104(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	VMOV V0.S[0], R13
+	FMOVQ 112(R3), F0
+	WORD $0x4f445403 // shl v3.2d, v0.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F4
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 3120(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 3120(R13), F0
-	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
-	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
-	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
+	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
+	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e63cca5 // fmla v5.2d, v5.2d, v3.2d
+	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 3376(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 96(R12), F1
 	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
@@ -1002,17 +1106,8 @@ general:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 96(R12), F4
-	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3376(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 160(R12), F5
 	FMOVQ 0(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
@@ -1110,14 +1205,14 @@ usual1:
 	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
 	FMOVQ 192(R12), F9
 	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
-	FMOVQ 48(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
 	FMOVQ 128(R12), F6
 	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
 	FMOVQ 144(R12), F14
 	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 48(R12), F15
 	WORD $0x4eef8490 // add v16.2d, v4.2d, v15.2d
 	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -1132,52 +1227,8 @@ usual1:
 	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3392(R12), F22
-	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
-	FMOVQ 3408(R12), F24
-	WORD $0x6ee4e719 // fcmgt v25.2d, v24.2d, v4.2d
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD $0x6ee68497 // sub v23.2d, v4.2d, v6.2d
-	WORD $0x6ef735d7 // cmhi v23.2d, v14.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 128(R12), F23
-	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
-	FMOVQ 3424(R12), F26
-	WORD $0x6ef91d1a // bif v26.16b, v8.16b, v25.16b
-	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
-	WORD $0x4e341c9a // and v26.16b, v4.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x4eef875a // add v26.2d, v26.2d, v15.2d
-	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6f500749 // ushr v9.2d, v26.2d, #48
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x6eef875a // sub v26.2d, v26.2d, v15.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3440(R12), F23
-	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
-	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
-	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-usual3:
-usual2:
+	CBNZ R15, rare4
+usual5:
 	WORD $0x4f445664 // shl v4.2d, v19.2d, #4
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	VMOV V4.S[0], R13
@@ -1227,182 +1278,14 @@ usual2:
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
 	WORD $0x4ee18804 // frintp v4.2d, v0.2d
-	FMOVQ 3392(R12), F9
+	FMOVQ 3408(R12), F9
 	WORD $0x6ee4e533 // fcmgt v19.2d, v9.2d, v4.2d
 	WORD $0x6ef31d24 // bif v4.16b, v9.16b, v19.16b
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 3456(R12), F19
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
-	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	VMOV V10.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x4e618816 // frintn v22.2d, v0.2d
-	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	FMOVQ 3472(R12), F26
-	FMOVQ 3488(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	FMOVQ 3504(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
-	FMOVQ 3520(R12), F26
-	FMOVQ 3536(R12), F16
-	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
-	WORD $0x4e79cf70 // fmla v16.2d, v27.2d, v25.2d
-	FMOVQ 3552(R12), F26
-	FMOVQ 3568(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
-	FMOVQ 3584(R12), F16
-	WORD $0x4e77cf70 // fmla v16.2d, v27.2d, v23.2d
-	FMOVQ 3600(R12), F25
-	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
-	WORD $0x4e7ad510 // fadd v16.2d, v8.2d, v26.2d
-	WORD $0x4ef0d517 // fsub v23.2d, v8.2d, v16.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e77d618 // fadd v24.2d, v16.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x6e76dc17 // fmul v23.2d, v0.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e76cc19 // fmla v25.2d, v0.2d, v22.2d
-	WORD $0x6e77df16 // fmul v22.2d, v24.2d, v23.2d
-	WORD $0x6ee0fada // fneg v26.2d, v22.2d
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
-	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	WORD $0x4ee0fad0 // fabs v16.2d, v22.2d
-	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
-	WORD $0x6ee635c6 // cmhi v6.2d, v14.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4eef860e // add v14.2d, v16.2d, v15.2d
-	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
-	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
-	WORD $0x6ef286f7 // sub v23.2d, v23.2d, v18.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6f5005d8 // ushr v24.2d, v14.2d, #48
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
-	FMOVQ 3408(R12), F27
-	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
-	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 128(R12), F25
-	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
-	FMOVQ 3424(R12), F27
-	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
-	WORD $0x6e7bde10 // fmul v16.2d, v16.2d, v27.2d
-	WORD $0x4e341e1b // and v27.16b, v16.16b, v20.16b
-	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x6f500763 // ushr v3.2d, v27.2d, #48
-	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eef868f // sub v15.2d, v20.2d, v15.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	FMOVQ 3440(R12), F18
-	WORD $0x6e691e59 // bsl v25.16b, v18.16b, v9.16b
-	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61d17 // bit v23.16b, v8.16b, v6.16b
-	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
-	FMOVQ 48(R3), F3
-usual7:
-usual6:
-	WORD $0x4f445706 // shl v6.2d, v24.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F15
-	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
-	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F14
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F6
-	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
-	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
-	FMOVQ 2816(R12), F13
-	WORD $0x4e6dcee6 // fmla v6.2d, v23.2d, v13.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	FMOVQ 3616(R12), F14
-	FMOVQ 3632(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 3648(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 3664(R12), F14
-	FMOVQ 3680(R12), F16
-	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 3696(R12), F14
-	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
-	FMOVQ 3712(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x6e76ff4b // fdiv v11.2d, v26.2d, v22.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x6ef31d4b // bif v11.16b, v10.16b, v19.16b
-	WORD $0x6ef31d88 // bif v8.16b, v12.16b, v19.16b
-	WORD $0x6ef31ca6 // bif v6.16b, v5.16b, v19.16b
-	VMOV V6.B16, V24.B16
-	VMOV V8.B16, V23.B16
-	VMOV V11.B16, V22.B16
-usual5:
-	WORD $0x6ea11d56 // bit v22.16b, v10.16b, v1.16b
-	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
-	WORD $0x6ea11cb8 // bit v24.16b, v5.16b, v1.16b
-	VMOV V23.B16, V12.B16
-	VMOV V22.B16, V10.B16
-	VMOV V24.B16, V5.B16
-usual4:
+	CBNZ R15, rare8
+usual9:
 	WORD $0x4e65d586 // fadd v6.2d, v12.2d, v5.2d
 	WORD $0x4e71cd46 // fmla v6.2d, v10.2d, v17.2d
 	FMOVQ 2976(R12), F8
@@ -1444,16 +1327,280 @@ usual4:
 	WORD $0x4ee58585 // add v5.2d, v12.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual8
-	MOVD $1, R1
-	FMOVQ 3728(R12), F2
+	CBNZ R15, rare16
+usual17:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy18:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy18
+done:
+	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 96(R12), F4
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 3392(R12), F6
+	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V4.B16
+	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 128(R12), F23
+	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
+	FMOVQ 3440(R12), F26
+	WORD $0x6ef91d1a // bif v26.16b, v8.16b, v25.16b
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x4e341c9a // and v26.16b, v4.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x4eef875a // add v26.2d, v26.2d, v15.2d
+	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	WORD $0x6f500749 // ushr v9.2d, v26.2d, #48
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x6eef875a // sub v26.2d, v26.2d, v15.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 3456(R12), F23
+	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
+	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	B usual7
+rare4:
+	MOVD $3, R1
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	FMOVQ 3408(R12), F22
+	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
+	FMOVQ 3424(R12), F24
+	WORD $0x6ee4e719 // fcmgt v25.2d, v24.2d, v4.2d
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD $0x6ee68497 // sub v23.2d, v4.2d, v6.2d
+	WORD $0x6ef735d7 // cmhi v23.2d, v14.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare14:
+	MOVD $3, R1
+	FMOVQ 128(R12), F25
+	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
+	FMOVQ 3440(R12), F27
+	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
+	WORD $0x6e7bde10 // fmul v16.2d, v16.2d, v27.2d
+	WORD $0x4e341e1b // and v27.16b, v16.16b, v20.16b
+	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
+	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
+	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ F3, 48(R3)
+	WORD $0x6f500763 // ushr v3.2d, v27.2d, #48
+	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6eef868f // sub v15.2d, v20.2d, v15.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVQ 3456(R12), F18
+	WORD $0x6e691e59 // bsl v25.16b, v18.16b, v9.16b
+	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
+	WORD $0x6ea61d17 // bit v23.16b, v8.16b, v6.16b
+	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
+	FMOVQ 48(R3), F3
+	B usual15
+rare12:
+	MOVD $3, R1
+	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
+	FMOVQ 3424(R12), F27
+	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
+	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	B usual13
+rare10:
+	MOVD $3, R1
+	WORD $0x4e618816 // frintn v22.2d, v0.2d
+	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	FMOVQ 3488(R12), F26
+	FMOVQ 3504(R12), F27
+	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
+	FMOVQ 3520(R12), F26
+	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
+	FMOVQ 3536(R12), F26
+	FMOVQ 3552(R12), F16
+	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
+	WORD $0x4e79cf70 // fmla v16.2d, v27.2d, v25.2d
+	FMOVQ 3568(R12), F26
+	FMOVQ 3584(R12), F27
+	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
+	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
+	FMOVQ 3600(R12), F16
+	WORD $0x4e77cf70 // fmla v16.2d, v27.2d, v23.2d
+	FMOVQ 3616(R12), F25
+	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
+	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
+	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
+	WORD $0x4e7ad510 // fadd v16.2d, v8.2d, v26.2d
+	WORD $0x4ef0d517 // fsub v23.2d, v8.2d, v16.2d
+	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e77d618 // fadd v24.2d, v16.2d, v23.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x6e76dc17 // fmul v23.2d, v0.2d, v22.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x4e76cc19 // fmla v25.2d, v0.2d, v22.2d
+	WORD $0x6e77df16 // fmul v22.2d, v24.2d, v23.2d
+	WORD $0x6ee0fada // fneg v26.2d, v22.2d
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
+	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
+	WORD $0x4ee0fad0 // fabs v16.2d, v22.2d
+	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
+	WORD $0x6ee635c6 // cmhi v6.2d, v14.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4eef860e // add v14.2d, v16.2d, v15.2d
+	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
+	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
+	WORD $0x6ef286f7 // sub v23.2d, v23.2d, v18.2d
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6f5005d8 // ushr v24.2d, v14.2d, #48
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	WORD $0x4f445706 // shl v6.2d, v24.2d, #4
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F15
+	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
+	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
+	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F14
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F6
+	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
+	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
+	FMOVQ 2816(R12), F13
+	WORD $0x4e6dcee6 // fmla v6.2d, v23.2d, v13.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	FMOVQ 3632(R12), F14
+	FMOVQ 3648(R12), F15
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	FMOVQ 3664(R12), F14
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ 3680(R12), F14
+	FMOVQ 3696(R12), F16
+	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
+	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
+	FMOVQ 3712(R12), F14
+	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
+	FMOVQ 3728(R12), F15
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
+	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x6e76ff4b // fdiv v11.2d, v26.2d, v22.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
+	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x6ef31d4b // bif v11.16b, v10.16b, v19.16b
+	WORD $0x6ef31d88 // bif v8.16b, v12.16b, v19.16b
+	WORD $0x6ef31ca6 // bif v6.16b, v5.16b, v19.16b
+	VMOV V6.B16, V24.B16
+	VMOV V8.B16, V23.B16
+	VMOV V11.B16, V22.B16
+	B usual11
+rare8:
+	MOVD $3, R1
+	FMOVQ 3472(R12), F19
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	VMOV V10.B16, V22.B16
+	VMOV V12.B16, V23.B16
+	VMOV V5.B16, V24.B16
+	CBNZ R15, rare10
+usual11:
+	WORD $0x6ea11d56 // bit v22.16b, v10.16b, v1.16b
+	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
+	WORD $0x6ea11cb8 // bit v24.16b, v5.16b, v1.16b
+	VMOV V23.B16, V12.B16
+	VMOV V22.B16, V10.B16
+	VMOV V24.B16, V5.B16
+	B usual9
+rare16:
+	MOVD $3, R1
+	FMOVQ 3744(R12), F2
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
 	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
 	WORD $0x4e6198c2 // frintm v2.2d, v6.2d
-	FMOVQ 3744(R12), F6
+	FMOVQ 3760(R12), F6
 	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
 	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	FMOVQ 3760(R12), F8
+	FMOVQ 3776(R12), F8
 	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
 	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
@@ -1466,7 +1613,7 @@ usual4:
 	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
 	WORD $0x6ee6e502 // fcmgt v2.2d, v8.2d, v6.2d
 	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	FMOVQ 3776(R12), F2
+	FMOVQ 3792(R12), F2
 	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
@@ -1480,12 +1627,12 @@ usual4:
 	FMOVQ 192(R12), F7
 	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 3792(R12), F8
+	FMOVQ 3808(R12), F8
 	VMOV V0.B16, V9.B16
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3808(R12), F7
-	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
 	FMOVQ 3824(R12), F7
+	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
+	FMOVQ 3840(R12), F7
 	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
 	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
 	FMOVQ 96(R12), F2
@@ -1495,53 +1642,12 @@ usual4:
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
 	VMOV V9.B16, V5.B16
-usual8:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3840(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy9:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy9
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy10:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy10
-done:
-	RET
+	B usual17
 
 #define AT(offset, word) DATA GammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
+AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
 AT(96,0x3c30000000000000); AT(104,0x3c30000000000000); AT(112,0x435600000000000); AT(120,0x435600000000000)
 AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
 AT(160,0x4000000000000000); AT(168,0x4000000000000000); AT(176,0x4004000000000000); AT(184,0x4004000000000000)
@@ -1644,21 +1750,21 @@ AT(3232,0x3ff5ab07dd485429); AT(3240,0x3c9063e1e21c5409); AT(3248,0x3ff6a09e667f
 AT(3264,0x3ff7a11473eb0187); AT(3272,0xbc7b32dcb94da51d); AT(3280,0x3ff8ace5422aa0db); AT(3288,0x3c8db72fc1f0eab4)
 AT(3296,0x3ff9c49182a3f090); AT(3304,0x3c71affc2b91ce27); AT(3312,0x3ffae89f995ad3ad); AT(3320,0x3c8c1a7792cb3387)
 AT(3328,0x3ffc199bdd85529c); AT(3336,0x3c736eae30af0cb3); AT(3344,0x3ffd5818dcfba487); AT(3352,0x3c74a385a63d07a7)
-AT(3360,0x3ffea4afa2a490da); AT(3368,0xbc8ff7128fd391f0); AT(3376,0x4069000000000000); AT(3384,0x4069000000000000)
-AT(3392,0x0); AT(3400,0x0); AT(3408,0x7ff0000000000000); AT(3416,0x7ff0000000000000)
-AT(3424,0x43f0000000000000); AT(3432,0x43f0000000000000); AT(3440,0x4050000000000000); AT(3448,0x4050000000000000)
-AT(3456,0xbc30000000000000); AT(3464,0xbc30000000000000); AT(3472,0xbedd3e4e91a8d07f); AT(3480,0xbedd3e4e91a8d07f)
-AT(3488,0x3f237469b30871f8); AT(3496,0x3f237469b30871f8); AT(3504,0x3e9072a99bbe4e90); AT(3512,0x3e9072a99bbe4e90)
-AT(3520,0xbf63381697f41488); AT(3528,0xbf63381697f41488); AT(3536,0x3f9ac6805cc1ee3e); AT(3544,0x3f9ac6805cc1ee3e)
-AT(3552,0xbfc86a8e472091bc); AT(3560,0xbfc86a8e472091bc); AT(3568,0x3fe9f9cb402bc402); AT(3576,0x3fe9f9cb402bc402)
-AT(3584,0x3f16676b3e0b517b); AT(3592,0x3f16676b3e0b517b); AT(3600,0xbffa520000000000); AT(3608,0xbffa520000000000)
-AT(3616,0x3fc25194a2221647); AT(3624,0x3fc25194a2221647); AT(3632,0xbfc55552d8e5a2a2); AT(3640,0xbfc55552d8e5a2a2)
-AT(3648,0xbfc0099d0d81be17); AT(3656,0xbfc0099d0d81be17); AT(3664,0x3fc999980b9c2291); AT(3672,0x3fc999980b9c2291)
-AT(3680,0xbfd000000020160a); AT(3688,0xbfd000000020160a); AT(3696,0x3fd5555555605d30); AT(3704,0x3fd5555555605d30)
-AT(3712,0xbfdfffffffffff0b); AT(3720,0xbfdfffffffffff0b); AT(3728,0xc090d00000000000); AT(3736,0xc090d00000000000)
-AT(3744,0xc08ff00000000000); AT(3752,0xc08ff00000000000); AT(3760,0x408ff80000000000); AT(3768,0x408ff80000000000)
-AT(3776,0x43380000000003ff); AT(3784,0x43380000000003ff); AT(3792,0xc000000000000000); AT(3800,0xc000000000000000)
-AT(3808,0x8000000000000000); AT(3816,0x8000000000000000); AT(3824,0x7ff8000000000000); AT(3832,0x7ff8000000000000)
-AT(3840,0x3fe8000000000000); AT(3848,0x3fe8000000000000)
+AT(3360,0x3ffea4afa2a490da); AT(3368,0xbc8ff7128fd391f0); AT(3376,0x3fe8000000000000); AT(3384,0x3fe8000000000000)
+AT(3392,0x4069000000000000); AT(3400,0x4069000000000000); AT(3408,0x0); AT(3416,0x0)
+AT(3424,0x7ff0000000000000); AT(3432,0x7ff0000000000000); AT(3440,0x43f0000000000000); AT(3448,0x43f0000000000000)
+AT(3456,0x4050000000000000); AT(3464,0x4050000000000000); AT(3472,0xbc30000000000000); AT(3480,0xbc30000000000000)
+AT(3488,0xbedd3e4e91a8d07f); AT(3496,0xbedd3e4e91a8d07f); AT(3504,0x3f237469b30871f8); AT(3512,0x3f237469b30871f8)
+AT(3520,0x3e9072a99bbe4e90); AT(3528,0x3e9072a99bbe4e90); AT(3536,0xbf63381697f41488); AT(3544,0xbf63381697f41488)
+AT(3552,0x3f9ac6805cc1ee3e); AT(3560,0x3f9ac6805cc1ee3e); AT(3568,0xbfc86a8e472091bc); AT(3576,0xbfc86a8e472091bc)
+AT(3584,0x3fe9f9cb402bc402); AT(3592,0x3fe9f9cb402bc402); AT(3600,0x3f16676b3e0b517b); AT(3608,0x3f16676b3e0b517b)
+AT(3616,0xbffa520000000000); AT(3624,0xbffa520000000000); AT(3632,0x3fc25194a2221647); AT(3640,0x3fc25194a2221647)
+AT(3648,0xbfc55552d8e5a2a2); AT(3656,0xbfc55552d8e5a2a2); AT(3664,0xbfc0099d0d81be17); AT(3672,0xbfc0099d0d81be17)
+AT(3680,0x3fc999980b9c2291); AT(3688,0x3fc999980b9c2291); AT(3696,0xbfd000000020160a); AT(3704,0xbfd000000020160a)
+AT(3712,0x3fd5555555605d30); AT(3720,0x3fd5555555605d30); AT(3728,0xbfdfffffffffff0b); AT(3736,0xbfdfffffffffff0b)
+AT(3744,0xc090d00000000000); AT(3752,0xc090d00000000000); AT(3760,0xc08ff00000000000); AT(3768,0xc08ff00000000000)
+AT(3776,0x408ff80000000000); AT(3784,0x408ff80000000000); AT(3792,0x43380000000003ff); AT(3800,0x43380000000003ff)
+AT(3808,0xc000000000000000); AT(3816,0xc000000000000000); AT(3824,0x8000000000000000); AT(3832,0x8000000000000000)
+AT(3840,0x7ff8000000000000); AT(3848,0x7ff8000000000000)
 #undef AT
 GLOBL GammaF64<>(SB), RODATA|NOPTR, $3856

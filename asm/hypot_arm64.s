@@ -45,7 +45,7 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
 	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
 	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
@@ -82,131 +82,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 80(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 96(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x6eb88445 // sub v5.4s, v2.4s, v24.4s
-	WORD $0x6ea536e5 // cmhi v5.4s, v23.4s, v5.4s
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
-	WORD $0x6ea2e729 // fcmgt v9.4s, v25.4s, v2.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V10.B16
-	VMOV V27.B16, V11.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 112(R12), F10
-	FMOVQ 128(R12), F11
-	WORD $0x6ea91d4b // bit v11.16b, v10.16b, v9.16b
-	WORD $0x6ee71f6b // bif v11.16b, v27.16b, v7.16b
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e40b // fcmgt v11.4s, v0.4s, v1.4s
-	VMOV V1.B16, V12.B16
-	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
-	WORD $0x6eab1c20 // bit v0.16b, v1.16b, v11.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e2ccd81 // fmla v1.4s, v12.4s, v12.4s
-	WORD $0x6ea0f82b // fneg v11.4s, v1.4s
-	WORD $0x4e2ccd8b // fmla v11.4s, v12.4s, v12.4s
-	WORD $0x4e20cc0b // fmla v11.4s, v0.4s, v0.4s
-	WORD $0x6ee71f21 // bif v1.16b, v25.16b, v7.16b
-	WORD $0x6ee71f6b // bif v11.16b, v27.16b, v7.16b
-	VMOV V1.B16, V10.B16
-usual2:
-	WORD $0x6ea51c4a // bit v10.16b, v2.16b, v5.16b
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	VMOV V11.B16, V3.B16
-	VMOV V10.B16, V2.B16
-usual1:
-	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
-	WORD $0x4ea0cc02 // fmls v2.4s, v0.4s, v0.4s
-	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
-	WORD $0x6ea086c2 // sub v2.4s, v22.4s, v0.4s
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e3ae481 // fcmeq v1.4s, v4.4s, v26.4s
-	WORD $0x6e751f68 // bsl v8.16b, v27.16b, v21.16b
-	WORD $0x6ea11f48 // bit v8.16b, v26.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
-	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-usual4:
-	WORD $0x6ea51c08 // bit v8.16b, v0.16b, v5.16b
-	VMOV V8.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -217,33 +114,146 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
+	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	FMOVQ 64(R12), F5
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	FMOVQ 0(R12), F6
+	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	FMOVQ 80(R12), F9
+	WORD $0x6ea4e52a // fcmgt v10.4s, v9.4s, v4.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
+	FMOVQ 96(R12), F11
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
+	WORD $0x4ea0cc02 // fmls v2.4s, v0.4s, v0.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 112(R12), F13
+	FMOVQ 128(R12), F14
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea1e40e // fcmgt v14.4s, v0.4s, v1.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
+	WORD $0x6eae1c20 // bit v0.16b, v1.16b, v14.16b
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4e2fcde1 // fmla v1.4s, v15.4s, v15.4s
+	WORD $0x6ea0f82e // fneg v14.4s, v1.4s
+	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
+	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
+	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
+	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	VMOV V11.B16, V13.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
+	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
+	VMOV V14.B16, V3.B16
+	VMOV V13.B16, V2.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 128(R12), F1
+	FMOVQ 112(R12), F2
+	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
+	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
+	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e29e481 // fcmeq v1.4s, v4.4s, v9.4s
+	FMOVQ 144(R12), F2
+	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	VMOV V5.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA HypotF32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x7e7333337e733333); AT(24,0x7e7333337e733333)
-AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x7f8000007f800000); AT(72,0x7f8000007f800000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000); AT(112,0x6f8000006f800000); AT(120,0x6f8000006f800000)
-AT(128,0xf8000000f800000); AT(136,0xf8000000f800000); AT(144,0x3f4000003f400000); AT(152,0x3f4000003f400000)
+AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
+AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x6f8000006f800000); AT(120,0x6f8000006f800000)
+AT(128,0xf8000000f800000); AT(136,0xf8000000f800000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
 #undef AT
 GLOBL HypotF32<>(SB), RODATA|NOPTR, $160
 
@@ -288,7 +298,7 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
 	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
 	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
@@ -325,131 +335,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 80(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 96(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x4e60cc02 // fmla v2.2d, v0.2d, v0.2d
-	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
-	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x6ef88445 // sub v5.2d, v2.2d, v24.2d
-	WORD $0x6ee536e5 // cmhi v5.2d, v23.2d, v5.2d
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
-	WORD $0x6ee2e729 // fcmgt v9.2d, v25.2d, v2.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V10.B16
-	VMOV V27.B16, V11.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 112(R12), F10
-	FMOVQ 128(R12), F11
-	WORD $0x6ea91d4b // bit v11.16b, v10.16b, v9.16b
-	WORD $0x6ee71f6b // bif v11.16b, v27.16b, v7.16b
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee1e40b // fcmgt v11.2d, v0.2d, v1.2d
-	VMOV V1.B16, V12.B16
-	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
-	WORD $0x6eab1c20 // bit v0.16b, v1.16b, v11.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e6ccd81 // fmla v1.2d, v12.2d, v12.2d
-	WORD $0x6ee0f82b // fneg v11.2d, v1.2d
-	WORD $0x4e6ccd8b // fmla v11.2d, v12.2d, v12.2d
-	WORD $0x4e60cc0b // fmla v11.2d, v0.2d, v0.2d
-	WORD $0x6ee71f21 // bif v1.16b, v25.16b, v7.16b
-	WORD $0x6ee71f6b // bif v11.16b, v27.16b, v7.16b
-	VMOV V1.B16, V10.B16
-usual2:
-	WORD $0x6ea51c4a // bit v10.16b, v2.16b, v5.16b
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	VMOV V11.B16, V3.B16
-	VMOV V10.B16, V2.B16
-usual1:
-	WORD $0x6ee1f840 // fsqrt v0.2d, v2.2d
-	WORD $0x4ee0cc02 // fmls v2.2d, v0.2d, v0.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	WORD $0x6ee086c2 // sub v2.2d, v22.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e7ae481 // fcmeq v1.2d, v4.2d, v26.2d
-	WORD $0x6e751f68 // bsl v8.16b, v27.16b, v21.16b
-	WORD $0x6ea11f48 // bit v8.16b, v26.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
-	WORD $0x6e69dc01 // fmul v1.2d, v0.2d, v9.2d
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-usual4:
-	WORD $0x6ea51c08 // bit v8.16b, v0.16b, v5.16b
-	VMOV V8.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -460,32 +367,145 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e60cc02 // fmla v2.2d, v0.2d, v0.2d
+	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
+	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	FMOVQ 64(R12), F5
+	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
+	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	FMOVQ 0(R12), F6
+	WORD $0x6ee68446 // sub v6.2d, v2.2d, v6.2d
+	FMOVQ 32(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD $0x6ee5e488 // fcmgt v8.2d, v4.2d, v5.2d
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	FMOVQ 80(R12), F9
+	WORD $0x6ee4e52a // fcmgt v10.2d, v9.2d, v4.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
+	FMOVQ 96(R12), F11
+	WORD $0x6ee2e56c // fcmgt v12.2d, v11.2d, v2.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6ee1f840 // fsqrt v0.2d, v2.2d
+	WORD $0x4ee0cc02 // fmls v2.2d, v0.2d, v0.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 112(R12), F13
+	FMOVQ 128(R12), F14
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee1e40e // fcmgt v14.2d, v0.2d, v1.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
+	WORD $0x6eae1c20 // bit v0.16b, v1.16b, v14.16b
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	WORD $0x4e6fcde1 // fmla v1.2d, v15.2d, v15.2d
+	WORD $0x6ee0f82e // fneg v14.2d, v1.2d
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
+	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
+	WORD $0x6ee81cae // bif v14.16b, v5.16b, v8.16b
+	VMOV V11.B16, V13.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
+	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
+	VMOV V14.B16, V3.B16
+	VMOV V13.B16, V2.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 128(R12), F1
+	FMOVQ 112(R12), F2
+	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
+	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
+	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e69e481 // fcmeq v1.2d, v4.2d, v9.2d
+	FMOVQ 144(R12), F2
+	WORD $0x6eea1c45 // bif v5.16b, v2.16b, v10.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	VMOV V5.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA HypotF64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x7fce666666666666); AT(24,0x7fce666666666666)
-AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000); AT(112,0x6ff0000000000000); AT(120,0x6ff0000000000000)
-AT(128,0xff0000000000000); AT(136,0xff0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
+AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x6ff0000000000000); AT(120,0x6ff0000000000000)
+AT(128,0xff0000000000000); AT(136,0xff0000000000000); AT(144,0x7ff8000000000000); AT(152,0x7ff8000000000000)
 #undef AT
 GLOBL HypotF64<>(SB), RODATA|NOPTR, $160

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·I0F32NEON(SB), $64-24
+TEXT ·I0F32NEON(SB), $368-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $I0F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,10 +28,12 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
@@ -42,161 +45,205 @@ block:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e2f1c25 // eor v5.16b, v1.16b, v15.16b
-	ADD $336, R12, R13
+	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
+	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6e3ae400 // fcmge v0.4s, v0.4s, v26.4s
+	FMOVQ 48(R3), F1
+	WORD $0x6e21ff62 // fdiv v2.4s, v27.4s, v1.4s
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ 176(R3), F3
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V3.S[1], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V3.S[3], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F5
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V3.S[1], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F8
+	VMOV V3.S[3], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F3
+	WORD $0x4e833909 // zip1 v9.4s, v8.4s, v3.4s
+	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
+	WORD $0x4e22cd64 // fmla v4.4s, v11.4s, v2.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
+	WORD $0x4e8338a3 // zip1 v3.4s, v5.4s, v3.4s
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
+	WORD $0x4eb98422 // add v2.4s, v1.4s, v25.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	FMOVQ 1248(R12), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f2d0445 // ushr v5.4s, v2.4s, #19
+	FMOVQ 1264(R12), F6
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 0(R12), F6
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6eb98442 // sub v2.4s, v2.4s, v25.4s
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4eb79ca5 // mul v5.4s, v5.4s, v23.4s
+	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
+	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $400, R12, R13
+	FMOVQ 1344(R12), F7
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $1104, R12, R13
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
-	WORD $0x6e6d1dc2 // bsl v2.16b, v14.16b, v13.16b
-	WORD $0x4eb78403 // add v3.4s, v0.4s, v23.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0466 // ushr v6.4s, v3.4s, #19
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	ADD $1168, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1232(R12), F8
-	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1376(R12), F7
-	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	FMOVQ 1392(R12), F7
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 1408(R12), F5
-	FMOVQ 1424(R12), F7
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 1440(R12), F5
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	WORD $0x4e26d505 // fadd v5.4s, v8.4s, v6.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
-	FMOVQ 1456(R12), F3
-	VMOV V21.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	WORD $0x4eb5d4a2 // fsub v2.4s, v5.4s, v21.4s
-	FMOVQ 1472(R12), F3
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e3bcc04 // fmla v4.4s, v0.4s, v27.4s
-	WORD $0x4e21d480 // fadd v0.4s, v4.4s, v1.4s
-	FMOVQ 1488(R12), F1
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	FMOVQ 1504(R12), F1
-	FMOVQ 1520(R12), F2
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVQ 1488(R12), F6
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	FMOVQ 1504(R12), F6
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 1520(R12), F4
+	FMOVQ 1536(R12), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	FMOVQ 1552(R12), F4
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD $0x4e25d4e4 // fadd v4.4s, v7.4s, v5.4s
+	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	WORD $0x4e23d540 // fadd v0.4s, v10.4s, v3.4s
+	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
+	FMOVQ 1568(R12), F2
+	VMOV V21.B16, V4.B16
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	FMOVQ F3, 112(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F10, 240(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	WORD $0x4eb5d401 // fsub v1.4s, v0.4s, v21.4s
+	FMOVQ 1584(R12), F2
+	FMOVQ 240(R3), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 48(R3), F2
+	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
+	FMOVQ 112(R3), F2
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ 1600(R12), F3
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ 1616(R12), F1
+	FMOVQ 1632(R12), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	VMOV V27.B16, V1.B16
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e361ca2 // and v2.16b, v5.16b, v22.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $1536, R12, R13
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+	WORD $0x4e381c03 // and v3.16b, v0.16b, v24.16b
+	WORD $0x4eb79c63 // mul v3.4s, v3.4s, v23.4s
+	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1600, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
+	WORD $0x6f3c0400 // ushr v0.4s, v0.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-4, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
+	MOVD $3, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1776(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	FMOVQ 112(R12), F2
@@ -206,358 +253,345 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 1664(R12), F4
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1792(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3bcc24 // fmla v4.4s, v1.4s, v27.4s
-	WORD $0x6e3ae485 // fcmge v5.4s, v4.4s, v26.4s
-	WORD $0x6e21ff66 // fdiv v6.4s, v27.4s, v1.4s
-	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	FMOVQ 176(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 192(R12), F8
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1104, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
-	FMOVQ 208(R12), F6
-	FMOVQ 224(R12), F8
-	WORD $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
+	FMOVQ 0(R12), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6e26e4a7 // fcmge v7.4s, v5.4s, v6.4s
+	WORD $0x6e21fc88 // fdiv v8.4s, v4.4s, v1.4s
+	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
+	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
+	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
+	WORD $0x6f2c04c5 // ushr v5.4s, v6.4s, #20
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 176(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F9
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	VMOV V5.S[1], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F11
+	VMOV V5.S[3], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e28cd46 // fmla v6.4s, v10.4s, v8.4s
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F9
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F10
+	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
+	VMOV V5.S[1], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F12
+	VMOV V5.S[3], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F5
+	WORD $0x4e85398d // zip1 v13.4s, v12.4s, v5.4s
+	WORD $0x4e8d396f // zip1 v15.4s, v11.4s, v13.4s
+	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
+	WORD $0x4e8d7966 // zip2 v6.4s, v11.4s, v13.4s
+	WORD $0x4e28cde6 // fmla v6.4s, v15.4s, v8.4s
+	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e857985 // zip2 v5.4s, v12.4s, v5.4s
+	WORD $0x4e853925 // zip1 v5.4s, v9.4s, v5.4s
+	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
+	FMOVQ 192(R12), F6
+	FMOVQ 208(R12), F8
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
 	FMOVQ 144(R12), F6
 	WORD $0x6ea68429 // sub v9.4s, v1.4s, v6.4s
 	FMOVQ 160(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 64(R12), F11
+	FMOVQ 32(R12), F11
 	WORD $0x4eab842c // add v12.4s, v1.4s, v11.4s
 	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 240(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	FMOVQ 1248(R12), F15
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f2d058f // ushr v15.4s, v12.4s, #19
-	FMOVQ 256(R12), F16
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	FMOVQ 0(R12), F17
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x6f2d0590 // ushr v16.4s, v12.4s, #19
+	FMOVQ 1264(R12), F17
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	FMOVQ 0(R12), F18
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
 	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
-	WORD $0x6ea8e653 // fcmgt v19.4s, v18.4s, v8.4s
-	FMOVQ 1680(R12), F20
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x6ea68646 // sub v6.4s, v18.4s, v6.4s
-	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 144(R12), F9
-	WORD $0x6eb2e529 // fcmgt v9.4s, v9.4s, v18.4s
-	FMOVQ 1696(R12), F10
-	WORD $0x6ee91f6a // bif v10.16b, v27.16b, v9.16b
-	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
-	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
-	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1712(R12), F14
-	WORD $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
-	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
-	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
-	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
+	CBNZ R15, rare2
 usual3:
-usual2:
-	FMOVQ 80(R12), F6
-	WORD $0x4e261de9 // and v9.16b, v15.16b, v6.16b
-	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	ADD $1168, R12, R13
+	FMOVQ 48(R12), F6
+	WORD $0x4e261e09 // and v9.16b, v16.16b, v6.16b
+	FMOVQ 64(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1232(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	ADD $1248, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 1344(R12), F16
+	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
+	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1376(R12), F12
-	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
-	FMOVQ 1392(R12), F12
-	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
-	FMOVQ 1408(R12), F12
-	FMOVQ 1424(R12), F13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	FMOVQ 1440(R12), F12
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e2acca7 // fmla v7.4s, v5.4s, v10.4s
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	WORD $0x4e24d4e5 // fadd v5.4s, v7.4s, v4.4s
-	WORD $0x4e3bcc25 // fmla v5.4s, v1.4s, v27.4s
-	FMOVQ 1456(R12), F9
-	FMOVQ 96(R12), F10
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
-	FMOVQ 1472(R12), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	WORD $0x4e3bcc27 // fmla v7.4s, v1.4s, v27.4s
-	WORD $0x4e24d4e1 // fadd v1.4s, v7.4s, v4.4s
-	FMOVQ 1488(R12), F4
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVQ 1504(R12), F4
-	FMOVQ 1520(R12), F7
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	ADD $1536, R12, R13
+	FMOVQ 1488(R12), F15
+	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
+	FMOVQ 1504(R12), F15
+	WORD $0x4e2fcda9 // fmla v9.4s, v13.4s, v15.4s
+	FMOVQ 1520(R12), F13
+	FMOVQ 1536(R12), F15
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	FMOVQ 1552(R12), F13
+	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
+	WORD $0x4e25d5c7 // fadd v7.4s, v14.4s, v5.4s
+	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
+	FMOVQ 1568(R12), F9
+	FMOVQ 96(R12), F12
+	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
+	FMOVQ 96(R12), F7
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	FMOVQ 1584(R12), F9
+	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
+	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
+	WORD $0x4e25d5c1 // fadd v1.4s, v14.4s, v5.4s
+	FMOVQ 1600(R12), F5
+	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
+	FMOVQ 1616(R12), F5
+	FMOVQ 1632(R12), F9
+	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
+	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1600, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3c0541 // ushr v1.4s, v10.4s, #4
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	WORD $0x4e26cd29 // fmla v9.4s, v9.4s, v6.4s
+	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	FMOVQ 1728(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1744(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ea5e48a // fcmgt v10.4s, v4.4s, v5.4s
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ea5e504 // fcmgt v4.4s, v8.4s, v5.4s
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 1760(R12), F4
-	WORD $0x4e24d505 // fadd v5.4s, v8.4s, v4.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e24d527 // fadd v7.4s, v9.4s, v4.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x6ea31f64 // bit v4.16b, v27.16b, v3.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1776(R12), F3
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-usual4:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1792(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 144(R12), F9
+	WORD $0x6eb3e529 // fcmgt v9.4s, v9.4s, v19.4s
+	FMOVQ 1824(R12), F10
+	WORD $0x6ee91c8a // bif v10.16b, v4.16b, v9.16b
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
+	WORD $0x4eb21e73 // orr v19.16b, v19.16b, v18.16b
+	WORD $0x4eab8673 // add v19.4s, v19.4s, v11.4s
+	WORD $0x4ea0fa74 // fabs v20.4s, v19.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	WORD $0x6eaf8694 // sub v20.4s, v20.4s, v15.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6f2d0675 // ushr v21.4s, v19.4s, #19
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x6eab862b // sub v11.4s, v17.4s, v11.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 1840(R12), F15
+	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
+	WORD $0x6ea61eb0 // bit v16.16b, v21.16b, v6.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
+	WORD $0x6ea8e674 // fcmgt v20.4s, v19.4s, v8.4s
+	FMOVQ 1808(R12), F21
+	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
+	WORD $0x6ea68666 // sub v6.4s, v19.4s, v6.4s
+	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $3, R1
+	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
+	WORD $0x4e2198e5 // frintm v5.4s, v7.4s
+	FMOVQ 1856(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
+	FMOVQ 1872(R12), F8
+	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
+	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6ea6e4aa // fcmgt v10.4s, v5.4s, v6.4s
+	WORD $0x6e661caa // bsl v10.16b, v5.16b, v6.16b
+	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
+	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
+	WORD $0x6eab1ca6 // bit v6.16b, v5.16b, v11.16b
+	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
+	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
+	FMOVQ 1888(R12), F5
+	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x4e25d548 // fadd v8.4s, v10.4s, v5.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 1904(R12), F3
+	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	VMOV V5.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA I0F32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x3e0000003e000); AT(72,0x3e0000003e000); AT(80,0xf0000000f); AT(88,0xf0000000f)
+AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0xf0000000f); AT(56,0xf0000000f)
+AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
 AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x180000001800000); AT(120,0x180000001800000)
 AT(128,0x4136000041360000); AT(136,0x4136000041360000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x1f0000001f); AT(184,0x1f0000001f)
-AT(192,0x4040404040404040); AT(200,0x4040404040404040); AT(208,0xbf000000bf000000); AT(216,0xbf000000bf000000)
-AT(224,0x0); AT(232,0x0); AT(240,0x7f0000007f); AT(248,0x7f0000007f)
-AT(256,0x7fffff007fffff); AT(264,0x7fffff007fffff); AT(272,0xbf72e000bf54a000); AT(280,0xbf918800bf866000)
-AT(288,0xbfa3b000bf9b3800); AT(296,0xbfb1f800bfab3800); AT(304,0xbfc51000bfbae000); AT(312,0xbfd58000bfcdd000)
-AT(320,0xbfe27800bfdc5000); AT(328,0xbfed4000bfe81800); AT(336,0xbffc9800bff44800); AT(344,0xc0054000c001f800)
-AT(352,0xc00af800c0083c00); AT(360,0xbf6a1000c00d7c00); AT(368,0xbe370000bd7c0000); AT(376,0xbec7c000be93a000)
-AT(384,0xbf12a000bef84000); AT(392,0xbf3a9000bf276000); AT(400,0x3fb000003f900000); AT(408,0x3ff000003fd00000)
-AT(416,0x4018000040080000); AT(424,0x4038000040280000); AT(432,0x4070000040500000); AT(440,0x4098000040880000)
-AT(448,0x40b8000040a80000); AT(456,0x40d8000040c80000); AT(464,0x4108000040f00000); AT(472,0x4128000041180000)
-AT(480,0x4148000041380000); AT(488,0x41580000); AT(496,0x3e40000000000000); AT(504,0x3ee000003ea00000)
-AT(512,0x3f3000003f100000); AT(520,0x3f7000003f500000); AT(528,0x3b73ed2a3aabb875); AT(536,0x3ba001063b9ca36a)
-AT(544,0x3b77a7423b91a6c4); AT(552,0x3b1ff1c43b49bbbe); AT(560,0x3a82eda93adc2314); AT(568,0x39c195e73a1d1167)
-AT(576,0x39240688397745f8); AT(584,0x38a05f1338e1a36c); AT(592,0x37ed9139384b5ddd); AT(600,0x3743502037947292)
-AT(608,0x36bda8bb3705d760); AT(616,0x3e211ab0368a239a); AT(624,0xbc712c7fbc7e910f); AT(632,0xbc36fa76bc58869b)
-AT(640,0xbbcc1238bc0f99a2); AT(648,0xbac0dfb5bb7541a2); AT(656,0xbd0d232dbd17f1b0); AT(664,0xbcce94a2bcf6a8b9)
-AT(672,0xbc86601cbca82275); AT(680,0xbc278467bc549c59); AT(688,0xbb95a2e2bbeb8b0e); AT(696,0xbb06ccb4bb44e60b)
-AT(704,0xba8d484ebabfd276); AT(712,0xba26a12eba5654a4); AT(720,0xb99fced1b9edfd60); AT(728,0xb924da3bb9614849)
-AT(736,0xb8c026c5b8f8a42a); AT(744,0x3d7a29aeb8979cc0); AT(752,0xbc3c19ddb72750e3); AT(760,0xbcc9a47cbc977ff6)
-AT(768,0xbd08a52ebcf28a72); AT(776,0xbd181558bd12c9b0); AT(784,0x3e0b6d2f3e271639); AT(792,0x3dba99793de51afe)
-AT(800,0x3d768e823d97897c); AT(808,0x3d26329f3d49a45a); AT(816,0x3cb6a1b53cfd33d1); AT(824,0x3c5515b83c891540)
-AT(832,0x3c0ba12b3c2a78f1); AT(840,0x3bc5be113be9273b); AT(848,0x3b7356a03b9e2f09); AT(856,0x3b1cf7f83b41135c)
-AT(864,0x3adb534d3b0224a3); AT(872,0x3d803aff3abb56d1); AT(880,0x3e7ca85d3e80000a); AT(888,0x3e6e8f0e3e76df9a)
-AT(896,0x3e57f8333e641ad4); AT(904,0x3e3c959c3e4aa348); AT(912,0xbedf6571bf02d56e); AT(920,0xbea5d0edbebfb812)
-AT(928,0xbe7f4bb8be90c203); AT(936,0xbe4c7db0be63649a); AT(944,0xbe165a6bbe314295); AT(952,0xbde6ecfbbe0291b6)
-AT(960,0xbdbbd222bdcf1aa8); AT(968,0xbd9e747fbdabdfcc); AT(976,0xbd79123cbd8de022); AT(984,0xbd4837a6bd5dfa5b)
-AT(992,0xbd276b2dbd365a04); AT(1000,0x3dffff6fbd1abff5); AT(1008,0xbf681ad8bf800000); AT(1016,0xbf494c68bf587b00)
-AT(1024,0xbf2cd206bf3ab48a); AT(1032,0xbf138175bf1fbbe5); AT(1040,0xb653990fb7d357e3); AT(1048,0x3884c110b7bab55c)
-AT(1056,0xb8cdc74938d4be11); AT(1064,0x38179316b88ec484); AT(1072,0xb8c73e12b87565e7); AT(1080,0x38715cd1b8bb9352)
-AT(1088,0xb8f502f4b8ac552f); AT(1096,0xb788fe47b7b0ed44); AT(1104,0x38fce2e93816e32f); AT(1112,0xb86cb36b38fb8c58)
-AT(1120,0x37ba81d9b872750d); AT(1128,0xbb97c71e383156ad); AT(1136,0xb7a15eb83d7c0000); AT(1144,0xb897950f38cad947)
-AT(1152,0x38d1f636b8435ab3); AT(1160,0xb7c9bd73b5ae9226); AT(1168,0x3f7000003f800000); AT(1176,0x3f5800003f640000)
-AT(1184,0x3f4400003f4c0000); AT(1192,0x3f3000003f380000); AT(1200,0x3f2400003f2c0000); AT(1208,0x3f1800003f1c0000)
-AT(1216,0x3f0c00003f140000); AT(1224,0x3f0400003f080000); AT(1232,0xbf800000bf800000); AT(1240,0xbf800000bf800000)
-AT(1248,0x3d84300000000000); AT(1256,0x3e2dfc003ded3800); AT(1264,0x3e88bc003e688000); AT(1272,0x3ebfd8003ea91600)
-AT(1280,0x3ee400003ecb9e00); AT(1288,0x3f0574003efd9a00); AT(1296,0x3f1a81003f0c4700); AT(1304,0x3f2991003f21ed00)
-AT(1312,0xb6ce94c400000000); AT(1320,0xb6fe52af361d8e11); AT(1328,0x3668227e36dfc995); AT(1336,0xb5b884fdb68fc63b)
-AT(1344,0xb5c71755b6e5e765); AT(1352,0xb691d2fb36c57bd2); AT(1360,0x368ad9d936e40f24); AT(1368,0x36e26868b2d06dc4)
-AT(1376,0x3f3172003f317200); AT(1384,0x3f3172003f317200); AT(1392,0x35bfbe8e35bfbe8e); AT(1400,0x35bfbe8e35bfbe8e)
-AT(1408,0xbe8026a7be8026a7); AT(1416,0xbe8026a7be8026a7); AT(1424,0x3eaac4683eaac468); AT(1432,0x3eaac4683eaac468)
-AT(1440,0xbefffffcbefffffc); AT(1448,0xbefffffcbefffffc); AT(1456,0x3fb8aa3b3fb8aa3b); AT(1464,0x3fb8aa3b3fb8aa3b)
-AT(1472,0xbf317000bf317000); AT(1480,0xbf317000bf317000); AT(1488,0xb805fdf4b805fdf4); AT(1496,0xb805fdf4b805fdf4)
-AT(1504,0x3e2aab783e2aab78); AT(1512,0x3e2aab783e2aab78); AT(1520,0x3f0001113f000111); AT(1528,0x3f0001113f000111)
-AT(1536,0x3f85aac33f800000); AT(1544,0x3f91c3d33f8b95c2); AT(1552,0x3f9ef5323f9837f0); AT(1560,0x3fad583f3fa5fed7)
-AT(1568,0x3fbd08a43fb504f3); AT(1576,0x3fce248c3fc5672a); AT(1584,0x3fe0ccdf3fd744fd); AT(1592,0x3ff5257d3feac0c7)
-AT(1600,0x3346cb6a00000000); AT(1608,0x334b2482b24e0611); AT(1616,0x331b85f233092801); AT(1624,0xb2006c56b3051aa8)
-AT(1632,0xb302e5a2329302ae); AT(1640,0x31d1daf231b3d0e5); AT(1648,0xb1b4b0dab27ce182); AT(1656,0x31b0a147b1d290be)
-AT(1664,0x42ba000042ba0000); AT(1672,0x42ba000042ba0000); AT(1680,0x7f8000007f800000); AT(1688,0x7f8000007f800000)
-AT(1696,0x4f8000004f800000); AT(1704,0x4f8000004f800000); AT(1712,0x4200000042000000); AT(1720,0x4200000042000000)
-AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
-AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f); AT(1776,0x7fc000007fc00000); AT(1784,0x7fc000007fc00000)
-AT(1792,0x3f4000003f400000); AT(1800,0x3f4000003f400000)
+AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x1f0000001f0); AT(184,0x1f0000001f0)
+AT(192,0xbf000000bf000000); AT(200,0xbf000000bf000000); AT(208,0x0); AT(216,0x0)
+AT(224,0x3f900000bf54a000); AT(232,0xbd17f1b03aabb875); AT(240,0x3fb00000bf72e000); AT(248,0xbd0d232d3b73ed2a)
+AT(256,0x3fd00000bf866000); AT(264,0xbcf6a8b93b9ca36a); AT(272,0x3ff00000bf918800); AT(280,0xbcce94a23ba00106)
+AT(288,0x40080000bf9b3800); AT(296,0xbca822753b91a6c4); AT(304,0x40180000bfa3b000); AT(312,0xbc86601c3b77a742)
+AT(320,0x40280000bfab3800); AT(328,0xbc549c593b49bbbe); AT(336,0x40380000bfb1f800); AT(344,0xbc2784673b1ff1c4)
+AT(352,0x40500000bfbae000); AT(360,0xbbeb8b0e3adc2314); AT(368,0x40700000bfc51000); AT(376,0xbb95a2e23a82eda9)
+AT(384,0x40880000bfcdd000); AT(392,0xbb44e60b3a1d1167); AT(400,0x40980000bfd58000); AT(408,0xbb06ccb439c195e7)
+AT(416,0x40a80000bfdc5000); AT(424,0xbabfd276397745f8); AT(432,0x40b80000bfe27800); AT(440,0xba8d484e39240688)
+AT(448,0x40c80000bfe81800); AT(456,0xba5654a438e1a36c); AT(464,0x40d80000bfed4000); AT(472,0xba26a12e38a05f13)
+AT(480,0x40f00000bff44800); AT(488,0xb9edfd60384b5ddd); AT(496,0x41080000bffc9800); AT(504,0xb99fced137ed9139)
+AT(512,0x41180000c001f800); AT(520,0xb961484937947292); AT(528,0x41280000c0054000); AT(536,0xb924da3b37435020)
+AT(544,0x41380000c0083c00); AT(552,0xb8f8a42a3705d760); AT(560,0x41480000c00af800); AT(568,0xb8c026c536bda8bb)
+AT(576,0x41580000c00d7c00); AT(584,0xb8979cc0368a239a); AT(592,0xbf6a1000); AT(600,0x3d7a29ae3e211ab0)
+AT(608,0xbd7c0000); AT(616,0xb72750e3bc7e910f); AT(624,0x3e400000be370000); AT(632,0xbc3c19ddbc712c7f)
+AT(640,0x3ea00000be93a000); AT(648,0xbc977ff6bc58869b); AT(656,0x3ee00000bec7c000); AT(664,0xbcc9a47cbc36fa76)
+AT(672,0x3f100000bef84000); AT(680,0xbcf28a72bc0f99a2); AT(688,0x3f300000bf12a000); AT(696,0xbd08a52ebbcc1238)
+AT(704,0x3f500000bf276000); AT(712,0xbd12c9b0bb7541a2); AT(720,0x3f700000bf3a9000); AT(728,0xbd181558bac0dfb5)
+AT(736,0xbf02d56e3e271639); AT(744,0x3e271639b7d357e3); AT(752,0xbedf65713e0b6d2f); AT(760,0x3e0b6d2fb653990f)
+AT(768,0xbebfb8123de51afe); AT(776,0x3de51afeb7bab55c); AT(784,0xbea5d0ed3dba9979); AT(792,0x3dba99793884c110)
+AT(800,0xbe90c2033d97897c); AT(808,0x3d97897c38d4be11); AT(816,0xbe7f4bb83d768e82); AT(824,0x3d768e82b8cdc749)
+AT(832,0xbe63649a3d49a45a); AT(840,0x3d49a45ab88ec484); AT(848,0xbe4c7db03d26329f); AT(856,0x3d26329f38179316)
+AT(864,0xbe3142953cfd33d1); AT(872,0x3cfd33d1b87565e7); AT(880,0xbe165a6b3cb6a1b5); AT(888,0x3cb6a1b5b8c73e12)
+AT(896,0xbe0291b63c891540); AT(904,0x3c891540b8bb9352); AT(912,0xbde6ecfb3c5515b8); AT(920,0x3c5515b838715cd1)
+AT(928,0xbdcf1aa83c2a78f1); AT(936,0x3c2a78f1b8ac552f); AT(944,0xbdbbd2223c0ba12b); AT(952,0x3c0ba12bb8f502f4)
+AT(960,0xbdabdfcc3be9273b); AT(968,0x3be9273bb7b0ed44); AT(976,0xbd9e747f3bc5be11); AT(984,0x3bc5be11b788fe47)
+AT(992,0xbd8de0223b9e2f09); AT(1000,0x3b9e2f093816e32f); AT(1008,0xbd79123c3b7356a0); AT(1016,0x3b7356a038fce2e9)
+AT(1024,0xbd5dfa5b3b41135c); AT(1032,0x3b41135c38fb8c58); AT(1040,0xbd4837a63b1cf7f8); AT(1048,0x3b1cf7f8b86cb36b)
+AT(1056,0xbd365a043b0224a3); AT(1064,0x3b0224a3b872750d); AT(1072,0xbd276b2d3adb534d); AT(1080,0x3adb534d37ba81d9)
+AT(1088,0xbd1abff53abb56d1); AT(1096,0x3abb56d1383156ad); AT(1104,0x3dffff6f3d803aff); AT(1112,0x3d803affbb97c71e)
+AT(1120,0xbf8000003e80000a); AT(1128,0x3e80000a3d7c0000); AT(1136,0xbf681ad83e7ca85d); AT(1144,0x3e7ca85db7a15eb8)
+AT(1152,0xbf587b003e76df9a); AT(1160,0x3e76df9a38cad947); AT(1168,0xbf494c683e6e8f0e); AT(1176,0x3e6e8f0eb897950f)
+AT(1184,0xbf3ab48a3e641ad4); AT(1192,0x3e641ad4b8435ab3); AT(1200,0xbf2cd2063e57f833); AT(1208,0x3e57f83338d1f636)
+AT(1216,0xbf1fbbe53e4aa348); AT(1224,0x3e4aa348b5ae9226); AT(1232,0xbf1381753e3c959c); AT(1240,0x3e3c959cb7c9bd73)
+AT(1248,0x7f0000007f); AT(1256,0x7f0000007f); AT(1264,0x7fffff007fffff); AT(1272,0x7fffff007fffff)
+AT(1280,0x3f7000003f800000); AT(1288,0x3f5800003f640000); AT(1296,0x3f4400003f4c0000); AT(1304,0x3f3000003f380000)
+AT(1312,0x3f2400003f2c0000); AT(1320,0x3f1800003f1c0000); AT(1328,0x3f0c00003f140000); AT(1336,0x3f0400003f080000)
+AT(1344,0xbf800000bf800000); AT(1352,0xbf800000bf800000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
+AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
+AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
+AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
+AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
+AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0xbe8026a7be8026a7); AT(1528,0xbe8026a7be8026a7)
+AT(1536,0x3eaac4683eaac468); AT(1544,0x3eaac4683eaac468); AT(1552,0xbefffffcbefffffc); AT(1560,0xbefffffcbefffffc)
+AT(1568,0x3fb8aa3b3fb8aa3b); AT(1576,0x3fb8aa3b3fb8aa3b); AT(1584,0xbf317000bf317000); AT(1592,0xbf317000bf317000)
+AT(1600,0xb805fdf4b805fdf4); AT(1608,0xb805fdf4b805fdf4); AT(1616,0x3e2aab783e2aab78); AT(1624,0x3e2aab783e2aab78)
+AT(1632,0x3f0001113f000111); AT(1640,0x3f0001113f000111); AT(1648,0x3f85aac33f800000); AT(1656,0x3f91c3d33f8b95c2)
+AT(1664,0x3f9ef5323f9837f0); AT(1672,0x3fad583f3fa5fed7); AT(1680,0x3fbd08a43fb504f3); AT(1688,0x3fce248c3fc5672a)
+AT(1696,0x3fe0ccdf3fd744fd); AT(1704,0x3ff5257d3feac0c7); AT(1712,0x3346cb6a00000000); AT(1720,0x334b2482b24e0611)
+AT(1728,0x331b85f233092801); AT(1736,0xb2006c56b3051aa8); AT(1744,0xb302e5a2329302ae); AT(1752,0x31d1daf231b3d0e5)
+AT(1760,0xb1b4b0dab27ce182); AT(1768,0x31b0a147b1d290be); AT(1776,0x3f4000003f400000); AT(1784,0x3f4000003f400000)
+AT(1792,0x42ba000042ba0000); AT(1800,0x42ba000042ba0000); AT(1808,0x7f8000007f800000); AT(1816,0x7f8000007f800000)
+AT(1824,0x4f8000004f800000); AT(1832,0x4f8000004f800000); AT(1840,0x4200000042000000); AT(1848,0x4200000042000000)
+AT(1856,0xc2fc0000c2fc0000); AT(1864,0xc2fc0000c2fc0000); AT(1872,0x42fe000042fe0000); AT(1880,0x42fe000042fe0000)
+AT(1888,0x4b40007f4b40007f); AT(1896,0x4b40007f4b40007f); AT(1904,0x7fc000007fc00000); AT(1912,0x7fc000007fc00000)
 #undef AT
-GLOBL I0F32<>(SB), RODATA|NOPTR, $1808
+GLOBL I0F32<>(SB), RODATA|NOPTR, $1920
 
-TEXT ·I0F64NEON(SB), $64-24
+TEXT ·I0F64NEON(SB), $432-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $I0F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -577,7 +611,12 @@ blocks:
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
 	FMOVQ 0(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
@@ -589,104 +628,121 @@ block:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	VMOV V1.S[0], R13
+	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
+	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
+	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
+	WORD $0x6f500464 // ushr v4.2d, v3.2d, #48
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 176(R3)
+	FMOVQ F3, 240(R3)
+	FMOVQ F4, 304(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6e7ae400 // fcmge v0.2d, v0.2d, v26.2d
+	FMOVQ 48(R3), F1
+	WORD $0x6e61ff62 // fdiv v2.2d, v27.2d, v1.2d
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ 176(R3), F3
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F4
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 480(R13), F4
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 480(R13), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V1.S[0], R13
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 736(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 736(R13), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
 	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
 	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V1.S[0], R13
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 992(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 992(R13), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 1248(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 1248(R13), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 1504(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 1504(R13), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 1760(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 1760(R13), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	VMOV V1.S[0], R13
+	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 2016(R13), F5
-	VMOV V1.S[2], R13
+	VMOV V3.S[2], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F1
-	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
-	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	WORD $0x6e701e22 // bsl v2.16b, v17.16b, v16.16b
-	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	FMOVQ 2016(R13), F3
+	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
+	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
+	WORD $0x6e701e20 // bsl v0.16b, v17.16b, v16.16b
+	FMOVQ 240(R3), F2
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x6ef88442 // sub v2.2d, v2.2d, v24.2d
+	FMOVQ 304(R3), F5
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	VMOV V5.S[0], R13
@@ -697,8 +753,8 @@ block:
 	FMOVQ 2272(R13), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	FMOVQ 2528(R12), F10
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	WORD $0x4ec878e3 // zip2 v3.2d, v7.2d, v8.2d
+	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
+	WORD $0x4ec878e2 // zip2 v2.2d, v7.2d, v8.2d
 	VMOV V5.S[0], R13
 	ADD R12, R13
 	FMOVQ 2544(R13), F7
@@ -707,7 +763,7 @@ block:
 	FMOVQ 2544(R13), F5
 	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
 	FMOVQ 2800(R12), F7
-	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
 	FMOVQ 2816(R12), F7
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
@@ -726,64 +782,105 @@ block:
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x4e61d4c2 // fadd v2.2d, v6.2d, v1.2d
-	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
-	FMOVQ 2944(R12), F3
+	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	WORD $0x4e63d4c0 // fadd v0.2d, v6.2d, v3.2d
+	WORD $0x4e7bcc20 // fmla v0.2d, v1.2d, v27.2d
+	FMOVQ 2944(R12), F2
 	VMOV V23.B16, V4.B16
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4ef7d482 // fsub v2.2d, v4.2d, v23.2d
-	FMOVQ 2960(R12), F3
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
-	FMOVQ 2976(R12), F1
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	FMOVQ F3, 112(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F6, 240(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	WORD $0x4ef7d401 // fsub v1.2d, v0.2d, v23.2d
+	FMOVQ 2960(R12), F2
+	FMOVQ 240(R3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ 48(R3), F2
+	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
+	FMOVQ 112(R3), F2
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	FMOVQ 2976(R12), F3
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	FMOVQ 2992(R12), F1
-	FMOVQ 3008(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ 3008(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ 3024(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3040(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
+	FMOVQ 3040(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ 3056(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3072(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4f445481 // shl v1.2d, v4.2d, #4
+	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
+	FMOVQ 3072(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4f445401 // shl v1.2d, v0.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R13
 	ADD R12, R13
-	FMOVQ 3088(R13), F3
+	FMOVQ 3088(R13), F4
 	VMOV V1.S[2], R13
 	ADD R12, R13
 	FMOVQ 3088(R13), F1
-	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
 	WORD $0x4e61cca5 // fmla v5.2d, v5.2d, v1.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
+	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 3344(R12), F24
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 144(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 80(R12), F2
@@ -793,329 +890,325 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 3360(R12), F4
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 3344(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
 	FMOVQ 144(R12), F4
-	VMOV V27.B16, V5.B16
+	FMOVQ 0(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6e7ae4a4 // fcmge v4.2d, v5.2d, v26.2d
-	WORD $0x6e61ff66 // fdiv v6.2d, v27.2d, v1.2d
-	WORD $0x6ee41c26 // bif v6.16b, v1.16b, v4.16b
-	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
-	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	VMOV V5.S[0], R13
+	FMOVQ 16(R12), F4
+	WORD $0x6e64e4a6 // fcmge v6.2d, v5.2d, v4.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
+	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
+	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
+	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 32(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V5.S[2], R13
+	FMOVQ 224(R13), F9
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 224(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	VMOV V5.S[0], R13
+	FMOVQ 224(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 480(R13), F7
-	VMOV V5.S[2], R13
+	FMOVQ 480(R13), F9
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 480(R13), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V5.S[0], R13
+	FMOVQ 480(R13), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 736(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 736(R13), F10
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 736(R13), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 736(R13), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x4ece7949 // zip2 v9.2d, v10.2d, v14.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 992(R13), F10
-	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1248(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 992(R13), F12
+	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
+	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 1248(R13), F10
-	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1504(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 1248(R13), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 1504(R13), F10
-	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1760(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 1504(R13), F12
+	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
+	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 1760(R13), F10
-	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	WORD $0x4e66cda7 // fmla v7.2d, v13.2d, v6.2d
-	VMOV V5.S[0], R13
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F8
-	VMOV V5.S[2], R13
+	FMOVQ 1760(R13), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
+	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F5
-	WORD $0x4ec53905 // zip1 v5.2d, v8.2d, v5.2d
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F7
-	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	FMOVQ 112(R12), F6
-	WORD $0x6ee68428 // sub v8.2d, v1.2d, v6.2d
-	FMOVQ 128(R12), F10
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	FMOVQ 48(R12), F11
-	WORD $0x4eeb842c // add v12.2d, v1.2d, v11.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 192(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
-	FMOVQ 208(R12), F16
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	FMOVQ 0(R12), F17
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	WORD $0x6ee7e653 // fcmgt v19.2d, v18.2d, v7.2d
-	FMOVQ 3376(R12), F20
-	WORD $0x6ef2e694 // fcmgt v20.2d, v20.2d, v18.2d
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	WORD $0x6ee68646 // sub v6.2d, v18.2d, v6.2d
-	WORD $0x6ee63546 // cmhi v6.2d, v10.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
+	FMOVQ 2016(R13), F10
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F4
+	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
+	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
 	FMOVQ 112(R12), F8
-	WORD $0x6ef2e508 // fcmgt v8.2d, v8.2d, v18.2d
-	FMOVQ 3392(R12), F10
-	WORD $0x6ee81f6a // bif v10.16b, v27.16b, v8.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
-	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-	WORD $0x4eeb8652 // add v18.2d, v18.2d, v11.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6eee8673 // sub v19.2d, v19.2d, v14.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eeb860b // sub v11.2d, v16.2d, v11.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3408(R12), F14
-	WORD $0x6e671dc8 // bsl v8.16b, v14.16b, v7.16b
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
-	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
-	WORD $0x6ea61d0d // bit v13.16b, v8.16b, v6.16b
-	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
+	WORD $0x6ee8842a // sub v10.2d, v1.2d, v8.2d
+	FMOVQ 128(R12), F12
+	WORD $0x6eea358a // cmhi v10.2d, v12.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 48(R12), F13
+	WORD $0x4eed842e // add v14.2d, v1.2d, v13.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	FMOVQ 192(R12), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	FMOVQ 208(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 0(R12), F19
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
 usual3:
-usual2:
-	WORD $0x4f4455e6 // shl v6.2d, v15.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F8
-	VMOV V6.S[2], R13
+	WORD $0x4f445628 // shl v8.2d, v17.2d, #4
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	VMOV V8.S[0], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	FMOVQ 2528(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	VMOV V6.S[0], R13
+	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 2544(R13), F10
-	VMOV V6.S[2], R13
+	FMOVQ 2272(R13), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	FMOVQ 2528(R12), F16
+	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 2544(R13), F6
-	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
-	FMOVQ 2800(R12), F10
-	WORD $0x4e6acda8 // fmla v8.2d, v13.2d, v10.2d
-	FMOVQ 2816(R12), F10
-	WORD $0x4e6acda6 // fmla v6.2d, v13.2d, v10.2d
-	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	FMOVQ 2832(R12), F11
-	FMOVQ 2848(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 2864(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 2880(R12), F11
-	FMOVQ 2896(R12), F13
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2912(R12), F11
-	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
-	FMOVQ 2928(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x4e65d524 // fadd v4.2d, v9.2d, v5.2d
-	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	FMOVQ 2944(R12), F6
-	FMOVQ 64(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
-	FMOVQ 2960(R12), F6
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e7bcc29 // fmla v9.2d, v1.2d, v27.2d
-	WORD $0x4e65d521 // fadd v1.2d, v9.2d, v5.2d
-	FMOVQ 2976(R12), F5
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 2992(R12), F5
-	FMOVQ 3008(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 3024(R12), F5
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 3040(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 3056(R12), F5
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 3072(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	WORD $0x4f445505 // shl v5.2d, v8.2d, #4
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	VMOV V5.S[0], R13
+	FMOVQ 2544(R13), F12
+	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 3088(R13), F9
-	VMOV V5.S[2], R13
+	FMOVQ 2544(R13), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	FMOVQ 2800(R12), F12
+	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
+	FMOVQ 2816(R12), F12
+	WORD $0x4e6ccde8 // fmla v8.2d, v15.2d, v12.2d
+	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
+	FMOVQ 2832(R12), F13
+	FMOVQ 2848(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	FMOVQ 2864(R12), F13
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	FMOVQ 2880(R12), F13
+	FMOVQ 2896(R12), F15
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	FMOVQ 2912(R12), F13
+	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
+	FMOVQ 2928(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	WORD $0x4e6ecd88 // fmla v8.2d, v12.2d, v14.2d
+	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
+	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
+	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 64(R12), F10
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
+	FMOVQ 2960(R12), F8
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
+	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
+	FMOVQ 2976(R12), F4
+	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
+	FMOVQ 2992(R12), F4
+	FMOVQ 3008(R12), F8
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	FMOVQ 3024(R12), F4
+	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
+	FMOVQ 3040(R12), F8
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	FMOVQ 3056(R12), F4
+	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
+	FMOVQ 3072(R12), F8
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4f445544 // shl v4.2d, v10.2d, #4
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 3088(R13), F5
-	WORD $0x4ec5392a // zip1 v10.2d, v9.2d, v5.2d
-	WORD $0x4ec57925 // zip2 v5.2d, v9.2d, v5.2d
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4e65cd4a // fmla v10.2d, v10.2d, v5.2d
-	WORD $0x6f7c0501 // ushr v1.2d, v8.2d, #4
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F4
+	WORD $0x4ec438ab // zip1 v11.2d, v5.2d, v4.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
+	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
+	WORD $0x6f7c0541 // ushr v1.2d, v10.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x4e67e403 // fcmeq v3.2d, v0.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6ef8e485 // fcmgt v5.2d, v4.2d, v24.2d
-	WORD $0x6e781c85 // bsl v5.16b, v4.16b, v24.16b
-	FMOVQ 3424(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6ef8e487 // fcmgt v7.2d, v4.2d, v24.2d
-	WORD $0x6e781c87 // bsl v7.16b, v4.16b, v24.16b
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x6ef8e488 // fcmgt v8.2d, v4.2d, v24.2d
-	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
-	WORD $0x6ee4e4c8 // fcmgt v8.2d, v6.2d, v4.2d
-	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
-	FMOVQ 3440(R12), F4
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6ea31f64 // bit v4.16b, v27.16b, v3.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3456(R12), F3
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
-usual4:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 112(R12), F10
+	WORD $0x6ef4e54a // fcmgt v10.2d, v10.2d, v20.2d
+	FMOVQ 3376(R12), F12
+	WORD $0x6eea1cec // bif v12.16b, v7.16b, v10.16b
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x4e321d94 // and v20.16b, v12.16b, v18.16b
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	WORD $0x4eed8694 // add v20.2d, v20.2d, v13.2d
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef086b5 // sub v21.2d, v21.2d, v16.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6f500696 // ushr v22.2d, v20.2d, #48
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 3392(R12), F16
+	WORD $0x6e691e0a // bsl v10.16b, v16.16b, v9.16b
+	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea81d4f // bit v15.16b, v10.16b, v8.16b
+	WORD $0x6ea81ed1 // bit v17.16b, v22.16b, v8.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
+	WORD $0x6ee9e695 // fcmgt v21.2d, v20.2d, v9.2d
+	FMOVQ 3360(R12), F22
+	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
+	WORD $0x6ee83588 // cmhi v8.2d, v12.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $3, R1
+	WORD $0x4e69e403 // fcmeq v3.2d, v0.2d, v9.2d
+	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
+	FMOVQ 3408(R12), F5
+	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	FMOVQ 3424(R12), F8
+	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
+	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
+	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
+	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
+	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
+	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
+	FMOVQ 3440(R12), F4
+	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 3456(R12), F3
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA I0F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
@@ -1222,9 +1315,9 @@ AT(3200,0x3ff5ab07dd485429); AT(3208,0x3c9063e1e21c5409); AT(3216,0x3ff6a09e667f
 AT(3232,0x3ff7a11473eb0187); AT(3240,0xbc7b32dcb94da51d); AT(3248,0x3ff8ace5422aa0db); AT(3256,0x3c8db72fc1f0eab4)
 AT(3264,0x3ff9c49182a3f090); AT(3272,0x3c71affc2b91ce27); AT(3280,0x3ffae89f995ad3ad); AT(3288,0x3c8c1a7792cb3387)
 AT(3296,0x3ffc199bdd85529c); AT(3304,0x3c736eae30af0cb3); AT(3312,0x3ffd5818dcfba487); AT(3320,0x3c74a385a63d07a7)
-AT(3328,0x3ffea4afa2a490da); AT(3336,0xbc8ff7128fd391f0); AT(3344,0xc08ff00000000000); AT(3352,0xc08ff00000000000)
-AT(3360,0x4086580000000000); AT(3368,0x4086580000000000); AT(3376,0x7ff0000000000000); AT(3384,0x7ff0000000000000)
-AT(3392,0x43f0000000000000); AT(3400,0x43f0000000000000); AT(3408,0x4050000000000000); AT(3416,0x4050000000000000)
+AT(3328,0x3ffea4afa2a490da); AT(3336,0xbc8ff7128fd391f0); AT(3344,0x4086580000000000); AT(3352,0x4086580000000000)
+AT(3360,0x7ff0000000000000); AT(3368,0x7ff0000000000000); AT(3376,0x43f0000000000000); AT(3384,0x43f0000000000000)
+AT(3392,0x4050000000000000); AT(3400,0x4050000000000000); AT(3408,0xc08ff00000000000); AT(3416,0xc08ff00000000000)
 AT(3424,0x408ff80000000000); AT(3432,0x408ff80000000000); AT(3440,0x43380000000003ff); AT(3448,0x43380000000003ff)
 AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000)
 #undef AT

@@ -36,7 +36,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
@@ -49,110 +49,113 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 0(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
-	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
-	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
-	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F5
+	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
+	FMOVQ 80(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	FMOVQ 112(R12), F6
+	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 176(R12), F3
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	VMOV V0.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA IlogbF32<>+offset(SB)/8, $word
 AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x7fffffff7fffffff); AT(88,0x7fffffff7fffffff)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x4200000042000000); AT(168,0x4200000042000000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x100000001); AT(120,0x100000001)
+AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
 #undef AT
 GLOBL IlogbF32<>(SB), RODATA|NOPTR, $192
 
@@ -188,7 +191,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
@@ -205,61 +208,49 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.S4, V3.S4, V0.S4
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 0(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ee33723 // cmhi v3.2d, v25.2d, v3.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee48424 // sub v4.2d, v1.2d, v4.2d
+	FMOVQ 32(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e78e400 // fcmeq v0.2d, v0.2d, v24.2d
-	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
-	WORD $0x6ef58424 // sub v4.2d, v1.2d, v21.2d
-	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
-	WORD $0x6ee1e665 // fcmgt v5.2d, v19.2d, v1.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V2.S4, V2.S4, V0.S4
 	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
@@ -267,49 +258,64 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F5
+	WORD $0x4e65e400 // fcmeq v0.2d, v0.2d, v5.2d
+	FMOVQ 80(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	FMOVQ 112(R12), F6
+	WORD $0x6ee68426 // sub v6.2d, v1.2d, v6.2d
+	FMOVQ 128(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 176(R12), F3
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	VMOV V0.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA IlogbF64<>+offset(SB)/8, $word
 AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x3ff); AT(24,0x3ff)
-AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0xffffffff80000000); AT(72,0xffffffff80000000); AT(80,0x7fffffff); AT(88,0x7fffffff)
-AT(96,0x1); AT(104,0x1); AT(112,0x7fefffffffffffff); AT(120,0x7fefffffffffffff)
-AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0x4050000000000000); AT(168,0x4050000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
+AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0xffffffff80000000); AT(88,0xffffffff80000000)
+AT(96,0x7fffffff); AT(104,0x7fffffff); AT(112,0x1); AT(120,0x1)
+AT(128,0x7fefffffffffffff); AT(136,0x7fefffffffffffff); AT(144,0x43f0000000000000); AT(152,0x43f0000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
 #undef AT
 GLOBL IlogbF64<>(SB), RODATA|NOPTR, $192
 
@@ -357,7 +363,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
@@ -370,111 +376,114 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 0(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
-	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
-	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
-	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
 	MOVH R14, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F5
+	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
+	FMOVQ 80(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	FMOVQ 48(R12), F6
+	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
+	FMOVQ 112(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	VMOV V0.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA IlogbF16<>+offset(SB)/8, $word
 AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x7fffffff7fffffff); AT(88,0x7fffffff7fffffff)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
+AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
 AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
 AT(160,0x4200000042000000); AT(168,0x4200000042000000)
 #undef AT
@@ -520,7 +529,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
@@ -533,110 +542,113 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 0(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
-	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
-	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
-	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
 	ADD R2<<1, R3, R13
 	MOVH R14, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F5
+	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
+	FMOVQ 80(R12), F6
+	FMOVQ 96(R12), F7
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	FMOVQ 48(R12), F6
+	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
+	FMOVQ 112(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	VMOV V0.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA IlogbBF16<>+offset(SB)/8, $word
 AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x7fffffff7fffffff); AT(88,0x7fffffff7fffffff)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
+AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
 AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
 AT(160,0x4200000042000000); AT(168,0x4200000042000000)
 #undef AT

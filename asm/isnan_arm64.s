@@ -40,36 +40,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -85,7 +68,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -152,38 +154,19 @@ block:
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 6(R4)
+next:
 	ADD $8, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	VUZP1 V1.H8, V1.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -199,7 +182,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.S4, V0.S4, V1.S4
+	VUZP1 V1.H8, V1.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -270,39 +274,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -318,7 +302,29 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -384,38 +390,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -431,7 +418,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·J0F32NEON(SB), $192-24
+TEXT ·J0F32NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $J0F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,633 +28,660 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03661 // cmhi v1.4s, v19.4s, v0.4s
+	WORD $0x6ea036a1 // cmhi v1.4s, v21.4s, v0.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V26.B16, V1.B16
-	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
+	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
 	WORD $0x6f2e0422 // ushr v2.4s, v1.4s, #18
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e301c44 // eor v4.16b, v2.16b, v16.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
 	WORD $0x6e20ff43 // fdiv v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1120(R12), F5
-	WORD $0x4e24cdc5 // fmla v5.4s, v14.4s, v4.4s
-	FMOVQ 1136(R12), F6
+	VMOV V17.B16, V5.B16
+	WORD $0x4e24ce45 // fmla v5.4s, v18.4s, v4.4s
+	VMOV V16.B16, V6.B16
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	VMOV V27.B16, V5.B16
-	WORD $0x4e37cc05 // fmla v5.4s, v0.4s, v23.4s
+	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
 	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	FMOVQ 1152(R12), F8
-	VMOV V22.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	WORD $0x4eb6d528 // fsub v8.4s, v9.4s, v22.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4e2fcce8 // fmla v8.4s, v7.4s, v15.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
 	VMOV V0.B16, V9.B16
-	WORD $0x4e35cce9 // fmla v9.4s, v7.4s, v21.4s
+	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 1168(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	FMOVQ 1184(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
 	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
 	VMOV V27.B16, V6.B16
-	WORD $0x4e37cd26 // fmla v6.4s, v9.4s, v23.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e35cce9 // fmla v9.4s, v7.4s, v21.4s
-	FMOVQ 1200(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	FMOVQ 1216(R12), F10
-	FMOVQ 1232(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	FMOVQ 1248(R12), F7
-	FMOVQ 1264(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1280(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
-	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
-	ADD $1296, R12, R13
+	WORD $0x4e39cd26 // fmla v6.4s, v9.4s, v25.4s
+	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
+	WORD $0x4e37cd49 // fmla v9.4s, v10.4s, v23.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ 48(R3), F6
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F2
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F4
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F8
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F0
+	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
+	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
+	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
+	WORD $0x4e803840 // zip1 v0.4s, v2.4s, v0.4s
+	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
+	FMOVQ 272(R3), F2
+	FMOVQ 304(R3), F3
+	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
+	FMOVQ 1264(R12), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ 208(R3), F2
+	FMOVQ 240(R3), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 1280(R12), F4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	FMOVQ 336(R3), F4
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	FMOVQ 1296(R12), F8
+	FMOVQ 1312(R12), F9
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	FMOVQ 1328(R12), F7
+	FMOVQ 1344(R12), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 1360(R12), F7
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	FMOVQ 1376(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 1392(R12), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD $1408, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1360, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $1472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1424, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1536, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 1488(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e23cc07 // fmla v7.4s, v0.4s, v3.4s
-	VMOV V20.B16, V0.B16
-	WORD $0x4ea3ccc0 // fmls v0.4s, v6.4s, v3.4s
-	WORD $0x4ea3cce0 // fmls v0.4s, v7.4s, v3.4s
-	FMOVQ 1504(R12), F6
-	FMOVQ 1520(R12), F7
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
+	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
+	WORD $0x4e27d503 // fadd v3.4s, v8.4s, v7.4s
+	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	FMOVQ 1600(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+	FMOVQ 144(R3), F3
+	WORD $0x6e23dcc4 // fmul v4.4s, v6.4s, v3.4s
+	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4ea3cc86 // fmls v6.4s, v4.4s, v3.4s
+	WORD $0x4ea3cca6 // fmls v6.4s, v5.4s, v3.4s
+	FMOVQ 1616(R12), F4
+	FMOVQ 176(R3), F5
+	FMOVQ 1632(R12), F7
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	FMOVQ 1648(R12), F4
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	FMOVQ 1664(R12), F7
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	FMOVQ 1680(R12), F4
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1536(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 1552(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1568(R12), F4
-	WORD $0x4e24cc07 // fmla v7.4s, v0.4s, v4.4s
-	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ F4, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 144(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x6f2e0462 // ushr v2.4s, v3.4s, #18
-	FMOVQ 160(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 32(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 176(R12), F7
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x4e28cd42 // fmla v2.4s, v10.4s, v8.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 192(R12), F6
-	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6e21fcc6 // fdiv v6.4s, v6.4s, v1.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 208(R12), F8
-	FMOVQ 1120(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	FMOVQ 1136(R12), F8
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	FMOVQ 64(R12), F9
-	FMOVQ 0(R12), F10
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	FMOVQ 0(R12), F11
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	FMOVQ 1152(R12), F13
-	FMOVQ 80(R12), F14
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 80(R12), F13
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 96(R12), F14
-	VMOV V1.B16, V15.B16
-	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	FMOVQ 1168(R12), F16
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	FMOVQ 1184(R12), F16
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	FMOVQ 128(R12), F12
-	WORD $0x6ea1358c // cmhi v12.4s, v12.4s, v1.4s
-	WORD $0x6e205990 // mvn v16.16b, v12.16b
-	FMOVQ 1584(R12), F17
-	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
-	WORD $0x4e617834 // fcvtl2 v20.2d, v1.4s
-	WORD $0x6f480675 // ushr v21.2d, v19.2d, #56
-	WORD $0x6f480696 // ushr v22.2d, v20.2d, #56
-	FMOVQ 1600(R12), F23
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	FMOVQ 1616(R12), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
-	FMOVQ 1632(R12), F24
-	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
-	FMOVQ 1648(R12), F25
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
-	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e7ade78 // fmul v24.2d, v19.2d, v26.2d
-	WORD $0x6e77de99 // fmul v25.2d, v20.2d, v23.2d
-	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD $0x6ee0fb25 // fneg v5.2d, v25.2d
-	WORD $0x4e7ace7b // fmla v27.2d, v19.2d, v26.2d
-	WORD $0x4e77ce85 // fmla v5.2d, v20.2d, v23.2d
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x6e77de64 // fmul v4.2d, v19.2d, v23.2d
-	WORD $0x6e7ade8e // fmul v14.2d, v20.2d, v26.2d
-	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
-	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
-	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
-	WORD $0x4e7ace8b // fmla v11.2d, v20.2d, v26.2d
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	FMOVQ F12, 48(R3)
-	WORD $0x6e77de6c // fmul v12.2d, v19.2d, v23.2d
-	FMOVQ F17, 64(R3)
-	WORD $0x6e7ade91 // fmul v17.2d, v20.2d, v26.2d
-	FMOVQ F0, 80(R3)
-	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
-	FMOVQ F16, 96(R3)
-	WORD $0x6ee0fa30 // fneg v16.2d, v17.2d
-	WORD $0x4e77ce60 // fmla v0.2d, v19.2d, v23.2d
-	WORD $0x4e7ace90 // fmla v16.2d, v20.2d, v26.2d
-	FMOVQ 1856(R12), F23
-	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
-	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
-	WORD $0x4e618b5a // frintn v26.2d, v26.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	FMOVQ F2, 112(R3)
-	FMOVQ 1872(R12), F2
-	WORD $0x4e62cf58 // fmla v24.2d, v26.2d, v2.2d
-	WORD $0x4e62cef9 // fmla v25.2d, v23.2d, v2.2d
-	WORD $0x4e7bd702 // fadd v2.2d, v24.2d, v27.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e64d457 // fadd v23.2d, v2.2d, v4.2d
-	WORD $0x4e6ed4b8 // fadd v24.2d, v5.2d, v14.2d
-	FMOVQ 1888(R12), F25
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4ef9d6fa // fsub v26.2d, v23.2d, v25.2d
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4e64d459 // fadd v25.2d, v2.2d, v4.2d
-	WORD $0x4e6ed4ba // fadd v26.2d, v5.2d, v14.2d
-	WORD $0x4ee2d73b // fsub v27.2d, v25.2d, v2.2d
-	FMOVQ F3, 128(R3)
-	WORD $0x4ee5d743 // fsub v3.2d, v26.2d, v5.2d
-	FMOVQ F7, 144(R3)
-	WORD $0x4efbd727 // fsub v7.2d, v25.2d, v27.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x4ee3d741 // fsub v1.2d, v26.2d, v3.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e6cd523 // fadd v3.2d, v9.2d, v12.2d
-	WORD $0x4e71d564 // fadd v4.2d, v11.2d, v17.2d
-	WORD $0x4ee9d465 // fsub v5.2d, v3.2d, v9.2d
-	WORD $0x4eebd487 // fsub v7.2d, v4.2d, v11.2d
-	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
-	WORD $0x4ee7d49b // fsub v27.2d, v4.2d, v7.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee5d585 // fsub v5.2d, v12.2d, v5.2d
-	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e63d729 // fadd v9.2d, v25.2d, v3.2d
-	WORD $0x4e64d74b // fadd v11.2d, v26.2d, v4.2d
-	WORD $0x4ef9d52c // fsub v12.2d, v9.2d, v25.2d
-	WORD $0x4efad56e // fsub v14.2d, v11.2d, v26.2d
-	WORD $0x4eecd531 // fsub v17.2d, v9.2d, v12.2d
-	WORD $0x4eeed57b // fsub v27.2d, v11.2d, v14.2d
-	WORD $0x4ef1d731 // fsub v17.2d, v25.2d, v17.2d
-	WORD $0x4efbd759 // fsub v25.2d, v26.2d, v27.2d
-	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e63ce60 // fmla v0.2d, v19.2d, v3.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e70d4e3 // fadd v3.2d, v7.2d, v16.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 1968(R12), F2
-	WORD $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
-	WORD $0x6e62dd64 // fmul v4.2d, v11.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x4e62cd25 // fmla v5.2d, v9.2d, v2.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	FMOVQ 1984(R12), F12
-	WORD $0x4e6ccd25 // fmla v5.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd67 // fmla v7.2d, v11.2d, v12.2d
-	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
-	WORD $0x4e62cc27 // fmla v7.2d, v1.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e981ae0 // uzp1 v0.4s, v23.4s, v24.4s
-	WORD $0x6eb21c0a // bit v10.16b, v0.16b, v18.16b
-	WORD $0x6eb21c4f // bit v15.16b, v2.16b, v18.16b
-	WORD $0x6eb21c6d // bit v13.16b, v3.16b, v18.16b
-	FMOVQ 64(R3), F17
-	FMOVQ 96(R3), F16
-	FMOVQ 48(R3), F12
-	FMOVQ 144(R3), F7
-	FMOVQ 128(R3), F3
-	FMOVQ 112(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 80(R3), F0
-usual2:
-usual1:
-	WORD $0x4e26cd0f // fmla v15.4s, v8.4s, v6.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cde5 // fmla v5.4s, v15.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e28cc8f // fmla v15.4s, v4.4s, v8.4s
-	FMOVQ 1200(R12), F4
-	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	WORD $0x6e2fdde5 // fmul v5.4s, v15.4s, v15.4s
-	WORD $0x6e25dde8 // fmul v8.4s, v15.4s, v5.4s
-	FMOVQ 1216(R12), F9
-	FMOVQ 1232(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acd0d // fmla v13.4s, v8.4s, v10.4s
-	FMOVQ 1248(R12), F8
-	FMOVQ 1264(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 1280(R12), F8
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	FMOVQ 32(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $1296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1360, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e2dcd48 // fmla v8.4s, v10.4s, v13.4s
-	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
-	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	FMOVQ 1488(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6e26dc28 // fmul v8.4s, v1.4s, v6.4s
-	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
-	WORD $0x4ea6cd05 // fmls v5.4s, v8.4s, v6.4s
-	WORD $0x4ea6cd25 // fmls v5.4s, v9.4s, v6.4s
-	FMOVQ 1504(R12), F1
-	FMOVQ 1520(R12), F8
-	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
-	FMOVQ 1536(R12), F1
-	WORD $0x4e27cd01 // fmla v1.4s, v8.4s, v7.4s
-	FMOVQ 1552(R12), F8
-	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
-	FMOVQ 1568(R12), F1
-	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
-	WORD $0x6e28dcc1 // fmul v1.4s, v6.4s, v8.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e24ccc1 // fmla v1.4s, v6.4s, v4.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 2000(R12), F2
-	FMOVQ 2016(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6eb11c20 // bit v0.16b, v1.16b, v17.16b
-	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
-	VMOV V0.B16, V1.B16
-usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2032(R12), F0
+	FMOVQ 1696(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 112(R12), F2
+	FMOVQ 16(R12), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x6f2e0462 // ushr v2.4s, v3.4s, #18
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	FMOVQ 128(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V2.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F7
+	VMOV V2.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F7
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	VMOV V2.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F9
+	VMOV V2.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F2
+	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
+	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	WORD $0x4e8b7904 // zip2 v4.4s, v8.4s, v11.4s
+	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
+	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	FMOVQ 208(R12), F4
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ 176(R12), F6
+	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F8
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	FMOVQ 192(R12), F11
+	FMOVQ 48(R12), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
+	FMOVQ 64(R12), F12
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	FMOVQ 224(R12), F14
+	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
+	FMOVQ 1264(R12), F14
+	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
+	FMOVQ 96(R12), F10
+	WORD $0x6ea1354a // cmhi v10.4s, v10.4s, v1.4s
+	WORD $0x6e20594e // mvn v14.16b, v10.16b
+	FMOVQ 1712(R12), F15
+	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e24cccd // fmla v13.4s, v6.4s, v4.4s
+	FMOVQ 32(R12), F6
+	FMOVQ 0(R12), F7
+	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
+	FMOVQ 1280(R12), F6
+	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e27dda8 // fmul v8.4s, v13.4s, v7.4s
+	FMOVQ 1296(R12), F9
+	FMOVQ 1312(R12), F12
+	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	FMOVQ 1328(R12), F8
+	FMOVQ 1344(R12), F9
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 1360(R12), F8
+	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	FMOVQ 1376(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 1392(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $1408, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1472, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $1536, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
+	WORD $0x4e28d527 // fadd v7.4s, v9.4s, v8.4s
+	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
+	FMOVQ 1600(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R12), F7
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
+	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
+	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
+	WORD $0x4ea4cd07 // fmls v7.4s, v8.4s, v4.4s
+	WORD $0x4ea4cd27 // fmls v7.4s, v9.4s, v4.4s
+	FMOVQ 1616(R12), F1
+	FMOVQ 1632(R12), F8
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
+	FMOVQ 1648(R12), F1
+	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
+	FMOVQ 1664(R12), F8
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
+	FMOVQ 1680(R12), F1
+	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
+	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
+	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
+	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
+	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
+	FMOVQ 1728(R12), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	FMOVQ 1744(R12), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	FMOVQ 1760(R12), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1776(R12), F23
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	ADD $1792, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
+	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
+	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
+	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
+	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
+	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
+	ADD $1856, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
+	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
+	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
+	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
+	WORD $0x4e75ce27 // fmla v7.2d, v17.2d, v21.2d
+	WORD $0x4e78ce49 // fmla v9.2d, v18.2d, v24.2d
+	ADD $1920, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F10, 48(R3)
+	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
+	FMOVQ F15, 64(R3)
+	WORD $0x6e78de4f // fmul v15.2d, v18.2d, v24.2d
+	FMOVQ F0, 80(R3)
+	WORD $0x6ee0f940 // fneg v0.2d, v10.2d
+	FMOVQ F14, 96(R3)
+	WORD $0x6ee0f9ee // fneg v14.2d, v15.2d
+	WORD $0x4e75ce20 // fmla v0.2d, v17.2d, v21.2d
+	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
+	FMOVQ 1984(R12), F21
+	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	FMOVQ F2, 112(R3)
+	FMOVQ 2000(R12), F2
+	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
+	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
+	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
+	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
+	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
+	WORD $0x4e6cd6b7 // fadd v23.2d, v21.2d, v12.2d
+	FMOVQ 2016(R12), F24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
+	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
+	WORD $0x4e6cd6b9 // fadd v25.2d, v21.2d, v12.2d
+	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
+	FMOVQ F3, 128(R3)
+	WORD $0x4ef5d723 // fsub v3.2d, v25.2d, v21.2d
+	FMOVQ F5, 144(R3)
+	WORD $0x4efad705 // fsub v5.2d, v24.2d, v26.2d
+	FMOVQ F1, 160(R3)
+	WORD $0x4ee3d721 // fsub v1.2d, v25.2d, v3.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
+	WORD $0x4efad765 // fsub v5.2d, v27.2d, v26.2d
+	WORD $0x4ee3d583 // fsub v3.2d, v12.2d, v3.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e6ad4e3 // fadd v3.2d, v7.2d, v10.2d
+	WORD $0x4e6fd525 // fadd v5.2d, v9.2d, v15.2d
+	WORD $0x4ee7d46c // fsub v12.2d, v3.2d, v7.2d
+	WORD $0x4ee9d4b5 // fsub v21.2d, v5.2d, v9.2d
+	WORD $0x4eecd47a // fsub v26.2d, v3.2d, v12.2d
+	WORD $0x4ef5d4bb // fsub v27.2d, v5.2d, v21.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4ef5d5ec // fsub v12.2d, v15.2d, v21.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e63d70a // fadd v10.2d, v24.2d, v3.2d
+	WORD $0x4e65d72c // fadd v12.2d, v25.2d, v5.2d
+	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
+	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
+	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
+	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e63ce20 // fmla v0.2d, v17.2d, v3.2d
+	WORD $0x4e65ce4e // fmla v14.2d, v18.2d, v5.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x4e6ed523 // fadd v3.2d, v9.2d, v14.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 2096(R12), F2
+	WORD $0x6e62dd43 // fmul v3.2d, v10.2d, v2.2d
+	WORD $0x6e62dd85 // fmul v5.2d, v12.2d, v2.2d
+	WORD $0x6ee0f867 // fneg v7.2d, v3.2d
+	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
+	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x4e62cd89 // fmla v9.2d, v12.2d, v2.2d
+	FMOVQ 2112(R12), F14
+	WORD $0x4e6ecd47 // fmla v7.2d, v10.2d, v14.2d
+	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
+	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
+	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
+	WORD $0x4e67d460 // fadd v0.2d, v3.2d, v7.2d
+	WORD $0x4e69d4a1 // fadd v1.2d, v5.2d, v9.2d
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617845 // fcvtl2 v5.2d, v2.4s
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
+	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
+	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
+	WORD $0x6eb01c08 // bit v8.16b, v0.16b, v16.16b
+	WORD $0x6eb01c4d // bit v13.16b, v2.16b, v16.16b
+	WORD $0x6eb01c6b // bit v11.16b, v3.16b, v16.16b
+	FMOVQ 64(R3), F15
+	FMOVQ 96(R3), F14
+	FMOVQ 48(R3), F10
+	FMOVQ 144(R3), F5
+	FMOVQ 128(R3), F3
+	FMOVQ 112(R3), F2
+	FMOVQ 160(R3), F1
+	FMOVQ 80(R3), F0
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	FMOVQ 2128(R12), F2
+	FMOVQ 2144(R12), F3
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6eaf1c20 // bit v0.16b, v1.16b, v15.16b
+	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
+	VMOV V0.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA J0F32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x40a2f98340a2f983); AT(72,0x40a2f98340a2f983); AT(80,0x3dc000003dc00000); AT(88,0x3dc000003dc00000)
-AT(96,0xbe490fdbbe490fdb); AT(104,0xbe490fdbbe490fdb); AT(112,0x3f22f9833f22f983); AT(120,0x3f22f9833f22f983)
-AT(128,0x4800000048000000); AT(136,0x4800000048000000); AT(144,0x3e0000003e000000); AT(152,0x3e0000003e000000)
-AT(160,0x1f0000001f); AT(168,0x1f0000001f); AT(176,0x4040404040404040); AT(184,0x4040404040404040)
-AT(192,0x4000000040000000); AT(200,0x4000000040000000); AT(208,0xbe32840ebe32840e); AT(216,0xbe32840ebe32840e)
-AT(224,0x3f7710003f7f0000); AT(232,0x3f5150003f67a000); AT(240,0x3f1490003f353000); AT(248,0x3e97c0003ee1e000)
-AT(256,0x3c8000003e1c0000); AT(264,0xbe5c0000bdde0000); AT(272,0xbeb82000be996000); AT(280,0xbece0000bec9c000)
-AT(288,0xbeb1c000bec5a000); AT(296,0xbe5ec000be944000); AT(304,0xbd4c0000be0b4000); AT(312,0x3dea80003d110000)
-AT(320,0x3e7480003e3c0000); AT(328,0x3e9820003e8de000); AT(336,0x3e9000003e98c000); AT(344,0x3e4c80003e7d8000)
-AT(352,0x3ec0000000000000); AT(360,0x3f6000003f200000); AT(368,0x3fb000003f900000); AT(376,0x3ff000003fd00000)
-AT(384,0x4018000040080000); AT(392,0x4038000040280000); AT(400,0x4058000040480000); AT(408,0x4078000040680000)
-AT(416,0x408c000040840000); AT(424,0x409c000040940000); AT(432,0x40ac000040a40000); AT(440,0x40bc000040b40000)
-AT(448,0x40cc000040c40000); AT(456,0x40dc000040d40000); AT(464,0x40ec000040e40000); AT(472,0x40fc000040f40000)
-AT(480,0x3c70f74e3c7e11f3); AT(488,0x3c3289e93c5747c0); AT(496,0x3ba0e11a3c04c218); AT(504,0xbb01fd833ac29a46)
-AT(512,0xbc085d26bbae1866); AT(520,0xbc5183f6bc31e94e); AT(528,0xbc6d3585bc6596f6); AT(536,0xbc56c018bc6818b4)
-AT(544,0xbc145bf0bc3a44ab); AT(552,0xbb567afdbbce9470); AT(560,0x3b40c831b90b3531); AT(568,0x3c06dad73bbd65fa)
-AT(576,0x3c3c22013c268877); AT(584,0x3c45b32c3c46a8ac); AT(592,0x3c2342823c399a69); AT(600,0x3bbc7d013c042871)
-AT(608,0x3cbc1d7938144cb8); AT(616,0x3d48cc033d17582d); AT(624,0x3d8559443d6fe91e); AT(632,0x3d8b6d0d3d8bf017)
-AT(640,0x3d6bce733d83eed6); AT(648,0x3d13b4893d44593c); AT(656,0x3c07e0853cb92924); AT(664,0xbca21c61bbc7a21e)
-AT(672,0xbd2d67fabd0365e9); AT(680,0xbd60ac69bd4cfcff); AT(688,0xbd61dfe7bd67a958); AT(696,0xbd33101ebd4fe78a)
-AT(704,0xbcc14e9abd0d341c); AT(712,0x39da2825bc404b2c); AT(720,0x3cbb4b433c475d17); AT(728,0x3d1f29bd3d02bd12)
-AT(736,0xbe72a197be80007b); AT(744,0xbe3a524dbe5b816f); AT(752,0xbdc21c06be10cad1); AT(760,0x3be2e86ebd3636d5)
-AT(768,0x3dd297c53d68e4d0); AT(776,0x3e32685e3e12013f); AT(784,0x3e54ed5d3e49072b); AT(792,0x3e4bbad83e55bfaf)
-AT(800,0x3e1aedb93e37ae14); AT(808,0x3d9d76eb3dee7d36); AT(816,0xbbed5a293d0ed7e3); AT(824,0xbda987c7bd413335)
-AT(832,0xbe095637bde5dff3); AT(840,0xbe1b4bf8be16f431); AT(848,0xbe08da31be166882); AT(856,0xbdb0a269bde757c7)
-AT(864,0xbe3ca5073408123d); AT(872,0xbecb3c49be985046); AT(880,0xbf098e86bef4c71b); AT(888,0xbf14e5c0bf127edb)
-AT(896,0xbf0682d8bf10c936); AT(904,0xbec4b697beed7485); AT(912,0xbe42304abe95116c); AT(920,0x3c8e0061bdae1df5)
-AT(928,0x3e47fa3c3de5fe44); AT(936,0x3e9f35443e86624b); AT(944,0x3eb10e053ead8a70); AT(952,0x3e9946133eaa0510)
-AT(960,0x3e40e87f3e8029a8); AT(968,0x3d2e031a3df0e91c); AT(976,0xbdd2ea79bd05332b); AT(984,0xbe5c1947be28e111)
-AT(992,0x3885795f3b7ffffd); AT(1000,0xb88ba790b8adec8e); AT(1008,0x37cc470fb693fa0b); AT(1016,0xb8097b32b81c5c2f)
-AT(1024,0xb84390eb38bb9340); AT(1032,0x37ea00edb8bb6cbb); AT(1040,0xb889968338c788eb); AT(1048,0xb82651653796d929)
-AT(1056,0xb888477b37424506); AT(1064,0xb7fc2ea3b8cf5b44); AT(1072,0xb83decf638d71e20); AT(1080,0x38d12ed7b8cfc43e)
-AT(1088,0xb8b1068c37d3a354); AT(1096,0x3782ba4bb7c51ebd); AT(1104,0x368830d5b71eca2a); AT(1112,0x38ab2954b711da15)
-AT(1120,0x3d84d0e03d84d0e0); AT(1128,0x3d84d0e03d84d0e0); AT(1136,0xbdffffc1bdffffc1); AT(1144,0xbdffffc1bdffffc1)
-AT(1152,0xb1bbbd2eb1bbbd2e); AT(1160,0xb1bbbd2eb1bbbd2e); AT(1168,0x31bbbd2e31bbbd2e); AT(1176,0x31bbbd2e31bbbd2e)
-AT(1184,0x25772ced25772ced); AT(1192,0x25772ced25772ced); AT(1200,0x400000004); AT(1208,0x400000004)
-AT(1216,0x3c087c0b3c087c0b); AT(1224,0x3c087c0b3c087c0b); AT(1232,0xbe2aaaaabe2aaaaa); AT(1240,0xbe2aaaaabe2aaaaa)
-AT(1248,0x3d2a96193d2a9619); AT(1256,0x3d2a96193d2a9619); AT(1264,0xbefffffebefffffe); AT(1272,0xbefffffebefffffe)
-AT(1280,0xf0000000f); AT(1288,0xf0000000f); AT(1296,0x3f7b14be3f800000); AT(1304,0x3f54db313f6c835e)
-AT(1312,0x3f0e39da3f3504f3); AT(1320,0x3e47c5c23ec3ef15); AT(1328,0xbe47c5c200000000); AT(1336,0xbf0e39dabec3ef15)
-AT(1344,0xbf54db31bf3504f3); AT(1352,0xbf7b14bebf6c835e); AT(1360,0xbe47c5c280000000); AT(1368,0xbf0e39dabec3ef15)
-AT(1376,0xbf54db31bf3504f3); AT(1384,0xbf7b14bebf6c835e); AT(1392,0xbf7b14bebf800000); AT(1400,0xbf54db31bf6c835e)
-AT(1408,0xbf0e39dabf3504f3); AT(1416,0xbe47c5c2bec3ef15); AT(1424,0x32ff75cb00000000); AT(1432,0x3290ea1a32f328d4)
-AT(1440,0xb24a32e7324fe77a); AT(1448,0xb0e5967d31d5d52c); AT(1456,0x30e5967d00000000); AT(1464,0x324a32e7b1d5d52c)
-AT(1472,0xb290ea1ab24fe77a); AT(1480,0xb2ff75cbb2f328d4); AT(1488,0x8000000080000000); AT(1496,0x8000000080000000)
-AT(1504,0xbed20999bed20999); AT(1512,0xbed20999bed20999); AT(1520,0x3dd1a2f93dd1a2f9); AT(1528,0x3dd1a2f93dd1a2f9)
-AT(1536,0xbd7ffc75bd7ffc75); AT(1544,0xbd7ffc75bd7ffc75); AT(1552,0x329fcfdb329fcfdb); AT(1560,0x329fcfdb329fcfdb)
-AT(1568,0x3f490fdb3f490fdb); AT(1576,0x3f490fdb3f490fdb); AT(1584,0x7f8000007f800000); AT(1592,0x7f8000007f800000)
-AT(1600,0x40ffffffffffffff); AT(1608,0x40ffffffffffffff); AT(1616,0x7); AT(1624,0x7)
-AT(1632,0x808080808080808); AT(1640,0x808080808080808); AT(1648,0x706050403020100); AT(1656,0x706050403020100)
-AT(1664,0x4020000000000000); AT(1672,0x41145f4000000000); AT(1680,0x42145f306dc00000); AT(1688,0x43145f306dc9c880)
-AT(1696,0xc349f246c6efab58); AT(1704,0x435c9c882a53f84e); AT(1712,0x434054a7f09d5f48); AT(1720,0x4353f84eafa3ea6a)
-AT(1728,0xc007419f246c6efa); AT(1736,0xc00f246c6efab580); AT(1744,0x400391054a7f09d6); AT(1752,0x3fe529fc2757d1f8)
-AT(1760,0xbfbec54170565900); AT(1768,0x4005f47d4d377036); AT(1776,0xbfd596447e493ad0); AT(1784,0xbff11f924eb53360)
-AT(1792,0xbcb6b01ec5417056); AT(1800,0xbcbec54170565912); AT(1808,0xbc770565911f9240); AT(1816,0xbcb65911f924eb54)
-AT(1824,0xbcb1f924eb53361e); AT(1832,0x3cbb14acc9e21c82); AT(1840,0xbcb3361de37df00e); AT(1848,0xbcbde37df00d74e2)
-AT(1856,0x3fa0000000000000); AT(1864,0x3fa0000000000000); AT(1872,0xc040000000000000); AT(1880,0xc040000000000000)
-AT(1888,0x4338000000000000); AT(1896,0x4338000000000000); AT(1904,0xb956447e493ad4cc); AT(1912,0x391b6c52b3278880)
-AT(1920,0xb96d6a66c3bc6fbe); AT(1928,0x39693c439041fe52); AT(1936,0x393c820ff28b1d60); AT(1944,0x392fe5163abdebc0)
-AT(1952,0x396163abdebbc562); AT(1960,0xb96421443a9e48dc); AT(1968,0x3fc921fb54442d18); AT(1976,0x3fc921fb54442d18)
-AT(1984,0x3c61a62633145c07); AT(1992,0x3c61a62633145c07); AT(2000,0x0); AT(2008,0x0)
-AT(2016,0x7fc000007fc00000); AT(2024,0x7fc000007fc00000); AT(2032,0x3f4000003f400000); AT(2040,0x3f4000003f400000)
+AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0x3dc000003dc00000); AT(56,0x3dc000003dc00000)
+AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x3f22f9833f22f983); AT(88,0x3f22f9833f22f983)
+AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x3e0000003e000000); AT(120,0x3e0000003e000000)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0xbe32840ebe32840e); AT(152,0xbe32840ebe32840e)
+AT(160,0x3d84d0e03d84d0e0); AT(168,0x3d84d0e03d84d0e0); AT(176,0xbdffffc1bdffffc1); AT(184,0xbdffffc1bdffffc1)
+AT(192,0xb1bbbd2eb1bbbd2e); AT(200,0xb1bbbd2eb1bbbd2e); AT(208,0x4000000040000000); AT(216,0x4000000040000000)
+AT(224,0x31bbbd2e31bbbd2e); AT(232,0x31bbbd2e31bbbd2e); AT(240,0x3f7f0000); AT(248,0x38144cb83c7e11f3)
+AT(256,0x3ec000003f771000); AT(264,0x3cbc1d793c70f74e); AT(272,0x3f2000003f67a000); AT(280,0x3d17582d3c5747c0)
+AT(288,0x3f6000003f515000); AT(296,0x3d48cc033c3289e9); AT(304,0x3f9000003f353000); AT(312,0x3d6fe91e3c04c218)
+AT(320,0x3fb000003f149000); AT(328,0x3d8559443ba0e11a); AT(336,0x3fd000003ee1e000); AT(344,0x3d8bf0173ac29a46)
+AT(352,0x3ff000003e97c000); AT(360,0x3d8b6d0dbb01fd83); AT(368,0x400800003e1c0000); AT(376,0x3d83eed6bbae1866)
+AT(384,0x401800003c800000); AT(392,0x3d6bce73bc085d26); AT(400,0x40280000bdde0000); AT(408,0x3d44593cbc31e94e)
+AT(416,0x40380000be5c0000); AT(424,0x3d13b489bc5183f6); AT(432,0x40480000be996000); AT(440,0x3cb92924bc6596f6)
+AT(448,0x40580000beb82000); AT(456,0x3c07e085bc6d3585); AT(464,0x40680000bec9c000); AT(472,0xbbc7a21ebc6818b4)
+AT(480,0x40780000bece0000); AT(488,0xbca21c61bc56c018); AT(496,0x40840000bec5a000); AT(504,0xbd0365e9bc3a44ab)
+AT(512,0x408c0000beb1c000); AT(520,0xbd2d67fabc145bf0); AT(528,0x40940000be944000); AT(536,0xbd4cfcffbbce9470)
+AT(544,0x409c0000be5ec000); AT(552,0xbd60ac69bb567afd); AT(560,0x40a40000be0b4000); AT(568,0xbd67a958b90b3531)
+AT(576,0x40ac0000bd4c0000); AT(584,0xbd61dfe73b40c831); AT(592,0x40b400003d110000); AT(600,0xbd4fe78a3bbd65fa)
+AT(608,0x40bc00003dea8000); AT(616,0xbd33101e3c06dad7); AT(624,0x40c400003e3c0000); AT(632,0xbd0d341c3c268877)
+AT(640,0x40cc00003e748000); AT(648,0xbcc14e9a3c3c2201); AT(656,0x40d400003e8de000); AT(664,0xbc404b2c3c46a8ac)
+AT(672,0x40dc00003e982000); AT(680,0x39da28253c45b32c); AT(688,0x40e400003e98c000); AT(696,0x3c475d173c399a69)
+AT(704,0x40ec00003e900000); AT(712,0x3cbb4b433c234282); AT(720,0x40f400003e7d8000); AT(728,0x3d02bd123c042871)
+AT(736,0x40fc00003e4c8000); AT(744,0x3d1f29bd3bbc7d01); AT(752,0x3408123dbe80007b); AT(760,0xbe80007b3b7ffffd)
+AT(768,0xbe3ca507be72a197); AT(776,0xbe72a1973885795f); AT(784,0xbe985046be5b816f); AT(792,0xbe5b816fb8adec8e)
+AT(800,0xbecb3c49be3a524d); AT(808,0xbe3a524db88ba790); AT(816,0xbef4c71bbe10cad1); AT(824,0xbe10cad1b693fa0b)
+AT(832,0xbf098e86bdc21c06); AT(840,0xbdc21c0637cc470f); AT(848,0xbf127edbbd3636d5); AT(856,0xbd3636d5b81c5c2f)
+AT(864,0xbf14e5c03be2e86e); AT(872,0x3be2e86eb8097b32); AT(880,0xbf10c9363d68e4d0); AT(888,0x3d68e4d038bb9340)
+AT(896,0xbf0682d83dd297c5); AT(904,0x3dd297c5b84390eb); AT(912,0xbeed74853e12013f); AT(920,0x3e12013fb8bb6cbb)
+AT(928,0xbec4b6973e32685e); AT(936,0x3e32685e37ea00ed); AT(944,0xbe95116c3e49072b); AT(952,0x3e49072b38c788eb)
+AT(960,0xbe42304a3e54ed5d); AT(968,0x3e54ed5db8899683); AT(976,0xbdae1df53e55bfaf); AT(984,0x3e55bfaf3796d929)
+AT(992,0x3c8e00613e4bbad8); AT(1000,0x3e4bbad8b8265165); AT(1008,0x3de5fe443e37ae14); AT(1016,0x3e37ae1437424506)
+AT(1024,0x3e47fa3c3e1aedb9); AT(1032,0x3e1aedb9b888477b); AT(1040,0x3e86624b3dee7d36); AT(1048,0x3dee7d36b8cf5b44)
+AT(1056,0x3e9f35443d9d76eb); AT(1064,0x3d9d76ebb7fc2ea3); AT(1072,0x3ead8a703d0ed7e3); AT(1080,0x3d0ed7e338d71e20)
+AT(1088,0x3eb10e05bbed5a29); AT(1096,0xbbed5a29b83decf6); AT(1104,0x3eaa0510bd413335); AT(1112,0xbd413335b8cfc43e)
+AT(1120,0x3e994613bda987c7); AT(1128,0xbda987c738d12ed7); AT(1136,0x3e8029a8bde5dff3); AT(1144,0xbde5dff337d3a354)
+AT(1152,0x3e40e87fbe095637); AT(1160,0xbe095637b8b1068c); AT(1168,0x3df0e91cbe16f431); AT(1176,0xbe16f431b7c51ebd)
+AT(1184,0x3d2e031abe1b4bf8); AT(1192,0xbe1b4bf83782ba4b); AT(1200,0xbd05332bbe166882); AT(1208,0xbe166882b71eca2a)
+AT(1216,0xbdd2ea79be08da31); AT(1224,0xbe08da31368830d5); AT(1232,0xbe28e111bde757c7); AT(1240,0xbde757c7b711da15)
+AT(1248,0xbe5c1947bdb0a269); AT(1256,0xbdb0a26938ab2954); AT(1264,0x25772ced25772ced); AT(1272,0x25772ced25772ced)
+AT(1280,0x400000004); AT(1288,0x400000004); AT(1296,0x3c087c0b3c087c0b); AT(1304,0x3c087c0b3c087c0b)
+AT(1312,0xbe2aaaaabe2aaaaa); AT(1320,0xbe2aaaaabe2aaaaa); AT(1328,0x3d2a96193d2a9619); AT(1336,0x3d2a96193d2a9619)
+AT(1344,0xbefffffebefffffe); AT(1352,0xbefffffebefffffe); AT(1360,0xf0000000f); AT(1368,0xf0000000f)
+AT(1376,0x404040404040404); AT(1384,0x404040404040404); AT(1392,0x302010003020100); AT(1400,0x302010003020100)
+AT(1408,0x3f7b14be3f800000); AT(1416,0x3f54db313f6c835e); AT(1424,0x3f0e39da3f3504f3); AT(1432,0x3e47c5c23ec3ef15)
+AT(1440,0xbe47c5c200000000); AT(1448,0xbf0e39dabec3ef15); AT(1456,0xbf54db31bf3504f3); AT(1464,0xbf7b14bebf6c835e)
+AT(1472,0xbe47c5c280000000); AT(1480,0xbf0e39dabec3ef15); AT(1488,0xbf54db31bf3504f3); AT(1496,0xbf7b14bebf6c835e)
+AT(1504,0xbf7b14bebf800000); AT(1512,0xbf54db31bf6c835e); AT(1520,0xbf0e39dabf3504f3); AT(1528,0xbe47c5c2bec3ef15)
+AT(1536,0x32ff75cb00000000); AT(1544,0x3290ea1a32f328d4); AT(1552,0xb24a32e7324fe77a); AT(1560,0xb0e5967d31d5d52c)
+AT(1568,0x30e5967d00000000); AT(1576,0x324a32e7b1d5d52c); AT(1584,0xb290ea1ab24fe77a); AT(1592,0xb2ff75cbb2f328d4)
+AT(1600,0x8000000080000000); AT(1608,0x8000000080000000); AT(1616,0xbed20999bed20999); AT(1624,0xbed20999bed20999)
+AT(1632,0x3dd1a2f93dd1a2f9); AT(1640,0x3dd1a2f93dd1a2f9); AT(1648,0xbd7ffc75bd7ffc75); AT(1656,0xbd7ffc75bd7ffc75)
+AT(1664,0x329fcfdb329fcfdb); AT(1672,0x329fcfdb329fcfdb); AT(1680,0x3f490fdb3f490fdb); AT(1688,0x3f490fdb3f490fdb)
+AT(1696,0x3f4000003f400000); AT(1704,0x3f4000003f400000); AT(1712,0x7f8000007f800000); AT(1720,0x7f8000007f800000)
+AT(1728,0x40ffffffffffffff); AT(1736,0x40ffffffffffffff); AT(1744,0x7); AT(1752,0x7)
+AT(1760,0x808080808080808); AT(1768,0x808080808080808); AT(1776,0x706050403020100); AT(1784,0x706050403020100)
+AT(1792,0x4020000000000000); AT(1800,0x41145f4000000000); AT(1808,0x42145f306dc00000); AT(1816,0x43145f306dc9c880)
+AT(1824,0xc349f246c6efab58); AT(1832,0x435c9c882a53f84e); AT(1840,0x434054a7f09d5f48); AT(1848,0x4353f84eafa3ea6a)
+AT(1856,0xc007419f246c6efa); AT(1864,0xc00f246c6efab580); AT(1872,0x400391054a7f09d6); AT(1880,0x3fe529fc2757d1f8)
+AT(1888,0xbfbec54170565900); AT(1896,0x4005f47d4d377036); AT(1904,0xbfd596447e493ad0); AT(1912,0xbff11f924eb53360)
+AT(1920,0xbcb6b01ec5417056); AT(1928,0xbcbec54170565912); AT(1936,0xbc770565911f9240); AT(1944,0xbcb65911f924eb54)
+AT(1952,0xbcb1f924eb53361e); AT(1960,0x3cbb14acc9e21c82); AT(1968,0xbcb3361de37df00e); AT(1976,0xbcbde37df00d74e2)
+AT(1984,0x3fa0000000000000); AT(1992,0x3fa0000000000000); AT(2000,0xc040000000000000); AT(2008,0xc040000000000000)
+AT(2016,0x4338000000000000); AT(2024,0x4338000000000000); AT(2032,0xb956447e493ad4cc); AT(2040,0x391b6c52b3278880)
+AT(2048,0xb96d6a66c3bc6fbe); AT(2056,0x39693c439041fe52); AT(2064,0x393c820ff28b1d60); AT(2072,0x392fe5163abdebc0)
+AT(2080,0x396163abdebbc562); AT(2088,0xb96421443a9e48dc); AT(2096,0x3fc921fb54442d18); AT(2104,0x3fc921fb54442d18)
+AT(2112,0x3c61a62633145c07); AT(2120,0x3c61a62633145c07); AT(2128,0x0); AT(2136,0x0)
+AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
 #undef AT
-GLOBL J0F32<>(SB), RODATA|NOPTR, $2048
+GLOBL J0F32<>(SB), RODATA|NOPTR, $2160
 
-TEXT ·J0F64NEON(SB), $64-24
+TEXT ·J0F64NEON(SB), $464-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $J0F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -670,227 +698,288 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6ee03681 // cmhi v1.2d, v20.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V26.B16, V1.B16
 	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
 	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1216(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1216(R13), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1472(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1472(R13), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1728(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1728(R13), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
 	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
-	FMOVQ 1984(R12), F7
+	VMOV V17.B16, V6.B16
+	WORD $0x4e64ce46 // fmla v6.2d, v18.2d, v4.2d
+	WORD $0x4e65ce06 // fmla v6.2d, v16.2d, v5.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 240(R12), F6
+	WORD $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2000(R12), F7
-	FMOVQ 2016(R12), F8
+	FMOVQ 256(R12), F7
+	FMOVQ 272(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2032(R12), F6
-	FMOVQ 2048(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2064(R12), F6
-	FMOVQ 2080(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2096(R12), F6
+	FMOVQ 288(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2112(R12), F7
+	FMOVQ 304(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	VMOV V27.B16, V6.B16
 	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
 	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2128(R12), F9
+	FMOVQ 320(R12), F9
 	VMOV V23.B16, V10.B16
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
 	VMOV V0.B16, V10.B16
 	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
 	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2144(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2160(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	VMOV V27.B16, V7.B16
 	WORD $0x4e78cd47 // fmla v7.2d, v10.2d, v24.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	FMOVQ 2176(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2192(R12), F11
-	FMOVQ 2208(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2224(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2240(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2256(R12), F8
-	FMOVQ 2272(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2288(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2304(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	VMOV V8.S[0], R13
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+	FMOVQ F10, 368(R3)
+	FMOVQ F11, 400(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2320(R13), F11
-	VMOV V8.S[2], R13
+	FMOVQ 336(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 2320(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	VMOV V8.S[0], R13
+	FMOVQ 336(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R3), F2
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2576(R13), F12
-	VMOV V8.S[2], R13
+	FMOVQ 592(R13), F4
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 2576(R13), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 2832(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc07 // fmul v7.2d, v0.2d, v3.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e63cc08 // fmla v8.2d, v0.2d, v3.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4ee3cce0 // fmls v0.2d, v7.2d, v3.2d
-	WORD $0x4ee3cd00 // fmls v0.2d, v8.2d, v3.2d
-	FMOVQ 2848(R12), F7
-	FMOVQ 2864(R12), F8
+	FMOVQ 592(R13), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F8
+	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F6
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1872(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1872(R13), F0
+	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
+	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 2128(R12), F1
+	FMOVQ 80(R3), F3
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	FMOVQ 304(R3), F3
+	FMOVQ 2144(R12), F4
+	FMOVQ 336(R3), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2160(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 240(R3), F3
+	FMOVQ 272(R3), F4
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	FMOVQ 400(R3), F4
+	FMOVQ 368(R3), F6
+	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
+	FMOVQ 2176(R12), F4
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
+	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
+	WORD $0x6e64dcc7 // fmul v7.2d, v6.2d, v4.2d
+	FMOVQ 2192(R12), F8
+	FMOVQ 2208(R12), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 2224(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 2240(R12), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 2256(R12), F7
+	FMOVQ 2272(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 2880(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2896(R12), F7
+	FMOVQ 2288(R12), F7
+	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
+	FMOVQ 2304(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4f445467 // shl v7.2d, v3.2d, #4
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F8
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F9
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F7
+	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
+	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4e67d544 // fadd v4.2d, v10.2d, v7.2d
+	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
+	FMOVQ 2832(R12), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	FMOVQ 144(R3), F4
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
+	VMOV V21.B16, V2.B16
+	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
+	WORD $0x4ee4ccc2 // fmls v2.2d, v6.2d, v4.2d
+	FMOVQ 2848(R12), F5
+	FMOVQ 176(R3), F6
+	FMOVQ 2864(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 2880(R12), F5
+	FMOVQ 208(R3), F8
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 2896(R12), F5
 	FMOVQ 2912(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2928(R12), F7
-	FMOVQ 2944(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 2960(R12), F7
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 2928(R12), F5
+	FMOVQ 2944(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	FMOVQ 2960(R12), F5
 	FMOVQ 2976(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2992(R12), F7
-	FMOVQ 3008(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 2992(R12), F5
+	FMOVQ 3008(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
 	FMOVQ 3024(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3040(R12), F4
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x6e65dc60 // fmul v0.2d, v3.2d, v5.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x4e66cc60 // fmla v0.2d, v3.2d, v6.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	FMOVQ 3040(R12), F6
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	WORD $0x6e65dc82 // fmul v2.2d, v4.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	FMOVQ F2, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 3056(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 128(R12), F2
@@ -902,58 +991,58 @@ general:
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F5
+	FMOVQ 336(R13), F5
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F6
+	FMOVQ 336(R13), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 448(R13), F6
+	FMOVQ 592(R13), F6
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 448(R13), F8
+	FMOVQ 592(R13), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 704(R13), F8
+	FMOVQ 848(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 704(R13), F11
+	FMOVQ 848(R13), F11
 	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 960(R13), F8
+	FMOVQ 1104(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 960(R13), F9
+	FMOVQ 1104(R13), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1216(R13), F8
+	FMOVQ 1360(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1216(R13), F9
+	FMOVQ 1360(R13), F9
 	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1472(R13), F8
+	FMOVQ 1616(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1472(R13), F9
+	FMOVQ 1616(R13), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
@@ -961,46 +1050,46 @@ general:
 	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1728(R13), F8
+	FMOVQ 1872(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1728(R13), F2
+	FMOVQ 1872(R13), F2
 	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
 	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ 144(R12), F5
+	FMOVQ 2128(R12), F5
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	FMOVQ 16(R12), F5
 	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 1984(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 2000(R12), F8
-	FMOVQ 2016(R12), F10
+	FMOVQ 192(R12), F8
+	FMOVQ 208(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2032(R12), F8
-	FMOVQ 2048(R12), F9
+	FMOVQ 224(R12), F8
+	FMOVQ 240(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 2064(R12), F8
-	FMOVQ 2080(R12), F10
+	FMOVQ 256(R12), F8
+	FMOVQ 272(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2096(R12), F8
+	FMOVQ 288(R12), F8
 	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2112(R12), F9
+	FMOVQ 304(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	FMOVQ 48(R12), F8
 	FMOVQ 0(R12), F10
 	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
 	FMOVQ 0(R12), F11
 	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	FMOVQ 2128(R12), F13
+	FMOVQ 320(R12), F13
 	FMOVQ 64(R12), F14
 	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
 	FMOVQ 64(R12), F15
@@ -1016,105 +1105,12 @@ general:
 	FMOVQ 112(R12), F12
 	WORD $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
 	WORD $0x6e205991 // mvn v17.16b, v12.16b
-	FMOVQ 3056(R12), F18
+	FMOVQ 3072(R12), F18
 	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3072(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3088(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
-	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
-	FMOVQ 3104(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3120(R12), F15
-	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
-	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
-	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
-	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
-	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
-	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
-	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
-	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
-	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
-	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
-	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[1]
-	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 3136(R12), F8
-	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
-	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
-	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
-	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
-	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
-	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
-	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
-	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
-	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
-usual2:
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4e65cd30 // fmla v16.2d, v9.2d, v5.2d
 	FMOVQ 48(R12), F4
 	VMOV V11.B16, V8.B16
@@ -1208,126 +1204,211 @@ usual1:
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3152(R12), F2
-	FMOVQ 3168(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6eb21c20 // bit v0.16b, v1.16b, v18.16b
-	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
-	VMOV V0.B16, V1.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3184(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3088(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3104(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
+	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
+	FMOVQ 3120(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3136(R12), F15
+	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
+	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
+	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
+	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
+	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
+	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
+	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
+	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
+	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
+	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[1]
+	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	FMOVQ 3152(R12), F8
+	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
+	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
+	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
+	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
+	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
+	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
+	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
+	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 3168(R12), F2
+	FMOVQ 3184(R12), F3
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6eb21c20 // bit v0.16b, v1.16b, v18.16b
+	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
+	VMOV V0.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA J0F64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
 AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
 AT(96,0x3fe45f306dc9c883); AT(104,0x3fe45f306dc9c883); AT(112,0x4270000000000000); AT(120,0x4270000000000000)
-AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
-AT(160,0x41b04191a0675557); AT(168,0x41b04191a0675557); AT(176,0xc16b5153a5535aa2); AT(184,0xc16b5153a5535aa2)
-AT(192,0x3fef800000000000); AT(200,0x0); AT(208,0x3feba80000000000); AT(216,0x3fe8000000000000)
-AT(224,0x3fe4ac0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd7a00000000000); AT(248,0x3ffc000000000000)
-AT(256,0x3fb5300000000000); AT(264,0x4002000000000000); AT(272,0xbfc5000000000000); AT(280,0x4006000000000000)
-AT(288,0xbfd54c0000000000); AT(296,0x400a000000000000); AT(304,0xbfd9b00000000000); AT(312,0x400e000000000000)
-AT(320,0xbfd7a00000000000); AT(328,0x4011000000000000); AT(336,0xbfd0540000000000); AT(344,0x4013000000000000)
-AT(352,0xbfb7d00000000000); AT(360,0x4015000000000000); AT(368,0x3fb3700000000000); AT(376,0x4017000000000000)
-AT(384,0x3fcb480000000000); AT(392,0x4019000000000000); AT(400,0x3fd2880000000000); AT(408,0x401b000000000000)
-AT(416,0x3fd2b00000000000); AT(424,0x401d000000000000); AT(432,0x3fccd80000000000); AT(440,0x401f000000000000)
-AT(448,0xbe71aa6f2c147f00); AT(456,0xbe2b250163292c0b); AT(464,0xbe6b5a41278aad48); AT(472,0xbe9f3b51dcf701d8)
-AT(480,0xbe5aa4feb69100fd); AT(488,0xbea61838c6cf47ea); AT(496,0x3e3d7daa24cf05e4); AT(504,0xbea7a0d271f8a866)
-AT(512,0x3e63c6230118e74d); AT(520,0xbea3e4f1a77999c2); AT(528,0x3e6f4d17b72fb13c); AT(536,0xbe97856bdb40a30d)
-AT(544,0x3e71d9d19d45158d); AT(552,0xbe61666b5f859f69); AT(560,0x3e7003bc65cbea3c); AT(568,0x3e9367b09ed8f5b2)
-AT(576,0x3e65353ee5c05a15); AT(584,0x3ea22ee9b1f8949f); AT(592,0x3e470116bdb25248); AT(600,0x3ea67922f088ba5d)
-AT(608,0xbe5591fefae45869); AT(616,0x3ea5aa8ec848c9be); AT(624,0xbe68a3e440657b9a); AT(632,0x3ea0046f45f65a80)
-AT(640,0xbe705b3109c8da05); AT(648,0x3e8b80aeac50f8d5); AT(656,0xbe709dabc2d59319); AT(664,0xbe7d0e246af7c577)
-AT(672,0xbe6a3642a2adafc7); AT(680,0xbe9a344308c88938); AT(688,0xbe5abce34d73be52); AT(696,0xbea367acf899bea0)
-AT(704,0x3edc7452b97dbb00); AT(712,0xbe11f516a6a4668c); AT(720,0x3ed58c6547ef3f5e); AT(728,0x3f039442e5ecd217)
-AT(736,0x3ec5702e75b3e5dd); AT(744,0x3f0bcc7c25a447f6); AT(752,0xbea34a2137630f94); AT(760,0x3f0de96fca99d051)
-AT(768,0xbecdd07651ae125a); AT(776,0x3f097e8571adc923); AT(784,0xbed7fe00831354aa); AT(792,0x3eff27c959972de6)
-AT(800,0xbedbaccc78ec723b); AT(808,0x3ed3468b28f2a477); AT(816,0xbed931b1798b2608); AT(824,0xbef61fc4eaf174df)
-AT(832,0xbed12e282a24c9c6); AT(840,0xbf05daff482ed70a); AT(848,0xbeb600dc7622216a); AT(856,0xbf0ba078a0c68fcb)
-AT(864,0x3ebcb41ee5740de5); AT(872,0xbf0b3063da624dee); AT(880,0x3ed1fe826500d05c); AT(888,0xbf04c36a3379df95)
-AT(896,0x3ed88f8a14569942); AT(904,0xbef3d18168c29f24); AT(912,0x3ed97b4335352c9f); AT(920,0x3ed6caad21c1b82f)
-AT(928,0x3ed4aa06bce0da35); AT(936,0x3efd378e7a3df6a1); AT(944,0x3ec6a32e14f9f811); AT(952,0x3f06c0b132d3aa19)
-AT(960,0xbf3c71c5df6302ed); AT(968,0xbdcb9cfcefeec8ae); AT(976,0xbf35bc17270accf5); AT(984,0xbf5d70cd7c1f3ee9)
-AT(992,0xbf265862e63eb430); AT(1000,0xbf6500d491e94de5); AT(1008,0x3efb11d8beb626d0); AT(1016,0xbf66cf541d86f7af)
-AT(1024,0x3f2c14cab3c1b979); AT(1032,0xbf63cca58cd11fb2); AT(1040,0x3f3730fb69e15620); AT(1048,0xbf595d57936496a9)
-AT(1056,0x3f3b3182afa46f0a); AT(1064,0xbf386f81d7a6a5f0); AT(1072,0x3f3941560a2f9cca); AT(1080,0x3f4bdbb208199629)
-AT(1088,0x3f31e86819581b13); AT(1096,0x3f5e6955da0620b3); AT(1104,0x3f1b7ab5b1f36189); AT(1112,0x3f63ee4446316019)
-AT(1120,0xbf15699a6dc00d06); AT(1128,0x3f643585d8172c18); AT(1136,0xbf300a699909e92e); AT(1144,0x3f601c097a2eaa90)
-AT(1152,0xbf36ded4afd484c0); AT(1160,0x3f51545398e42ba7); AT(1168,0xbf386e820c93a11d); AT(1176,0xbf084a8eb0e2bf2b)
-AT(1184,0xbf34864f8121414c); AT(1192,0xbf51f0c445e88981); AT(1200,0xbf285c950235e560); AT(1208,0xbf5e6db5bc439884)
-AT(1216,0x3f9000000017a0d5); AT(1224,0xbd57222c6bd963af); AT(1232,0x3f88cd6eea106ba5); AT(1240,0x3fa62babcf4f04e0)
-AT(1248,0x3f7add14282a4c6c); AT(1256,0x3fafe4b37affec3b); AT(1264,0xbf3062593c012a3c); AT(1272,0x3fb195d3445295dc)
-AT(1280,0xbf7c2393af909f27); AT(1288,0x3faf7248c3633d6f); AT(1296,0xbf88663ed0e6313a); AT(1304,0x3fa5a4a58fa08a12)
-AT(1312,0xbf8d65437ca581f1); AT(1320,0x3f8fc55e95f12104); AT(1328,0xbf8c22b820eea324); AT(1336,0xbf8acec62eefcef1)
-AT(1344,0xbf8510368c16974c); AT(1352,0xbfa33790cf4f9ebc); AT(1360,0xbf73bbc8af4347d9); AT(1368,0xbfab12b29806decc)
-AT(1376,0x3f57551d8fb2f124); AT(1384,0xbfacd15bba571f4f); AT(1392,0x3f7cf386999d83c3); AT(1400,0xbfa85ccf3e169ca1)
-AT(1408,0x3f8659f837d2607b); AT(1416,0xbf9dec1731e743c9); AT(1424,0x3f88f89ac6d9f109); AT(1432,0xbf7726fbaa8b30ca)
-AT(1440,0x3f85f8ff4e4ee688); AT(1448,0x3f922207637f6f18); AT(1456,0x3f7c80b08eee2393); AT(1464,0x3fa2492045c8240c)
-AT(1472,0xbfcffffffffffe9a); AT(1480,0xbc9df6cff5a84887); AT(1488,0xbfc982670c5b1ddd); AT(1496,0xbfd65a01d66b68bc)
-AT(1504,0xbfbe635e42cdaff2); AT(1512,0xbfe057069774d332); AT(1520,0xbf9335208cb07994); AT(1528,0xbfe290a3baedcc44)
-AT(1536,0x3fb49acaa2116f54); AT(1544,0xbfe18c50c47440dd); AT(1552,0x3fc46b289f8ff62c); AT(1560,0xbfdb4321558d2f04)
-AT(1568,0x3fca0b544210521a); AT(1576,0xbfcedd028b393814); AT(1584,0x3fca41d16b719ac7); AT(1592,0xbfa1036fef8f05bb)
-AT(1600,0x3fc5494d6555562a); AT(1608,0x3fc3e92ac250af97); AT(1616,0x3fb8dcd6272187c2); AT(1624,0x3fd2820958a7f423)
-AT(1632,0x3f8c0551ba8a5ffe); AT(1640,0x3fd614b582aa567e); AT(1648,0xbfb0cd74d6d33ba4); AT(1656,0x3fd45933fd0b40b1)
-AT(1664,0xbfbfcbbf789461c0); AT(1672,0x3fcc4094eb49a82e); AT(1680,0xbfc3496c9cd50fb3); AT(1688,0x3fb49008b7cb882e)
-AT(1696,0xbfc21517a8f84f2a); AT(1704,0xbfb18e920168c56e); AT(1712,0xbfb9aa5978744dd0); AT(1720,0xbfc8866f09a3fa9f)
-AT(1728,0x3f90000000000000); AT(1736,0x3f90000000000000); AT(1744,0xbef04ac56af3973f); AT(1752,0xbef04ac56af3973f)
-AT(1760,0xbf17985de3c7f777); AT(1768,0xbf17985de3c7f777); AT(1776,0xbf1c561ec750ed00); AT(1784,0xbf1c561ec750ed00)
-AT(1792,0xbeecfbdee9aadeb6); AT(1800,0xbeecfbdee9aadeb6); AT(1808,0xbf14b0c16cdcd240); AT(1816,0xbf14b0c16cdcd240)
-AT(1824,0x3eeafd5eb3e0bfed); AT(1832,0x3eeafd5eb3e0bfed); AT(1840,0xbf0460b2f01fca6d); AT(1848,0xbf0460b2f01fca6d)
-AT(1856,0xbf0f025907b4d34e); AT(1864,0xbf0f025907b4d34e); AT(1872,0x3ed9b159598f6fba); AT(1880,0x3ed9b159598f6fba)
-AT(1888,0xbf109f79854f3e24); AT(1896,0xbf109f79854f3e24); AT(1904,0x3f08f47285ccb32d); AT(1912,0x3f08f47285ccb32d)
-AT(1920,0xbf0771377673c454); AT(1928,0xbf0771377673c454); AT(1936,0xbf18a3a914aac76c); AT(1944,0xbf18a3a914aac76c)
-AT(1952,0x3ed3ddfbec0b7297); AT(1960,0x3ed3ddfbec0b7297); AT(1968,0xbf1c3d7cbc8ebc0e); AT(1976,0xbf1c3d7cbc8ebc0e)
-AT(1984,0xc1e2a526896a63b5); AT(1992,0xc1e2a526896a63b5); AT(2000,0x411f4e8d04498f2e); AT(2008,0x411f4e8d04498f2e)
-AT(2016,0xc0cecf714e763fe6); AT(2024,0xc0cecf714e763fe6); AT(2032,0x40806c2d42cab0f2); AT(2040,0x40806c2d42cab0f2)
-AT(2048,0xc037710218ed8e11); AT(2056,0xc037710218ed8e11); AT(2064,0x3ffa353a58b7d6c2); AT(2072,0x3ffa353a58b7d6c2)
-AT(2080,0xbfcad3327e49ef1e); AT(2088,0xbfcad3327e49ef1e); AT(2096,0x3fb0aaaaaa773932); AT(2104,0x3fb0aaaaaa773932)
-AT(2112,0xbfbffffffffffdd4); AT(2120,0xbfbffffffffffdd4); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
+AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x41b04191a0675557); AT(152,0x41b04191a0675557)
+AT(160,0xc16b5153a5535aa2); AT(168,0xc16b5153a5535aa2); AT(176,0xc1e2a526896a63b5); AT(184,0xc1e2a526896a63b5)
+AT(192,0x411f4e8d04498f2e); AT(200,0x411f4e8d04498f2e); AT(208,0xc0cecf714e763fe6); AT(216,0xc0cecf714e763fe6)
+AT(224,0x40806c2d42cab0f2); AT(232,0x40806c2d42cab0f2); AT(240,0xc037710218ed8e11); AT(248,0xc037710218ed8e11)
+AT(256,0x3ffa353a58b7d6c2); AT(264,0x3ffa353a58b7d6c2); AT(272,0xbfcad3327e49ef1e); AT(280,0xbfcad3327e49ef1e)
+AT(288,0x3fb0aaaaaa773932); AT(296,0x3fb0aaaaaa773932); AT(304,0xbfbffffffffffdd4); AT(312,0xbfbffffffffffdd4)
+AT(320,0x3c61a62633145c07); AT(328,0x3c61a62633145c07); AT(336,0x3fef800000000000); AT(344,0x0)
+AT(352,0x3feba80000000000); AT(360,0x3fe8000000000000); AT(368,0x3fe4ac0000000000); AT(376,0x3ff4000000000000)
+AT(384,0x3fd7a00000000000); AT(392,0x3ffc000000000000); AT(400,0x3fb5300000000000); AT(408,0x4002000000000000)
+AT(416,0xbfc5000000000000); AT(424,0x4006000000000000); AT(432,0xbfd54c0000000000); AT(440,0x400a000000000000)
+AT(448,0xbfd9b00000000000); AT(456,0x400e000000000000); AT(464,0xbfd7a00000000000); AT(472,0x4011000000000000)
+AT(480,0xbfd0540000000000); AT(488,0x4013000000000000); AT(496,0xbfb7d00000000000); AT(504,0x4015000000000000)
+AT(512,0x3fb3700000000000); AT(520,0x4017000000000000); AT(528,0x3fcb480000000000); AT(536,0x4019000000000000)
+AT(544,0x3fd2880000000000); AT(552,0x401b000000000000); AT(560,0x3fd2b00000000000); AT(568,0x401d000000000000)
+AT(576,0x3fccd80000000000); AT(584,0x401f000000000000); AT(592,0xbe71aa6f2c147f00); AT(600,0xbe2b250163292c0b)
+AT(608,0xbe6b5a41278aad48); AT(616,0xbe9f3b51dcf701d8); AT(624,0xbe5aa4feb69100fd); AT(632,0xbea61838c6cf47ea)
+AT(640,0x3e3d7daa24cf05e4); AT(648,0xbea7a0d271f8a866); AT(656,0x3e63c6230118e74d); AT(664,0xbea3e4f1a77999c2)
+AT(672,0x3e6f4d17b72fb13c); AT(680,0xbe97856bdb40a30d); AT(688,0x3e71d9d19d45158d); AT(696,0xbe61666b5f859f69)
+AT(704,0x3e7003bc65cbea3c); AT(712,0x3e9367b09ed8f5b2); AT(720,0x3e65353ee5c05a15); AT(728,0x3ea22ee9b1f8949f)
+AT(736,0x3e470116bdb25248); AT(744,0x3ea67922f088ba5d); AT(752,0xbe5591fefae45869); AT(760,0x3ea5aa8ec848c9be)
+AT(768,0xbe68a3e440657b9a); AT(776,0x3ea0046f45f65a80); AT(784,0xbe705b3109c8da05); AT(792,0x3e8b80aeac50f8d5)
+AT(800,0xbe709dabc2d59319); AT(808,0xbe7d0e246af7c577); AT(816,0xbe6a3642a2adafc7); AT(824,0xbe9a344308c88938)
+AT(832,0xbe5abce34d73be52); AT(840,0xbea367acf899bea0); AT(848,0x3edc7452b97dbb00); AT(856,0xbe11f516a6a4668c)
+AT(864,0x3ed58c6547ef3f5e); AT(872,0x3f039442e5ecd217); AT(880,0x3ec5702e75b3e5dd); AT(888,0x3f0bcc7c25a447f6)
+AT(896,0xbea34a2137630f94); AT(904,0x3f0de96fca99d051); AT(912,0xbecdd07651ae125a); AT(920,0x3f097e8571adc923)
+AT(928,0xbed7fe00831354aa); AT(936,0x3eff27c959972de6); AT(944,0xbedbaccc78ec723b); AT(952,0x3ed3468b28f2a477)
+AT(960,0xbed931b1798b2608); AT(968,0xbef61fc4eaf174df); AT(976,0xbed12e282a24c9c6); AT(984,0xbf05daff482ed70a)
+AT(992,0xbeb600dc7622216a); AT(1000,0xbf0ba078a0c68fcb); AT(1008,0x3ebcb41ee5740de5); AT(1016,0xbf0b3063da624dee)
+AT(1024,0x3ed1fe826500d05c); AT(1032,0xbf04c36a3379df95); AT(1040,0x3ed88f8a14569942); AT(1048,0xbef3d18168c29f24)
+AT(1056,0x3ed97b4335352c9f); AT(1064,0x3ed6caad21c1b82f); AT(1072,0x3ed4aa06bce0da35); AT(1080,0x3efd378e7a3df6a1)
+AT(1088,0x3ec6a32e14f9f811); AT(1096,0x3f06c0b132d3aa19); AT(1104,0xbf3c71c5df6302ed); AT(1112,0xbdcb9cfcefeec8ae)
+AT(1120,0xbf35bc17270accf5); AT(1128,0xbf5d70cd7c1f3ee9); AT(1136,0xbf265862e63eb430); AT(1144,0xbf6500d491e94de5)
+AT(1152,0x3efb11d8beb626d0); AT(1160,0xbf66cf541d86f7af); AT(1168,0x3f2c14cab3c1b979); AT(1176,0xbf63cca58cd11fb2)
+AT(1184,0x3f3730fb69e15620); AT(1192,0xbf595d57936496a9); AT(1200,0x3f3b3182afa46f0a); AT(1208,0xbf386f81d7a6a5f0)
+AT(1216,0x3f3941560a2f9cca); AT(1224,0x3f4bdbb208199629); AT(1232,0x3f31e86819581b13); AT(1240,0x3f5e6955da0620b3)
+AT(1248,0x3f1b7ab5b1f36189); AT(1256,0x3f63ee4446316019); AT(1264,0xbf15699a6dc00d06); AT(1272,0x3f643585d8172c18)
+AT(1280,0xbf300a699909e92e); AT(1288,0x3f601c097a2eaa90); AT(1296,0xbf36ded4afd484c0); AT(1304,0x3f51545398e42ba7)
+AT(1312,0xbf386e820c93a11d); AT(1320,0xbf084a8eb0e2bf2b); AT(1328,0xbf34864f8121414c); AT(1336,0xbf51f0c445e88981)
+AT(1344,0xbf285c950235e560); AT(1352,0xbf5e6db5bc439884); AT(1360,0x3f9000000017a0d5); AT(1368,0xbd57222c6bd963af)
+AT(1376,0x3f88cd6eea106ba5); AT(1384,0x3fa62babcf4f04e0); AT(1392,0x3f7add14282a4c6c); AT(1400,0x3fafe4b37affec3b)
+AT(1408,0xbf3062593c012a3c); AT(1416,0x3fb195d3445295dc); AT(1424,0xbf7c2393af909f27); AT(1432,0x3faf7248c3633d6f)
+AT(1440,0xbf88663ed0e6313a); AT(1448,0x3fa5a4a58fa08a12); AT(1456,0xbf8d65437ca581f1); AT(1464,0x3f8fc55e95f12104)
+AT(1472,0xbf8c22b820eea324); AT(1480,0xbf8acec62eefcef1); AT(1488,0xbf8510368c16974c); AT(1496,0xbfa33790cf4f9ebc)
+AT(1504,0xbf73bbc8af4347d9); AT(1512,0xbfab12b29806decc); AT(1520,0x3f57551d8fb2f124); AT(1528,0xbfacd15bba571f4f)
+AT(1536,0x3f7cf386999d83c3); AT(1544,0xbfa85ccf3e169ca1); AT(1552,0x3f8659f837d2607b); AT(1560,0xbf9dec1731e743c9)
+AT(1568,0x3f88f89ac6d9f109); AT(1576,0xbf7726fbaa8b30ca); AT(1584,0x3f85f8ff4e4ee688); AT(1592,0x3f922207637f6f18)
+AT(1600,0x3f7c80b08eee2393); AT(1608,0x3fa2492045c8240c); AT(1616,0xbfcffffffffffe9a); AT(1624,0xbc9df6cff5a84887)
+AT(1632,0xbfc982670c5b1ddd); AT(1640,0xbfd65a01d66b68bc); AT(1648,0xbfbe635e42cdaff2); AT(1656,0xbfe057069774d332)
+AT(1664,0xbf9335208cb07994); AT(1672,0xbfe290a3baedcc44); AT(1680,0x3fb49acaa2116f54); AT(1688,0xbfe18c50c47440dd)
+AT(1696,0x3fc46b289f8ff62c); AT(1704,0xbfdb4321558d2f04); AT(1712,0x3fca0b544210521a); AT(1720,0xbfcedd028b393814)
+AT(1728,0x3fca41d16b719ac7); AT(1736,0xbfa1036fef8f05bb); AT(1744,0x3fc5494d6555562a); AT(1752,0x3fc3e92ac250af97)
+AT(1760,0x3fb8dcd6272187c2); AT(1768,0x3fd2820958a7f423); AT(1776,0x3f8c0551ba8a5ffe); AT(1784,0x3fd614b582aa567e)
+AT(1792,0xbfb0cd74d6d33ba4); AT(1800,0x3fd45933fd0b40b1); AT(1808,0xbfbfcbbf789461c0); AT(1816,0x3fcc4094eb49a82e)
+AT(1824,0xbfc3496c9cd50fb3); AT(1832,0x3fb49008b7cb882e); AT(1840,0xbfc21517a8f84f2a); AT(1848,0xbfb18e920168c56e)
+AT(1856,0xbfb9aa5978744dd0); AT(1864,0xbfc8866f09a3fa9f); AT(1872,0x3f90000000000000); AT(1880,0x3f90000000000000)
+AT(1888,0xbef04ac56af3973f); AT(1896,0xbef04ac56af3973f); AT(1904,0xbf17985de3c7f777); AT(1912,0xbf17985de3c7f777)
+AT(1920,0xbf1c561ec750ed00); AT(1928,0xbf1c561ec750ed00); AT(1936,0xbeecfbdee9aadeb6); AT(1944,0xbeecfbdee9aadeb6)
+AT(1952,0xbf14b0c16cdcd240); AT(1960,0xbf14b0c16cdcd240); AT(1968,0x3eeafd5eb3e0bfed); AT(1976,0x3eeafd5eb3e0bfed)
+AT(1984,0xbf0460b2f01fca6d); AT(1992,0xbf0460b2f01fca6d); AT(2000,0xbf0f025907b4d34e); AT(2008,0xbf0f025907b4d34e)
+AT(2016,0x3ed9b159598f6fba); AT(2024,0x3ed9b159598f6fba); AT(2032,0xbf109f79854f3e24); AT(2040,0xbf109f79854f3e24)
+AT(2048,0x3f08f47285ccb32d); AT(2056,0x3f08f47285ccb32d); AT(2064,0xbf0771377673c454); AT(2072,0xbf0771377673c454)
+AT(2080,0xbf18a3a914aac76c); AT(2088,0xbf18a3a914aac76c); AT(2096,0x3ed3ddfbec0b7297); AT(2104,0x3ed3ddfbec0b7297)
+AT(2112,0xbf1c3d7cbc8ebc0e); AT(2120,0xbf1c3d7cbc8ebc0e); AT(2128,0x4000000000000000); AT(2136,0x4000000000000000)
 AT(2144,0xbc61a62633145c07); AT(2152,0xbc61a62633145c07); AT(2160,0x38ef1976b7ed8fbc); AT(2168,0x38ef1976b7ed8fbc)
 AT(2176,0x4); AT(2184,0x4); AT(2192,0x3ec71cad7005f8b4); AT(2200,0x3ec71cad7005f8b4)
 AT(2208,0xbf2a01a010990110); AT(2216,0xbf2a01a010990110); AT(2224,0x3f8111111110f5b5); AT(2232,0x3f8111111110f5b5)
@@ -1356,10 +1437,10 @@ AT(2912,0xc0f78c5c9ac98eca); AT(2920,0xc0f78c5c9ac98eca); AT(2928,0x40a65c842268
 AT(2944,0xc05a9fada817f709); AT(2952,0xc05a9fada817f709); AT(2960,0x4017641740cb524f); AT(2968,0x4017641740cb524f)
 AT(2976,0xbfe15efd0e3a4447); AT(2984,0xbfe15efd0e3a4447); AT(2992,0x3fba7ffffb5ae854); AT(3000,0x3fba7ffffb5ae854)
 AT(3008,0xbfafffffffff46fd); AT(3016,0xbfafffffffff46fd); AT(3024,0xbc8b5ec997960880); AT(3032,0xbc8b5ec997960880)
-AT(3040,0x3fe921fb54442d18); AT(3048,0x3fe921fb54442d18); AT(3056,0x7ff0000000000000); AT(3064,0x7ff0000000000000)
-AT(3072,0x40ffffffffffffff); AT(3080,0x40ffffffffffffff); AT(3088,0x3f); AT(3096,0x3f)
-AT(3104,0x3fa0000000000000); AT(3112,0x3fa0000000000000); AT(3120,0xc040000000000000); AT(3128,0xc040000000000000)
-AT(3136,0x3fc921fb54442d18); AT(3144,0x3fc921fb54442d18); AT(3152,0x0); AT(3160,0x0)
-AT(3168,0x7ff8000000000000); AT(3176,0x7ff8000000000000); AT(3184,0x3fe8000000000000); AT(3192,0x3fe8000000000000)
+AT(3040,0x3fe921fb54442d18); AT(3048,0x3fe921fb54442d18); AT(3056,0x3fe8000000000000); AT(3064,0x3fe8000000000000)
+AT(3072,0x7ff0000000000000); AT(3080,0x7ff0000000000000); AT(3088,0x40ffffffffffffff); AT(3096,0x40ffffffffffffff)
+AT(3104,0x3f); AT(3112,0x3f); AT(3120,0x3fa0000000000000); AT(3128,0x3fa0000000000000)
+AT(3136,0xc040000000000000); AT(3144,0xc040000000000000); AT(3152,0x3fc921fb54442d18); AT(3160,0x3fc921fb54442d18)
+AT(3168,0x0); AT(3176,0x0); AT(3184,0x7ff8000000000000); AT(3192,0x7ff8000000000000)
 #undef AT
 GLOBL J0F64<>(SB), RODATA|NOPTR, $3200

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·J1F32NEON(SB), $192-24
+TEXT ·J1F32NEON(SB), $368-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $J1F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -26,432 +27,556 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13642 // cmhi v2.4s, v18.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea03681 // cmhi v1.4s, v20.4s, v0.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V26.B16, V2.B16
-	WORD $0x4e31cc22 // fmla v2.4s, v1.4s, v17.4s
-	WORD $0x6f2e0443 // ushr v3.4s, v2.4s, #18
-	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
-	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e2f1c65 // eor v5.16b, v3.16b, v15.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	WORD $0x4e23d485 // fadd v5.4s, v4.4s, v3.4s
-	FMOVQ 1104(R12), F6
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	FMOVQ 1120(R12), F3
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	WORD $0x6e21ff43 // fdiv v3.4s, v26.4s, v1.4s
+	CBNZ R15, leave
+	VMOV V26.B16, V1.B16
+	WORD $0x4e33cc01 // fmla v1.4s, v0.4s, v19.4s
+	WORD $0x6f2e0422 // ushr v2.4s, v1.4s, #18
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	WORD $0x6e20ff43 // fdiv v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1136(R12), F6
-	FMOVQ 1152(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1168(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e37cc27 // fmla v7.4s, v1.4s, v23.4s
-	WORD $0x4ebbd4e8 // fsub v8.4s, v7.4s, v27.4s
-	FMOVQ 1184(R12), F9
-	VMOV V22.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	WORD $0x4eb6d549 // fsub v9.4s, v10.4s, v22.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4e35cd0a // fmla v10.4s, v8.4s, v21.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	FMOVQ 1200(R12), F11
-	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
-	FMOVQ 1216(R12), F11
-	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
-	WORD $0x4e23ccca // fmla v10.4s, v6.4s, v3.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e37cd46 // fmla v6.4s, v10.4s, v23.4s
-	WORD $0x4ebbd4c8 // fsub v8.4s, v6.4s, v27.4s
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x4e35cd0a // fmla v10.4s, v8.4s, v21.4s
-	FMOVQ 1232(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
-	WORD $0x6e27dd48 // fmul v8.4s, v10.4s, v7.4s
-	FMOVQ 1248(R12), F11
-	FMOVQ 1264(R12), F12
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
-	FMOVQ 1280(R12), F8
-	FMOVQ 1296(R12), F11
-	WORD $0x4e27cd0b // fmla v11.4s, v8.4s, v7.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ 1312(R12), F8
-	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $1328, R12, R13
+	VMOV V16.B16, V5.B16
+	WORD $0x4e24ce25 // fmla v5.4s, v17.4s, v4.4s
+	VMOV V15.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
+	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
+	VMOV V0.B16, V9.B16
+	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F7, 240(R3)
+	FMOVQ F8, 272(R3)
+	FMOVQ F9, 304(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ 48(R3), F6
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F2
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F4
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F8
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F0
+	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
+	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
+	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
+	WORD $0x4e803840 // zip1 v0.4s, v2.4s, v0.4s
+	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
+	WORD $0x4e20d4e1 // fadd v1.4s, v7.4s, v0.4s
+	FMOVQ 80(R3), F2
+	WORD $0x6ea2e5a3 // fcmgt v3.4s, v13.4s, v2.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	FMOVQ 1264(R12), F0
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	FMOVQ 240(R3), F2
+	FMOVQ 1280(R12), F3
+	FMOVQ 272(R3), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 1296(R12), F3
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 304(R3), F2
+	VMOV V27.B16, V3.B16
+	WORD $0x4e39cc43 // fmla v3.4s, v2.4s, v25.4s
+	WORD $0x4ebbd465 // fsub v5.4s, v3.4s, v27.4s
+	FMOVQ 208(R3), F7
+	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
+	WORD $0x4e37cca2 // fmla v2.4s, v5.4s, v23.4s
+	FMOVQ 1312(R12), F5
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
+	FMOVQ 1328(R12), F8
+	FMOVQ 1344(R12), F9
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
+	FMOVQ 1360(R12), F7
+	FMOVQ 1376(R12), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 1392(R12), F7
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	FMOVQ 1408(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 1424(R12), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1392, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $1504, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1456, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e27cd68 // fmla v8.4s, v11.4s, v7.4s
-	WORD $0x4e29cd88 // fmla v8.4s, v12.4s, v9.4s
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	WORD $0x4e28d567 // fadd v7.4s, v11.4s, v8.4s
-	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
+	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
+	WORD $0x4e27d502 // fadd v2.4s, v8.4s, v7.4s
+	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ 144(R3), F3
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e23cc28 // fmla v8.4s, v1.4s, v3.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
-	WORD $0x4ea3cd01 // fmls v1.4s, v8.4s, v3.4s
-	FMOVQ 1520(R12), F7
-	FMOVQ 1536(R12), F8
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	FMOVQ 1552(R12), F7
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	FMOVQ 1568(R12), F8
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	FMOVQ 1584(R12), F4
-	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
-	WORD $0x6e28dc61 // fmul v1.4s, v3.4s, v8.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x6e23dcc4 // fmul v4.4s, v6.4s, v3.4s
+	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4ea3cc86 // fmls v6.4s, v4.4s, v3.4s
+	WORD $0x4ea3cca6 // fmls v6.4s, v5.4s, v3.4s
+	FMOVQ 1632(R12), F4
+	FMOVQ 176(R3), F5
+	FMOVQ 1648(R12), F7
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	FMOVQ 1664(R12), F4
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	FMOVQ 1680(R12), F7
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	FMOVQ 1696(R12), F4
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	FMOVQ -16(R5), F0
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1712(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 160(R12), F2
+	FMOVQ 128(R12), F2
 	FMOVQ 16(R12), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	WORD $0x6f2e0462 // ushr v2.4s, v3.4s, #18
-	FMOVQ 176(R12), F4
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	FMOVQ 144(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 32(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 192(R12), F7
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	ADD $976, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x4e28cd42 // fmla v2.4s, v10.4s, v8.4s
-	WORD $0x4e22d4c7 // fadd v7.4s, v6.4s, v2.4s
-	FMOVQ 1104(R12), F8
-	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V2.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F7
+	VMOV V2.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F7
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	VMOV V2.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F9
+	VMOV V2.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F2
+	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
+	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	WORD $0x4e8b7904 // zip2 v4.4s, v8.4s, v11.4s
+	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
+	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	WORD $0x4e22d544 // fadd v4.4s, v10.4s, v2.4s
+	FMOVQ 224(R12), F5
+	WORD $0x6ea3e4a5 // fcmgt v5.4s, v5.4s, v3.4s
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e26cc22 // fmla v2.4s, v1.4s, v6.4s
-	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
-	FMOVQ 1120(R12), F2
+	WORD $0x4e2acc22 // fmla v2.4s, v1.4s, v10.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	FMOVQ 1264(R12), F2
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ 16(R12), F3
 	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	FMOVQ 1136(R12), F8
-	FMOVQ 1152(R12), F9
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	FMOVQ 1168(R12), F8
-	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
-	FMOVQ 64(R12), F9
-	FMOVQ 0(R12), F10
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	FMOVQ 0(R12), F11
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	FMOVQ 1184(R12), F13
-	FMOVQ 80(R12), F14
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 80(R12), F13
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 96(R12), F14
-	VMOV V1.B16, V15.B16
-	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	FMOVQ 1200(R12), F16
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	FMOVQ 1216(R12), F16
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	FMOVQ 144(R12), F12
-	WORD $0x6ea1358c // cmhi v12.4s, v12.4s, v1.4s
-	WORD $0x6e205990 // mvn v16.16b, v12.16b
-	FMOVQ 1600(R12), F17
-	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 160(R12), F6
+	FMOVQ 176(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ 192(R12), F6
+	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F8
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	FMOVQ 208(R12), F11
+	FMOVQ 48(R12), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
+	FMOVQ 64(R12), F12
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	FMOVQ 1280(R12), F14
+	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
+	FMOVQ 1296(R12), F14
+	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
+	FMOVQ 112(R12), F10
+	WORD $0x6ea1354a // cmhi v10.4s, v10.4s, v1.4s
+	WORD $0x6e20594e // mvn v14.16b, v10.16b
+	FMOVQ 1728(R12), F15
+	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e23cccd // fmla v13.4s, v6.4s, v3.4s
+	FMOVQ 32(R12), F6
+	FMOVQ 0(R12), F7
+	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
+	FMOVQ 1312(R12), F6
+	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e27dda8 // fmul v8.4s, v13.4s, v7.4s
+	FMOVQ 1328(R12), F9
+	FMOVQ 1344(R12), F12
+	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	FMOVQ 1360(R12), F8
+	FMOVQ 1376(R12), F9
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 1392(R12), F8
+	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	FMOVQ 1408(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 1424(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $1504, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $1568, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
+	WORD $0x4e28d527 // fadd v7.4s, v9.4s, v8.4s
+	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
+	FMOVQ 96(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R12), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
+	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
+	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
+	WORD $0x4ea3cd27 // fmls v7.4s, v9.4s, v3.4s
+	WORD $0x4ea3cd67 // fmls v7.4s, v11.4s, v3.4s
+	FMOVQ 1632(R12), F1
+	FMOVQ 1648(R12), F9
+	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
+	FMOVQ 1664(R12), F1
+	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
+	FMOVQ 1680(R12), F9
+	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
+	FMOVQ 1696(R12), F1
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e281c02 // and v2.16b, v0.16b, v8.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
-	WORD $0x4e617834 // fcvtl2 v20.2d, v1.4s
-	WORD $0x6f480675 // ushr v21.2d, v19.2d, #56
-	WORD $0x6f480696 // ushr v22.2d, v20.2d, #56
-	FMOVQ 1616(R12), F23
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	FMOVQ 1632(R12), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
-	FMOVQ 1648(R12), F24
-	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
-	FMOVQ 1664(R12), F25
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
-	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e7ade78 // fmul v24.2d, v19.2d, v26.2d
-	WORD $0x6e77de99 // fmul v25.2d, v20.2d, v23.2d
-	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD $0x6ee0fb25 // fneg v5.2d, v25.2d
-	WORD $0x4e7ace7b // fmla v27.2d, v19.2d, v26.2d
-	WORD $0x4e77ce85 // fmla v5.2d, v20.2d, v23.2d
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x6e77de64 // fmul v4.2d, v19.2d, v23.2d
-	WORD $0x6e7ade8e // fmul v14.2d, v20.2d, v26.2d
-	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
-	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
-	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
-	WORD $0x4e7ace8b // fmla v11.2d, v20.2d, v26.2d
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
+	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
+	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
+	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
+	FMOVQ 1744(R12), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	FMOVQ 1760(R12), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	FMOVQ 1776(R12), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1792(R12), F23
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	FMOVQ F12, 48(R3)
-	WORD $0x6e77de6c // fmul v12.2d, v19.2d, v23.2d
-	FMOVQ F17, 64(R3)
-	WORD $0x6e7ade91 // fmul v17.2d, v20.2d, v26.2d
-	FMOVQ F16, 80(R3)
-	WORD $0x6ee0f990 // fneg v16.2d, v12.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
+	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
+	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
+	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
+	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
+	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
+	ADD $1872, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
+	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
+	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
+	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
+	WORD $0x4e75ce27 // fmla v7.2d, v17.2d, v21.2d
+	WORD $0x4e78ce49 // fmla v9.2d, v18.2d, v24.2d
+	ADD $1936, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ F10, 48(R3)
+	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
+	FMOVQ F15, 64(R3)
+	WORD $0x6e78de4f // fmul v15.2d, v18.2d, v24.2d
+	FMOVQ F14, 80(R3)
+	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
 	FMOVQ F0, 96(R3)
-	WORD $0x6ee0fa20 // fneg v0.2d, v17.2d
-	WORD $0x4e77ce70 // fmla v16.2d, v19.2d, v23.2d
-	WORD $0x4e7ace80 // fmla v0.2d, v20.2d, v26.2d
-	FMOVQ 1872(R12), F23
-	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
-	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
-	WORD $0x4e618b5a // frintn v26.2d, v26.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
+	WORD $0x6ee0f9e0 // fneg v0.2d, v15.2d
+	WORD $0x4e75ce2e // fmla v14.2d, v17.2d, v21.2d
+	WORD $0x4e78ce40 // fmla v0.2d, v18.2d, v24.2d
+	FMOVQ 2000(R12), F21
+	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
 	FMOVQ F2, 112(R3)
-	FMOVQ 1888(R12), F2
-	WORD $0x4e62cf58 // fmla v24.2d, v26.2d, v2.2d
-	WORD $0x4e62cef9 // fmla v25.2d, v23.2d, v2.2d
-	WORD $0x4e7bd702 // fadd v2.2d, v24.2d, v27.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e64d457 // fadd v23.2d, v2.2d, v4.2d
-	WORD $0x4e6ed4b8 // fadd v24.2d, v5.2d, v14.2d
-	FMOVQ 1904(R12), F25
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4ef9d6fa // fsub v26.2d, v23.2d, v25.2d
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4e64d459 // fadd v25.2d, v2.2d, v4.2d
-	WORD $0x4e6ed4ba // fadd v26.2d, v5.2d, v14.2d
-	WORD $0x4ee2d73b // fsub v27.2d, v25.2d, v2.2d
-	FMOVQ F7, 128(R3)
-	WORD $0x4ee5d747 // fsub v7.2d, v26.2d, v5.2d
-	FMOVQ F6, 144(R3)
-	WORD $0x4efbd726 // fsub v6.2d, v25.2d, v27.2d
+	FMOVQ 2016(R12), F2
+	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
+	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
+	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
+	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
+	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
+	WORD $0x4e6cd6b7 // fadd v23.2d, v21.2d, v12.2d
+	FMOVQ 2032(R12), F24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
+	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
+	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
+	WORD $0x4e6cd6b9 // fadd v25.2d, v21.2d, v12.2d
+	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
+	FMOVQ F4, 128(R3)
+	WORD $0x4ef5d724 // fsub v4.2d, v25.2d, v21.2d
+	FMOVQ F5, 144(R3)
+	WORD $0x4efad705 // fsub v5.2d, v24.2d, v26.2d
 	FMOVQ F1, 160(R3)
-	WORD $0x4ee7d741 // fsub v1.2d, v26.2d, v7.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ee7d5c5 // fsub v5.2d, v14.2d, v7.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e6cd524 // fadd v4.2d, v9.2d, v12.2d
-	WORD $0x4e71d565 // fadd v5.2d, v11.2d, v17.2d
-	WORD $0x4ee9d486 // fsub v6.2d, v4.2d, v9.2d
-	WORD $0x4eebd4a7 // fsub v7.2d, v5.2d, v11.2d
-	WORD $0x4ee6d48e // fsub v14.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4bb // fsub v27.2d, v5.2d, v7.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e64d729 // fadd v9.2d, v25.2d, v4.2d
-	WORD $0x4e65d74b // fadd v11.2d, v26.2d, v5.2d
-	WORD $0x4ef9d52c // fsub v12.2d, v9.2d, v25.2d
-	WORD $0x4efad56e // fsub v14.2d, v11.2d, v26.2d
-	WORD $0x4eecd531 // fsub v17.2d, v9.2d, v12.2d
-	WORD $0x4eeed57b // fsub v27.2d, v11.2d, v14.2d
-	WORD $0x4ef1d731 // fsub v17.2d, v25.2d, v17.2d
-	WORD $0x4efbd759 // fsub v25.2d, v26.2d, v27.2d
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ee4d721 // fsub v1.2d, v25.2d, v4.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
+	WORD $0x4efad765 // fsub v5.2d, v27.2d, v26.2d
+	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e6ad4e4 // fadd v4.2d, v7.2d, v10.2d
+	WORD $0x4e6fd525 // fadd v5.2d, v9.2d, v15.2d
+	WORD $0x4ee7d48c // fsub v12.2d, v4.2d, v7.2d
+	WORD $0x4ee9d4b5 // fsub v21.2d, v5.2d, v9.2d
+	WORD $0x4eecd49a // fsub v26.2d, v4.2d, v12.2d
+	WORD $0x4ef5d4bb // fsub v27.2d, v5.2d, v21.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4ef5d5ec // fsub v12.2d, v15.2d, v21.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e64d70a // fadd v10.2d, v24.2d, v4.2d
+	WORD $0x4e65d72c // fadd v12.2d, v25.2d, v5.2d
+	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
+	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
+	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
+	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	ADD $1920, R12, R13
+	ADD $2048, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	WORD $0x4e65ce80 // fmla v0.2d, v20.2d, v5.2d
-	WORD $0x4e70d4c4 // fadd v4.2d, v6.2d, v16.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e64ce2e // fmla v14.2d, v17.2d, v4.2d
+	WORD $0x4e65ce40 // fmla v0.2d, v18.2d, v5.2d
+	WORD $0x4e6ed4e4 // fadd v4.2d, v7.2d, v14.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 1984(R12), F1
-	WORD $0x6e61dd24 // fmul v4.2d, v9.2d, v1.2d
-	WORD $0x6e61dd65 // fmul v5.2d, v11.2d, v1.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x4e61cd26 // fmla v6.2d, v9.2d, v1.2d
-	WORD $0x4e61cd67 // fmla v7.2d, v11.2d, v1.2d
-	FMOVQ 2000(R12), F12
-	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd67 // fmla v7.2d, v11.2d, v12.2d
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
-	WORD $0x4e66d480 // fadd v0.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a1 // fadd v1.2d, v5.2d, v7.2d
+	FMOVQ 2112(R12), F1
+	WORD $0x6e61dd44 // fmul v4.2d, v10.2d, v1.2d
+	WORD $0x6e61dd85 // fmul v5.2d, v12.2d, v1.2d
+	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
+	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
+	WORD $0x4e61cd47 // fmla v7.2d, v10.2d, v1.2d
+	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
+	FMOVQ 2128(R12), F14
+	WORD $0x4e6ecd47 // fmla v7.2d, v10.2d, v14.2d
+	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	WORD $0x4e61cc09 // fmla v9.2d, v0.2d, v1.2d
+	WORD $0x4e67d480 // fadd v0.2d, v4.2d, v7.2d
+	WORD $0x4e69d4a1 // fadd v1.2d, v5.2d, v9.2d
 	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
 	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
@@ -460,216 +585,117 @@ general:
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
 	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
-	WORD $0x4e981ae0 // uzp1 v0.4s, v23.4s, v24.4s
-	WORD $0x6eb21c0a // bit v10.16b, v0.16b, v18.16b
-	WORD $0x6eb21c4f // bit v15.16b, v2.16b, v18.16b
-	WORD $0x6eb21c8d // bit v13.16b, v4.16b, v18.16b
-	FMOVQ 64(R3), F17
-	FMOVQ 80(R3), F16
-	FMOVQ 48(R3), F12
-	FMOVQ 128(R3), F7
-	FMOVQ 144(R3), F6
+	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
+	WORD $0x6eb01c08 // bit v8.16b, v0.16b, v16.16b
+	WORD $0x6eb01c4d // bit v13.16b, v2.16b, v16.16b
+	WORD $0x6eb01c8b // bit v11.16b, v4.16b, v16.16b
+	FMOVQ 64(R3), F15
+	FMOVQ 80(R3), F14
+	FMOVQ 48(R3), F10
+	FMOVQ 144(R3), F5
+	FMOVQ 128(R3), F4
 	FMOVQ 112(R3), F2
 	FMOVQ 160(R3), F1
 	FMOVQ 96(R3), F0
-usual2:
-usual1:
-	WORD $0x4e23cd0f // fmla v15.4s, v8.4s, v3.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cde5 // fmla v5.4s, v15.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e28cc8f // fmla v15.4s, v4.4s, v8.4s
-	FMOVQ 1232(R12), F4
-	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	WORD $0x6e2fdde5 // fmul v5.4s, v15.4s, v15.4s
-	WORD $0x6e25dde8 // fmul v8.4s, v15.4s, v5.4s
-	FMOVQ 1248(R12), F9
-	FMOVQ 1264(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acd0d // fmla v13.4s, v8.4s, v10.4s
-	FMOVQ 1280(R12), F8
-	FMOVQ 1296(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 1312(R12), F8
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	FMOVQ 32(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e2dcd48 // fmla v8.4s, v10.4s, v13.4s
-	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
-	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	FMOVQ 112(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ 128(R12), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
-	WORD $0x4ea3cd25 // fmls v5.4s, v9.4s, v3.4s
-	WORD $0x4ea3cd45 // fmls v5.4s, v10.4s, v3.4s
-	FMOVQ 1520(R12), F1
-	FMOVQ 1536(R12), F9
-	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
-	FMOVQ 1552(R12), F1
-	WORD $0x4e26cd21 // fmla v1.4s, v9.4s, v6.4s
-	FMOVQ 1568(R12), F9
-	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
-	FMOVQ 1584(R12), F1
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
-	WORD $0x4e281c02 // and v2.16b, v0.16b, v8.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 2016(R12), F3
+	FMOVQ 2144(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 2032(R12), F3
+	FMOVQ 2160(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6eb11c22 // bit v2.16b, v1.16b, v17.16b
-	WORD $0x6eac1c22 // bit v2.16b, v1.16b, v12.16b
+	WORD $0x6eaf1c22 // bit v2.16b, v1.16b, v15.16b
+	WORD $0x6eaa1c22 // bit v2.16b, v1.16b, v10.16b
 	VMOV V2.B16, V1.B16
-usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2048(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA J1F32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x40a2f98340a2f983); AT(72,0x40a2f98340a2f983); AT(80,0x3dc000003dc00000); AT(88,0x3dc000003dc00000)
-AT(96,0xbe490fdbbe490fdb); AT(104,0xbe490fdbbe490fdb); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3f22f9833f22f983); AT(136,0x3f22f9833f22f983); AT(144,0x4800000048000000); AT(152,0x4800000048000000)
-AT(160,0x3e0000003e000000); AT(168,0x3e0000003e000000); AT(176,0x1f0000001f); AT(184,0x1f0000001f)
-AT(192,0x4040404040404040); AT(200,0x4040404040404040); AT(208,0x3efb80003eff8000); AT(216,0x3ecb40003e986000)
-AT(224,0x3f0990003ef4c000); AT(232,0x3f14e0003f128000); AT(240,0x3f0680003f10d000); AT(248,0x3ec4c0003eed8000)
-AT(256,0x3e4240003e952000); AT(264,0xbc8e00003dae0000); AT(272,0xbe480000bde60000); AT(280,0xbe9f4000be866000)
-AT(288,0xbeb10000bead8000); AT(296,0xbe994000beaa0000); AT(304,0xbe410000be802000); AT(312,0xbd2e0000bdf10000)
-AT(320,0x3dd300003d050000); AT(328,0x3e5c00003e290000); AT(336,0x3ec0000000000000); AT(344,0x3f6000003f200000)
-AT(352,0x3fb000003f900000); AT(360,0x3ff000003fd00000); AT(368,0x4018000040080000); AT(376,0x4038000040280000)
-AT(384,0x4058000040480000); AT(392,0x4078000040680000); AT(400,0x408c000040840000); AT(408,0x409c000040940000)
-AT(416,0x40ac000040a40000); AT(424,0x40bc000040b40000); AT(432,0x40cc000040c40000); AT(440,0x40dc000040d40000)
-AT(448,0x40ec000040e40000); AT(456,0x40fc000040f40000); AT(464,0x3b2322963b29bfaa); AT(472,0x3c2686633bfbb165)
-AT(480,0x3c5ae9913c46136b); AT(488,0x3c60cbdd3c63faa6); AT(496,0x3c37608b3c51a3fe); AT(504,0x3bd06ed03c138df6)
-AT(512,0x399e33f23b5f1f87); AT(520,0xbbb94e45bb35cea3); AT(528,0xbc279185bc0618dd); AT(536,0xbc4c292fbc3f51c2)
-AT(544,0xbc4389d0bc4d89f7); AT(552,0xbc10eaa1bc2ee103); AT(560,0xbb816212bbd6df7e); AT(568,0x3ad3e1cfba996984)
-AT(576,0x3bd821c93b8b6935); AT(584,0x3c223c3d3c0b77c6); AT(592,0x3b7c1d3b36892493); AT(600,0xbd32a5d4bd575404)
-AT(608,0xbca11666bd04e56e); AT(616,0x3c01a349bbc384e9); AT(624,0x3d084e603cade9b9); AT(632,0x3d5178323d31dd6e)
-AT(640,0x3d6d307b3d658f18); AT(648,0x3d56bfd53d6818c2); AT(656,0x3d1463763d3a438b); AT(664,0x3c56996f3cce9fc2)
-AT(672,0xbc40a5e93a0ccfcd); AT(680,0xbd06d2b9bcbd58f5); AT(688,0xbd3c1ce1bd268054); AT(696,0xbd45b2b9bd469f2a)
-AT(704,0xbd23424bbd399a2e); AT(712,0xbcbc84cbbd042994); AT(720,0xbd7710cfbd800037); AT(728,0xbe16b962bde3332d)
-AT(736,0xbe482f2cbe3413d8); AT(744,0xbe514e9abe5211a2); AT(752,0xbe30fe40be460bc8); AT(760,0xbdddb802be135fa4)
-AT(768,0xbccbd861bd8af2ed); AT(776,0x3d73702c3c95fd0c); AT(784,0x3e022d593dc54b9f); AT(792,0x3e28a8c33e19e25d)
-AT(800,0x3e298bdf3e2de6d1); AT(808,0x3e0667a83e1c0f45); AT(816,0x3d91134f3dd3f65c); AT(824,0xbaa60ee23d104797)
-AT(832,0xbd8ca1b1bd15ba55); AT(840,0xbdeefabebdc4508a); AT(848,0xbd3dc28432677e3c); AT(856,0x3eba52553edb8172)
-AT(864,0x3e421c143e90cada); AT(872,0xbc62e7b13db636f2); AT(880,0xbe5297bdbde8e4b9); AT(888,0xbeb2685bbe92013c)
-AT(896,0xbed4ed5cbec90729); AT(904,0xbecbbad8bed5bfaf); AT(912,0xbe9aedbbbeb7ae14); AT(920,0xbe1d76efbe6e7d39)
-AT(928,0x3c6d59e5bd8ed7ea); AT(936,0x3e2987c33dc1332e); AT(944,0x3e8956363e65dfef); AT(952,0x3e9b4bf83e96f42f)
-AT(960,0x3e88da313e966882); AT(968,0x3e30a26b3e6757c8); AT(976,0x38575e453a7fffff); AT(984,0xb7ec5a45b8fb6266)
-AT(992,0xb7bb4493386423b2); AT(1000,0x38b87516b790e4c5); AT(1008,0x3836c27db8d8e721); AT(1016,0xb8965618b8b76088)
-AT(1024,0xb87b5af6b8e927e7); AT(1032,0xb48f92bf386f7c25); AT(1040,0x37b732d2365574ef); AT(1048,0x38ab5391b7944ea7)
-AT(1056,0xb8e0ab49b8a76da7); AT(1064,0xb842f525b822b7c9); AT(1072,0x38bbe74fb89ab54b); AT(1080,0xb644ef7d38370aa8)
-AT(1088,0xb82bc80f384cf287); AT(1096,0x38ca85f7b8f73092); AT(1104,0x3f8800003f880000); AT(1112,0x3f8800003f880000)
-AT(1120,0x4000000040000000); AT(1128,0x4000000040000000); AT(1136,0x3ea315903ea31590); AT(1144,0x3ea315903ea31590)
-AT(1152,0xbe279c2bbe279c2b); AT(1160,0xbe279c2bbe279c2b); AT(1168,0x3ebfffe83ebfffe8); AT(1176,0x3ebfffe83ebfffe8)
-AT(1184,0xb1bbbd2eb1bbbd2e); AT(1192,0xb1bbbd2eb1bbbd2e); AT(1200,0x31bbbd2e31bbbd2e); AT(1208,0x31bbbd2e31bbbd2e)
-AT(1216,0x25772ced25772ced); AT(1224,0x25772ced25772ced); AT(1232,0xc0000000c); AT(1240,0xc0000000c)
-AT(1248,0x3c087c0b3c087c0b); AT(1256,0x3c087c0b3c087c0b); AT(1264,0xbe2aaaaabe2aaaaa); AT(1272,0xbe2aaaaabe2aaaaa)
-AT(1280,0x3d2a96193d2a9619); AT(1288,0x3d2a96193d2a9619); AT(1296,0xbefffffebefffffe); AT(1304,0xbefffffebefffffe)
-AT(1312,0xf0000000f); AT(1320,0xf0000000f); AT(1328,0x3f7b14be3f800000); AT(1336,0x3f54db313f6c835e)
-AT(1344,0x3f0e39da3f3504f3); AT(1352,0x3e47c5c23ec3ef15); AT(1360,0xbe47c5c200000000); AT(1368,0xbf0e39dabec3ef15)
-AT(1376,0xbf54db31bf3504f3); AT(1384,0xbf7b14bebf6c835e); AT(1392,0xbe47c5c280000000); AT(1400,0xbf0e39dabec3ef15)
-AT(1408,0xbf54db31bf3504f3); AT(1416,0xbf7b14bebf6c835e); AT(1424,0xbf7b14bebf800000); AT(1432,0xbf54db31bf6c835e)
-AT(1440,0xbf0e39dabf3504f3); AT(1448,0xbe47c5c2bec3ef15); AT(1456,0x32ff75cb00000000); AT(1464,0x3290ea1a32f328d4)
-AT(1472,0xb24a32e7324fe77a); AT(1480,0xb0e5967d31d5d52c); AT(1488,0x30e5967d00000000); AT(1496,0x324a32e7b1d5d52c)
-AT(1504,0xb290ea1ab24fe77a); AT(1512,0xb2ff75cbb2f328d4); AT(1520,0x3f2066843f206684); AT(1528,0x3f2066843f206684)
-AT(1536,0xbe446552be446552); AT(1544,0xbe446552be446552); AT(1552,0x3e3ffecb3e3ffecb); AT(1560,0x3e3ffecb3e3ffecb)
-AT(1568,0x32bfa92732bfa927); AT(1576,0x32bfa92732bfa927); AT(1584,0x3f490fdb3f490fdb); AT(1592,0x3f490fdb3f490fdb)
-AT(1600,0x7f8000007f800000); AT(1608,0x7f8000007f800000); AT(1616,0x40ffffffffffffff); AT(1624,0x40ffffffffffffff)
-AT(1632,0x7); AT(1640,0x7); AT(1648,0x808080808080808); AT(1656,0x808080808080808)
-AT(1664,0x706050403020100); AT(1672,0x706050403020100); AT(1680,0x4020000000000000); AT(1688,0x41145f4000000000)
-AT(1696,0x42145f306dc00000); AT(1704,0x43145f306dc9c880); AT(1712,0xc349f246c6efab58); AT(1720,0x435c9c882a53f84e)
-AT(1728,0x434054a7f09d5f48); AT(1736,0x4353f84eafa3ea6a); AT(1744,0xc007419f246c6efa); AT(1752,0xc00f246c6efab580)
-AT(1760,0x400391054a7f09d6); AT(1768,0x3fe529fc2757d1f8); AT(1776,0xbfbec54170565900); AT(1784,0x4005f47d4d377036)
-AT(1792,0xbfd596447e493ad0); AT(1800,0xbff11f924eb53360); AT(1808,0xbcb6b01ec5417056); AT(1816,0xbcbec54170565912)
-AT(1824,0xbc770565911f9240); AT(1832,0xbcb65911f924eb54); AT(1840,0xbcb1f924eb53361e); AT(1848,0x3cbb14acc9e21c82)
-AT(1856,0xbcb3361de37df00e); AT(1864,0xbcbde37df00d74e2); AT(1872,0x3fa0000000000000); AT(1880,0x3fa0000000000000)
-AT(1888,0xc040000000000000); AT(1896,0xc040000000000000); AT(1904,0x4338000000000000); AT(1912,0x4338000000000000)
-AT(1920,0xb956447e493ad4cc); AT(1928,0x391b6c52b3278880); AT(1936,0xb96d6a66c3bc6fbe); AT(1944,0x39693c439041fe52)
-AT(1952,0x393c820ff28b1d60); AT(1960,0x392fe5163abdebc0); AT(1968,0x396163abdebbc562); AT(1976,0xb96421443a9e48dc)
-AT(1984,0x3fc921fb54442d18); AT(1992,0x3fc921fb54442d18); AT(2000,0x3c61a62633145c07); AT(2008,0x3c61a62633145c07)
-AT(2016,0x0); AT(2024,0x0); AT(2032,0x7fc000007fc00000); AT(2040,0x7fc000007fc00000)
-AT(2048,0x3f4000003f400000); AT(2056,0x3f4000003f400000)
+AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0x3dc000003dc00000); AT(56,0x3dc000003dc00000)
+AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x3f22f9833f22f983); AT(88,0x3f22f9833f22f983)
+AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x4800000048000000); AT(120,0x4800000048000000)
+AT(128,0x3e0000003e000000); AT(136,0x3e0000003e000000); AT(144,0x1f0000001f0); AT(152,0x1f0000001f0)
+AT(160,0x3ea315903ea31590); AT(168,0x3ea315903ea31590); AT(176,0xbe279c2bbe279c2b); AT(184,0xbe279c2bbe279c2b)
+AT(192,0x3ebfffe83ebfffe8); AT(200,0x3ebfffe83ebfffe8); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
+AT(224,0x3f8800003f880000); AT(232,0x3f8800003f880000); AT(240,0x3eff8000); AT(248,0x368924933b29bfaa)
+AT(256,0x3ec000003efb8000); AT(264,0x3b7c1d3b3b232296); AT(272,0x3f2000003e986000); AT(280,0xbd5754043bfbb165)
+AT(288,0x3f6000003ecb4000); AT(296,0xbd32a5d43c268663); AT(304,0x3f9000003ef4c000); AT(312,0xbd04e56e3c46136b)
+AT(320,0x3fb000003f099000); AT(328,0xbca116663c5ae991); AT(336,0x3fd000003f128000); AT(344,0xbbc384e93c63faa6)
+AT(352,0x3ff000003f14e000); AT(360,0x3c01a3493c60cbdd); AT(368,0x400800003f10d000); AT(376,0x3cade9b93c51a3fe)
+AT(384,0x401800003f068000); AT(392,0x3d084e603c37608b); AT(400,0x402800003eed8000); AT(408,0x3d31dd6e3c138df6)
+AT(416,0x403800003ec4c000); AT(424,0x3d5178323bd06ed0); AT(432,0x404800003e952000); AT(440,0x3d658f183b5f1f87)
+AT(448,0x405800003e424000); AT(456,0x3d6d307b399e33f2); AT(464,0x406800003dae0000); AT(472,0x3d6818c2bb35cea3)
+AT(480,0x40780000bc8e0000); AT(488,0x3d56bfd5bbb94e45); AT(496,0x40840000bde60000); AT(504,0x3d3a438bbc0618dd)
+AT(512,0x408c0000be480000); AT(520,0x3d146376bc279185); AT(528,0x40940000be866000); AT(536,0x3cce9fc2bc3f51c2)
+AT(544,0x409c0000be9f4000); AT(552,0x3c56996fbc4c292f); AT(560,0x40a40000bead8000); AT(568,0x3a0ccfcdbc4d89f7)
+AT(576,0x40ac0000beb10000); AT(584,0xbc40a5e9bc4389d0); AT(592,0x40b40000beaa0000); AT(600,0xbcbd58f5bc2ee103)
+AT(608,0x40bc0000be994000); AT(616,0xbd06d2b9bc10eaa1); AT(624,0x40c40000be802000); AT(632,0xbd268054bbd6df7e)
+AT(640,0x40cc0000be410000); AT(648,0xbd3c1ce1bb816212); AT(656,0x40d40000bdf10000); AT(664,0xbd469f2aba996984)
+AT(672,0x40dc0000bd2e0000); AT(680,0xbd45b2b93ad3e1cf); AT(688,0x40e400003d050000); AT(696,0xbd399a2e3b8b6935)
+AT(704,0x40ec00003dd30000); AT(712,0xbd23424b3bd821c9); AT(720,0x40f400003e290000); AT(728,0xbd0429943c0b77c6)
+AT(736,0x40fc00003e5c0000); AT(744,0xbcbc84cb3c223c3d); AT(752,0x32677e3cbd800037); AT(760,0xbd8000373a7fffff)
+AT(768,0xbd3dc284bd7710cf); AT(776,0xbd7710cf38575e45); AT(784,0x3edb8172bde3332d); AT(792,0xbde3332db8fb6266)
+AT(800,0x3eba5255be16b962); AT(808,0xbe16b962b7ec5a45); AT(816,0x3e90cadabe3413d8); AT(824,0xbe3413d8386423b2)
+AT(832,0x3e421c14be482f2c); AT(840,0xbe482f2cb7bb4493); AT(848,0x3db636f2be5211a2); AT(856,0xbe5211a2b790e4c5)
+AT(864,0xbc62e7b1be514e9a); AT(872,0xbe514e9a38b87516); AT(880,0xbde8e4b9be460bc8); AT(888,0xbe460bc8b8d8e721)
+AT(896,0xbe5297bdbe30fe40); AT(904,0xbe30fe403836c27d); AT(912,0xbe92013cbe135fa4); AT(920,0xbe135fa4b8b76088)
+AT(928,0xbeb2685bbdddb802); AT(936,0xbdddb802b8965618); AT(944,0xbec90729bd8af2ed); AT(952,0xbd8af2edb8e927e7)
+AT(960,0xbed4ed5cbccbd861); AT(968,0xbccbd861b87b5af6); AT(976,0xbed5bfaf3c95fd0c); AT(984,0x3c95fd0c386f7c25)
+AT(992,0xbecbbad83d73702c); AT(1000,0x3d73702cb48f92bf); AT(1008,0xbeb7ae143dc54b9f); AT(1016,0x3dc54b9f365574ef)
+AT(1024,0xbe9aedbb3e022d59); AT(1032,0x3e022d5937b732d2); AT(1040,0xbe6e7d393e19e25d); AT(1048,0x3e19e25db7944ea7)
+AT(1056,0xbe1d76ef3e28a8c3); AT(1064,0x3e28a8c338ab5391); AT(1072,0xbd8ed7ea3e2de6d1); AT(1080,0x3e2de6d1b8a76da7)
+AT(1088,0x3c6d59e53e298bdf); AT(1096,0x3e298bdfb8e0ab49); AT(1104,0x3dc1332e3e1c0f45); AT(1112,0x3e1c0f45b822b7c9)
+AT(1120,0x3e2987c33e0667a8); AT(1128,0x3e0667a8b842f525); AT(1136,0x3e65dfef3dd3f65c); AT(1144,0x3dd3f65cb89ab54b)
+AT(1152,0x3e8956363d91134f); AT(1160,0x3d91134f38bbe74f); AT(1168,0x3e96f42f3d104797); AT(1176,0x3d10479738370aa8)
+AT(1184,0x3e9b4bf8baa60ee2); AT(1192,0xbaa60ee2b644ef7d); AT(1200,0x3e966882bd15ba55); AT(1208,0xbd15ba55384cf287)
+AT(1216,0x3e88da31bd8ca1b1); AT(1224,0xbd8ca1b1b82bc80f); AT(1232,0x3e6757c8bdc4508a); AT(1240,0xbdc4508ab8f73092)
+AT(1248,0x3e30a26bbdeefabe); AT(1256,0xbdeefabe38ca85f7); AT(1264,0x4000000040000000); AT(1272,0x4000000040000000)
+AT(1280,0x31bbbd2e31bbbd2e); AT(1288,0x31bbbd2e31bbbd2e); AT(1296,0x25772ced25772ced); AT(1304,0x25772ced25772ced)
+AT(1312,0xc0000000c); AT(1320,0xc0000000c); AT(1328,0x3c087c0b3c087c0b); AT(1336,0x3c087c0b3c087c0b)
+AT(1344,0xbe2aaaaabe2aaaaa); AT(1352,0xbe2aaaaabe2aaaaa); AT(1360,0x3d2a96193d2a9619); AT(1368,0x3d2a96193d2a9619)
+AT(1376,0xbefffffebefffffe); AT(1384,0xbefffffebefffffe); AT(1392,0xf0000000f); AT(1400,0xf0000000f)
+AT(1408,0x404040404040404); AT(1416,0x404040404040404); AT(1424,0x302010003020100); AT(1432,0x302010003020100)
+AT(1440,0x3f7b14be3f800000); AT(1448,0x3f54db313f6c835e); AT(1456,0x3f0e39da3f3504f3); AT(1464,0x3e47c5c23ec3ef15)
+AT(1472,0xbe47c5c200000000); AT(1480,0xbf0e39dabec3ef15); AT(1488,0xbf54db31bf3504f3); AT(1496,0xbf7b14bebf6c835e)
+AT(1504,0xbe47c5c280000000); AT(1512,0xbf0e39dabec3ef15); AT(1520,0xbf54db31bf3504f3); AT(1528,0xbf7b14bebf6c835e)
+AT(1536,0xbf7b14bebf800000); AT(1544,0xbf54db31bf6c835e); AT(1552,0xbf0e39dabf3504f3); AT(1560,0xbe47c5c2bec3ef15)
+AT(1568,0x32ff75cb00000000); AT(1576,0x3290ea1a32f328d4); AT(1584,0xb24a32e7324fe77a); AT(1592,0xb0e5967d31d5d52c)
+AT(1600,0x30e5967d00000000); AT(1608,0x324a32e7b1d5d52c); AT(1616,0xb290ea1ab24fe77a); AT(1624,0xb2ff75cbb2f328d4)
+AT(1632,0x3f2066843f206684); AT(1640,0x3f2066843f206684); AT(1648,0xbe446552be446552); AT(1656,0xbe446552be446552)
+AT(1664,0x3e3ffecb3e3ffecb); AT(1672,0x3e3ffecb3e3ffecb); AT(1680,0x32bfa92732bfa927); AT(1688,0x32bfa92732bfa927)
+AT(1696,0x3f490fdb3f490fdb); AT(1704,0x3f490fdb3f490fdb); AT(1712,0x3f4000003f400000); AT(1720,0x3f4000003f400000)
+AT(1728,0x7f8000007f800000); AT(1736,0x7f8000007f800000); AT(1744,0x40ffffffffffffff); AT(1752,0x40ffffffffffffff)
+AT(1760,0x7); AT(1768,0x7); AT(1776,0x808080808080808); AT(1784,0x808080808080808)
+AT(1792,0x706050403020100); AT(1800,0x706050403020100); AT(1808,0x4020000000000000); AT(1816,0x41145f4000000000)
+AT(1824,0x42145f306dc00000); AT(1832,0x43145f306dc9c880); AT(1840,0xc349f246c6efab58); AT(1848,0x435c9c882a53f84e)
+AT(1856,0x434054a7f09d5f48); AT(1864,0x4353f84eafa3ea6a); AT(1872,0xc007419f246c6efa); AT(1880,0xc00f246c6efab580)
+AT(1888,0x400391054a7f09d6); AT(1896,0x3fe529fc2757d1f8); AT(1904,0xbfbec54170565900); AT(1912,0x4005f47d4d377036)
+AT(1920,0xbfd596447e493ad0); AT(1928,0xbff11f924eb53360); AT(1936,0xbcb6b01ec5417056); AT(1944,0xbcbec54170565912)
+AT(1952,0xbc770565911f9240); AT(1960,0xbcb65911f924eb54); AT(1968,0xbcb1f924eb53361e); AT(1976,0x3cbb14acc9e21c82)
+AT(1984,0xbcb3361de37df00e); AT(1992,0xbcbde37df00d74e2); AT(2000,0x3fa0000000000000); AT(2008,0x3fa0000000000000)
+AT(2016,0xc040000000000000); AT(2024,0xc040000000000000); AT(2032,0x4338000000000000); AT(2040,0x4338000000000000)
+AT(2048,0xb956447e493ad4cc); AT(2056,0x391b6c52b3278880); AT(2064,0xb96d6a66c3bc6fbe); AT(2072,0x39693c439041fe52)
+AT(2080,0x393c820ff28b1d60); AT(2088,0x392fe5163abdebc0); AT(2096,0x396163abdebbc562); AT(2104,0xb96421443a9e48dc)
+AT(2112,0x3fc921fb54442d18); AT(2120,0x3fc921fb54442d18); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
+AT(2144,0x0); AT(2152,0x0); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00000)
 #undef AT
-GLOBL J1F32<>(SB), RODATA|NOPTR, $2064
+GLOBL J1F32<>(SB), RODATA|NOPTR, $2176
 
-TEXT ·J1F64NEON(SB), $64-24
+TEXT ·J1F64NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $J1F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -685,234 +711,293 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13662 // cmhi v2.2d, v19.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6ee03661 // cmhi v1.2d, v19.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V26.B16, V2.B16
-	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
-	WORD $0x6f500443 // ushr v3.2d, v2.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	VMOV V3.S[0], R13
+	CBNZ R15, leave
+	VMOV V26.B16, V1.B16
+	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
+	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	VMOV V16.B16, V6.B16
+	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
+	WORD $0x4e65cde6 // fmla v6.2d, v15.2d, v5.2d
+	VMOV V13.B16, V7.B16
+	WORD $0x4e64cdc7 // fmla v7.2d, v14.2d, v4.2d
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 240(R12), F6
+	FMOVQ 256(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 272(R12), F6
+	FMOVQ 288(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 304(R12), F6
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 320(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
+	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
+	FMOVQ 336(R12), F9
+	VMOV V23.B16, V10.B16
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
+	VMOV V0.B16, V10.B16
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
+	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F8, 272(R3)
+	FMOVQ F9, 304(R3)
+	FMOVQ F10, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F4
-	VMOV V3.S[2], R13
+	FMOVQ 352(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F5
+	FMOVQ 352(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R3), F2
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 608(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 608(R13), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d424 // fsub v4.2d, v1.2d, v4.2d
-	VMOV V3.S[0], R13
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 432(R13), F5
-	VMOV V3.S[2], R13
+	FMOVQ 864(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 432(R13), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
+	FMOVQ 864(R13), F8
+	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 688(R13), F7
-	VMOV V3.S[2], R13
+	FMOVQ 1120(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 688(R13), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1120(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 944(R13), F7
-	VMOV V3.S[2], R13
+	FMOVQ 1376(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 944(R13), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1376(R13), F6
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1200(R13), F7
-	VMOV V3.S[2], R13
+	FMOVQ 1632(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1200(R13), F8
-	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V3.S[0], R13
+	FMOVQ 1632(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1456(R13), F7
-	VMOV V3.S[2], R13
+	FMOVQ 1888(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1456(R13), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1712(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1712(R13), F3
-	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
-	WORD $0x6ee2e625 // fcmgt v5.2d, v17.2d, v2.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	FMOVQ 1968(R12), F3
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	WORD $0x6e61ff43 // fdiv v3.2d, v26.2d, v1.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 1984(R12), F7
-	FMOVQ 2000(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2016(R12), F7
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 2032(R12), F7
-	FMOVQ 2048(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	FMOVQ 1888(R13), F0
+	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
+	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
+	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
+	FMOVQ 2144(R12), F4
+	FMOVQ 80(R3), F5
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ 2160(R12), F0
+	WORD $0x6ee5e400 // fcmgt v0.2d, v0.2d, v5.2d
+	FMOVQ 272(R3), F3
+	FMOVQ 2176(R12), F4
+	FMOVQ 304(R3), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2192(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 336(R3), F3
+	VMOV V27.B16, V4.B16
+	WORD $0x4e78cc64 // fmla v4.2d, v3.2d, v24.2d
+	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
+	FMOVQ 240(R3), F7
+	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
+	WORD $0x4e76ccc3 // fmla v3.2d, v6.2d, v22.2d
+	FMOVQ 2208(R12), F6
+	WORD $0x6ee68484 // sub v4.2d, v4.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
+	FMOVQ 2224(R12), F8
+	FMOVQ 2240(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2064(R12), F7
-	FMOVQ 2080(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2256(R12), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 2096(R12), F7
-	FMOVQ 2112(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	FMOVQ 2272(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2128(R12), F7
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 2144(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e78cc27 // fmla v7.2d, v1.2d, v24.2d
-	WORD $0x4efbd4e9 // fsub v9.2d, v7.2d, v27.2d
-	FMOVQ 2160(R12), F10
-	VMOV V23.B16, V11.B16
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	WORD $0x4ef7d56a // fsub v10.2d, v11.2d, v23.2d
-	VMOV V1.B16, V11.B16
-	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
-	WORD $0x4eead56b // fsub v11.2d, v11.2d, v10.2d
-	FMOVQ 2176(R12), F12
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 2192(R12), F12
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e78cd68 // fmla v8.2d, v11.2d, v24.2d
-	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
-	FMOVQ 2208(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	FMOVQ 2224(R12), F12
-	FMOVQ 2240(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 2256(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 2272(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	FMOVQ 2288(R12), F9
-	FMOVQ 2304(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 2320(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 2336(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4f4454e9 // shl v9.2d, v7.2d, #4
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	VMOV V9.S[0], R13
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 2288(R12), F7
+	FMOVQ 2304(R12), F8
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 2320(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	FMOVQ 2336(R12), F8
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x4f445487 // shl v7.2d, v4.2d, #4
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	VMOV V7.S[0], R13
 	ADD R12, R13
-	FMOVQ 2352(R13), F12
-	VMOV V9.S[2], R13
+	FMOVQ 2352(R13), F8
+	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 2352(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2608(R13), F13
-	VMOV V9.S[2], R13
+	FMOVQ 2352(R13), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	VMOV V7.S[0], R13
 	ADD R12, R13
 	FMOVQ 2608(R13), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
-	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
-	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
-	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
-	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
-	WORD $0x4f7b54e7 // shl v7.2d, v7.2d, #59
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc28 // fmul v8.2d, v1.2d, v3.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
-	VMOV V20.B16, V1.B16
-	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	WORD $0x4ee3cd21 // fmls v1.2d, v9.2d, v3.2d
-	FMOVQ 2864(R12), F8
-	FMOVQ 2880(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2896(R12), F8
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2912(R12), F8
-	FMOVQ 2928(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 2960(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 2976(R12), F8
-	FMOVQ 2992(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 3008(R12), F8
-	FMOVQ 3024(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 3040(R12), F6
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	FMOVQ 3056(R12), F5
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x6e66dc61 // fmul v1.2d, v3.2d, v6.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x4e67cc61 // fmla v1.2d, v3.2d, v7.2d
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2608(R13), F7
+	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
+	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	WORD $0x4e67d543 // fadd v3.2d, v10.2d, v7.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 144(R3), F4
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
+	VMOV V20.B16, V2.B16
+	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
+	WORD $0x4ee4ccc2 // fmls v2.2d, v6.2d, v4.2d
+	FMOVQ 2864(R12), F5
+	FMOVQ 176(R3), F6
+	FMOVQ 2880(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 2896(R12), F5
+	FMOVQ 208(R3), F8
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 2912(R12), F5
+	FMOVQ 2928(R12), F9
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 2944(R12), F5
+	FMOVQ 2960(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	FMOVQ 2976(R12), F5
+	FMOVQ 2992(R12), F9
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 3008(R12), F5
+	FMOVQ 3024(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	FMOVQ 3040(R12), F5
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	FMOVQ 3056(R12), F6
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	WORD $0x6e65dc82 // fmul v2.2d, v4.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ -16(R5), F0
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 3072(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 144(R12), F2
@@ -924,58 +1009,58 @@ general:
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F5
+	FMOVQ 352(R13), F5
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F6
+	FMOVQ 352(R13), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 432(R13), F6
+	FMOVQ 608(R13), F6
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 432(R13), F8
+	FMOVQ 608(R13), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 688(R13), F8
+	FMOVQ 864(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 688(R13), F11
+	FMOVQ 864(R13), F11
 	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 944(R13), F8
+	FMOVQ 1120(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 944(R13), F9
+	FMOVQ 1120(R13), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1200(R13), F8
+	FMOVQ 1376(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1200(R13), F9
+	FMOVQ 1376(R13), F9
 	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1456(R13), F8
+	FMOVQ 1632(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1456(R13), F9
+	FMOVQ 1632(R13), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
@@ -983,51 +1068,51 @@ general:
 	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
 	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 1712(R13), F8
+	FMOVQ 1888(R13), F8
 	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 1712(R13), F2
+	FMOVQ 1888(R13), F2
 	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
 	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
 	WORD $0x4e62d4e5 // fadd v5.2d, v7.2d, v2.2d
-	FMOVQ 160(R12), F6
+	FMOVQ 2144(R12), F6
 	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e67cc22 // fmla v2.2d, v1.2d, v7.2d
 	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ 1968(R12), F2
+	FMOVQ 2160(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R12), F3
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 1984(R12), F8
-	FMOVQ 2000(R12), F9
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2016(R12), F8
+	FMOVQ 192(R12), F8
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 2032(R12), F8
-	FMOVQ 2048(R12), F10
+	FMOVQ 208(R12), F8
+	FMOVQ 224(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2064(R12), F8
-	FMOVQ 2080(R12), F9
+	FMOVQ 240(R12), F8
+	FMOVQ 256(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 2096(R12), F8
-	FMOVQ 2112(R12), F10
+	FMOVQ 272(R12), F8
+	FMOVQ 288(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 2128(R12), F8
+	FMOVQ 304(R12), F8
 	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2144(R12), F9
+	FMOVQ 320(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	FMOVQ 48(R12), F8
 	FMOVQ 0(R12), F10
 	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
 	FMOVQ 0(R12), F11
 	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	FMOVQ 2160(R12), F13
+	FMOVQ 336(R12), F13
 	FMOVQ 64(R12), F14
 	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
 	FMOVQ 64(R12), F15
@@ -1043,105 +1128,12 @@ general:
 	FMOVQ 128(R12), F12
 	WORD $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
 	WORD $0x6e205991 // mvn v17.16b, v12.16b
-	FMOVQ 3072(R12), F18
+	FMOVQ 3088(R12), F18
 	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3088(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3104(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
-	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
-	FMOVQ 3120(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3136(R12), F15
-	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
-	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
-	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
-	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
-	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
-	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
-	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
-	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
-	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
-	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
-	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[1]
-	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 3152(R12), F8
-	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
-	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
-	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
-	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
-	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
-	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
-	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
-	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
-	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
-usual2:
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4e63cd30 // fmla v16.2d, v9.2d, v3.2d
 	FMOVQ 48(R12), F4
 	VMOV V11.B16, V8.B16
@@ -1237,58 +1229,143 @@ usual1:
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3168(R12), F3
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 3184(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6eb21c22 // bit v2.16b, v1.16b, v18.16b
-	WORD $0x6eac1c22 // bit v2.16b, v1.16b, v12.16b
-	VMOV V2.B16, V1.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3200(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3104(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3120(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
+	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
+	FMOVQ 3136(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3152(R12), F15
+	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
+	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
+	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
+	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
+	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
+	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
+	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
+	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
+	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
+	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V15.D[1]
+	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	FMOVQ 3168(R12), F8
+	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
+	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
+	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
+	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
+	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
+	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
+	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
+	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $2, R1
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	FMOVQ 3184(R12), F3
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+	FMOVQ 3200(R12), F3
+	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
+	WORD $0x6eb21c22 // bit v2.16b, v1.16b, v18.16b
+	WORD $0x6eac1c22 // bit v2.16b, v1.16b, v12.16b
+	VMOV V2.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA J1F64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
@@ -1296,69 +1373,69 @@ AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
 AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
 AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x3fe45f306dc9c883); AT(120,0x3fe45f306dc9c883)
 AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3fc0000000000000); AT(152,0x3fc0000000000000)
-AT(160,0x3ff1000000000000); AT(168,0x3ff1000000000000); AT(176,0x3fdfc00000000000); AT(184,0x0)
-AT(192,0x3fd65c0000000000); AT(200,0x3fe8000000000000); AT(208,0x3fe0580000000000); AT(216,0x3ff4000000000000)
-AT(224,0x3fe2900000000000); AT(232,0x3ffc000000000000); AT(240,0x3fe18c0000000000); AT(248,0x4002000000000000)
-AT(256,0x3fdb440000000000); AT(264,0x4006000000000000); AT(272,0x3fcee00000000000); AT(280,0x400a000000000000)
-AT(288,0x3fa1000000000000); AT(296,0x400e000000000000); AT(304,0xbfc3e80000000000); AT(312,0x4011000000000000)
-AT(320,0xbfd2840000000000); AT(328,0x4013000000000000); AT(336,0xbfd6140000000000); AT(344,0x4015000000000000)
-AT(352,0xbfd4580000000000); AT(360,0x4017000000000000); AT(368,0xbfcc400000000000); AT(376,0x4019000000000000)
-AT(384,0xbfb4900000000000); AT(392,0x401b000000000000); AT(400,0x3fb1900000000000); AT(408,0x401d000000000000)
-AT(416,0x3fc8880000000000); AT(424,0x401f000000000000); AT(432,0xbe37a77e4a03fe4e); AT(440,0xbdef38526162c065)
-AT(448,0xbe66e2d5802695c2); AT(456,0x3ea11d31cfed3757); AT(464,0xbe702764d1277868); AT(472,0x3e90a5e4843fbda5)
-AT(480,0xbe71305783bc84e4); AT(488,0xbe72670d929c8eba); AT(496,0xbe6cadfb286d7af4); AT(504,0xbe98b33b50d53f9d)
-AT(512,0xbe6088ccf6e56471); AT(520,0xbea38e5289e7e3a1); AT(528,0xbe17b45a837e7ec2); AT(536,0xbea64ecd91435d0f)
-AT(544,0x3e5e2d77434cf9bf); AT(552,0xbea405bb7b96a49d); AT(560,0x3e6b596e570904b5); AT(568,0xbe9a85388caf2b7c)
-AT(576,0x3e70a419a4dfdb12); AT(584,0xbe7cc99d0a2d3cbc); AT(592,0x3e6f9668dcc6fb98); AT(600,0x3e8af468773fbe3e)
-AT(608,0x3e66c7053e9debe7); AT(616,0x3e9ecc39f46634f6); AT(624,0x3e51c5cfbbbd51cb); AT(632,0x3ea47103f1982aee)
-AT(640,0xbe4b341a51a6895f); AT(648,0x3ea4c516709eacfe); AT(656,0xbe64b114f9931251); AT(664,0x3ea062172955a640)
-AT(672,0xbe6da325f912ef76); AT(680,0x3e90b7c43a2fdc68); AT(688,0x3ea6c2e38e3c58e0); AT(696,0xbdd4bc365c1cf8bf)
-AT(704,0x3ed197b17491125b); AT(712,0xbf058c67ac054f7a); AT(720,0x3ed8e5753b863e82); AT(728,0xbef5702eb3844862)
-AT(736,0x3eda9f9d1a332c8b); AT(744,0x3ed34a1b38df75e3); AT(752,0x3ed669c59052fde5); AT(760,0x3efdd07404066494)
-AT(768,0x3eca7eea7b9e4d55); AT(776,0x3f07fdff972f6f88); AT(784,0x3e939527224b4dd0); AT(792,0x3f0baccbb4be7e13)
-AT(800,0xbec5dd127a5335b6); AT(808,0x3f0931b20836415d); AT(816,0xbed47c6ceecf8f0f); AT(824,0x3f012e28d610c02a)
-AT(832,0xbed9523a6759f8a8); AT(840,0x3ee600deca0dafe6); AT(848,0xbed86954f9d936f5); AT(856,0xbeecb41d9a15325e)
-AT(864,0xbed20b9f51a8a5a5); AT(872,0xbf01fe822f7ec47e); AT(880,0xbebefb80e09c7977); AT(888,0xbf088f899a7e5274)
-AT(896,0x3eb05f7a60c8182c); AT(904,0xbf097b43349007f0); AT(912,0x3ecd8664b4a468ba); AT(920,0xbf04aa06d049efd6)
-AT(928,0x3ed5dce087a1c4cf); AT(936,0xbef6a32eee518f82); AT(944,0xbf0c71c66509ecc9); AT(952,0xbd9000af698a525a)
-AT(960,0xbf3121bbbbeebf41); AT(968,0x3f604d115dac6f3f); AT(976,0xbf3852eedb480116); AT(984,0x3f50c24a2ce42d73)
-AT(992,0xbf3a2c441d4baefb); AT(1000,0xbf244d628c34bd0d); AT(1008,0xbf364eb663624697); AT(1016,0xbf550f98066d7077)
-AT(1024,0xbf2b42d1c2fc7b16); AT(1032,0xbf6164bc8f42e527); AT(1040,0xbf00ddb9c6d54b6d); AT(1048,0xbf6465220399c68a)
-AT(1056,0x3f235bcdec0d30ca); AT(1064,0xbf62f10087bcd360); AT(1072,0x3f331fa0d8be3823); AT(1080,0xbf5adc9c263d8132)
-AT(1088,0x3f382c6b9b175910); AT(1096,0xbf449c0845e44b73); AT(1104,0x3f37ca5953ec100a); AT(1112,0x3f400f33d20e0719)
-AT(1120,0x3f322afe42ed9ad4); AT(1128,0x3f580f9e6578c519); AT(1136,0x3f2157525a981468); AT(1144,0x3f61271f83cc1706)
-AT(1152,0xbf03f15a580dc2f6); AT(1160,0x3f6252e1896e89b8); AT(1168,0xbf29909ee96fa475); AT(1176,0x3f5ec97741b6bd1c)
-AT(1184,0xbf33e89c9ff335d5); AT(1192,0x3f52456fc1cbac94); AT(1200,0x3f65555555630c88); AT(1208,0xbd1ae30c76621ab2)
-AT(1216,0x3f8266806dc168c0); AT(1224,0xbfa8cd6eea108385); AT(1232,0x3f8a4109b6c7924c); AT(1240,0xbf9add14282a6565)
-AT(1248,0x3f8c8329254e37cb); AT(1256,0x3f5062593bff576e); AT(1264,0x3f88bfcef04789e2); AT(1272,0x3f9c2393af9086e1)
-AT(1280,0x3f7fb4ad7874b172); AT(1288,0x3fa8663ed0e6286e); AT(1296,0x3f5e8b624d8755b6); AT(1304,0x3fad65437ca579b3)
-AT(1312,0xbf71694f454fa0f5); AT(1320,0x3fac22b820eea9d1); AT(1328,0xbf8301d5a87e0c81); AT(1336,0x3fa510368c169e64)
-AT(1344,0xbf88e9d558152326); AT(1352,0x3f93bbc8af43566b); AT(1360,0xbf8942e74e703e45); AT(1368,0xbf77551d8fb2cba1)
-AT(1376,0xbf84230bd8f1a3b0); AT(1384,0xbf9cf386999d7d49); AT(1392,0xbf75a9687f4d5987); AT(1400,0xbfa659f837d25c1f)
-AT(1408,0x3f2e5d326088431c); AT(1416,0xbfa8f89ac6d9f0fc); AT(1424,0x3f766cf557bbba98); AT(1432,0xbfa5f8ff4e4ee6da)
-AT(1440,0x3f83049195e79a35); AT(1448,0xbf9c80b08eee2bd2); AT(1456,0xbfafffffffffff98); AT(1464,0xbc6155c2a49b56c3)
-AT(1472,0xbfc0a0c0db7b482a); AT(1480,0x3fd982670c5b1de0); AT(1488,0xbfc7eb869c3ffd2c); AT(1496,0x3fce635e42cdaff7)
-AT(1504,0xbfca60bce67beccd); AT(1512,0x3fa335208cb079a7); AT(1520,0xbfc795b6928a7549); AT(1528,0xbfc49acaa2116f51)
-AT(1536,0xbfc03b7c2bb869b9); AT(1544,0xbfd46b289f8ff62b); AT(1552,0xbfa7d406f074d791); AT(1560,0xbfda0b5442105219)
-AT(1568,0x3fa41b14a333e86e); AT(1576,0xbfda41d16b719ac8); AT(1584,0x3fbcd35936f77a46); AT(1592,0xbfd5494d6555562b)
-AT(1600,0x3fc44e05f205310d); AT(1608,0xbfc8dcd6272187c4); AT(1616,0x3fc59d04cbc160fa); AT(1624,0xbf9c0551ba8a6009)
-AT(1632,0x3fc2459b6e90fb9b); AT(1640,0x3fc0cd74d6d33ba3); AT(1648,0x3fb67111656d7860); AT(1656,0x3fcfcbbf789461bf)
-AT(1664,0x3f915d3cbfe859ba); AT(1672,0x3fd3496c9cd50fb3); AT(1680,0xbfab330b153f3975); AT(1688,0x3fd21517a8f84f2a)
-AT(1696,0xbfbb6db068ac428e); AT(1704,0x3fc9aa5978744dd1); AT(1712,0x3f70000000000000); AT(1720,0x3f70000000000000)
-AT(1728,0xbf1fe29949743880); AT(1736,0xbf1fe29949743880); AT(1744,0xbf1f2d116599a358); AT(1752,0xbf1f2d116599a358)
-AT(1760,0x3f14775db9889c4a); AT(1768,0x3f14775db9889c4a); AT(1776,0x3f04311d10375f4c); AT(1784,0x3f04311d10375f4c)
-AT(1792,0xbf0bd54e5a1f7e1c); AT(1800,0xbf0bd54e5a1f7e1c); AT(1808,0xbf17eba6363f6136); AT(1816,0xbf17eba6363f6136)
-AT(1824,0x3efb7f7c782dbda1); AT(1832,0x3efb7f7c782dbda1); AT(1840,0xbf02ac250af9886d); AT(1848,0xbf02ac250af9886d)
-AT(1856,0x3f1f6a7580bdb972); AT(1864,0x3f1f6a7580bdb972); AT(1872,0xbf06b0554acfeb1e); AT(1880,0xbf06b0554acfeb1e)
-AT(1888,0xbf133fd0b40b1d89); AT(1896,0xbf133fd0b40b1d89); AT(1904,0xbef29d693505d957); AT(1912,0xbef29d693505d957)
-AT(1920,0xbea16f97105ad33e); AT(1928,0xbea16f97105ad33e); AT(1936,0xbef6dfe973a8f923); AT(1944,0xbef6dfe973a8f923)
-AT(1952,0xbf090f65c055f8c3); AT(1960,0xbf090f65c055f8c3); AT(1968,0x4000000000000000); AT(1976,0x4000000000000000)
-AT(1984,0xc1b2c755e7209b8d); AT(1992,0xc1b2c755e7209b8d); AT(2000,0x416fb7a9a7848fc4); AT(2008,0x416fb7a9a7848fc4)
-AT(2016,0x41e5798833351374); AT(2024,0x41e5798833351374); AT(2032,0xc122586a4845126c); AT(2040,0xc122586a4845126c)
-AT(2048,0x40d260ba2438c11e); AT(2056,0x40d260ba2438c11e); AT(2064,0xc0843d8ab46dc07d); AT(2072,0xc0843d8ab46dc07d)
-AT(2080,0x403e95efa22375ce); AT(2088,0x403e95efa22375ce); AT(2096,0xc002f45c962514fc); AT(2104,0xc002f45c962514fc)
-AT(2112,0x3fd7bccc65a7bf84); AT(2120,0x3fd7bccc65a7bf84); AT(2128,0xbfc4ffffffe2a22d); AT(2136,0xbfc4ffffffe2a22d)
-AT(2144,0x3fd7ffffffffff61); AT(2152,0x3fd7ffffffffff61); AT(2160,0x3c61a62633145c07); AT(2168,0x3c61a62633145c07)
+AT(160,0xc1b2c755e7209b8d); AT(168,0xc1b2c755e7209b8d); AT(176,0x416fb7a9a7848fc4); AT(184,0x416fb7a9a7848fc4)
+AT(192,0x41e5798833351374); AT(200,0x41e5798833351374); AT(208,0xc122586a4845126c); AT(216,0xc122586a4845126c)
+AT(224,0x40d260ba2438c11e); AT(232,0x40d260ba2438c11e); AT(240,0xc0843d8ab46dc07d); AT(248,0xc0843d8ab46dc07d)
+AT(256,0x403e95efa22375ce); AT(264,0x403e95efa22375ce); AT(272,0xc002f45c962514fc); AT(280,0xc002f45c962514fc)
+AT(288,0x3fd7bccc65a7bf84); AT(296,0x3fd7bccc65a7bf84); AT(304,0xbfc4ffffffe2a22d); AT(312,0xbfc4ffffffe2a22d)
+AT(320,0x3fd7ffffffffff61); AT(328,0x3fd7ffffffffff61); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
+AT(352,0x3fdfc00000000000); AT(360,0x0); AT(368,0x3fd65c0000000000); AT(376,0x3fe8000000000000)
+AT(384,0x3fe0580000000000); AT(392,0x3ff4000000000000); AT(400,0x3fe2900000000000); AT(408,0x3ffc000000000000)
+AT(416,0x3fe18c0000000000); AT(424,0x4002000000000000); AT(432,0x3fdb440000000000); AT(440,0x4006000000000000)
+AT(448,0x3fcee00000000000); AT(456,0x400a000000000000); AT(464,0x3fa1000000000000); AT(472,0x400e000000000000)
+AT(480,0xbfc3e80000000000); AT(488,0x4011000000000000); AT(496,0xbfd2840000000000); AT(504,0x4013000000000000)
+AT(512,0xbfd6140000000000); AT(520,0x4015000000000000); AT(528,0xbfd4580000000000); AT(536,0x4017000000000000)
+AT(544,0xbfcc400000000000); AT(552,0x4019000000000000); AT(560,0xbfb4900000000000); AT(568,0x401b000000000000)
+AT(576,0x3fb1900000000000); AT(584,0x401d000000000000); AT(592,0x3fc8880000000000); AT(600,0x401f000000000000)
+AT(608,0xbe37a77e4a03fe4e); AT(616,0xbdef38526162c065); AT(624,0xbe66e2d5802695c2); AT(632,0x3ea11d31cfed3757)
+AT(640,0xbe702764d1277868); AT(648,0x3e90a5e4843fbda5); AT(656,0xbe71305783bc84e4); AT(664,0xbe72670d929c8eba)
+AT(672,0xbe6cadfb286d7af4); AT(680,0xbe98b33b50d53f9d); AT(688,0xbe6088ccf6e56471); AT(696,0xbea38e5289e7e3a1)
+AT(704,0xbe17b45a837e7ec2); AT(712,0xbea64ecd91435d0f); AT(720,0x3e5e2d77434cf9bf); AT(728,0xbea405bb7b96a49d)
+AT(736,0x3e6b596e570904b5); AT(744,0xbe9a85388caf2b7c); AT(752,0x3e70a419a4dfdb12); AT(760,0xbe7cc99d0a2d3cbc)
+AT(768,0x3e6f9668dcc6fb98); AT(776,0x3e8af468773fbe3e); AT(784,0x3e66c7053e9debe7); AT(792,0x3e9ecc39f46634f6)
+AT(800,0x3e51c5cfbbbd51cb); AT(808,0x3ea47103f1982aee); AT(816,0xbe4b341a51a6895f); AT(824,0x3ea4c516709eacfe)
+AT(832,0xbe64b114f9931251); AT(840,0x3ea062172955a640); AT(848,0xbe6da325f912ef76); AT(856,0x3e90b7c43a2fdc68)
+AT(864,0x3ea6c2e38e3c58e0); AT(872,0xbdd4bc365c1cf8bf); AT(880,0x3ed197b17491125b); AT(888,0xbf058c67ac054f7a)
+AT(896,0x3ed8e5753b863e82); AT(904,0xbef5702eb3844862); AT(912,0x3eda9f9d1a332c8b); AT(920,0x3ed34a1b38df75e3)
+AT(928,0x3ed669c59052fde5); AT(936,0x3efdd07404066494); AT(944,0x3eca7eea7b9e4d55); AT(952,0x3f07fdff972f6f88)
+AT(960,0x3e939527224b4dd0); AT(968,0x3f0baccbb4be7e13); AT(976,0xbec5dd127a5335b6); AT(984,0x3f0931b20836415d)
+AT(992,0xbed47c6ceecf8f0f); AT(1000,0x3f012e28d610c02a); AT(1008,0xbed9523a6759f8a8); AT(1016,0x3ee600deca0dafe6)
+AT(1024,0xbed86954f9d936f5); AT(1032,0xbeecb41d9a15325e); AT(1040,0xbed20b9f51a8a5a5); AT(1048,0xbf01fe822f7ec47e)
+AT(1056,0xbebefb80e09c7977); AT(1064,0xbf088f899a7e5274); AT(1072,0x3eb05f7a60c8182c); AT(1080,0xbf097b43349007f0)
+AT(1088,0x3ecd8664b4a468ba); AT(1096,0xbf04aa06d049efd6); AT(1104,0x3ed5dce087a1c4cf); AT(1112,0xbef6a32eee518f82)
+AT(1120,0xbf0c71c66509ecc9); AT(1128,0xbd9000af698a525a); AT(1136,0xbf3121bbbbeebf41); AT(1144,0x3f604d115dac6f3f)
+AT(1152,0xbf3852eedb480116); AT(1160,0x3f50c24a2ce42d73); AT(1168,0xbf3a2c441d4baefb); AT(1176,0xbf244d628c34bd0d)
+AT(1184,0xbf364eb663624697); AT(1192,0xbf550f98066d7077); AT(1200,0xbf2b42d1c2fc7b16); AT(1208,0xbf6164bc8f42e527)
+AT(1216,0xbf00ddb9c6d54b6d); AT(1224,0xbf6465220399c68a); AT(1232,0x3f235bcdec0d30ca); AT(1240,0xbf62f10087bcd360)
+AT(1248,0x3f331fa0d8be3823); AT(1256,0xbf5adc9c263d8132); AT(1264,0x3f382c6b9b175910); AT(1272,0xbf449c0845e44b73)
+AT(1280,0x3f37ca5953ec100a); AT(1288,0x3f400f33d20e0719); AT(1296,0x3f322afe42ed9ad4); AT(1304,0x3f580f9e6578c519)
+AT(1312,0x3f2157525a981468); AT(1320,0x3f61271f83cc1706); AT(1328,0xbf03f15a580dc2f6); AT(1336,0x3f6252e1896e89b8)
+AT(1344,0xbf29909ee96fa475); AT(1352,0x3f5ec97741b6bd1c); AT(1360,0xbf33e89c9ff335d5); AT(1368,0x3f52456fc1cbac94)
+AT(1376,0x3f65555555630c88); AT(1384,0xbd1ae30c76621ab2); AT(1392,0x3f8266806dc168c0); AT(1400,0xbfa8cd6eea108385)
+AT(1408,0x3f8a4109b6c7924c); AT(1416,0xbf9add14282a6565); AT(1424,0x3f8c8329254e37cb); AT(1432,0x3f5062593bff576e)
+AT(1440,0x3f88bfcef04789e2); AT(1448,0x3f9c2393af9086e1); AT(1456,0x3f7fb4ad7874b172); AT(1464,0x3fa8663ed0e6286e)
+AT(1472,0x3f5e8b624d8755b6); AT(1480,0x3fad65437ca579b3); AT(1488,0xbf71694f454fa0f5); AT(1496,0x3fac22b820eea9d1)
+AT(1504,0xbf8301d5a87e0c81); AT(1512,0x3fa510368c169e64); AT(1520,0xbf88e9d558152326); AT(1528,0x3f93bbc8af43566b)
+AT(1536,0xbf8942e74e703e45); AT(1544,0xbf77551d8fb2cba1); AT(1552,0xbf84230bd8f1a3b0); AT(1560,0xbf9cf386999d7d49)
+AT(1568,0xbf75a9687f4d5987); AT(1576,0xbfa659f837d25c1f); AT(1584,0x3f2e5d326088431c); AT(1592,0xbfa8f89ac6d9f0fc)
+AT(1600,0x3f766cf557bbba98); AT(1608,0xbfa5f8ff4e4ee6da); AT(1616,0x3f83049195e79a35); AT(1624,0xbf9c80b08eee2bd2)
+AT(1632,0xbfafffffffffff98); AT(1640,0xbc6155c2a49b56c3); AT(1648,0xbfc0a0c0db7b482a); AT(1656,0x3fd982670c5b1de0)
+AT(1664,0xbfc7eb869c3ffd2c); AT(1672,0x3fce635e42cdaff7); AT(1680,0xbfca60bce67beccd); AT(1688,0x3fa335208cb079a7)
+AT(1696,0xbfc795b6928a7549); AT(1704,0xbfc49acaa2116f51); AT(1712,0xbfc03b7c2bb869b9); AT(1720,0xbfd46b289f8ff62b)
+AT(1728,0xbfa7d406f074d791); AT(1736,0xbfda0b5442105219); AT(1744,0x3fa41b14a333e86e); AT(1752,0xbfda41d16b719ac8)
+AT(1760,0x3fbcd35936f77a46); AT(1768,0xbfd5494d6555562b); AT(1776,0x3fc44e05f205310d); AT(1784,0xbfc8dcd6272187c4)
+AT(1792,0x3fc59d04cbc160fa); AT(1800,0xbf9c0551ba8a6009); AT(1808,0x3fc2459b6e90fb9b); AT(1816,0x3fc0cd74d6d33ba3)
+AT(1824,0x3fb67111656d7860); AT(1832,0x3fcfcbbf789461bf); AT(1840,0x3f915d3cbfe859ba); AT(1848,0x3fd3496c9cd50fb3)
+AT(1856,0xbfab330b153f3975); AT(1864,0x3fd21517a8f84f2a); AT(1872,0xbfbb6db068ac428e); AT(1880,0x3fc9aa5978744dd1)
+AT(1888,0x3f70000000000000); AT(1896,0x3f70000000000000); AT(1904,0xbf1fe29949743880); AT(1912,0xbf1fe29949743880)
+AT(1920,0xbf1f2d116599a358); AT(1928,0xbf1f2d116599a358); AT(1936,0x3f14775db9889c4a); AT(1944,0x3f14775db9889c4a)
+AT(1952,0x3f04311d10375f4c); AT(1960,0x3f04311d10375f4c); AT(1968,0xbf0bd54e5a1f7e1c); AT(1976,0xbf0bd54e5a1f7e1c)
+AT(1984,0xbf17eba6363f6136); AT(1992,0xbf17eba6363f6136); AT(2000,0x3efb7f7c782dbda1); AT(2008,0x3efb7f7c782dbda1)
+AT(2016,0xbf02ac250af9886d); AT(2024,0xbf02ac250af9886d); AT(2032,0x3f1f6a7580bdb972); AT(2040,0x3f1f6a7580bdb972)
+AT(2048,0xbf06b0554acfeb1e); AT(2056,0xbf06b0554acfeb1e); AT(2064,0xbf133fd0b40b1d89); AT(2072,0xbf133fd0b40b1d89)
+AT(2080,0xbef29d693505d957); AT(2088,0xbef29d693505d957); AT(2096,0xbea16f97105ad33e); AT(2104,0xbea16f97105ad33e)
+AT(2112,0xbef6dfe973a8f923); AT(2120,0xbef6dfe973a8f923); AT(2128,0xbf090f65c055f8c3); AT(2136,0xbf090f65c055f8c3)
+AT(2144,0x3ff1000000000000); AT(2152,0x3ff1000000000000); AT(2160,0x4000000000000000); AT(2168,0x4000000000000000)
 AT(2176,0xbc61a62633145c07); AT(2184,0xbc61a62633145c07); AT(2192,0x38ef1976b7ed8fbc); AT(2200,0x38ef1976b7ed8fbc)
 AT(2208,0xc); AT(2216,0xc); AT(2224,0x3ec71cad7005f8b4); AT(2232,0x3ec71cad7005f8b4)
 AT(2240,0xbf2a01a010990110); AT(2248,0xbf2a01a010990110); AT(2256,0x3f8111111110f5b5); AT(2264,0x3f8111111110f5b5)
@@ -1387,10 +1464,10 @@ AT(2944,0xc0aac0250ada6cb5); AT(2952,0xc0aac0250ada6cb5); AT(2960,0x40608a3d572d
 AT(2976,0xc01ef49c042191d9); AT(2984,0xc01ef49c042191d9); AT(2992,0x3fe9c4fcac70d105); AT(3000,0x3fe9c4fcac70d105)
 AT(3008,0xbfc8bffffd5fdf50); AT(3016,0xbfc8bffffd5fdf50); AT(3024,0x3fc7ffffffffcbae); AT(3032,0x3fc7ffffffffcbae)
 AT(3040,0xbc6c0991c3407a62); AT(3048,0xbc6c0991c3407a62); AT(3056,0x3fe921fb54442d18); AT(3064,0x3fe921fb54442d18)
-AT(3072,0x7ff0000000000000); AT(3080,0x7ff0000000000000); AT(3088,0x40ffffffffffffff); AT(3096,0x40ffffffffffffff)
-AT(3104,0x3f); AT(3112,0x3f); AT(3120,0x3fa0000000000000); AT(3128,0x3fa0000000000000)
-AT(3136,0xc040000000000000); AT(3144,0xc040000000000000); AT(3152,0x3fc921fb54442d18); AT(3160,0x3fc921fb54442d18)
-AT(3168,0x0); AT(3176,0x0); AT(3184,0x7ff8000000000000); AT(3192,0x7ff8000000000000)
-AT(3200,0x3fe8000000000000); AT(3208,0x3fe8000000000000)
+AT(3072,0x3fe8000000000000); AT(3080,0x3fe8000000000000); AT(3088,0x7ff0000000000000); AT(3096,0x7ff0000000000000)
+AT(3104,0x40ffffffffffffff); AT(3112,0x40ffffffffffffff); AT(3120,0x3f); AT(3128,0x3f)
+AT(3136,0x3fa0000000000000); AT(3144,0x3fa0000000000000); AT(3152,0xc040000000000000); AT(3160,0xc040000000000000)
+AT(3168,0x3fc921fb54442d18); AT(3176,0x3fc921fb54442d18); AT(3184,0x0); AT(3192,0x0)
+AT(3200,0x7ff8000000000000); AT(3208,0x7ff8000000000000)
 #undef AT
 GLOBL J1F64<>(SB), RODATA|NOPTR, $3216

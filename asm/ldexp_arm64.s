@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·LdexpF32I32NEON(SB), $80-32
+TEXT ·LdexpF32I32NEON(SB), $288-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF32I32<>(SB), R12
 blocks:
 	CMP $12, R0
@@ -20,92 +21,116 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
-	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
-	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
-	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4eb86400 // smax v0.4s, v0.4s, v24.4s
+	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
+	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
+	WORD $0x4eb76c00 // smin v0.4s, v0.4s, v23.4s
+	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
+	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -48(R5), F0
+	FMOVQ -32(R5), F1
+	FMOVQ -16(R5), F2
+	FMOVQ 64(R3), F3
 	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 160(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 96(R3), F3
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 192(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 128(R3), F3
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	FMOVQ 224(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
@@ -114,71 +139,32 @@ block:
 	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
 	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
 	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ F0, -48(R4)
+	FMOVQ F1, -32(R4)
+	FMOVQ F2, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $-48, R6, R6
+	ADD $12, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $6, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
-	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d461 // fadd v1.4s, v3.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d441 // fadd v1.4s, v2.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -201,7 +187,57 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R12), F2
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -226,12 +262,13 @@ AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x100000001); AT(1
 #undef AT
 GLOBL LdexpF32I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF32I64NEON(SB), $96-32
+TEXT ·LdexpF32I64NEON(SB), $240-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF32I64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -242,157 +279,130 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 32(R6), F4
-	FMOVQ 48(R6), F5
-	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
-	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
-	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
-	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
-	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
-	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
-	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
-	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
-	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
-	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
-	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
+	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
+	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
+	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
+	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
+	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
+	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
+	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
+	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
+	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
+	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
+	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
+	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 176(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -32(R5), F0
+	FMOVQ -16(R5), F1
+	FMOVQ 80(R3), F2
 	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
 	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 112(R3), F2
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
 	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	FMOVQ 176(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
 	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
 	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-64, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	WORD $0x4ee13723 // cmgt v3.2d, v25.2d, v1.2d
-	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
-	WORD $0x4ee23723 // cmgt v3.2d, v25.2d, v2.2d
-	WORD $0x6ea31f22 // bit v2.16b, v25.16b, v3.16b
-	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
-	WORD $0x6ee31f01 // bif v1.16b, v24.16b, v3.16b
-	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d461 // fadd v1.4s, v3.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -417,7 +427,65 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 32(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -442,12 +510,13 @@ AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF32I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF64I32NEON(SB), $80-32
+TEXT ·LdexpF64I32NEON(SB), $288-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF64I32<>(SB), R12
 blocks:
 	CMP $6, R0
@@ -458,101 +527,125 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVD 0(R6), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVD 8(R6), F4
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	FMOVD 16(R6), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
-	WORD $0x6ea61f03 // bit v3.16b, v24.16b, v6.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
-	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
-	WORD $0x6ea61f05 // bit v5.16b, v24.16b, v6.16b
-	WORD $0x4ee336e6 // cmgt v6.2d, v23.2d, v3.2d
-	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
-	WORD $0x4ee436e6 // cmgt v6.2d, v23.2d, v4.2d
-	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
-	WORD $0x4ee536e6 // cmgt v6.2d, v23.2d, v5.2d
-	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6efbe468 // fcmgt v8.2d, v3.2d, v27.2d
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ee3e748 // fcmgt v8.2d, v26.2d, v3.2d
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d4e3 // fadd v3.2d, v7.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e619883 // frintm v3.2d, v4.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ee3e747 // fcmgt v7.2d, v26.2d, v3.2d
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVD 0(R6), F0
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	FMOVD 8(R6), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVD 16(R6), F2
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4ee03703 // cmgt v3.2d, v24.2d, v0.2d
+	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
+	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
+	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
+	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
+	WORD $0x6ea31f02 // bit v2.16b, v24.16b, v3.16b
+	WORD $0x4ee036e3 // cmgt v3.2d, v23.2d, v0.2d
+	WORD $0x6ee31ee0 // bif v0.16b, v23.16b, v3.16b
+	WORD $0x4ee136e3 // cmgt v3.2d, v23.2d, v1.2d
+	WORD $0x6ee31ee1 // bif v1.16b, v23.16b, v3.16b
+	WORD $0x4ee236e3 // cmgt v3.2d, v23.2d, v2.2d
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
+	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -48(R5), F0
+	FMOVQ -32(R5), F1
+	FMOVQ -16(R5), F2
+	FMOVQ 64(R3), F3
 	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 160(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 96(R3), F3
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 192(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 128(R3), F3
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
 	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d4a3 // fadd v3.2d, v5.2d, v25.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	FMOVQ 224(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
@@ -561,74 +654,32 @@ block:
 	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
 	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
 	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ F0, -48(R4)
+	FMOVQ F1, -32(R4)
+	FMOVQ F2, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $24, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $-24, R6, R6
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4ee13702 // cmgt v2.2d, v24.2d, v1.2d
-	WORD $0x6ea21f01 // bit v1.16b, v24.16b, v2.16b
-	WORD $0x4ee136e2 // cmgt v2.2d, v23.2d, v1.2d
-	WORD $0x6ee21ee1 // bif v1.16b, v23.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e79d461 // fadd v1.2d, v3.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e79d441 // fadd v1.2d, v2.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -651,7 +702,60 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVD 0(R6), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVQ 48(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 64(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4e61d841 // scvtf v1.2d, v2.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6ee2e426 // fcmgt v6.2d, v1.2d, v2.2d
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e61d4a2 // fadd v2.2d, v5.2d, v1.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $8, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -676,12 +780,13 @@ AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x100000001); AT(1
 #undef AT
 GLOBL LdexpF64I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF64I64NEON(SB), $80-32
+TEXT ·LdexpF64I64NEON(SB), $288-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF64I64<>(SB), R12
 blocks:
 	CMP $6, R0
@@ -692,98 +797,122 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
-	WORD $0x6ea61f03 // bit v3.16b, v24.16b, v6.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
-	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
-	WORD $0x6ea61f05 // bit v5.16b, v24.16b, v6.16b
-	WORD $0x4ee336e6 // cmgt v6.2d, v23.2d, v3.2d
-	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
-	WORD $0x4ee436e6 // cmgt v6.2d, v23.2d, v4.2d
-	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
-	WORD $0x4ee536e6 // cmgt v6.2d, v23.2d, v5.2d
-	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6efbe468 // fcmgt v8.2d, v3.2d, v27.2d
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ee3e748 // fcmgt v8.2d, v26.2d, v3.2d
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d4e3 // fadd v3.2d, v7.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e619883 // frintm v3.2d, v4.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ee3e747 // fcmgt v7.2d, v26.2d, v3.2d
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4ee03703 // cmgt v3.2d, v24.2d, v0.2d
+	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
+	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
+	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
+	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
+	WORD $0x6ea31f02 // bit v2.16b, v24.16b, v3.16b
+	WORD $0x4ee036e3 // cmgt v3.2d, v23.2d, v0.2d
+	WORD $0x6ee31ee0 // bif v0.16b, v23.16b, v3.16b
+	WORD $0x4ee136e3 // cmgt v3.2d, v23.2d, v1.2d
+	WORD $0x6ee31ee1 // bif v1.16b, v23.16b, v3.16b
+	WORD $0x4ee236e3 // cmgt v3.2d, v23.2d, v2.2d
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
+	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -48(R5), F0
+	FMOVQ -32(R5), F1
+	FMOVQ -16(R5), F2
+	FMOVQ 64(R3), F3
 	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 160(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 96(R3), F3
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 192(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 128(R3), F3
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
 	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d4a3 // fadd v3.2d, v5.2d, v25.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	FMOVQ 224(R3), F3
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
@@ -792,73 +921,32 @@ block:
 	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
 	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
 	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ F0, -48(R4)
+	FMOVQ F1, -32(R4)
+	FMOVQ F2, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-48, R4, R4
+	ADD $-48, R5, R5
+	ADD $-48, R6, R6
+	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $6, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee13702 // cmgt v2.2d, v24.2d, v1.2d
-	WORD $0x6ea21f01 // bit v1.16b, v24.16b, v2.16b
-	WORD $0x4ee136e2 // cmgt v2.2d, v23.2d, v1.2d
-	WORD $0x6ee21ee1 // bif v1.16b, v23.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e79d461 // fadd v1.2d, v3.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e79d441 // fadd v1.2d, v2.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -881,7 +969,59 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 64(R12), F2
+	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4e61d841 // scvtf v1.2d, v2.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6ee2e426 // fcmgt v6.2d, v1.2d, v2.2d
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e61d4a2 // fadd v2.2d, v5.2d, v1.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -906,12 +1046,13 @@ AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF64I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF16I32NEON(SB), $80-32
+TEXT ·LdexpF16I32NEON(SB), $288-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF16I32<>(SB), R12
 blocks:
 	CMP $12, R0
@@ -922,12 +1063,60 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVD 0(R5), F0
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4eb86400 // smax v0.4s, v0.4s, v24.4s
+	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
+	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
+	WORD $0x4eb76c00 // smin v0.4s, v0.4s, v23.4s
+	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
+	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVD -24(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
+	FMOVD -16(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
+	FMOVD -8(R5), F2
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
@@ -935,88 +1124,64 @@ block:
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
-	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
-	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
-	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	FMOVQ 64(R3), F3
 	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 160(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 96(R3), F3
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 192(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 128(R3), F3
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	FMOVQ 224(R3), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
@@ -1032,79 +1197,34 @@ block:
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 0(R4)
+	FMOVD F3, -24(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
+	FMOVD F0, -16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
+	FMOVD F0, -8(R4)
+next:
+	ADD $16, R1, R1
 	ADD $24, R4, R4
 	ADD $24, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-24, R4, R4
+	ADD $-24, R5, R5
+	ADD $-48, R6, R6
+	ADD $12, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $6, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 0(R6), F1
-	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
-	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d461 // fadd v1.4s, v3.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d441 // fadd v1.4s, v2.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -1127,7 +1247,63 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R12), F2
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1152,12 +1328,13 @@ AT(96,0x100000001); AT(104,0x100000001)
 #undef AT
 GLOBL LdexpF16I32<>(SB), RODATA|NOPTR, $112
 
-TEXT ·LdexpF16I64NEON(SB), $96-32
+TEXT ·LdexpF16I64NEON(SB), $240-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpF16I64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -1168,85 +1345,105 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
-	FMOVD 0(R5), F0
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
+	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
+	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
+	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
+	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
+	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
+	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
+	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
+	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
+	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
+	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
+	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
+	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 112(R3)
+	FMOVQ F2, 144(R3)
+	FMOVQ F3, 176(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVD -16(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
+	FMOVD -8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 32(R6), F4
-	FMOVQ 48(R6), F5
-	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
-	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
-	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
-	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
-	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
-	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
-	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
-	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
-	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
-	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
-	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	FMOVQ 80(R3), F2
 	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
 	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 112(R3), F2
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
 	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	FMOVQ 176(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -1258,85 +1455,32 @@ block:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
+	FMOVD F2, -16(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
+	FMOVD F0, -8(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-64, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	WORD $0x4ee13723 // cmgt v3.2d, v25.2d, v1.2d
-	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
-	WORD $0x4ee23723 // cmgt v3.2d, v25.2d, v2.2d
-	WORD $0x6ea31f22 // bit v2.16b, v25.16b, v3.16b
-	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
-	WORD $0x6ee31f01 // bif v1.16b, v24.16b, v3.16b
-	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d461 // fadd v1.4s, v3.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 96(R12), F0
@@ -1361,7 +1505,71 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 32(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1386,12 +1594,13 @@ AT(96,0x100000001); AT(104,0x100000001); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF16I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpBF16I32NEON(SB), $80-32
+TEXT ·LdexpBF16I32NEON(SB), $160-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LdexpBF16I32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -1404,7 +1613,12 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVD 8(R5), F1
@@ -1467,96 +1681,58 @@ block:
 	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
-	WORD $0x4eb58402 // add v2.4s, v0.4s, v21.4s
-	WORD $0x4eb58423 // add v3.4s, v1.4s, v21.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 96(R3), F2
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x6ee31ec2 // bif v2.16b, v22.16b, v3.16b
+	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
+	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
 	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
+	FMOVD F2, -16(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
+	FMOVD F0, -8(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-32, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 0(R6), F1
-	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
-	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d461 // fadd v1.4s, v3.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e39d441 // fadd v1.4s, v2.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 112(R12), F0
@@ -1579,7 +1755,67 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R12), F2
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ 96(R12), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 112(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -1604,12 +1840,13 @@ AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100
 #undef AT
 GLOBL LdexpBF16I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpBF16I64NEON(SB), $96-32
+TEXT ·LdexpBF16I64NEON(SB), $400-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $LdexpBF16I64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -1622,183 +1859,165 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	MOVD $0, R1
 block:
-	FMOVD 0(R5), F0
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
+	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
+	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
+	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
+	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
+	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
+	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
+	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
+	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
+	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
+	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
+	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
+	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 144(R3)
+	FMOVQ F2, 208(R3)
+	FMOVQ F3, 272(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVD -16(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
+	FMOVD -8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 32(R6), F4
-	FMOVQ 48(R6), F5
-	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
-	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
-	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
-	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
-	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
-	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
-	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
-	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
-	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
-	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
-	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
-	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
-	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	FMOVQ 80(R3), F2
 	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
 	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
 	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 208(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R3), F2
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
-	WORD $0x4eb58402 // add v2.4s, v0.4s, v21.4s
-	WORD $0x4eb58423 // add v3.4s, v1.4s, v21.4s
+	FMOVQ 272(R3), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ F1, 144(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 144(R3), F2
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x6ee31ec2 // bif v2.16b, v22.16b, v3.16b
+	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
+	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
 	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
+	FMOVD F2, -32(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
+	FMOVD F0, -24(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-8, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-64, R6, R6
+	ADD $8, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-64, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-single:
+	MOVD $6, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	WORD $0x4ee13723 // cmgt v3.2d, v25.2d, v1.2d
-	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
-	WORD $0x4ee23723 // cmgt v3.2d, v25.2d, v2.2d
-	WORD $0x6ea31f22 // bit v2.16b, v25.16b, v3.16b
-	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
-	WORD $0x6ee31f01 // bif v1.16b, v24.16b, v3.16b
-	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d461 // fadd v1.4s, v3.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 112(R12), F0
@@ -1823,7 +2042,75 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 32(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 48(R12), F3
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 64(R12), F1
+	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F2
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ 96(R12), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 112(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

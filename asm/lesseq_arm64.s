@@ -45,39 +45,20 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -100,7 +81,28 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -172,41 +174,20 @@ block:
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 6(R4)
+next:
 	ADD $8, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e60e420 // fcmge v0.2d, v1.2d, v0.2d
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	VUZP1 V1.H8, V1.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -229,7 +210,30 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e60e420 // fcmge v0.2d, v1.2d, v0.2d
+	FMOVQ 0(R12), F1
+	FMOVQ 16(R12), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	VUZP1 V0.S4, V0.S4, V1.S4
+	VUZP1 V1.H8, V1.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·LgammaF32NEON(SB), $64-24
+TEXT ·LgammaF32NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LgammaF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -26,638 +27,638 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x6eb38401 // sub v1.4s, v0.4s, v19.4s
-	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
+	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
+	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e301c86 // eor v6.16b, v4.16b, v16.16b
-	ADD $320, R12, R13
+	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
+	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
+	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
+	FMOVQ -16(R5), F2
+	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 48(R3), F4
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F8
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F9
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F4
+	WORD $0x4e84392a // zip1 v10.4s, v9.4s, v4.4s
+	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
+	WORD $0x4e23ccac // fmla v12.4s, v5.4s, v3.4s
+	WORD $0x4e8a7905 // zip2 v5.4s, v8.4s, v10.4s
+	WORD $0x4e23cd85 // fmla v5.4s, v12.4s, v3.4s
+	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e847924 // zip2 v4.4s, v9.4s, v4.4s
+	WORD $0x4e8438c7 // zip1 v7.4s, v6.4s, v4.4s
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
+	WORD $0x6ea0e643 // fcmgt v3.4s, v18.4s, v0.4s
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
+	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
+	WORD $0x6e771f61 // bsl v1.16b, v27.16b, v23.16b
+	WORD $0x4eb68442 // add v2.4s, v2.4s, v22.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6f2d0446 // ushr v6.4s, v2.4s, #19
+	FMOVQ 1232(R12), F7
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	FMOVQ 1248(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 1264(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1280(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $384, R12, R13
+	VMOV V24.B16, V8.B16
+	WORD $0x4e27cc48 // fmla v8.4s, v2.4s, v7.4s
+	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1216, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x4ea21c66 // orr v6.16b, v3.16b, v2.16b
-	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21da1 // bit v1.16b, v13.16b, v2.16b
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6ea31ec1 // bit v1.16b, v22.16b, v3.16b
-	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
-	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0407 // ushr v7.4s, v0.4s, #19
-	FMOVQ 1280(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
-	FMOVQ 1296(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4eb89ce7 // mul v7.4s, v7.4s, v24.4s
-	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V22.B16, V9.B16
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1504(R12), F8
-	WORD $0x4e28cc60 // fmla v0.4s, v3.4s, v8.4s
-	FMOVQ 1520(R12), F8
+	FMOVQ 1488(R12), F7
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	FMOVQ 1504(R12), F7
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F3
+	FMOVQ 1536(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 1536(R12), F3
-	FMOVQ 1552(R12), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	FMOVQ 1568(R12), F3
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	FMOVQ 1584(R12), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
+	FMOVQ 1552(R12), F3
+	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
+	FMOVQ 1568(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d402 // fadd v2.4s, v0.4s, v9.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6ee61ca2 // bif v2.16b, v5.16b, v6.16b
-	WORD $0x6ee61c80 // bif v0.16b, v4.16b, v6.16b
-	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
-	WORD $0x6ee61ea3 // bif v3.16b, v21.16b, v6.16b
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 0(R4)
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4e28d422 // fadd v2.4s, v1.4s, v8.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6ee51d62 // bif v2.16b, v11.16b, v5.16b
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
+	WORD $0x6ee51ee3 // bif v3.16b, v23.16b, v5.16b
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 128(R12), F1
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 144(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
-	FMOVQ 32(R12), F7
-	VMOV V27.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6e29e50a // fcmge v10.4s, v8.4s, v9.4s
-	WORD $0x6e26ff6b // fdiv v11.4s, v27.4s, v6.4s
-	WORD $0x6eea1ccb // bif v11.16b, v6.16b, v10.16b
-	WORD $0x6ea8e52c // fcmgt v12.4s, v9.4s, v8.4s
-	WORD $0x6eac1d09 // bit v9.16b, v8.16b, v12.16b
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	FMOVQ 160(R12), F12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 64(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 176(R12), F15
-	WORD $0x6e2f1d2f // eor v15.16b, v9.16b, v15.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
-	WORD $0x4e2bce09 // fmla v9.4s, v16.4s, v11.4s
-	FMOVQ 192(R12), F11
-	WORD $0x6ea8e56b // fcmgt v11.4s, v11.4s, v8.4s
-	WORD $0x4eaa1d6f // orr v15.16b, v11.16b, v10.16b
-	FMOVQ 208(R12), F16
-	WORD $0x6ea8e608 // fcmgt v8.4s, v16.4s, v8.4s
-	WORD $0x6ea81f67 // bit v7.16b, v27.16b, v8.16b
-	FMOVQ 224(R12), F8
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6e681f6a // bsl v10.16b, v27.16b, v8.16b
-	FMOVQ 112(R12), F11
-	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 240(R12), F18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0613 // ushr v19.4s, v16.4s, #19
-	FMOVQ 1280(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6ea8e4b6 // fcmgt v22.4s, v5.4s, v8.4s
-	FMOVQ 1600(R12), F23
-	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
-	WORD $0x6ea184b8 // sub v24.4s, v5.4s, v1.4s
-	WORD $0x6eb83478 // cmhi v24.4s, v3.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 128(R12), F24
-	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
-	FMOVQ 1616(R12), F26
-	WORD $0x6ef91f7a // bif v26.16b, v27.16b, v25.16b
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x4eab875a // add v26.4s, v26.4s, v11.4s
-	WORD $0x4ea0fb58 // fabs v24.4s, v26.4s
-	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
-	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6f2d0743 // ushr v3.4s, v26.4s, #19
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x6eab875a // sub v26.4s, v26.4s, v11.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1632(R12), F21
-	WORD $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	WORD $0x6eb61f50 // bit v16.16b, v26.16b, v22.16b
-	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
-	WORD $0x6eb61c73 // bit v19.16b, v3.16b, v22.16b
-usual3:
-usual2:
-	FMOVQ 1296(R12), F3
-	WORD $0x4e231e65 // and v5.16b, v19.16b, v3.16b
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VMOV V7.B16, V21.B16
-	WORD $0x4e33ce15 // fmla v21.4s, v16.4s, v19.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 1504(R12), F19
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
-	FMOVQ 1520(R12), F22
-	WORD $0x4e36ce25 // fmla v5.4s, v17.4s, v22.4s
-	FMOVQ 1536(R12), F17
-	FMOVQ 1552(R12), F23
-	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
-	FMOVQ 1568(R12), F17
-	WORD $0x4e35cef1 // fmla v17.4s, v23.4s, v21.4s
-	FMOVQ 1584(R12), F23
-	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
-	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
-	WORD $0x4e37ce25 // fmla v5.4s, v17.4s, v23.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x4e35d550 // fadd v16.4s, v10.4s, v21.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6eef1dd0 // bif v16.16b, v14.16b, v15.16b
-	WORD $0x6eef1d25 // bif v5.16b, v9.16b, v15.16b
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x6eef1d09 // bif v9.16b, v8.16b, v15.16b
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	VMOV V9.B16, V5.B16
-	WORD $0x4e30ccc5 // fmla v5.4s, v6.4s, v16.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x6ea0e54e // fcmgt v14.4s, v10.4s, v0.4s
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x4ea1880e // frintp v14.4s, v0.4s
-	WORD $0x6eaee50f // fcmgt v15.4s, v8.4s, v14.4s
-	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	WORD $0x4e20e40f // fcmeq v15.4s, v0.4s, v0.4s
-	FMOVQ 1648(R12), F17
-	WORD $0x6e711d4f // bsl v15.16b, v10.16b, v17.16b
-	WORD $0x6ea41caf // bit v15.16b, v5.16b, v4.16b
-	FMOVQ 1664(R12), F4
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x6e30dcce // fmul v14.4s, v6.4s, v16.4s
-	WORD $0x6ea0f9d1 // fneg v17.4s, v14.4s
-	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
-	WORD $0x4e29d626 // fadd v6.4s, v17.4s, v9.4s
-	WORD $0x4e218809 // frintn v9.4s, v0.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
-	FMOVQ 1680(R12), F21
-	FMOVQ 1696(R12), F23
-	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
-	FMOVQ 1712(R12), F21
-	WORD $0x4e30cef5 // fmla v21.4s, v23.4s, v16.4s
-	FMOVQ 1728(R12), F23
-	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
-	FMOVQ 1744(R12), F21
-	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
-	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
-	WORD $0x4e35ce19 // fmla v25.4s, v16.4s, v21.4s
-	WORD $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
-	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
-	WORD $0x4e38d770 // fadd v16.4s, v27.4s, v24.4s
-	WORD $0x4eb0d771 // fsub v17.4s, v27.4s, v16.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e31d615 // fadd v21.4s, v16.4s, v17.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e29dc11 // fmul v17.4s, v0.4s, v9.4s
-	WORD $0x6ea0fa37 // fneg v23.4s, v17.4s
-	WORD $0x4e29cc17 // fmla v23.4s, v0.4s, v9.4s
-	WORD $0x6e31dea0 // fmul v0.4s, v21.4s, v17.4s
-	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
-	WORD $0x4e31cea9 // fmla v9.4s, v21.4s, v17.4s
-	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
-	WORD $0x4e37cea9 // fmla v9.4s, v21.4s, v23.4s
-	WORD $0x4ea0f810 // fabs v16.4s, v0.4s
-	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
-	FMOVQ 144(R12), F17
-	WORD $0x6ea13621 // cmhi v1.4s, v17.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eab8611 // add v17.4s, v16.4s, v11.4s
-	WORD $0x4ea0fa35 // fabs v21.4s, v17.4s
-	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
-	WORD $0x6eb286b5 // sub v21.4s, v21.4s, v18.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6f2d0637 // ushr v23.4s, v17.4s, #19
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81e31 // orr v17.16b, v17.16b, v24.16b
-	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6ea8e619 // fcmgt v25.4s, v16.4s, v8.4s
-	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
-	WORD $0x4e2a1f2a // and v10.16b, v25.16b, v10.16b
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 128(R12), F10
-	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
-	FMOVQ 1616(R12), F25
-	WORD $0x6eea1f79 // bif v25.16b, v27.16b, v10.16b
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x4e341e19 // and v25.16b, v16.16b, v20.16b
-	WORD $0x4eb81f39 // orr v25.16b, v25.16b, v24.16b
-	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
-	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
-	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
-	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6f2d0736 // ushr v22.4s, v25.4s, #19
-	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x6eab868b // sub v11.4s, v20.4s, v11.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 1632(R12), F18
-	WORD $0x6eaa1e48 // bit v8.16b, v18.16b, v10.16b
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
-	WORD $0x6ea11d71 // bit v17.16b, v11.16b, v1.16b
-	WORD $0x6ea11d15 // bit v21.16b, v8.16b, v1.16b
-	WORD $0x6ea11ed7 // bit v23.16b, v22.16b, v1.16b
-usual7:
-usual6:
-	WORD $0x4e231ee1 // and v1.16b, v23.16b, v3.16b
-	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e23ce27 // fmla v7.4s, v17.4s, v3.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e33cea3 // fmla v3.4s, v21.4s, v19.4s
-	FMOVQ 1520(R12), F8
-	WORD $0x4e28cea1 // fmla v1.4s, v21.4s, v8.4s
-	FMOVQ 1760(R12), F8
-	FMOVQ 1776(R12), F10
-	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
-	FMOVQ 1792(R12), F8
-	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd41 // fmla v1.4s, v10.4s, v8.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e23d5c1 // fadd v1.4s, v14.4s, v3.4s
-	WORD $0x4eaed427 // fsub v7.4s, v1.4s, v14.4s
-	WORD $0x4ea7d428 // fsub v8.4s, v1.4s, v7.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
-usual5:
-	WORD $0x6ea21caf // bit v15.16b, v5.16b, v2.16b
-	VMOV V15.B16, V5.B16
-usual4:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1808(R12), F0
+	FMOVQ 1584(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy8:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 96(R12), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 112(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V6.B16
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	VMOV V5.B16, V6.B16
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F8
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6e29e50a // fcmge v10.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F11
+	WORD $0x6e26fd6c // fdiv v12.4s, v11.4s, v6.4s
+	WORD $0x6eea1ccc // bif v12.16b, v6.16b, v10.16b
+	WORD $0x6ea8e52d // fcmgt v13.4s, v9.4s, v8.4s
+	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	FMOVQ 128(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F13
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	VMOV V9.S[1], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F16
+	VMOV V9.S[3], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F17
+	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e917a0e // zip2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F15
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	VMOV V9.S[1], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F17
+	VMOV V9.S[3], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F9
+	WORD $0x4e893a32 // zip1 v18.4s, v17.4s, v9.4s
+	WORD $0x4e923a14 // zip1 v20.4s, v16.4s, v18.4s
+	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
+	WORD $0x4e927a0d // zip2 v13.4s, v16.4s, v18.4s
+	WORD $0x4e2cce8d // fmla v13.4s, v20.4s, v12.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e897a29 // zip2 v9.4s, v17.4s, v9.4s
+	WORD $0x4e8939cf // zip1 v15.4s, v14.4s, v9.4s
+	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
+	WORD $0x4e8979c9 // zip2 v9.4s, v14.4s, v9.4s
+	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
+	FMOVQ 144(R12), F12
+	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
+	FMOVQ 160(R12), F14
+	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
+	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
+	FMOVQ 176(R12), F8
+	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
+	FMOVQ 64(R12), F8
+	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4eac840e // add v14.4s, v0.4s, v12.4s
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	FMOVQ 192(R12), F16
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
+	FMOVQ 1232(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 0(R12), F20
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 1248(R12), F5
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	FMOVQ 1264(R12), F21
+	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
+	FMOVQ 1280(R12), F22
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	ADD $1296, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e37cdd8 // fmla v24.4s, v14.4s, v23.4s
+	ADD $1360, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	ADD $1424, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	FMOVQ 1488(R12), F23
+	WORD $0x4e37cdee // fmla v14.4s, v15.4s, v23.4s
+	FMOVQ 1504(R12), F25
+	WORD $0x4e39cdf1 // fmla v17.4s, v15.4s, v25.4s
+	FMOVQ 1520(R12), F15
+	FMOVQ 1536(R12), F26
+	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
+	FMOVQ 1552(R12), F15
+	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
+	FMOVQ 1568(R12), F26
+	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
+	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
+	WORD $0x4e3acdf1 // fmla v17.4s, v15.4s, v26.4s
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4e38d54e // fadd v14.4s, v10.4s, v24.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6eed1e6e // bif v14.16b, v19.16b, v13.16b
+	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	VMOV V9.B16, V10.B16
+	WORD $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F10, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy9:
+copy14:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy9
+	BGE copy14
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 96(R12), F23
+	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
+	FMOVQ 1616(R12), F25
+	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e321cb9 // and v25.16b, v5.16b, v18.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x4eac8739 // add v25.4s, v25.4s, v12.4s
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x6eb0875a // sub v26.4s, v26.4s, v16.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6f2d073b // ushr v27.4s, v25.4s, #19
+	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x6eac8739 // sub v25.4s, v25.4s, v12.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1632(R12), F23
+	WORD $0x6e681ef8 // bsl v24.16b, v23.16b, v8.16b
+	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
+	WORD $0x6eb51caf // bit v15.16b, v5.16b, v21.16b
+	WORD $0x6eb51f71 // bit v17.16b, v27.16b, v21.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x6ea8e4b5 // fcmgt v21.4s, v5.4s, v8.4s
+	FMOVQ 1600(R12), F22
+	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
+	WORD $0x6ea184b7 // sub v23.4s, v5.4s, v1.4s
+	WORD $0x6eb73477 // cmhi v23.4s, v3.4s, v23.4s
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
+	FMOVQ 96(R12), F13
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	FMOVQ 1616(R12), F25
+	WORD $0x6ead1f2b // bit v11.16b, v25.16b, v13.16b
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4e321d6e // and v14.16b, v11.16b, v18.16b
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
+	WORD $0x4ea0f9d9 // fabs v25.4s, v14.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x6eb08739 // sub v25.4s, v25.4s, v16.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6f2d05da // ushr v26.4s, v14.4s, #19
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 1632(R12), F14
+	WORD $0x6ead1dc8 // bit v8.16b, v14.16b, v13.16b
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
+	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
+	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
+	WORD $0x6ea11f58 // bit v24.16b, v26.16b, v1.16b
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2d1f2d // and v13.16b, v25.16b, v13.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
+	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
+	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
+	WORD $0x4e2eccd3 // fmla v19.4s, v6.4s, v14.4s
+	WORD $0x4e29d666 // fadd v6.4s, v19.4s, v9.4s
+	WORD $0x4e218809 // frintn v9.4s, v0.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
+	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
+	FMOVQ 1680(R12), F24
+	FMOVQ 1696(R12), F26
+	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
+	FMOVQ 1712(R12), F24
+	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
+	FMOVQ 1728(R12), F26
+	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
+	FMOVQ 1744(R12), F24
+	WORD $0x6e38dddb // fmul v27.4s, v14.4s, v24.4s
+	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
+	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
+	WORD $0x4e38ce79 // fmla v25.4s, v19.4s, v24.4s
+	WORD $0x4e3acdd9 // fmla v25.4s, v14.4s, v26.4s
+	WORD $0x4e3bd56e // fadd v14.4s, v11.4s, v27.4s
+	WORD $0x4eaed573 // fsub v19.4s, v11.4s, v14.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e33d5d8 // fadd v24.4s, v14.4s, v19.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e29dc13 // fmul v19.4s, v0.4s, v9.4s
+	WORD $0x6ea0fa79 // fneg v25.4s, v19.4s
+	WORD $0x4e29cc19 // fmla v25.4s, v0.4s, v9.4s
+	WORD $0x6e33df00 // fmul v0.4s, v24.4s, v19.4s
+	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
+	WORD $0x4e33cf09 // fmla v9.4s, v24.4s, v19.4s
+	WORD $0x4e33cdc9 // fmla v9.4s, v14.4s, v19.4s
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	WORD $0x4ea0f80e // fabs v14.4s, v0.4s
+	WORD $0x6ea185c1 // sub v1.4s, v14.4s, v1.4s
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4eac85c3 // add v3.4s, v14.4s, v12.4s
+	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eb08673 // sub v19.4s, v19.4s, v16.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0478 // ushr v24.4s, v3.4s, #19
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4e251f01 // and v1.16b, v24.16b, v5.16b
+	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	ADD $1296, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	ADD $1360, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $1424, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e37ce63 // fmla v3.4s, v19.4s, v23.4s
+	FMOVQ 1504(R12), F5
+	WORD $0x4e25ce61 // fmla v1.4s, v19.4s, v5.4s
+	FMOVQ 1760(R12), F5
+	FMOVQ 1776(R12), F8
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	FMOVQ 1792(R12), F5
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e23d5e1 // fadd v1.4s, v15.4s, v3.4s
+	WORD $0x4eafd425 // fsub v5.4s, v1.4s, v15.4s
+	WORD $0x4ea5d427 // fsub v7.4s, v1.4s, v5.4s
+	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
+	FMOVQ 1600(R12), F13
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4ea1880f // frintp v15.4s, v0.4s
+	WORD $0x6eafe511 // fcmgt v17.4s, v8.4s, v15.4s
+	WORD $0x6ef11d0f // bif v15.16b, v8.16b, v17.16b
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
+	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
+	FMOVQ 1648(R12), F19
+	WORD $0x6e731db1 // bsl v17.16b, v13.16b, v19.16b
+	WORD $0x6ea41d51 // bit v17.16b, v10.16b, v4.16b
+	FMOVQ 1664(R12), F4
+	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
+	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21d51 // bit v17.16b, v10.16b, v2.16b
+	VMOV V17.B16, V10.B16
+	B usual7
 
 #define AT(offset, word) DATA LgammaF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0xbf800000bf800000); AT(88,0xbf800000bf800000)
-AT(96,0x0); AT(104,0x0); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
-AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
-AT(160,0x1f0000001f); AT(168,0x1f0000001f); AT(176,0x4040404040404040); AT(184,0x4040404040404040)
-AT(192,0x4020000040200000); AT(200,0x4020000040200000); AT(208,0x4080000040800000); AT(216,0x4080000040800000)
-AT(224,0x3f0000003f000000); AT(232,0x3f0000003f000000); AT(240,0x7f0000007f); AT(248,0x7f0000007f)
-AT(256,0xbdc98000bdef0000); AT(264,0xbf216000bf3f6000); AT(272,0xbedf0000bf070000); AT(280,0xbe8de000beb48000)
-AT(288,0x3ec340003e950000); AT(296,0x3f0900003eeca000); AT(304,0x3f29f0003f1a2000); AT(312,0x3f4670003f38b000)
-AT(320,0x3f7090003f598000); AT(328,0x3f8c40003f82b800); AT(336,0x3f9d30003f951000); AT(344,0x3ed980003fa4d000)
-AT(352,0xbd410000bc8e0000); AT(360,0xbdb98000bd928000); AT(368,0xbdea8000bdd68000); AT(376,0xbdf90000bdf58000)
-AT(384,0x3f3000003f100000); AT(392,0x3f7000003f500000); AT(400,0x3f9800003f880000); AT(408,0x3fb800003fa80000)
-AT(416,0x3ff000003fd00000); AT(424,0x4018000040080000); AT(432,0x4038000040280000); AT(440,0x4058000040480000)
-AT(448,0x4088000040700000); AT(456,0x40a8000040980000); AT(464,0x40c8000040b80000); AT(472,0x40d80000)
-AT(480,0x3dc0000000000000); AT(488,0x3e6000003e200000); AT(496,0x3eb000003e900000); AT(504,0x3ef000003ed00000)
-AT(512,0xbc8becabbcc32c63); AT(520,0x3e73d79a3efc53ea); AT(528,0x3d92230c3e000c6d); AT(536,0x3d019f6e3d29ba31)
-AT(544,0x3b81adf23c08212d); AT(552,0x3aac1baf3b07c934); AT(560,0x39f5b6893a566b2e); AT(568,0x3925907239835a2d)
-AT(576,0x3898ff1e390d6e1e); AT(584,0x37d679f33831eb55); AT(592,0x375e38363761b5ac); AT(600,0xba8a790f372d4a6f)
-AT(608,0xbe027fe8be3d7ce4); AT(616,0xbddc56f7bddb5bd2); AT(624,0xbd23335bbda6fd45); AT(632,0xbd022522bd0dc5d3)
-AT(640,0x3d1c16d43d4f2423); AT(648,0xbe8adab0bef9d05d); AT(656,0xbdd315febe2659e1); AT(664,0xbd4192a9bd8c4878)
-AT(672,0xbc1c6b53bc898ac3); AT(680,0xbb7826a4bbbf783c); AT(688,0xbaec82adbb2831db); AT(696,0xba7ed44bbaab5998)
-AT(704,0xb9d322b7ba2a93b7); AT(712,0xb93c5fd4b98a02a0); AT(720,0xb8c1ff37b9052d60); AT(728,0x3a2a7a04b890c793)
-AT(736,0x3e44e2663e8a1382); AT(744,0x3e029e883e1f6e03); AT(752,0x3db527123dd85af3); AT(760,0x3d8204c33d98db67)
-AT(768,0xbdd20918bdff0190); AT(776,0x3ea8dda43f0316b3); AT(784,0x3e23c5f73e661b8c); AT(792,0x3db7077a3df16e26)
-AT(800,0x3ccafaaa3d19697e); AT(808,0x3c4e37853c8db666); AT(816,0x3befb32c3c1b1aed); AT(824,0x3b9864ef3bbd5ed4)
-AT(832,0x3b1f49953b62714d); AT(840,0x3ab021cf3ae92ac2); AT(848,0x3a5817ea3a888901); AT(856,0xbb3b526e3a2e2ae2)
-AT(864,0xbea1481dbecd2679); AT(872,0xbe722105be8b1f81); AT(880,0xbe3bb1dbbe546853); AT(888,0xbe15434ebe26e455)
-AT(896,0x3ecd04c53ee2b7f9); AT(904,0xbee9d847bf1c7b80); AT(912,0xbe9102a0beb5779c); AT(920,0xbe45c493be6d3a4b)
-AT(928,0xbd9b495abdca2bd0); AT(936,0xbd498088bd76e252); AT(944,0xbd0e595dbd27ef05); AT(952,0xbcd4ded5bcf4bb3f)
-AT(960,0xbc8c3b34bcafe4a6); AT(968,0xbc3f4519bc654d3f); AT(976,0xbc0b6356bc222ceb); AT(984,0x3688c53bbbf25f23)
-AT(992,0x3f38f67b3f528d3c); AT(1000,0x3f1ebfa43f2aeafa); AT(1008,0x3f0ac15a3f141da3); AT(1016,0x3ef61eda3f027578)
-AT(1024,0x3e4b59dc3dbf2f1d); AT(1032,0x3f603d9a3f8106fa); AT(1040,0x3f32377d3f467e1d); AT(1048,0x3f1449893f21d2f5)
-AT(1056,0x3eae3fe73ec463a7); AT(1064,0x3e8f02d73e9cf2b8); AT(1072,0x3e73b53f3e838417); AT(1080,0x3e54f2c83e63365f)
-AT(1088,0x3e2f2ef73e42cf8c); AT(1096,0x3e123fc23e1f561e); AT(1104,0x3dfbb1523e073e13); AT(1112,0x3daaaaa13deb7299)
-AT(1120,0xbedd915bbf13c468); AT(1128,0xbe87f3edbeb1203d); AT(1136,0xbdf72802be433f63); AT(1144,0x3be0f73fbd6142c3)
-AT(1152,0x38183b5eb71eca30); AT(1160,0x38f4aa5eb8342f98); AT(1168,0x379a2c7b37fce025); AT(1176,0x388957b2b8dd8b7a)
-AT(1184,0x380de12e38f201c1); AT(1192,0x382647bbb8a67eb5); AT(1200,0x38e3795938ae4b52); AT(1208,0xb8c71105b89b59a6)
-AT(1216,0x3880b311b4fe076a); AT(1224,0x38dbe1843875366b); AT(1232,0x38f0b11eb8c36512); AT(1240,0xbbc038deb818bd56)
-AT(1248,0xb8a0fb573c8e0000); AT(1256,0x367c2c1738222d6d); AT(1264,0xb6c2faedb8893e35); AT(1272,0x38fc143db8d92093)
-AT(1280,0x7fffff007fffff); AT(1288,0x7fffff007fffff); AT(1296,0xf0000000f); AT(1304,0xf0000000f)
-AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
-AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
-AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
+AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4020000040200000); AT(152,0x4020000040200000)
+AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
+AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x3f100000bdef0000); AT(216,0x3d4f2423bcc32c63)
+AT(224,0x3f300000bdc98000); AT(232,0x3d1c16d4bc8becab); AT(240,0x3f500000bf3f6000); AT(248,0xbef9d05d3efc53ea)
+AT(256,0x3f700000bf216000); AT(264,0xbe8adab03e73d79a); AT(272,0x3f880000bf070000); AT(280,0xbe2659e13e000c6d)
+AT(288,0x3f980000bedf0000); AT(296,0xbdd315fe3d92230c); AT(304,0x3fa80000beb48000); AT(312,0xbd8c48783d29ba31)
+AT(320,0x3fb80000be8de000); AT(328,0xbd4192a93d019f6e); AT(336,0x3fd000003e950000); AT(344,0xbc898ac33c08212d)
+AT(352,0x3ff000003ec34000); AT(360,0xbc1c6b533b81adf2); AT(368,0x400800003eeca000); AT(376,0xbbbf783c3b07c934)
+AT(384,0x401800003f090000); AT(392,0xbb7826a43aac1baf); AT(400,0x402800003f1a2000); AT(408,0xbb2831db3a566b2e)
+AT(416,0x403800003f29f000); AT(424,0xbaec82ad39f5b689); AT(432,0x404800003f38b000); AT(440,0xbaab599839835a2d)
+AT(448,0x405800003f467000); AT(456,0xba7ed44b39259072); AT(464,0x407000003f598000); AT(472,0xba2a93b7390d6e1e)
+AT(480,0x408800003f709000); AT(488,0xb9d322b73898ff1e); AT(496,0x409800003f82b800); AT(504,0xb98a02a03831eb55)
+AT(512,0x40a800003f8c4000); AT(520,0xb93c5fd437d679f3); AT(528,0x40b800003f951000); AT(536,0xb9052d603761b5ac)
+AT(544,0x40c800003f9d3000); AT(552,0xb8c1ff37375e3836); AT(560,0x40d800003fa4d000); AT(568,0xb890c793372d4a6f)
+AT(576,0x3ed98000); AT(584,0x3a2a7a04ba8a790f); AT(592,0xbc8e0000); AT(600,0x3e8a1382be3d7ce4)
+AT(608,0x3dc00000bd410000); AT(616,0x3e44e266be027fe8); AT(624,0x3e200000bd928000); AT(632,0x3e1f6e03bddb5bd2)
+AT(640,0x3e600000bdb98000); AT(648,0x3e029e88bddc56f7); AT(656,0x3e900000bdd68000); AT(664,0x3dd85af3bda6fd45)
+AT(672,0x3eb00000bdea8000); AT(680,0x3db52712bd23335b); AT(688,0x3ed00000bdf58000); AT(696,0x3d98db67bd0dc5d3)
+AT(704,0x3ef00000bdf90000); AT(712,0x3d8204c3bd022522); AT(720,0x3ee2b7f9bdff0190); AT(728,0xb71eca303dbf2f1d)
+AT(736,0x3ecd04c5bdd20918); AT(744,0x38183b5e3e4b59dc); AT(752,0xbf1c7b803f0316b3); AT(760,0xb8342f983f8106fa)
+AT(768,0xbee9d8473ea8dda4); AT(776,0x38f4aa5e3f603d9a); AT(784,0xbeb5779c3e661b8c); AT(792,0x37fce0253f467e1d)
+AT(800,0xbe9102a03e23c5f7); AT(808,0x379a2c7b3f32377d); AT(816,0xbe6d3a4b3df16e26); AT(824,0xb8dd8b7a3f21d2f5)
+AT(832,0xbe45c4933db7077a); AT(840,0x388957b23f144989); AT(848,0xbdca2bd03d19697e); AT(856,0x38f201c13ec463a7)
+AT(864,0xbd9b495a3ccafaaa); AT(872,0x380de12e3eae3fe7); AT(880,0xbd76e2523c8db666); AT(888,0xb8a67eb53e9cf2b8)
+AT(896,0xbd4980883c4e3785); AT(904,0x382647bb3e8f02d7); AT(912,0xbd27ef053c1b1aed); AT(920,0x38ae4b523e838417)
+AT(928,0xbd0e595d3befb32c); AT(936,0x38e379593e73b53f); AT(944,0xbcf4bb3f3bbd5ed4); AT(952,0xb89b59a63e63365f)
+AT(960,0xbcd4ded53b9864ef); AT(968,0xb8c711053e54f2c8); AT(976,0xbcafe4a63b62714d); AT(984,0xb4fe076a3e42cf8c)
+AT(992,0xbc8c3b343b1f4995); AT(1000,0x3880b3113e2f2ef7); AT(1008,0xbc654d3f3ae92ac2); AT(1016,0x3875366b3e1f561e)
+AT(1024,0xbc3f45193ab021cf); AT(1032,0x38dbe1843e123fc2); AT(1040,0xbc222ceb3a888901); AT(1048,0xb8c365123e073e13)
+AT(1056,0xbc0b63563a5817ea); AT(1064,0x38f0b11e3dfbb152); AT(1072,0xbbf25f233a2e2ae2); AT(1080,0xb818bd563deb7299)
+AT(1088,0x3688c53bbb3b526e); AT(1096,0xbbc038de3daaaaa1); AT(1104,0x3f528d3cbecd2679); AT(1112,0x3c8e0000bf13c468)
+AT(1120,0x3f38f67bbea1481d); AT(1128,0xb8a0fb57bedd915b); AT(1136,0x3f2aeafabe8b1f81); AT(1144,0x38222d6dbeb1203d)
+AT(1152,0x3f1ebfa4be722105); AT(1160,0x367c2c17be87f3ed); AT(1168,0x3f141da3be546853); AT(1176,0xb8893e35be433f63)
+AT(1184,0x3f0ac15abe3bb1db); AT(1192,0xb6c2faedbdf72802); AT(1200,0x3f027578be26e455); AT(1208,0xb8d92093bd6142c3)
+AT(1216,0x3ef61edabe15434e); AT(1224,0x38fc143d3be0f73f); AT(1232,0x7fffff007fffff); AT(1240,0x7fffff007fffff)
+AT(1248,0xf0000000f); AT(1256,0xf0000000f); AT(1264,0x404040404040404); AT(1272,0x404040404040404)
+AT(1280,0x302010003020100); AT(1288,0x302010003020100); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
+AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
+AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
+AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
+AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
+AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
+AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
+AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0x3e4d17863e4d1786); AT(1528,0x3e4d17863e4d1786)
+AT(1536,0xbe802214be802214); AT(1544,0xbe802214be802214); AT(1552,0x3eaaaaa63eaaaaa6); AT(1560,0x3eaaaaa63eaaaaa6)
+AT(1568,0xbefffffdbefffffd); AT(1576,0xbefffffdbefffffd); AT(1584,0x3f4000003f400000); AT(1592,0x3f4000003f400000)
 AT(1600,0x7f8000007f800000); AT(1608,0x7f8000007f800000); AT(1616,0x4f8000004f800000); AT(1624,0x4f8000004f800000)
 AT(1632,0x4200000042000000); AT(1640,0x4200000042000000); AT(1648,0x7fc000007fc00000); AT(1656,0x7fc000007fc00000)
 AT(1664,0xb0000000b0000000); AT(1672,0xb0000000b0000000); AT(1680,0x3ccac9b63ccac9b6); AT(1688,0x3ccac9b63ccac9b6)
 AT(1696,0xbe430863be430863); AT(1704,0xbe430863be430863); AT(1712,0x3f4fccc93f4fccc9); AT(1720,0x3f4fccc93f4fccc9)
 AT(1728,0x38b4841a38b4841a); AT(1736,0x38b4841a38b4841a); AT(1744,0xbfd29000bfd29000); AT(1752,0xbfd29000bfd29000)
 AT(1760,0xbe8026a7be8026a7); AT(1768,0xbe8026a7be8026a7); AT(1776,0x3eaac4683eaac468); AT(1784,0x3eaac4683eaac468)
-AT(1792,0xbefffffcbefffffc); AT(1800,0xbefffffcbefffffc); AT(1808,0x3f4000003f400000); AT(1816,0x3f4000003f400000)
+AT(1792,0xbefffffcbefffffc); AT(1800,0xbefffffcbefffffc)
 #undef AT
-GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1824
+GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1808
 
-TEXT ·LgammaF64NEON(SB), $64-24
+TEXT ·LgammaF64NEON(SB), $304-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LgammaF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -676,144 +677,171 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
 	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e79cc01 // fmla v1.2d, v0.2d, v25.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R13
+	WORD $0x6e60ff62 // fdiv v2.2d, v27.2d, v0.2d
+	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
+	WORD $0x6e7a1c23 // bsl v3.16b, v1.16b, v26.16b
+	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
+	FMOVQ -16(R5), F2
+	FMOVQ 112(R3), F3
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 176(R3), F4
+	FMOVQ 208(R3), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 144(R3), F4
 	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 480(R13), F5
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 480(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	FMOVQ 480(R13), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 736(R13), F6
+	FMOVQ 736(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 736(R13), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 992(R13), F6
+	FMOVQ 992(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 992(R13), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1248(R13), F6
+	FMOVQ 1248(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1248(R13), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1504(R13), F6
+	FMOVQ 1504(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1504(R13), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1760(R13), F6
+	FMOVQ 1760(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1760(R13), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F6
+	FMOVQ 2016(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 2016(R13), F4
-	WORD $0x4ec438c8 // zip1 v8.2d, v6.2d, v4.2d
+	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
 	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
 	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
 	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
-	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
-	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
-	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee0e643 // fcmgt v3.2d, v18.2d, v0.2d
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x6ee0e620 // fcmgt v0.2d, v17.2d, v0.2d
+	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
+	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x6ea31ec0 // bit v0.16b, v22.16b, v3.16b
+	WORD $0x6e751f61 // bsl v1.16b, v27.16b, v21.16b
+	FMOVQ 48(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOV V6.S[0], R13
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ef78442 // sub v2.2d, v2.2d, v23.2d
+	FMOVQ 240(R3), F7
+	VMOV V7.S[0], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F8
-	VMOV V6.S[2], R13
+	VMOV V7.S[2], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
-	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
-	VMOV V6.S[0], R13
+	VMOV V22.B16, V11.B16
+	WORD $0x4e6acc4b // fmla v11.2d, v2.2d, v10.2d
+	WORD $0x4ec97902 // zip2 v2.2d, v8.2d, v9.2d
+	VMOV V7.S[0], R13
 	ADD R12, R13
 	FMOVQ 2528(R13), F8
-	VMOV V6.S[2], R13
+	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 2528(R13), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2528(R13), F7
+	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
 	FMOVQ 2784(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2816(R12), F8
 	FMOVQ 2832(R12), F9
@@ -832,33 +860,56 @@ block:
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
 	FMOVQ 2944(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
-	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 0(R4)
+	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4e6bd422 // fadd v2.2d, v1.2d, v11.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6ee51cc2 // bif v2.16b, v6.16b, v5.16b
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x4e64d4c3 // fadd v3.2d, v6.2d, v4.2d
+	WORD $0x6ee51ea3 // bif v3.16b, v21.16b, v5.16b
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 2960(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 112(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
@@ -869,357 +920,375 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
 	FMOVQ 32(R12), F7
-	VMOV V27.B16, V8.B16
+	FMOVQ 0(R12), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 16(R12), F9
 	WORD $0x6e69e50a // fcmge v10.2d, v8.2d, v9.2d
-	WORD $0x6e66ff6b // fdiv v11.2d, v27.2d, v6.2d
-	WORD $0x6eea1ccb // bif v11.16b, v6.16b, v10.16b
-	WORD $0x6ee8e52c // fcmgt v12.2d, v9.2d, v8.2d
-	WORD $0x6eac1d09 // bit v9.16b, v8.16b, v12.16b
+	FMOVQ 0(R12), F11
+	WORD $0x6e66fd6c // fdiv v12.2d, v11.2d, v6.2d
+	WORD $0x6eea1ccc // bif v12.16b, v6.16b, v10.16b
+	WORD $0x6ee8e52d // fcmgt v13.2d, v9.2d, v8.2d
+	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
 	WORD $0x6f4e0529 // ushr v9.2d, v9.2d, #50
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 48(R12), F12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	FMOVQ 48(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F13
-	VMOV V9.S[2], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F13
 	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	VMOV V9.S[0], R13
 	ADD R12, R13
 	FMOVQ 480(R13), F14
-	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F14
 	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 736(R13), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	WORD $0x4ed279cd // zip2 v13.2d, v14.2d, v18.2d
+	FMOVQ 480(R13), F15
+	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 992(R13), F14
+	FMOVQ 736(R13), F15
 	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 992(R13), F16
-	WORD $0x4ed039d2 // zip1 v18.2d, v14.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	FMOVQ 736(R13), F19
+	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e72ce34 // fmla v20.2d, v17.2d, v18.2d
+	WORD $0x4ed379ee // zip2 v14.2d, v15.2d, v19.2d
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 1248(R13), F14
+	FMOVQ 992(R13), F15
 	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 1248(R13), F16
-	WORD $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	FMOVQ 992(R13), F17
+	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
+	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 1504(R13), F14
+	FMOVQ 1248(R13), F15
 	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 1504(R13), F16
-	WORD $0x4ed039d2 // zip1 v18.2d, v14.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	FMOVQ 1248(R13), F17
+	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
+	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 1760(R13), F14
+	FMOVQ 1504(R13), F15
 	VMOV V9.S[2], R13
 	ADD R12, R13
-	FMOVQ 1760(R13), F16
-	WORD $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	FMOVQ 1504(R13), F17
+	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
+	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
 	VMOV V9.S[0], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F14
+	FMOVQ 1760(R13), F15
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F17
+	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
+	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F15
 	VMOV V9.S[2], R13
 	ADD R12, R13
 	FMOVQ 2016(R13), F9
-	WORD $0x4ec939d0 // zip1 v16.2d, v14.2d, v9.2d
-	WORD $0x4e6bcdb0 // fmla v16.2d, v13.2d, v11.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
-	WORD $0x4e6bce09 // fmla v9.2d, v16.2d, v11.2d
-	FMOVQ 144(R12), F11
-	WORD $0x6ee8e56b // fcmgt v11.2d, v11.2d, v8.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	FMOVQ 160(R12), F14
-	WORD $0x6ee8e5c8 // fcmgt v8.2d, v14.2d, v8.2d
-	WORD $0x6ea81f67 // bit v7.16b, v27.16b, v8.16b
+	WORD $0x4ec939f1 // zip1 v17.2d, v15.2d, v9.2d
+	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
+	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
+	WORD $0x4ec979e9 // zip2 v9.2d, v15.2d, v9.2d
+	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
+	FMOVQ 144(R12), F12
+	WORD $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
+	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
+	FMOVQ 160(R12), F15
+	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
+	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
 	FMOVQ 176(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
-	FMOVQ 80(R12), F8
-	WORD $0x6e681f6a // bsl v10.16b, v27.16b, v8.16b
-	FMOVQ 96(R12), F11
-	WORD $0x4eeb840e // add v14.2d, v0.2d, v11.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 192(R12), F17
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005d2 // ushr v18.2d, v14.2d, #48
-	FMOVQ 208(R12), F19
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eeb85ce // sub v14.2d, v14.2d, v11.2d
+	FMOVQ 80(R12), F7
+	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
+	FMOVQ 64(R12), F12
+	WORD $0x4eec840f // add v15.2d, v0.2d, v12.2d
+	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	FMOVQ 192(R12), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f5005f3 // ushr v19.2d, v15.2d, #48
+	FMOVQ 208(R12), F20
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
+	FMOVQ 0(R12), F21
+	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
+	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6ee8e4b5 // fcmgt v21.2d, v5.2d, v8.2d
-	FMOVQ 2960(R12), F22
-	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
-	WORD $0x6ee184b7 // sub v23.2d, v5.2d, v1.2d
-	WORD $0x6ef73477 // cmhi v23.2d, v3.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 112(R12), F23
-	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
-	FMOVQ 2976(R12), F25
-	WORD $0x6ef81f79 // bif v25.16b, v27.16b, v24.16b
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x4e331cb9 // and v25.16b, v5.16b, v19.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
-	WORD $0x4eeb8739 // add v25.2d, v25.2d, v11.2d
-	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
-	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
-	WORD $0x6ef1875a // sub v26.2d, v26.2d, v17.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x6f500737 // ushr v23.2d, v25.2d, #48
-	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
-	WORD $0x6eeb8739 // sub v25.2d, v25.2d, v11.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef184a5 // sub v5.2d, v5.2d, v17.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 2992(R12), F20
-	WORD $0x6e681e98 // bsl v24.16b, v20.16b, v8.16b
-	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
-	WORD $0x6eb51cb0 // bit v16.16b, v5.16b, v21.16b
-	WORD $0x6eb51ef2 // bit v18.16b, v23.16b, v21.16b
+	CBNZ R15, rare2
 usual3:
-usual2:
-	WORD $0x4f445645 // shl v5.2d, v18.2d, #4
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x4f445665 // shl v5.2d, v19.2d, #4
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R13
 	ADD R12, R13
-	FMOVQ 2272(R13), F18
+	FMOVQ 2272(R13), F19
 	VMOV V5.S[2], R13
 	ADD R12, R13
-	FMOVQ 2272(R13), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4e75cdd6 // fmla v22.2d, v14.2d, v21.2d
-	WORD $0x4ed47a4e // zip2 v14.2d, v18.2d, v20.2d
+	FMOVQ 2272(R13), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
+	WORD $0x4ed57a6f // zip2 v15.2d, v19.2d, v21.2d
 	VMOV V5.S[0], R13
 	ADD R12, R13
-	FMOVQ 2528(R13), F18
+	FMOVQ 2528(R13), F19
 	VMOV V5.S[2], R13
 	ADD R12, R13
 	FMOVQ 2528(R13), F5
-	WORD $0x4ec53a45 // zip1 v5.2d, v18.2d, v5.2d
-	FMOVQ 2784(R12), F18
-	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
-	FMOVQ 2800(R12), F20
-	WORD $0x4e74ce05 // fmla v5.2d, v16.2d, v20.2d
-	WORD $0x6e76ded0 // fmul v16.2d, v22.2d, v22.2d
-	FMOVQ 2816(R12), F21
-	FMOVQ 2832(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 2848(R12), F21
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 2864(R12), F21
-	FMOVQ 2880(R12), F24
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	FMOVQ 2896(R12), F21
-	FMOVQ 2912(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	FMOVQ 2928(R12), F21
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	FMOVQ 2944(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4e77ce05 // fmla v5.2d, v16.2d, v23.2d
-	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
-	WORD $0x4e76d54e // fadd v14.2d, v10.2d, v22.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4ec53a65 // zip1 v5.2d, v19.2d, v5.2d
+	FMOVQ 2784(R12), F19
+	WORD $0x4e73ce2f // fmla v15.2d, v17.2d, v19.2d
+	FMOVQ 2800(R12), F21
+	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
+	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
+	FMOVQ 2816(R12), F22
+	FMOVQ 2832(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	FMOVQ 2848(R12), F22
+	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
+	FMOVQ 2864(R12), F22
+	FMOVQ 2880(R12), F25
+	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
+	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
+	FMOVQ 2896(R12), F22
+	FMOVQ 2912(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
+	FMOVQ 2928(R12), F22
+	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
+	FMOVQ 2944(R12), F24
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4e78ce25 // fmla v5.2d, v17.2d, v24.2d
+	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
+	WORD $0x4e77d54f // fadd v15.2d, v10.2d, v23.2d
+	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
 	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x6eed1dee // bif v14.16b, v15.16b, v13.16b
-	WORD $0x6eed1d25 // bif v5.16b, v9.16b, v13.16b
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
+	WORD $0x6eee1e0f // bif v15.16b, v16.16b, v14.16b
+	WORD $0x6eee1d25 // bif v5.16b, v9.16b, v14.16b
+	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD $0x6eee1d09 // bif v9.16b, v8.16b, v14.16b
 	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
 	VMOV V9.B16, V5.B16
-	WORD $0x4e6eccc5 // fmla v5.2d, v6.2d, v14.2d
+	WORD $0x4e6fccc5 // fmla v5.2d, v6.2d, v15.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
-	FMOVQ 2960(R12), F10
-	WORD $0x6ee0e54d // fcmgt v13.2d, v10.2d, v0.2d
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	WORD $0x4ee1880d // frintp v13.2d, v0.2d
-	WORD $0x6eede50f // fcmgt v15.2d, v8.2d, v13.2d
-	WORD $0x6eef1d0d // bif v13.16b, v8.16b, v15.16b
-	WORD $0x6ee0e5ad // fcmgt v13.2d, v13.2d, v0.2d
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	WORD $0x4e60e40f // fcmeq v15.2d, v0.2d, v0.2d
-	FMOVQ 3008(R12), F16
-	WORD $0x6e701d4f // bsl v15.16b, v10.16b, v16.16b
-	WORD $0x6ea41caf // bit v15.16b, v5.16b, v4.16b
-	FMOVQ 3024(R12), F4
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy14:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy14
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 112(R12), F24
+	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
+	FMOVQ 2992(R12), F26
+	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
+	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
+	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x4eec875a // add v26.2d, v26.2d, v12.2d
+	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	WORD $0x6f500758 // ushr v24.2d, v26.2d, #48
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x6eec875a // sub v26.2d, v26.2d, v12.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 3008(R12), F21
+	WORD $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
+	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
+	WORD $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x6ee8e4b6 // fcmgt v22.2d, v5.2d, v8.2d
+	FMOVQ 2976(R12), F23
+	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x6ee184b8 // sub v24.2d, v5.2d, v1.2d
+	WORD $0x6ef83478 // cmhi v24.2d, v3.2d, v24.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x6e6edccd // fmul v13.2d, v6.2d, v14.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4e6eccd0 // fmla v16.2d, v6.2d, v14.2d
-	WORD $0x4e69d606 // fadd v6.2d, v16.2d, v9.2d
-	WORD $0x4e618809 // frintn v9.2d, v0.2d
-	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e69cd30 // fmla v16.2d, v9.2d, v9.2d
-	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
-	FMOVQ 3040(R12), F22
-	FMOVQ 3056(R12), F23
-	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
-	FMOVQ 3072(R12), F22
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	FMOVQ 3088(R12), F22
-	FMOVQ 3104(R12), F24
-	WORD $0x4e6eced8 // fmla v24.2d, v22.2d, v14.2d
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	FMOVQ 3120(R12), F22
-	FMOVQ 3136(R12), F23
-	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	FMOVQ 3152(R12), F21
-	WORD $0x4e6ecef5 // fmla v21.2d, v23.2d, v14.2d
-	FMOVQ 3168(R12), F22
-	WORD $0x6e76ddd7 // fmul v23.2d, v14.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76cdd8 // fmla v24.2d, v14.2d, v22.2d
-	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
-	WORD $0x4e75cdd8 // fmla v24.2d, v14.2d, v21.2d
-	WORD $0x4e77d76e // fadd v14.2d, v27.2d, v23.2d
-	WORD $0x4eeed770 // fsub v16.2d, v27.2d, v14.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x4e70d5d5 // fadd v21.2d, v14.2d, v16.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x6e69dc10 // fmul v16.2d, v0.2d, v9.2d
-	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
-	WORD $0x4e69cc16 // fmla v22.2d, v0.2d, v9.2d
-	WORD $0x6e70dea0 // fmul v0.2d, v21.2d, v16.2d
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x4e70cea9 // fmla v9.2d, v21.2d, v16.2d
-	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
-	WORD $0x4e76cea9 // fmla v9.2d, v21.2d, v22.2d
-	WORD $0x4ee0f80e // fabs v14.2d, v0.2d
-	WORD $0x6ee185c1 // sub v1.2d, v14.2d, v1.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eeb85c3 // add v3.2d, v14.2d, v11.2d
-	WORD $0x4ee0f870 // fabs v16.2d, v3.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f500475 // ushr v21.2d, v3.2d, #48
-	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
-	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6ee8e5d7 // fcmgt v23.2d, v14.2d, v8.2d
-	WORD $0x6eeee54a // fcmgt v10.2d, v10.2d, v14.2d
-	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
+	FMOVQ 112(R12), F10
+	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
+	FMOVQ 2992(R12), F24
+	WORD $0x6eaa1f0b // bit v11.16b, v24.16b, v10.16b
+	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
+	WORD $0x4e341d6f // and v15.16b, v11.16b, v20.16b
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4eec85ef // add v15.2d, v15.2d, v12.2d
+	WORD $0x4ee0f9f8 // fabs v24.2d, v15.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
+	WORD $0x6ef28718 // sub v24.2d, v24.2d, v18.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6f5005f9 // ushr v25.2d, v15.2d, #48
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x6eec85ec // sub v12.2d, v15.2d, v12.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6ef2856b // sub v11.2d, v11.2d, v18.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 3008(R12), F15
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
+	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
+	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
+	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
+	WORD $0x6ea11d11 // bit v17.16b, v8.16b, v1.16b
+	WORD $0x6ea11f36 // bit v22.16b, v25.16b, v1.16b
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6ee8e5f8 // fcmgt v24.2d, v15.2d, v8.2d
+	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
+	WORD $0x4e2a1f0a // and v10.16b, v24.16b, v10.16b
 	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
 	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 112(R12), F10
-	WORD $0x6eeee54a // fcmgt v10.2d, v10.2d, v14.2d
-	FMOVQ 2976(R12), F23
-	WORD $0x6eea1f77 // bif v23.16b, v27.16b, v10.16b
-	WORD $0x6e77ddce // fmul v14.2d, v14.2d, v23.2d
-	WORD $0x4e331dd7 // and v23.16b, v14.16b, v19.16b
-	WORD $0x4eb61ef7 // orr v23.16b, v23.16b, v22.16b
-	WORD $0x4eeb86f7 // add v23.2d, v23.2d, v11.2d
-	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
-	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
-	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6f5006f9 // ushr v25.2d, v23.2d, #48
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	WORD $0x6eeb866b // sub v11.2d, v19.2d, v11.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6ef185ce // sub v14.2d, v14.2d, v17.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVQ 2992(R12), F17
-	WORD $0x6eaa1e28 // bit v8.16b, v17.16b, v10.16b
-	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
-	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
-	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
-	WORD $0x6ea11d10 // bit v16.16b, v8.16b, v1.16b
-	WORD $0x6ea11f35 // bit v21.16b, v25.16b, v1.16b
-usual7:
-usual6:
-	WORD $0x4f4456a1 // shl v1.2d, v21.2d, #4
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
+	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
+	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
+	WORD $0x4e6fccd1 // fmla v17.2d, v6.2d, v15.2d
+	WORD $0x4e69d626 // fadd v6.2d, v17.2d, v9.2d
+	WORD $0x4e618809 // frintn v9.2d, v0.2d
+	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
+	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
+	WORD $0x6e6fddf6 // fmul v22.2d, v15.2d, v15.2d
+	FMOVQ 3056(R12), F23
+	FMOVQ 3072(R12), F24
+	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
+	FMOVQ 3088(R12), F23
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	FMOVQ 3104(R12), F23
+	FMOVQ 3120(R12), F25
+	WORD $0x4e6fcef9 // fmla v25.2d, v23.2d, v15.2d
+	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
+	FMOVQ 3136(R12), F23
+	FMOVQ 3152(R12), F24
+	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	FMOVQ 3168(R12), F22
+	WORD $0x4e6fcf16 // fmla v22.2d, v24.2d, v15.2d
+	FMOVQ 3184(R12), F23
+	WORD $0x6e77ddf8 // fmul v24.2d, v15.2d, v23.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e77cdf9 // fmla v25.2d, v15.2d, v23.2d
+	WORD $0x4e77ce39 // fmla v25.2d, v17.2d, v23.2d
+	WORD $0x4e76cdf9 // fmla v25.2d, v15.2d, v22.2d
+	WORD $0x4e78d56f // fadd v15.2d, v11.2d, v24.2d
+	WORD $0x4eefd571 // fsub v17.2d, v11.2d, v15.2d
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	WORD $0x4e71d5f6 // fadd v22.2d, v15.2d, v17.2d
+	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e69dc11 // fmul v17.2d, v0.2d, v9.2d
+	WORD $0x6ee0fa37 // fneg v23.2d, v17.2d
+	WORD $0x4e69cc17 // fmla v23.2d, v0.2d, v9.2d
+	WORD $0x6e71dec0 // fmul v0.2d, v22.2d, v17.2d
+	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
+	WORD $0x4e71cec9 // fmla v9.2d, v22.2d, v17.2d
+	WORD $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
+	WORD $0x4e77cec9 // fmla v9.2d, v22.2d, v23.2d
+	WORD $0x4ee0f80f // fabs v15.2d, v0.2d
+	WORD $0x6ee185e1 // sub v1.2d, v15.2d, v1.2d
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4eec85e3 // add v3.2d, v15.2d, v12.2d
+	WORD $0x4ee0f871 // fabs v17.2d, v3.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500476 // ushr v22.2d, v3.2d, #48
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	FMOVQ 0(R12), F23
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4f4456c1 // shl v1.2d, v22.2d, #4
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F8
@@ -1236,88 +1305,69 @@ usual6:
 	ADD R12, R13
 	FMOVQ 2528(R13), F1
 	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
-	WORD $0x4e72ce03 // fmla v3.2d, v16.2d, v18.2d
-	WORD $0x4e74ce01 // fmla v1.2d, v16.2d, v20.2d
+	WORD $0x4e73ce23 // fmla v3.2d, v17.2d, v19.2d
+	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 3184(R12), F10
-	FMOVQ 3200(R12), F11
+	FMOVQ 3200(R12), F10
+	FMOVQ 3216(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 3216(R12), F10
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
 	FMOVQ 3232(R12), F10
-	FMOVQ 3248(R12), F12
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 3248(R12), F10
+	FMOVQ 3264(R12), F12
 	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
 	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 3264(R12), F10
+	FMOVQ 3280(R12), F10
 	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 3280(R12), F11
+	FMOVQ 3296(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e63d5a1 // fadd v1.2d, v13.2d, v3.2d
-	WORD $0x4eedd427 // fsub v7.2d, v1.2d, v13.2d
+	WORD $0x4e63d5c1 // fadd v1.2d, v14.2d, v3.2d
+	WORD $0x4eeed427 // fsub v7.2d, v1.2d, v14.2d
 	WORD $0x4ee7d428 // fsub v8.2d, v1.2d, v7.2d
-	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
 	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
-usual5:
-	WORD $0x6ea21caf // bit v15.16b, v5.16b, v2.16b
-	VMOV V15.B16, V5.B16
-usual4:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3296(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy8:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy8
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy9:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy9
-done:
-	RET
+	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
+	FMOVQ 2976(R12), F10
+	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4ee1880e // frintp v14.2d, v0.2d
+	WORD $0x6eeee510 // fcmgt v16.2d, v8.2d, v14.2d
+	WORD $0x6ef01d0e // bif v14.16b, v8.16b, v16.16b
+	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	WORD $0x4e60e410 // fcmeq v16.2d, v0.2d, v0.2d
+	FMOVQ 3024(R12), F17
+	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
+	WORD $0x6ea41cb0 // bit v16.16b, v5.16b, v4.16b
+	FMOVQ 3040(R12), F4
+	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
+	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
+	VMOV V16.B16, V5.B16
+	B usual7
 
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x10000000000000); AT(120,0x10000000000000)
 AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
 AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
@@ -1406,17 +1456,17 @@ AT(2816,0x3fbc832e0361dd6f); AT(2824,0x3fbc832e0361dd6f); AT(2832,0xbfbffffa2b33
 AT(2848,0xbfb9ac21c38258bd); AT(2856,0xbfb9ac21c38258bd); AT(2864,0x3fc24922492b7e01); AT(2872,0x3fc24922492b7e01)
 AT(2880,0xbfc5555555b95608); AT(2888,0xbfc5555555b95608); AT(2896,0x3fc9999999d8316e); AT(2904,0x3fc9999999d8316e)
 AT(2912,0xbfcffffffffffb40); AT(2920,0xbfcffffffffffb40); AT(2928,0x3fd555555555543a); AT(2936,0x3fd555555555543a)
-AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x7ff0000000000000); AT(2968,0x7ff0000000000000)
-AT(2976,0x43f0000000000000); AT(2984,0x43f0000000000000); AT(2992,0x4050000000000000); AT(3000,0x4050000000000000)
-AT(3008,0x7ff8000000000000); AT(3016,0x7ff8000000000000); AT(3024,0xbc30000000000000); AT(3032,0xbc30000000000000)
-AT(3040,0xbedd3e4e91a8d07f); AT(3048,0xbedd3e4e91a8d07f); AT(3056,0x3f237469b30871f8); AT(3064,0x3f237469b30871f8)
-AT(3072,0x3e9072a99bbe4e90); AT(3080,0x3e9072a99bbe4e90); AT(3088,0xbf63381697f41488); AT(3096,0xbf63381697f41488)
-AT(3104,0x3f9ac6805cc1ee3e); AT(3112,0x3f9ac6805cc1ee3e); AT(3120,0xbfc86a8e472091bc); AT(3128,0xbfc86a8e472091bc)
-AT(3136,0x3fe9f9cb402bc402); AT(3144,0x3fe9f9cb402bc402); AT(3152,0x3f16676b3e0b517b); AT(3160,0x3f16676b3e0b517b)
-AT(3168,0xbffa520000000000); AT(3176,0xbffa520000000000); AT(3184,0x3fc25194a2221647); AT(3192,0x3fc25194a2221647)
-AT(3200,0xbfc55552d8e5a2a2); AT(3208,0xbfc55552d8e5a2a2); AT(3216,0xbfc0099d0d81be17); AT(3224,0xbfc0099d0d81be17)
-AT(3232,0x3fc999980b9c2291); AT(3240,0x3fc999980b9c2291); AT(3248,0xbfd000000020160a); AT(3256,0xbfd000000020160a)
-AT(3264,0x3fd5555555605d30); AT(3272,0x3fd5555555605d30); AT(3280,0xbfdfffffffffff0b); AT(3288,0xbfdfffffffffff0b)
-AT(3296,0x3fe8000000000000); AT(3304,0x3fe8000000000000)
+AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x3fe8000000000000); AT(2968,0x3fe8000000000000)
+AT(2976,0x7ff0000000000000); AT(2984,0x7ff0000000000000); AT(2992,0x43f0000000000000); AT(3000,0x43f0000000000000)
+AT(3008,0x4050000000000000); AT(3016,0x4050000000000000); AT(3024,0x7ff8000000000000); AT(3032,0x7ff8000000000000)
+AT(3040,0xbc30000000000000); AT(3048,0xbc30000000000000); AT(3056,0xbedd3e4e91a8d07f); AT(3064,0xbedd3e4e91a8d07f)
+AT(3072,0x3f237469b30871f8); AT(3080,0x3f237469b30871f8); AT(3088,0x3e9072a99bbe4e90); AT(3096,0x3e9072a99bbe4e90)
+AT(3104,0xbf63381697f41488); AT(3112,0xbf63381697f41488); AT(3120,0x3f9ac6805cc1ee3e); AT(3128,0x3f9ac6805cc1ee3e)
+AT(3136,0xbfc86a8e472091bc); AT(3144,0xbfc86a8e472091bc); AT(3152,0x3fe9f9cb402bc402); AT(3160,0x3fe9f9cb402bc402)
+AT(3168,0x3f16676b3e0b517b); AT(3176,0x3f16676b3e0b517b); AT(3184,0xbffa520000000000); AT(3192,0xbffa520000000000)
+AT(3200,0x3fc25194a2221647); AT(3208,0x3fc25194a2221647); AT(3216,0xbfc55552d8e5a2a2); AT(3224,0xbfc55552d8e5a2a2)
+AT(3232,0xbfc0099d0d81be17); AT(3240,0xbfc0099d0d81be17); AT(3248,0x3fc999980b9c2291); AT(3256,0x3fc999980b9c2291)
+AT(3264,0xbfd000000020160a); AT(3272,0xbfd000000020160a); AT(3280,0x3fd5555555605d30); AT(3288,0x3fd5555555605d30)
+AT(3296,0xbfdfffffffffff0b); AT(3304,0xbfdfffffffffff0b)
 #undef AT
 GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3312

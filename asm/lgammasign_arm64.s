@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·LgammaSignF32NEON(SB), $80-32
+TEXT ·LgammaSignF32NEON(SB), $160-32
 	MOVD dst+0(FP), R4
 	MOVD sign+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LgammaSignF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,181 +28,206 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R6), F0
-	WORD $0x6eb38401 // sub v1.4s, v0.4s, v19.4s
-	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
+	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
+	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e301c86 // eor v6.16b, v4.16b, v16.16b
-	ADD $320, R12, R13
+	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
+	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
+	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
+	FMOVQ -16(R6), F2
+	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 64(R3), F4
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F8
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F9
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F4
+	WORD $0x4e84392a // zip1 v10.4s, v9.4s, v4.4s
+	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
+	WORD $0x4e23ccac // fmla v12.4s, v5.4s, v3.4s
+	WORD $0x4e8a7905 // zip2 v5.4s, v8.4s, v10.4s
+	WORD $0x4e23cd85 // fmla v5.4s, v12.4s, v3.4s
+	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e847924 // zip2 v4.4s, v9.4s, v4.4s
+	WORD $0x4e8438c7 // zip1 v7.4s, v6.4s, v4.4s
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
+	WORD $0x6ea0e643 // fcmgt v3.4s, v18.4s, v0.4s
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
+	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
+	WORD $0x6e771f61 // bsl v1.16b, v27.16b, v23.16b
+	WORD $0x4eb68442 // add v2.4s, v2.4s, v22.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6f2d0446 // ushr v6.4s, v2.4s, #19
+	FMOVQ 1232(R12), F7
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	FMOVQ 1248(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 1264(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1280(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $384, R12, R13
+	VMOV V24.B16, V8.B16
+	WORD $0x4e27cc48 // fmla v8.4s, v2.4s, v7.4s
+	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1216, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x4ea21c66 // orr v6.16b, v3.16b, v2.16b
-	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21da1 // bit v1.16b, v13.16b, v2.16b
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6ea31ec1 // bit v1.16b, v22.16b, v3.16b
-	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
-	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0407 // ushr v7.4s, v0.4s, #19
-	FMOVQ 1280(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
-	FMOVQ 1296(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4eb89ce7 // mul v7.4s, v7.4s, v24.4s
-	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V22.B16, V9.B16
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1504(R12), F8
-	WORD $0x4e28cc60 // fmla v0.4s, v3.4s, v8.4s
-	FMOVQ 1520(R12), F8
+	FMOVQ 1488(R12), F7
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	FMOVQ 1504(R12), F7
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F3
+	FMOVQ 1536(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 1536(R12), F3
-	FMOVQ 1552(R12), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	FMOVQ 1568(R12), F3
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	FMOVQ 1584(R12), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
+	FMOVQ 1552(R12), F3
+	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
+	FMOVQ 1568(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d402 // fadd v2.4s, v0.4s, v9.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6ee61ca2 // bif v2.16b, v5.16b, v6.16b
-	WORD $0x6ee61c80 // bif v0.16b, v4.16b, v6.16b
-	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
-	WORD $0x6ee61ea3 // bif v3.16b, v21.16b, v6.16b
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ 1600(R12), F0
-	FMOVQ F0, 0(R5)
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4e28d422 // fadd v2.4s, v1.4s, v8.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6ee51d62 // bif v2.16b, v11.16b, v5.16b
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
+	WORD $0x6ee51ee3 // bif v3.16b, v23.16b, v5.16b
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ F3, -16(R4)
+	FMOVQ 1584(R12), F0
+	FMOVQ F0, -16(R5)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 1600(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
-	FMOVQ 128(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 144(R12), F3
+	FMOVQ 112(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
@@ -213,371 +239,142 @@ usual1:
 	WORD $0x6ea8e52d // fcmgt v13.4s, v9.4s, v8.4s
 	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
 	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	FMOVQ 160(R12), F13
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	FMOVQ 128(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 48(R12), F13
-	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 176(R12), F16
-	WORD $0x6e301d30 // eor v16.16b, v9.16b, v16.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e2cce32 // fmla v18.4s, v17.4s, v12.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e2cce51 // fmla v17.4s, v18.4s, v12.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e2cce32 // fmla v18.4s, v17.4s, v12.4s
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e2cce51 // fmla v17.4s, v18.4s, v12.4s
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
-	WORD $0x4e2cce29 // fmla v9.4s, v17.4s, v12.4s
-	FMOVQ 192(R12), F12
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F13
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	VMOV V9.S[1], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F16
+	VMOV V9.S[3], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F17
+	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e917a0e // zip2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F15
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	VMOV V9.S[1], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F17
+	VMOV V9.S[3], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F9
+	WORD $0x4e893a32 // zip1 v18.4s, v17.4s, v9.4s
+	WORD $0x4e923a14 // zip1 v20.4s, v16.4s, v18.4s
+	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
+	WORD $0x4e927a0d // zip2 v13.4s, v16.4s, v18.4s
+	WORD $0x4e2cce8d // fmla v13.4s, v20.4s, v12.4s
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e897a29 // zip2 v9.4s, v17.4s, v9.4s
+	WORD $0x4e8939cf // zip1 v15.4s, v14.4s, v9.4s
+	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
+	WORD $0x4e8979c9 // zip2 v9.4s, v14.4s, v9.4s
+	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
+	FMOVQ 144(R12), F12
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
-	WORD $0x4eaa1d90 // orr v16.16b, v12.16b, v10.16b
-	FMOVQ 208(R12), F17
-	WORD $0x6ea8e628 // fcmgt v8.4s, v17.4s, v8.4s
+	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
+	FMOVQ 160(R12), F14
+	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
 	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 224(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
-	FMOVQ 96(R12), F12
+	FMOVQ 64(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 112(R12), F17
-	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	FMOVQ 240(R12), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
-	FMOVQ 1280(R12), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6eace4b8 // fcmgt v24.4s, v5.4s, v12.4s
-	FMOVQ 1616(R12), F25
-	WORD $0x6ea5e73a // fcmgt v26.4s, v25.4s, v5.4s
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e381c98 // and v24.16b, v4.16b, v24.16b
-	WORD $0x6ea184ba // sub v26.4s, v5.4s, v1.4s
-	WORD $0x6eba347a // cmhi v26.4s, v3.4s, v26.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 128(R12), F26
-	WORD $0x6ea5e75b // fcmgt v27.4s, v26.4s, v5.4s
-	FMOVQ 1632(R12), F8
-	WORD $0x6efb1d68 // bif v8.16b, v11.16b, v27.16b
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e361ca8 // and v8.16b, v5.16b, v22.16b
-	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
-	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
-	WORD $0x4ea0f91a // fabs v26.4s, v8.4s
-	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
-	WORD $0x6eb4875a // sub v26.4s, v26.4s, v20.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6f2d0503 // ushr v3.4s, v8.4s, #19
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
-	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb484a5 // sub v5.4s, v5.4s, v20.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1648(R12), F23
-	WORD $0x6e6c1efb // bsl v27.16b, v23.16b, v12.16b
-	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x6eb81d12 // bit v18.16b, v8.16b, v24.16b
-	WORD $0x6eb81cb3 // bit v19.16b, v5.16b, v24.16b
-	WORD $0x6eb81c75 // bit v21.16b, v3.16b, v24.16b
-usual3:
-usual2:
-	FMOVQ 1296(R12), F3
-	WORD $0x4e231ea5 // and v5.16b, v21.16b, v3.16b
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V7.B16, V21.B16
-	WORD $0x4e28ce55 // fmla v21.4s, v18.4s, v8.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 1504(R12), F18
-	WORD $0x4e32ce68 // fmla v8.4s, v19.4s, v18.4s
-	FMOVQ 1520(R12), F23
-	WORD $0x4e37ce65 // fmla v5.4s, v19.4s, v23.4s
-	FMOVQ 1536(R12), F19
-	FMOVQ 1552(R12), F24
-	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
-	FMOVQ 1568(R12), F19
-	WORD $0x4e35cf13 // fmla v19.4s, v24.4s, v21.4s
-	FMOVQ 1584(R12), F24
-	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e38ce65 // fmla v5.4s, v19.4s, v24.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4e35d50a // fadd v10.4s, v8.4s, v21.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x6ef01d25 // bif v5.16b, v9.16b, v16.16b
-	WORD $0x4e29d5e8 // fadd v8.4s, v15.4s, v9.4s
-	WORD $0x6ef01d88 // bif v8.16b, v12.16b, v16.16b
-	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
-	WORD $0x6eace409 // fcmgt v9.4s, v0.4s, v12.4s
-	WORD $0x4ea1880f // frintp v15.4s, v0.4s
-	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
-	WORD $0x6ef01d8f // bif v15.16b, v12.16b, v16.16b
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1616(R12), F16
-	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
-	WORD $0x4e331d33 // and v19.16b, v9.16b, v19.16b
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	WORD $0x4e20e415 // fcmeq v21.4s, v0.4s, v0.4s
-	FMOVQ 1664(R12), F24
-	WORD $0x6e781e15 // bsl v21.16b, v16.16b, v24.16b
-	WORD $0x6eb31cb5 // bit v21.16b, v5.16b, v19.16b
-	FMOVQ 1680(R12), F19
-	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
-	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
-	WORD $0x4e2accd9 // fmla v25.4s, v6.4s, v10.4s
-	WORD $0x4e28d726 // fadd v6.4s, v25.4s, v8.4s
-	WORD $0x4e218808 // frintn v8.4s, v0.4s
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x6ea0f959 // fneg v25.4s, v10.4s
-	WORD $0x4e28cd19 // fmla v25.4s, v8.4s, v8.4s
-	FMOVQ 1696(R12), F26
-	FMOVQ 1712(R12), F27
-	WORD $0x4e2acf5b // fmla v27.4s, v26.4s, v10.4s
-	FMOVQ 1728(R12), F26
-	WORD $0x4e2acf7a // fmla v26.4s, v27.4s, v10.4s
-	FMOVQ 1744(R12), F27
-	WORD $0x4e2acf5b // fmla v27.4s, v26.4s, v10.4s
-	FMOVQ 1760(R12), F26
-	WORD $0x6e3add57 // fmul v23.4s, v10.4s, v26.4s
-	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
-	WORD $0x4e3acd52 // fmla v18.4s, v10.4s, v26.4s
-	WORD $0x4e3acf32 // fmla v18.4s, v25.4s, v26.4s
-	WORD $0x4e3bcd52 // fmla v18.4s, v10.4s, v27.4s
-	WORD $0x4e37d56a // fadd v10.4s, v11.4s, v23.4s
-	WORD $0x4eaad579 // fsub v25.4s, v11.4s, v10.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	WORD $0x4e32d557 // fadd v23.4s, v10.4s, v18.4s
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
-	WORD $0x6ea0fa59 // fneg v25.4s, v18.4s
-	WORD $0x4e28cc19 // fmla v25.4s, v0.4s, v8.4s
-	WORD $0x6e32dee8 // fmul v8.4s, v23.4s, v18.4s
-	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
-	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
-	WORD $0x4e32cd5a // fmla v26.4s, v10.4s, v18.4s
-	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
-	FMOVQ 144(R12), F18
-	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eb18552 // add v18.4s, v10.4s, v17.4s
-	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6f2d0659 // ushr v25.4s, v18.4s, #19
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1e52 // orr v18.16b, v18.16b, v27.16b
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6eace547 // fcmgt v7.4s, v10.4s, v12.4s
-	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 128(R12), F7
-	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
-	FMOVQ 1632(R12), F16
-	WORD $0x6ee71d70 // bif v16.16b, v11.16b, v7.16b
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x4e361d50 // and v16.16b, v10.16b, v22.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4ea0fa0b // fabs v11.4s, v16.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb4856b // sub v11.4s, v11.4s, v20.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d060e // ushr v14.4s, v16.4s, #19
-	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	FMOVQ 80(R12), F14
+	WORD $0x4eae840f // add v15.4s, v0.4s, v14.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 192(R12), F17
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb4854a // sub v10.4s, v10.4s, v20.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1648(R12), F17
-	WORD $0x6e6c1e27 // bsl v7.16b, v17.16b, v12.16b
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x6ea11e12 // bit v18.16b, v16.16b, v1.16b
-	WORD $0x6ea11cf7 // bit v23.16b, v7.16b, v1.16b
-	WORD $0x6ea11dd9 // bit v25.16b, v14.16b, v1.16b
-usual7:
-usual6:
-	WORD $0x4e231f21 // and v1.16b, v25.16b, v3.16b
-	WORD $0x4ead9c21 // mul v1.4s, v1.4s, v13.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 80(R12), F7
-	WORD $0x4e23ce47 // fmla v7.4s, v18.4s, v3.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 1504(R12), F10
-	WORD $0x4e2acee3 // fmla v3.4s, v23.4s, v10.4s
-	FMOVQ 1520(R12), F10
-	WORD $0x4e2acee1 // fmla v1.4s, v23.4s, v10.4s
-	FMOVQ 1776(R12), F10
-	FMOVQ 1792(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 1808(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x4e2acd61 // fmla v1.4s, v11.4s, v10.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6e28ff47 // fdiv v7.4s, v26.4s, v8.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e23d707 // fadd v7.4s, v24.4s, v3.4s
-	WORD $0x4eb8d4e8 // fsub v8.4s, v7.4s, v24.4s
-	WORD $0x4ea8d4ea // fsub v10.4s, v7.4s, v8.4s
-	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6eb31c35 // bit v21.16b, v1.16b, v19.16b
-usual5:
-	WORD $0x6ea21cb5 // bit v21.16b, v5.16b, v2.16b
-	VMOV V21.B16, V5.B16
-usual4:
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
+	FMOVQ 1232(R12), F20
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
+	FMOVQ 0(R12), F21
+	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	FMOVQ 1600(R12), F1
-	CBZ R15, usual8
-	MOVD $1, R1
-	FMOVQ 224(R12), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	FMOVQ 1824(R12), F3
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	FMOVQ 1840(R12), F1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6eaf1c0c // bit v12.16b, v0.16b, v15.16b
-	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
-	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
-	FMOVQ 1600(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
-usual8:
-	FMOVQ F5, 0(R4)
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 1248(R12), F5
+	WORD $0x4e251e48 // and v8.16b, v18.16b, v5.16b
+	FMOVQ 1264(R12), F18
+	WORD $0x4eb29d08 // mul v8.4s, v8.4s, v18.4s
+	FMOVQ 1280(R12), F22
+	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
+	ADD $1296, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e37cdf8 // fmla v24.4s, v15.4s, v23.4s
+	ADD $1360, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $1424, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 1488(R12), F23
+	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
+	FMOVQ 1504(R12), F25
+	WORD $0x4e39ce08 // fmla v8.4s, v16.4s, v25.4s
+	FMOVQ 1520(R12), F16
+	FMOVQ 1536(R12), F26
+	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
+	FMOVQ 1552(R12), F16
+	WORD $0x4e38cf50 // fmla v16.4s, v26.4s, v24.4s
+	FMOVQ 1568(R12), F26
+	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
+	WORD $0x6e38df10 // fmul v16.4s, v24.4s, v24.4s
+	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x4e38d54f // fadd v15.4s, v10.4s, v24.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x6eed1e6f // bif v15.16b, v19.16b, v13.16b
+	WORD $0x6eed1d28 // bif v8.16b, v9.16b, v13.16b
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
+	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
+	VMOV V9.B16, V8.B16
+	WORD $0x4e2fccc8 // fmla v8.4s, v6.4s, v15.4s
+	WORD $0x6eace40a // fcmgt v10.4s, v0.4s, v12.4s
+	WORD $0x4ea1880d // frintp v13.4s, v0.4s
+	WORD $0x6eade590 // fcmgt v16.4s, v12.4s, v13.4s
+	WORD $0x6ef01d8d // bif v13.16b, v12.16b, v16.16b
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	FMOVQ 1584(R12), F1
+	CBNZ R15, rare14
+usual15:
+	FMOVQ F8, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -585,35 +382,19 @@ usual8:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1856(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy9:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy9
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy10:
+copy16:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -624,62 +405,284 @@ copy10:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy10
+	BGE copy16
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 96(R12), F24
+	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
+	FMOVQ 1632(R12), F26
+	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x4eae875a // add v26.4s, v26.4s, v14.4s
+	WORD $0x4ea0fb5b // fabs v27.4s, v26.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f2d0748 // ushr v8.4s, v26.4s, #19
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x6eae875a // sub v26.4s, v26.4s, v14.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1648(R12), F24
+	WORD $0x6e6c1f19 // bsl v25.16b, v24.16b, v12.16b
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
+	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
+	WORD $0x6eb61d12 // bit v18.16b, v8.16b, v22.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x6eace4b6 // fcmgt v22.4s, v5.4s, v12.4s
+	FMOVQ 1616(R12), F23
+	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x6ea184b8 // sub v24.4s, v5.4s, v1.4s
+	WORD $0x6eb83478 // cmhi v24.4s, v3.4s, v24.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
+	FMOVQ 96(R12), F16
+	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
+	FMOVQ 1632(R12), F23
+	WORD $0x6ef01d77 // bif v23.16b, v11.16b, v16.16b
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	WORD $0x4e341cf7 // and v23.16b, v7.16b, v20.16b
+	WORD $0x4eb51ef7 // orr v23.16b, v23.16b, v21.16b
+	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
+	WORD $0x4ea0fafb // fabs v27.4s, v23.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f2d06eb // ushr v11.4s, v23.4s, #19
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6eae868e // sub v14.4s, v20.4s, v14.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1648(R12), F17
+	WORD $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x6ea11dc3 // bit v3.16b, v14.16b, v1.16b
+	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
+	WORD $0x6ea11d76 // bit v22.16b, v11.16b, v1.16b
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
+	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
+	WORD $0x6e2fdcda // fmul v26.4s, v6.4s, v15.4s
+	WORD $0x6ea0fb5b // fneg v27.4s, v26.4s
+	WORD $0x4e2fccdb // fmla v27.4s, v6.4s, v15.4s
+	WORD $0x4e29d766 // fadd v6.4s, v27.4s, v9.4s
+	WORD $0x4e218809 // frintn v9.4s, v0.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD $0x6ea0f9fb // fneg v27.4s, v15.4s
+	WORD $0x4e29cd3b // fmla v27.4s, v9.4s, v9.4s
+	FMOVQ 1696(R12), F25
+	FMOVQ 1712(R12), F23
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	FMOVQ 1728(R12), F25
+	WORD $0x4e2fcef9 // fmla v25.4s, v23.4s, v15.4s
+	FMOVQ 1744(R12), F23
+	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
+	FMOVQ 1760(R12), F25
+	WORD $0x6e39dde7 // fmul v7.4s, v15.4s, v25.4s
+	WORD $0x6ea0f8f6 // fneg v22.4s, v7.4s
+	WORD $0x4e39cdf6 // fmla v22.4s, v15.4s, v25.4s
+	WORD $0x4e39cf76 // fmla v22.4s, v27.4s, v25.4s
+	WORD $0x4e37cdf6 // fmla v22.4s, v15.4s, v23.4s
+	WORD $0x4e27d56f // fadd v15.4s, v11.4s, v7.4s
+	WORD $0x4eafd577 // fsub v23.4s, v11.4s, v15.4s
+	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e27d5f6 // fadd v22.4s, v15.4s, v7.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x6e29dc0f // fmul v15.4s, v0.4s, v9.4s
+	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
+	WORD $0x4e29cc17 // fmla v23.4s, v0.4s, v9.4s
+	WORD $0x6e2fdec9 // fmul v9.4s, v22.4s, v15.4s
+	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
+	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
+	WORD $0x4e2fccf9 // fmla v25.4s, v7.4s, v15.4s
+	WORD $0x4e37ced9 // fmla v25.4s, v22.4s, v23.4s
+	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
+	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4eae84e3 // add v3.4s, v7.4s, v14.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6f2d0476 // ushr v22.4s, v3.4s, #19
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4e251ec1 // and v1.16b, v22.16b, v5.16b
+	WORD $0x4eb29c21 // mul v1.4s, v1.4s, v18.4s
+	FMOVQ 1280(R12), F5
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	ADD $1296, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	FMOVQ 48(R12), F7
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	ADD $1360, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $1424, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	FMOVQ 1488(R12), F5
+	WORD $0x4e25cde3 // fmla v3.4s, v15.4s, v5.4s
+	FMOVQ 1504(R12), F5
+	WORD $0x4e25cde1 // fmla v1.4s, v15.4s, v5.4s
+	FMOVQ 1776(R12), F5
+	FMOVQ 1792(R12), F11
+	WORD $0x4e27ccab // fmla v11.4s, v5.4s, v7.4s
+	FMOVQ 1808(R12), F5
+	WORD $0x4e27cd65 // fmla v5.4s, v11.4s, v7.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x4e25cd61 // fmla v1.4s, v11.4s, v5.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e29ff25 // fdiv v5.4s, v25.4s, v9.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e23d745 // fadd v5.4s, v26.4s, v3.4s
+	WORD $0x4ebad4a7 // fsub v7.4s, v5.4s, v26.4s
+	WORD $0x4ea7d4a9 // fsub v9.4s, v5.4s, v7.4s
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6eb31c38 // bit v24.16b, v1.16b, v19.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	FMOVQ 1616(R12), F16
+	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
+	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
+	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
+	WORD $0x4e20e418 // fcmeq v24.4s, v0.4s, v0.4s
+	FMOVQ 1664(R12), F26
+	WORD $0x6e7a1e18 // bsl v24.16b, v16.16b, v26.16b
+	WORD $0x6eb31d18 // bit v24.16b, v8.16b, v19.16b
+	FMOVQ 1680(R12), F19
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21d18 // bit v24.16b, v8.16b, v2.16b
+	VMOV V24.B16, V8.B16
+	B usual7
+rare14:
+	MOVD $2, R1
+	FMOVQ 176(R12), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	FMOVQ 1824(R12), F3
+	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
+	FMOVQ 1840(R12), F1
+	FMOVQ 0(R12), F3
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
+	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
+	FMOVQ 1584(R12), F1
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	VMOV V0.B16, V1.B16
+	B usual15
 
 #define AT(offset, word) DATA LgammaSignF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0xbf800000bf800000); AT(88,0xbf800000bf800000)
-AT(96,0x0); AT(104,0x0); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
-AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
-AT(160,0x1f0000001f); AT(168,0x1f0000001f); AT(176,0x4040404040404040); AT(184,0x4040404040404040)
-AT(192,0x4020000040200000); AT(200,0x4020000040200000); AT(208,0x4080000040800000); AT(216,0x4080000040800000)
-AT(224,0x3f0000003f000000); AT(232,0x3f0000003f000000); AT(240,0x7f0000007f); AT(248,0x7f0000007f)
-AT(256,0xbdc98000bdef0000); AT(264,0xbf216000bf3f6000); AT(272,0xbedf0000bf070000); AT(280,0xbe8de000beb48000)
-AT(288,0x3ec340003e950000); AT(296,0x3f0900003eeca000); AT(304,0x3f29f0003f1a2000); AT(312,0x3f4670003f38b000)
-AT(320,0x3f7090003f598000); AT(328,0x3f8c40003f82b800); AT(336,0x3f9d30003f951000); AT(344,0x3ed980003fa4d000)
-AT(352,0xbd410000bc8e0000); AT(360,0xbdb98000bd928000); AT(368,0xbdea8000bdd68000); AT(376,0xbdf90000bdf58000)
-AT(384,0x3f3000003f100000); AT(392,0x3f7000003f500000); AT(400,0x3f9800003f880000); AT(408,0x3fb800003fa80000)
-AT(416,0x3ff000003fd00000); AT(424,0x4018000040080000); AT(432,0x4038000040280000); AT(440,0x4058000040480000)
-AT(448,0x4088000040700000); AT(456,0x40a8000040980000); AT(464,0x40c8000040b80000); AT(472,0x40d80000)
-AT(480,0x3dc0000000000000); AT(488,0x3e6000003e200000); AT(496,0x3eb000003e900000); AT(504,0x3ef000003ed00000)
-AT(512,0xbc8becabbcc32c63); AT(520,0x3e73d79a3efc53ea); AT(528,0x3d92230c3e000c6d); AT(536,0x3d019f6e3d29ba31)
-AT(544,0x3b81adf23c08212d); AT(552,0x3aac1baf3b07c934); AT(560,0x39f5b6893a566b2e); AT(568,0x3925907239835a2d)
-AT(576,0x3898ff1e390d6e1e); AT(584,0x37d679f33831eb55); AT(592,0x375e38363761b5ac); AT(600,0xba8a790f372d4a6f)
-AT(608,0xbe027fe8be3d7ce4); AT(616,0xbddc56f7bddb5bd2); AT(624,0xbd23335bbda6fd45); AT(632,0xbd022522bd0dc5d3)
-AT(640,0x3d1c16d43d4f2423); AT(648,0xbe8adab0bef9d05d); AT(656,0xbdd315febe2659e1); AT(664,0xbd4192a9bd8c4878)
-AT(672,0xbc1c6b53bc898ac3); AT(680,0xbb7826a4bbbf783c); AT(688,0xbaec82adbb2831db); AT(696,0xba7ed44bbaab5998)
-AT(704,0xb9d322b7ba2a93b7); AT(712,0xb93c5fd4b98a02a0); AT(720,0xb8c1ff37b9052d60); AT(728,0x3a2a7a04b890c793)
-AT(736,0x3e44e2663e8a1382); AT(744,0x3e029e883e1f6e03); AT(752,0x3db527123dd85af3); AT(760,0x3d8204c33d98db67)
-AT(768,0xbdd20918bdff0190); AT(776,0x3ea8dda43f0316b3); AT(784,0x3e23c5f73e661b8c); AT(792,0x3db7077a3df16e26)
-AT(800,0x3ccafaaa3d19697e); AT(808,0x3c4e37853c8db666); AT(816,0x3befb32c3c1b1aed); AT(824,0x3b9864ef3bbd5ed4)
-AT(832,0x3b1f49953b62714d); AT(840,0x3ab021cf3ae92ac2); AT(848,0x3a5817ea3a888901); AT(856,0xbb3b526e3a2e2ae2)
-AT(864,0xbea1481dbecd2679); AT(872,0xbe722105be8b1f81); AT(880,0xbe3bb1dbbe546853); AT(888,0xbe15434ebe26e455)
-AT(896,0x3ecd04c53ee2b7f9); AT(904,0xbee9d847bf1c7b80); AT(912,0xbe9102a0beb5779c); AT(920,0xbe45c493be6d3a4b)
-AT(928,0xbd9b495abdca2bd0); AT(936,0xbd498088bd76e252); AT(944,0xbd0e595dbd27ef05); AT(952,0xbcd4ded5bcf4bb3f)
-AT(960,0xbc8c3b34bcafe4a6); AT(968,0xbc3f4519bc654d3f); AT(976,0xbc0b6356bc222ceb); AT(984,0x3688c53bbbf25f23)
-AT(992,0x3f38f67b3f528d3c); AT(1000,0x3f1ebfa43f2aeafa); AT(1008,0x3f0ac15a3f141da3); AT(1016,0x3ef61eda3f027578)
-AT(1024,0x3e4b59dc3dbf2f1d); AT(1032,0x3f603d9a3f8106fa); AT(1040,0x3f32377d3f467e1d); AT(1048,0x3f1449893f21d2f5)
-AT(1056,0x3eae3fe73ec463a7); AT(1064,0x3e8f02d73e9cf2b8); AT(1072,0x3e73b53f3e838417); AT(1080,0x3e54f2c83e63365f)
-AT(1088,0x3e2f2ef73e42cf8c); AT(1096,0x3e123fc23e1f561e); AT(1104,0x3dfbb1523e073e13); AT(1112,0x3daaaaa13deb7299)
-AT(1120,0xbedd915bbf13c468); AT(1128,0xbe87f3edbeb1203d); AT(1136,0xbdf72802be433f63); AT(1144,0x3be0f73fbd6142c3)
-AT(1152,0x38183b5eb71eca30); AT(1160,0x38f4aa5eb8342f98); AT(1168,0x379a2c7b37fce025); AT(1176,0x388957b2b8dd8b7a)
-AT(1184,0x380de12e38f201c1); AT(1192,0x382647bbb8a67eb5); AT(1200,0x38e3795938ae4b52); AT(1208,0xb8c71105b89b59a6)
-AT(1216,0x3880b311b4fe076a); AT(1224,0x38dbe1843875366b); AT(1232,0x38f0b11eb8c36512); AT(1240,0xbbc038deb818bd56)
-AT(1248,0xb8a0fb573c8e0000); AT(1256,0x367c2c1738222d6d); AT(1264,0xb6c2faedb8893e35); AT(1272,0x38fc143db8d92093)
-AT(1280,0x7fffff007fffff); AT(1288,0x7fffff007fffff); AT(1296,0xf0000000f); AT(1304,0xf0000000f)
-AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
-AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
-AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
-AT(1600,0x100000001); AT(1608,0x100000001); AT(1616,0x7f8000007f800000); AT(1624,0x7f8000007f800000)
+AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4020000040200000); AT(152,0x4020000040200000)
+AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
+AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x3f100000bdef0000); AT(216,0x3d4f2423bcc32c63)
+AT(224,0x3f300000bdc98000); AT(232,0x3d1c16d4bc8becab); AT(240,0x3f500000bf3f6000); AT(248,0xbef9d05d3efc53ea)
+AT(256,0x3f700000bf216000); AT(264,0xbe8adab03e73d79a); AT(272,0x3f880000bf070000); AT(280,0xbe2659e13e000c6d)
+AT(288,0x3f980000bedf0000); AT(296,0xbdd315fe3d92230c); AT(304,0x3fa80000beb48000); AT(312,0xbd8c48783d29ba31)
+AT(320,0x3fb80000be8de000); AT(328,0xbd4192a93d019f6e); AT(336,0x3fd000003e950000); AT(344,0xbc898ac33c08212d)
+AT(352,0x3ff000003ec34000); AT(360,0xbc1c6b533b81adf2); AT(368,0x400800003eeca000); AT(376,0xbbbf783c3b07c934)
+AT(384,0x401800003f090000); AT(392,0xbb7826a43aac1baf); AT(400,0x402800003f1a2000); AT(408,0xbb2831db3a566b2e)
+AT(416,0x403800003f29f000); AT(424,0xbaec82ad39f5b689); AT(432,0x404800003f38b000); AT(440,0xbaab599839835a2d)
+AT(448,0x405800003f467000); AT(456,0xba7ed44b39259072); AT(464,0x407000003f598000); AT(472,0xba2a93b7390d6e1e)
+AT(480,0x408800003f709000); AT(488,0xb9d322b73898ff1e); AT(496,0x409800003f82b800); AT(504,0xb98a02a03831eb55)
+AT(512,0x40a800003f8c4000); AT(520,0xb93c5fd437d679f3); AT(528,0x40b800003f951000); AT(536,0xb9052d603761b5ac)
+AT(544,0x40c800003f9d3000); AT(552,0xb8c1ff37375e3836); AT(560,0x40d800003fa4d000); AT(568,0xb890c793372d4a6f)
+AT(576,0x3ed98000); AT(584,0x3a2a7a04ba8a790f); AT(592,0xbc8e0000); AT(600,0x3e8a1382be3d7ce4)
+AT(608,0x3dc00000bd410000); AT(616,0x3e44e266be027fe8); AT(624,0x3e200000bd928000); AT(632,0x3e1f6e03bddb5bd2)
+AT(640,0x3e600000bdb98000); AT(648,0x3e029e88bddc56f7); AT(656,0x3e900000bdd68000); AT(664,0x3dd85af3bda6fd45)
+AT(672,0x3eb00000bdea8000); AT(680,0x3db52712bd23335b); AT(688,0x3ed00000bdf58000); AT(696,0x3d98db67bd0dc5d3)
+AT(704,0x3ef00000bdf90000); AT(712,0x3d8204c3bd022522); AT(720,0x3ee2b7f9bdff0190); AT(728,0xb71eca303dbf2f1d)
+AT(736,0x3ecd04c5bdd20918); AT(744,0x38183b5e3e4b59dc); AT(752,0xbf1c7b803f0316b3); AT(760,0xb8342f983f8106fa)
+AT(768,0xbee9d8473ea8dda4); AT(776,0x38f4aa5e3f603d9a); AT(784,0xbeb5779c3e661b8c); AT(792,0x37fce0253f467e1d)
+AT(800,0xbe9102a03e23c5f7); AT(808,0x379a2c7b3f32377d); AT(816,0xbe6d3a4b3df16e26); AT(824,0xb8dd8b7a3f21d2f5)
+AT(832,0xbe45c4933db7077a); AT(840,0x388957b23f144989); AT(848,0xbdca2bd03d19697e); AT(856,0x38f201c13ec463a7)
+AT(864,0xbd9b495a3ccafaaa); AT(872,0x380de12e3eae3fe7); AT(880,0xbd76e2523c8db666); AT(888,0xb8a67eb53e9cf2b8)
+AT(896,0xbd4980883c4e3785); AT(904,0x382647bb3e8f02d7); AT(912,0xbd27ef053c1b1aed); AT(920,0x38ae4b523e838417)
+AT(928,0xbd0e595d3befb32c); AT(936,0x38e379593e73b53f); AT(944,0xbcf4bb3f3bbd5ed4); AT(952,0xb89b59a63e63365f)
+AT(960,0xbcd4ded53b9864ef); AT(968,0xb8c711053e54f2c8); AT(976,0xbcafe4a63b62714d); AT(984,0xb4fe076a3e42cf8c)
+AT(992,0xbc8c3b343b1f4995); AT(1000,0x3880b3113e2f2ef7); AT(1008,0xbc654d3f3ae92ac2); AT(1016,0x3875366b3e1f561e)
+AT(1024,0xbc3f45193ab021cf); AT(1032,0x38dbe1843e123fc2); AT(1040,0xbc222ceb3a888901); AT(1048,0xb8c365123e073e13)
+AT(1056,0xbc0b63563a5817ea); AT(1064,0x38f0b11e3dfbb152); AT(1072,0xbbf25f233a2e2ae2); AT(1080,0xb818bd563deb7299)
+AT(1088,0x3688c53bbb3b526e); AT(1096,0xbbc038de3daaaaa1); AT(1104,0x3f528d3cbecd2679); AT(1112,0x3c8e0000bf13c468)
+AT(1120,0x3f38f67bbea1481d); AT(1128,0xb8a0fb57bedd915b); AT(1136,0x3f2aeafabe8b1f81); AT(1144,0x38222d6dbeb1203d)
+AT(1152,0x3f1ebfa4be722105); AT(1160,0x367c2c17be87f3ed); AT(1168,0x3f141da3be546853); AT(1176,0xb8893e35be433f63)
+AT(1184,0x3f0ac15abe3bb1db); AT(1192,0xb6c2faedbdf72802); AT(1200,0x3f027578be26e455); AT(1208,0xb8d92093bd6142c3)
+AT(1216,0x3ef61edabe15434e); AT(1224,0x38fc143d3be0f73f); AT(1232,0x7fffff007fffff); AT(1240,0x7fffff007fffff)
+AT(1248,0xf0000000f); AT(1256,0xf0000000f); AT(1264,0x404040404040404); AT(1272,0x404040404040404)
+AT(1280,0x302010003020100); AT(1288,0x302010003020100); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
+AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
+AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
+AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
+AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
+AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
+AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
+AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0x3e4d17863e4d1786); AT(1528,0x3e4d17863e4d1786)
+AT(1536,0xbe802214be802214); AT(1544,0xbe802214be802214); AT(1552,0x3eaaaaa63eaaaaa6); AT(1560,0x3eaaaaa63eaaaaa6)
+AT(1568,0xbefffffdbefffffd); AT(1576,0xbefffffdbefffffd); AT(1584,0x100000001); AT(1592,0x100000001)
+AT(1600,0x3f4000003f400000); AT(1608,0x3f4000003f400000); AT(1616,0x7f8000007f800000); AT(1624,0x7f8000007f800000)
 AT(1632,0x4f8000004f800000); AT(1640,0x4f8000004f800000); AT(1648,0x4200000042000000); AT(1656,0x4200000042000000)
 AT(1664,0x7fc000007fc00000); AT(1672,0x7fc000007fc00000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
 AT(1696,0x3ccac9b63ccac9b6); AT(1704,0x3ccac9b63ccac9b6); AT(1712,0xbe430863be430863); AT(1720,0xbe430863be430863)
@@ -687,16 +690,16 @@ AT(1728,0x3f4fccc93f4fccc9); AT(1736,0x3f4fccc93f4fccc9); AT(1744,0x38b4841a38b4
 AT(1760,0xbfd29000bfd29000); AT(1768,0xbfd29000bfd29000); AT(1776,0xbe8026a7be8026a7); AT(1784,0xbe8026a7be8026a7)
 AT(1792,0x3eaac4683eaac468); AT(1800,0x3eaac4683eaac468); AT(1808,0xbefffffcbefffffc); AT(1816,0xbefffffcbefffffc)
 AT(1824,0xc0000000c0000000); AT(1832,0xc0000000c0000000); AT(1840,0x8000000080000000); AT(1848,0x8000000080000000)
-AT(1856,0x3f4000003f400000); AT(1864,0x3f4000003f400000)
 #undef AT
-GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1872
+GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1856
 
-TEXT ·LgammaSignF64NEON(SB), $80-32
+TEXT ·LgammaSignF64NEON(SB), $320-32
 	MOVD dst+0(FP), R4
 	MOVD sign+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $LgammaSignF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -715,144 +718,171 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R6), F0
 	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
 	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e79cc01 // fmla v1.2d, v0.2d, v25.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R13
+	WORD $0x6e60ff62 // fdiv v2.2d, v27.2d, v0.2d
+	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
+	WORD $0x6e7a1c23 // bsl v3.16b, v1.16b, v26.16b
+	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+	FMOVQ F6, 256(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
+	FMOVQ -16(R6), F2
+	FMOVQ 128(R3), F3
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	FMOVQ 192(R3), F4
+	FMOVQ 224(R3), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 160(R3), F4
 	VMOV V4.S[0], R13
 	ADD R12, R13
 	FMOVQ 480(R13), F5
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 480(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	FMOVQ 480(R13), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 736(R13), F6
+	FMOVQ 736(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 736(R13), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 992(R13), F6
+	FMOVQ 992(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 992(R13), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1248(R13), F6
+	FMOVQ 1248(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1248(R13), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1504(R13), F6
+	FMOVQ 1504(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1504(R13), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1760(R13), F6
+	FMOVQ 1760(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 1760(R13), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 2016(R13), F6
+	FMOVQ 2016(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 2016(R13), F4
-	WORD $0x4ec438c8 // zip1 v8.2d, v6.2d, v4.2d
+	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
 	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
 	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
 	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
-	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
-	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
-	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6ee0e643 // fcmgt v3.2d, v18.2d, v0.2d
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x6ee0e620 // fcmgt v0.2d, v17.2d, v0.2d
+	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
+	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x6ea31ec0 // bit v0.16b, v22.16b, v3.16b
+	WORD $0x6e751f61 // bsl v1.16b, v27.16b, v21.16b
+	FMOVQ 64(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOV V6.S[0], R13
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ef78442 // sub v2.2d, v2.2d, v23.2d
+	FMOVQ 256(R3), F7
+	VMOV V7.S[0], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F8
-	VMOV V6.S[2], R13
+	VMOV V7.S[2], R13
 	ADD R12, R13
 	FMOVQ 2272(R13), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
-	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
-	VMOV V6.S[0], R13
+	VMOV V22.B16, V11.B16
+	WORD $0x4e6acc4b // fmla v11.2d, v2.2d, v10.2d
+	WORD $0x4ec97902 // zip2 v2.2d, v8.2d, v9.2d
+	VMOV V7.S[0], R13
 	ADD R12, R13
 	FMOVQ 2528(R13), F8
-	VMOV V6.S[2], R13
+	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 2528(R13), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2528(R13), F7
+	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
 	FMOVQ 2784(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2816(R12), F8
 	FMOVQ 2832(R12), F9
@@ -871,36 +901,63 @@ block:
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
 	FMOVQ 2944(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
-	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 0(R4)
+	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4e6bd422 // fadd v2.2d, v1.2d, v11.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6ee51cc2 // bif v2.16b, v6.16b, v5.16b
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x4e64d4c3 // fadd v3.2d, v6.2d, v4.2d
+	WORD $0x6ee51ea3 // bif v3.16b, v21.16b, v5.16b
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ F3, -16(R4)
 	FMOVQ 2960(R12), F0
 	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R5)
+	FMOVD F1, -8(R5)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $8, R5, R5
 	ADD $16, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-8, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 2976(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	FMOVQ 112(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
@@ -911,11 +968,11 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	VMOV V5.B16, V6.B16
 	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-usual1:
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
@@ -1018,11 +1075,11 @@ usual1:
 	FMOVQ 176(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 64(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
-	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 96(R12), F15
+	FMOVQ 64(R12), F15
 	WORD $0x4eef8411 // add v17.2d, v0.2d, v15.2d
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
@@ -1037,50 +1094,8 @@ usual1:
 	WORD $0x6eef8631 // sub v17.2d, v17.2d, v15.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6eece4b7 // fcmgt v23.2d, v5.2d, v12.2d
-	FMOVQ 2976(R12), F24
-	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
-	WORD $0x6ee184b9 // sub v25.2d, v5.2d, v1.2d
-	WORD $0x6ef93479 // cmhi v25.2d, v3.2d, v25.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 112(R12), F25
-	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
-	FMOVQ 2992(R12), F27
-	WORD $0x6efa1d7b // bif v27.16b, v11.16b, v26.16b
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x4e351cbb // and v27.16b, v5.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef38508 // sub v8.2d, v8.2d, v19.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f500779 // ushr v25.2d, v27.2d, #48
-	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x6eef877b // sub v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3008(R12), F22
-	WORD $0x6e6c1eda // bsl v26.16b, v22.16b, v12.16b
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x6eb71f71 // bit v17.16b, v27.16b, v23.16b
-	WORD $0x6eb71cb2 // bit v18.16b, v5.16b, v23.16b
-	WORD $0x6eb71f34 // bit v20.16b, v25.16b, v23.16b
+	CBNZ R15, rare2
 usual3:
-usual2:
 	WORD $0x4f445685 // shl v5.2d, v20.2d, #4
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R13
@@ -1142,23 +1157,138 @@ usual2:
 	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 2976(R12), F16
-	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
-	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
-	WORD $0x4e60e416 // fcmeq v22.2d, v0.2d, v0.2d
-	FMOVQ 3024(R12), F23
-	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
-	WORD $0x6eb21cb6 // bit v22.16b, v5.16b, v18.16b
-	FMOVQ 3040(R12), F18
-	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	CBNZ R15, rare6
+usual7:
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
+	FMOVQ 2960(R12), F1
+	CBNZ R15, rare14
+usual15:
+	FMOVQ F5, 0(R4)
+	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVD F0, 0(R5)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $2, R0, R2
+copy16:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	ADD R2<<2, R3, R13
+	FMOVS 32(R13), F0
+	ADD R2<<2, R5, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy16
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 112(R12), F25
+	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
+	FMOVQ 3008(R12), F27
+	WORD $0x6efa1d7b // bif v27.16b, v11.16b, v26.16b
+	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
+	WORD $0x4e351cbb // and v27.16b, v5.16b, v21.16b
+	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
+	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ef38508 // sub v8.2d, v8.2d, v19.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x6f500779 // ushr v25.2d, v27.2d, #48
+	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
+	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	WORD $0x6eef877b // sub v27.2d, v27.2d, v15.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 3024(R12), F22
+	WORD $0x6e6c1eda // bsl v26.16b, v22.16b, v12.16b
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x6eb71f71 // bit v17.16b, v27.16b, v23.16b
+	WORD $0x6eb71cb2 // bit v18.16b, v5.16b, v23.16b
+	WORD $0x6eb71f34 // bit v20.16b, v25.16b, v23.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x6eece4b7 // fcmgt v23.2d, v5.2d, v12.2d
+	FMOVQ 2992(R12), F24
+	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x6ee184b9 // sub v25.2d, v5.2d, v1.2d
+	WORD $0x6ef93479 // cmhi v25.2d, v3.2d, v25.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
+	FMOVQ 112(R12), F16
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	FMOVQ 3008(R12), F27
+	WORD $0x6ef01d7b // bif v27.16b, v11.16b, v16.16b
+	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
+	WORD $0x4e351d5b // and v27.16b, v10.16b, v21.16b
+	WORD $0x4eb91f7b // orr v27.16b, v27.16b, v25.16b
+	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
+	WORD $0x4ee0fb6b // fabs v11.2d, v27.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6ef3856b // sub v11.2d, v11.2d, v19.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6f500771 // ushr v17.2d, v27.2d, #48
+	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x6eef86af // sub v15.2d, v21.2d, v15.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 3024(R12), F19
+	WORD $0x6e6c1e70 // bsl v16.16b, v19.16b, v12.16b
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
+	WORD $0x6ea11d54 // bit v20.16b, v10.16b, v1.16b
+	WORD $0x6ea11e38 // bit v24.16b, v17.16b, v1.16b
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6eece55b // fcmgt v27.2d, v10.2d, v12.2d
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	WORD $0x4e301f70 // and v16.16b, v27.16b, v16.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
 	WORD $0x6e6adcd7 // fmul v23.2d, v6.2d, v10.2d
 	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
 	WORD $0x4e6accd8 // fmla v24.2d, v6.2d, v10.2d
@@ -1169,22 +1299,22 @@ usual2:
 	WORD $0x6ee0f958 // fneg v24.2d, v10.2d
 	WORD $0x4e68cd18 // fmla v24.2d, v8.2d, v8.2d
 	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	FMOVQ 3056(R12), F26
-	FMOVQ 3072(R12), F27
+	FMOVQ 3072(R12), F26
+	FMOVQ 3088(R12), F27
 	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	FMOVQ 3088(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
 	FMOVQ 3104(R12), F26
-	FMOVQ 3120(R12), F20
+	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
+	FMOVQ 3120(R12), F26
+	FMOVQ 3136(R12), F20
 	WORD $0x4e6acf54 // fmla v20.2d, v26.2d, v10.2d
 	WORD $0x4e79cf74 // fmla v20.2d, v27.2d, v25.2d
-	FMOVQ 3136(R12), F26
-	FMOVQ 3152(R12), F27
+	FMOVQ 3152(R12), F26
+	FMOVQ 3168(R12), F27
 	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
 	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	FMOVQ 3168(R12), F20
+	FMOVQ 3184(R12), F20
 	WORD $0x4e6acf74 // fmla v20.2d, v27.2d, v10.2d
-	FMOVQ 3184(R12), F25
+	FMOVQ 3200(R12), F25
 	WORD $0x6e79dd5a // fmul v26.2d, v10.2d, v25.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
 	WORD $0x4e79cd5b // fmla v27.2d, v10.2d, v25.2d
@@ -1221,46 +1351,8 @@ usual2:
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	WORD $0x6eece55b // fcmgt v27.2d, v10.2d, v12.2d
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	WORD $0x4e301f70 // and v16.16b, v27.16b, v16.16b
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	FMOVQ 112(R12), F16
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	FMOVQ 2992(R12), F27
-	WORD $0x6ef01d7b // bif v27.16b, v11.16b, v16.16b
-	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
-	WORD $0x4e351d5b // and v27.16b, v10.16b, v21.16b
-	WORD $0x4eb91f7b // orr v27.16b, v27.16b, v25.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb6b // fabs v11.2d, v27.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6ef3856b // sub v11.2d, v11.2d, v19.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f500771 // ushr v17.2d, v27.2d, #48
-	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x6eef86af // sub v15.2d, v21.2d, v15.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3008(R12), F19
-	WORD $0x6e6c1e70 // bsl v16.16b, v19.16b, v12.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
-	WORD $0x6ea11d54 // bit v20.16b, v10.16b, v1.16b
-	WORD $0x6ea11e38 // bit v24.16b, v17.16b, v1.16b
-usual7:
-usual6:
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4f445701 // shl v1.2d, v24.2d, #4
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R13
@@ -1284,18 +1376,18 @@ usual6:
 	FMOVQ 2800(R12), F10
 	WORD $0x4e6ace81 // fmla v1.2d, v20.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	FMOVQ 3200(R12), F11
-	FMOVQ 3216(R12), F13
+	FMOVQ 3216(R12), F11
+	FMOVQ 3232(R12), F13
 	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	FMOVQ 3232(R12), F11
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
 	FMOVQ 3248(R12), F11
-	FMOVQ 3264(R12), F15
+	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
+	FMOVQ 3264(R12), F11
+	FMOVQ 3280(R12), F15
 	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
 	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	FMOVQ 3280(R12), F11
+	FMOVQ 3296(R12), F11
 	WORD $0x4e67cdeb // fmla v11.2d, v15.2d, v7.2d
-	FMOVQ 3296(R12), F13
+	FMOVQ 3312(R12), F13
 	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
 	WORD $0x4e6dcd41 // fmla v1.2d, v10.2d, v13.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
@@ -1312,21 +1404,35 @@ usual6:
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6eb21c36 // bit v22.16b, v1.16b, v18.16b
-usual5:
+	B usual9
+rare6:
+	MOVD $2, R1
+	FMOVQ 2992(R12), F16
+	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
+	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
+	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
+	WORD $0x4e60e416 // fcmeq v22.2d, v0.2d, v0.2d
+	FMOVQ 3040(R12), F23
+	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
+	WORD $0x6eb21cb6 // bit v22.16b, v5.16b, v18.16b
+	FMOVQ 3056(R12), F18
+	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
 	WORD $0x6ea21cb6 // bit v22.16b, v5.16b, v2.16b
 	VMOV V22.B16, V5.B16
-usual4:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 2960(R12), F1
-	CBZ R15, usual8
-	MOVD $1, R1
+	B usual7
+rare14:
+	MOVD $2, R1
 	FMOVQ 176(R12), F1
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	FMOVQ 3312(R12), F3
+	FMOVQ 3328(R12), F3
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ 3328(R12), F1
+	FMOVQ 3344(R12), F1
 	FMOVQ 0(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	WORD $0x6eae1c0c // bit v12.16b, v0.16b, v14.16b
@@ -1335,64 +1441,13 @@ usual4:
 	FMOVQ 2960(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-usual8:
-	FMOVQ F5, 0(R4)
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 3344(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy9:
-	ADD $-1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy9
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
-copy10:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy10
-done:
-	RET
+	B usual15
 
 #define AT(offset, word) DATA LgammaSignF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x10000000000000); AT(120,0x10000000000000)
 AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
 AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
@@ -1482,17 +1537,17 @@ AT(2848,0xbfb9ac21c38258bd); AT(2856,0xbfb9ac21c38258bd); AT(2864,0x3fc24922492b
 AT(2880,0xbfc5555555b95608); AT(2888,0xbfc5555555b95608); AT(2896,0x3fc9999999d8316e); AT(2904,0x3fc9999999d8316e)
 AT(2912,0xbfcffffffffffb40); AT(2920,0xbfcffffffffffb40); AT(2928,0x3fd555555555543a); AT(2936,0x3fd555555555543a)
 AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x1); AT(2968,0x1)
-AT(2976,0x7ff0000000000000); AT(2984,0x7ff0000000000000); AT(2992,0x43f0000000000000); AT(3000,0x43f0000000000000)
-AT(3008,0x4050000000000000); AT(3016,0x4050000000000000); AT(3024,0x7ff8000000000000); AT(3032,0x7ff8000000000000)
-AT(3040,0xbc30000000000000); AT(3048,0xbc30000000000000); AT(3056,0xbedd3e4e91a8d07f); AT(3064,0xbedd3e4e91a8d07f)
-AT(3072,0x3f237469b30871f8); AT(3080,0x3f237469b30871f8); AT(3088,0x3e9072a99bbe4e90); AT(3096,0x3e9072a99bbe4e90)
-AT(3104,0xbf63381697f41488); AT(3112,0xbf63381697f41488); AT(3120,0x3f9ac6805cc1ee3e); AT(3128,0x3f9ac6805cc1ee3e)
-AT(3136,0xbfc86a8e472091bc); AT(3144,0xbfc86a8e472091bc); AT(3152,0x3fe9f9cb402bc402); AT(3160,0x3fe9f9cb402bc402)
-AT(3168,0x3f16676b3e0b517b); AT(3176,0x3f16676b3e0b517b); AT(3184,0xbffa520000000000); AT(3192,0xbffa520000000000)
-AT(3200,0x3fc25194a2221647); AT(3208,0x3fc25194a2221647); AT(3216,0xbfc55552d8e5a2a2); AT(3224,0xbfc55552d8e5a2a2)
-AT(3232,0xbfc0099d0d81be17); AT(3240,0xbfc0099d0d81be17); AT(3248,0x3fc999980b9c2291); AT(3256,0x3fc999980b9c2291)
-AT(3264,0xbfd000000020160a); AT(3272,0xbfd000000020160a); AT(3280,0x3fd5555555605d30); AT(3288,0x3fd5555555605d30)
-AT(3296,0xbfdfffffffffff0b); AT(3304,0xbfdfffffffffff0b); AT(3312,0xc000000000000000); AT(3320,0xc000000000000000)
-AT(3328,0x8000000000000000); AT(3336,0x8000000000000000); AT(3344,0x3fe8000000000000); AT(3352,0x3fe8000000000000)
+AT(2976,0x3fe8000000000000); AT(2984,0x3fe8000000000000); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
+AT(3008,0x43f0000000000000); AT(3016,0x43f0000000000000); AT(3024,0x4050000000000000); AT(3032,0x4050000000000000)
+AT(3040,0x7ff8000000000000); AT(3048,0x7ff8000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
+AT(3072,0xbedd3e4e91a8d07f); AT(3080,0xbedd3e4e91a8d07f); AT(3088,0x3f237469b30871f8); AT(3096,0x3f237469b30871f8)
+AT(3104,0x3e9072a99bbe4e90); AT(3112,0x3e9072a99bbe4e90); AT(3120,0xbf63381697f41488); AT(3128,0xbf63381697f41488)
+AT(3136,0x3f9ac6805cc1ee3e); AT(3144,0x3f9ac6805cc1ee3e); AT(3152,0xbfc86a8e472091bc); AT(3160,0xbfc86a8e472091bc)
+AT(3168,0x3fe9f9cb402bc402); AT(3176,0x3fe9f9cb402bc402); AT(3184,0x3f16676b3e0b517b); AT(3192,0x3f16676b3e0b517b)
+AT(3200,0xbffa520000000000); AT(3208,0xbffa520000000000); AT(3216,0x3fc25194a2221647); AT(3224,0x3fc25194a2221647)
+AT(3232,0xbfc55552d8e5a2a2); AT(3240,0xbfc55552d8e5a2a2); AT(3248,0xbfc0099d0d81be17); AT(3256,0xbfc0099d0d81be17)
+AT(3264,0x3fc999980b9c2291); AT(3272,0x3fc999980b9c2291); AT(3280,0xbfd000000020160a); AT(3288,0xbfd000000020160a)
+AT(3296,0x3fd5555555605d30); AT(3304,0x3fd5555555605d30); AT(3312,0xbfdfffffffffff0b); AT(3320,0xbfdfffffffffff0b)
+AT(3328,0xc000000000000000); AT(3336,0xc000000000000000); AT(3344,0x8000000000000000); AT(3352,0x8000000000000000)
 #undef AT
 GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3360

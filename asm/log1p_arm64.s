@@ -35,7 +35,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea3d766 // fsub v6.4s, v27.4s, v3.4s
 	WORD $0x4ea4d767 // fsub v7.4s, v27.4s, v4.4s
 	WORD $0x4ea5d768 // fsub v8.4s, v27.4s, v5.4s
@@ -154,75 +154,80 @@ block:
 	FMOVQ F5, 0(R4)
 	FMOVQ F3, 16(R4)
 	FMOVQ F4, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 464(R12), F26
-	FMOVQ 192(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 112(R12), F18
-	FMOVQ 192(R12), F17
-	FMOVQ 208(R12), F16
-	FMOVQ 352(R12), F15
-	FMOVQ 368(R12), F14
-	FMOVQ 384(R12), F13
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 464(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
-	WORD $0x4e20d761 // fadd v1.4s, v27.4s, v0.4s
-	WORD $0x4ea1d762 // fsub v2.4s, v27.4s, v1.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6eb88423 // sub v3.4s, v1.4s, v24.4s
-	WORD $0x6ea336e3 // cmhi v3.4s, v23.4s, v3.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ 80(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 480(R12), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-usual1:
-	WORD $0x4eb684a6 // add v6.4s, v5.4s, v22.4s
+	VMOV V2.B16, V5.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F6
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 496(R12), F9
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 512(R12), F9
 	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
-usual2:
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
-	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
+	FMOVQ 64(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 96(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
+	FMOVQ 192(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	VMOV V16.B16, V9.B16
+	FMOVQ 208(R12), F9
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -230,81 +235,82 @@ usual2:
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e2fcce5 // fmla v5.4s, v7.4s, v15.4s
-	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
+	FMOVQ 352(R12), F10
+	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
+	FMOVQ 368(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
 	VMOV V9.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e27cda2 // fmla v2.4s, v13.4s, v7.4s
-	FMOVQ 416(R12), F6
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	FMOVQ 384(R12), F1
+	FMOVQ 400(R12), F6
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	FMOVQ 416(R12), F1
+	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
+	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	WORD $0x4e28d521 // fadd v1.4s, v9.4s, v8.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	FMOVQ 448(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e3ae420 // fcmeq v0.4s, v1.4s, v26.4s
-	WORD $0x4e39e424 // fcmeq v4.4s, v1.4s, v25.4s
-	FMOVQ 512(R12), F5
-	WORD $0x6e651f24 // bsl v4.16b, v25.16b, v5.16b
-	FMOVQ 528(R12), F5
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x6ebae420 // fcmgt v0.4s, v1.4s, v26.4s
-	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V2.B16
-usual3:
-	FMOVQ F2, 0(R4)
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 480(R12), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	FMOVQ 496(R12), F6
+	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
+	B usual3
+rare4:
+	MOVD $3, R1
+	FMOVQ 496(R12), F0
+	WORD $0x4e20e444 // fcmeq v4.4s, v2.4s, v0.4s
+	FMOVQ 192(R12), F5
+	WORD $0x4e25e446 // fcmeq v6.4s, v2.4s, v5.4s
+	FMOVQ 528(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 544(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V6.B16, V1.B16
+	B usual5
 
 #define AT(offset, word) DATA Log1pF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x80000000800000); AT(24,0x80000000800000)
@@ -321,18 +327,19 @@ AT(320,0xb5c71755b6e5e765); AT(328,0xb691d2fb36c57bd2); AT(336,0x368ad9d936e40f2
 AT(352,0x3f3172003f317200); AT(360,0x3f3172003f317200); AT(368,0x35bfbe8e35bfbe8e); AT(376,0x35bfbe8e35bfbe8e)
 AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
 AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x0); AT(472,0x0)
-AT(480,0x3d8000003d800000); AT(488,0x3d8000003d800000); AT(496,0x4080000040800000); AT(504,0x4080000040800000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
-AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
+AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
+AT(480,0x3d8000003d800000); AT(488,0x3d8000003d800000); AT(496,0x0); AT(504,0x0)
+AT(512,0x4080000040800000); AT(520,0x4080000040800000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
+AT(544,0xff800000ff800000); AT(552,0xff800000ff800000)
 #undef AT
 GLOBL Log1pF32<>(SB), RODATA|NOPTR, $560
 
-TEXT ·Log1pF64NEON(SB), $64-24
+TEXT ·Log1pF64NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Log1pF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -345,321 +352,368 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4e60d762 // fadd v2.2d, v27.2d, v0.2d
-	WORD $0x4e61d763 // fadd v3.2d, v27.2d, v1.2d
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6efa8465 // sub v5.2d, v3.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
+	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
+	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 160(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ee2d764 // fsub v4.2d, v27.2d, v2.2d
-	WORD $0x4ee3d765 // fsub v5.2d, v27.2d, v3.2d
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	WORD $0x4ef98446 // add v6.2d, v2.2d, v25.2d
-	WORD $0x4ef98467 // add v7.2d, v3.2d, v25.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	CBNZ R15, leave
+	WORD $0x4ef98402 // add v2.2d, v0.2d, v25.2d
+	WORD $0x4ef98423 // add v3.2d, v1.2d, v25.2d
+	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
+	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F7
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F9
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 48(R3), F0
+	WORD $0x4ee0d761 // fsub v1.2d, v27.2d, v0.2d
+	FMOVQ 80(R3), F2
+	WORD $0x4ee2d763 // fsub v3.2d, v27.2d, v2.2d
+	FMOVQ -32(R5), F4
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ -16(R5), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 112(R3), F6
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 144(R3), F8
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
 	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
+	WORD $0x6ef78529 // sub v9.2d, v9.2d, v23.2d
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f5004ca // ushr v10.2d, v6.2d, #48
-	WORD $0x6f5004eb // ushr v11.2d, v7.2d, #48
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F12
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F15
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	FMOVQ 240(R3), F10
+	FMOVQ 272(R3), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	FMOVQ 304(R3), F13
+	FMOVQ 336(R3), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
 	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x6ee685c6 // sub v6.2d, v14.2d, v6.2d
-	WORD $0x6ee78627 // sub v7.2d, v17.2d, v7.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e66cc4e // fmla v14.2d, v2.2d, v6.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	WORD $0x4ecd7983 // zip2 v3.2d, v12.2d, v13.2d
-	WORD $0x4ed079ec // zip2 v12.2d, v15.2d, v16.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F13
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F10
-	WORD $0x4eca39aa // zip1 v10.2d, v13.2d, v10.2d
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
+	WORD $0x6ee885e8 // sub v8.2d, v15.2d, v8.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e66cc0c // fmla v12.2d, v0.2d, v6.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4e68cc40 // fmla v0.2d, v2.2d, v8.2d
+	WORD $0x4ecb7942 // zip2 v2.2d, v10.2d, v11.2d
+	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
+	FMOVQ 176(R3), F11
 	VMOV V11.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F13
+	FMOVQ 432(R13), F13
 	VMOV V11.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F11
+	FMOVQ 432(R13), F11
 	WORD $0x4ecb39ab // zip1 v11.2d, v13.2d, v11.2d
-	WORD $0x4e74cd03 // fmla v3.2d, v8.2d, v20.2d
-	WORD $0x4e74cd2c // fmla v12.2d, v9.2d, v20.2d
-	FMOVQ 656(R12), F13
-	WORD $0x4e6dcd0a // fmla v10.2d, v8.2d, v13.2d
-	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	VMOV V2.B16, V9.B16
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e69cccd // fmla v13.2d, v6.2d, v9.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
-	FMOVQ 720(R12), F6
+	FMOVQ 208(R3), F13
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F14
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F13
+	WORD $0x4ecd39cd // zip1 v13.2d, v14.2d, v13.2d
+	WORD $0x4e74cce2 // fmla v2.2d, v7.2d, v20.2d
+	WORD $0x4e74cd2a // fmla v10.2d, v9.2d, v20.2d
+	WORD $0x4e73cceb // fmla v11.2d, v7.2d, v19.2d
+	WORD $0x4e73cd2d // fmla v13.2d, v9.2d, v19.2d
+	VMOV V12.B16, V7.B16
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	VMOV V0.B16, V9.B16
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
+	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
+	FMOVQ 688(R12), F6
+	WORD $0x4e67ce46 // fmla v6.2d, v18.2d, v7.2d
+	FMOVQ 688(R12), F8
+	WORD $0x4e69ce48 // fmla v8.2d, v18.2d, v9.2d
+	FMOVQ 704(R12), F14
+	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
+	WORD $0x4e63cdc8 // fmla v8.2d, v14.2d, v3.2d
+	FMOVQ 720(R12), F14
 	FMOVQ 736(R12), F15
-	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
 	FMOVQ 736(R12), F16
-	WORD $0x4e69ccd0 // fmla v16.2d, v6.2d, v9.2d
-	WORD $0x4e64ccef // fmla v15.2d, v7.2d, v4.2d
-	WORD $0x4e65cdb0 // fmla v16.2d, v13.2d, v5.2d
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	WORD $0x4e61cccf // fmla v15.2d, v6.2d, v1.2d
+	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
 	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e69cccd // fmla v13.2d, v6.2d, v9.2d
-	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
-	WORD $0x4e65ce0d // fmla v13.2d, v16.2d, v5.2d
+	FMOVQ 768(R12), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 768(R12), F14
+	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
+	WORD $0x4e61cde8 // fmla v8.2d, v15.2d, v1.2d
+	WORD $0x4e63ce0e // fmla v14.2d, v16.2d, v3.2d
 	FMOVQ 784(R12), F6
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
 	FMOVQ 784(R12), F7
-	WORD $0x4e69cda7 // fmla v7.2d, v13.2d, v9.2d
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
-	WORD $0x4e6ad5c4 // fadd v4.2d, v14.2d, v10.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	FMOVQ 800(R12), F4
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F2, 16(R4)
+	WORD $0x4e69cdc7 // fmla v7.2d, v14.2d, v9.2d
+	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
+	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
+	WORD $0x4e6bd581 // fadd v1.2d, v12.2d, v11.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	FMOVQ 800(R12), F2
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	FMOVQ F1, -32(R4)
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 816(R12), F26
-	FMOVQ 80(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 128(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 80(R12), F19
-	FMOVQ 96(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 656(R12), F16
-	FMOVQ 672(R12), F15
-	FMOVQ 688(R12), F14
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e60d761 // fadd v1.2d, v27.2d, v0.2d
-	WORD $0x4ee1d762 // fsub v2.2d, v27.2d, v1.2d
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x6ef88423 // sub v3.2d, v1.2d, v24.2d
-	WORD $0x6ee336e3 // cmhi v3.2d, v23.2d, v3.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 832(R12), F5
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-usual1:
-	WORD $0x4ef684a6 // add v6.2d, v5.2d, v22.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 848(R12), F9
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
-usual2:
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F8
-	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	WORD $0x4e71cce5 // fmla v5.2d, v7.2d, v17.2d
-	WORD $0x4e70cce8 // fmla v8.2d, v7.2d, v16.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x4e67cde6 // fmla v6.2d, v15.2d, v7.2d
-	FMOVQ 704(R12), F9
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	FMOVQ 720(R12), F9
-	FMOVQ 736(R12), F10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x4e62ccca // fmla v10.2d, v6.2d, v2.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	WORD $0x4e68d562 // fadd v2.2d, v11.2d, v8.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 800(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4e7ae420 // fcmeq v0.2d, v1.2d, v26.2d
-	WORD $0x4e79e424 // fcmeq v4.2d, v1.2d, v25.2d
-	FMOVQ 864(R12), F5
-	WORD $0x6e651f24 // bsl v4.16b, v25.16b, v5.16b
-	FMOVQ 880(R12), F5
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x6efae420 // fcmgt v0.2d, v1.2d, v26.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V2.B16
-usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 896(R12), F0
+	FMOVQ 816(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
+	FMOVQ 160(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 32(R12), F6
+	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 64(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 864(R12), F9
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	FMOVQ 48(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
+	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F8
+	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
+	FMOVQ 112(R12), F9
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V11.B16, V7.B16
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	FMOVQ 144(R12), F6
+	FMOVQ 688(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	FMOVQ 704(R12), F6
+	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F10
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F9
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 784(R12), F6
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
+	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
+	WORD $0x4e68d561 // fadd v1.2d, v11.2d, v8.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FMOVQ 800(R12), F5
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 832(R12), F5
+	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	FMOVQ 848(R12), F6
+	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
+	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 848(R12), F0
+	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
+	FMOVQ 80(R12), F5
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	FMOVQ 880(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 896(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	VMOV V6.B16, V1.B16
+	B usual5
 
 #define AT(offset, word) DATA Log1pF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xf0); AT(72,0xf0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0xf0); AT(56,0xf0)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x7fb0000000000000); AT(136,0x7fb0000000000000); AT(144,0x7fe0000000000000); AT(152,0x0)
-AT(160,0x7fde000000000000); AT(168,0x3fb08598b59e4000); AT(176,0x7fdc800000000000); AT(184,0x3fbda72763844000)
-AT(192,0x7fdb000000000000); AT(200,0x3fc5bf406b544000); AT(208,0x7fd9800000000000); AT(216,0x3fcd1037f2656000)
-AT(224,0x7fd8800000000000); AT(232,0x3fd1178e8227e000); AT(240,0x7fd7000000000000); AT(248,0x3fd522ae0738a000)
-AT(256,0x7fd6000000000000); AT(264,0x3fd7fafa3bd81000); AT(272,0x7fd5800000000000); AT(280,0x3fd973a343135000)
-AT(288,0x7fd4800000000000); AT(296,0x3fdc7ff9c7455000); AT(304,0x7fd3800000000000); AT(312,0x3fdfb358af7a5000)
-AT(320,0x7fd3000000000000); AT(328,0x3fe0ae76e2d05800); AT(336,0x7fd2800000000000); AT(344,0x3fe188ee40f24000)
-AT(352,0x7fd1800000000000); AT(360,0x3fe35028ad9d9000); AT(368,0x7fd1000000000000); AT(376,0x3fe43d9ff2f92000)
-AT(384,0x7fd0800000000000); AT(392,0x3fe5322e26867800); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd17e5dd7009902c); AT(424,0xbd17e5dd7009902c); AT(432,0x3d1a89401fa71733); AT(440,0x3d1a89401fa71733)
-AT(448,0xbd127023eb68981c); AT(456,0xbd127023eb68981c); AT(464,0xbd084a7e75b6f6e4); AT(472,0xbd084a7e75b6f6e4)
-AT(480,0x3d31ef78ce2d07f2); AT(488,0x3d31ef78ce2d07f2); AT(496,0x3d2ebe708164c759); AT(504,0x3d2ebe708164c759)
-AT(512,0x3d346fb79bf6d4cb); AT(520,0x3d346fb79bf6d4cb); AT(528,0x3d3ab73b16bf4984); AT(536,0x3d3ab73b16bf4984)
-AT(544,0x3d3324911f56db29); AT(552,0x3d3324911f56db29); AT(560,0xbd3def40b87d36d9); AT(568,0xbd3def40b87d36d9)
-AT(576,0xbd382de51de06076); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3accec41d52e6c)
-AT(608,0xbd3bd1f01ab60655); AT(616,0xbd3bd1f01ab60655); AT(624,0x3d3e267b0b7efae1); AT(632,0x3d3e267b0b7efae1)
-AT(640,0x3d05ccc45d257531); AT(648,0x3d05ccc45d257531); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
+AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
+AT(160,0x7fb0000000000000); AT(168,0x7fb0000000000000); AT(176,0x7fe0000000000000); AT(184,0x0)
+AT(192,0x7fde000000000000); AT(200,0x3fb08598b59e4000); AT(208,0x7fdc800000000000); AT(216,0x3fbda72763844000)
+AT(224,0x7fdb000000000000); AT(232,0x3fc5bf406b544000); AT(240,0x7fd9800000000000); AT(248,0x3fcd1037f2656000)
+AT(256,0x7fd8800000000000); AT(264,0x3fd1178e8227e000); AT(272,0x7fd7000000000000); AT(280,0x3fd522ae0738a000)
+AT(288,0x7fd6000000000000); AT(296,0x3fd7fafa3bd81000); AT(304,0x7fd5800000000000); AT(312,0x3fd973a343135000)
+AT(320,0x7fd4800000000000); AT(328,0x3fdc7ff9c7455000); AT(336,0x7fd3800000000000); AT(344,0x3fdfb358af7a5000)
+AT(352,0x7fd3000000000000); AT(360,0x3fe0ae76e2d05800); AT(368,0x7fd2800000000000); AT(376,0x3fe188ee40f24000)
+AT(384,0x7fd1800000000000); AT(392,0x3fe35028ad9d9000); AT(400,0x7fd1000000000000); AT(408,0x3fe43d9ff2f92000)
+AT(416,0x7fd0800000000000); AT(424,0x3fe5322e26867800); AT(432,0x0); AT(440,0x0)
+AT(448,0xbd17e5dd7009902c); AT(456,0xbd17e5dd7009902c); AT(464,0x3d1a89401fa71733); AT(472,0x3d1a89401fa71733)
+AT(480,0xbd127023eb68981c); AT(488,0xbd127023eb68981c); AT(496,0xbd084a7e75b6f6e4); AT(504,0xbd084a7e75b6f6e4)
+AT(512,0x3d31ef78ce2d07f2); AT(520,0x3d31ef78ce2d07f2); AT(528,0x3d2ebe708164c759); AT(536,0x3d2ebe708164c759)
+AT(544,0x3d346fb79bf6d4cb); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3ab73b16bf4984)
+AT(576,0x3d3324911f56db29); AT(584,0x3d3324911f56db29); AT(592,0xbd3def40b87d36d9); AT(600,0xbd3def40b87d36d9)
+AT(608,0xbd382de51de06076); AT(616,0xbd382de51de06076); AT(624,0xbd3accec41d52e6c); AT(632,0xbd3accec41d52e6c)
+AT(640,0xbd3bd1f01ab60655); AT(648,0xbd3bd1f01ab60655); AT(656,0x3d3e267b0b7efae1); AT(664,0x3d3e267b0b7efae1)
+AT(672,0x3d05ccc45d257531); AT(680,0x3d05ccc45d257531); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
 AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
 AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0x3fb0000000000000); AT(840,0x3fb0000000000000); AT(848,0x4010000000000000); AT(856,0x4010000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0xfff0000000000000); AT(888,0xfff0000000000000)
-AT(896,0x3fe8000000000000); AT(904,0x3fe8000000000000)
+AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
+AT(832,0x3fb0000000000000); AT(840,0x3fb0000000000000); AT(848,0x0); AT(856,0x0)
+AT(864,0x4010000000000000); AT(872,0x4010000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
+AT(896,0xfff0000000000000); AT(904,0xfff0000000000000)
 #undef AT
 GLOBL Log1pF64<>(SB), RODATA|NOPTR, $912

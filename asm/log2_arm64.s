@@ -41,7 +41,7 @@ block:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
@@ -139,176 +139,186 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 448(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 224(R12), F24
-	FMOVQ 464(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb98401 // sub v1.4s, v0.4s, v25.4s
-	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ebb8403 // add v3.4s, v0.4s, v27.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6eb984c8 // sub v8.4s, v6.4s, v25.4s
-	WORD $0x6ea83708 // cmhi v8.4s, v24.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
-	FMOVQ 480(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 496(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
-	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
-	FMOVQ 512(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 528(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 32(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 64(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 80(R12), F1
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	FMOVQ 96(R12), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 112(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 128(R12), F5
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ 176(R12), F6
+	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	FMOVQ 192(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ 208(R12), F6
+	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	FMOVQ 496(R12), F14
+	FMOVQ 64(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ea88610 // sub v16.4s, v16.4s, v8.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ea58545 // sub v5.4s, v10.4s, v5.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 512(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	FMOVQ 464(R12), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	FMOVQ 480(R12), F15
+	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $3, R1
+	FMOVQ 464(R12), F3
+	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
+	FMOVQ 480(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	FMOVQ 528(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 544(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA Log2F32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
@@ -325,21 +335,22 @@ AT(320,0x3ec544003ea7b800); AT(328,0x3f0a63003ef3f000); AT(336,0x3f2477003f12e00
 AT(352,0x3f5ee7003f4a6100); AT(360,0x3f74a3003f699c00); AT(368,0x3492d9f700000000); AT(376,0xb69d5be7b68f5801)
 AT(384,0x36c055feb589a627); AT(392,0xb69f0197b6201ac7); AT(400,0x36f1931836a0463c); AT(408,0xb635c813b5f561c1)
 AT(416,0x369dcc963687492c); AT(424,0xb6d3758f3510536f); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
-AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x0); AT(472,0x0)
-AT(480,0x4f8000004f800000); AT(488,0x4f8000004f800000); AT(496,0x4200000042000000); AT(504,0x4200000042000000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
-AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
+AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x0); AT(472,0x0)
+AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x4f8000004f800000); AT(504,0x4f8000004f800000)
+AT(512,0x4200000042000000); AT(520,0x4200000042000000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
+AT(544,0xff800000ff800000); AT(552,0xff800000ff800000)
 #undef AT
 GLOBL Log2F32<>(SB), RODATA|NOPTR, $560
 
-TEXT ·Log2F64NEON(SB), $64-24
+TEXT ·Log2F64NEON(SB), $240-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Log2F64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -349,378 +360,371 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6efa8403 // sub v3.2d, v0.2d, v26.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
+	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
+	WORD $0x6f500424 // ushr v4.2d, v1.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ 48(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 80(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
+	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x6f500427 // ushr v7.2d, v1.2d, #48
-	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	VMOV V6.S[0], R13
+	FMOVQ 144(R3), F4
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F9
-	VMOV V6.S[2], R13
+	FMOVQ 240(R13), F5
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F10
+	FMOVQ 240(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	FMOVQ 176(R3), F8
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F12
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F15
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	VMOV V21.B16, V18.B16
-	WORD $0x4e6bcc12 // fmla v18.2d, v0.2d, v11.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
 	VMOV V21.B16, V0.B16
-	WORD $0x4e6ecc20 // fmla v0.2d, v1.2d, v14.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	WORD $0x4eca7922 // zip2 v2.2d, v9.2d, v10.2d
-	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
-	WORD $0x4ed079ea // zip2 v10.2d, v15.2d, v16.2d
-	VMOV V6.S[0], R13
+	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
+	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
+	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F11
-	VMOV V6.S[2], R13
+	FMOVQ 496(R13), F6
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F7
-	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
+	FMOVQ 496(R13), F4
+	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F11
+	FMOVQ 496(R13), F6
 	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e69d483 // fadd v3.2d, v4.2d, v9.2d
-	WORD $0x4e6ad4a4 // fadd v4.2d, v5.2d, v10.2d
-	WORD $0x6e72de45 // fmul v5.2d, v18.2d, v18.2d
-	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	FMOVQ 656(R12), F11
-	WORD $0x4e72ce8b // fmla v11.2d, v20.2d, v18.2d
-	FMOVQ 656(R12), F12
-	WORD $0x4e60ce8c // fmla v12.2d, v20.2d, v0.2d
-	FMOVQ 656(R12), F13
-	WORD $0x4e61ce8d // fmla v13.2d, v20.2d, v1.2d
-	FMOVQ 672(R12), F14
-	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 688(R12), F14
-	FMOVQ 704(R12), F15
-	WORD $0x4e72cdcf // fmla v15.2d, v14.2d, v18.2d
-	FMOVQ 704(R12), F16
-	WORD $0x4e60cdd0 // fmla v16.2d, v14.2d, v0.2d
-	FMOVQ 704(R12), F17
-	WORD $0x4e61cdd1 // fmla v17.2d, v14.2d, v1.2d
-	WORD $0x4e65cd6f // fmla v15.2d, v11.2d, v5.2d
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e6acdb1 // fmla v17.2d, v13.2d, v10.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F12
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	FMOVQ 736(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
-	WORD $0x4e65cdec // fmla v12.2d, v15.2d, v5.2d
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	FMOVQ 496(R13), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e65d462 // fadd v2.2d, v3.2d, v5.2d
+	WORD $0x6e6cdd83 // fmul v3.2d, v12.2d, v12.2d
+	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
+	VMOV V19.B16, V7.B16
+	WORD $0x4e6cce87 // fmla v7.2d, v20.2d, v12.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e60ce88 // fmla v8.2d, v20.2d, v0.2d
+	WORD $0x4e63ce47 // fmla v7.2d, v18.2d, v3.2d
+	WORD $0x4e65ce48 // fmla v8.2d, v18.2d, v5.2d
+	VMOV V16.B16, V9.B16
+	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
+	VMOV V16.B16, V10.B16
+	WORD $0x4e60ce2a // fmla v10.2d, v17.2d, v0.2d
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e6ccde7 // fmla v7.2d, v15.2d, v12.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e60cde8 // fmla v8.2d, v15.2d, v0.2d
+	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	FMOVQ 752(R12), F3
+	WORD $0x4e6ccce3 // fmla v3.2d, v7.2d, v12.2d
 	FMOVQ 752(R12), F5
-	WORD $0x4e72cd85 // fmla v5.2d, v12.2d, v18.2d
-	FMOVQ 752(R12), F9
-	WORD $0x4e60cda9 // fmla v9.2d, v13.2d, v0.2d
-	FMOVQ 752(R12), F10
-	WORD $0x4e61cdca // fmla v10.2d, v14.2d, v1.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e72ccab // fmla v11.2d, v5.2d, v18.2d
-	FMOVQ 768(R12), F5
-	WORD $0x4e60cd25 // fmla v5.2d, v9.2d, v0.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4e6bce46 // fmla v6.2d, v18.2d, v11.2d
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e65ce46 // fmla v6.2d, v18.2d, v5.2d
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	WORD $0x4e65cc28 // fmla v8.2d, v1.2d, v5.2d
-	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
-	WORD $0x4e67d461 // fadd v1.2d, v3.2d, v7.2d
-	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	WORD $0x4e60cd05 // fmla v5.2d, v8.2d, v0.2d
+	FMOVQ 768(R12), F7
+	WORD $0x4e6ccc67 // fmla v7.2d, v3.2d, v12.2d
+	FMOVQ 768(R12), F3
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	WORD $0x4e67cd84 // fmla v4.2d, v12.2d, v7.2d
+	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
+	FMOVQ 784(R12), F3
+	WORD $0x4e63cd84 // fmla v4.2d, v12.2d, v3.2d
+	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
+	WORD $0x4e64d420 // fadd v0.2d, v1.2d, v4.2d
+	WORD $0x4e66d441 // fadd v1.2d, v2.2d, v6.2d
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 800(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 128(R12), F24
-	FMOVQ 816(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef98401 // sub v1.2d, v0.2d, v25.2d
-	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4efb8403 // add v3.2d, v0.2d, v27.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6ef984c8 // sub v8.2d, v6.2d, v25.2d
-	WORD $0x6ee83708 // cmhi v8.2d, v24.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 832(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 848(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	WORD $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F5
-	WORD $0x4ec538c5 // zip1 v5.2d, v6.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e69dd24 // fmul v4.2d, v9.2d, v9.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 656(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 672(R12), F6
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 688(R12), F6
-	FMOVQ 704(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 752(R12), F4
-	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
-	FMOVQ 768(R12), F6
-	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
-	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
-	FMOVQ 784(R12), F4
-	WORD $0x4e64cd25 // fmla v5.2d, v9.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 864(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 880(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 896(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 48(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
+	FMOVQ 64(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 80(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F1
+	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	FMOVQ 112(R12), F6
+	FMOVQ 128(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 144(R12), F6
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 160(R12), F6
+	FMOVQ 176(R12), F8
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 192(R12), F6
+	FMOVQ 208(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 752(R12), F5
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 768(R12), F6
+	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
+	WORD $0x4e66cd21 // fmla v1.2d, v9.2d, v6.2d
+	FMOVQ 784(R12), F5
+	WORD $0x4e65cd21 // fmla v1.2d, v9.2d, v5.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
+	FMOVQ 848(R12), F14
+	FMOVQ 80(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ee585ce // add v14.2d, v14.2d, v5.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6ee88610 // sub v16.2d, v16.2d, v8.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
+	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 864(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	FMOVQ 816(R12), F13
+	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	FMOVQ 832(R12), F15
+	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ee18581 // sub v1.2d, v12.2d, v1.2d
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 816(R12), F3
+	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
+	FMOVQ 832(R12), F5
+	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
+	FMOVQ 880(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 896(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA Log2F64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7214cfead9f04); AT(120,0xbfc7214cfead9f04)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff0000000000000); AT(152,0x0)
-AT(160,0x3fee000000000000); AT(168,0x3fb7d60496cfc000); AT(176,0x3fec800000000000); AT(184,0x3fc563dc29ffa000)
-AT(192,0x3feb000000000000); AT(200,0x3fcf5fd8a9064000); AT(208,0x3fe9800000000000); AT(216,0x3fd4f6fbb2cec000)
-AT(224,0x3fe8800000000000); AT(232,0x3fd8a8980abfc000); AT(240,0x3fe7000000000000); AT(248,0x3fde7df5fe539000)
-AT(256,0x3fe6000000000000); AT(264,0x3fe14c560fe68800); AT(272,0x3fe5800000000000); AT(280,0x3fe25c0a0463c000)
-AT(288,0x3fe4800000000000); AT(296,0x3fe48eef19317800); AT(304,0x3fe3800000000000); AT(312,0x3fe6ddfc2a790000)
-AT(320,0x3fe3000000000000); AT(328,0x3fe810fa51bf6800); AT(336,0x3fe2800000000000); AT(344,0x3fe94c287492c800)
-AT(352,0x3fe1800000000000); AT(360,0x3febdce9dcc96000); AT(368,0x3fe1000000000000); AT(376,0x3fed338120a6e000)
-AT(384,0x3fe0800000000000); AT(392,0x3fee9452c8a71000); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd12ce6312ebb81d); AT(424,0xbd12ce6312ebb81d); AT(432,0x3d3964190e41bca7); AT(440,0x3d3964190e41bca7)
-AT(448,0xbd0cb6f70109b0f1); AT(456,0xbd0cb6f70109b0f1); AT(464,0x3d3661e393a16b95); AT(472,0x3d3661e393a16b95)
-AT(480,0xbd266cccab240e90); AT(488,0xbd266cccab240e90); AT(496,0xbd3532c412ba94db); AT(504,0xbd3532c412ba94db)
-AT(512,0x3d37c407050799bf); AT(520,0x3d37c407050799bf); AT(528,0xbd250520a377c7ec); AT(536,0xbd250520a377c7ec)
-AT(544,0x3d290d43956fa5d8); AT(552,0x3d290d43956fa5d8); AT(560,0xbd3ce60916e52e91); AT(568,0xbd3ce60916e52e91)
-AT(576,0xbd30144751b3314f); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0xbd3927dfc23d9780)
-AT(608,0x3d2871a7610e40bd); AT(616,0x3d2871a7610e40bd); AT(624,0xbd33167ccc538261); AT(632,0xbd33167ccc538261)
-AT(640,0x3cf3c6764fc87b4a); AT(648,0x3cf3c6764fc87b4a); AT(656,0x3fca6172635e55e3); AT(664,0x3fca6172635e55e3)
-AT(672,0x3fc4920f1f84368c); AT(680,0x3fc4920f1f84368c); AT(688,0xbfcec70741243edc); AT(696,0xbfcec70741243edc)
-AT(704,0x3fd2776c512880fb); AT(712,0x3fd2776c512880fb); AT(720,0xbfd7154765464553); AT(728,0xbfd7154765464553)
-AT(736,0x3fdec709dc3a0195); AT(744,0x3fdec709dc3a0195); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
+AT(128,0x3fca6172635e55e3); AT(136,0x3fca6172635e55e3); AT(144,0x3fc4920f1f84368c); AT(152,0x3fc4920f1f84368c)
+AT(160,0xbfcec70741243edc); AT(168,0xbfcec70741243edc); AT(176,0x3fd2776c512880fb); AT(184,0x3fd2776c512880fb)
+AT(192,0xbfd7154765464553); AT(200,0xbfd7154765464553); AT(208,0x3fdec709dc3a0195); AT(216,0x3fdec709dc3a0195)
+AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x0)
+AT(256,0x3fee000000000000); AT(264,0x3fb7d60496cfc000); AT(272,0x3fec800000000000); AT(280,0x3fc563dc29ffa000)
+AT(288,0x3feb000000000000); AT(296,0x3fcf5fd8a9064000); AT(304,0x3fe9800000000000); AT(312,0x3fd4f6fbb2cec000)
+AT(320,0x3fe8800000000000); AT(328,0x3fd8a8980abfc000); AT(336,0x3fe7000000000000); AT(344,0x3fde7df5fe539000)
+AT(352,0x3fe6000000000000); AT(360,0x3fe14c560fe68800); AT(368,0x3fe5800000000000); AT(376,0x3fe25c0a0463c000)
+AT(384,0x3fe4800000000000); AT(392,0x3fe48eef19317800); AT(400,0x3fe3800000000000); AT(408,0x3fe6ddfc2a790000)
+AT(416,0x3fe3000000000000); AT(424,0x3fe810fa51bf6800); AT(432,0x3fe2800000000000); AT(440,0x3fe94c287492c800)
+AT(448,0x3fe1800000000000); AT(456,0x3febdce9dcc96000); AT(464,0x3fe1000000000000); AT(472,0x3fed338120a6e000)
+AT(480,0x3fe0800000000000); AT(488,0x3fee9452c8a71000); AT(496,0x0); AT(504,0x0)
+AT(512,0xbd12ce6312ebb81d); AT(520,0xbd12ce6312ebb81d); AT(528,0x3d3964190e41bca7); AT(536,0x3d3964190e41bca7)
+AT(544,0xbd0cb6f70109b0f1); AT(552,0xbd0cb6f70109b0f1); AT(560,0x3d3661e393a16b95); AT(568,0x3d3661e393a16b95)
+AT(576,0xbd266cccab240e90); AT(584,0xbd266cccab240e90); AT(592,0xbd3532c412ba94db); AT(600,0xbd3532c412ba94db)
+AT(608,0x3d37c407050799bf); AT(616,0x3d37c407050799bf); AT(624,0xbd250520a377c7ec); AT(632,0xbd250520a377c7ec)
+AT(640,0x3d290d43956fa5d8); AT(648,0x3d290d43956fa5d8); AT(656,0xbd3ce60916e52e91); AT(664,0xbd3ce60916e52e91)
+AT(672,0xbd30144751b3314f); AT(680,0xbd30144751b3314f); AT(688,0xbd3927dfc23d9780); AT(696,0xbd3927dfc23d9780)
+AT(704,0x3d2871a7610e40bd); AT(712,0x3d2871a7610e40bd); AT(720,0xbd33167ccc538261); AT(728,0xbd33167ccc538261)
+AT(736,0x3cf3c6764fc87b4a); AT(744,0x3cf3c6764fc87b4a); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
 AT(768,0x3c788de6755ad036); AT(776,0x3c788de6755ad036); AT(784,0x3ff71547652b82fe); AT(792,0x3ff71547652b82fe)
-AT(800,0x7ff0000000000000); AT(808,0x7ff0000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0x43f0000000000000); AT(840,0x43f0000000000000); AT(848,0x4050000000000000); AT(856,0x4050000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0xfff0000000000000); AT(888,0xfff0000000000000)
-AT(896,0x3fe8000000000000); AT(904,0x3fe8000000000000)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
+AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)
+AT(864,0x4050000000000000); AT(872,0x4050000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
+AT(896,0xfff0000000000000); AT(904,0xfff0000000000000)
 #undef AT
 GLOBL Log2F64<>(SB), RODATA|NOPTR, $912

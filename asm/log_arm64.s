@@ -11,7 +11,339 @@ TEXT ·LogF32NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $LogF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 64(R12), F22
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
+	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
+	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
+	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 80(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
+	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
+	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	FMOVQ 96(R12), F12
+	FMOVQ 112(R12), F13
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	FMOVQ 112(R12), F14
+	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	FMOVQ 112(R12), F15
+	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
+	FMOVQ 112(R12), F16
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	FMOVQ 128(R12), F12
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	WORD $0x4e2acd8f // fmla v15.4s, v12.4s, v10.4s
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F17
+	WORD $0x4e20cd91 // fmla v17.4s, v12.4s, v0.4s
+	FMOVQ 160(R12), F18
+	WORD $0x4e21cd92 // fmla v18.4s, v12.4s, v1.4s
+	FMOVQ 160(R12), F19
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	FMOVQ 160(R12), F20
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e28cdb1 // fmla v17.4s, v13.4s, v8.4s
+	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
+	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	FMOVQ 176(R12), F12
+	FMOVQ 192(R12), F13
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	FMOVQ 192(R12), F14
+	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	FMOVQ 192(R12), F15
+	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
+	FMOVQ 192(R12), F16
+	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
+	WORD $0x4e28ce2d // fmla v13.4s, v17.4s, v8.4s
+	WORD $0x4e29ce4e // fmla v14.4s, v18.4s, v9.4s
+	WORD $0x4e2ace6f // fmla v15.4s, v19.4s, v10.4s
+	WORD $0x4e2bce90 // fmla v16.4s, v20.4s, v11.4s
+	FMOVQ 208(R12), F12
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	FMOVQ 208(R12), F13
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
+	FMOVQ 208(R12), F14
+	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
+	FMOVQ 208(R12), F15
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	FMOVQ 224(R12), F16
+	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	FMOVQ 224(R12), F12
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	FMOVQ 224(R12), F13
+	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
+	FMOVQ 224(R12), F14
+	WORD $0x4e23cdee // fmla v14.4s, v15.4s, v3.4s
+	WORD $0x4e30cd00 // fmla v0.4s, v8.4s, v16.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2dcd42 // fmla v2.4s, v10.4s, v13.4s
+	WORD $0x4e2ecd63 // fmla v3.4s, v11.4s, v14.4s
+	FMOVQ 240(R12), F8
+	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
+	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
+	WORD $0x4e28ccc2 // fmla v2.4s, v6.4s, v8.4s
+	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+next:
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+leave:
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	CMP $4, R0
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 256(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 32(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
+	FMOVQ 48(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 64(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 64(R12), F1
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	FMOVQ 96(R12), F5
+	FMOVQ 112(R12), F6
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	FMOVQ 128(R12), F5
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F8
+	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
+	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	FMOVQ 176(R12), F5
+	FMOVQ 192(R12), F6
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
+	FMOVQ 208(R12), F5
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ 224(R12), F6
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	FMOVQ 240(R12), F3
+	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy8:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy8
+done:
+	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	FMOVQ 304(R12), F14
+	FMOVQ 64(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6ea88610 // sub v16.4s, v16.4s, v8.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ea58545 // sub v5.4s, v10.4s, v5.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 320(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	FMOVQ 272(R12), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	FMOVQ 288(R12), F15
+	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
+	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 272(R12), F3
+	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
+	FMOVQ 288(R12), F5
+	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
+	FMOVQ 336(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 352(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
+
+#define AT(offset, word) DATA LogF32<>+offset(SB)/8, $word
+AT(0,0x55555500555555); AT(8,0x55555500555555); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7e8000007e800000); AT(88,0x7e8000007e800000)
+AT(96,0x3e0f39d03e0f39d0); AT(104,0x3e0f39d03e0f39d0); AT(112,0xbdf9906abdf9906a); AT(120,0xbdf9906abdf9906a)
+AT(128,0xbe03f27abe03f27a); AT(136,0xbe03f27abe03f27a); AT(144,0x3e0f6a123e0f6a12); AT(152,0x3e0f6a123e0f6a12)
+AT(160,0xbe2ace9abe2ace9a); AT(168,0xbe2ace9abe2ace9a); AT(176,0x3e4ce82f3e4ce82f); AT(184,0x3e4ce82f3e4ce82f)
+AT(192,0xbe7fff7abe7fff7a); AT(200,0xbe7fff7abe7fff7a); AT(208,0x3eaaaa833eaaaa83); AT(216,0x3eaaaa833eaaaa83)
+AT(224,0xbf000000bf000000); AT(232,0xbf000000bf000000); AT(240,0x3f3172183f317218); AT(248,0x3f3172183f317218)
+AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000); AT(272,0x0); AT(280,0x0)
+AT(288,0x7f8000007f800000); AT(296,0x7f8000007f800000); AT(304,0x4f8000004f800000); AT(312,0x4f8000004f800000)
+AT(320,0x4200000042000000); AT(328,0x4200000042000000); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
+AT(352,0xff800000ff800000); AT(360,0xff800000ff800000)
+#undef AT
+GLOBL LogF32<>(SB), RODATA|NOPTR, $368
+
+TEXT ·LogF64NEON(SB), $240-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $32, RSP, R3
+	BIC $16, R3
+	MOVD $LogF64<>(SB), R12
+blocks:
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -24,699 +356,366 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6eba8403 // sub v3.4s, v0.4s, v26.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 176(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
-	WORD $0x6f2d0427 // ushr v7.4s, v1.4s, #19
-	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VMOV V19.B16, V12.B16
-	WORD $0x4e29cc0c // fmla v12.4s, v0.4s, v9.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e32cc62 // fmla v2.4s, v3.4s, v18.4s
-	WORD $0x4e32cc89 // fmla v9.4s, v4.4s, v18.4s
-	WORD $0x4e32ccaa // fmla v10.4s, v5.4s, v18.4s
-	WORD $0x4e31cc66 // fmla v6.4s, v3.4s, v17.4s
-	WORD $0x4e31cc87 // fmla v7.4s, v4.4s, v17.4s
-	WORD $0x4e31cca8 // fmla v8.4s, v5.4s, v17.4s
-	FMOVQ 384(R12), F3
-	FMOVQ 400(R12), F4
-	WORD $0x4e2ccc64 // fmla v4.4s, v3.4s, v12.4s
-	FMOVQ 400(R12), F5
-	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	FMOVQ 416(R12), F3
-	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e21cd65 // fmla v5.4s, v11.4s, v1.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e2ccc6b // fmla v11.4s, v3.4s, v12.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
-	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
-	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2e // fmul v14.4s, v1.4s, v1.4s
-	WORD $0x4e2bcca6 // fmla v6.4s, v5.4s, v11.4s
-	WORD $0x4e23cda7 // fmla v7.4s, v13.4s, v3.4s
-	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
-	WORD $0x4e26d583 // fadd v3.4s, v12.4s, v6.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 448(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 176(R12), F24
-	FMOVQ 464(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb98401 // sub v1.4s, v0.4s, v25.4s
-	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ebb8403 // add v3.4s, v0.4s, v27.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6eb984c8 // sub v8.4s, v6.4s, v25.4s
-	WORD $0x6ea83708 // cmhi v8.4s, v24.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
-	FMOVQ 480(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 496(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 144(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 160(R12), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 384(R12), F4
-	FMOVQ 400(R12), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	WORD $0x4e25d4e4 // fadd v4.4s, v7.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
-	FMOVQ 512(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 528(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
-
-#define AT(offset, word) DATA LogF32<>+offset(SB)/8, $word
-AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3f3172003f317200); AT(152,0x3f3172003f317200)
-AT(160,0x35bfbe8e35bfbe8e); AT(168,0x35bfbe8e35bfbe8e); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
-AT(192,0x3f7000003f800000); AT(200,0x3f5800003f640000); AT(208,0x3f4400003f4c0000); AT(216,0x3f3000003f380000)
-AT(224,0x3f2400003f2c0000); AT(232,0x3f1800003f1c0000); AT(240,0x3f0c00003f140000); AT(248,0x3f0400003f080000)
-AT(256,0x3d84300000000000); AT(264,0x3e2dfc003ded3800); AT(272,0x3e88bc003e688000); AT(280,0x3ebfd8003ea91600)
-AT(288,0x3ee400003ecb9e00); AT(296,0x3f0574003efd9a00); AT(304,0x3f1a81003f0c4700); AT(312,0x3f2991003f21ed00)
-AT(320,0xb6ce94c400000000); AT(328,0xb6fe52af361d8e11); AT(336,0x3668227e36dfc995); AT(344,0xb5b884fdb68fc63b)
-AT(352,0xb5c71755b6e5e765); AT(360,0xb691d2fb36c57bd2); AT(368,0x368ad9d936e40f24); AT(376,0x36e26868b2d06dc4)
-AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
-AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x0); AT(472,0x0)
-AT(480,0x4f8000004f800000); AT(488,0x4f8000004f800000); AT(496,0x4200000042000000); AT(504,0x4200000042000000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
-AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
-#undef AT
-GLOBL LogF32<>(SB), RODATA|NOPTR, $560
-
-TEXT ·LogF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogF64<>(SB), R12
-blocks:
-	CMP $6, R0
-	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6efa8403 // sub v3.2d, v0.2d, v26.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
+	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
+	WORD $0x6f500424 // ushr v4.2d, v1.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ 48(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 80(R3), F2
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
+	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x6f500427 // ushr v7.2d, v1.2d, #48
-	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	VMOV V6.S[0], R13
+	FMOVQ 144(R3), F4
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F9
-	VMOV V6.S[2], R13
+	FMOVQ 240(R13), F5
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 144(R13), F10
+	FMOVQ 240(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	FMOVQ 176(R3), F8
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F12
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F15
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	VMOV V21.B16, V18.B16
-	WORD $0x4e6bcc12 // fmla v18.2d, v0.2d, v11.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
 	VMOV V21.B16, V0.B16
-	WORD $0x4e6ecc20 // fmla v0.2d, v1.2d, v14.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	WORD $0x4eca7922 // zip2 v2.2d, v9.2d, v10.2d
-	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
-	WORD $0x4ed079ea // zip2 v10.2d, v15.2d, v16.2d
-	VMOV V6.S[0], R13
+	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
+	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
+	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F11
-	VMOV V6.S[2], R13
+	FMOVQ 496(R13), F6
+	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F7
-	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
+	FMOVQ 496(R13), F4
+	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
 	VMOV V8.S[0], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F11
+	FMOVQ 496(R13), F6
 	VMOV V8.S[2], R13
 	ADD R12, R13
-	FMOVQ 400(R13), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	WORD $0x4e74cc62 // fmla v2.2d, v3.2d, v20.2d
-	WORD $0x4e74cc89 // fmla v9.2d, v4.2d, v20.2d
-	WORD $0x4e74ccaa // fmla v10.2d, v5.2d, v20.2d
-	FMOVQ 656(R12), F11
-	WORD $0x4e6bcc66 // fmla v6.2d, v3.2d, v11.2d
-	WORD $0x4e6bcc87 // fmla v7.2d, v4.2d, v11.2d
-	WORD $0x4e6bcca8 // fmla v8.2d, v5.2d, v11.2d
-	WORD $0x6e72de43 // fmul v3.2d, v18.2d, v18.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 672(R12), F11
-	FMOVQ 688(R12), F12
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	FMOVQ 688(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
-	FMOVQ 704(R12), F11
-	WORD $0x4e63cd6c // fmla v12.2d, v11.2d, v3.2d
-	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F15
-	WORD $0x4e72cd6f // fmla v15.2d, v11.2d, v18.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e60cd70 // fmla v16.2d, v11.2d, v0.2d
-	FMOVQ 736(R12), F17
-	WORD $0x4e61cd71 // fmla v17.2d, v11.2d, v1.2d
-	WORD $0x4e63cd8f // fmla v15.2d, v12.2d, v3.2d
-	WORD $0x4e64cdb0 // fmla v16.2d, v13.2d, v4.2d
-	WORD $0x4e65cdd1 // fmla v17.2d, v14.2d, v5.2d
-	FMOVQ 752(R12), F11
-	FMOVQ 768(R12), F12
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	FMOVQ 768(R12), F14
-	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
-	WORD $0x4e63cdec // fmla v12.2d, v15.2d, v3.2d
-	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	WORD $0x4e65ce2e // fmla v14.2d, v17.2d, v5.2d
-	FMOVQ 784(R12), F11
-	WORD $0x4e72cd8b // fmla v11.2d, v12.2d, v18.2d
-	FMOVQ 784(R12), F12
-	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
-	FMOVQ 784(R12), F13
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	WORD $0x4e6bcc66 // fmla v6.2d, v3.2d, v11.2d
-	WORD $0x4e6ccc87 // fmla v7.2d, v4.2d, v12.2d
-	WORD $0x4e6dcca8 // fmla v8.2d, v5.2d, v13.2d
-	WORD $0x4e66d643 // fadd v3.2d, v18.2d, v6.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ 496(R13), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	WORD $0x4e74cc22 // fmla v2.2d, v1.2d, v20.2d
+	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
+	WORD $0x4e73cc24 // fmla v4.2d, v1.2d, v19.2d
+	WORD $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
+	WORD $0x6e6cdd81 // fmul v1.2d, v12.2d, v12.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	VMOV V17.B16, V7.B16
+	WORD $0x4e6cce47 // fmla v7.2d, v18.2d, v12.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e60ce48 // fmla v8.2d, v18.2d, v0.2d
+	WORD $0x4e61ce07 // fmla v7.2d, v16.2d, v1.2d
+	WORD $0x4e63ce08 // fmla v8.2d, v16.2d, v3.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e6ccde9 // fmla v9.2d, v15.2d, v12.2d
+	VMOV V14.B16, V10.B16
+	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
+	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	FMOVQ 752(R12), F7
+	FMOVQ 768(R12), F8
+	WORD $0x4e6ccce8 // fmla v8.2d, v7.2d, v12.2d
+	FMOVQ 768(R12), F11
+	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	FMOVQ 784(R12), F7
+	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
+	FMOVQ 784(R12), F8
+	WORD $0x4e60cd68 // fmla v8.2d, v11.2d, v0.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	WORD $0x4e64d581 // fadd v1.2d, v12.2d, v4.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	FMOVQ F1, -32(R4)
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 800(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 128(R12), F24
-	FMOVQ 816(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef98401 // sub v1.2d, v0.2d, v25.2d
-	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4efb8403 // add v3.2d, v0.2d, v27.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6ef984c8 // sub v8.2d, v6.2d, v25.2d
-	WORD $0x6ee83708 // cmhi v8.2d, v24.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 16(R12), F8
-	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 832(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 848(R12), F12
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
-usual2:
-usual1:
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 144(R13), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	WORD $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 400(R13), F5
-	WORD $0x4ec538c5 // zip1 v5.2d, v6.2d, v5.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 656(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x6e69dd24 // fmul v4.2d, v9.2d, v9.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x4e65d524 // fadd v4.2d, v9.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 864(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 880(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	VMOV V4.B16, V3.B16
-usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 896(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 48(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
+	FMOVQ 64(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 80(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F1
+	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
+	FMOVQ 112(R12), F5
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	FMOVQ 128(R12), F5
+	WORD $0x4e65cce1 // fmla v1.2d, v7.2d, v5.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 176(R12), F6
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 192(R12), F6
+	FMOVQ 208(R12), F8
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 784(R12), F6
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 16(R12), F3
+	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
+	FMOVQ 848(R12), F14
+	FMOVQ 80(R12), F16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
+	WORD $0x4ee585ce // add v14.2d, v14.2d, v5.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6ee88610 // sub v16.2d, v16.2d, v8.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
+	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 864(R12), F10
+	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	FMOVQ 816(R12), F13
+	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
+	FMOVQ 832(R12), F15
+	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ee18581 // sub v1.2d, v12.2d, v1.2d
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $4, R1
+	FMOVQ 816(R12), F3
+	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
+	FMOVQ 832(R12), F5
+	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
+	FMOVQ 880(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 896(R12), F7
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V1.B16
+	B usual7
 
 #define AT(offset, word) DATA LogF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff0000000000000); AT(152,0x0)
-AT(160,0x3fee000000000000); AT(168,0x3fb08598b59e4000); AT(176,0x3fec800000000000); AT(184,0x3fbda72763844000)
-AT(192,0x3feb000000000000); AT(200,0x3fc5bf406b544000); AT(208,0x3fe9800000000000); AT(216,0x3fcd1037f2656000)
-AT(224,0x3fe8800000000000); AT(232,0x3fd1178e8227e000); AT(240,0x3fe7000000000000); AT(248,0x3fd522ae0738a000)
-AT(256,0x3fe6000000000000); AT(264,0x3fd7fafa3bd81000); AT(272,0x3fe5800000000000); AT(280,0x3fd973a343135000)
-AT(288,0x3fe4800000000000); AT(296,0x3fdc7ff9c7455000); AT(304,0x3fe3800000000000); AT(312,0x3fdfb358af7a5000)
-AT(320,0x3fe3000000000000); AT(328,0x3fe0ae76e2d05800); AT(336,0x3fe2800000000000); AT(344,0x3fe188ee40f24000)
-AT(352,0x3fe1800000000000); AT(360,0x3fe35028ad9d9000); AT(368,0x3fe1000000000000); AT(376,0x3fe43d9ff2f92000)
-AT(384,0x3fe0800000000000); AT(392,0x3fe5322e26867800); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd17e5dd7009902c); AT(424,0xbd17e5dd7009902c); AT(432,0x3d1a89401fa71733); AT(440,0x3d1a89401fa71733)
-AT(448,0xbd127023eb68981c); AT(456,0xbd127023eb68981c); AT(464,0xbd084a7e75b6f6e4); AT(472,0xbd084a7e75b6f6e4)
-AT(480,0x3d31ef78ce2d07f2); AT(488,0x3d31ef78ce2d07f2); AT(496,0x3d2ebe708164c759); AT(504,0x3d2ebe708164c759)
-AT(512,0x3d346fb79bf6d4cb); AT(520,0x3d346fb79bf6d4cb); AT(528,0x3d3ab73b16bf4984); AT(536,0x3d3ab73b16bf4984)
-AT(544,0x3d3324911f56db29); AT(552,0x3d3324911f56db29); AT(560,0xbd3def40b87d36d9); AT(568,0xbd3def40b87d36d9)
-AT(576,0xbd382de51de06076); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3accec41d52e6c)
-AT(608,0xbd3bd1f01ab60655); AT(616,0xbd3bd1f01ab60655); AT(624,0x3d3e267b0b7efae1); AT(632,0x3d3e267b0b7efae1)
-AT(640,0x3d05ccc45d257531); AT(648,0x3d05ccc45d257531); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
-AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
-AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
+AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
+AT(160,0x3fc249221089327c); AT(168,0x3fc249221089327c); AT(176,0x3fbc83ffc7773c0d); AT(184,0x3fbc83ffc7773c0d)
+AT(192,0xbfc5555387942d3f); AT(200,0xbfc5555387942d3f); AT(208,0x3fc9999999e14593); AT(216,0x3fc9999999e14593)
+AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x0)
+AT(256,0x3fee000000000000); AT(264,0x3fb08598b59e4000); AT(272,0x3fec800000000000); AT(280,0x3fbda72763844000)
+AT(288,0x3feb000000000000); AT(296,0x3fc5bf406b544000); AT(304,0x3fe9800000000000); AT(312,0x3fcd1037f2656000)
+AT(320,0x3fe8800000000000); AT(328,0x3fd1178e8227e000); AT(336,0x3fe7000000000000); AT(344,0x3fd522ae0738a000)
+AT(352,0x3fe6000000000000); AT(360,0x3fd7fafa3bd81000); AT(368,0x3fe5800000000000); AT(376,0x3fd973a343135000)
+AT(384,0x3fe4800000000000); AT(392,0x3fdc7ff9c7455000); AT(400,0x3fe3800000000000); AT(408,0x3fdfb358af7a5000)
+AT(416,0x3fe3000000000000); AT(424,0x3fe0ae76e2d05800); AT(432,0x3fe2800000000000); AT(440,0x3fe188ee40f24000)
+AT(448,0x3fe1800000000000); AT(456,0x3fe35028ad9d9000); AT(464,0x3fe1000000000000); AT(472,0x3fe43d9ff2f92000)
+AT(480,0x3fe0800000000000); AT(488,0x3fe5322e26867800); AT(496,0x0); AT(504,0x0)
+AT(512,0xbd17e5dd7009902c); AT(520,0xbd17e5dd7009902c); AT(528,0x3d1a89401fa71733); AT(536,0x3d1a89401fa71733)
+AT(544,0xbd127023eb68981c); AT(552,0xbd127023eb68981c); AT(560,0xbd084a7e75b6f6e4); AT(568,0xbd084a7e75b6f6e4)
+AT(576,0x3d31ef78ce2d07f2); AT(584,0x3d31ef78ce2d07f2); AT(592,0x3d2ebe708164c759); AT(600,0x3d2ebe708164c759)
+AT(608,0x3d346fb79bf6d4cb); AT(616,0x3d346fb79bf6d4cb); AT(624,0x3d3ab73b16bf4984); AT(632,0x3d3ab73b16bf4984)
+AT(640,0x3d3324911f56db29); AT(648,0x3d3324911f56db29); AT(656,0xbd3def40b87d36d9); AT(664,0xbd3def40b87d36d9)
+AT(672,0xbd382de51de06076); AT(680,0xbd382de51de06076); AT(688,0xbd3accec41d52e6c); AT(696,0xbd3accec41d52e6c)
+AT(704,0xbd3bd1f01ab60655); AT(712,0xbd3bd1f01ab60655); AT(720,0x3d3e267b0b7efae1); AT(728,0x3d3e267b0b7efae1)
+AT(736,0x3d05ccc45d257531); AT(744,0x3d05ccc45d257531); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x7ff0000000000000); AT(808,0x7ff0000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0x43f0000000000000); AT(840,0x43f0000000000000); AT(848,0x4050000000000000); AT(856,0x4050000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0xfff0000000000000); AT(888,0xfff0000000000000)
-AT(896,0x3fe8000000000000); AT(904,0x3fe8000000000000)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
+AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)
+AT(864,0x4050000000000000); AT(872,0x4050000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
+AT(896,0xfff0000000000000); AT(904,0xfff0000000000000)
 #undef AT
 GLOBL LogF64<>(SB), RODATA|NOPTR, $912

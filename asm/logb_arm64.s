@@ -16,11 +16,6 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -37,155 +32,138 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	CBNZ R15, leave
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 96(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 112(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
-	VMOV V22.B16, V5.B16
-	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e7b1e84 // bsl v4.16b, v20.16b, v27.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
-usual1:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
+	FMOVQ 16(R12), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	FMOVQ 80(R12), F7
+	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	FMOVQ 96(R12), F7
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	FMOVQ 112(R12), F0
+	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 176(R12), F5
+	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V6.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA LogbF32<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000)
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0xff800000ff800000); AT(104,0xff800000ff800000); AT(112,0x100000001); AT(120,0x100000001)
+AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
 #undef AT
-GLOBL LogbF32<>(SB), RODATA|NOPTR, $176
+GLOBL LogbF32<>(SB), RODATA|NOPTR, $192
 
 TEXT ·LogbF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -199,11 +177,6 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -217,164 +190,141 @@ block:
 	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
 	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
 	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ee43744 // cmhi v4.2d, v26.2d, v4.2d
-	WORD $0x6ee53745 // cmhi v5.2d, v26.2d, v5.2d
-	WORD $0x6ee63746 // cmhi v6.2d, v26.2d, v6.2d
-	WORD $0x6ee73747 // cmhi v7.2d, v26.2d, v7.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee0e724 // fcmgt v4.2d, v25.2d, v0.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	CBNZ R15, leave
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef68400 // sub v0.2d, v0.2d, v22.2d
+	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x6ee1e724 // fcmgt v4.2d, v25.2d, v1.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef68421 // sub v1.2d, v1.2d, v22.2d
+	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef68442 // sub v2.2d, v2.2d, v22.2d
+	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ee3e724 // fcmgt v4.2d, v25.2d, v3.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef68463 // sub v3.2d, v3.2d, v22.2d
+	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efa8422 // sub v2.2d, v1.2d, v26.2d
-	WORD $0x6ee23722 // cmhi v2.2d, v25.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ee1e704 // fcmgt v4.2d, v24.2d, v1.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef584a5 // sub v5.2d, v5.2d, v21.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e7b1e84 // bsl v4.16b, v20.16b, v27.16b
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e7be400 // fcmeq v0.2d, v0.2d, v27.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
-usual1:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6f4c0424 // ushr v4.2d, v1.2d, #52
+	FMOVQ 16(R12), F5
+	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F4, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e63e400 // fcmeq v0.2d, v0.2d, v3.2d
+	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
+	FMOVQ 80(R12), F7
+	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	FMOVQ 96(R12), F7
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	FMOVQ 112(R12), F0
+	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
+	FMOVQ 128(R12), F7
+	WORD $0x6ee034e0 // cmhi v0.2d, v7.2d, v0.2d
+	FMOVQ 0(R12), F7
+	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 176(R12), F5
+	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V6.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA LogbF64<>+offset(SB)/8, $word
-AT(0,0x1); AT(8,0x1); AT(16,0x7fefffffffffffff); AT(24,0x7fefffffffffffff)
-AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x43f0000000000000); AT(56,0x43f0000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0x4050000000000000); AT(104,0x4050000000000000); AT(112,0x0); AT(120,0x0)
-AT(128,0x7ff8000000000000); AT(136,0x7ff8000000000000); AT(144,0xfff0000000000000); AT(152,0xfff0000000000000)
-AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000)
+AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x3ff); AT(24,0x3ff)
+AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0xfff0000000000000); AT(104,0xfff0000000000000); AT(112,0x1); AT(120,0x1)
+AT(128,0x7fefffffffffffff); AT(136,0x7fefffffffffffff); AT(144,0x43f0000000000000); AT(152,0x43f0000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
 #undef AT
-GLOBL LogbF64<>(SB), RODATA|NOPTR, $176
+GLOBL LogbF64<>(SB), RODATA|NOPTR, $192
 
 TEXT ·LogbF16NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -389,10 +339,6 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -421,51 +367,23 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	CBNZ R15, leave
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x0e612885 // xtn v5.4h, v4.4s
@@ -473,7 +391,7 @@ block:
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
+	WORD $0x6eb98485 // sub v5.4s, v4.4s, v25.4s
 	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
 	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
@@ -482,7 +400,7 @@ block:
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
+	WORD $0x6eb98405 // sub v5.4s, v0.4s, v25.4s
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
@@ -491,7 +409,7 @@ block:
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6eb98425 // sub v5.4s, v1.4s, v25.4s
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
@@ -500,7 +418,7 @@ block:
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
+	WORD $0x6eb98445 // sub v5.4s, v2.4s, v25.4s
 	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
 	VUZP1 V4.H8, V4.H8, V3.H8
 	FMOVD F3, 0(R4)
@@ -510,58 +428,53 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 96(R12), F26
-	FMOVQ 112(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
-	VMOV V22.B16, V5.B16
-	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e7a1e84 // bsl v4.16b, v20.16b, v26.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
+	FMOVQ 16(R12), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
@@ -569,7 +482,8 @@ usual1:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -578,50 +492,67 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F3
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	FMOVQ 80(R12), F7
+	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	FMOVQ 96(R12), F7
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	FMOVQ 32(R12), F0
+	WORD $0x6ea08427 // sub v7.4s, v1.4s, v0.4s
+	FMOVQ 112(R12), F8
+	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
+	FMOVQ 0(R12), F8
+	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 160(R12), F5
+	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V6.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA LogbF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0xff800000ff800000); AT(104,0xff800000ff800000); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x4200000042000000); AT(168,0x4200000042000000)
 #undef AT
-GLOBL LogbF16<>(SB), RODATA|NOPTR, $160
+GLOBL LogbF16<>(SB), RODATA|NOPTR, $176
 
 TEXT ·LogbBF16NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -636,11 +567,6 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -659,51 +585,23 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
+	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea2e724 // fcmgt v4.4s, v25.4s, v2.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	CBNZ R15, leave
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	WORD $0x6eb98442 // sub v2.4s, v2.4s, v25.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
+	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea3e724 // fcmgt v4.4s, v25.4s, v3.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb68463 // sub v3.4s, v3.4s, v22.4s
+	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ea1e724 // fcmgt v4.4s, v25.4s, v1.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb68421 // sub v1.4s, v1.4s, v22.4s
+	WORD $0x6eb98421 // sub v1.4s, v1.4s, v25.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
@@ -712,57 +610,52 @@ block:
 	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 112(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 128(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 144(R12), F19
-	FMOVQ 160(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	FMOVQ 48(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
-	VMOV V22.B16, V5.B16
-	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e7b1e84 // bsl v4.16b, v20.16b, v27.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
+	FMOVQ 32(R12), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -771,48 +664,64 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F3
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
+	FMOVQ 112(R12), F7
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	FMOVQ 64(R12), F0
+	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 176(R12), F5
+	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V6.B16, V4.B16
+	B usual3
 
 #define AT(offset, word) DATA LogbBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x4f8000004f800000); AT(56,0x4f8000004f800000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x4200000042000000); AT(104,0x4200000042000000); AT(112,0x0); AT(120,0x0)
-AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-AT(160,0xff800000ff800000); AT(168,0xff800000ff800000)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x0); AT(88,0x0)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000); AT(112,0xff800000ff800000); AT(120,0xff800000ff800000)
+AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
 #undef AT
-GLOBL LogbBF16<>(SB), RODATA|NOPTR, $176
+GLOBL LogbBF16<>(SB), RODATA|NOPTR, $192

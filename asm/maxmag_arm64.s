@@ -44,7 +44,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
 	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
 	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
@@ -77,21 +77,43 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -107,14 +129,8 @@ general:
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -122,51 +138,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA MaxMagF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
 #undef AT
 GLOBL MaxMagF32<>(SB), RODATA|NOPTR, $32
 
@@ -210,7 +214,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
 	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
 	WORD $0x4e69e50a // fcmeq v10.2d, v8.2d, v9.2d
@@ -243,21 +247,43 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
@@ -273,14 +299,8 @@ general:
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -288,51 +308,39 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA MaxMagF64<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
 #undef AT
 GLOBL MaxMagF64<>(SB), RODATA|NOPTR, $32
 
@@ -401,7 +409,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
 	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
 	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
@@ -474,22 +482,43 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
@@ -511,14 +540,8 @@ general:
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f41 // bif v1.16b, v26.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
@@ -526,7 +549,8 @@ usual1:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -536,48 +560,36 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA MaxMagF16<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
@@ -629,7 +641,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
 	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
 	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
@@ -666,21 +678,43 @@ block:
 	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -700,14 +734,8 @@ general:
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -717,51 +745,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA MaxMagBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x100000001); AT(40,0x100000001)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000)
 #undef AT
 GLOBL MaxMagBF16<>(SB), RODATA|NOPTR, $48

@@ -302,11 +302,13 @@ block:
 	FMOVQ F0, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F2, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $512, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 	RET
 
 #define AT(offset, word) DATA MinOfF32Rows<>+offset(SB)/8, $word
@@ -1177,11 +1179,13 @@ block:
 	FMOVQ F1, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F0, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $1024, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 	RET
 
 #define AT(offset, word) DATA MinOfF64Rows<>+offset(SB)/8, $word

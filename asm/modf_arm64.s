@@ -39,7 +39,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
 	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
 	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
@@ -52,43 +52,49 @@ block:
 	FMOVQ F9, 16(R5)
 	FMOVQ F10, 32(R5)
 	FMOVQ F11, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ea19801 // frintz v1.4s, v0.4s
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	FMOVQ 0(R12), F5
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V5.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
@@ -97,35 +103,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -136,13 +126,27 @@ copy3:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F6
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	FMOVQ 48(R12), F7
+	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ModfF32<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
 #undef AT
 GLOBL ModfF32<>(SB), RODATA|NOPTR, $64
 
@@ -181,7 +185,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
 	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
 	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
@@ -194,43 +198,49 @@ block:
 	FMOVQ F9, 16(R5)
 	FMOVQ F10, 32(R5)
 	FMOVQ F11, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee19801 // frintz v1.2d, v0.2d
 	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
 	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	FMOVQ 0(R12), F5
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V5.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
@@ -239,35 +249,19 @@ usual1:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -278,13 +272,27 @@ copy3:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	FMOVQ 32(R12), F6
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	FMOVQ 48(R12), F7
+	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ModfF64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x0); AT(56,0x0)
 #undef AT
 GLOBL ModfF64<>(SB), RODATA|NOPTR, $64
 
@@ -336,7 +344,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6eba1c08 // bit v8.16b, v0.16b, v26.16b
 	WORD $0x6eba1c29 // bit v9.16b, v1.16b, v26.16b
 	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
@@ -429,24 +437,38 @@ block:
 	FMOVD F0, 16(R5)
 	VUZP1 V7.H8, V7.H8, V0.H8
 	FMOVD F0, 24(R5)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R6), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
@@ -455,21 +477,12 @@ general:
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V25.B16, V5.B16
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6efa1f00 // bif v0.16b, v24.16b, v26.16b
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V5.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612803 // xtn v3.4h, v0.4s
@@ -477,16 +490,17 @@ usual1:
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea38404 // sub v4.4s, v0.4s, v3.4s
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
 	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612823 // xtn v3.4h, v1.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x0e612824 // xtn v4.4h, v1.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	VUZP1 V0.H8, V0.H8, V2.H8
 	FMOVD F2, 0(R4)
@@ -498,35 +512,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
@@ -537,9 +535,23 @@ copy3:
 	ADD R2<<1, R5, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 32(R12), F6
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	FMOVQ 48(R12), F7
+	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ModfF16<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
@@ -585,7 +597,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6eba1c48 // bit v8.16b, v2.16b, v26.16b
 	WORD $0x6eba1c09 // bit v9.16b, v0.16b, v26.16b
 	WORD $0x6eba1c6a // bit v10.16b, v3.16b, v26.16b
@@ -606,23 +618,38 @@ block:
 	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R5)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R6), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -630,21 +657,12 @@ general:
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V5.B16, V1.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
 	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
 	VUZP1 V0.H8, V0.H8, V2.H8
@@ -657,35 +675,19 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
@@ -696,13 +698,27 @@ copy3:
 	ADD R2<<1, R5, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	FMOVQ 64(R12), F7
+	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
+	FMOVQ 48(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+	VMOV V6.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA ModfBF16<>+offset(SB)/8, $word
 AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
+AT(64,0x0); AT(72,0x0)
 #undef AT
 GLOBL ModfBF16<>(SB), RODATA|NOPTR, $80

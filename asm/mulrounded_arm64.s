@@ -123,81 +123,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	WORD $0x4e3be444 // fcmeq v4.4s, v2.4s, v27.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6ea3e760 // fcmgt v0.4s, v27.4s, v3.4s
-	WORD $0x6eb78441 // sub v1.4s, v2.4s, v23.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -208,32 +160,82 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	FMOVQ 48(R12), F4
+	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
+	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
+	FMOVQ 64(R12), F1
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL MulRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -347,86 +349,32 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
 	FMOVQ F8, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x6ea3e724 // fcmgt v4.4s, v25.4s, v3.4s
-	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	WORD $0x4e3be444 // fcmeq v4.4s, v2.4s, v27.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ea236c0 // cmgt v0.4s, v22.4s, v2.4s
-	WORD $0x6ebbe461 // fcmgt v1.4s, v3.4s, v27.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -437,32 +385,88 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	FMOVQ 32(R12), F4
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
+	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL MulRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -576,86 +580,32 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
 	FMOVQ F8, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x6ea3e724 // fcmgt v4.4s, v25.4s, v3.4s
-	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	WORD $0x4e3be444 // fcmeq v4.4s, v2.4s, v27.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ea236c0 // cmgt v0.4s, v22.4s, v2.4s
-	WORD $0x6ebbe461 // fcmgt v1.4s, v3.4s, v27.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -666,32 +616,88 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	FMOVQ 32(R12), F4
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
+	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL MulRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
 
@@ -814,81 +820,33 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x4e7be444 // fcmeq v4.2d, v2.2d, v27.2d
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6ee3e760 // fcmgt v0.2d, v27.2d, v3.2d
-	WORD $0x6ef78441 // sub v1.2d, v2.2d, v23.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -899,32 +857,82 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 48(R12), F4
+	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
+	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	WORD $0x6ee3e480 // fcmgt v0.2d, v4.2d, v3.2d
+	FMOVQ 64(R12), F1
+	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
 AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL MulRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -1038,86 +1046,32 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
 	FMOVQ F8, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e724 // fcmgt v4.2d, v25.2d, v3.2d
-	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x4e7be444 // fcmeq v4.2d, v2.2d, v27.2d
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ee236c0 // cmgt v0.2d, v22.2d, v2.2d
-	WORD $0x6efbe461 // fcmgt v1.2d, v3.2d, v27.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1128,32 +1082,88 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	FMOVQ 32(R12), F4
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
+	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
+	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL MulRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -1267,86 +1277,32 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F6, 0(R4)
 	FMOVQ F7, 16(R4)
 	FMOVQ F8, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e724 // fcmgt v4.2d, v25.2d, v3.2d
-	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x4e7be444 // fcmeq v4.2d, v2.2d, v27.2d
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ee236c0 // cmgt v0.2d, v22.2d, v2.2d
-	WORD $0x6efbe461 // fcmgt v1.2d, v3.2d, v27.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1357,31 +1313,87 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	FMOVQ 32(R12), F4
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F6
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
+	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
+	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F1
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL MulRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

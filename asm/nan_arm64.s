@@ -40,36 +40,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -87,7 +70,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -138,34 +140,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -181,7 +168,24 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -244,37 +248,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -292,7 +278,27 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -355,37 +361,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -403,7 +391,27 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

@@ -34,33 +34,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -76,7 +62,23 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -157,41 +159,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -207,7 +187,31 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -309,47 +313,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea03743 // cmgt v3.4s, v26.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4ebb8420 // add v0.4s, v1.4s, v27.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -365,7 +341,37 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -468,47 +474,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea03743 // cmgt v3.4s, v26.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4ebb8420 // add v0.4s, v1.4s, v27.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -524,7 +502,37 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -591,38 +599,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -638,7 +627,28 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 16(R12), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -687,32 +697,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -728,7 +725,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -789,36 +801,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -834,7 +829,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
+	FMOVQ 0(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -899,37 +913,19 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
@@ -945,7 +941,27 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
+	FMOVQ 0(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

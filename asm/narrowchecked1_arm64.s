@@ -80,50 +80,20 @@ block:
 	VUZP1 V7.H8, V7.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R5)
+next:
 	ADD $32, R4, R4
 	ADD $16, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x4e3bd423 // fadd v3.4s, v1.4s, v27.4s
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
-	WORD $0x4eb98c21 // cmtst v1.4s, v1.4s, v25.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x6e771f01 // bsl v1.16b, v24.16b, v23.16b
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
@@ -141,7 +111,39 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R6), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 16(R12), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4ea28c21 // cmtst v1.4s, v1.4s, v2.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 48(R12), F2
+	FMOVQ 64(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $4, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -225,44 +227,20 @@ block:
 	VUZP1 V7.H8, V7.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R5)
+next:
 	ADD $32, R4, R4
 	ADD $16, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4eba8c01 // cmtst v1.4s, v0.4s, v26.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6e781f21 // bsl v1.16b, v25.16b, v24.16b
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
@@ -280,7 +258,33 @@ copy1:
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R12), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R12), F1
+	WORD $0x4ea18c01 // cmtst v1.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $4, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

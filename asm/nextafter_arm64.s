@@ -50,7 +50,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
@@ -67,76 +67,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
-	WORD $0x6ea0e745 // fcmgt v5.4s, v26.4s, v0.4s
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x4ebb8405 // add v5.4s, v0.4s, v27.4s
-	WORD $0x6ebb8406 // sub v6.4s, v0.4s, v27.4s
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x4e391c24 // and v4.16b, v1.16b, v25.16b
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e21e407 // fcmeq v7.4s, v0.4s, v1.4s
-	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	WORD $0x6ee51f06 // bif v6.16b, v24.16b, v5.16b
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	VMOV V6.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -147,31 +99,83 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
+	FMOVQ 16(R12), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea5e442 // fcmgt v2.4s, v2.4s, v5.4s
+	WORD $0x6e205846 // mvn v6.16b, v2.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
+	WORD $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x4ea48407 // add v7.4s, v0.4s, v4.4s
+	WORD $0x6ea48408 // sub v8.4s, v0.4s, v4.4s
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+	FMOVQ 48(R12), F6
+	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
+	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e21e407 // fcmeq v7.4s, v0.4s, v1.4s
+	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
+	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
+	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	FMOVQ 64(R12), F0
+	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	VMOV V8.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextafterF32<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
 #undef AT
 GLOBL NextafterF32<>(SB), RODATA|NOPTR, $80
 
@@ -221,7 +225,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4f410484 // sshr v4.2d, v4.2d, #63
 	WORD $0x4f4104a5 // sshr v5.2d, v5.2d, #63
 	WORD $0x4f4104c6 // sshr v6.2d, v6.2d, #63
@@ -238,76 +242,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0d422 // fsub v2.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x4ee38403 // add v3.2d, v0.2d, v3.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
-	WORD $0x6ee0e745 // fcmgt v5.2d, v26.2d, v0.2d
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x4efb8405 // add v5.2d, v0.2d, v27.2d
-	WORD $0x6efb8406 // sub v6.2d, v0.2d, v27.2d
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x4e391c24 // and v4.16b, v1.16b, v25.16b
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e61e407 // fcmeq v7.2d, v0.2d, v1.2d
-	WORD $0x4e7ae400 // fcmeq v0.2d, v0.2d, v26.2d
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	WORD $0x6ee51f06 // bif v6.16b, v24.16b, v5.16b
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	VMOV V6.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -318,31 +274,83 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ee0d422 // fsub v2.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
+	FMOVQ 16(R12), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ee38403 // add v3.2d, v0.2d, v3.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ 0(R12), F5
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e205846 // mvn v6.16b, v2.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
+	WORD $0x6ee0e4a7 // fcmgt v7.2d, v5.2d, v0.2d
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x4ee48407 // add v7.2d, v0.2d, v4.2d
+	WORD $0x6ee48408 // sub v8.2d, v0.2d, v4.2d
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+	FMOVQ 48(R12), F6
+	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e61e407 // fcmeq v7.2d, v0.2d, v1.2d
+	WORD $0x4e65e400 // fcmeq v0.2d, v0.2d, v5.2d
+	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
+	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	FMOVQ 64(R12), F0
+	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	VMOV V8.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextafterF64<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x7ff8000000000000); AT(56,0x7ff8000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000)
 #undef AT
 GLOBL NextafterF64<>(SB), RODATA|NOPTR, $80
 
@@ -416,7 +424,7 @@ block:
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
@@ -437,24 +445,43 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V3.H8, V3.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVD 0(R6), F1
@@ -466,34 +493,17 @@ general:
 	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	FMOVQ 16(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
-	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4ebb8407 // add v7.4s, v0.4s, v27.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ea61ce0 // bit v0.16b, v7.16b, v6.16b
-	WORD $0x4e391c26 // and v6.16b, v1.16b, v25.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
-	WORD $0x4e23e468 // fcmeq v8.4s, v3.4s, v3.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4e3ae442 // fcmeq v2.4s, v2.4s, v26.4s
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ee71f00 // bif v0.16b, v24.16b, v7.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	VUZP1 V5.H8, V5.H8, V0.H8
 	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
@@ -502,48 +512,50 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
+	WORD $0x6ea2e4e9 // fcmgt v9.4s, v7.4s, v2.4s
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x4ea68409 // add v9.4s, v0.4s, v6.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	FMOVQ 32(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
+	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F1
+	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA NextafterF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
@@ -603,7 +615,7 @@ block:
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e381c06 // and v6.16b, v0.16b, v24.16b
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x4e381c27 // and v7.16b, v1.16b, v24.16b
@@ -626,73 +638,20 @@ block:
 	WORD $0x4f305420 // shl v0.4s, v1.4s, #16
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 32(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 64(R12), F25
-	FMOVQ 80(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
-	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4ebb8407 // add v7.4s, v0.4s, v27.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ea61ce0 // bit v0.16b, v7.16b, v6.16b
-	WORD $0x4e391c26 // and v6.16b, v1.16b, v25.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
-	WORD $0x4e23e468 // fcmeq v8.4s, v3.4s, v3.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4e3ae442 // fcmeq v2.4s, v2.4s, v26.4s
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ee71f00 // bif v0.16b, v24.16b, v7.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
-usual1:
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
@@ -700,7 +659,7 @@ tail:
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
@@ -711,26 +670,83 @@ copy2:
 	ADD R2<<1, R3, R13
 	MOVH R14, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
+	FMOVQ 32(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
+	WORD $0x6ea2e4e9 // fcmgt v9.4s, v7.4s, v2.4s
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x4ea68409 // add v9.4s, v0.4s, v6.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	FMOVQ 64(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
+	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	FMOVQ 80(R12), F1
+	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
+	B usual3
 
 #define AT(offset, word) DATA NextafterBF16<>+offset(SB)/8, $word
 AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x0); AT(24,0x0)

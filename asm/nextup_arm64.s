@@ -32,7 +32,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
@@ -53,91 +53,95 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 32(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13761 // cmhi v1.4s, v27.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4e3ad403 // fadd v3.4s, v0.4s, v26.4s
-	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e38e402 // fcmeq v2.4s, v0.4s, v24.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
-	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	FMOVQ 0(R12), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
+	FMOVQ 16(R12), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F2
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 80(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	FMOVQ 96(R12), F4
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextUpF32<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xff800000ff800000); AT(56,0xff800000ff800000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0xff7fffffff7fffff); AT(88,0xff7fffffff7fffff)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0xff800000ff800000); AT(72,0xff800000ff800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0xff7fffffff7fffff); AT(104,0xff7fffffff7fffff)
 #undef AT
 GLOBL NextUpF32<>(SB), RODATA|NOPTR, $112
 
@@ -169,7 +173,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
 	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
 	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
@@ -190,91 +194,95 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 32(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13761 // cmhi v1.2d, v27.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4e7ad403 // fadd v3.2d, v0.2d, v26.2d
-	WORD $0x4f410464 // sshr v4.2d, v3.2d, #63
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e78e402 // fcmeq v2.2d, v0.2d, v24.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
-	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	FMOVQ 0(R12), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x4f410464 // sshr v4.2d, v3.2d, #63
+	FMOVQ 16(R12), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F3, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 64(R12), F2
+	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	FMOVQ 80(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	FMOVQ 96(R12), F4
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextUpF64<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x7ff0000000000000); AT(40,0x7ff0000000000000); AT(48,0xfff0000000000000); AT(56,0xfff0000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0xffefffffffffffff); AT(88,0xffefffffffffffff)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(32,0x7ff0000000000000); AT(40,0x7ff0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0xfff0000000000000); AT(72,0xfff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0xffefffffffffffff); AT(104,0xffefffffffffffff)
 #undef AT
 GLOBL NextUpF64<>(SB), RODATA|NOPTR, $112
 
@@ -319,7 +327,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
 	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
@@ -400,60 +408,66 @@ block:
 	FMOVD F0, 16(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
 	FMOVD F0, 24(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13741 // cmhi v1.4s, v26.4s, v1.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4e39d403 // fadd v3.4s, v0.4s, v25.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ea21ea0 // bit v0.16b, v21.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea33702 // cmgt v2.4s, v24.4s, v3.4s
+	FMOVQ 16(R12), F2
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ea58403 // sub v3.4s, v0.4s, v5.4s
 	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x4ea58401 // add v1.4s, v0.4s, v5.4s
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -463,41 +477,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 48(R12), F2
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 64(R12), F6
+	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
+	FMOVQ 80(R12), F4
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextUpF16<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
@@ -538,7 +550,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
@@ -579,50 +591,56 @@ block:
 	WORD $0x4e3a1c20 // and v0.16b, v1.16b, v26.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ F0, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 96(R12), F22
-	FMOVQ 112(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13741 // cmhi v1.4s, v26.4s, v1.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4e39d403 // fadd v3.4s, v0.4s, v25.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	FMOVQ 48(R12), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ea21ea0 // bit v0.16b, v21.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4f210460 // sshr v0.4s, v3.4s, #31
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	FMOVQ 0(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
@@ -632,41 +650,39 @@ usual1:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F2
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
+	FMOVQ 112(R12), F4
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+	B usual3
 
 #define AT(offset, word) DATA NextUpBF16<>+offset(SB)/8, $word
 AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0xffff0000ffff0000); AT(24,0xffff0000ffff0000)

@@ -54,7 +54,7 @@ block:
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V12.B16, V16.B16
 	WORD $0x4e20cc10 // fmla v16.4s, v0.4s, v0.4s
 	VMOV V13.B16, V17.B16
@@ -144,6 +144,7 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -151,22 +152,43 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 64(R12), F27
-	FMOVQ 80(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 112(R12), F20
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -187,99 +209,48 @@ general:
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6eb78466 // sub v6.4s, v3.4s, v23.4s
-	WORD $0x6ea636c6 // cmhi v6.4s, v22.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x6ea5e749 // fcmgt v9.4s, v26.4s, v5.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x6ea3e72a // fcmgt v10.4s, v25.4s, v3.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 80(R12), F7
+	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
+	FMOVQ 32(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x6ea7e4aa // fcmgt v10.4s, v5.4s, v7.4s
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	FMOVQ 96(R12), F11
+	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e23e46c // fcmeq v12.4s, v3.4s, v3.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	FMOVQ 112(R12), F13
+	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V11.B16
-	VMOV V27.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	WORD $0x6ee81f6c // bif v12.16b, v27.16b, v8.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2c // fmla v12.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	VMOV V12.B16, V13.B16
-	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
-	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
-	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	WORD $0x4e2dd5c1 // fadd v1.4s, v14.4s, v13.4s
-	VMOV V0.B16, V13.B16
-	WORD $0x4e22cc4d // fmla v13.4s, v2.4s, v2.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e38cd8d // fmla v13.4s, v12.4s, v24.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x6ee81f2c // bif v12.16b, v25.16b, v8.16b
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	VMOV V12.B16, V11.B16
-	VMOV V0.B16, V12.B16
-usual2:
-	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
-	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
-	VMOV V12.B16, V4.B16
-	VMOV V11.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
 	WORD $0x4ea0cc03 // fmls v3.4s, v0.4s, v0.4s
 	WORD $0x4e24d461 // fadd v1.4s, v3.4s, v4.4s
-	WORD $0x6ea086a2 // sub v2.4s, v21.4s, v0.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e3ae4a1 // fcmeq v1.4s, v5.4s, v26.4s
-	WORD $0x6e741f69 // bsl v9.16b, v27.16b, v20.16b
-	WORD $0x6ea11f49 // bit v9.16b, v26.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-usual4:
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V9.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -288,63 +259,102 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6eea1cf0 // bif v16.16b, v7.16b, v10.16b
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
+	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
+	VMOV V16.B16, V17.B16
+	WORD $0x4e20cc11 // fmla v17.4s, v0.4s, v0.4s
+	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
+	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
+	VMOV V17.B16, V0.B16
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
+	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
+	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
+	WORD $0x6eaa1e0d // bit v13.16b, v16.16b, v10.16b
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	VMOV V0.B16, V16.B16
+	VMOV V13.B16, V15.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	VMOV V16.B16, V4.B16
+	VMOV V15.B16, V3.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 144(R12), F1
+	FMOVQ 128(R12), F2
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
+	FMOVQ 160(R12), F2
+	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b
+	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
+	VMOV V7.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Norm3F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
 AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x7e7333337e733333); AT(56,0x7e7333337e733333)
-AT(64,0x0); AT(72,0x0); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
 AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000)
+AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
 #undef AT
 GLOBL Norm3F32<>(SB), RODATA|NOPTR, $176
 
@@ -398,7 +408,7 @@ block:
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V12.B16, V16.B16
 	WORD $0x4e60cc10 // fmla v16.2d, v0.2d, v0.2d
 	VMOV V13.B16, V17.B16
@@ -488,6 +498,7 @@ block:
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -495,22 +506,43 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 64(R12), F27
-	FMOVQ 80(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 112(R12), F20
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -531,99 +563,48 @@ general:
 	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
 	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6ef78466 // sub v6.2d, v3.2d, v23.2d
-	WORD $0x6ee636c6 // cmhi v6.2d, v22.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x6ee5e749 // fcmgt v9.2d, v26.2d, v5.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x6ee3e72a // fcmgt v10.2d, v25.2d, v3.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 80(R12), F7
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6ee88468 // sub v8.2d, v3.2d, v8.2d
+	FMOVQ 32(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	FMOVQ 96(R12), F11
+	WORD $0x6ee5e56c // fcmgt v12.2d, v11.2d, v5.2d
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	FMOVQ 112(R12), F13
+	WORD $0x6ee3e5ae // fcmgt v14.2d, v13.2d, v3.2d
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V11.B16
-	VMOV V27.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	WORD $0x6ee81f6c // bif v12.16b, v27.16b, v8.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2c // fmla v12.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e60cc0d // fmla v13.2d, v0.2d, v0.2d
-	WORD $0x4eedd58e // fsub v14.2d, v12.2d, v13.2d
-	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	WORD $0x4e6dd5c1 // fadd v1.2d, v14.2d, v13.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
-	WORD $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e78cd8d // fmla v13.2d, v12.2d, v24.2d
-	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
-	WORD $0x6ee81f2c // bif v12.16b, v25.16b, v8.16b
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	VMOV V12.B16, V11.B16
-	VMOV V0.B16, V12.B16
-usual2:
-	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
-	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
-	VMOV V12.B16, V4.B16
-	VMOV V11.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
 	WORD $0x4ee0cc03 // fmls v3.2d, v0.2d, v0.2d
 	WORD $0x4e64d461 // fadd v1.2d, v3.2d, v4.2d
-	WORD $0x6ee086a2 // sub v2.2d, v21.2d, v0.2d
+	FMOVQ 48(R12), F2
+	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e7ae4a1 // fcmeq v1.2d, v5.2d, v26.2d
-	WORD $0x6e741f69 // bsl v9.16b, v27.16b, v20.16b
-	WORD $0x6ea11f49 // bit v9.16b, v26.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-usual4:
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V9.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -632,62 +613,101 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6eea1cf0 // bif v16.16b, v7.16b, v10.16b
+	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
+	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
+	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
+	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e60cc11 // fmla v17.2d, v0.2d, v0.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
+	VMOV V17.B16, V0.B16
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
+	WORD $0x4e71d641 // fadd v1.2d, v18.2d, v17.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
+	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
+	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x6eaa1e0d // bit v13.16b, v16.16b, v10.16b
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	VMOV V0.B16, V16.B16
+	VMOV V13.B16, V15.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	VMOV V16.B16, V4.B16
+	VMOV V15.B16, V3.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 144(R12), F1
+	FMOVQ 128(R12), F2
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
+	FMOVQ 160(R12), F2
+	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b
+	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
+	VMOV V7.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Norm3F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
 AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x7fce666666666666); AT(56,0x7fce666666666666)
-AT(64,0x0); AT(72,0x0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
 AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
-AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000)
+AT(160,0x7ff8000000000000); AT(168,0x7ff8000000000000)
 #undef AT
 GLOBL Norm3F64<>(SB), RODATA|NOPTR, $176

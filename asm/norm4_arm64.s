@@ -4,161 +4,190 @@
 
 #include "textflag.h"
 
-TEXT ·Norm4F32NEON(SB), $112-48
+TEXT ·Norm4F32NEON(SB), $192-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Norm4F32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 0(R8), F9
-	FMOVQ 16(R8), F10
-	FMOVQ 32(R8), F11
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
-	WORD $0x4e25ccae // fmla v14.4s, v5.4s, v5.4s
-	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
-	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
-	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
-	WORD $0x4e29cd2c // fmla v12.4s, v9.4s, v9.4s
-	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x6ebb858f // sub v15.4s, v12.4s, v27.4s
-	WORD $0x6ebb85b0 // sub v16.4s, v13.4s, v27.4s
-	WORD $0x6ebb85d1 // sub v17.4s, v14.4s, v27.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	WORD $0x6eaf370f // cmhi v15.4s, v24.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V12.B16, V15.B16
-	WORD $0x4e20cc0f // fmla v15.4s, v0.4s, v0.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	WORD $0x4eafd592 // fsub v18.4s, v12.4s, v15.4s
-	WORD $0x4eb0d5b3 // fsub v19.4s, v13.4s, v16.4s
-	WORD $0x4eb1d5d4 // fsub v20.4s, v14.4s, v17.4s
-	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
-	WORD $0x4e21cc33 // fmla v19.4s, v1.4s, v1.4s
-	WORD $0x4e22cc54 // fmla v20.4s, v2.4s, v2.4s
-	VMOV V15.B16, V0.B16
-	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
-	VMOV V16.B16, V1.B16
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	VMOV V17.B16, V2.B16
-	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x4e23cc6f // fmla v15.4s, v3.4s, v3.4s
-	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
-	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
-	WORD $0x4e2fd643 // fadd v3.4s, v18.4s, v15.4s
-	WORD $0x4e30d664 // fadd v4.4s, v19.4s, v16.4s
-	WORD $0x4e31d685 // fadd v5.4s, v20.4s, v17.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x4e26cccf // fmla v15.4s, v6.4s, v6.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e27ccf0 // fmla v16.4s, v7.4s, v7.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e28cd11 // fmla v17.4s, v8.4s, v8.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
 	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
 	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4ea3d5e6 // fsub v6.4s, v15.4s, v3.4s
-	WORD $0x4ea4d607 // fsub v7.4s, v16.4s, v4.4s
-	WORD $0x4ea5d628 // fsub v8.4s, v17.4s, v5.4s
-	WORD $0x4e29cd26 // fmla v6.4s, v9.4s, v9.4s
-	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd68 // fmla v8.4s, v11.4s, v11.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e3acd83 // fmla v3.4s, v12.4s, v26.4s
-	WORD $0x4e3acda4 // fmla v4.4s, v13.4s, v26.4s
-	WORD $0x4e3acdc5 // fmla v5.4s, v14.4s, v26.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x6ea1f983 // fsqrt v3.4s, v12.4s
-	WORD $0x6ea1f9a4 // fsqrt v4.4s, v13.4s
-	WORD $0x6ea1f9c5 // fsqrt v5.4s, v14.4s
-	WORD $0x4ea3cc6c // fmls v12.4s, v3.4s, v3.4s
-	WORD $0x4ea4cc8d // fmls v13.4s, v4.4s, v4.4s
-	WORD $0x4ea5ccae // fmls v14.4s, v5.4s, v5.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x6ea38726 // sub v6.4s, v25.4s, v3.4s
-	WORD $0x6ea48727 // sub v7.4s, v25.4s, v4.4s
-	WORD $0x6ea58728 // sub v8.4s, v25.4s, v5.4s
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	WORD $0x4e27cc24 // fmla v4.4s, v1.4s, v7.4s
-	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $48, R8, R8
-	ADD $-12, R0, R0
-	CMP $12, R0
+	FMOVQ F0, 96(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6ebb8401 // sub v1.4s, v0.4s, v27.4s
+	FMOVQ 128(R3), F2
+	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ -32(R5), F1
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	FMOVQ -16(R5), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	WORD $0x4ea3d406 // fsub v6.4s, v0.4s, v3.4s
+	WORD $0x4ea5d447 // fsub v7.4s, v2.4s, v5.4s
+	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ -32(R6), F1
+	VMOV V3.B16, V4.B16
+	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
+	FMOVQ -16(R6), F8
+	VMOV V5.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	WORD $0x4e23d4c1 // fadd v1.4s, v6.4s, v3.4s
+	WORD $0x4e25d4e3 // fadd v3.4s, v7.4s, v5.4s
+	FMOVQ -32(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	FMOVQ -16(R7), F7
+	VMOV V9.B16, V8.B16
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ -32(R8), F4
+	VMOV V6.B16, V5.B16
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	FMOVQ -16(R8), F7
+	VMOV V8.B16, V9.B16
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e3acc05 // fmla v5.4s, v0.4s, v26.4s
+	WORD $0x4e3acc49 // fmla v9.4s, v2.4s, v26.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
+	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
+	WORD $0x4ea4cc80 // fmls v0.4s, v4.4s, v4.4s
+	WORD $0x4ea5cca2 // fmls v2.4s, v5.4s, v5.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x6ea48722 // sub v2.4s, v25.4s, v4.4s
+	WORD $0x6ea58723 // sub v3.4s, v25.4s, v5.4s
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FMOVQ F4, -32(R4)
+	FMOVQ F5, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $-32, R7, R7
+	ADD $-32, R8, R8
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 64(R12), F27
-	FMOVQ 80(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 32(R12), F21
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 80(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	ADD R2<<2, R8, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	ADD $80, R3, R8
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -186,110 +215,51 @@ general:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e38cc87 // fmla v7.4s, v4.4s, v24.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6ebbe4c7 // fcmgt v7.4s, v6.4s, v27.4s
-	WORD $0x6ee71f66 // bif v6.16b, v27.16b, v7.16b
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x6eb78487 // sub v7.4s, v4.4s, v23.4s
-	WORD $0x6ea736c7 // cmhi v7.4s, v22.4s, v7.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6ebbe4c9 // fcmgt v9.4s, v6.4s, v27.4s
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x6ea6e74a // fcmgt v10.4s, v26.4s, v6.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x6ea4e72b // fcmgt v11.4s, v25.4s, v4.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	FMOVQ 80(R12), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	FMOVQ 0(R12), F9
+	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
+	FMOVQ 48(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	FMOVQ 96(R12), F12
+	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e24e48d // fcmeq v13.4s, v4.4s, v4.4s
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	FMOVQ 112(R12), F14
+	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V12.B16
-	VMOV V27.B16, V13.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 112(R12), F12
-	FMOVQ 128(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6ee91f6d // bif v13.16b, v27.16b, v9.16b
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4d // fmla v13.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6d // fmla v13.4s, v3.4s, v3.4s
-	VMOV V13.B16, V14.B16
-	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	WORD $0x4e20cc0f // fmla v15.4s, v0.4s, v0.4s
-	VMOV V14.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x4e21cc2e // fmla v14.4s, v1.4s, v1.4s
-	WORD $0x4e2ed5e1 // fadd v1.4s, v15.4s, v14.4s
-	VMOV V0.B16, V14.B16
-	WORD $0x4e22cc4e // fmla v14.4s, v2.4s, v2.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V14.B16, V1.B16
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4ea1d5c2 // fsub v2.4s, v14.4s, v1.4s
-	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e38cda1 // fmla v1.4s, v13.4s, v24.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ee91f2d // bif v13.16b, v25.16b, v9.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	VMOV V13.B16, V12.B16
-	VMOV V0.B16, V13.B16
-usual2:
-	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
-	VMOV V13.B16, V5.B16
-	VMOV V12.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
 	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
 	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
-	WORD $0x6ea086a2 // sub v2.4s, v21.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e3ae4c1 // fcmeq v1.4s, v6.4s, v26.4s
-	FMOVQ 144(R12), F2
-	WORD $0x6e621f6a // bsl v10.16b, v27.16b, v2.16b
-	WORD $0x6ea11f4a // bit v10.16b, v26.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2b // bsl v11.16b, v1.16b, v2.16b
-	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
-	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-usual4:
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	VMOV V10.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -299,228 +269,296 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 128(R12), F16
+	FMOVQ 144(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6eeb1d11 // bif v17.16b, v8.16b, v11.16b
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
+	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
+	WORD $0x4e23cc71 // fmla v17.4s, v3.4s, v3.4s
+	VMOV V17.B16, V18.B16
+	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
+	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
+	WORD $0x4e20cc13 // fmla v19.4s, v0.4s, v0.4s
+	VMOV V18.B16, V0.B16
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4e21cc32 // fmla v18.4s, v1.4s, v1.4s
+	WORD $0x4e32d661 // fadd v1.4s, v19.4s, v18.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x4e22cc52 // fmla v18.4s, v2.4s, v2.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VMOV V18.B16, V1.B16
+	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
+	WORD $0x4ea1d642 // fsub v2.4s, v18.4s, v1.4s
+	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e26ce21 // fmla v1.4s, v17.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
+	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
+	VMOV V0.B16, V17.B16
+	VMOV V14.B16, V16.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	VMOV V17.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 144(R12), F1
+	FMOVQ 128(R12), F2
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
+	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
+	FMOVQ 160(R12), F2
+	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b
+	WORD $0x6ea11d88 // bit v8.16b, v12.16b, v1.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
+	VMOV V8.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Norm4F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
 AT(32,0x7e7333337e733333); AT(40,0x7e7333337e733333); AT(48,0x5000000050000000); AT(56,0x5000000050000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x6f8000006f800000); AT(120,0x6f8000006f800000)
-AT(128,0xf8000000f800000); AT(136,0xf8000000f800000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
+AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
+AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
 #undef AT
 GLOBL Norm4F32<>(SB), RODATA|NOPTR, $176
 
-TEXT ·Norm4F64NEON(SB), $112-48
+TEXT ·Norm4F64NEON(SB), $192-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Norm4F64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 0(R8), F9
-	FMOVQ 16(R8), F10
-	FMOVQ 32(R8), F11
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6c // fmla v12.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
-	WORD $0x4e65ccae // fmla v14.2d, v5.2d, v5.2d
-	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
-	WORD $0x4e67cced // fmla v13.2d, v7.2d, v7.2d
-	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
-	WORD $0x4e69cd2c // fmla v12.2d, v9.2d, v9.2d
-	WORD $0x4e6acd4d // fmla v13.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
-	WORD $0x6efb858f // sub v15.2d, v12.2d, v27.2d
-	WORD $0x6efb85b0 // sub v16.2d, v13.2d, v27.2d
-	WORD $0x6efb85d1 // sub v17.2d, v14.2d, v27.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	WORD $0x6eef370f // cmhi v15.2d, v24.2d, v15.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V12.B16, V15.B16
-	WORD $0x4e60cc0f // fmla v15.2d, v0.2d, v0.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
-	VMOV V14.B16, V17.B16
-	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
-	WORD $0x4eefd592 // fsub v18.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b3 // fsub v19.2d, v13.2d, v16.2d
-	WORD $0x4ef1d5d4 // fsub v20.2d, v14.2d, v17.2d
-	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
-	WORD $0x4e61cc33 // fmla v19.2d, v1.2d, v1.2d
-	WORD $0x4e62cc54 // fmla v20.2d, v2.2d, v2.2d
-	VMOV V15.B16, V0.B16
-	WORD $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
-	VMOV V16.B16, V1.B16
-	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e65cca2 // fmla v2.2d, v5.2d, v5.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
-	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
-	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
-	WORD $0x4e63cc6f // fmla v15.2d, v3.2d, v3.2d
-	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
-	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
-	WORD $0x4e6fd643 // fadd v3.2d, v18.2d, v15.2d
-	WORD $0x4e70d664 // fadd v4.2d, v19.2d, v16.2d
-	WORD $0x4e71d685 // fadd v5.2d, v20.2d, v17.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e66cccf // fmla v15.2d, v6.2d, v6.2d
-	VMOV V1.B16, V16.B16
-	WORD $0x4e67ccf0 // fmla v16.2d, v7.2d, v7.2d
-	VMOV V2.B16, V17.B16
-	WORD $0x4e68cd11 // fmla v17.2d, v8.2d, v8.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4ef1d442 // fsub v2.2d, v2.2d, v17.2d
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
+	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
+	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
+	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
 	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
 	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
-	WORD $0x4e68cd02 // fmla v2.2d, v8.2d, v8.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
-	WORD $0x4ee3d5e6 // fsub v6.2d, v15.2d, v3.2d
-	WORD $0x4ee4d607 // fsub v7.2d, v16.2d, v4.2d
-	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
-	WORD $0x4e69cd26 // fmla v6.2d, v9.2d, v9.2d
-	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e7acd83 // fmla v3.2d, v12.2d, v26.2d
-	WORD $0x4e7acda4 // fmla v4.2d, v13.2d, v26.2d
-	WORD $0x4e7acdc5 // fmla v5.2d, v14.2d, v26.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6ee1f983 // fsqrt v3.2d, v12.2d
-	WORD $0x6ee1f9a4 // fsqrt v4.2d, v13.2d
-	WORD $0x6ee1f9c5 // fsqrt v5.2d, v14.2d
-	WORD $0x4ee3cc6c // fmls v12.2d, v3.2d, v3.2d
-	WORD $0x4ee4cc8d // fmls v13.2d, v4.2d, v4.2d
-	WORD $0x4ee5ccae // fmls v14.2d, v5.2d, v5.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x6ee38726 // sub v6.2d, v25.2d, v3.2d
-	WORD $0x6ee48727 // sub v7.2d, v25.2d, v4.2d
-	WORD $0x6ee58728 // sub v8.2d, v25.2d, v5.2d
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e68cc45 // fmla v5.2d, v2.2d, v8.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $48, R8, R8
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ F0, 96(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6efb8401 // sub v1.2d, v0.2d, v27.2d
+	FMOVQ 128(R3), F2
+	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ -32(R5), F1
+	VMOV V0.B16, V3.B16
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	FMOVQ -16(R5), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4ee3d406 // fsub v6.2d, v0.2d, v3.2d
+	WORD $0x4ee5d447 // fsub v7.2d, v2.2d, v5.2d
+	WORD $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	FMOVQ -32(R6), F1
+	VMOV V3.B16, V4.B16
+	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
+	FMOVQ -16(R6), F8
+	VMOV V5.B16, V9.B16
+	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
+	WORD $0x4e63d4c1 // fadd v1.2d, v6.2d, v3.2d
+	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
+	FMOVQ -32(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	FMOVQ -16(R7), F7
+	VMOV V9.B16, V8.B16
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ -32(R8), F4
+	VMOV V6.B16, V5.B16
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	FMOVQ -16(R8), F7
+	VMOV V8.B16, V9.B16
+	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e7acc05 // fmla v5.2d, v0.2d, v26.2d
+	WORD $0x4e7acc49 // fmla v9.2d, v2.2d, v26.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x6ee1f804 // fsqrt v4.2d, v0.2d
+	WORD $0x6ee1f845 // fsqrt v5.2d, v2.2d
+	WORD $0x4ee4cc80 // fmls v0.2d, v4.2d, v4.2d
+	WORD $0x4ee5cca2 // fmls v2.2d, v5.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x6ee48722 // sub v2.2d, v25.2d, v4.2d
+	WORD $0x6ee58723 // sub v3.2d, v25.2d, v5.2d
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	FMOVQ F4, -32(R4)
+	FMOVQ F5, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $-32, R7, R7
+	ADD $-32, R8, R8
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 64(R12), F27
-	FMOVQ 80(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 32(R12), F21
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 80(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	ADD R2<<3, R8, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	ADD $80, R3, R8
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -548,110 +586,51 @@ general:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e78cc87 // fmla v7.2d, v4.2d, v24.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6efbe4c7 // fcmgt v7.2d, v6.2d, v27.2d
-	WORD $0x6ee71f66 // bif v6.16b, v27.16b, v7.16b
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x6ef78487 // sub v7.2d, v4.2d, v23.2d
-	WORD $0x6ee736c7 // cmhi v7.2d, v22.2d, v7.2d
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6efbe4c9 // fcmgt v9.2d, v6.2d, v27.2d
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x6ee6e74a // fcmgt v10.2d, v26.2d, v6.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x6ee4e72b // fcmgt v11.2d, v25.2d, v4.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
+	FMOVQ 80(R12), F8
+	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	FMOVQ 0(R12), F9
+	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
+	FMOVQ 48(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	FMOVQ 96(R12), F12
+	WORD $0x6ee7e58d // fcmgt v13.2d, v12.2d, v7.2d
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	FMOVQ 112(R12), F14
+	WORD $0x6ee4e5cf // fcmgt v15.2d, v14.2d, v4.2d
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V12.B16
-	VMOV V27.B16, V13.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 112(R12), F12
-	FMOVQ 128(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6ee91f6d // bif v13.16b, v27.16b, v9.16b
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e60dc0d // fmul v13.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6d // fmla v13.2d, v3.2d, v3.2d
-	VMOV V13.B16, V14.B16
-	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
-	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	WORD $0x4e60cc0f // fmla v15.2d, v0.2d, v0.2d
-	VMOV V14.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d5ce // fsub v14.2d, v14.2d, v0.2d
-	WORD $0x4e61cc2e // fmla v14.2d, v1.2d, v1.2d
-	WORD $0x4e6ed5e1 // fadd v1.2d, v15.2d, v14.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x4e62cc4e // fmla v14.2d, v2.2d, v2.2d
-	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V14.B16, V1.B16
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee1d5c2 // fsub v2.2d, v14.2d, v1.2d
-	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e78cda1 // fmla v1.2d, v13.2d, v24.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ee91f2d // bif v13.16b, v25.16b, v9.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	VMOV V13.B16, V12.B16
-	VMOV V0.B16, V13.B16
-usual2:
-	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
-	VMOV V13.B16, V5.B16
-	VMOV V12.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
 	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
 	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
-	WORD $0x6ee086a2 // sub v2.2d, v21.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e7ae4c1 // fcmeq v1.2d, v6.2d, v26.2d
-	FMOVQ 144(R12), F2
-	WORD $0x6e621f6a // bsl v10.16b, v27.16b, v2.16b
-	WORD $0x6ea11f4a // bit v10.16b, v26.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2b // bsl v11.16b, v1.16b, v2.16b
-	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
-	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-usual4:
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	VMOV V10.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -661,69 +640,108 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	FMOVQ 128(R12), F16
+	FMOVQ 144(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6eeb1d11 // bif v17.16b, v8.16b, v11.16b
+	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
+	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
+	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	WORD $0x6e60dc11 // fmul v17.2d, v0.2d, v0.2d
+	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
+	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
+	WORD $0x4e63cc71 // fmla v17.2d, v3.2d, v3.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
+	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
+	WORD $0x4e60cc13 // fmla v19.2d, v0.2d, v0.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
+	WORD $0x4e72d661 // fadd v1.2d, v19.2d, v18.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e62cc52 // fmla v18.2d, v2.2d, v2.2d
+	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
+	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	VMOV V18.B16, V1.B16
+	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
+	WORD $0x4ee1d642 // fsub v2.2d, v18.2d, v1.2d
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e66ce21 // fmla v1.2d, v17.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
+	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
+	VMOV V0.B16, V17.B16
+	VMOV V14.B16, V16.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	VMOV V17.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	FMOVQ 144(R12), F1
+	FMOVQ 128(R12), F2
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
+	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
+	FMOVQ 160(R12), F2
+	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b
+	WORD $0x6ea11d88 // bit v8.16b, v12.16b, v1.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
+	VMOV V8.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Norm4F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
 AT(32,0x7fce666666666666); AT(40,0x7fce666666666666); AT(48,0x5000000000000000); AT(56,0x5000000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x6ff0000000000000); AT(120,0x6ff0000000000000)
-AT(128,0xff0000000000000); AT(136,0xff0000000000000); AT(144,0x7ff8000000000000); AT(152,0x7ff8000000000000)
-AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
+AT(160,0x7ff8000000000000); AT(168,0x7ff8000000000000)
 #undef AT
 GLOBL Norm4F64<>(SB), RODATA|NOPTR, $176

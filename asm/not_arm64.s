@@ -43,36 +43,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -88,7 +71,26 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVS 0(R5), F0
+	VUXTL V0.B8, V0.H8
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 0(R12), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $4, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

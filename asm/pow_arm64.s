@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·PowF32NEON(SB), $80-32
+TEXT ·PowF32NEON(SB), $160-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $PowF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -32,419 +33,137 @@ blocks:
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
 	FMOVQ 272(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6eb58402 // sub v2.4s, v0.4s, v21.4s
-	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb58421 // sub v1.4s, v1.4s, v21.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6f2d0402 // ushr v2.4s, v0.4s, #19
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V16.B16, V6.B16
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VMOV V18.B16, V4.B16
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	VMOV V14.B16, V3.B16
-	WORD $0x4e26cde3 // fmla v3.4s, v15.4s, v6.4s
-	VMOV V13.B16, V5.B16
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	VMOV V12.B16, V3.B16
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	VMOV V0.B16, V3.B16
-	WORD $0x4e26cee3 // fmla v3.4s, v23.4s, v6.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4e26cee0 // fmla v0.4s, v23.4s, v6.4s
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d464 // fadd v4.4s, v3.4s, v0.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	VMOV V14.B16, V1.B16
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	VMOV V13.B16, V3.B16
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x4e24cee1 // fmla v1.4s, v23.4s, v4.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -16(R6), F0
+	FMOVQ -16(R5), F1
+	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
+	WORD $0x6ea13561 // cmhi v1.4s, v11.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 96(R3), F2
+	FMOVQ 64(R3), F3
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
 	VMOV V22.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
 	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
 	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
 	FMOVQ 480(R12), F8
 	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 496(R12), F0
-	FMOVQ 512(R12), F1
+	CBNZ R15, leave
+	WORD $0x6ea0f881 // fneg v1.4s, v4.4s
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ 496(R12), F0
+	FMOVQ 512(R12), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	FMOVQ 528(R12), F0
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x4e3a1ca1 // and v1.16b, v5.16b, v26.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	WORD $0x4e3a1ca2 // and v2.16b, v5.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e21cc63 // fmla v3.4s, v3.4s, v1.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
 	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 672(R12), F27
-	FMOVQ 688(R12), F26
-	FMOVQ 704(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	FMOVQ 720(R12), F7
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	FMOVQ 128(R12), F11
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
-	FMOVQ 144(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 160(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 96(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 736(R12), F15
-	FMOVQ 160(R12), F16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6e30dcaf // fmul v15.4s, v5.4s, v16.4s
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 752(R12), F14
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
-usual2:
-usual1:
-	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
-	FMOVQ 32(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 176(R12), F13
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ 192(R12), F10
-	FMOVQ 208(R12), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	FMOVQ 224(R12), F10
-	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
-	FMOVQ 240(R12), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	FMOVQ 256(R12), F10
-	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
-	FMOVQ 64(R12), F12
-	VMOV V9.B16, V14.B16
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	WORD $0x4eaed52f // fsub v15.4s, v9.4s, v14.4s
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	VMOV V2.B16, V16.B16
-	WORD $0x4e2dcd50 // fmla v16.4s, v10.4s, v13.4s
-	WORD $0x4e30d5ea // fadd v10.4s, v15.4s, v16.4s
-	WORD $0x4e2ad5cf // fadd v15.4s, v14.4s, v10.4s
-	FMOVQ 80(R12), F16
-	WORD $0x4e2fcc30 // fmla v16.4s, v1.4s, v15.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4eafd611 // fsub v17.4s, v16.4s, v15.4s
-	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
-	WORD $0x4e2ecc32 // fmla v18.4s, v1.4s, v14.4s
-	WORD $0x4e2acc32 // fmla v18.4s, v1.4s, v10.4s
-	FMOVQ 496(R12), F10
-	FMOVQ 512(R12), F14
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	FMOVQ 528(R12), F19
-	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
-	WORD $0x4e371e0e // and v14.16b, v16.16b, v23.16b
-	WORD $0x4ea49dce // mul v14.4s, v14.4s, v4.4s
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e33ce4e // fmla v14.4s, v18.4s, v19.4s
-	WORD $0x4e2ece94 // fmla v20.4s, v20.4s, v14.4s
-	WORD $0x4ea0fa2e // fabs v14.4s, v17.4s
-	FMOVQ 272(R12), F18
-	WORD $0x6eae3652 // cmhi v18.4s, v18.4s, v14.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
-	FMOVQ 480(R12), F19
-	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x4eb08690 // add v16.4s, v20.4s, v16.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x6ebae633 // fcmgt v19.4s, v17.4s, v26.4s
-	WORD $0x6e7a1e33 // bsl v19.16b, v17.16b, v26.16b
-	WORD $0x6eb3e735 // fcmgt v21.4s, v25.4s, v19.4s
-	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6ebae635 // fcmgt v21.4s, v17.4s, v26.4s
-	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
-	WORD $0x6eb5e736 // fcmgt v22.4s, v25.4s, v21.4s
-	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6ebae636 // fcmgt v22.4s, v17.4s, v26.4s
-	WORD $0x6ef61f51 // bif v17.16b, v26.16b, v22.16b
-	WORD $0x6eb1e736 // fcmgt v22.4s, v25.4s, v17.4s
-	WORD $0x6ef61f31 // bif v17.16b, v25.16b, v22.16b
-	FMOVQ 768(R12), F22
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x4e36d6b4 // fadd v20.4s, v21.4s, v22.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	FMOVQ 784(R12), F19
-	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4e261e4e // and v14.16b, v18.16b, v6.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 800(R12), F18
-	FMOVQ 816(R12), F19
-	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
-	FMOVQ 832(R12), F18
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
-	FMOVQ 848(R12), F19
-	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
-	FMOVQ 864(R12), F18
-	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 880(R12), F19
-	WORD $0x4e2dce93 // fmla v19.4s, v20.4s, v13.4s
-	FMOVQ 880(R12), F21
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4e2dce95 // fmla v21.4s, v20.4s, v13.4s
-	FMOVQ 896(R12), F20
-	WORD $0x4e2dce54 // fmla v20.4s, v18.4s, v13.4s
-	WORD $0x4e34d6b2 // fadd v18.4s, v21.4s, v20.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x4e2dce74 // fmla v20.4s, v19.4s, v13.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x4e2dce6c // fmla v12.4s, v19.4s, v13.4s
-	FMOVQ 912(R12), F19
-	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e2dce92 // fmla v18.4s, v20.4s, v13.4s
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
-	WORD $0x4e2dce89 // fmla v9.4s, v20.4s, v13.4s
-	WORD $0x4e2dcd82 // fmla v2.4s, v12.4s, v13.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e22d649 // fadd v9.4s, v18.4s, v2.4s
-	VMOV V15.B16, V12.B16
-	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
-	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x4e32cc2d // fmla v13.4s, v1.4s, v18.4s
-	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e2dcd42 // fmla v2.4s, v10.4s, v13.4s
-	FMOVQ 528(R12), F10
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2acda2 // fmla v2.4s, v13.4s, v10.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x4e219922 // frintm v2.4s, v9.4s
-	WORD $0x6ebae449 // fcmgt v9.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
-	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ebae44a // fcmgt v10.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4a // bsl v10.16b, v2.16b, v26.16b
-	WORD $0x6eaae72b // fcmgt v11.4s, v25.4s, v10.4s
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6ebae44b // fcmgt v11.4s, v2.4s, v26.4s
-	WORD $0x6eeb1f42 // bif v2.16b, v26.16b, v11.16b
-	WORD $0x6ea2e72b // fcmgt v11.4s, v25.4s, v2.4s
-	WORD $0x6eeb1f22 // bif v2.16b, v25.16b, v11.16b
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e36d524 // fadd v4.4s, v9.4s, v22.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eae1c51 // bit v17.16b, v2.16b, v14.16b
-usual4:
-	FMOVQ 928(R12), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 944(R12), F4
-	VMOV V1.B16, V9.B16
-	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
-	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
-	FMOVQ 160(R12), F4
-	WORD $0x4e24e449 // fcmeq v9.4s, v2.4s, v4.4s
-	WORD $0x6ea0e76a // fcmgt v10.4s, v27.4s, v0.4s
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e24e40a // fcmeq v10.4s, v0.4s, v4.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e3be42a // fcmeq v10.4s, v1.4s, v27.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
-	WORD $0x6ea61e24 // bit v4.16b, v17.16b, v6.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	FMOVQ 960(R12), F1
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 976(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F16, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 992(R12), F0
+	FMOVQ 672(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 992(R12), F0
+	FMOVQ 672(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -455,37 +174,355 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 240(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 256(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	FMOVQ 688(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	FMOVQ 704(R12), F8
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 96(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
+	FMOVQ 112(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 128(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F2
+	WORD $0x4e221dc4 // and v4.16b, v14.16b, v2.16b
+	FMOVQ 32(R12), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	FMOVQ 48(R12), F13
+	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 144(R12), F15
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ 160(R12), F12
+	FMOVQ 176(R12), F14
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	FMOVQ 192(R12), F12
+	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
+	FMOVQ 208(R12), F14
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	FMOVQ 224(R12), F12
+	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
+	FMOVQ 64(R12), F14
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4eb0d571 // fsub v17.4s, v11.4s, v16.4s
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e2fcd92 // fmla v18.4s, v12.4s, v15.4s
+	WORD $0x4e32d62c // fadd v12.4s, v17.4s, v18.4s
+	WORD $0x4e2cd611 // fadd v17.4s, v16.4s, v12.4s
+	FMOVQ 80(R12), F18
+	WORD $0x4e31cc32 // fmla v18.4s, v1.4s, v17.4s
+	FMOVQ 80(R12), F17
+	WORD $0x4eb1d653 // fsub v19.4s, v18.4s, v17.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
+	WORD $0x4e2ccc34 // fmla v20.4s, v1.4s, v12.4s
+	FMOVQ 496(R12), F12
+	FMOVQ 512(R12), F16
+	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
+	FMOVQ 528(R12), F21
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4e221e50 // and v16.16b, v18.16b, v2.16b
+	WORD $0x4eaa9e10 // mul v16.4s, v16.4s, v10.4s
+	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
+	WORD $0x4e30ced6 // fmla v22.4s, v22.4s, v16.4s
+	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
+	FMOVQ 272(R12), F20
+	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
+	FMOVQ 480(R12), F21
+	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6f3c0652 // ushr v18.4s, v18.4s, #4
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F18, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 240(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 720(R12), F17
+	FMOVQ 128(R12), F18
+	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
+	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 736(R12), F15
+	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $2, R1
+	FMOVQ 816(R12), F20
+	FMOVQ 832(R12), F22
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	FMOVQ 848(R12), F20
+	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	FMOVQ 864(R12), F22
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	FMOVQ 880(R12), F20
+	WORD $0x4e36d697 // fadd v23.4s, v20.4s, v22.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 896(R12), F22
+	WORD $0x4e2fcef6 // fmla v22.4s, v23.4s, v15.4s
+	FMOVQ 896(R12), F25
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4e2fcef9 // fmla v25.4s, v23.4s, v15.4s
+	FMOVQ 912(R12), F23
+	WORD $0x4e2fce97 // fmla v23.4s, v20.4s, v15.4s
+	WORD $0x4e37d734 // fadd v20.4s, v25.4s, v23.4s
+	VMOV V14.B16, V23.B16
+	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	WORD $0x4e2fcece // fmla v14.4s, v22.4s, v15.4s
+	FMOVQ 928(R12), F22
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	VMOV V11.B16, V20.B16
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x4e2fceeb // fmla v11.4s, v23.4s, v15.4s
+	WORD $0x4e2fcdc4 // fmla v4.4s, v14.4s, v15.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e24d68b // fadd v11.4s, v20.4s, v4.4s
+	VMOV V17.B16, V14.B16
+	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
+	WORD $0x4eb1d5cb // fsub v11.4s, v14.4s, v17.4s
+	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
+	WORD $0x4e34cc2f // fmla v15.4s, v1.4s, v20.4s
+	WORD $0x4e24cc2f // fmla v15.4s, v1.4s, v4.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e2fcd84 // fmla v4.4s, v12.4s, v15.4s
+	FMOVQ 528(R12), F12
+	WORD $0x4e2fcc8c // fmla v12.4s, v4.4s, v15.4s
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2ccde2 // fmla v2.4s, v15.4s, v12.4s
+	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
+	WORD $0x4e219962 // frintm v2.4s, v11.4s
+	WORD $0x6eb5e44a // fcmgt v10.4s, v2.4s, v21.4s
+	WORD $0x6e751c4a // bsl v10.16b, v2.16b, v21.16b
+	WORD $0x6eaae70b // fcmgt v11.4s, v24.4s, v10.4s
+	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6eb5e44b // fcmgt v11.4s, v2.4s, v21.4s
+	WORD $0x6e751c4b // bsl v11.16b, v2.16b, v21.16b
+	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
+	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6eb5e44c // fcmgt v12.4s, v2.4s, v21.4s
+	WORD $0x6eac1c55 // bit v21.16b, v2.16b, v12.16b
+	WORD $0x6eb5e702 // fcmgt v2.4s, v24.4s, v21.4s
+	WORD $0x6ea21eb8 // bit v24.16b, v21.16b, v2.16b
+	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4e3ad564 // fadd v4.4s, v11.4s, v26.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e3ad544 // fadd v4.4s, v10.4s, v26.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eb01c53 // bit v19.16b, v2.16b, v16.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 752(R12), F21
+	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
+	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
+	FMOVQ 768(R12), F24
+	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6eb5e679 // fcmgt v25.4s, v19.4s, v21.4s
+	WORD $0x6e751e79 // bsl v25.16b, v19.16b, v21.16b
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6eb5e67a // fcmgt v26.4s, v19.4s, v21.4s
+	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
+	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
+	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
+	FMOVQ 784(R12), F26
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x4e3ad736 // fadd v22.4s, v25.4s, v26.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e3ad6f6 // fadd v22.4s, v23.4s, v26.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 800(R12), F22
+	WORD $0x6eb0e6d0 // fcmgt v16.4s, v22.4s, v16.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 944(R12), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	FMOVQ 960(R12), F4
+	VMOV V1.B16, V10.B16
+	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
+	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
+	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
+	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e24e40b // fcmeq v11.4s, v0.4s, v4.4s
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e26e42b // fcmeq v11.4s, v1.4s, v6.4s
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
+	WORD $0x6ea71e64 // bit v4.16b, v19.16b, v7.16b
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	FMOVQ 976(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 992(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA PowF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
-AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
-AT(192,0x3e93efd13e93efd1); AT(200,0x3e93efd13e93efd1); AT(208,0xbeb8d30ebeb8d30e); AT(216,0xbeb8d30ebeb8d30e)
-AT(224,0x3ef638483ef63848); AT(232,0x3ef638483ef63848); AT(240,0xbf38aa3abf38aa3a); AT(248,0xbf38aa3abf38aa3a)
-AT(256,0x32a5993332a59933); AT(264,0x32a5993332a59933); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
+AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0xbf800000bf800000); AT(152,0xbf800000bf800000)
+AT(160,0x3e93efd13e93efd1); AT(168,0x3e93efd13e93efd1); AT(176,0xbeb8d30ebeb8d30e); AT(184,0xbeb8d30ebeb8d30e)
+AT(192,0x3ef638483ef63848); AT(200,0x3ef638483ef63848); AT(208,0xbf38aa3abf38aa3a); AT(216,0xbf38aa3abf38aa3a)
+AT(224,0x32a5993332a59933); AT(232,0x32a5993332a59933); AT(240,0x80000000800000); AT(248,0x80000000800000)
+AT(256,0x7e8000007e800000); AT(264,0x7e8000007e800000); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
 AT(288,0x3f7000003f800000); AT(296,0x3f5800003f640000); AT(304,0x3f4400003f4c0000); AT(312,0x3f3000003f380000)
 AT(320,0x3f2400003f2c0000); AT(328,0x3f1800003f1c0000); AT(336,0x3f0c00003f140000); AT(344,0x3f0400003f080000)
 AT(352,0x3dbeb00000000000); AT(360,0x3e7b00003e2b2000); AT(368,0x3ec544003ea7b800); AT(376,0x3f0a63003ef3f000)
@@ -498,26 +535,27 @@ AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f
 AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
 AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
 AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
-AT(672,0x0); AT(680,0x0); AT(688,0xc2fc0000c2fc0000); AT(696,0xc2fc0000c2fc0000)
-AT(704,0x42fe000042fe0000); AT(712,0x42fe000042fe0000); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
-AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
-AT(768,0x4b40007f4b40007f); AT(776,0x4b40007f4b40007f); AT(784,0x4320000043200000); AT(792,0x4320000043200000)
-AT(800,0xbe768a31be768a31); AT(808,0xbe768a31be768a31); AT(816,0x3e93d6ad3e93d6ad); AT(824,0x3e93d6ad3e93d6ad)
-AT(832,0xbeb8aa37beb8aa37); AT(840,0xbeb8aa37beb8aa37); AT(848,0xb1717f01b1717f01); AT(856,0xb1717f01b1717f01)
-AT(864,0x3ef6384f3ef6384f); AT(872,0x3ef6384f3ef6384f); AT(880,0xbf38aa3bbf38aa3b); AT(888,0xbf38aa3bbf38aa3b)
-AT(896,0xb2257060b2257060); AT(904,0xb2257060b2257060); AT(912,0x32a5706032a57060); AT(920,0x32a5706032a57060)
-AT(928,0x3f0000003f000000); AT(936,0x3f0000003f000000); AT(944,0xc0000000c0000000); AT(952,0xc0000000c0000000)
-AT(960,0x8000000080000000); AT(968,0x8000000080000000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
-AT(992,0x3f4000003f400000); AT(1000,0x3f4000003f400000)
+AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x0); AT(696,0x0)
+AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
+AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0xc2fc0000c2fc0000); AT(760,0xc2fc0000c2fc0000)
+AT(768,0x42fe000042fe0000); AT(776,0x42fe000042fe0000); AT(784,0x4b40007f4b40007f); AT(792,0x4b40007f4b40007f)
+AT(800,0x4320000043200000); AT(808,0x4320000043200000); AT(816,0xbe768a31be768a31); AT(824,0xbe768a31be768a31)
+AT(832,0x3e93d6ad3e93d6ad); AT(840,0x3e93d6ad3e93d6ad); AT(848,0xbeb8aa37beb8aa37); AT(856,0xbeb8aa37beb8aa37)
+AT(864,0xb1717f01b1717f01); AT(872,0xb1717f01b1717f01); AT(880,0x3ef6384f3ef6384f); AT(888,0x3ef6384f3ef6384f)
+AT(896,0xbf38aa3bbf38aa3b); AT(904,0xbf38aa3bbf38aa3b); AT(912,0xb2257060b2257060); AT(920,0xb2257060b2257060)
+AT(928,0x32a5706032a57060); AT(936,0x32a5706032a57060); AT(944,0x3f0000003f000000); AT(952,0x3f0000003f000000)
+AT(960,0xc0000000c0000000); AT(968,0xc0000000c0000000); AT(976,0x8000000080000000); AT(984,0x8000000080000000)
+AT(992,0x7fc000007fc00000); AT(1000,0x7fc000007fc00000)
 #undef AT
 GLOBL PowF32<>(SB), RODATA|NOPTR, $1008
 
-TEXT ·PowF64NEON(SB), $80-32
+TEXT ·PowF64NEON(SB), $256-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $PowF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -540,94 +578,124 @@ blocks:
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
 	FMOVQ 272(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ef78402 // sub v2.2d, v0.2d, v23.2d
-	WORD $0x6ee236c2 // cmhi v2.2d, v22.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef78421 // sub v1.2d, v1.2d, v23.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V4.S[0], R13
+	FMOVQ 128(R3), F2
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F3
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
-	WORD $0x6e68dd00 // fmul v0.2d, v8.2d, v8.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F6
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	VMOV V20.B16, V6.B16
+	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
+	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V2.S[0], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
-	WORD $0x4e60cde5 // fmla v5.2d, v15.2d, v0.2d
-	VMOV V13.B16, V6.B16
-	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	VMOV V11.B16, V5.B16
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
-	FMOVQ 800(R12), F6
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 816(R12), F0
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x4e68cf25 // fmla v5.2d, v25.2d, v8.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e68cf23 // fmla v3.2d, v25.2d, v8.2d
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
-	WORD $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
-	VMOV V24.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4ef8d483 // fsub v3.2d, v4.2d, v24.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23882 // zip1 v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e66ce63 // fmla v3.2d, v19.2d, v6.2d
+	WORD $0x4e60ce23 // fmla v3.2d, v17.2d, v0.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e66ce04 // fmla v4.2d, v16.2d, v6.2d
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	VMOV V13.B16, V3.B16
+	WORD $0x4e66cdc3 // fmla v3.2d, v14.2d, v6.2d
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	VMOV V11.B16, V4.B16
+	WORD $0x4e66cd84 // fmla v4.2d, v12.2d, v6.2d
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	VMOV V10.B16, V0.B16
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x4e66cf23 // fmla v3.2d, v25.2d, v6.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x4e66cf21 // fmla v1.2d, v25.2d, v6.2d
+	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
+	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F3, 128(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ -32(R6), F0
+	FMOVQ -32(R5), F1
+	FMOVQ 800(R12), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ 816(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 128(R3), F2
+	FMOVQ 64(R3), F3
+	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
+	VMOV V24.B16, V5.B16
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4ef8d4a4 // fsub v4.2d, v5.2d, v24.2d
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
 	FMOVQ 832(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
 	FMOVQ 848(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
-	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	CBNZ R15, leave
+	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	FMOVQ 864(R12), F0
-	FMOVQ 880(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 896(R12), F0
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 912(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 928(R12), F0
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 944(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4f445480 // shl v0.2d, v4.2d, #4
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V0.S[0], R13
 	ADD R12, R13
@@ -635,382 +703,53 @@ block:
 	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 960(R13), F0
-	WORD $0x4ec03865 // zip1 v5.2d, v3.2d, v0.2d
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
 	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
+	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 1216(R12), F27
-	FMOVQ 1232(R12), F26
-	FMOVQ 1248(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	FMOVQ 1264(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 96(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 112(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 128(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 64(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1280(R12), F15
-	FMOVQ 128(R12), F16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
-	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1296(R12), F14
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
-	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
-usual2:
-usual1:
-	WORD $0x4f445582 // shl v2.2d, v12.2d, #4
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F11
-	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
-	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	FMOVQ 160(R12), F10
-	FMOVQ 176(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 240(R12), F10
-	FMOVQ 256(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 272(R12), F10
-	FMOVQ 800(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 816(R12), F10
-	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
-	FMOVQ 32(R12), F11
-	VMOV V4.B16, V12.B16
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x4eecd48e // fsub v14.2d, v4.2d, v12.2d
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	VMOV V2.B16, V15.B16
-	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
-	WORD $0x4e6fd5ca // fadd v10.2d, v14.2d, v15.2d
-	WORD $0x4e6ad58e // fadd v14.2d, v12.2d, v10.2d
-	FMOVQ 48(R12), F15
-	WORD $0x4e6ecc2f // fmla v15.2d, v1.2d, v14.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4eeed5f0 // fsub v16.2d, v15.2d, v14.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
-	WORD $0x4e6acc31 // fmla v17.2d, v1.2d, v10.2d
-	FMOVQ 864(R12), F10
-	FMOVQ 880(R12), F12
-	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
-	FMOVQ 896(R12), F18
-	WORD $0x4e71cd92 // fmla v18.2d, v12.2d, v17.2d
-	FMOVQ 912(R12), F12
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	FMOVQ 928(R12), F18
-	WORD $0x4e71cd92 // fmla v18.2d, v12.2d, v17.2d
-	FMOVQ 944(R12), F12
-	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
-	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
-	WORD $0x4e371e52 // and v18.16b, v18.16b, v23.16b
-	VMOV V18.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F19
-	VMOV V18.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F18
-	WORD $0x4ed23a74 // zip1 v20.2d, v19.2d, v18.2d
-	WORD $0x4ed27a72 // zip2 v18.2d, v19.2d, v18.2d
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	WORD $0x4e72ce94 // fmla v20.2d, v20.2d, v18.2d
-	WORD $0x4ee0fa0c // fabs v12.2d, v16.2d
-	FMOVQ 832(R12), F17
-	WORD $0x6eec3631 // cmhi v17.2d, v17.2d, v12.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
-	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
-	FMOVQ 848(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
-	WORD $0x6f7c05ef // ushr v15.2d, v15.2d, #4
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4eef868f // add v15.2d, v20.2d, v15.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e619a10 // frintm v16.2d, v16.2d
-	WORD $0x6efae612 // fcmgt v18.2d, v16.2d, v26.2d
-	WORD $0x6e7a1e12 // bsl v18.16b, v16.16b, v26.16b
-	WORD $0x6ef2e733 // fcmgt v19.2d, v25.2d, v18.2d
-	WORD $0x6ef31f32 // bif v18.16b, v25.16b, v19.16b
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6efae613 // fcmgt v19.2d, v16.2d, v26.2d
-	WORD $0x6e7a1e13 // bsl v19.16b, v16.16b, v26.16b
-	WORD $0x6ef3e735 // fcmgt v21.2d, v25.2d, v19.2d
-	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x6efae615 // fcmgt v21.2d, v16.2d, v26.2d
-	WORD $0x6ef51f50 // bif v16.16b, v26.16b, v21.16b
-	WORD $0x6ef0e735 // fcmgt v21.2d, v25.2d, v16.2d
-	WORD $0x6ef51f30 // bif v16.16b, v25.16b, v21.16b
-	FMOVQ 1312(R12), F21
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	FMOVQ 1328(R12), F18
-	WORD $0x6eece64c // fcmgt v12.2d, v18.2d, v12.2d
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e261e2c // and v12.16b, v17.16b, v6.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1344(R12), F17
-	FMOVQ 1360(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 1376(R12), F17
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	FMOVQ 1392(R12), F17
-	FMOVQ 1408(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	FMOVQ 1424(R12), F17
-	FMOVQ 1440(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	FMOVQ 1456(R12), F9
-	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
-	FMOVQ 1472(R12), F17
-	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
-	FMOVQ 1488(R12), F9
-	WORD $0x4e71d532 // fadd v18.2d, v9.2d, v17.2d
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	FMOVQ 800(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 800(R12), F19
-	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 1504(R12), F18
-	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
-	WORD $0x4e72d669 // fadd v9.2d, v19.2d, v18.2d
-	VMOV V11.B16, V18.B16
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6dce2b // fmla v11.2d, v17.2d, v13.2d
-	FMOVQ 1520(R12), F17
-	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
-	WORD $0x4e71d569 // fadd v9.2d, v11.2d, v17.2d
-	VMOV V4.B16, V11.B16
-	WORD $0x4e6dce4b // fmla v11.2d, v18.2d, v13.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4e6dce44 // fmla v4.2d, v18.2d, v13.2d
-	WORD $0x4e6dcd22 // fmla v2.2d, v9.2d, v13.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d564 // fadd v4.2d, v11.2d, v2.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
-	WORD $0x4eeed524 // fsub v4.2d, v9.2d, v14.2d
-	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	WORD $0x4e62cc2d // fmla v13.2d, v1.2d, v2.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
-	FMOVQ 896(R12), F10
-	WORD $0x4e6dcc4a // fmla v10.2d, v2.2d, v13.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
-	FMOVQ 928(R12), F10
-	WORD $0x4e6dcc4a // fmla v10.2d, v2.2d, v13.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	WORD $0x4e62cda9 // fmla v9.2d, v13.2d, v2.2d
-	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	WORD $0x6efae444 // fcmgt v4.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
-	WORD $0x6ee4e729 // fcmgt v9.2d, v25.2d, v4.2d
-	WORD $0x6ee91f24 // bif v4.16b, v25.16b, v9.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efae449 // fcmgt v9.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
-	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6efae44a // fcmgt v10.2d, v2.2d, v26.2d
-	WORD $0x6eea1f42 // bif v2.16b, v26.16b, v10.16b
-	WORD $0x6ee2e72a // fcmgt v10.2d, v25.2d, v2.2d
-	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
-	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eac1c50 // bit v16.16b, v2.16b, v12.16b
-usual4:
-	FMOVQ 1536(R12), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1552(R12), F4
-	VMOV V1.B16, V9.B16
-	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
-	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4e64e449 // fcmeq v9.2d, v2.2d, v4.2d
-	WORD $0x6ee0e76a // fcmgt v10.2d, v27.2d, v0.2d
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6efbe442 // fcmgt v2.2d, v2.2d, v27.2d
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e42a // fcmeq v10.2d, v1.2d, v1.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e64e40a // fcmeq v10.2d, v0.2d, v4.2d
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e7be42a // fcmeq v10.2d, v1.2d, v27.2d
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
-	WORD $0x6ea61e04 // bit v4.16b, v16.16b, v6.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	FMOVQ 1568(R12), F1
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1584(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F15, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1600(R12), F0
+	FMOVQ 1216(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1600(R12), F0
+	FMOVQ 1216(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1021,37 +760,393 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 800(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 816(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	FMOVQ 1232(R12), F6
+	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
+	FMOVQ 1248(R12), F8
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 64(R12), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
+	FMOVQ 80(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 96(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f4455c2 // shl v2.2d, v14.2d, #4
+	FMOVQ 16(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F13
+	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
+	FMOVQ 112(R12), F15
+	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
+	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F13
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec239a2 // zip1 v2.2d, v13.2d, v2.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 176(R12), F12
+	FMOVQ 192(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 208(R12), F12
+	FMOVQ 224(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 272(R12), F12
+	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
+	FMOVQ 32(R12), F13
+	VMOV V10.B16, V14.B16
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4eeed550 // fsub v16.2d, v10.2d, v14.2d
+	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
+	VMOV V2.B16, V17.B16
+	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
+	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
+	WORD $0x4e6cd5d0 // fadd v16.2d, v14.2d, v12.2d
+	FMOVQ 48(R12), F17
+	WORD $0x4e70cc31 // fmla v17.2d, v1.2d, v16.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
+	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD $0x4e6ecc33 // fmla v19.2d, v1.2d, v14.2d
+	WORD $0x4e6ccc33 // fmla v19.2d, v1.2d, v12.2d
+	FMOVQ 864(R12), F12
+	FMOVQ 880(R12), F14
+	WORD $0x4e73cd8e // fmla v14.2d, v12.2d, v19.2d
+	FMOVQ 896(R12), F20
+	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
+	FMOVQ 912(R12), F14
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 928(R12), F20
+	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
+	FMOVQ 944(R12), F14
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	WORD $0x4f445634 // shl v20.2d, v17.2d, #4
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	VMOV V20.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F21
+	VMOV V20.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F20
+	WORD $0x4ed43ab6 // zip1 v22.2d, v21.2d, v20.2d
+	WORD $0x4ed47ab4 // zip2 v20.2d, v21.2d, v20.2d
+	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
+	WORD $0x4e74ced6 // fmla v22.2d, v22.2d, v20.2d
+	WORD $0x4ee0fa4e // fabs v14.2d, v18.2d
+	FMOVQ 832(R12), F19
+	WORD $0x6eee3673 // cmhi v19.2d, v19.2d, v14.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
+	FMOVQ 848(R12), F20
+	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F17, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 800(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1264(R12), F17
+	FMOVQ 96(R12), F18
+	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
+	WORD $0x6e72dcb1 // fmul v17.2d, v5.2d, v18.2d
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 1280(R12), F15
+	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
+	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $3, R1
+	FMOVQ 1360(R12), F19
+	FMOVQ 1376(R12), F21
+	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	FMOVQ 1392(R12), F19
+	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
+	FMOVQ 1408(R12), F19
+	FMOVQ 1424(R12), F22
+	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
+	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
+	FMOVQ 1440(R12), F19
+	FMOVQ 1456(R12), F21
+	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	WORD $0x4e6bced5 // fmla v21.2d, v22.2d, v11.2d
+	FMOVQ 1472(R12), F11
+	WORD $0x4e6fceab // fmla v11.2d, v21.2d, v15.2d
+	FMOVQ 1488(R12), F19
+	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
+	FMOVQ 1504(R12), F11
+	WORD $0x4e73d575 // fadd v21.2d, v11.2d, v19.2d
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	FMOVQ 256(R12), F19
+	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
+	FMOVQ 256(R12), F22
+	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
+	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
+	FMOVQ 1520(R12), F21
+	WORD $0x4e6fcd75 // fmla v21.2d, v11.2d, v15.2d
+	WORD $0x4e75d6cb // fadd v11.2d, v22.2d, v21.2d
+	VMOV V13.B16, V21.B16
+	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
+	WORD $0x4e6fce6d // fmla v13.2d, v19.2d, v15.2d
+	FMOVQ 1536(R12), F19
+	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
+	WORD $0x4e73d5ab // fadd v11.2d, v13.2d, v19.2d
+	VMOV V10.B16, V13.B16
+	WORD $0x4e6fcead // fmla v13.2d, v21.2d, v15.2d
+	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
+	WORD $0x4e6fceaa // fmla v10.2d, v21.2d, v15.2d
+	WORD $0x4e6fcd62 // fmla v2.2d, v11.2d, v15.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e62d5aa // fadd v10.2d, v13.2d, v2.2d
+	VMOV V16.B16, V11.B16
+	WORD $0x4e6acc2b // fmla v11.2d, v1.2d, v10.2d
+	WORD $0x4ef0d56a // fsub v10.2d, v11.2d, v16.2d
+	WORD $0x6ee0f94f // fneg v15.2d, v10.2d
+	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
+	WORD $0x4e62cc2f // fmla v15.2d, v1.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	FMOVQ 896(R12), F12
+	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	FMOVQ 928(R12), F12
+	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F11
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F4
+	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
+	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
+	WORD $0x4e62cde4 // fmla v4.2d, v15.2d, v2.2d
+	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
+	WORD $0x4e619942 // frintm v2.2d, v10.2d
+	WORD $0x6ef4e444 // fcmgt v4.2d, v2.2d, v20.2d
+	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
+	WORD $0x6ee4e6ea // fcmgt v10.2d, v23.2d, v4.2d
+	WORD $0x6eea1ee4 // bif v4.16b, v23.16b, v10.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6ef4e44a // fcmgt v10.2d, v2.2d, v20.2d
+	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
+	WORD $0x6eeae6eb // fcmgt v11.2d, v23.2d, v10.2d
+	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x6ef4e44b // fcmgt v11.2d, v2.2d, v20.2d
+	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
+	WORD $0x6ef4e6e2 // fcmgt v2.2d, v23.2d, v20.2d
+	WORD $0x6ea21e97 // bit v23.16b, v20.16b, v2.16b
+	WORD $0x4e79d6e2 // fadd v2.2d, v23.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6eae1c52 // bit v18.16b, v2.16b, v14.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	FMOVQ 1296(R12), F20
+	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
+	WORD $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
+	FMOVQ 1312(R12), F23
+	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
+	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x6ef4e658 // fcmgt v24.2d, v18.2d, v20.2d
+	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
+	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
+	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	WORD $0x6ef4e659 // fcmgt v25.2d, v18.2d, v20.2d
+	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
+	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
+	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
+	FMOVQ 1328(R12), F25
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	FMOVQ 1344(R12), F21
+	WORD $0x6eeee6ae // fcmgt v14.2d, v21.2d, v14.2d
+	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
+	WORD $0x4e271e6e // and v14.16b, v19.16b, v7.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ 1552(R12), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	FMOVQ 1568(R12), F4
+	VMOV V1.B16, V10.B16
+	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
+	WORD $0x4ee0f942 // fabs v2.2d, v10.2d
+	FMOVQ 96(R12), F4
+	WORD $0x4e64e44a // fcmeq v10.2d, v2.2d, v4.2d
+	WORD $0x6ee0e4cb // fcmgt v11.2d, v6.2d, v0.2d
+	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
+	WORD $0x4e60e409 // fcmeq v9.2d, v0.2d, v0.2d
+	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e64e40b // fcmeq v11.2d, v0.2d, v4.2d
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e66e42b // fcmeq v11.2d, v1.2d, v6.2d
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6ee6e425 // fcmgt v5.2d, v1.2d, v6.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
+	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	FMOVQ 1584(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 1600(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA PowF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7fd0000000000000); AT(88,0x7fd0000000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
-AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
-AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
-AT(256,0xbfd71547652b8467); AT(264,0xbfd71547652b8467); AT(272,0x3fdec709dc3a0296); AT(280,0x3fdec709dc3a0296)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
+AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(128,0x3fc490c4d5d2b081); AT(136,0x3fc490c4d5d2b081); AT(144,0xbfc715445d64c9ef); AT(152,0xbfc715445d64c9ef)
+AT(160,0xbfc2834f0f114d12); AT(168,0xbfc2834f0f114d12); AT(176,0x3fca617322d6a07b); AT(184,0x3fca617322d6a07b)
+AT(192,0xbfcec709dc75e659); AT(200,0xbfcec709dc75e659); AT(208,0x3fd2776c511726e6); AT(216,0x3fd2776c511726e6)
+AT(224,0xbfd71547652b8467); AT(232,0xbfd71547652b8467); AT(240,0x3fdec709dc3a0296); AT(248,0x3fdec709dc3a0296)
+AT(256,0xbfe71547652b82fe); AT(264,0xbfe71547652b82fe); AT(272,0x3c7802d6df7cdef2); AT(280,0x3c7802d6df7cdef2)
 AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
 AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
 AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
@@ -1068,7 +1163,7 @@ AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d
 AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
 AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
 AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
-AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
+AT(800,0x10000000000000); AT(808,0x10000000000000); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
 AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
 AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
@@ -1081,18 +1176,18 @@ AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb
 AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
 AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
 AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
-AT(1216,0x0); AT(1224,0x0); AT(1232,0xc08ff00000000000); AT(1240,0xc08ff00000000000)
-AT(1248,0x408ff80000000000); AT(1256,0x408ff80000000000); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
-AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
-AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
-AT(1344,0xbfc282ee7cbec101); AT(1352,0xbfc282ee7cbec101); AT(1360,0x3fc484ad5dc58c93); AT(1368,0x3fc484ad5dc58c93)
-AT(1376,0x3fc0d5fbca75913e); AT(1384,0x3fc0d5fbca75913e); AT(1392,0xbfc715445f1d9dd9); AT(1400,0xbfc715445f1d9dd9)
-AT(1408,0x3fca61762aff8f93); AT(1416,0x3fca61762aff8f93); AT(1424,0xbfcec709dc8cd7bf); AT(1432,0xbfcec709dc8cd7bf)
-AT(1440,0x3fd2776c50ef98d9); AT(1448,0x3fd2776c50ef98d9); AT(1456,0xbfd71547652b8187); AT(1464,0xbfd71547652b8187)
-AT(1472,0x3c7d27f05548af0c); AT(1480,0x3c7d27f05548af0c); AT(1488,0x3fdec709dc3a03fd); AT(1496,0x3fdec709dc3a03fd)
-AT(1504,0xbc6777d0ffda0d24); AT(1512,0xbc6777d0ffda0d24); AT(1520,0x3c7777d0ffda0d24); AT(1528,0x3c7777d0ffda0d24)
-AT(1536,0x3fe0000000000000); AT(1544,0x3fe0000000000000); AT(1552,0xc000000000000000); AT(1560,0xc000000000000000)
-AT(1568,0x8000000000000000); AT(1576,0x8000000000000000); AT(1584,0x7ff8000000000000); AT(1592,0x7ff8000000000000)
-AT(1600,0x3fe8000000000000); AT(1608,0x3fe8000000000000)
+AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x0); AT(1240,0x0)
+AT(1248,0x7ff0000000000000); AT(1256,0x7ff0000000000000); AT(1264,0x43f0000000000000); AT(1272,0x43f0000000000000)
+AT(1280,0x4050000000000000); AT(1288,0x4050000000000000); AT(1296,0xc08ff00000000000); AT(1304,0xc08ff00000000000)
+AT(1312,0x408ff80000000000); AT(1320,0x408ff80000000000); AT(1328,0x43380000000003ff); AT(1336,0x43380000000003ff)
+AT(1344,0x4091300000000000); AT(1352,0x4091300000000000); AT(1360,0xbfc282ee7cbec101); AT(1368,0xbfc282ee7cbec101)
+AT(1376,0x3fc484ad5dc58c93); AT(1384,0x3fc484ad5dc58c93); AT(1392,0x3fc0d5fbca75913e); AT(1400,0x3fc0d5fbca75913e)
+AT(1408,0xbfc715445f1d9dd9); AT(1416,0xbfc715445f1d9dd9); AT(1424,0x3fca61762aff8f93); AT(1432,0x3fca61762aff8f93)
+AT(1440,0xbfcec709dc8cd7bf); AT(1448,0xbfcec709dc8cd7bf); AT(1456,0x3fd2776c50ef98d9); AT(1464,0x3fd2776c50ef98d9)
+AT(1472,0xbfd71547652b8187); AT(1480,0xbfd71547652b8187); AT(1488,0x3c7d27f05548af0c); AT(1496,0x3c7d27f05548af0c)
+AT(1504,0x3fdec709dc3a03fd); AT(1512,0x3fdec709dc3a03fd); AT(1520,0xbc6777d0ffda0d24); AT(1528,0xbc6777d0ffda0d24)
+AT(1536,0x3c7777d0ffda0d24); AT(1544,0x3c7777d0ffda0d24); AT(1552,0x3fe0000000000000); AT(1560,0x3fe0000000000000)
+AT(1568,0xc000000000000000); AT(1576,0xc000000000000000); AT(1584,0x8000000000000000); AT(1592,0x8000000000000000)
+AT(1600,0x7ff8000000000000); AT(1608,0x7ff8000000000000)
 #undef AT
 GLOBL PowF64<>(SB), RODATA|NOPTR, $1616

@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·PowrF32NEON(SB), $80-32
+TEXT ·PowrF32NEON(SB), $160-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $PowrF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -32,403 +33,137 @@ blocks:
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
 	FMOVQ 272(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6eb58402 // sub v2.4s, v0.4s, v21.4s
-	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb58421 // sub v1.4s, v1.4s, v21.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6f2d0402 // ushr v2.4s, v0.4s, #19
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V16.B16, V6.B16
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VMOV V18.B16, V4.B16
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	VMOV V14.B16, V3.B16
-	WORD $0x4e26cde3 // fmla v3.4s, v15.4s, v6.4s
-	VMOV V13.B16, V5.B16
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	VMOV V12.B16, V3.B16
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	VMOV V0.B16, V3.B16
-	WORD $0x4e26cee3 // fmla v3.4s, v23.4s, v6.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4e26cee0 // fmla v0.4s, v23.4s, v6.4s
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d464 // fadd v4.4s, v3.4s, v0.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	VMOV V14.B16, V1.B16
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	VMOV V13.B16, V3.B16
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x4e24cee1 // fmla v1.4s, v23.4s, v4.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -16(R6), F0
+	FMOVQ -16(R5), F1
+	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
+	WORD $0x6ea13561 // cmhi v1.4s, v11.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 96(R3), F2
+	FMOVQ 64(R3), F3
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
 	VMOV V22.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
 	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
 	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
 	FMOVQ 480(R12), F8
 	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 496(R12), F0
-	FMOVQ 512(R12), F1
+	CBNZ R15, leave
+	WORD $0x6ea0f881 // fneg v1.4s, v4.4s
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ 496(R12), F0
+	FMOVQ 512(R12), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	FMOVQ 528(R12), F0
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x4e3a1ca1 // and v1.16b, v5.16b, v26.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	WORD $0x4e3a1ca2 // and v2.16b, v5.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e21cc63 // fmla v3.4s, v3.4s, v1.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
 	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 672(R12), F27
-	FMOVQ 688(R12), F26
-	FMOVQ 704(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 32(R12), F22
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	FMOVQ 720(R12), F7
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4eb88408 // add v8.4s, v0.4s, v24.4s
-	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 128(R12), F10
-	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d050b // ushr v11.4s, v8.4s, #19
-	FMOVQ 144(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	FMOVQ 160(R12), F13
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e261c6e // and v14.16b, v3.16b, v6.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 96(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 736(R12), F14
-	FMOVQ 160(R12), F15
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
-	WORD $0x4e2c1dcf // and v15.16b, v14.16b, v12.16b
-	WORD $0x4ead1def // orr v15.16b, v15.16b, v13.16b
-	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eaa8610 // sub v16.4s, v16.4s, v10.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05f1 // ushr v17.4s, v15.4s, #19
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eaa85aa // sub v10.4s, v13.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 752(R12), F13
-	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	WORD $0x6ea21d88 // bit v8.16b, v12.16b, v2.16b
-	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
-	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
-usual2:
-usual1:
-	WORD $0x4e371d62 // and v2.16b, v11.16b, v23.16b
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 176(R12), F11
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F10
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 224(R12), F9
-	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
-	FMOVQ 240(R12), F10
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
-	FMOVQ 64(R12), F10
-	VMOV V8.B16, V12.B16
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4eacd50d // fsub v13.4s, v8.4s, v12.4s
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	VMOV V2.B16, V14.B16
-	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
-	WORD $0x4e2ed5a9 // fadd v9.4s, v13.4s, v14.4s
-	WORD $0x4e29d58d // fadd v13.4s, v12.4s, v9.4s
-	FMOVQ 80(R12), F14
-	WORD $0x4e2dcc2e // fmla v14.4s, v1.4s, v13.4s
-	FMOVQ 80(R12), F13
-	WORD $0x4eadd5cf // fsub v15.4s, v14.4s, v13.4s
-	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
-	WORD $0x4e2ccc30 // fmla v16.4s, v1.4s, v12.4s
-	WORD $0x4e29cc30 // fmla v16.4s, v1.4s, v9.4s
-	FMOVQ 496(R12), F9
-	FMOVQ 512(R12), F12
-	WORD $0x4e30cd2c // fmla v12.4s, v9.4s, v16.4s
-	FMOVQ 528(R12), F17
-	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
-	WORD $0x4e371dcc // and v12.16b, v14.16b, v23.16b
-	WORD $0x4eb69d8c // mul v12.4s, v12.4s, v22.4s
-	WORD $0x4ea41d8c // orr v12.16b, v12.16b, v4.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	WORD $0x4e2cce52 // fmla v18.4s, v18.4s, v12.4s
-	WORD $0x4ea0f9ec // fabs v12.4s, v15.4s
-	FMOVQ 272(R12), F16
-	WORD $0x6eac3610 // cmhi v16.4s, v16.4s, v12.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
-	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
-	FMOVQ 480(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
-	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x6ebae5f1 // fcmgt v17.4s, v15.4s, v26.4s
-	WORD $0x6e7a1df1 // bsl v17.16b, v15.16b, v26.16b
-	WORD $0x6eb1e733 // fcmgt v19.4s, v25.4s, v17.4s
-	WORD $0x6ef31f31 // bif v17.16b, v25.16b, v19.16b
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6ebae5f3 // fcmgt v19.4s, v15.4s, v26.4s
-	WORD $0x6e7a1df3 // bsl v19.16b, v15.16b, v26.16b
-	WORD $0x6eb3e734 // fcmgt v20.4s, v25.4s, v19.4s
-	WORD $0x6ef41f33 // bif v19.16b, v25.16b, v20.16b
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6ebae5f4 // fcmgt v20.4s, v15.4s, v26.4s
-	WORD $0x6ef41f4f // bif v15.16b, v26.16b, v20.16b
-	WORD $0x6eafe734 // fcmgt v20.4s, v25.4s, v15.4s
-	WORD $0x6ef41f2f // bif v15.16b, v25.16b, v20.16b
-	FMOVQ 768(R12), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e34d672 // fadd v18.4s, v19.4s, v20.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ 784(R12), F17
-	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e261e0c // and v12.16b, v16.16b, v6.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 800(R12), F16
-	FMOVQ 816(R12), F17
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	FMOVQ 832(R12), F16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	FMOVQ 848(R12), F17
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	FMOVQ 864(R12), F16
-	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 880(R12), F17
-	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
-	FMOVQ 880(R12), F19
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
-	FMOVQ 896(R12), F18
-	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
-	WORD $0x4e32d670 // fadd v16.4s, v19.4s, v18.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4e2bce2a // fmla v10.4s, v17.4s, v11.4s
-	FMOVQ 912(R12), F17
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e2bce50 // fmla v16.4s, v18.4s, v11.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4e2bce48 // fmla v8.4s, v18.4s, v11.4s
-	WORD $0x4e2bcd42 // fmla v2.4s, v10.4s, v11.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e22d608 // fadd v8.4s, v16.4s, v2.4s
-	VMOV V13.B16, V10.B16
-	WORD $0x4e28cc2a // fmla v10.4s, v1.4s, v8.4s
-	WORD $0x4eadd548 // fsub v8.4s, v10.4s, v13.4s
-	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
-	WORD $0x4e30cc2b // fmla v11.4s, v1.4s, v16.4s
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e2bcd22 // fmla v2.4s, v9.4s, v11.4s
-	FMOVQ 528(R12), F9
-	WORD $0x4e2bcc49 // fmla v9.4s, v2.4s, v11.4s
-	WORD $0x4e371d42 // and v2.16b, v10.16b, v23.16b
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x4e219902 // frintm v2.4s, v8.4s
-	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c48 // bsl v8.16b, v2.16b, v26.16b
-	WORD $0x6ea8e729 // fcmgt v9.4s, v25.4s, v8.4s
-	WORD $0x6ee91f28 // bif v8.16b, v25.16b, v9.16b
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ebae449 // fcmgt v9.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
-	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ebae44a // fcmgt v10.4s, v2.4s, v26.4s
-	WORD $0x6eea1f42 // bif v2.16b, v26.16b, v10.16b
-	WORD $0x6ea2e72a // fcmgt v10.4s, v25.4s, v2.4s
-	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e34d524 // fadd v4.4s, v9.4s, v20.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e34d504 // fadd v4.4s, v8.4s, v20.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eac1c4f // bit v15.16b, v2.16b, v12.16b
-usual4:
-	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
-	FMOVQ 160(R12), F4
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	FMOVQ 928(R12), F9
-	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea4d4a2 // fsub v2.4s, v5.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	WORD $0x6ea61de4 // bit v4.16b, v15.16b, v6.16b
-	FMOVQ 944(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c8e // bit v14.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F14, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 960(R12), F0
+	FMOVQ 672(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 960(R12), F0
+	FMOVQ 672(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -439,37 +174,339 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 240(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 256(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	FMOVQ 688(R12), F6
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	FMOVQ 704(R12), F8
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F9
+	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	FMOVQ 96(R12), F12
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
+	FMOVQ 112(R12), F14
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 128(R12), F15
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F2
+	WORD $0x4e221da4 // and v4.16b, v13.16b, v2.16b
+	FMOVQ 32(R12), F9
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	FMOVQ 48(R12), F12
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 144(R12), F14
+	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	FMOVQ 160(R12), F11
+	FMOVQ 176(R12), F13
+	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	FMOVQ 192(R12), F11
+	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
+	FMOVQ 208(R12), F13
+	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	FMOVQ 224(R12), F11
+	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
+	FMOVQ 64(R12), F13
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
+	WORD $0x4eafd550 // fsub v16.4s, v10.4s, v15.4s
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
+	WORD $0x4e31d60b // fadd v11.4s, v16.4s, v17.4s
+	WORD $0x4e2bd5f0 // fadd v16.4s, v15.4s, v11.4s
+	FMOVQ 80(R12), F17
+	WORD $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
+	WORD $0x6ea0fa53 // fneg v19.4s, v18.4s
+	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
+	WORD $0x4e2bcc33 // fmla v19.4s, v1.4s, v11.4s
+	FMOVQ 496(R12), F11
+	FMOVQ 512(R12), F15
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	FMOVQ 528(R12), F20
+	WORD $0x4e33cdf4 // fmla v20.4s, v15.4s, v19.4s
+	WORD $0x4e221e2f // and v15.16b, v17.16b, v2.16b
+	WORD $0x4ea99def // mul v15.4s, v15.4s, v9.4s
+	WORD $0x4eac1def // orr v15.16b, v15.16b, v12.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	WORD $0x4e2fceb5 // fmla v21.4s, v21.4s, v15.4s
+	WORD $0x4ea0fa4f // fabs v15.4s, v18.4s
+	FMOVQ 272(R12), F19
+	WORD $0x6eaf3673 // cmhi v19.4s, v19.4s, v15.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
+	FMOVQ 480(R12), F20
+	WORD $0x6eb33693 // cmhi v19.4s, v20.4s, v19.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x6f3c0631 // ushr v17.4s, v17.4s, #4
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4eb186b1 // add v17.4s, v21.4s, v17.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F17, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	FMOVQ 240(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 720(R12), F16
+	FMOVQ 128(R12), F17
+	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
+	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6f2d0633 // ushr v19.4s, v17.4s, #19
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6ea985c9 // sub v9.4s, v14.4s, v9.4s
+	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 736(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $2, R1
+	FMOVQ 816(R12), F19
+	FMOVQ 832(R12), F21
+	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
+	FMOVQ 848(R12), F19
+	WORD $0x4e2eceb3 // fmla v19.4s, v21.4s, v14.4s
+	FMOVQ 864(R12), F21
+	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
+	FMOVQ 880(R12), F19
+	WORD $0x4e35d676 // fadd v22.4s, v19.4s, v21.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 896(R12), F21
+	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
+	FMOVQ 896(R12), F24
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
+	FMOVQ 912(R12), F22
+	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
+	WORD $0x4e36d713 // fadd v19.4s, v24.4s, v22.4s
+	VMOV V13.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
+	FMOVQ 928(R12), F21
+	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x4e2ececa // fmla v10.4s, v22.4s, v14.4s
+	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d66a // fadd v10.4s, v19.4s, v4.4s
+	VMOV V16.B16, V13.B16
+	WORD $0x4e2acc2d // fmla v13.4s, v1.4s, v10.4s
+	WORD $0x4eb0d5aa // fsub v10.4s, v13.4s, v16.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x4e33cc2e // fmla v14.4s, v1.4s, v19.4s
+	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e2ecd64 // fmla v4.4s, v11.4s, v14.4s
+	FMOVQ 528(R12), F11
+	WORD $0x4e2ecc8b // fmla v11.4s, v4.4s, v14.4s
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
+	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
+	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
+	WORD $0x4e219942 // frintm v2.4s, v10.4s
+	WORD $0x6eb4e449 // fcmgt v9.4s, v2.4s, v20.4s
+	WORD $0x6e741c49 // bsl v9.16b, v2.16b, v20.16b
+	WORD $0x6ea9e6ea // fcmgt v10.4s, v23.4s, v9.4s
+	WORD $0x6eea1ee9 // bif v9.16b, v23.16b, v10.16b
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6eb4e44a // fcmgt v10.4s, v2.4s, v20.4s
+	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
+	WORD $0x6eaae6eb // fcmgt v11.4s, v23.4s, v10.4s
+	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6eb4e44b // fcmgt v11.4s, v2.4s, v20.4s
+	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
+	WORD $0x6eb4e6e2 // fcmgt v2.4s, v23.4s, v20.4s
+	WORD $0x6ea21e97 // bit v23.16b, v20.16b, v2.16b
+	WORD $0x4e39d6e2 // fadd v2.4s, v23.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4e39d544 // fadd v4.4s, v10.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	FMOVQ 752(R12), F20
+	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	FMOVQ 768(R12), F23
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
+	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
+	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
+	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x6eb4e659 // fcmgt v25.4s, v18.4s, v20.4s
+	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
+	WORD $0x6eb2e6f9 // fcmgt v25.4s, v23.4s, v18.4s
+	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
+	FMOVQ 784(R12), F25
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x4e39d715 // fadd v21.4s, v24.4s, v25.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e39d6d5 // fadd v21.4s, v22.4s, v25.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 800(R12), F21
+	WORD $0x6eafe6af // fcmgt v15.4s, v21.4s, v15.4s
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e26e402 // fcmeq v2.4s, v0.4s, v6.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
+	FMOVQ 944(R12), F10
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea4d4a2 // fsub v2.4s, v5.4s, v4.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
+	FMOVQ 960(R12), F1
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA PowrF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
-AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
-AT(192,0x3e93efd13e93efd1); AT(200,0x3e93efd13e93efd1); AT(208,0xbeb8d30ebeb8d30e); AT(216,0xbeb8d30ebeb8d30e)
-AT(224,0x3ef638483ef63848); AT(232,0x3ef638483ef63848); AT(240,0xbf38aa3abf38aa3a); AT(248,0xbf38aa3abf38aa3a)
-AT(256,0x32a5993332a59933); AT(264,0x32a5993332a59933); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
+AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0xbf800000bf800000); AT(152,0xbf800000bf800000)
+AT(160,0x3e93efd13e93efd1); AT(168,0x3e93efd13e93efd1); AT(176,0xbeb8d30ebeb8d30e); AT(184,0xbeb8d30ebeb8d30e)
+AT(192,0x3ef638483ef63848); AT(200,0x3ef638483ef63848); AT(208,0xbf38aa3abf38aa3a); AT(216,0xbf38aa3abf38aa3a)
+AT(224,0x32a5993332a59933); AT(232,0x32a5993332a59933); AT(240,0x80000000800000); AT(248,0x80000000800000)
+AT(256,0x7e8000007e800000); AT(264,0x7e8000007e800000); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
 AT(288,0x3f7000003f800000); AT(296,0x3f5800003f640000); AT(304,0x3f4400003f4c0000); AT(312,0x3f3000003f380000)
 AT(320,0x3f2400003f2c0000); AT(328,0x3f1800003f1c0000); AT(336,0x3f0c00003f140000); AT(344,0x3f0400003f080000)
 AT(352,0x3dbeb00000000000); AT(360,0x3e7b00003e2b2000); AT(368,0x3ec544003ea7b800); AT(376,0x3f0a63003ef3f000)
@@ -482,25 +519,26 @@ AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f
 AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
 AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
 AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
-AT(672,0x0); AT(680,0x0); AT(688,0xc2fc0000c2fc0000); AT(696,0xc2fc0000c2fc0000)
-AT(704,0x42fe000042fe0000); AT(712,0x42fe000042fe0000); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
-AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
-AT(768,0x4b40007f4b40007f); AT(776,0x4b40007f4b40007f); AT(784,0x4320000043200000); AT(792,0x4320000043200000)
-AT(800,0xbe768a31be768a31); AT(808,0xbe768a31be768a31); AT(816,0x3e93d6ad3e93d6ad); AT(824,0x3e93d6ad3e93d6ad)
-AT(832,0xbeb8aa37beb8aa37); AT(840,0xbeb8aa37beb8aa37); AT(848,0xb1717f01b1717f01); AT(856,0xb1717f01b1717f01)
-AT(864,0x3ef6384f3ef6384f); AT(872,0x3ef6384f3ef6384f); AT(880,0xbf38aa3bbf38aa3b); AT(888,0xbf38aa3bbf38aa3b)
-AT(896,0xb2257060b2257060); AT(904,0xb2257060b2257060); AT(912,0x32a5706032a57060); AT(920,0x32a5706032a57060)
-AT(928,0xff800000ff800000); AT(936,0xff800000ff800000); AT(944,0x7fc000007fc00000); AT(952,0x7fc000007fc00000)
-AT(960,0x3f4000003f400000); AT(968,0x3f4000003f400000)
+AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x0); AT(696,0x0)
+AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
+AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0xc2fc0000c2fc0000); AT(760,0xc2fc0000c2fc0000)
+AT(768,0x42fe000042fe0000); AT(776,0x42fe000042fe0000); AT(784,0x4b40007f4b40007f); AT(792,0x4b40007f4b40007f)
+AT(800,0x4320000043200000); AT(808,0x4320000043200000); AT(816,0xbe768a31be768a31); AT(824,0xbe768a31be768a31)
+AT(832,0x3e93d6ad3e93d6ad); AT(840,0x3e93d6ad3e93d6ad); AT(848,0xbeb8aa37beb8aa37); AT(856,0xbeb8aa37beb8aa37)
+AT(864,0xb1717f01b1717f01); AT(872,0xb1717f01b1717f01); AT(880,0x3ef6384f3ef6384f); AT(888,0x3ef6384f3ef6384f)
+AT(896,0xbf38aa3bbf38aa3b); AT(904,0xbf38aa3bbf38aa3b); AT(912,0xb2257060b2257060); AT(920,0xb2257060b2257060)
+AT(928,0x32a5706032a57060); AT(936,0x32a5706032a57060); AT(944,0xff800000ff800000); AT(952,0xff800000ff800000)
+AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000)
 #undef AT
 GLOBL PowrF32<>(SB), RODATA|NOPTR, $976
 
-TEXT ·PowrF64NEON(SB), $80-32
+TEXT ·PowrF64NEON(SB), $256-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $PowrF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -523,94 +561,124 @@ blocks:
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
 	FMOVQ 272(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ef78402 // sub v2.2d, v0.2d, v23.2d
-	WORD $0x6ee236c2 // cmhi v2.2d, v22.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef78421 // sub v1.2d, v1.2d, v23.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V4.S[0], R13
+	FMOVQ 128(R3), F2
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F3
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
-	WORD $0x6e68dd00 // fmul v0.2d, v8.2d, v8.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F6
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	VMOV V20.B16, V6.B16
+	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
+	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V2.S[0], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
-	WORD $0x4e60cde5 // fmla v5.2d, v15.2d, v0.2d
-	VMOV V13.B16, V6.B16
-	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	VMOV V11.B16, V5.B16
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
-	FMOVQ 800(R12), F6
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 816(R12), F0
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x4e68cf25 // fmla v5.2d, v25.2d, v8.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e68cf23 // fmla v3.2d, v25.2d, v8.2d
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
-	WORD $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
-	VMOV V24.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4ef8d483 // fsub v3.2d, v4.2d, v24.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23882 // zip1 v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e66ce63 // fmla v3.2d, v19.2d, v6.2d
+	WORD $0x4e60ce23 // fmla v3.2d, v17.2d, v0.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e66ce04 // fmla v4.2d, v16.2d, v6.2d
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	VMOV V13.B16, V3.B16
+	WORD $0x4e66cdc3 // fmla v3.2d, v14.2d, v6.2d
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	VMOV V11.B16, V4.B16
+	WORD $0x4e66cd84 // fmla v4.2d, v12.2d, v6.2d
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	VMOV V10.B16, V0.B16
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x4e66cf23 // fmla v3.2d, v25.2d, v6.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x4e66cf21 // fmla v1.2d, v25.2d, v6.2d
+	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
+	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F3, 128(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ -32(R6), F0
+	FMOVQ -32(R5), F1
+	FMOVQ 800(R12), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ 816(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 128(R3), F2
+	FMOVQ 64(R3), F3
+	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
+	VMOV V24.B16, V5.B16
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4ef8d4a4 // fsub v4.2d, v5.2d, v24.2d
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
 	FMOVQ 832(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
 	FMOVQ 848(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
-	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	CBNZ R15, leave
+	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	FMOVQ 864(R12), F0
-	FMOVQ 880(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 896(R12), F0
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 912(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 928(R12), F0
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 944(R12), F1
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4f445480 // shl v0.2d, v4.2d, #4
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	VMOV V0.S[0], R13
 	ADD R12, R13
@@ -618,366 +686,53 @@ block:
 	VMOV V0.S[2], R13
 	ADD R12, R13
 	FMOVQ 960(R13), F0
-	WORD $0x4ec03865 // zip1 v5.2d, v3.2d, v0.2d
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
 	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
+	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 1216(R12), F27
-	FMOVQ 1232(R12), F26
-	FMOVQ 1248(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 32(R12), F22
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	FMOVQ 1264(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ef88408 // add v8.2d, v0.2d, v24.2d
-	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 96(R12), F10
-	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f50050b // ushr v11.2d, v8.2d, #48
-	FMOVQ 112(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	FMOVQ 128(R12), F13
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e261c6e // and v14.16b, v3.16b, v6.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 64(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1280(R12), F14
-	FMOVQ 128(R12), F15
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
-	WORD $0x4e2c1dcf // and v15.16b, v14.16b, v12.16b
-	WORD $0x4ead1def // orr v15.16b, v15.16b, v13.16b
-	WORD $0x4ef885ef // add v15.2d, v15.2d, v24.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eea8610 // sub v16.2d, v16.2d, v10.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005f1 // ushr v17.2d, v15.2d, #48
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ef8858c // sub v12.2d, v12.2d, v24.2d
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eea85aa // sub v10.2d, v13.2d, v10.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 1296(R12), F13
-	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
-	WORD $0x4ee4d544 // fsub v4.2d, v10.2d, v4.2d
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD $0x6ea21d88 // bit v8.16b, v12.16b, v2.16b
-	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
-	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
-usual2:
-usual1:
-	WORD $0x4f445562 // shl v2.2d, v11.2d, #4
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
-	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e6bcd0c // fmla v12.2d, v8.2d, v11.2d
-	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
-	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F11
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 240(R12), F9
-	FMOVQ 256(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 272(R12), F9
-	FMOVQ 800(R12), F11
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 816(R12), F9
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e6cceca // fmla v10.2d, v22.2d, v12.2d
-	WORD $0x4eead48b // fsub v11.2d, v4.2d, v10.2d
-	WORD $0x4e6ccecb // fmla v11.2d, v22.2d, v12.2d
-	VMOV V2.B16, V13.B16
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4e6dd569 // fadd v9.2d, v11.2d, v13.2d
-	WORD $0x4e69d54b // fadd v11.2d, v10.2d, v9.2d
-	FMOVQ 48(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4eebd5ae // fsub v14.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6acc2f // fmla v15.2d, v1.2d, v10.2d
-	WORD $0x4e69cc2f // fmla v15.2d, v1.2d, v9.2d
-	FMOVQ 864(R12), F9
-	FMOVQ 880(R12), F10
-	WORD $0x4e6fcd2a // fmla v10.2d, v9.2d, v15.2d
-	FMOVQ 896(R12), F16
-	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
-	FMOVQ 912(R12), F10
-	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
-	FMOVQ 928(R12), F16
-	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
-	FMOVQ 944(R12), F10
-	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
-	WORD $0x4f4455b0 // shl v16.2d, v13.2d, #4
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	VMOV V16.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F17
-	VMOV V16.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F16
-	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
-	WORD $0x4ed07a30 // zip2 v16.2d, v17.2d, v16.2d
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	WORD $0x4e70ce52 // fmla v18.2d, v18.2d, v16.2d
-	WORD $0x4ee0f9ca // fabs v10.2d, v14.2d
-	FMOVQ 832(R12), F15
-	WORD $0x6eea35ef // cmhi v15.2d, v15.2d, v10.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x4ee0f82f // fabs v15.2d, v1.2d
-	FMOVQ 848(R12), F16
-	WORD $0x6eef360f // cmhi v15.2d, v16.2d, v15.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x4eed864d // add v13.2d, v18.2d, v13.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e6199ce // frintm v14.2d, v14.2d
-	WORD $0x6efae5d0 // fcmgt v16.2d, v14.2d, v26.2d
-	WORD $0x6e7a1dd0 // bsl v16.16b, v14.16b, v26.16b
-	WORD $0x6ef0e731 // fcmgt v17.2d, v25.2d, v16.2d
-	WORD $0x6ef11f30 // bif v16.16b, v25.16b, v17.16b
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x6efae5d1 // fcmgt v17.2d, v14.2d, v26.2d
-	WORD $0x6e7a1dd1 // bsl v17.16b, v14.16b, v26.16b
-	WORD $0x6ef1e733 // fcmgt v19.2d, v25.2d, v17.2d
-	WORD $0x6ef31f31 // bif v17.16b, v25.16b, v19.16b
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x6efae5d3 // fcmgt v19.2d, v14.2d, v26.2d
-	WORD $0x6ef31f4e // bif v14.16b, v26.16b, v19.16b
-	WORD $0x6eeee733 // fcmgt v19.2d, v25.2d, v14.2d
-	WORD $0x6ef31f2e // bif v14.16b, v25.16b, v19.16b
-	FMOVQ 1312(R12), F19
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 1328(R12), F16
-	WORD $0x6eeae60a // fcmgt v10.2d, v16.2d, v10.2d
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e261dea // and v10.16b, v15.16b, v6.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 1344(R12), F15
-	FMOVQ 1360(R12), F16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
-	FMOVQ 1392(R12), F15
-	FMOVQ 1408(R12), F17
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 1424(R12), F15
-	FMOVQ 1440(R12), F16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	FMOVQ 1456(R12), F8
-	WORD $0x4e6cce08 // fmla v8.2d, v16.2d, v12.2d
-	FMOVQ 1472(R12), F15
-	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
-	FMOVQ 1488(R12), F8
-	WORD $0x4e6fd510 // fadd v16.2d, v8.2d, v15.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	FMOVQ 800(R12), F15
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	FMOVQ 800(R12), F17
-	WORD $0x4eefd631 // fsub v17.2d, v17.2d, v15.2d
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	FMOVQ 1504(R12), F16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	WORD $0x4e70d628 // fadd v8.2d, v17.2d, v16.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4ef0d6d1 // fsub v17.2d, v22.2d, v16.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 1520(R12), F15
-	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
-	WORD $0x4e6fd628 // fadd v8.2d, v17.2d, v15.2d
-	VMOV V4.B16, V15.B16
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4e6cce04 // fmla v4.2d, v16.2d, v12.2d
-	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d5e4 // fadd v4.2d, v15.2d, v2.2d
-	VMOV V11.B16, V8.B16
-	WORD $0x4e64cc28 // fmla v8.2d, v1.2d, v4.2d
-	WORD $0x4eebd504 // fsub v4.2d, v8.2d, v11.2d
-	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
-	WORD $0x4e6fcc2b // fmla v11.2d, v1.2d, v15.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e6bcd22 // fmla v2.2d, v9.2d, v11.2d
-	FMOVQ 896(R12), F9
-	WORD $0x4e6bcc49 // fmla v9.2d, v2.2d, v11.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e6bcd22 // fmla v2.2d, v9.2d, v11.2d
-	FMOVQ 928(R12), F9
-	WORD $0x4e6bcc49 // fmla v9.2d, v2.2d, v11.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e6bcd22 // fmla v2.2d, v9.2d, v11.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F8
-	WORD $0x4ec8392c // zip1 v12.2d, v9.2d, v8.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	WORD $0x4e62cd68 // fmla v8.2d, v11.2d, v2.2d
-	WORD $0x4e68cd8c // fmla v12.2d, v12.2d, v8.2d
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	WORD $0x6efae444 // fcmgt v4.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
-	WORD $0x6ee4e728 // fcmgt v8.2d, v25.2d, v4.2d
-	WORD $0x6ee81f24 // bif v4.16b, v25.16b, v8.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efae448 // fcmgt v8.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c48 // bsl v8.16b, v2.16b, v26.16b
-	WORD $0x6ee8e729 // fcmgt v9.2d, v25.2d, v8.2d
-	WORD $0x6ee91f28 // bif v8.16b, v25.16b, v9.16b
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6efae449 // fcmgt v9.2d, v2.2d, v26.2d
-	WORD $0x6ee91f42 // bif v2.16b, v26.16b, v9.16b
-	WORD $0x6ee2e729 // fcmgt v9.2d, v25.2d, v2.2d
-	WORD $0x6ee91f22 // bif v2.16b, v25.16b, v9.16b
-	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-usual4:
-	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4ee4d408 // fsub v8.2d, v0.2d, v4.2d
-	FMOVQ 1536(R12), F9
-	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6e68dc22 // fmul v2.2d, v1.2d, v8.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ee4d4a2 // fsub v2.2d, v5.2d, v4.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	WORD $0x6ea61dc4 // bit v4.16b, v14.16b, v6.16b
-	FMOVQ 1552(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
-usual3:
-	FMOVQ F13, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1568(R12), F0
+	FMOVQ 1216(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1568(R12), F0
+	FMOVQ 1216(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -988,37 +743,377 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 800(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 816(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	FMOVQ 1232(R12), F6
+	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
+	FMOVQ 1248(R12), F8
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	FMOVQ 0(R12), F9
+	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ 64(R12), F12
+	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
+	FMOVQ 80(R12), F14
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 96(R12), F15
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x6ee9854a // sub v10.2d, v10.2d, v9.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
+	FMOVQ 16(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F9
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	FMOVQ 112(R12), F14
+	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
+	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F12
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23982 // zip1 v2.2d, v12.2d, v2.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	FMOVQ 128(R12), F11
+	FMOVQ 144(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 176(R12), F11
+	FMOVQ 192(R12), F13
+	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 208(R12), F11
+	FMOVQ 224(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 240(R12), F11
+	FMOVQ 256(R12), F13
+	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 272(R12), F11
+	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
+	FMOVQ 32(R12), F12
+	VMOV V9.B16, V13.B16
+	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
+	WORD $0x4eedd52f // fsub v15.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOV V2.B16, V16.B16
+	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
+	WORD $0x4e70d5eb // fadd v11.2d, v15.2d, v16.2d
+	WORD $0x4e6bd5af // fadd v15.2d, v13.2d, v11.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4e6fcc30 // fmla v16.2d, v1.2d, v15.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4eefd611 // fsub v17.2d, v16.2d, v15.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
+	WORD $0x4e6bcc32 // fmla v18.2d, v1.2d, v11.2d
+	FMOVQ 864(R12), F11
+	FMOVQ 880(R12), F13
+	WORD $0x4e72cd6d // fmla v13.2d, v11.2d, v18.2d
+	FMOVQ 896(R12), F19
+	WORD $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
+	FMOVQ 912(R12), F13
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	FMOVQ 928(R12), F19
+	WORD $0x4e72cdb3 // fmla v19.2d, v13.2d, v18.2d
+	FMOVQ 944(R12), F13
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	WORD $0x4f445613 // shl v19.2d, v16.2d, #4
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	VMOV V19.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F20
+	VMOV V19.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F19
+	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
+	WORD $0x4ed37a93 // zip2 v19.2d, v20.2d, v19.2d
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
+	WORD $0x4e73ceb5 // fmla v21.2d, v21.2d, v19.2d
+	WORD $0x4ee0fa2d // fabs v13.2d, v17.2d
+	FMOVQ 832(R12), F18
+	WORD $0x6eed3652 // cmhi v18.2d, v18.2d, v13.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	FMOVQ 848(R12), F19
+	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4ef086b0 // add v16.2d, v21.2d, v16.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F16, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 800(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1264(R12), F16
+	FMOVQ 96(R12), F17
+	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
+	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
+	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
+	WORD $0x4ee98631 // add v17.2d, v17.2d, v9.2d
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eec8652 // sub v18.2d, v18.2d, v12.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500633 // ushr v19.2d, v17.2d, #48
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6ee985c9 // sub v9.2d, v14.2d, v9.2d
+	WORD $0x4ee0fa0e // fabs v14.2d, v16.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 1280(R12), F14
+	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
+	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare8:
+	MOVD $3, R1
+	FMOVQ 1360(R12), F18
+	FMOVQ 1376(R12), F20
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	FMOVQ 1392(R12), F18
+	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	FMOVQ 1408(R12), F18
+	FMOVQ 1424(R12), F21
+	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
+	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
+	FMOVQ 1440(R12), F18
+	FMOVQ 1456(R12), F20
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4e6aceb4 // fmla v20.2d, v21.2d, v10.2d
+	FMOVQ 1472(R12), F10
+	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
+	FMOVQ 1488(R12), F18
+	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
+	FMOVQ 1504(R12), F10
+	WORD $0x4e72d554 // fadd v20.2d, v10.2d, v18.2d
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	FMOVQ 256(R12), F18
+	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
+	FMOVQ 256(R12), F21
+	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	FMOVQ 1520(R12), F20
+	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
+	WORD $0x4e74d6aa // fadd v10.2d, v21.2d, v20.2d
+	VMOV V12.B16, V20.B16
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
+	FMOVQ 1536(R12), F18
+	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
+	WORD $0x4e72d58a // fadd v10.2d, v12.2d, v18.2d
+	VMOV V9.B16, V12.B16
+	WORD $0x4e6ece8c // fmla v12.2d, v20.2d, v14.2d
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x4e6ece89 // fmla v9.2d, v20.2d, v14.2d
+	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e62d589 // fadd v9.2d, v12.2d, v2.2d
+	VMOV V15.B16, V10.B16
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4eefd549 // fsub v9.2d, v10.2d, v15.2d
+	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
+	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	WORD $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	FMOVQ 896(R12), F11
+	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	FMOVQ 928(R12), F11
+	WORD $0x4e6ecc4b // fmla v11.2d, v2.2d, v14.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F10
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F4
+	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
+	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
+	WORD $0x4e62cdc4 // fmla v4.2d, v14.2d, v2.2d
+	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
+	WORD $0x4e619922 // frintm v2.2d, v9.2d
+	WORD $0x6ef3e444 // fcmgt v4.2d, v2.2d, v19.2d
+	WORD $0x6e731c44 // bsl v4.16b, v2.16b, v19.16b
+	WORD $0x6ee4e6c9 // fcmgt v9.2d, v22.2d, v4.2d
+	WORD $0x6ee91ec4 // bif v4.16b, v22.16b, v9.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6ef3e449 // fcmgt v9.2d, v2.2d, v19.2d
+	WORD $0x6e731c49 // bsl v9.16b, v2.16b, v19.16b
+	WORD $0x6ee9e6ca // fcmgt v10.2d, v22.2d, v9.2d
+	WORD $0x6eea1ec9 // bif v9.16b, v22.16b, v10.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6ef3e44a // fcmgt v10.2d, v2.2d, v19.2d
+	WORD $0x6eaa1c53 // bit v19.16b, v2.16b, v10.16b
+	WORD $0x6ef3e6c2 // fcmgt v2.2d, v22.2d, v19.2d
+	WORD $0x6ea21e76 // bit v22.16b, v19.16b, v2.16b
+	WORD $0x4e78d6c2 // fadd v2.2d, v22.2d, v24.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6ead1c51 // bit v17.16b, v2.16b, v13.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e619a31 // frintm v17.2d, v17.2d
+	FMOVQ 1296(R12), F19
+	WORD $0x6ef3e634 // fcmgt v20.2d, v17.2d, v19.2d
+	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
+	FMOVQ 1312(R12), F22
+	WORD $0x6ef4e6d7 // fcmgt v23.2d, v22.2d, v20.2d
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	WORD $0x6ef3e637 // fcmgt v23.2d, v17.2d, v19.2d
+	WORD $0x6e731e37 // bsl v23.16b, v17.16b, v19.16b
+	WORD $0x6ef7e6d8 // fcmgt v24.2d, v22.2d, v23.2d
+	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
+	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
+	WORD $0x6ef3e638 // fcmgt v24.2d, v17.2d, v19.2d
+	WORD $0x6ef81e71 // bif v17.16b, v19.16b, v24.16b
+	WORD $0x6ef1e6d8 // fcmgt v24.2d, v22.2d, v17.2d
+	WORD $0x6ef81ed1 // bif v17.16b, v22.16b, v24.16b
+	FMOVQ 1328(R12), F24
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x4e78d6f5 // fadd v21.2d, v23.2d, v24.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	FMOVQ 1344(R12), F20
+	WORD $0x6eede68d // fcmgt v13.2d, v20.2d, v13.2d
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD $0x4e271e4d // and v13.16b, v18.16b, v7.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
+	FMOVQ 96(R12), F4
+	WORD $0x4ee4d409 // fsub v9.2d, v0.2d, v4.2d
+	FMOVQ 1552(R12), F10
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
+	WORD $0x6e69dc22 // fmul v2.2d, v1.2d, v9.2d
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ee4d4a2 // fsub v2.2d, v5.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6ee6e422 // fcmgt v2.2d, v1.2d, v6.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ea71e24 // bit v4.16b, v17.16b, v7.16b
+	FMOVQ 1568(R12), F1
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+	B usual7
 
 #define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7fd0000000000000); AT(88,0x7fd0000000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
-AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
-AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
-AT(256,0xbfd71547652b8467); AT(264,0xbfd71547652b8467); AT(272,0x3fdec709dc3a0296); AT(280,0x3fdec709dc3a0296)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
+AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(128,0x3fc490c4d5d2b081); AT(136,0x3fc490c4d5d2b081); AT(144,0xbfc715445d64c9ef); AT(152,0xbfc715445d64c9ef)
+AT(160,0xbfc2834f0f114d12); AT(168,0xbfc2834f0f114d12); AT(176,0x3fca617322d6a07b); AT(184,0x3fca617322d6a07b)
+AT(192,0xbfcec709dc75e659); AT(200,0xbfcec709dc75e659); AT(208,0x3fd2776c511726e6); AT(216,0x3fd2776c511726e6)
+AT(224,0xbfd71547652b8467); AT(232,0xbfd71547652b8467); AT(240,0x3fdec709dc3a0296); AT(248,0x3fdec709dc3a0296)
+AT(256,0xbfe71547652b82fe); AT(264,0xbfe71547652b82fe); AT(272,0x3c7802d6df7cdef2); AT(280,0x3c7802d6df7cdef2)
 AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
 AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
 AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
@@ -1035,7 +1130,7 @@ AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d
 AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
 AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
 AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
-AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
+AT(800,0x10000000000000); AT(808,0x10000000000000); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
 AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
 AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
@@ -1048,17 +1143,17 @@ AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb
 AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
 AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
 AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
-AT(1216,0x0); AT(1224,0x0); AT(1232,0xc08ff00000000000); AT(1240,0xc08ff00000000000)
-AT(1248,0x408ff80000000000); AT(1256,0x408ff80000000000); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
-AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
-AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
-AT(1344,0xbfc282ee7cbec101); AT(1352,0xbfc282ee7cbec101); AT(1360,0x3fc484ad5dc58c93); AT(1368,0x3fc484ad5dc58c93)
-AT(1376,0x3fc0d5fbca75913e); AT(1384,0x3fc0d5fbca75913e); AT(1392,0xbfc715445f1d9dd9); AT(1400,0xbfc715445f1d9dd9)
-AT(1408,0x3fca61762aff8f93); AT(1416,0x3fca61762aff8f93); AT(1424,0xbfcec709dc8cd7bf); AT(1432,0xbfcec709dc8cd7bf)
-AT(1440,0x3fd2776c50ef98d9); AT(1448,0x3fd2776c50ef98d9); AT(1456,0xbfd71547652b8187); AT(1464,0xbfd71547652b8187)
-AT(1472,0x3c7d27f05548af0c); AT(1480,0x3c7d27f05548af0c); AT(1488,0x3fdec709dc3a03fd); AT(1496,0x3fdec709dc3a03fd)
-AT(1504,0xbc6777d0ffda0d24); AT(1512,0xbc6777d0ffda0d24); AT(1520,0x3c7777d0ffda0d24); AT(1528,0x3c7777d0ffda0d24)
-AT(1536,0xfff0000000000000); AT(1544,0xfff0000000000000); AT(1552,0x7ff8000000000000); AT(1560,0x7ff8000000000000)
-AT(1568,0x3fe8000000000000); AT(1576,0x3fe8000000000000)
+AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x0); AT(1240,0x0)
+AT(1248,0x7ff0000000000000); AT(1256,0x7ff0000000000000); AT(1264,0x43f0000000000000); AT(1272,0x43f0000000000000)
+AT(1280,0x4050000000000000); AT(1288,0x4050000000000000); AT(1296,0xc08ff00000000000); AT(1304,0xc08ff00000000000)
+AT(1312,0x408ff80000000000); AT(1320,0x408ff80000000000); AT(1328,0x43380000000003ff); AT(1336,0x43380000000003ff)
+AT(1344,0x4091300000000000); AT(1352,0x4091300000000000); AT(1360,0xbfc282ee7cbec101); AT(1368,0xbfc282ee7cbec101)
+AT(1376,0x3fc484ad5dc58c93); AT(1384,0x3fc484ad5dc58c93); AT(1392,0x3fc0d5fbca75913e); AT(1400,0x3fc0d5fbca75913e)
+AT(1408,0xbfc715445f1d9dd9); AT(1416,0xbfc715445f1d9dd9); AT(1424,0x3fca61762aff8f93); AT(1432,0x3fca61762aff8f93)
+AT(1440,0xbfcec709dc8cd7bf); AT(1448,0xbfcec709dc8cd7bf); AT(1456,0x3fd2776c50ef98d9); AT(1464,0x3fd2776c50ef98d9)
+AT(1472,0xbfd71547652b8187); AT(1480,0xbfd71547652b8187); AT(1488,0x3c7d27f05548af0c); AT(1496,0x3c7d27f05548af0c)
+AT(1504,0x3fdec709dc3a03fd); AT(1512,0x3fdec709dc3a03fd); AT(1520,0xbc6777d0ffda0d24); AT(1528,0xbc6777d0ffda0d24)
+AT(1536,0x3c7777d0ffda0d24); AT(1544,0x3c7777d0ffda0d24); AT(1552,0xfff0000000000000); AT(1560,0xfff0000000000000)
+AT(1568,0x7ff8000000000000); AT(1576,0x7ff8000000000000)
 #undef AT
 GLOBL PowrF64<>(SB), RODATA|NOPTR, $1584

@@ -405,11 +405,12 @@ block:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R4)
+next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -418,14 +419,50 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 1408(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 1408(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 1408(R12), F0
+	FMOVQ F0, 80(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	ADD R2<<2, R8, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	ADD $80, R3, R8
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -449,10 +486,10 @@ general:
 	WORD $0x6eabe5ef // fcmgt v15.4s, v15.4s, v11.4s
 	WORD $0x4ea21c31 // orr v17.16b, v1.16b, v2.16b
 	WORD $0x4e221c32 // and v18.16b, v1.16b, v2.16b
-	FMOVQ 1408(R12), F19
+	FMOVQ 1424(R12), F19
 	WORD $0x6eabe673 // fcmgt v19.4s, v19.4s, v11.4s
-	FMOVQ 1424(R12), F20
-	FMOVQ 1440(R12), F21
+	FMOVQ 1440(R12), F20
+	FMOVQ 1456(R12), F21
 	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
 	WORD $0x6e35dd74 // fmul v20.4s, v11.4s, v21.4s
 	WORD $0x0e617835 // fcvtl v21.2d, v1.2s
@@ -466,7 +503,7 @@ general:
 	WORD $0x0e217b7b // fcvtl v27.4s, v27.4h
 	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
 	FMOVQ F6, 96(R3)
-	FMOVQ 1456(R12), F6
+	FMOVQ 1472(R12), F6
 	FMOVQ F26, 112(R3)
 	WORD $0x4ea134da // cmgt v26.4s, v6.4s, v1.4s
 	FMOVQ F26, 128(R3)
@@ -503,234 +540,844 @@ general:
 	WORD $0x6e271c9b // eor v27.16b, v4.16b, v7.16b
 	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
 	FMOVQ F7, 336(R3)
-	FMOVQ 1440(R12), F7
+	FMOVQ 1456(R12), F7
 	FMOVQ F27, 352(R3)
 	WORD $0x6ea7843b // sub v27.4s, v1.4s, v7.4s
-	FMOVQ 1472(R12), F7
+	FMOVQ 1488(R12), F7
 	WORD $0x6ebb34e7 // cmhi v7.4s, v7.4s, v27.4s
 	WORD $0x4ea334c6 // cmgt v6.4s, v6.4s, v3.4s
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x4ea2d43b // fsub v27.4s, v1.4s, v2.4s
 	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
-usual1:
 	FMOVQ 16(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6e22dc3b // fmul v27.4s, v1.4s, v2.4s
-	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
-usual2:
+	CBNZ R15, rare2
+usual3:
 	FMOVQ 32(R12), F5
 	WORD $0x6ea58c1b // cmeq v27.4s, v0.4s, v5.4s
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
-	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
-usual3:
+	CBNZ R15, rare4
+usual5:
 	FMOVQ 48(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
-	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
-usual4:
+	CBNZ R15, rare6
+usual7:
 	WORD $0x6eba8c05 // cmeq v5.4s, v0.4s, v26.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	VMOV V3.B16, V26.B16
-	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
-	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
-usual5:
+	CBNZ R15, rare8
+usual9:
 	FMOVQ 80(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	VMOV V3.B16, V26.B16
-	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
-	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
-usual6:
+	CBNZ R15, rare10
+usual11:
 	FMOVQ 96(R12), F5
 	WORD $0x6ea58c1a // cmeq v26.4s, v0.4s, v5.4s
 	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	CBZ R15, usual7
-	MOVD $1, R1
-	VMOV V10.B16, V27.B16
-	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
-	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
-usual7:
+	CBNZ R15, rare12
+usual13:
 	FMOVQ 112(R12), F26
 	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
 	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	CBZ R15, usual8
-	MOVD $1, R1
-	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
-	WORD $0x6eba1d48 // bit v8.16b, v10.16b, v26.16b
-usual8:
+	CBNZ R15, rare14
+usual15:
 	FMOVQ 128(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual9
-	MOVD $1, R1
-	FMOVQ 1488(R12), F26
-	VMOV V2.B16, V27.B16
-	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
-	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
-usual9:
+	CBNZ R15, rare16
+usual17:
 	FMOVQ 144(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual10
-	MOVD $1, R1
-	FMOVQ 1488(R12), F26
-	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
-	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
-usual10:
+	CBNZ R15, rare18
+usual19:
 	FMOVQ 160(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual11
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
-usual11:
 	FMOVQ 176(R12), F9
 	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual12
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6ea91d68 // bit v8.16b, v11.16b, v9.16b
-usual12:
 	FMOVQ 192(R12), F9
 	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual13
-	MOVD $1, R1
-	FMOVQ 1504(R12), F10
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1520(R12), F10
 	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
 	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-usual13:
 	FMOVQ 208(R12), F9
 	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual14
-	MOVD $1, R1
-	FMOVQ 1504(R12), F10
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1520(R12), F10
 	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
 	WORD $0x6e2a1c2a // eor v10.16b, v1.16b, v10.16b
 	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-usual14:
 	FMOVQ 224(R12), F9
 	WORD $0x6ea98c0a // cmeq v10.4s, v0.4s, v9.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual15
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual15:
 	FMOVQ 240(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual16
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
-usual16:
 	FMOVQ 256(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual17
-	MOVD $1, R1
-	FMOVQ 1520(R12), F26
-	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
-	WORD $0x0e612b5a // xtn v26.4h, v26.4s
-	WORD $0x0e217b5a // fcvtl v26.4s, v26.4h
-	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
-usual17:
+	CBNZ R15, rare20
+usual21:
 	FMOVQ 272(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual18
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6e611c4d // bsl v13.16b, v2.16b, v1.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual18:
 	FMOVQ 288(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual19
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	VMOV V1.B16, V12.B16
 	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
 	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual19:
 	FMOVQ 304(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual20
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	VMOV V2.B16, V12.B16
 	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
 	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual20:
 	FMOVQ 320(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual21
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
 	WORD $0x6eb01e4f // bit v15.16b, v18.16b, v16.16b
 	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
-usual21:
 	FMOVQ 336(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual22
-	MOVD $1, R1
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
 	WORD $0x4e23d42c // fadd v12.4s, v1.4s, v3.4s
 	WORD $0x6ee41c4c // bif v12.16b, v2.16b, v4.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual22:
 	FMOVQ 352(R12), F10
 	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual23
+	CBNZ R15, rare22
+usual23:
+	FMOVQ 368(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare24
+usual25:
+	FMOVQ 384(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare26
+usual27:
+	FMOVQ 400(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare28
+usual29:
+	FMOVQ 416(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1648(R12), F12
+	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	FMOVQ 1456(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	FMOVQ 432(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare30
+usual31:
+	FMOVQ 448(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare32
+usual33:
+	FMOVQ 464(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare34
+usual35:
+	FMOVQ 480(R12), F10
+	WORD $0x6eaa8c0c // cmeq v12.4s, v0.4s, v10.4s
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare36
+usual37:
+	FMOVQ 496(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4e218829 // frintn v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 512(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
+	FMOVQ 528(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 112(R3), F9
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 544(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	FMOVQ 560(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4e219829 // frintm v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 576(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
+	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
+	FMOVQ 592(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4ea18829 // frintp v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 608(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	FMOVQ 624(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare41
+usual42:
+	FMOVQ 640(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare43
+usual44:
+	FMOVQ 656(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare45
+usual46:
+	FMOVQ 672(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare47
+usual48:
+	FMOVQ 688(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare49
+usual50:
+	FMOVQ 704(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare51
+usual52:
+	FMOVQ 720(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4ea28429 // add v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 736(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 752(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 768(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 784(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ea51e48 // bit v8.16b, v18.16b, v5.16b
+	FMOVQ 800(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
+	FMOVQ 816(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6e221c29 // eor v9.16b, v1.16b, v2.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 832(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	FMOVQ 848(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 864(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 880(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6f390423 // ushr v3.4s, v1.4s, #7
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 896(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 912(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare53
+usual54:
+	FMOVQ 928(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare55
+usual56:
+	FMOVQ 944(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare57
+usual58:
+	FMOVQ 960(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1456(R12), F2
+	FMOVQ 1952(R12), F3
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	FMOVQ 976(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare59
+usual60:
+	FMOVQ 992(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 160(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1008(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare61
+usual62:
+	FMOVQ 1024(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 176(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1040(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare63
+usual64:
+	FMOVQ 1056(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 272(R3), F2
+	FMOVQ 1952(R12), F3
+	FMOVQ 1456(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1072(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 272(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	FMOVQ 1088(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 208(R3), F2
+	FMOVQ 1952(R12), F3
+	FMOVQ 1456(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1104(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 208(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	FMOVQ 1120(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 224(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1136(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare65
+usual66:
+	FMOVQ 1152(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 240(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1168(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare67
+usual68:
+	FMOVQ 1184(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 256(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1200(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare69
+usual70:
+	FMOVQ 1216(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1232(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare71
+usual72:
+	FMOVQ 1248(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 304(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1264(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare73
+usual74:
+	FMOVQ 1280(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 320(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1296(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare75
+usual76:
+	FMOVQ 1312(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 352(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1328(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare77
+usual78:
+	FMOVQ 1344(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 336(R3), F2
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ 1360(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, rare79
+usual80:
+	FMOVQ 1376(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1952(R12), F2
+	FMOVQ 1456(R12), F3
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
+	FMOVQ 1392(R12), F1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
+	FMOVQ 1456(R12), F2
+	FMOVQ 1952(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	FMOVQ F8, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy81:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy81
+done:
+	RET
+rare2:
+	MOVD $1, R1
+	WORD $0x6e22dc3b // fmul v27.4s, v1.4s, v2.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
+	B usual3
+rare4:
+	MOVD $1, R1
+	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
+	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
+	B usual5
+rare6:
+	MOVD $1, R1
+	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
+	B usual7
+rare8:
+	MOVD $1, R1
+	VMOV V3.B16, V26.B16
+	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
+	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
+	B usual9
+rare10:
+	MOVD $1, R1
+	VMOV V3.B16, V26.B16
+	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
+	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
+	B usual11
+rare12:
+	MOVD $1, R1
+	VMOV V10.B16, V27.B16
+	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
+	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
+	B usual13
+rare14:
+	MOVD $1, R1
+	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
+	WORD $0x6eba1d48 // bit v8.16b, v10.16b, v26.16b
+	B usual15
+rare16:
+	MOVD $1, R1
+	FMOVQ 1504(R12), F26
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
+	B usual17
+rare18:
+	MOVD $1, R1
+	FMOVQ 1504(R12), F26
+	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
+	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
+	B usual19
+rare20:
+	MOVD $1, R1
+	FMOVQ 1536(R12), F26
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	WORD $0x0e612b5a // xtn v26.4h, v26.4s
+	WORD $0x0e217b5a // fcvtl v26.4s, v26.4h
+	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
+	B usual21
+rare22:
 	MOVD $1, R1
 	WORD $0x4e21984c // frintm v12.4s, v2.4s
-	FMOVQ 1536(R12), F13
+	FMOVQ 1552(R12), F13
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
-	FMOVQ 1552(R12), F15
+	FMOVQ 1568(R12), F15
 	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
@@ -743,7 +1390,7 @@ usual22:
 	WORD $0x6eba1d8d // bit v13.16b, v12.16b, v26.16b
 	WORD $0x6eade5ec // fcmgt v12.4s, v15.4s, v13.4s
 	WORD $0x6eac1daf // bit v15.16b, v13.16b, v12.16b
-	FMOVQ 1568(R12), F12
+	FMOVQ 1584(R12), F12
 	WORD $0x4e2cd5ed // fadd v13.4s, v15.4s, v12.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
@@ -754,76 +1401,44 @@ usual22:
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual23:
-	FMOVQ 368(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual24
+	B usual23
+rare24:
 	MOVD $1, R1
-	FMOVQ 1584(R12), F12
+	FMOVQ 1600(R12), F12
 	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
 	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual24:
-	FMOVQ 384(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual25
+	B usual25
+rare26:
 	MOVD $1, R1
 	WORD $0x4ea0fa8c // fabs v12.4s, v20.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 1600(R12), F13
+	FMOVQ 1616(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 1616(R12), F14
-	FMOVQ 1456(R12), F15
+	FMOVQ 1632(R12), F14
+	FMOVQ 1472(R12), F15
 	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual25:
-	FMOVQ 400(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual26
+	B usual27
+rare28:
 	MOVD $1, R1
 	WORD $0x6f29056c // ushr v12.4s, v11.4s, #23
-	FMOVQ 1600(R12), F13
+	FMOVQ 1616(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual26:
-	FMOVQ 416(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual27
-	MOVD $1, R1
-	FMOVQ 1632(R12), F12
-	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	FMOVQ 1440(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual27:
-	FMOVQ 432(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual28
+	B usual29
+rare30:
 	MOVD $1, R1
 	WORD $0x4f34042c // sshr v12.4s, v1.4s, #12
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual28:
-	FMOVQ 448(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual29
+	B usual31
+rare32:
 	MOVD $1, R1
 	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
 	WORD $0x4f20a48d // sxtl2 v13.2d, v4.4s
@@ -833,12 +1448,8 @@ usual28:
 	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
 	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
 	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
-usual29:
-	FMOVQ 464(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual30
+	B usual33
+rare34:
 	MOVD $1, R1
 	WORD $0x6ef5e6ec // fcmgt v12.2d, v23.2d, v21.2d
 	FMOVQ 144(R3), F13
@@ -846,34 +1457,19 @@ usual29:
 	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
 	WORD $0x6e631c2c // bsl v12.16b, v1.16b, v3.16b
 	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
-usual30:
-	FMOVQ 480(R12), F10
-	WORD $0x6eaa8c0c // cmeq v12.4s, v0.4s, v10.4s
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual31
-	MOVD $1, R1
-	FMOVQ 1440(R12), F13
-	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
-	FMOVQ 1648(R12), F15
-	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V16.B16
-	VMOV V3.B16, V19.B16
-	CBZ R15, usual32
+	B usual35
+rare38:
 	MOVD $1, R1
 	VMOV V11.B16, V16.B16
 	VMOV V2.B16, V19.B16
 	VMOV V3.B16, V20.B16
-repeat33:
-	FMOVQ 1440(R12), F5
+repeat40:
+	FMOVQ 1456(R12), F5
 	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
-	FMOVQ 1648(R12), F10
+	FMOVQ 1664(R12), F10
 	WORD $0x6eb0e54d // fcmgt v13.4s, v10.4s, v16.4s
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 1664(R12), F13
+	FMOVQ 1680(R12), F13
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
 	WORD $0x6ea91db0 // bit v16.16b, v13.16b, v9.16b
@@ -884,184 +1480,99 @@ repeat33:
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat33
+	CBNZ R15, repeat40
 	WORD $0x6eae1e0b // bit v11.16b, v16.16b, v14.16b
 	WORD $0x6eee1c53 // bif v19.16b, v2.16b, v14.16b
 	WORD $0x6eee1c74 // bif v20.16b, v3.16b, v14.16b
 	VMOV V19.B16, V16.B16
 	VMOV V20.B16, V19.B16
-usual32:
-	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
-usual31:
-	FMOVQ 496(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual34
+	B usual39
+rare36:
 	MOVD $1, R1
-	WORD $0x4e218829 // frintn v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual34:
-	FMOVQ 512(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 1456(R12), F13
+	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	FMOVQ 1664(R12), F15
+	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	CBZ R15, usual35
-	MOVD $1, R1
-	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
-usual35:
-	FMOVQ 528(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual36
-	MOVD $1, R1
-	FMOVQ 112(R3), F9
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual36:
-	FMOVQ 544(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual37
-	MOVD $1, R1
-	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
-usual37:
-	FMOVQ 560(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual38
-	MOVD $1, R1
-	WORD $0x4e219829 // frintm v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual38:
-	FMOVQ 576(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual39
-	MOVD $1, R1
-	FMOVQ 128(R3), F9
-	FMOVQ 192(R3), F10
-	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
-	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
+	VMOV V2.B16, V16.B16
+	VMOV V3.B16, V19.B16
+	CBNZ R15, rare38
 usual39:
-	FMOVQ 592(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual40
-	MOVD $1, R1
-	WORD $0x4ea18829 // frintp v9.4s, v1.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual40:
-	FMOVQ 608(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual41
-	MOVD $1, R1
-	FMOVQ 128(R3), F9
-	FMOVQ 192(R3), F10
-	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
-	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
-usual41:
-	FMOVQ 624(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual42
+	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
+	B usual37
+rare41:
 	MOVD $1, R1
 	FMOVQ 96(R3), F9
-	FMOVQ 1680(R12), F10
+	FMOVQ 1696(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 1696(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V9.B16, [V28.B16], V9.B16
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual42:
-	FMOVQ 640(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual43
-	MOVD $1, R1
-	FMOVQ 32(R12), F9
-	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
-	FMOVQ 1680(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 1696(R12), F11
+	FMOVQ 1712(R12), F11
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	ADD $1728, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V9.B16, [V28.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual43:
-	FMOVQ 656(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual44
+	B usual42
+rare43:
+	MOVD $1, R1
+	FMOVQ 32(R12), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	FMOVQ 1696(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 1712(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $1744, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V9.B16, [V28.B16], V9.B16
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	B usual44
+rare45:
 	MOVD $1, R1
 	FMOVQ 96(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
-	FMOVQ 1680(R12), F10
+	FMOVQ 1696(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 1696(R12), F11
+	FMOVQ 1712(R12), F11
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $1744, R12, R13
+	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual44:
-	FMOVQ 672(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual45
+	B usual46
+rare47:
 	MOVD $1, R1
 	FMOVQ 224(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
-	FMOVQ 1680(R12), F10
+	FMOVQ 1696(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 1696(R12), F11
+	FMOVQ 1712(R12), F11
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $1776, R12, R13
+	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual45:
-	FMOVQ 688(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual46
+	B usual48
+rare49:
 	MOVD $1, R1
 	FMOVQ 480(R12), F9
 	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
-	FMOVQ 1680(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 1696(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 1712(R12), F10
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $1776, R12, R13
+	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1840(R12), F11
+	FMOVQ 1856(R12), F11
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	ADD $1856, R12, R13
+	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual46:
-	FMOVQ 704(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual47
+	B usual50
+rare51:
 	MOVD $1, R1
 	FMOVQ 992(R12), F9
 	WORD $0x4e291c2a // and v10.16b, v1.16b, v9.16b
@@ -1079,569 +1590,138 @@ usual46:
 	ADD R13<<2, R14, R13
 	VLD1 (R13), V11.S[3]
 	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
-usual47:
-	FMOVQ 720(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual48
-	MOVD $1, R1
-	WORD $0x4ea28429 // add v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual48:
-	FMOVQ 736(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual49
-	MOVD $1, R1
-	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual49:
-	FMOVQ 752(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual50
-	MOVD $1, R1
-	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual50:
-	FMOVQ 768(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual51
-	MOVD $1, R1
-	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual51:
-	FMOVQ 784(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual52
-	MOVD $1, R1
-	WORD $0x6ea51e48 // bit v8.16b, v18.16b, v5.16b
-usual52:
-	FMOVQ 800(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual53
-	MOVD $1, R1
-	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
-usual53:
-	FMOVQ 816(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual54
-	MOVD $1, R1
-	WORD $0x6e221c29 // eor v9.16b, v1.16b, v2.16b
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-usual54:
-	FMOVQ 832(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBZ R15, usual55
-	MOVD $1, R1
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-usual55:
-	FMOVQ 848(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual56
-	MOVD $1, R1
-	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-usual56:
-	FMOVQ 864(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual57
-	MOVD $1, R1
-	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-usual57:
-	FMOVQ 880(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual58
-	MOVD $1, R1
-	WORD $0x6f390423 // ushr v3.4s, v1.4s, #7
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-usual58:
-	FMOVQ 896(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual59
-	MOVD $1, R1
-	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-usual59:
-	FMOVQ 912(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual60
+	B usual52
+rare53:
 	MOVD $1, R1
 	FMOVQ 112(R3), F3
 	WORD $0x4ea1b865 // fcvtzs v5.4s, v3.4s
 	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-usual60:
-	FMOVQ 928(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual61
+	B usual54
+rare55:
 	MOVD $1, R1
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 1920(R12), F5
+	FMOVQ 1936(R12), F5
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
 	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
 	WORD $0x6ea21c28 // bit v8.16b, v1.16b, v2.16b
-usual61:
-	FMOVQ 944(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual62
+	B usual56
+rare57:
 	MOVD $1, R1
 	FMOVQ 112(R3), F2
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual62:
-	FMOVQ 960(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual63
-	MOVD $1, R1
-	FMOVQ 1440(R12), F2
-	FMOVQ 1936(R12), F3
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
-usual63:
-	FMOVQ 976(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual64
+	B usual58
+rare59:
 	MOVD $1, R1
 	WORD $0x6e205882 // mvn v2.16b, v4.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual64:
-	FMOVQ 992(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual65
-	MOVD $1, R1
-	FMOVQ 160(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual65:
-	FMOVQ 1008(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual66
+	B usual60
+rare61:
 	MOVD $1, R1
 	FMOVQ 160(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual66:
-	FMOVQ 1024(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual67
-	MOVD $1, R1
-	FMOVQ 176(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual67:
-	FMOVQ 1040(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual68
+	B usual62
+rare63:
 	MOVD $1, R1
 	FMOVQ 176(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual68:
-	FMOVQ 1056(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual69
-	MOVD $1, R1
-	FMOVQ 272(R3), F2
-	FMOVQ 1936(R12), F3
-	FMOVQ 1440(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual69:
-	FMOVQ 1072(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual70
-	MOVD $1, R1
-	FMOVQ 272(R3), F2
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual70:
-	FMOVQ 1088(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual71
-	MOVD $1, R1
-	FMOVQ 208(R3), F2
-	FMOVQ 1936(R12), F3
-	FMOVQ 1440(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual71:
-	FMOVQ 1104(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual72
-	MOVD $1, R1
-	FMOVQ 208(R3), F2
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual72:
-	FMOVQ 1120(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual73
-	MOVD $1, R1
-	FMOVQ 224(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual73:
-	FMOVQ 1136(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual74
+	B usual64
+rare65:
 	MOVD $1, R1
 	FMOVQ 224(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual74:
-	FMOVQ 1152(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual75
-	MOVD $1, R1
-	FMOVQ 240(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual75:
-	FMOVQ 1168(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual76
+	B usual66
+rare67:
 	MOVD $1, R1
 	FMOVQ 240(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual76:
-	FMOVQ 1184(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual77
-	MOVD $1, R1
-	FMOVQ 256(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual77:
-	FMOVQ 1200(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual78
+	B usual68
+rare69:
 	MOVD $1, R1
 	FMOVQ 256(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual78:
-	FMOVQ 1216(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual79
-	MOVD $1, R1
-	FMOVQ 288(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual79:
-	FMOVQ 1232(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual80
+	B usual70
+rare71:
 	MOVD $1, R1
 	FMOVQ 288(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual80:
-	FMOVQ 1248(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual81
-	MOVD $1, R1
-	FMOVQ 304(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual81:
-	FMOVQ 1264(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual82
+	B usual72
+rare73:
 	MOVD $1, R1
 	FMOVQ 304(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual82:
-	FMOVQ 1280(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual83
-	MOVD $1, R1
-	FMOVQ 320(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual83:
-	FMOVQ 1296(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual84
+	B usual74
+rare75:
 	MOVD $1, R1
 	FMOVQ 320(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual84:
-	FMOVQ 1312(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual85
-	MOVD $1, R1
-	FMOVQ 352(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual85:
-	FMOVQ 1328(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual86
+	B usual76
+rare77:
 	MOVD $1, R1
 	FMOVQ 352(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual86:
-	FMOVQ 1344(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual87
-	MOVD $1, R1
-	FMOVQ 336(R3), F2
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-usual87:
-	FMOVQ 1360(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual88
+	B usual78
+rare79:
 	MOVD $1, R1
 	FMOVQ 336(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F4
+	FMOVQ 1456(R12), F3
+	FMOVQ 1952(R12), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-usual88:
-	FMOVQ 1376(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBZ R15, usual89
-	MOVD $1, R1
-	FMOVQ 1936(R12), F2
-	FMOVQ 1440(R12), F3
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
-usual89:
-	FMOVQ 1392(R12), F1
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBZ R15, usual90
-	MOVD $1, R1
-	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
-	FMOVQ 1440(R12), F2
-	FMOVQ 1936(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-usual90:
-	FMOVQ F8, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1952(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1952(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1952(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
-copy91:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
-	BGE copy91
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy92:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy92
-done:
-	RET
+	B usual80
 
 #define AT(offset, word) DATA ProbeF32<>+offset(SB)/8, $word
 AT(0,0x100000001); AT(8,0x100000001); AT(16,0x200000002); AT(24,0x200000002)
@@ -1688,24 +1768,24 @@ AT(1280,0x5100000051); AT(1288,0x5100000051); AT(1296,0x5200000052); AT(1304,0x5
 AT(1312,0x5300000053); AT(1320,0x5300000053); AT(1328,0x5400000054); AT(1336,0x5400000054)
 AT(1344,0x5500000055); AT(1352,0x5500000055); AT(1360,0x5600000056); AT(1368,0x5600000056)
 AT(1376,0x5700000057); AT(1384,0x5700000057); AT(1392,0x5800000058); AT(1400,0x5800000058)
-AT(1408,0x80000000800000); AT(1416,0x80000000800000); AT(1424,0x4f8000004f800000); AT(1432,0x4f8000004f800000)
-AT(1440,0x3f8000003f800000); AT(1448,0x3f8000003f800000); AT(1456,0x0); AT(1464,0x0)
-AT(1472,0x348000003480000); AT(1480,0x348000003480000); AT(1488,0x4040000040400000); AT(1496,0x4040000040400000)
-AT(1504,0x8000000080000000); AT(1512,0x8000000080000000); AT(1520,0xffff0000ffff); AT(1528,0xffff0000ffff)
-AT(1536,0xc2fc0000c2fc0000); AT(1544,0xc2fc0000c2fc0000); AT(1552,0x42fe000042fe0000); AT(1560,0x42fe000042fe0000)
-AT(1568,0x4b40007f4b40007f); AT(1576,0x4b40007f4b40007f); AT(1584,0x4940000049400000); AT(1592,0x4940000049400000)
-AT(1600,0x7f0000007f); AT(1608,0x7f0000007f); AT(1616,0x4200000042000000); AT(1624,0x4200000042000000)
-AT(1632,0x7fffff007fffff); AT(1640,0x7fffff007fffff); AT(1648,0x4974240049742400); AT(1656,0x4974240049742400)
-AT(1664,0x3e99999a3e99999a); AT(1672,0x3e99999a3e99999a); AT(1680,0x404040404040404); AT(1688,0x404040404040404)
-AT(1696,0x302010003020100); AT(1704,0x302010003020100); AT(1712,0x3eaaaaab00000000); AT(1720,0x3eaaaaab00000000)
-AT(1728,0x3eaaaaab00000000); AT(1736,0x3f8000003f2aaaab); AT(1744,0x3eaaaaab00000000); AT(1752,0x3f8000003f2aaaab)
-AT(1760,0x3fd555553faaaaab); AT(1768,0x4015555540000000); AT(1776,0x3eaaaaab00000000); AT(1784,0x3f8000003f2aaaab)
-AT(1792,0x3fd555553faaaaab); AT(1800,0x4015555540000000); AT(1808,0x40400000402aaaab); AT(1816,0x406aaaab40555555)
-AT(1824,0x408aaaab40800000); AT(1832,0x40a0000040955555); AT(1840,0x4040404040404040); AT(1848,0x4040404040404040)
-AT(1856,0x40b5555540aaaaab); AT(1864,0x40caaaab40c00000); AT(1872,0x40e0000040d55555); AT(1880,0x40f5555540eaaaab)
-AT(1888,0x4105555541000000); AT(1896,0x41100000410aaaab); AT(1904,0x411aaaab41155555); AT(1912,0x4125555541200000)
-AT(1920,0x1); AT(1928,0x1); AT(1936,0x4000000040000000); AT(1944,0x4000000040000000)
-AT(1952,0x3f4000003f400000); AT(1960,0x3f4000003f400000)
+AT(1408,0x3f4000003f400000); AT(1416,0x3f4000003f400000); AT(1424,0x80000000800000); AT(1432,0x80000000800000)
+AT(1440,0x4f8000004f800000); AT(1448,0x4f8000004f800000); AT(1456,0x3f8000003f800000); AT(1464,0x3f8000003f800000)
+AT(1472,0x0); AT(1480,0x0); AT(1488,0x348000003480000); AT(1496,0x348000003480000)
+AT(1504,0x4040000040400000); AT(1512,0x4040000040400000); AT(1520,0x8000000080000000); AT(1528,0x8000000080000000)
+AT(1536,0xffff0000ffff); AT(1544,0xffff0000ffff); AT(1552,0xc2fc0000c2fc0000); AT(1560,0xc2fc0000c2fc0000)
+AT(1568,0x42fe000042fe0000); AT(1576,0x42fe000042fe0000); AT(1584,0x4b40007f4b40007f); AT(1592,0x4b40007f4b40007f)
+AT(1600,0x4940000049400000); AT(1608,0x4940000049400000); AT(1616,0x7f0000007f); AT(1624,0x7f0000007f)
+AT(1632,0x4200000042000000); AT(1640,0x4200000042000000); AT(1648,0x7fffff007fffff); AT(1656,0x7fffff007fffff)
+AT(1664,0x4974240049742400); AT(1672,0x4974240049742400); AT(1680,0x3e99999a3e99999a); AT(1688,0x3e99999a3e99999a)
+AT(1696,0x404040404040404); AT(1704,0x404040404040404); AT(1712,0x302010003020100); AT(1720,0x302010003020100)
+AT(1728,0x3eaaaaab00000000); AT(1736,0x3eaaaaab00000000); AT(1744,0x3eaaaaab00000000); AT(1752,0x3f8000003f2aaaab)
+AT(1760,0x3eaaaaab00000000); AT(1768,0x3f8000003f2aaaab); AT(1776,0x3fd555553faaaaab); AT(1784,0x4015555540000000)
+AT(1792,0x3eaaaaab00000000); AT(1800,0x3f8000003f2aaaab); AT(1808,0x3fd555553faaaaab); AT(1816,0x4015555540000000)
+AT(1824,0x40400000402aaaab); AT(1832,0x406aaaab40555555); AT(1840,0x408aaaab40800000); AT(1848,0x40a0000040955555)
+AT(1856,0x4040404040404040); AT(1864,0x4040404040404040); AT(1872,0x40b5555540aaaaab); AT(1880,0x40caaaab40c00000)
+AT(1888,0x40e0000040d55555); AT(1896,0x40f5555540eaaaab); AT(1904,0x4105555541000000); AT(1912,0x41100000410aaaab)
+AT(1920,0x411aaaab41155555); AT(1928,0x4125555541200000); AT(1936,0x1); AT(1944,0x1)
+AT(1952,0x4000000040000000); AT(1960,0x4000000040000000)
 #undef AT
 GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1968
 
@@ -2465,7 +2545,7 @@ block:
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 0(R7), F2
@@ -2474,6 +2554,7 @@ block:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $16, R5, R5
 	ADD $32, R6, R6
@@ -2482,14 +2563,56 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1408(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 96(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 112(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 128(R3)
+	FMOVQ 1424(R12), F0
+	FMOVQ F0, 144(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 96(R13)
+	ADD R2<<3, R8, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 128(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	ADD $64, R3, R6
+	ADD $96, R3, R7
+	ADD $128, R3, R8
+single:
 	FMOVD 0(R5), F0
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	FMOVD 8(R5), F1
@@ -2547,18 +2670,18 @@ general:
 	FMOVQ F11, 288(R3)
 	WORD $0x4e251c6b // and v11.16b, v3.16b, v5.16b
 	FMOVQ F11, 304(R3)
-	FMOVQ 1408(R12), F11
+	FMOVQ 1440(R12), F11
 	FMOVQ F27, 320(R3)
 	WORD $0x6ef5e57b // fcmgt v27.2d, v11.2d, v21.2d
 	FMOVQ F25, 336(R3)
-	FMOVQ 1424(R12), F25
+	FMOVQ 1456(R12), F25
 	FMOVQ F12, 352(R3)
-	FMOVQ 1440(R12), F12
+	FMOVQ 1472(R12), F12
 	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
 	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
 	WORD $0x6ef6e56b // fcmgt v11.2d, v11.2d, v22.2d
 	FMOVQ F27, 368(R3)
-	FMOVQ 1440(R12), F27
+	FMOVQ 1472(R12), F27
 	WORD $0x6eeb1f79 // bif v25.16b, v27.16b, v11.16b
 	WORD $0x6e79ded9 // fmul v25.2d, v22.2d, v25.2d
 	WORD $0x0e61685b // fcvtn v27.2s, v2.2d
@@ -2578,14 +2701,14 @@ general:
 	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
 	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
 	FMOVQ F12, 464(R3)
-	FMOVQ 1456(R12), F12
+	FMOVQ 1488(R12), F12
 	WORD $0x4ebb358c // cmgt v12.4s, v12.4s, v27.4s
 	FMOVQ F12, 480(R3)
 	WORD $0x4ea0fb6c // fabs v12.4s, v27.4s
 	FMOVQ F27, 496(R3)
 	WORD $0x6eb9e59b // fcmgt v27.4s, v12.4s, v25.4s
 	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
-	FMOVQ 1472(R12), F25
+	FMOVQ 1408(R12), F25
 	FMOVQ F26, 512(R3)
 	WORD $0x6eb9857a // sub v26.4s, v11.4s, v25.4s
 	WORD $0x6eec1d7a // bif v26.16b, v11.16b, v12.16b
@@ -2640,15 +2763,15 @@ general:
 	WORD $0x4e6d1d0d // bic v13.16b, v8.16b, v13.16b
 	WORD $0x4e6e1d2e // bic v14.16b, v9.16b, v14.16b
 	FMOVQ F14, 864(R3)
-	FMOVQ 1440(R12), F14
+	FMOVQ 1472(R12), F14
 	FMOVQ F13, 880(R3)
 	WORD $0x6eee844d // sub v13.2d, v2.2d, v14.2d
 	FMOVQ F27, 896(R3)
 	WORD $0x6eee847b // sub v27.2d, v3.2d, v14.2d
-	FMOVQ 1488(R12), F14
+	FMOVQ 1504(R12), F14
 	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
 	WORD $0x6efb35ce // cmhi v14.2d, v14.2d, v27.2d
-	FMOVQ 1456(R12), F27
+	FMOVQ 1488(R12), F27
 	FMOVQ F14, 912(R3)
 	WORD $0x4ee6376e // cmgt v14.2d, v27.2d, v6.2d
 	WORD $0x4ee7377b // cmgt v27.2d, v27.2d, v7.2d
@@ -2659,7 +2782,764 @@ general:
 	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 16(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ 32(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c3b // cmeq v27.2d, v1.2d, v10.2d
+	WORD $0x4ebb1daa // orr v10.16b, v13.16b, v27.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ 48(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ef98c0a // cmeq v10.2d, v0.2d, v25.2d
+	WORD $0x6ef98c2d // cmeq v13.2d, v1.2d, v25.2d
+	WORD $0x4ead1d59 // orr v25.16b, v10.16b, v13.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	FMOVQ 80(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	FMOVQ 96(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c39 // cmeq v25.2d, v1.2d, v10.2d
+	WORD $0x4eb91dbb // orr v27.16b, v13.16b, v25.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	CBNZ R15, rare14
+usual15:
+	FMOVQ 112(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
+	FMOVD F28, R15
+	CBNZ R15, rare16
+usual17:
+	FMOVQ 128(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare18
+usual19:
+	FMOVQ 144(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBNZ R15, rare20
+usual21:
+	FMOVQ 160(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
+	FMOVQ 176(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
+	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
+	FMOVQ 192(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare22
+usual23:
+	FMOVQ 208(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare24
+usual25:
+	FMOVQ 224(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
+	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	WORD $0x6ead1eef // bit v15.16b, v23.16b, v13.16b
+	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
+	FMOVQ 240(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 512(R3), F18
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	FMOVQ 352(R3), F17
+	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
+	FMOVQ 256(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare26
+usual27:
+	FMOVQ 272(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare28
+usual29:
+	FMOVQ 288(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare30
+usual31:
+	FMOVQ 304(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare32
+usual33:
+	FMOVQ 320(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare34
+usual35:
+	FMOVQ 336(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare36
+usual37:
+	FMOVQ 352(R12), F13
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare38
+usual39:
+	FMOVQ 368(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare40
+usual41:
+	FMOVQ 384(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare42
+usual43:
+	FMOVQ 400(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare44
+usual45:
+	FMOVQ 416(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare46
+usual47:
+	FMOVQ 432(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare48
+usual49:
+	FMOVQ 448(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare50
+usual51:
+	FMOVQ 464(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare52
+usual53:
+	FMOVQ 480(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
+	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	CBNZ R15, rare54
+usual55:
+	FMOVQ 496(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare59
+usual60:
+	FMOVQ 512(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVD F28, R15
+	CBNZ R15, rare61
+usual62:
+	FMOVQ 528(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 432(R3), F13
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	FMOVQ 448(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	FMOVQ 544(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare63
+usual64:
+	FMOVQ 560(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare65
+usual66:
+	FMOVQ 576(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare67
+usual68:
+	FMOVQ 592(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare69
+usual70:
+	FMOVQ 608(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare71
+usual72:
+	FMOVQ 624(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare73
+usual74:
+	FMOVQ 640(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare75
+usual76:
+	FMOVQ 656(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare77
+usual78:
+	FMOVQ 672(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare79
+usual80:
+	FMOVQ 688(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare81
+usual82:
+	FMOVQ 704(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare83
+usual84:
+	FMOVQ 720(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare85
+usual86:
+	FMOVQ 736(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare87
+usual88:
+	FMOVQ 752(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare89
+usual90:
+	FMOVQ 768(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare91
+usual92:
+	FMOVQ 784(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 288(R3), F12
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	FMOVQ 304(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	FMOVQ 800(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	MOVD $1, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 224(R3), F12
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	FMOVQ 272(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	FMOVQ 816(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare93
+usual94:
+	FMOVQ 832(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare95
+usual96:
+	FMOVQ 848(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare97
+usual98:
+	FMOVQ 864(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare99
+usual100:
+	FMOVQ 880(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare101
+usual102:
+	FMOVQ 896(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare103
+usual104:
+	FMOVQ 912(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare105
+usual106:
+	FMOVQ 928(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare107
+usual108:
+	FMOVQ 944(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare109
+usual110:
+	FMOVQ 960(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare111
+usual112:
+	FMOVQ 976(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare113
+usual114:
+	FMOVQ 992(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare115
+usual116:
+	FMOVQ 1008(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare117
+usual118:
+	FMOVQ 1024(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare119
+usual120:
+	FMOVQ 1040(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare121
+usual122:
+	FMOVQ 1056(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare123
+usual124:
+	FMOVQ 1072(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare125
+usual126:
+	FMOVQ 1088(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare127
+usual128:
+	FMOVQ 1104(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare129
+usual130:
+	FMOVQ 1120(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare131
+usual132:
+	FMOVQ 1136(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare133
+usual134:
+	FMOVQ 1152(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare135
+usual136:
+	FMOVQ 1168(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare137
+usual138:
+	FMOVQ 1184(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare139
+usual140:
+	FMOVQ 1200(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare141
+usual142:
+	FMOVQ 1216(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare143
+usual144:
+	FMOVQ 1232(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare145
+usual146:
+	FMOVQ 1248(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare147
+usual148:
+	FMOVQ 1264(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare149
+usual150:
+	FMOVQ 1280(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare151
+usual152:
+	FMOVQ 1296(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare153
+usual154:
+	FMOVQ 1312(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare155
+usual156:
+	FMOVQ 1328(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare157
+usual158:
+	FMOVQ 1344(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare159
+usual160:
+	FMOVQ 1360(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare161
+usual162:
+	FMOVQ 1376(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare163
+usual164:
+	FMOVQ 1392(R12), F2
+	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare165
+usual166:
+	FMOVQ F15, 0(R4)
+	FMOVQ F16, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy167:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy167
+done:
+	RET
+rare2:
 	MOVD $1, R1
 	WORD $0x4ee4d45b // fsub v27.2d, v2.2d, v4.2d
 	FMOVQ F14, 960(R3)
@@ -2667,14 +3547,8 @@ general:
 	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
 	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
 	FMOVQ 960(R3), F14
-usual1:
-	FMOVQ 16(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
+	B usual3
+rare4:
 	MOVD $1, R1
 	WORD $0x6e64dc5b // fmul v27.2d, v2.2d, v4.2d
 	FMOVQ F14, 960(R3)
@@ -2682,14 +3556,8 @@ usual1:
 	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
 	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
 	FMOVQ 960(R3), F14
-usual2:
-	FMOVQ 32(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c3b // cmeq v27.2d, v1.2d, v10.2d
-	WORD $0x4ebb1daa // orr v10.16b, v13.16b, v27.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
+	B usual5
+rare6:
 	MOVD $1, R1
 	WORD $0x6e64fc4a // fdiv v10.2d, v2.2d, v4.2d
 	FMOVQ F14, 960(R3)
@@ -2697,14 +3565,8 @@ usual2:
 	WORD $0x6ead1d4f // bit v15.16b, v10.16b, v13.16b
 	WORD $0x6ebb1dd0 // bit v16.16b, v14.16b, v27.16b
 	FMOVQ 960(R3), F14
-usual3:
-	FMOVQ 48(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
+	B usual7
+rare8:
 	MOVD $1, R1
 	WORD $0x6ee1f85b // fsqrt v27.2d, v2.2d
 	FMOVQ F14, 960(R3)
@@ -2712,13 +3574,8 @@ usual3:
 	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
 	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
 	FMOVQ 960(R3), F14
-usual4:
-	WORD $0x6ef98c0a // cmeq v10.2d, v0.2d, v25.2d
-	WORD $0x6ef98c2d // cmeq v13.2d, v1.2d, v25.2d
-	WORD $0x4ead1d59 // orr v25.16b, v10.16b, v13.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
+	B usual9
+rare10:
 	MOVD $1, R1
 	VMOV V6.B16, V25.B16
 	WORD $0x4e64cc59 // fmla v25.2d, v2.2d, v4.2d
@@ -2726,14 +3583,8 @@ usual4:
 	WORD $0x4e65cc7b // fmla v27.2d, v3.2d, v5.2d
 	WORD $0x6eaa1f2f // bit v15.16b, v25.16b, v10.16b
 	WORD $0x6ead1f70 // bit v16.16b, v27.16b, v13.16b
-usual5:
-	FMOVQ 80(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
+	B usual11
+rare12:
 	MOVD $1, R1
 	VMOV V6.B16, V25.B16
 	WORD $0x4ee4cc59 // fmls v25.2d, v2.2d, v4.2d
@@ -2741,14 +3592,8 @@ usual5:
 	WORD $0x4ee5cc7b // fmls v27.2d, v3.2d, v5.2d
 	WORD $0x6ead1f2f // bit v15.16b, v25.16b, v13.16b
 	WORD $0x6eaa1f70 // bit v16.16b, v27.16b, v10.16b
-usual6:
-	FMOVQ 96(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c39 // cmeq v25.2d, v1.2d, v10.2d
-	WORD $0x4eb91dbb // orr v27.16b, v13.16b, v25.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBZ R15, usual7
+	B usual13
+rare14:
 	MOVD $1, R1
 	VMOV V19.B16, V27.B16
 	WORD $0x4e64cc5b // fmla v27.2d, v2.2d, v4.2d
@@ -2756,137 +3601,55 @@ usual6:
 	WORD $0x4e65cc6a // fmla v10.2d, v3.2d, v5.2d
 	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
 	WORD $0x6eb91d50 // bit v16.16b, v10.16b, v25.16b
-usual7:
-	FMOVQ 112(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	CBZ R15, usual8
+	B usual15
+rare16:
 	MOVD $1, R1
 	WORD $0x4ee4cc53 // fmls v19.2d, v2.2d, v4.2d
 	WORD $0x4ee5cc74 // fmls v20.2d, v3.2d, v5.2d
 	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
 	WORD $0x6eaa1e90 // bit v16.16b, v20.16b, v10.16b
-usual8:
-	FMOVQ 128(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual9
+	B usual17
+rare18:
 	MOVD $1, R1
-	FMOVQ 1504(R12), F19
+	FMOVQ 1520(R12), F19
 	VMOV V4.B16, V20.B16
 	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
 	VMOV V5.B16, V25.B16
 	WORD $0x4e73cc79 // fmla v25.2d, v3.2d, v19.2d
 	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
 	WORD $0x6eaa1f30 // bit v16.16b, v25.16b, v10.16b
-usual9:
-	FMOVQ 144(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual10
+	B usual19
+rare20:
 	MOVD $1, R1
-	FMOVQ 1504(R12), F19
+	FMOVQ 1520(R12), F19
 	WORD $0x4e64cc53 // fmla v19.2d, v2.2d, v4.2d
-	FMOVQ 1504(R12), F20
+	FMOVQ 1520(R12), F20
 	WORD $0x4e65cc74 // fmla v20.2d, v3.2d, v5.2d
 	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
 	WORD $0x6eaa1e90 // bit v16.16b, v20.16b, v10.16b
-usual10:
-	FMOVQ 160(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBZ R15, usual11
+	B usual21
+rare22:
 	MOVD $1, R1
-	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
-	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual11:
-	FMOVQ 176(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual12
-	MOVD $1, R1
-	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
-	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
-usual12:
-	FMOVQ 192(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual13
-	MOVD $1, R1
-	FMOVQ 1520(R12), F17
+	FMOVQ 1536(R12), F17
 	WORD $0x6e621c91 // bsl v17.16b, v4.16b, v2.16b
-	FMOVQ 1520(R12), F18
+	FMOVQ 1536(R12), F18
 	WORD $0x6e631cb2 // bsl v18.16b, v5.16b, v3.16b
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual13:
-	FMOVQ 208(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual14
+	B usual23
+rare24:
 	MOVD $1, R1
-	FMOVQ 1520(R12), F17
+	FMOVQ 1536(R12), F17
 	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
 	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
 	WORD $0x6e321c52 // eor v18.16b, v2.16b, v18.16b
 	WORD $0x6e311c71 // eor v17.16b, v3.16b, v17.16b
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual14:
-	FMOVQ 224(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
-	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual15
+	B usual25
+rare26:
 	MOVD $1, R1
-	WORD $0x6ead1eef // bit v15.16b, v23.16b, v13.16b
-	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
-usual15:
-	FMOVQ 240(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual16
-	MOVD $1, R1
-	FMOVQ 512(R3), F18
-	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
-	FMOVQ 352(R3), F17
-	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
-usual16:
-	FMOVQ 256(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual17
-	MOVD $1, R1
-	FMOVQ 1536(R12), F18
+	FMOVQ 1552(R12), F18
 	WORD $0x4e321c53 // and v19.16b, v2.16b, v18.16b
 	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
 	WORD $0x4e921a72 // uzp1 v18.4s, v19.4s, v18.4s
@@ -2896,14 +3659,8 @@ usual16:
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD $0x6eb11e6f // bit v15.16b, v19.16b, v17.16b
 	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
-usual17:
-	FMOVQ 272(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual18
+	B usual27
+rare28:
 	MOVD $1, R1
 	FMOVQ 336(R3), F18
 	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
@@ -2913,14 +3670,8 @@ usual17:
 	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-usual18:
-	FMOVQ 288(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual19
+	B usual29
+rare30:
 	MOVD $1, R1
 	VMOV V2.B16, V18.B16
 	WORD $0x6ea81c92 // bit v18.16b, v4.16b, v8.16b
@@ -2932,14 +3683,8 @@ usual18:
 	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-usual19:
-	FMOVQ 304(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual20
+	B usual31
+rare32:
 	MOVD $1, R1
 	FMOVQ 240(R3), F18
 	WORD $0x6e641c52 // bsl v18.16b, v2.16b, v4.16b
@@ -2953,14 +3698,8 @@ usual19:
 	WORD $0x6eb81f37 // bit v23.16b, v25.16b, v24.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1ef0 // bit v16.16b, v23.16b, v13.16b
-usual20:
-	FMOVQ 320(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual21
+	B usual33
+rare34:
 	MOVD $1, R1
 	FMOVQ 240(R3), F18
 	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
@@ -2974,14 +3713,8 @@ usual20:
 	WORD $0x6eb71f13 // bit v19.16b, v24.16b, v23.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-usual21:
-	FMOVQ 336(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual22
+	B usual35
+rare36:
 	MOVD $1, R1
 	WORD $0x4e66d452 // fadd v18.2d, v2.2d, v6.2d
 	WORD $0x4e67d473 // fadd v19.2d, v3.2d, v7.2d
@@ -2989,20 +3722,14 @@ usual21:
 	WORD $0x6ee91cb3 // bif v19.16b, v5.16b, v9.16b
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-usual22:
-	FMOVQ 352(R12), F13
-	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual23
+	B usual37
+rare38:
 	MOVD $1, R1
 	WORD $0x4e619892 // frintm v18.2d, v4.2d
-	FMOVQ 1552(R12), F19
+	FMOVQ 1568(R12), F19
 	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
 	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
-	FMOVQ 1568(R12), F23
+	FMOVQ 1584(R12), F23
 	WORD $0x6ef4e6f8 // fcmgt v24.2d, v23.2d, v20.2d
 	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
@@ -3015,7 +3742,7 @@ usual22:
 	WORD $0x6ef91e72 // bif v18.16b, v19.16b, v25.16b
 	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
 	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 1584(R12), F25
+	FMOVQ 1600(R12), F25
 	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	WORD $0x6e72dc52 // fmul v18.2d, v2.2d, v18.2d
@@ -3051,16 +3778,10 @@ usual22:
 	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
 	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
 	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-usual23:
-	FMOVQ 368(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual24
+	B usual39
+rare40:
 	MOVD $1, R1
-	FMOVQ 1600(R12), F17
+	FMOVQ 1616(R12), F17
 	WORD $0x4e71d492 // fadd v18.2d, v4.2d, v17.2d
 	WORD $0x4e71d4b1 // fadd v17.2d, v5.2d, v17.2d
 	WORD $0x6f7c0652 // ushr v18.2d, v18.2d, #4
@@ -3071,24 +3792,18 @@ usual23:
 	WORD $0x4ef18471 // add v17.2d, v3.2d, v17.2d
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual24:
-	FMOVQ 384(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual25
+	B usual41
+rare42:
 	MOVD $1, R1
 	FMOVQ 464(R3), F17
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	FMOVQ 1616(R12), F19
+	FMOVQ 1632(R12), F19
 	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	FMOVQ 368(R3), F20
-	FMOVQ 1632(R12), F23
-	FMOVQ 1456(R12), F24
+	FMOVQ 1648(R12), F23
+	FMOVQ 1488(R12), F24
 	WORD $0x6eb41ef8 // bit v24.16b, v23.16b, v20.16b
 	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
 	FMOVQ 416(R3), F20
@@ -3097,22 +3812,16 @@ usual24:
 	WORD $0x6ef38718 // sub v24.2d, v24.2d, v19.2d
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	FMOVQ 384(R3), F25
-	FMOVQ 1456(R12), F27
+	FMOVQ 1488(R12), F27
 	WORD $0x6ef91f77 // bif v23.16b, v27.16b, v25.16b
 	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
-usual25:
-	FMOVQ 400(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual26
+	B usual43
+rare44:
 	MOVD $1, R1
 	WORD $0x6f4c06b1 // ushr v17.2d, v21.2d, #52
-	FMOVQ 1616(R12), F18
+	FMOVQ 1632(R12), F18
 	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x6f4c06d3 // ushr v19.2d, v22.2d, #52
@@ -3120,33 +3829,21 @@ usual25:
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual26:
-	FMOVQ 416(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual27
+	B usual45
+rare46:
 	MOVD $1, R1
 	FMOVQ 464(R3), F17
-	FMOVQ 1648(R12), F18
+	FMOVQ 1664(R12), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 1440(R12), F19
+	FMOVQ 1472(R12), F19
 	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
 	FMOVQ 416(R3), F20
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual27:
-	FMOVQ 432(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual28
+	B usual47
+rare48:
 	MOVD $1, R1
 	WORD $0x4f540451 // sshr v17.2d, v2.2d, #44
 	WORD $0x4f540472 // sshr v18.2d, v3.2d, #44
@@ -3154,14 +3851,8 @@ usual27:
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual28:
-	FMOVQ 448(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual29
+	B usual49
+rare50:
 	MOVD $1, R1
 	WORD $0x4e891911 // uzp1 v17.4s, v8.4s, v9.4s
 	FMOVQ 496(R3), F18
@@ -3171,14 +3862,8 @@ usual28:
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual29:
-	FMOVQ 464(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual30
+	B usual51
+rare52:
 	MOVD $1, R1
 	FMOVQ 400(R3), F17
 	FMOVQ 496(R3), F18
@@ -3189,32 +3874,8 @@ usual29:
 	WORD $0x6e671c71 // bsl v17.16b, v3.16b, v7.16b
 	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual30:
-	FMOVQ 480(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
-	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBZ R15, usual31
-	MOVD $1, R1
-	FMOVQ 1440(R12), F18
-	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
-	WORD $0x6ef2e6d4 // fcmgt v20.2d, v22.2d, v18.2d
-	FMOVQ 1664(R12), F23
-	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
-	WORD $0x6ef6e6f9 // fcmgt v25.2d, v23.2d, v22.2d
-	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4eb41e78 // orr v24.16b, v19.16b, v20.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	VMOV V6.B16, V10.B16
-	FMOVQ F14, 960(R3)
-	VMOV V7.B16, V14.B16
-	CBZ R15, usual32
+	B usual53
+rare56:
 	MOVD $1, R1
 	VMOV V21.B16, V10.B16
 	VMOV V22.B16, V14.B16
@@ -3223,20 +3884,20 @@ usual30:
 	VMOV V6.B16, V27.B16
 	FMOVQ F9, 192(R3)
 	VMOV V7.B16, V9.B16
-repeat33:
-	FMOVQ 1440(R12), F18
+repeat58:
+	FMOVQ 1472(R12), F18
 	WORD $0x6ef2e557 // fcmgt v23.2d, v10.2d, v18.2d
 	FMOVQ F8, 208(R3)
 	WORD $0x6ef2e5c8 // fcmgt v8.2d, v14.2d, v18.2d
 	FMOVQ F12, 240(R3)
-	FMOVQ 1664(R12), F12
+	FMOVQ 1680(R12), F12
 	FMOVQ F26, 256(R3)
 	WORD $0x6eeae59a // fcmgt v26.2d, v12.2d, v10.2d
 	FMOVQ F11, 320(R3)
 	WORD $0x6eeee58b // fcmgt v11.2d, v12.2d, v14.2d
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
 	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	FMOVQ 1680(R12), F11
+	FMOVQ 1696(R12), F11
 	WORD $0x6e6bdd5a // fmul v26.2d, v10.2d, v11.2d
 	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
 	FMOVQ F3, 336(R3)
@@ -3264,7 +3925,7 @@ repeat33:
 	FMOVQ 208(R3), F8
 	FMOVQ 336(R3), F3
 	FMOVQ 352(R3), F2
-	CBNZ R15, repeat33
+	CBNZ R15, repeat58
 	WORD $0x6eb31d55 // bit v21.16b, v10.16b, v19.16b
 	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
 	WORD $0x6ef31c98 // bif v24.16b, v4.16b, v19.16b
@@ -3276,83 +3937,60 @@ repeat33:
 	VMOV V25.B16, V27.B16
 	VMOV V24.B16, V25.B16
 	FMOVQ 192(R3), F9
-usual32:
+	B usual57
+rare54:
+	MOVD $1, R1
+	FMOVQ 1472(R12), F18
+	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
+	WORD $0x6ef2e6d4 // fcmgt v20.2d, v22.2d, v18.2d
+	FMOVQ 1680(R12), F23
+	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
+	WORD $0x6ef6e6f9 // fcmgt v25.2d, v23.2d, v22.2d
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4eb41e78 // orr v24.16b, v19.16b, v20.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	VMOV V6.B16, V10.B16
+	FMOVQ F14, 960(R3)
+	VMOV V7.B16, V14.B16
+	CBNZ R15, rare56
+usual57:
 	WORD $0x6ead1f2f // bit v15.16b, v25.16b, v13.16b
 	WORD $0x6eb11f70 // bit v16.16b, v27.16b, v17.16b
 	FMOVQ 960(R3), F14
-usual31:
-	FMOVQ 496(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual34
+	B usual55
+rare59:
 	MOVD $1, R1
 	WORD $0x4e618851 // frintn v17.2d, v2.2d
 	WORD $0x4e618872 // frintn v18.2d, v3.2d
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual34:
-	FMOVQ 512(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBZ R15, usual35
+	B usual60
+rare61:
 	MOVD $1, R1
 	WORD $0x0f20a571 // sxtl v17.2d, v11.2s
 	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
 	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
 	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-usual35:
-	FMOVQ 528(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual36
-	MOVD $1, R1
-	FMOVQ 432(R3), F13
-	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	FMOVQ 448(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-usual36:
-	FMOVQ 544(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual37
+	B usual62
+rare63:
 	MOVD $1, R1
 	WORD $0x0f20a74d // sxtl v13.2d, v26.2s
 	WORD $0x4f20a751 // sxtl2 v17.2d, v26.4s
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual37:
-	FMOVQ 560(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual38
+	B usual64
+rare65:
 	MOVD $1, R1
 	WORD $0x4e61984d // frintm v13.2d, v2.2d
 	WORD $0x4e619871 // frintm v17.2d, v3.2d
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual38:
-	FMOVQ 576(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual39
+	B usual66
+rare67:
 	MOVD $1, R1
 	FMOVQ 480(R3), F13
 	WORD $0x6e7a1d8d // bsl v13.16b, v12.16b, v26.16b
@@ -3360,27 +3998,15 @@ usual38:
 	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual39:
-	FMOVQ 592(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual40
+	B usual68
+rare69:
 	MOVD $1, R1
 	WORD $0x4ee1884d // frintp v13.2d, v2.2d
 	WORD $0x4ee18871 // frintp v17.2d, v3.2d
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-usual40:
-	FMOVQ 608(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual41
+	B usual70
+rare71:
 	MOVD $1, R1
 	FMOVQ 480(R3), F13
 	WORD $0x6ead1f4c // bit v12.16b, v26.16b, v13.16b
@@ -3388,22 +4014,16 @@ usual40:
 	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-usual41:
-	FMOVQ 624(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual42
+	B usual72
+rare73:
 	MOVD $1, R1
 	FMOVQ 176(R3), F12
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	FMOVQ 1696(R12), F13
+	FMOVQ 1712(R12), F13
 	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 1712(R12), F17
+	FMOVQ 1728(R12), F17
 	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	ADD $1728, R12, R13
+	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V12.B16, [V28.B16], V12.B16
 	FMOVQ 160(R3), F18
@@ -3413,23 +4033,17 @@ usual41:
 	VTBL V18.B16, [V28.B16], V18.B16
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual42:
-	FMOVQ 640(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual43
+	B usual74
+rare75:
 	MOVD $1, R1
 	FMOVQ 32(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
 	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 1696(R12), F17
+	FMOVQ 1712(R12), F17
 	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	FMOVQ 1712(R12), F18
+	FMOVQ 1728(R12), F18
 	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	ADD $1744, R12, R13
+	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
@@ -3439,23 +4053,17 @@ usual42:
 	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-usual43:
-	FMOVQ 656(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual44
+	B usual76
+rare77:
 	MOVD $1, R1
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
 	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 1696(R12), F17
+	FMOVQ 1712(R12), F17
 	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	FMOVQ 1712(R12), F18
+	FMOVQ 1728(R12), F18
 	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	ADD $1776, R12, R13
+	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
@@ -3465,28 +4073,22 @@ usual43:
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-usual44:
-	FMOVQ 672(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual45
+	B usual78
+rare79:
 	MOVD $1, R1
 	FMOVQ 224(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
 	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 1696(R12), F17
+	FMOVQ 1712(R12), F17
 	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	FMOVQ 1712(R12), F18
+	FMOVQ 1728(R12), F18
 	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	ADD $1776, R12, R13
+	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	FMOVQ 1840(R12), F20
+	FMOVQ 1856(R12), F20
 	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	ADD $1856, R12, R13
+	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	WORD $0x4ead1e6d // orr v13.16b, v19.16b, v13.16b
@@ -3494,24 +4096,18 @@ usual44:
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
 	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
 	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
-	ADD $1776, R12, R13
+	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	WORD $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	ADD $1856, R12, R13
+	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-usual45:
-	FMOVQ 688(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual46
+	B usual80
+rare81:
 	MOVD $1, R1
 	FMOVQ 480(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -3532,14 +4128,8 @@ usual45:
 	VLD1 (R13), V13.D[1]
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual46:
-	FMOVQ 704(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual47
+	B usual82
+rare83:
 	MOVD $1, R1
 	FMOVQ 992(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
@@ -3560,40 +4150,22 @@ usual46:
 	VLD1 (R13), V18.D[1]
 	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-usual47:
-	FMOVQ 720(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual48
+	B usual84
+rare85:
 	MOVD $1, R1
 	WORD $0x4ee4844c // add v12.2d, v2.2d, v4.2d
 	WORD $0x4ee5846d // add v13.2d, v3.2d, v5.2d
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual48:
-	FMOVQ 736(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual49
+	B usual86
+rare87:
 	MOVD $1, R1
 	WORD $0x6ee4844c // sub v12.2d, v2.2d, v4.2d
 	WORD $0x6ee5846d // sub v13.2d, v3.2d, v5.2d
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual49:
-	FMOVQ 752(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual50
+	B usual88
+rare89:
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
 	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
@@ -3601,14 +4173,8 @@ usual49:
 	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual50:
-	FMOVQ 768(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual51
+	B usual90
+rare91:
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
 	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
@@ -3616,66 +4182,22 @@ usual50:
 	WORD $0x6e631cad // bsl v13.16b, v5.16b, v3.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual51:
-	FMOVQ 784(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual52
-	MOVD $1, R1
-	FMOVQ 288(R3), F12
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	FMOVQ 304(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-usual52:
-	FMOVQ 800(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual53
-	MOVD $1, R1
-	FMOVQ 224(R3), F12
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	FMOVQ 272(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-usual53:
-	FMOVQ 816(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual54
+	B usual92
+rare93:
 	MOVD $1, R1
 	WORD $0x6e241c4c // eor v12.16b, v2.16b, v4.16b
 	WORD $0x6e251c6d // eor v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-usual54:
-	FMOVQ 832(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBZ R15, usual55
+	B usual94
+rare95:
 	MOVD $1, R1
 	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
 	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
 	WORD $0x6eab1c8f // bit v15.16b, v4.16b, v11.16b
 	WORD $0x6eaa1cb0 // bit v16.16b, v5.16b, v10.16b
-usual55:
-	FMOVQ 848(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual56
+	B usual96
+rare97:
 	MOVD $1, R1
 	FMOVQ 224(R3), F10
 	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
@@ -3683,53 +4205,29 @@ usual55:
 	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-usual56:
-	FMOVQ 864(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual57
+	B usual98
+rare99:
 	MOVD $1, R1
 	WORD $0x4f455446 // shl v6.2d, v2.2d, #5
 	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-usual57:
-	FMOVQ 880(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual58
+	B usual100
+rare101:
 	MOVD $1, R1
 	WORD $0x6f790446 // ushr v6.2d, v2.2d, #7
 	WORD $0x6f790467 // ushr v7.2d, v3.2d, #7
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-usual58:
-	FMOVQ 896(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual59
+	B usual102
+rare103:
 	MOVD $1, R1
 	WORD $0x4f770446 // sshr v6.2d, v2.2d, #9
 	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-usual59:
-	FMOVQ 912(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual60
+	B usual104
+rare105:
 	MOVD $1, R1
 	FMOVQ 432(R3), F6
 	WORD $0x4ee1b8c7 // fcvtzs v7.2d, v6.2d
@@ -3737,30 +4235,18 @@ usual59:
 	WORD $0x4ee1b94b // fcvtzs v11.2d, v10.2d
 	WORD $0x6ea51cef // bit v15.16b, v7.16b, v5.16b
 	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
-usual60:
-	FMOVQ 928(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual61
+	B usual106
+rare107:
 	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 1472(R12), F3
+	FMOVQ 1408(R12), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
 	WORD $0x6ea51c6f // bit v15.16b, v3.16b, v5.16b
 	WORD $0x6ea41c50 // bit v16.16b, v2.16b, v4.16b
-usual61:
-	FMOVQ 944(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual62
+	B usual108
+rare109:
 	MOVD $1, R1
 	FMOVQ 432(R3), F4
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
@@ -3768,68 +4254,44 @@ usual61:
 	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual62:
-	FMOVQ 960(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual63
+	B usual110
+rare111:
 	MOVD $1, R1
-	FMOVQ 1440(R12), F4
-	FMOVQ 1920(R12), F5
+	FMOVQ 1472(R12), F4
+	FMOVQ 1936(R12), F5
 	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
-	FMOVQ 1920(R12), F6
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
 	WORD $0x6ea31caf // bit v15.16b, v5.16b, v3.16b
 	WORD $0x6ea21cd0 // bit v16.16b, v6.16b, v2.16b
-usual63:
-	FMOVQ 976(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual64
+	B usual112
+rare113:
 	MOVD $1, R1
 	WORD $0x6e205904 // mvn v4.16b, v8.16b
 	WORD $0x6e205925 // mvn v5.16b, v9.16b
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual64:
-	FMOVQ 992(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual65
+	B usual114
+rare115:
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 560(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual65:
-	FMOVQ 1008(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual66
+	B usual116
+rare117:
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -3838,38 +4300,26 @@ usual65:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual66:
-	FMOVQ 1024(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual67
+	B usual118
+rare119:
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 592(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual67:
-	FMOVQ 1040(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual68
+	B usual120
+rare121:
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -3878,114 +4328,78 @@ usual67:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual68:
-	FMOVQ 1056(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual69
+	B usual122
+rare123:
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
-	FMOVQ 1920(R12), F5
-	FMOVQ 1440(R12), F6
+	FMOVQ 1936(R12), F5
+	FMOVQ 1472(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 736(R3), F7
-	FMOVQ 1440(R12), F8
+	FMOVQ 1472(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual69:
-	FMOVQ 1072(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual70
+	B usual124
+rare125:
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 736(R3), F5
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual70:
-	FMOVQ 1088(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual71
+	B usual126
+rare127:
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
-	FMOVQ 1920(R12), F5
-	FMOVQ 1440(R12), F6
+	FMOVQ 1936(R12), F5
+	FMOVQ 1472(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 656(R3), F7
-	FMOVQ 1440(R12), F8
+	FMOVQ 1472(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual71:
-	FMOVQ 1104(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual72
+	B usual128
+rare129:
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 656(R3), F5
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual72:
-	FMOVQ 1120(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual73
+	B usual130
+rare131:
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 528(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual73:
-	FMOVQ 1136(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual74
+	B usual132
+rare133:
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -3994,38 +4408,26 @@ usual73:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual74:
-	FMOVQ 1152(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual75
+	B usual134
+rare135:
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 688(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual75:
-	FMOVQ 1168(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual76
+	B usual136
+rare137:
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4034,38 +4436,26 @@ usual75:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual76:
-	FMOVQ 1184(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual77
+	B usual138
+rare139:
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 720(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual77:
-	FMOVQ 1200(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual78
+	B usual140
+rare141:
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4074,38 +4464,26 @@ usual77:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual78:
-	FMOVQ 1216(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual79
+	B usual142
+rare143:
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 768(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual79:
-	FMOVQ 1232(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual80
+	B usual144
+rare145:
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4114,38 +4492,26 @@ usual79:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual80:
-	FMOVQ 1248(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual81
+	B usual146
+rare147:
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 800(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual81:
-	FMOVQ 1264(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual82
+	B usual148
+rare149:
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4154,38 +4520,26 @@ usual81:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual82:
-	FMOVQ 1280(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual83
+	B usual150
+rare151:
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 832(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual83:
-	FMOVQ 1296(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual84
+	B usual152
+rare153:
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4194,38 +4548,26 @@ usual83:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual84:
-	FMOVQ 1312(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual85
+	B usual154
+rare155:
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 896(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual85:
-	FMOVQ 1328(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual86
+	B usual156
+rare157:
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4234,38 +4576,26 @@ usual85:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual86:
-	FMOVQ 1344(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual87
+	B usual158
+rare159:
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
-	FMOVQ 1440(R12), F5
-	FMOVQ 1920(R12), F6
+	FMOVQ 1472(R12), F5
+	FMOVQ 1936(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 864(R3), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1936(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual87:
-	FMOVQ 1360(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual88
+	B usual160
+rare161:
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
@@ -4274,123 +4604,39 @@ usual87:
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	FMOVQ 944(R3), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R12), F7
-	FMOVQ 1920(R12), F8
+	FMOVQ 1472(R12), F7
+	FMOVQ 1936(R12), F8
 	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
 	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-usual88:
-	FMOVQ 1376(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual89
+	B usual162
+rare163:
 	MOVD $1, R1
 	FMOVQ 928(R3), F4
-	FMOVQ 1920(R12), F5
-	FMOVQ 1440(R12), F6
+	FMOVQ 1936(R12), F5
+	FMOVQ 1472(R12), F6
 	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ 912(R3), F7
-	FMOVQ 1440(R12), F8
+	FMOVQ 1472(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
 	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
-usual89:
-	FMOVQ 1392(R12), F2
-	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual90
+	B usual164
+rare165:
 	MOVD $1, R1
 	FMOVQ 928(R3), F2
 	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
 	FMOVQ 912(R3), F3
 	FMOVQ 944(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1920(R12), F5
+	FMOVQ 1472(R12), F4
+	FMOVQ 1936(R12), F5
 	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	WORD $0x6ea01c4f // bit v15.16b, v2.16b, v0.16b
 	WORD $0x6ea11cb0 // bit v16.16b, v5.16b, v1.16b
-usual90:
-	FMOVQ F15, 0(R4)
-	FMOVQ F16, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1472(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 1936(R12), F0
-	FMOVQ F0, 144(R3)
-	ADD $0, R0, R2
-copy91:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 128(R13)
-	CMP $1, R2
-	BGE copy91
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $96, R3, R7
-	ADD $128, R3, R8
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy92:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy92
-done:
-	RET
+	B usual166
 
 #define AT(offset, word) DATA ProbeF64<>+offset(SB)/8, $word
 AT(0,0x1); AT(8,0x1); AT(16,0x2); AT(24,0x2)
@@ -4437,22 +4683,22 @@ AT(1280,0x51); AT(1288,0x51); AT(1296,0x52); AT(1304,0x52)
 AT(1312,0x53); AT(1320,0x53); AT(1328,0x54); AT(1336,0x54)
 AT(1344,0x55); AT(1352,0x55); AT(1360,0x56); AT(1368,0x56)
 AT(1376,0x57); AT(1384,0x57); AT(1392,0x58); AT(1400,0x58)
-AT(1408,0x10000000000000); AT(1416,0x10000000000000); AT(1424,0x43f0000000000000); AT(1432,0x43f0000000000000)
-AT(1440,0x3ff0000000000000); AT(1448,0x3ff0000000000000); AT(1456,0x0); AT(1464,0x0)
-AT(1472,0x100000001); AT(1480,0x100000001); AT(1488,0x69000000000000); AT(1496,0x69000000000000)
-AT(1504,0x4008000000000000); AT(1512,0x4008000000000000); AT(1520,0x8000000000000000); AT(1528,0x8000000000000000)
-AT(1536,0xffff); AT(1544,0xffff); AT(1552,0xc08ff00000000000); AT(1560,0xc08ff00000000000)
-AT(1568,0x408ff80000000000); AT(1576,0x408ff80000000000); AT(1584,0x43380000000003ff); AT(1592,0x43380000000003ff)
-AT(1600,0x42f8000000000000); AT(1608,0x42f8000000000000); AT(1616,0x3ff); AT(1624,0x3ff)
-AT(1632,0x4050000000000000); AT(1640,0x4050000000000000); AT(1648,0xfffffffffffff); AT(1656,0xfffffffffffff)
-AT(1664,0x412e848000000000); AT(1672,0x412e848000000000); AT(1680,0x3fd3333333333333); AT(1688,0x3fd3333333333333)
-AT(1696,0x808080808080808); AT(1704,0x808080808080808); AT(1712,0x706050403020100); AT(1720,0x706050403020100)
-AT(1728,0x0); AT(1736,0x3fd5555555555555); AT(1744,0x0); AT(1752,0x3fd5555555555555)
-AT(1760,0x3fe5555555555555); AT(1768,0x3ff0000000000000); AT(1776,0x0); AT(1784,0x3fd5555555555555)
-AT(1792,0x3fe5555555555555); AT(1800,0x3ff0000000000000); AT(1808,0x3ff5555555555555); AT(1816,0x3ffaaaaaaaaaaaab)
-AT(1824,0x4000000000000000); AT(1832,0x4002aaaaaaaaaaab); AT(1840,0x4040404040404040); AT(1848,0x4040404040404040)
-AT(1856,0x4005555555555555); AT(1864,0x4008000000000000); AT(1872,0x400aaaaaaaaaaaab); AT(1880,0x400d555555555555)
-AT(1888,0x4010000000000000); AT(1896,0x4011555555555555); AT(1904,0x4012aaaaaaaaaaab); AT(1912,0x4014000000000000)
-AT(1920,0x4000000000000000); AT(1928,0x4000000000000000); AT(1936,0x3fe8000000000000); AT(1944,0x3fe8000000000000)
+AT(1408,0x100000001); AT(1416,0x100000001); AT(1424,0x3fe8000000000000); AT(1432,0x3fe8000000000000)
+AT(1440,0x10000000000000); AT(1448,0x10000000000000); AT(1456,0x43f0000000000000); AT(1464,0x43f0000000000000)
+AT(1472,0x3ff0000000000000); AT(1480,0x3ff0000000000000); AT(1488,0x0); AT(1496,0x0)
+AT(1504,0x69000000000000); AT(1512,0x69000000000000); AT(1520,0x4008000000000000); AT(1528,0x4008000000000000)
+AT(1536,0x8000000000000000); AT(1544,0x8000000000000000); AT(1552,0xffff); AT(1560,0xffff)
+AT(1568,0xc08ff00000000000); AT(1576,0xc08ff00000000000); AT(1584,0x408ff80000000000); AT(1592,0x408ff80000000000)
+AT(1600,0x43380000000003ff); AT(1608,0x43380000000003ff); AT(1616,0x42f8000000000000); AT(1624,0x42f8000000000000)
+AT(1632,0x3ff); AT(1640,0x3ff); AT(1648,0x4050000000000000); AT(1656,0x4050000000000000)
+AT(1664,0xfffffffffffff); AT(1672,0xfffffffffffff); AT(1680,0x412e848000000000); AT(1688,0x412e848000000000)
+AT(1696,0x3fd3333333333333); AT(1704,0x3fd3333333333333); AT(1712,0x808080808080808); AT(1720,0x808080808080808)
+AT(1728,0x706050403020100); AT(1736,0x706050403020100); AT(1744,0x0); AT(1752,0x3fd5555555555555)
+AT(1760,0x0); AT(1768,0x3fd5555555555555); AT(1776,0x3fe5555555555555); AT(1784,0x3ff0000000000000)
+AT(1792,0x0); AT(1800,0x3fd5555555555555); AT(1808,0x3fe5555555555555); AT(1816,0x3ff0000000000000)
+AT(1824,0x3ff5555555555555); AT(1832,0x3ffaaaaaaaaaaaab); AT(1840,0x4000000000000000); AT(1848,0x4002aaaaaaaaaaab)
+AT(1856,0x4040404040404040); AT(1864,0x4040404040404040); AT(1872,0x4005555555555555); AT(1880,0x4008000000000000)
+AT(1888,0x400aaaaaaaaaaaab); AT(1896,0x400d555555555555); AT(1904,0x4010000000000000); AT(1912,0x4011555555555555)
+AT(1920,0x4012aaaaaaaaaaab); AT(1928,0x4014000000000000); AT(1936,0x4000000000000000); AT(1944,0x4000000000000000)
 #undef AT
 GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1952

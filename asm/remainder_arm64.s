@@ -60,7 +60,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e24fd0c // fdiv v12.4s, v8.4s, v4.4s
 	WORD $0x6e25fd2d // fdiv v13.4s, v9.4s, v5.4s
 	WORD $0x6e26fd4e // fdiv v14.4s, v10.4s, v6.4s
@@ -109,176 +109,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 48(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 32(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea2e763 // fcmgt v3.4s, v27.4s, v2.4s
-	WORD $0x6ebae424 // fcmgt v4.4s, v1.4s, v26.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e39dc24 // fmul v4.4s, v1.4s, v25.4s
-	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 64(R12), F7
-	WORD $0x6ea51c27 // bit v7.16b, v1.16b, v5.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-	WORD $0x6e39dce9 // fmul v9.4s, v7.4s, v25.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	FMOVQ 96(R12), F14
-	FMOVQ 64(R12), F15
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 112(R12), F15
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 128(R12), F16
-	WORD $0x6e7a1e0d // bsl v13.16b, v16.16b, v26.16b
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	VMOV V8.B16, V13.B16
-repeat3:
-	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
-	WORD $0x6e29e58e // fcmge v14.4s, v12.4s, v9.4s
-	FMOVQ 80(R12), F15
-	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
-	FMOVQ 96(R12), F16
-	FMOVQ 64(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 112(R12), F16
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 128(R12), F16
-	WORD $0x6e7a1e0f // bsl v15.16b, v16.16b, v26.16b
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 144(R12), F15
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 160(R12), F15
-	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x4e2199ec // frintm v12.4s, v15.4s
-	FMOVQ 176(R12), F15
-	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d90 // bsl v16.16b, v12.16b, v15.16b
-	FMOVQ 192(R12), F17
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6eafe592 // fcmgt v18.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d92 // bsl v18.16b, v12.16b, v15.16b
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6eafe593 // fcmgt v19.4s, v12.4s, v15.4s
-	WORD $0x6eb31d8f // bit v15.16b, v12.16b, v19.16b
-	WORD $0x6eafe62c // fcmgt v12.4s, v17.4s, v15.4s
-	WORD $0x6eac1df1 // bit v17.16b, v15.16b, v12.16b
-	FMOVQ 208(R12), F12
-	WORD $0x4e2cd62f // fadd v15.4s, v17.4s, v12.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e2cd651 // fadd v17.4s, v18.4s, v12.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x6e2cfdaf // fdiv v15.4s, v13.4s, v12.4s
-	WORD $0x4e2189ef // frintn v15.4s, v15.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4eaccdf0 // fmls v16.4s, v15.4s, v12.4s
-	WORD $0x6eae1e0d // bit v13.16b, v16.16b, v14.16b
-	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
-	WORD $0x6e29e58c // fcmge v12.4s, v12.4s, v9.4s
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x6eaa1da8 // bit v8.16b, v13.16b, v10.16b
-usual2:
-	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
-	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	VMOV V8.B16, V2.B16
-	VMOV V7.B16, V1.B16
-usual1:
-	WORD $0x6e21fc47 // fdiv v7.4s, v2.4s, v1.4s
-	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD $0x4ea1cce2 // fmls v2.4s, v7.4s, v1.4s
-	WORD $0x4e22d447 // fadd v7.4s, v2.4s, v2.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x6eb81c41 // bit v1.16b, v2.16b, v24.16b
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x6ea71c22 // bit v2.16b, v1.16b, v7.16b
-	WORD $0x4e371c01 // and v1.16b, v0.16b, v23.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 224(R12), F2
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V1.B16
-usual4:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -289,36 +141,191 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	FMOVQ 64(R12), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ 0(R12), F6
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e21fc45 // fdiv v5.4s, v2.4s, v1.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
+	WORD $0x4ea1cca2 // fmls v2.4s, v5.4s, v1.4s
+	WORD $0x4e22d445 // fadd v5.4s, v2.4s, v2.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ 32(R12), F6
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 240(R12), F2
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	VMOV V0.B16, V1.B16
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
+	FMOVQ 96(R12), F13
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	FMOVQ 112(R12), F15
+	FMOVQ 80(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 128(R12), F16
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 144(R12), F17
+	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	VMOV V10.B16, V14.B16
+repeat6:
+	WORD $0x4ea0f9c5 // fabs v5.4s, v14.4s
+	WORD $0x6e26e4ad // fcmge v13.4s, v5.4s, v6.4s
+	FMOVQ 96(R12), F15
+	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
+	FMOVQ 112(R12), F16
+	FMOVQ 80(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	FMOVQ 128(R12), F16
+	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 144(R12), F16
+	FMOVQ 64(R12), F17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	FMOVQ 160(R12), F15
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	FMOVQ 176(R12), F15
+	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
+	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
+	WORD $0x4e2199e5 // frintm v5.4s, v15.4s
+	FMOVQ 192(R12), F15
+	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
+	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
+	FMOVQ 208(R12), F17
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x6eafe4b2 // fcmgt v18.4s, v5.4s, v15.4s
+	WORD $0x6e6f1cb2 // bsl v18.16b, v5.16b, v15.16b
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
+	WORD $0x6eafe4b3 // fcmgt v19.4s, v5.4s, v15.4s
+	WORD $0x6eb31caf // bit v15.16b, v5.16b, v19.16b
+	WORD $0x6eafe625 // fcmgt v5.4s, v17.4s, v15.4s
+	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
+	FMOVQ 224(R12), F5
+	WORD $0x4e25d62f // fadd v15.4s, v17.4s, v5.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4e25d651 // fadd v17.4s, v18.4s, v5.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e25fdcf // fdiv v15.4s, v14.4s, v5.4s
+	WORD $0x4e2189ef // frintn v15.4s, v15.4s
+	VMOV V14.B16, V16.B16
+	WORD $0x4ea5cdf0 // fmls v16.4s, v15.4s, v5.4s
+	WORD $0x6ead1e0e // bit v14.16b, v16.16b, v13.16b
+	WORD $0x4ea0f9c5 // fabs v5.4s, v14.4s
+	WORD $0x6e26e4a5 // fcmge v5.4s, v5.4s, v6.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F9
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6e26e56b // fcmge v11.4s, v11.4s, v6.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
+	VMOV V10.B16, V2.B16
+	VMOV V9.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA RemainderF32<>+offset(SB)/8, $word
 AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x4f8000004f800000); AT(104,0x4f8000004f800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x4200000042000000); AT(136,0x4200000042000000); AT(144,0x41a8000041a80000); AT(152,0x41a8000041a80000)
-AT(160,0x40e0000040e00000); AT(168,0x40e0000040e00000); AT(176,0xc2fc0000c2fc0000); AT(184,0xc2fc0000c2fc0000)
-AT(192,0x42fe000042fe0000); AT(200,0x42fe000042fe0000); AT(208,0x4b40007f4b40007f); AT(216,0x4b40007f4b40007f)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x4f8000004f800000); AT(120,0x4f8000004f800000)
+AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x4200000042000000); AT(152,0x4200000042000000)
+AT(160,0x41a8000041a80000); AT(168,0x41a8000041a80000); AT(176,0x40e0000040e00000); AT(184,0x40e0000040e00000)
+AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
+AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
 #undef AT
 GLOBL RemainderF32<>(SB), RODATA|NOPTR, $256
 
@@ -378,7 +385,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e64fd0c // fdiv v12.2d, v8.2d, v4.2d
 	WORD $0x6e65fd2d // fdiv v13.2d, v9.2d, v5.2d
 	WORD $0x6e66fd4e // fdiv v14.2d, v10.2d, v6.2d
@@ -427,176 +434,28 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 48(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 32(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee2e763 // fcmgt v3.2d, v27.2d, v2.2d
-	WORD $0x6efae424 // fcmgt v4.2d, v1.2d, v26.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e79dc24 // fmul v4.2d, v1.2d, v25.2d
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 64(R12), F7
-	WORD $0x6ea51c27 // bit v7.16b, v1.16b, v5.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-	WORD $0x6e79dce9 // fmul v9.2d, v7.2d, v25.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	WORD $0x6e69e54a // fcmge v10.2d, v10.2d, v9.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	FMOVQ 80(R12), F12
-	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
-	FMOVQ 96(R12), F14
-	FMOVQ 64(R12), F15
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 112(R12), F15
-	WORD $0x6eef856b // sub v11.2d, v11.2d, v15.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 128(R12), F16
-	WORD $0x6e7a1e0d // bsl v13.16b, v16.16b, v26.16b
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	VMOV V8.B16, V13.B16
-repeat3:
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x6e69e58e // fcmge v14.2d, v12.2d, v9.2d
-	FMOVQ 80(R12), F15
-	WORD $0x6eece5ef // fcmgt v15.2d, v15.2d, v12.2d
-	FMOVQ 96(R12), F16
-	FMOVQ 64(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 112(R12), F16
-	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 128(R12), F16
-	WORD $0x6e7a1e0f // bsl v15.16b, v16.16b, v26.16b
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	FMOVQ 160(R12), F15
-	WORD $0x6eefe590 // fcmgt v16.2d, v12.2d, v15.2d
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x4e6199ec // frintm v12.2d, v15.2d
-	FMOVQ 176(R12), F15
-	WORD $0x6eefe590 // fcmgt v16.2d, v12.2d, v15.2d
-	WORD $0x6e6f1d90 // bsl v16.16b, v12.16b, v15.16b
-	FMOVQ 192(R12), F17
-	WORD $0x6ef0e632 // fcmgt v18.2d, v17.2d, v16.2d
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x6eefe592 // fcmgt v18.2d, v12.2d, v15.2d
-	WORD $0x6e6f1d92 // bsl v18.16b, v12.16b, v15.16b
-	WORD $0x6ef2e633 // fcmgt v19.2d, v17.2d, v18.2d
-	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x6eefe593 // fcmgt v19.2d, v12.2d, v15.2d
-	WORD $0x6eb31d8f // bit v15.16b, v12.16b, v19.16b
-	WORD $0x6eefe62c // fcmgt v12.2d, v17.2d, v15.2d
-	WORD $0x6eac1df1 // bit v17.16b, v15.16b, v12.16b
-	FMOVQ 208(R12), F12
-	WORD $0x4e6cd62f // fadd v15.2d, v17.2d, v12.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x4e6cd651 // fadd v17.2d, v18.2d, v12.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD $0x6e6cfdaf // fdiv v15.2d, v13.2d, v12.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4eeccdf0 // fmls v16.2d, v15.2d, v12.2d
-	WORD $0x6eae1e0d // bit v13.16b, v16.16b, v14.16b
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x6e69e58c // fcmge v12.2d, v12.2d, v9.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x6eaa1da8 // bit v8.16b, v13.16b, v10.16b
-usual2:
-	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
-	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	VMOV V8.B16, V2.B16
-	VMOV V7.B16, V1.B16
-usual1:
-	WORD $0x6e61fc47 // fdiv v7.2d, v2.2d, v1.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	WORD $0x4ee1cce2 // fmls v2.2d, v7.2d, v1.2d
-	WORD $0x4e62d447 // fadd v7.2d, v2.2d, v2.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
-	WORD $0x6eb81c41 // bit v1.16b, v2.16b, v24.16b
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x6ea71c22 // bit v2.16b, v1.16b, v7.16b
-	WORD $0x4e371c01 // and v1.16b, v0.16b, v23.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 224(R12), F2
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V1.B16
-usual4:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -607,35 +466,190 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
+	FMOVQ 64(R12), F5
+	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ 0(R12), F6
+	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e61fc45 // fdiv v5.2d, v2.2d, v1.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x4ee1cca2 // fmls v2.2d, v5.2d, v1.2d
+	WORD $0x4e62d445 // fadd v5.2d, v2.2d, v2.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ 32(R12), F6
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	FMOVQ 32(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 240(R12), F2
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	VMOV V0.B16, V1.B16
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
+	FMOVQ 96(R12), F13
+	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
+	FMOVQ 112(R12), F15
+	FMOVQ 80(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 128(R12), F16
+	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 144(R12), F17
+	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	VMOV V10.B16, V14.B16
+repeat6:
+	WORD $0x4ee0f9c5 // fabs v5.2d, v14.2d
+	WORD $0x6e66e4ad // fcmge v13.2d, v5.2d, v6.2d
+	FMOVQ 96(R12), F15
+	WORD $0x6ee5e5ef // fcmgt v15.2d, v15.2d, v5.2d
+	FMOVQ 112(R12), F16
+	FMOVQ 80(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	FMOVQ 128(R12), F16
+	WORD $0x6ef084a5 // sub v5.2d, v5.2d, v16.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 144(R12), F16
+	FMOVQ 64(R12), F17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	FMOVQ 160(R12), F15
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 176(R12), F15
+	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
+	WORD $0x6eb01caf // bit v15.16b, v5.16b, v16.16b
+	WORD $0x4e6199e5 // frintm v5.2d, v15.2d
+	FMOVQ 192(R12), F15
+	WORD $0x6eefe4b0 // fcmgt v16.2d, v5.2d, v15.2d
+	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
+	FMOVQ 208(R12), F17
+	WORD $0x6ef0e632 // fcmgt v18.2d, v17.2d, v16.2d
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
+	WORD $0x6eefe4b2 // fcmgt v18.2d, v5.2d, v15.2d
+	WORD $0x6e6f1cb2 // bsl v18.16b, v5.16b, v15.16b
+	WORD $0x6ef2e633 // fcmgt v19.2d, v17.2d, v18.2d
+	WORD $0x6ef31e32 // bif v18.16b, v17.16b, v19.16b
+	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
+	WORD $0x6eefe4b3 // fcmgt v19.2d, v5.2d, v15.2d
+	WORD $0x6eb31caf // bit v15.16b, v5.16b, v19.16b
+	WORD $0x6eefe625 // fcmgt v5.2d, v17.2d, v15.2d
+	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
+	FMOVQ 224(R12), F5
+	WORD $0x4e65d62f // fadd v15.2d, v17.2d, v5.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdd2f // fmul v15.2d, v9.2d, v15.2d
+	WORD $0x4e65d651 // fadd v17.2d, v18.2d, v5.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	WORD $0x6e65fdcf // fdiv v15.2d, v14.2d, v5.2d
+	WORD $0x4e6189ef // frintn v15.2d, v15.2d
+	VMOV V14.B16, V16.B16
+	WORD $0x4ee5cdf0 // fmls v16.2d, v15.2d, v5.2d
+	WORD $0x6ead1e0e // bit v14.16b, v16.16b, v13.16b
+	WORD $0x4ee0f9c5 // fabs v5.2d, v14.2d
+	WORD $0x6e66e4a5 // fcmge v5.2d, v5.2d, v6.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	FMOVQ 80(R12), F9
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
+	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6e66e56b // fcmge v11.2d, v11.2d, v6.2d
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
+	VMOV V10.B16, V2.B16
+	VMOV V9.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA RemainderF64<>+offset(SB)/8, $word
 AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x10000000000000); AT(88,0x10000000000000)
-AT(96,0x43f0000000000000); AT(104,0x43f0000000000000); AT(112,0x3ff); AT(120,0x3ff)
-AT(128,0x4050000000000000); AT(136,0x4050000000000000); AT(144,0x4049000000000000); AT(152,0x4049000000000000)
-AT(160,0x401c000000000000); AT(168,0x401c000000000000); AT(176,0xc08ff00000000000); AT(184,0xc08ff00000000000)
-AT(192,0x408ff80000000000); AT(200,0x408ff80000000000); AT(208,0x43380000000003ff); AT(216,0x43380000000003ff)
-AT(224,0x7ff8000000000000); AT(232,0x7ff8000000000000); AT(240,0x3fe8000000000000); AT(248,0x3fe8000000000000)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x43f0000000000000); AT(120,0x43f0000000000000)
+AT(128,0x3ff); AT(136,0x3ff); AT(144,0x4050000000000000); AT(152,0x4050000000000000)
+AT(160,0x4049000000000000); AT(168,0x4049000000000000); AT(176,0x401c000000000000); AT(184,0x401c000000000000)
+AT(192,0xc08ff00000000000); AT(200,0xc08ff00000000000); AT(208,0x408ff80000000000); AT(216,0x408ff80000000000)
+AT(224,0x43380000000003ff); AT(232,0x43380000000003ff); AT(240,0x7ff8000000000000); AT(248,0x7ff8000000000000)
 #undef AT
 GLOBL RemainderF64<>(SB), RODATA|NOPTR, $256

@@ -52,7 +52,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e29fccc // fdiv v12.4s, v6.4s, v9.4s
 	WORD $0x6e2afced // fdiv v13.4s, v7.4s, v10.4s
 	WORD $0x6e2bfd0e // fdiv v14.4s, v8.4s, v11.4s
@@ -124,6 +124,7 @@ block:
 	FMOVQ F12, 0(R5)
 	FMOVQ F13, 16(R5)
 	FMOVQ F14, 32(R5)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
@@ -131,185 +132,22 @@ block:
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 16(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6eb8e465 // fcmgt v5.4s, v3.4s, v24.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6ea3e767 // fcmgt v7.4s, v27.4s, v3.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 64(R12), F9
-	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
-	VMOV V24.B16, V10.B16
-	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6e25e56b // fcmge v11.4s, v11.4s, v5.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	FMOVQ 96(R12), F13
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	FMOVQ 112(R12), F15
-	FMOVQ 64(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 80(R12), F16
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 128(R12), F17
-	WORD $0x6e781e2e // bsl v14.16b, v17.16b, v24.16b
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	VMOV V10.B16, V14.B16
-repeat3:
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x6e25e5af // fcmge v15.4s, v13.4s, v5.4s
-	FMOVQ 96(R12), F16
-	WORD $0x6eade610 // fcmgt v16.4s, v16.4s, v13.4s
-	FMOVQ 112(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 80(R12), F17
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 128(R12), F18
-	WORD $0x6e781e50 // bsl v16.16b, v18.16b, v24.16b
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	FMOVQ 144(R12), F16
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 160(R12), F16
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x6eb21db0 // bit v16.16b, v13.16b, v18.16b
-	WORD $0x4e219a0d // frintm v13.4s, v16.4s
-	FMOVQ 176(R12), F16
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
-	FMOVQ 192(R12), F19
-	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
-	WORD $0x6ef41e72 // bif v18.16b, v19.16b, v20.16b
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6eb0e5b4 // fcmgt v20.4s, v13.4s, v16.4s
-	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6eb0e5b5 // fcmgt v21.4s, v13.4s, v16.4s
-	WORD $0x6eb51db0 // bit v16.16b, v13.16b, v21.16b
-	WORD $0x6eb0e66d // fcmgt v13.4s, v19.4s, v16.4s
-	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
-	FMOVQ 208(R12), F13
-	WORD $0x4e2dd670 // fadd v16.4s, v19.4s, v13.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4e2dd693 // fadd v19.4s, v20.4s, v13.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2dfdd0 // fdiv v16.4s, v14.4s, v13.4s
-	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	VMOV V14.B16, V18.B16
-	WORD $0x4eadce12 // fmls v18.4s, v16.4s, v13.4s
-	WORD $0x6eaf1e4e // bit v14.16b, v18.16b, v15.16b
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x6e25e5ad // fcmge v13.4s, v13.4s, v5.4s
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-usual2:
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V9.B16, V3.B16
-	VMOV V10.B16, V2.B16
-usual1:
-	WORD $0x6e23fc45 // fdiv v5.4s, v2.4s, v3.4s
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
-	WORD $0x4e22d449 // fadd v9.4s, v2.4s, v2.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6ea3e529 // fcmgt v9.4s, v9.4s, v3.4s
-	FMOVQ 64(R12), F10
-	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
-	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
-	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6eba1c43 // bit v3.16b, v2.16b, v26.16b
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6ea91c62 // bit v2.16b, v3.16b, v9.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	FMOVQ 224(R12), F3
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	VMOV V4.B16, V2.B16
-usual4:
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x4ea03720 // cmgt v0.4s, v25.4s, v0.4s
-	WORD $0x6ea58721 // sub v1.4s, v25.4s, v5.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F5, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 240(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
@@ -320,19 +158,89 @@ copy5:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $64, R3, R7
-	B general
+single:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 32(R12), F7
+	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
+	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e23fc46 // fdiv v6.4s, v2.4s, v3.4s
+	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
+	WORD $0x4ea3ccc2 // fmls v2.4s, v6.4s, v3.4s
+	WORD $0x4e22d447 // fadd v7.4s, v2.4s, v2.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea3e4e7 // fcmgt v7.4s, v7.4s, v3.4s
+	FMOVQ 0(R12), F10
+	FMOVQ 64(R12), F11
+	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
+	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
+	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	FMOVQ 0(R12), F3
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 240(R12), F3
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	VMOV V5.B16, V2.B16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F6, 0(R5)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -343,19 +251,118 @@ copy6:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	FMOVQ 112(R12), F14
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	FMOVQ 128(R12), F16
+	FMOVQ 64(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 80(R12), F17
+	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 144(R12), F18
+	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	VMOV V11.B16, V15.B16
+repeat6:
+	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
+	WORD $0x6e27e4ce // fcmge v14.4s, v6.4s, v7.4s
+	FMOVQ 112(R12), F16
+	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
+	FMOVQ 128(R12), F17
+	FMOVQ 64(R12), F18
+	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	FMOVQ 80(R12), F17
+	WORD $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 144(R12), F18
+	FMOVQ 16(R12), F19
+	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	FMOVQ 160(R12), F16
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	FMOVQ 176(R12), F16
+	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6eb21cd0 // bit v16.16b, v6.16b, v18.16b
+	WORD $0x4e219a06 // frintm v6.4s, v16.4s
+	FMOVQ 192(R12), F16
+	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
+	FMOVQ 208(R12), F19
+	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
+	WORD $0x6ef41e72 // bif v18.16b, v19.16b, v20.16b
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	WORD $0x6eb0e4d4 // fcmgt v20.4s, v6.4s, v16.4s
+	WORD $0x6e701cd4 // bsl v20.16b, v6.16b, v16.16b
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6eb0e4d5 // fcmgt v21.4s, v6.4s, v16.4s
+	WORD $0x6eb51cd0 // bit v16.16b, v6.16b, v21.16b
+	WORD $0x6eb0e666 // fcmgt v6.4s, v19.4s, v16.4s
+	WORD $0x6ea61e13 // bit v19.16b, v16.16b, v6.16b
+	FMOVQ 224(R12), F6
+	WORD $0x4e26d670 // fadd v16.4s, v19.4s, v6.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x4e26d693 // fadd v19.4s, v20.4s, v6.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e26fdf0 // fdiv v16.4s, v15.4s, v6.4s
+	WORD $0x4e218a10 // frintn v16.4s, v16.4s
+	VMOV V15.B16, V18.B16
+	WORD $0x4ea6ce12 // fmls v18.4s, v16.4s, v6.4s
+	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
+	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
+	WORD $0x6e27e4c6 // fcmge v6.4s, v6.4s, v7.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	FMOVQ 64(R12), F10
+	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6e27e58c // fcmge v12.4s, v12.4s, v7.4s
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
+	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
 AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x0); AT(24,0x0)
 AT(32,0x4a0000004a000000); AT(40,0x4a0000004a000000); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
 AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x4f8000004f800000); AT(120,0x4f8000004f800000)
-AT(128,0x4200000042000000); AT(136,0x4200000042000000); AT(144,0x41a8000041a80000); AT(152,0x41a8000041a80000)
-AT(160,0x40e0000040e00000); AT(168,0x40e0000040e00000); AT(176,0xc2fc0000c2fc0000); AT(184,0xc2fc0000c2fc0000)
-AT(192,0x42fe000042fe0000); AT(200,0x42fe000042fe0000); AT(208,0x4b40007f4b40007f); AT(216,0x4b40007f4b40007f)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x80000000800000); AT(120,0x80000000800000)
+AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x4200000042000000); AT(152,0x4200000042000000)
+AT(160,0x41a8000041a80000); AT(168,0x41a8000041a80000); AT(176,0x40e0000040e00000); AT(184,0x40e0000040e00000)
+AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
+AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
 #undef AT
 GLOBL RemquoF32<>(SB), RODATA|NOPTR, $256
 
@@ -407,7 +414,7 @@ block:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e69fccc // fdiv v12.2d, v6.2d, v9.2d
 	WORD $0x6e6afced // fdiv v13.2d, v7.2d, v10.2d
 	WORD $0x6e6bfd0e // fdiv v14.2d, v8.2d, v11.2d
@@ -482,6 +489,7 @@ block:
 	FMOVD F0, 8(R5)
 	VUZP1 V14.S4, V14.S4, V0.S4
 	FMOVD F0, 16(R5)
+next:
 	ADD $48, R4, R4
 	ADD $24, R5, R5
 	ADD $48, R6, R6
@@ -489,186 +497,22 @@ block:
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 16(R12), F24
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
-	WORD $0x6ef8e465 // fcmgt v5.2d, v3.2d, v24.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
-	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	WORD $0x6ee3e767 // fcmgt v7.2d, v27.2d, v3.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 64(R12), F9
-	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
-	VMOV V24.B16, V10.B16
-	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	FMOVQ 96(R12), F13
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	FMOVQ 112(R12), F15
-	FMOVQ 64(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 128(R12), F16
-	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 144(R12), F17
-	WORD $0x6e781e2e // bsl v14.16b, v17.16b, v24.16b
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	VMOV V10.B16, V14.B16
-repeat3:
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x6e65e5af // fcmge v15.2d, v13.2d, v5.2d
-	FMOVQ 96(R12), F16
-	WORD $0x6eede610 // fcmgt v16.2d, v16.2d, v13.2d
-	FMOVQ 112(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 128(R12), F17
-	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 144(R12), F17
-	WORD $0x6e781e30 // bsl v16.16b, v17.16b, v24.16b
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
-	FMOVQ 160(R12), F16
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	FMOVQ 176(R12), F16
-	WORD $0x6ef0e5b1 // fcmgt v17.2d, v13.2d, v16.2d
-	WORD $0x6eb11db0 // bit v16.16b, v13.16b, v17.16b
-	WORD $0x4e619a0d // frintm v13.2d, v16.2d
-	FMOVQ 192(R12), F16
-	WORD $0x6ef0e5b1 // fcmgt v17.2d, v13.2d, v16.2d
-	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
-	FMOVQ 208(R12), F18
-	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x6ef0e5b3 // fcmgt v19.2d, v13.2d, v16.2d
-	WORD $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x6ef0e5b4 // fcmgt v20.2d, v13.2d, v16.2d
-	WORD $0x6eb41db0 // bit v16.16b, v13.16b, v20.16b
-	WORD $0x6ef0e64d // fcmgt v13.2d, v18.2d, v16.2d
-	WORD $0x6ead1e12 // bit v18.16b, v16.16b, v13.16b
-	FMOVQ 224(R12), F13
-	WORD $0x4e6dd650 // fadd v16.2d, v18.2d, v13.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
-	WORD $0x4e6dd672 // fadd v18.2d, v19.2d, v13.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
-	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	VMOV V14.B16, V17.B16
-	WORD $0x4eedce11 // fmls v17.2d, v16.2d, v13.2d
-	WORD $0x6eaf1e2e // bit v14.16b, v17.16b, v15.16b
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-usual2:
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V9.B16, V3.B16
-	VMOV V10.B16, V2.B16
-usual1:
-	WORD $0x6e63fc45 // fdiv v5.2d, v2.2d, v3.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4ee3cca2 // fmls v2.2d, v5.2d, v3.2d
-	WORD $0x4e62d449 // fadd v9.2d, v2.2d, v2.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x6ee3e529 // fcmgt v9.2d, v9.2d, v3.2d
-	FMOVQ 64(R12), F10
-	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
-	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
-	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6eba1c43 // bit v3.16b, v2.16b, v26.16b
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD $0x6ea91c62 // bit v2.16b, v3.16b, v9.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	FMOVQ 240(R12), F3
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	VMOV V4.B16, V2.B16
-usual4:
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x4ee03720 // cmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6ee58721 // sub v1.2d, v25.2d, v5.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
@@ -679,19 +523,90 @@ copy5:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $64, R3, R7
-	B general
+single:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	FMOVQ 48(R12), F4
+	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
+	FMOVQ 16(R12), F6
+	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 32(R12), F7
+	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
+	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e63fc46 // fdiv v6.2d, v2.2d, v3.2d
+	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
+	WORD $0x4ee3ccc2 // fmls v2.2d, v6.2d, v3.2d
+	WORD $0x4e62d447 // fadd v7.2d, v2.2d, v2.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
+	FMOVQ 0(R12), F10
+	FMOVQ 64(R12), F11
+	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
+	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
+	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	FMOVQ 80(R12), F11
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	FMOVQ 0(R12), F3
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 256(R12), F3
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	VMOV V5.B16, V2.B16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R12), F1
+	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
+	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	VUZP1 V6.S4, V6.S4, V0.S4
+	FMOVD F0, 0(R5)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -702,19 +617,118 @@ copy6:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	FMOVQ 112(R12), F14
+	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
+	FMOVQ 128(R12), F16
+	FMOVQ 64(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 144(R12), F17
+	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 160(R12), F18
+	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
+	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	VMOV V11.B16, V15.B16
+repeat6:
+	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
+	WORD $0x6e67e4ce // fcmge v14.2d, v6.2d, v7.2d
+	FMOVQ 112(R12), F16
+	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
+	FMOVQ 128(R12), F17
+	FMOVQ 64(R12), F18
+	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	FMOVQ 144(R12), F17
+	WORD $0x6ef184c6 // sub v6.2d, v6.2d, v17.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 160(R12), F17
+	FMOVQ 16(R12), F18
+	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
+	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
+	FMOVQ 176(R12), F16
+	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	FMOVQ 192(R12), F16
+	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
+	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
+	WORD $0x4e619a06 // frintm v6.2d, v16.2d
+	FMOVQ 208(R12), F16
+	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
+	WORD $0x6e701cd1 // bsl v17.16b, v6.16b, v16.16b
+	FMOVQ 224(R12), F18
+	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
+	WORD $0x6ef0e4d3 // fcmgt v19.2d, v6.2d, v16.2d
+	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
+	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
+	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
+	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
+	WORD $0x6ef0e4d4 // fcmgt v20.2d, v6.2d, v16.2d
+	WORD $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
+	WORD $0x6ef0e646 // fcmgt v6.2d, v18.2d, v16.2d
+	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
+	FMOVQ 240(R12), F6
+	WORD $0x4e66d650 // fadd v16.2d, v18.2d, v6.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
+	WORD $0x4e66d672 // fadd v18.2d, v19.2d, v6.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x6e66fdf0 // fdiv v16.2d, v15.2d, v6.2d
+	WORD $0x4e618a10 // frintn v16.2d, v16.2d
+	VMOV V15.B16, V17.B16
+	WORD $0x4ee6ce11 // fmls v17.2d, v16.2d, v6.2d
+	WORD $0x6eae1e2f // bit v15.16b, v17.16b, v14.16b
+	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
+	WORD $0x6e67e4c6 // fcmge v6.2d, v6.2d, v7.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, repeat6
+	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	FMOVQ 64(R12), F10
+	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6e67e58c // fcmge v12.2d, v12.2d, v7.2d
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
+	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V2.B16
+	B usual3
 
 #define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
 AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x0); AT(24,0x0)
 AT(32,0x4310000000000000); AT(40,0x4310000000000000); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
 AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7f); AT(88,0x7f)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x43f0000000000000); AT(120,0x43f0000000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0x4050000000000000); AT(152,0x4050000000000000)
-AT(160,0x4049000000000000); AT(168,0x4049000000000000); AT(176,0x401c000000000000); AT(184,0x401c000000000000)
-AT(192,0xc08ff00000000000); AT(200,0xc08ff00000000000); AT(208,0x408ff80000000000); AT(216,0x408ff80000000000)
-AT(224,0x43380000000003ff); AT(232,0x43380000000003ff); AT(240,0x7ff8000000000000); AT(248,0x7ff8000000000000)
-AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff); AT(152,0x3ff)
+AT(160,0x4050000000000000); AT(168,0x4050000000000000); AT(176,0x4049000000000000); AT(184,0x4049000000000000)
+AT(192,0x401c000000000000); AT(200,0x401c000000000000); AT(208,0xc08ff00000000000); AT(216,0xc08ff00000000000)
+AT(224,0x408ff80000000000); AT(232,0x408ff80000000000); AT(240,0x43380000000003ff); AT(248,0x43380000000003ff)
+AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000)
 #undef AT
 GLOBL RemquoF64<>(SB), RODATA|NOPTR, $272

@@ -63,7 +63,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
 	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
 	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
@@ -124,30 +124,43 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 144(R12), F27
-	FMOVQ 160(R12), F26
-	FMOVQ 176(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 128(R12), F23
-	FMOVQ 192(R12), F22
-	FMOVQ 208(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 144(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 144(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
@@ -161,93 +174,57 @@ general:
 	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
 	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
 	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6eb884c3 // sub v3.4s, v6.4s, v24.4s
-	WORD $0x6ea336e3 // cmhi v3.4s, v23.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x6ea2e748 // fcmgt v8.4s, v26.4s, v2.4s
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6ea6e729 // fcmgt v9.4s, v25.4s, v6.4s
-	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
+	FMOVQ 160(R12), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
+	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
+	FMOVQ 128(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
+	FMOVQ 176(R12), F9
+	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
+	FMOVQ 192(R12), F11
+	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
+	FMOVQ 208(R12), F13
+	FMOVQ 224(R12), F14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V25.B16, V10.B16
-	VMOV V27.B16, V11.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	VMOV V27.B16, V10.B16
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e40a // fcmgt v10.4s, v0.4s, v1.4s
-	VMOV V1.B16, V11.B16
-	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
-	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e2bcd61 // fmla v1.4s, v11.4s, v11.4s
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x4e20cc0a // fmla v10.4s, v0.4s, v0.4s
-	WORD $0x6ee51f21 // bif v1.16b, v25.16b, v5.16b
-	WORD $0x6ee51f6a // bif v10.16b, v27.16b, v5.16b
-	VMOV V10.B16, V11.B16
-	VMOV V1.B16, V10.B16
-usual2:
-	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VMOV V11.B16, V7.B16
-	VMOV V10.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3f04c0 // ushr v0.4s, v6.4s, #1
-	WORD $0x6ea08680 // sub v0.4s, v20.4s, v0.4s
+	FMOVQ 16(R12), F1
+	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	VMOV V18.B16, V10.B16
-	WORD $0x4e21ce6a // fmla v10.4s, v19.4s, v1.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F13
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
 	FMOVQ 64(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e21ccca // fmla v10.4s, v6.4s, v1.4s
-	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
-	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
 	FMOVQ 96(R12), F6
 	FMOVQ 112(R12), F7
-	WORD $0x4e2accc7 // fmla v7.4s, v6.4s, v10.4s
+	WORD $0x4e2bccc7 // fmla v7.4s, v6.4s, v11.4s
 	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e3ae441 // fcmeq v1.4s, v2.4s, v26.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6e621f48 // bsl v8.16b, v26.16b, v2.16b
-	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
-	WORD $0x6ea51c28 // bit v8.16b, v1.16b, v5.16b
-usual4:
-	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
-	VMOV V8.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -255,58 +232,90 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	VMOV V4.B16, V13.B16
+	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea1e40d // fcmgt v13.4s, v0.4s, v1.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
+	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x4e2ecdc1 // fmla v1.4s, v14.4s, v14.4s
+	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
+	WORD $0x4e2ecdcd // fmla v13.4s, v14.4s, v14.4s
+	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
+	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
+	WORD $0x6ee81c8d // bif v13.16b, v4.16b, v8.16b
+	VMOV V13.B16, V14.B16
+	VMOV V11.B16, V13.B16
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V4.B16, V14.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
+	B usual3
+rare8:
+	MOVD $3, R1
+	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
+	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
+	FMOVQ 240(R12), F2
+	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
+	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
+	VMOV V9.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA RhypotF32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x5f37487f5f37487f); AT(24,0x5f37487f5f37487f)
 AT(32,0xbf004310bf004310); AT(40,0xbf004310bf004310); AT(48,0x3fc03e433fc03e43); AT(56,0x3fc03e433fc03e43)
 AT(64,0xfffff000fffff000); AT(72,0xfffff000fffff000); AT(80,0xbf800000bf800000); AT(88,0xbf800000bf800000)
 AT(96,0x3ec02f1e3ec02f1e); AT(104,0x3ec02f1e3ec02f1e); AT(112,0xbf000012bf000012); AT(120,0xbf000012bf000012)
-AT(128,0x5000000050000000); AT(136,0x5000000050000000); AT(144,0x0); AT(152,0x0)
-AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x3f8000003f800000); AT(184,0x3f8000003f800000)
-AT(192,0x6f8000006f800000); AT(200,0x6f8000006f800000); AT(208,0xf8000000f800000); AT(216,0xf8000000f800000)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
+AT(128,0x5000000050000000); AT(136,0x5000000050000000); AT(144,0x3f4000003f400000); AT(152,0x3f4000003f400000)
+AT(160,0x0); AT(168,0x0); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
+AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x6f8000006f800000); AT(216,0x6f8000006f800000)
+AT(224,0xf8000000f800000); AT(232,0xf8000000f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
 #undef AT
 GLOBL RhypotF32<>(SB), RODATA|NOPTR, $256
 
@@ -371,7 +380,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6ee0f866 // fneg v6.2d, v3.2d
 	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
 	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
@@ -444,30 +453,43 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 176(R12), F27
-	FMOVQ 192(R12), F26
-	FMOVQ 208(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 224(R12), F22
-	FMOVQ 240(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 176(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 176(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
@@ -481,97 +503,61 @@ general:
 	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
 	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
 	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ef884c3 // sub v3.2d, v6.2d, v24.2d
-	WORD $0x6ee336e3 // cmhi v3.2d, v23.2d, v3.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x6ee2e748 // fcmgt v8.2d, v26.2d, v2.2d
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6ee6e729 // fcmgt v9.2d, v25.2d, v6.2d
-	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
+	FMOVQ 192(R12), F4
+	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
+	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
+	FMOVQ 160(R12), F5
+	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
+	WORD $0x6e205865 // mvn v5.16b, v3.16b
+	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
+	FMOVQ 208(R12), F9
+	WORD $0x6ee2e52a // fcmgt v10.2d, v9.2d, v2.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
+	FMOVQ 224(R12), F11
+	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
+	FMOVQ 240(R12), F13
+	FMOVQ 256(R12), F14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V25.B16, V10.B16
-	VMOV V27.B16, V11.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	VMOV V27.B16, V10.B16
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee1e40a // fcmgt v10.2d, v0.2d, v1.2d
-	VMOV V1.B16, V11.B16
-	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
-	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
-	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4e60cc0a // fmla v10.2d, v0.2d, v0.2d
-	WORD $0x6ee51f21 // bif v1.16b, v25.16b, v5.16b
-	WORD $0x6ee51f6a // bif v10.16b, v27.16b, v5.16b
-	VMOV V10.B16, V11.B16
-	VMOV V1.B16, V10.B16
-usual2:
-	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VMOV V11.B16, V7.B16
-	VMOV V10.B16, V6.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f7f04c0 // ushr v0.2d, v6.2d, #1
-	WORD $0x6ee08680 // sub v0.2d, v20.2d, v0.2d
+	FMOVQ 16(R12), F1
+	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
 	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F13
+	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
 	FMOVQ 64(R12), F11
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
 	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
 	FMOVQ 80(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
-	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
+	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
+	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
 	FMOVQ 112(R12), F6
 	FMOVQ 128(R12), F7
-	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
+	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
 	FMOVQ 144(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e7ae441 // fcmeq v1.2d, v2.2d, v26.2d
-	FMOVQ 256(R12), F2
-	WORD $0x6e621f48 // bsl v8.16b, v26.16b, v2.16b
-	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	WORD $0x6e69dc01 // fmul v1.2d, v0.2d, v9.2d
-	WORD $0x6ea51c28 // bit v8.16b, v1.16b, v5.16b
-usual4:
-	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
-	VMOV V8.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -579,48 +565,80 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	VMOV V4.B16, V13.B16
+	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ee1e40d // fcmgt v13.2d, v0.2d, v1.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
+	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	WORD $0x4e6ecdc1 // fmla v1.2d, v14.2d, v14.2d
+	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
+	WORD $0x4e6ecdcd // fmla v13.2d, v14.2d, v14.2d
+	WORD $0x4e60cc0d // fmla v13.2d, v0.2d, v0.2d
+	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
+	WORD $0x6ee81c8d // bif v13.16b, v4.16b, v8.16b
+	VMOV V13.B16, V14.B16
+	VMOV V11.B16, V13.B16
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V4.B16, V14.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
+	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
+	VMOV V14.B16, V7.B16
+	VMOV V13.B16, V6.B16
+	B usual3
+rare8:
+	MOVD $3, R1
+	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
+	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
+	FMOVQ 272(R12), F2
+	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
+	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
+	VMOV V9.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA RhypotF64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
@@ -628,9 +646,9 @@ AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0);
 AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xfffffffff8000000); AT(88,0xfffffffff8000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfd400002d9e7fec); AT(120,0xbfd400002d9e7fec)
 AT(128,0x3fd8000000a2245f); AT(136,0x3fd8000000a2245f); AT(144,0xbfdfffffffffffff); AT(152,0xbfdfffffffffffff)
-AT(160,0x5000000000000000); AT(168,0x5000000000000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x7ff0000000000000); AT(200,0x7ff0000000000000); AT(208,0x3ff0000000000000); AT(216,0x3ff0000000000000)
-AT(224,0x6ff0000000000000); AT(232,0x6ff0000000000000); AT(240,0xff0000000000000); AT(248,0xff0000000000000)
-AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000); AT(272,0x3fe8000000000000); AT(280,0x3fe8000000000000)
+AT(160,0x5000000000000000); AT(168,0x5000000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
+AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
+AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x6ff0000000000000); AT(248,0x6ff0000000000000)
+AT(256,0xff0000000000000); AT(264,0xff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
 #undef AT
 GLOBL RhypotF64<>(SB), RODATA|NOPTR, $288

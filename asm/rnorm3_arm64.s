@@ -52,7 +52,7 @@ block:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V9.B16, V12.B16
 	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
 	VMOV V10.B16, V13.B16
@@ -152,6 +152,7 @@ block:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $48, R6, R6
@@ -159,22 +160,43 @@ block:
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 160(R12), F27
-	FMOVQ 176(R12), F26
-	FMOVQ 192(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 128(R12), F22
-	FMOVQ 208(R12), F21
-	FMOVQ 224(R12), F20
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -195,81 +217,50 @@ general:
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6eb78466 // sub v6.4s, v3.4s, v23.4s
-	WORD $0x6ea636c6 // cmhi v6.4s, v22.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x6ea5e749 // fcmgt v9.4s, v26.4s, v5.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x6ea3e72a // fcmgt v10.4s, v25.4s, v3.4s
-	WORD $0x6e741eaa // bsl v10.16b, v21.16b, v20.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 176(R12), F7
+	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
+	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
+	FMOVQ 128(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x6ea7e4aa // fcmgt v10.4s, v5.4s, v7.4s
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	FMOVQ 192(R12), F11
+	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e23e46c // fcmeq v12.4s, v3.4s, v3.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	FMOVQ 208(R12), F13
+	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
+	FMOVQ 224(R12), F15
+	FMOVQ 240(R12), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V11.B16
-	VMOV V27.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	VMOV V27.B16, V11.B16
-	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2b // fmla v11.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4b // fmla v11.4s, v2.4s, v2.4s
-	VMOV V11.B16, V12.B16
-	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
-	VMOV V12.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4e21cc2c // fmla v12.4s, v1.4s, v1.4s
-	WORD $0x4e2cd5a1 // fadd v1.4s, v13.4s, v12.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e38cd6c // fmla v12.4s, v11.4s, v24.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x6ee81f2b // bif v11.16b, v25.16b, v8.16b
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	VMOV V0.B16, V12.B16
-usual2:
-	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
-	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
-	VMOV V12.B16, V4.B16
-	VMOV V11.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3f0460 // ushr v0.4s, v3.4s, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F11
-	WORD $0x4e21cc4b // fmla v11.4s, v2.4s, v1.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 80(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
@@ -281,24 +272,10 @@ usual1:
 	FMOVQ 144(R12), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x4e3ae4a1 // fcmeq v1.4s, v5.4s, v26.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6e621f49 // bsl v9.16b, v26.16b, v2.16b
-	WORD $0x6ea11f69 // bit v9.16b, v27.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $3, R1
-	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-usual4:
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V9.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -307,55 +284,89 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	VMOV V7.B16, V15.B16
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
+	WORD $0x4e21cc2f // fmla v15.4s, v1.4s, v1.4s
+	WORD $0x4e22cc4f // fmla v15.4s, v2.4s, v2.4s
+	VMOV V15.B16, V16.B16
+	WORD $0x4e20cc10 // fmla v16.4s, v0.4s, v0.4s
+	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
+	WORD $0x4e20cc11 // fmla v17.4s, v0.4s, v0.4s
+	VMOV V16.B16, V0.B16
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
+	WORD $0x4e30d621 // fadd v1.4s, v17.4s, v16.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x6eaa1ded // bit v13.16b, v15.16b, v10.16b
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	VMOV V0.B16, V16.B16
+	VMOV V13.B16, V15.B16
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	VMOV V16.B16, V4.B16
+	VMOV V15.B16, V3.B16
+	B usual3
+rare8:
+	MOVD $3, R1
+	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	B usual9
+rare6:
+	MOVD $3, R1
+	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
+	FMOVQ 256(R12), F2
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
+	VMOV V11.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Rnorm3F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
@@ -363,10 +374,10 @@ AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0xbf004310bf004310);
 AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0xfffff000fffff000); AT(88,0xfffff000fffff000)
 AT(96,0xbf800000bf800000); AT(104,0xbf800000bf800000); AT(112,0x3ec02f1e3ec02f1e); AT(120,0x3ec02f1e3ec02f1e)
 AT(128,0x5000000050000000); AT(136,0x5000000050000000); AT(144,0xbf000012bf000012); AT(152,0xbf000012bf000012)
-AT(160,0x0); AT(168,0x0); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x6f8000006f800000); AT(216,0x6f8000006f800000)
-AT(224,0xf8000000f800000); AT(232,0xf8000000f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
+AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
+AT(224,0x6f8000006f800000); AT(232,0x6f8000006f800000); AT(240,0xf8000000f800000); AT(248,0xf8000000f800000)
+AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
 #undef AT
 GLOBL Rnorm3F32<>(SB), RODATA|NOPTR, $272
 
@@ -413,7 +424,7 @@ block:
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V6.B16, V8.B16
 	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
 	VMOV V7.B16, V9.B16
@@ -488,6 +499,7 @@ block:
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -495,22 +507,43 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 192(R12), F27
-	FMOVQ 208(R12), F26
-	FMOVQ 224(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 176(R12), F22
-	FMOVQ 240(R12), F21
-	FMOVQ 256(R12), F20
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -531,82 +564,51 @@ general:
 	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
 	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6ef78466 // sub v6.2d, v3.2d, v23.2d
-	WORD $0x6ee636c6 // cmhi v6.2d, v22.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x6ee5e749 // fcmgt v9.2d, v26.2d, v5.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x6ee3e72a // fcmgt v10.2d, v25.2d, v3.2d
-	WORD $0x6e741eaa // bsl v10.16b, v21.16b, v20.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 208(R12), F7
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
+	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
+	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
+	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6ee88468 // sub v8.2d, v3.2d, v8.2d
+	FMOVQ 176(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	FMOVQ 224(R12), F11
+	WORD $0x6ee5e56c // fcmgt v12.2d, v11.2d, v5.2d
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	FMOVQ 240(R12), F13
+	WORD $0x6ee3e5ae // fcmgt v14.2d, v13.2d, v3.2d
+	FMOVQ 256(R12), F15
+	FMOVQ 272(R12), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V11.B16
-	VMOV V27.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $2, R1
-	VMOV V27.B16, V11.B16
-	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2b // fmla v11.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4b // fmla v11.2d, v2.2d, v2.2d
-	VMOV V11.B16, V12.B16
-	WORD $0x4e60cc0c // fmla v12.2d, v0.2d, v0.2d
-	WORD $0x4eecd56d // fsub v13.2d, v11.2d, v12.2d
-	WORD $0x4e60cc0d // fmla v13.2d, v0.2d, v0.2d
-	VMOV V12.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	WORD $0x4e61cc2c // fmla v12.2d, v1.2d, v1.2d
-	WORD $0x4e6cd5a1 // fadd v1.2d, v13.2d, v12.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e78cd6c // fmla v12.2d, v11.2d, v24.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x6ee81f2b // bif v11.16b, v25.16b, v8.16b
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	VMOV V0.B16, V12.B16
-usual2:
-	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
-	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
-	VMOV V12.B16, V4.B16
-	VMOV V11.B16, V3.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f7f0460 // ushr v0.2d, v3.2d, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
 	WORD $0x6e60dc61 // fmul v1.2d, v3.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F11
-	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
 	FMOVQ 80(R12), F2
-	WORD $0x4e61cd62 // fmla v2.2d, v11.2d, v1.2d
+	WORD $0x4e61ccc2 // fmla v2.2d, v6.2d, v1.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	FMOVQ 96(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -621,24 +623,10 @@ usual1:
 	FMOVQ 160(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4e7ae4a1 // fcmeq v1.2d, v5.2d, v26.2d
-	FMOVQ 272(R12), F2
-	WORD $0x6e621f49 // bsl v9.16b, v26.16b, v2.16b
-	WORD $0x6ea11f69 // bit v9.16b, v27.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-usual4:
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V9.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -647,55 +635,89 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $2, R1
+	VMOV V7.B16, V15.B16
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
+	WORD $0x6e60dc0f // fmul v15.2d, v0.2d, v0.2d
+	WORD $0x4e61cc2f // fmla v15.2d, v1.2d, v1.2d
+	WORD $0x4e62cc4f // fmla v15.2d, v2.2d, v2.2d
+	VMOV V15.B16, V16.B16
+	WORD $0x4e60cc10 // fmla v16.2d, v0.2d, v0.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
+	WORD $0x4e60cc11 // fmla v17.2d, v0.2d, v0.2d
+	VMOV V16.B16, V0.B16
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
+	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
+	WORD $0x4e70d621 // fadd v1.2d, v17.2d, v16.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
+	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
+	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
+	WORD $0x6eaa1ded // bit v13.16b, v15.16b, v10.16b
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	VMOV V0.B16, V16.B16
+	VMOV V13.B16, V15.B16
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	VMOV V16.B16, V4.B16
+	VMOV V15.B16, V3.B16
+	B usual3
+rare8:
+	MOVD $2, R1
+	WORD $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
+	FMOVQ 288(R12), F2
+	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
+	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
+	VMOV V11.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Rnorm3F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
@@ -704,9 +726,9 @@ AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x3ffe098b776ed2b2);
 AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
 AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
 AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x5000000000000000); AT(184,0x5000000000000000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x6ff0000000000000); AT(248,0x6ff0000000000000)
-AT(256,0xff0000000000000); AT(264,0xff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x0); AT(216,0x0)
+AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
+AT(256,0x6ff0000000000000); AT(264,0x6ff0000000000000); AT(272,0xff0000000000000); AT(280,0xff0000000000000)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
 GLOBL Rnorm3F64<>(SB), RODATA|NOPTR, $304

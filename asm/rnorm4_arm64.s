@@ -4,14 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·Rnorm4F32NEON(SB), $112-48
+TEXT ·Rnorm4F32NEON(SB), $192-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Rnorm4F32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -26,7 +27,12 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
@@ -35,98 +41,119 @@ block:
 	FMOVQ 16(R7), F5
 	FMOVQ 0(R8), F6
 	FMOVQ 16(R8), F7
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x4e22cc48 // fmla v8.4s, v2.4s, v2.4s
-	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
-	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
-	WORD $0x4e25cca9 // fmla v9.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x6ebb850a // sub v10.4s, v8.4s, v27.4s
-	WORD $0x6ebb852b // sub v11.4s, v9.4s, v27.4s
-	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	WORD $0x6eaa364a // cmhi v10.4s, v18.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V10.B16
-	WORD $0x4e20cc0a // fmla v10.4s, v0.4s, v0.4s
-	VMOV V9.B16, V11.B16
-	WORD $0x4e21cc2b // fmla v11.4s, v1.4s, v1.4s
-	WORD $0x4eaad50c // fsub v12.4s, v8.4s, v10.4s
-	WORD $0x4eabd52d // fsub v13.4s, v9.4s, v11.4s
-	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	VMOV V10.B16, V0.B16
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	VMOV V11.B16, V1.B16
 	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
-	WORD $0x4e2ad582 // fadd v2.4s, v12.4s, v10.4s
-	WORD $0x4e2bd5a3 // fadd v3.4s, v13.4s, v11.4s
-	VMOV V0.B16, V10.B16
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
-	VMOV V1.B16, V11.B16
-	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
 	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
 	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4ea2d544 // fsub v4.4s, v10.4s, v2.4s
-	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
-	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
-	WORD $0x4e27cce5 // fmla v5.4s, v7.4s, v7.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e3acd02 // fmla v2.4s, v8.4s, v26.4s
-	WORD $0x4e3acd23 // fmla v3.4s, v9.4s, v26.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6f3f0502 // ushr v2.4s, v8.4s, #1
-	WORD $0x6f3f0523 // ushr v3.4s, v9.4s, #1
-	WORD $0x6ea28722 // sub v2.4s, v25.4s, v2.4s
-	WORD $0x6ea38723 // sub v3.4s, v25.4s, v3.4s
-	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
-	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
+	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
+	FMOVQ F0, 96(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6ebb8401 // sub v1.4s, v0.4s, v27.4s
+	FMOVQ 128(R3), F2
+	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ -32(R5), F1
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	FMOVQ -16(R5), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	WORD $0x4ea3d406 // fsub v6.4s, v0.4s, v3.4s
+	WORD $0x4ea5d447 // fsub v7.4s, v2.4s, v5.4s
+	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ -32(R6), F1
+	VMOV V3.B16, V4.B16
+	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
+	FMOVQ -16(R6), F8
+	VMOV V5.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
+	WORD $0x4e23d4c1 // fadd v1.4s, v6.4s, v3.4s
+	WORD $0x4e25d4e3 // fadd v3.4s, v7.4s, v5.4s
+	FMOVQ -32(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	FMOVQ -16(R7), F7
+	VMOV V9.B16, V8.B16
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ -32(R8), F4
+	VMOV V6.B16, V5.B16
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	FMOVQ -16(R8), F7
+	VMOV V8.B16, V9.B16
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e3acc05 // fmla v5.4s, v0.4s, v26.4s
+	WORD $0x4e3acc49 // fmla v9.4s, v2.4s, v26.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
+	WORD $0x6f3f0445 // ushr v5.4s, v2.4s, #1
+	WORD $0x6ea48724 // sub v4.4s, v25.4s, v4.4s
+	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
+	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
+	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e26cf08 // fmla v8.4s, v24.4s, v6.4s
 	VMOV V23.B16, V6.B16
-	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
-	VMOV V23.B16, V4.B16
-	WORD $0x4e25cf04 // fmla v4.4s, v24.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOV V21.B16, V6.B16
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	VMOV V21.B16, V7.B16
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e24cc06 // fmla v6.4s, v0.4s, v4.4s
-	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
-	WORD $0x6e26dc40 // fmul v0.4s, v2.4s, v6.4s
-	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x4e26ce84 // fmla v4.4s, v20.4s, v6.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x4e27ce85 // fmla v5.4s, v20.4s, v7.4s
-	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
-	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	WORD $0x4e27cf06 // fmla v6.4s, v24.4s, v7.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
+	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	VMOV V21.B16, V8.B16
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	VMOV V21.B16, V0.B16
+	WORD $0x4e27cc40 // fmla v0.4s, v2.4s, v7.4s
+	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
+	WORD $0x6e20dca2 // fmul v2.4s, v5.4s, v0.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x4e28ce83 // fmla v3.4s, v20.4s, v8.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x4e20ce86 // fmla v6.4s, v20.4s, v0.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	FMOVQ F4, -32(R4)
+	FMOVQ F5, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -135,21 +162,60 @@ block:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $-32, R7, R7
+	ADD $-32, R8, R8
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 160(R12), F27
-	FMOVQ 176(R12), F26
-	FMOVQ 192(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 144(R12), F22
-	FMOVQ 208(R12), F21
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 160(R12), F0
+	FMOVQ F0, 80(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	ADD R2<<2, R7, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 64(R13)
+	ADD R2<<2, R8, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	ADD $80, R3, R8
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -177,83 +243,44 @@ general:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e38cc87 // fmla v7.4s, v4.4s, v24.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6ebbe4c7 // fcmgt v7.4s, v6.4s, v27.4s
-	WORD $0x6ee71f66 // bif v6.16b, v27.16b, v7.16b
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x6eb78487 // sub v7.4s, v4.4s, v23.4s
-	WORD $0x6ea736c7 // cmhi v7.4s, v22.4s, v7.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6ebbe4c9 // fcmgt v9.4s, v6.4s, v27.4s
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x6ea6e74a // fcmgt v10.4s, v26.4s, v6.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x6ea4e72b // fcmgt v11.4s, v25.4s, v4.4s
-	FMOVQ 224(R12), F12
-	WORD $0x6e6c1eab // bsl v11.16b, v21.16b, v12.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	FMOVQ 176(R12), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
+	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	FMOVQ 0(R12), F9
+	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	FMOVQ 192(R12), F12
+	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e24e48d // fcmeq v13.4s, v4.4s, v4.4s
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	FMOVQ 208(R12), F14
+	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
+	FMOVQ 224(R12), F16
+	FMOVQ 240(R12), F17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V12.B16
-	VMOV V27.B16, V13.B16
-	CBZ R15, usual2
-	MOVD $2, R1
-	VMOV V27.B16, V12.B16
-	WORD $0x6ea91d6c // bit v12.16b, v11.16b, v9.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2c // fmla v12.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
-	VMOV V12.B16, V13.B16
-	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
-	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
-	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	WORD $0x4e2dd5c1 // fadd v1.4s, v14.4s, v13.4s
-	VMOV V0.B16, V13.B16
-	WORD $0x4e22cc4d // fmla v13.4s, v2.4s, v2.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V13.B16, V1.B16
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4ea1d5a2 // fsub v2.4s, v13.4s, v1.4s
-	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e38cd81 // fmla v1.4s, v12.4s, v24.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ee91f2c // bif v12.16b, v25.16b, v9.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	VMOV V0.B16, V13.B16
-usual2:
-	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
-	VMOV V13.B16, V5.B16
-	VMOV V12.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f3f0480 // ushr v0.4s, v4.4s, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
@@ -274,24 +301,10 @@ usual1:
 	FMOVQ 128(R12), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4e3ae4c1 // fcmeq v1.4s, v6.4s, v26.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6e621f4a // bsl v10.16b, v26.16b, v2.16b
-	WORD $0x6ea11f6a // bit v10.16b, v27.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
-	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-usual4:
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	VMOV V10.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -301,62 +314,96 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	VMOV V8.B16, V16.B16
+	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
+	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
+	WORD $0x4e23cc70 // fmla v16.4s, v3.4s, v3.4s
+	VMOV V16.B16, V17.B16
+	WORD $0x4e20cc11 // fmla v17.4s, v0.4s, v0.4s
+	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
+	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
+	VMOV V17.B16, V0.B16
+	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
+	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	VMOV V17.B16, V1.B16
+	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
+	WORD $0x4ea1d622 // fsub v2.4s, v17.4s, v1.4s
+	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e26ce01 // fmla v1.4s, v16.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
+	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
+	VMOV V0.B16, V17.B16
+	VMOV V14.B16, V16.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	VMOV V17.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
+	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
+	FMOVQ 256(R12), F2
+	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
+	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
+	VMOV V12.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Rnorm4F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
@@ -364,21 +411,22 @@ AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0xbf004310bf004310);
 AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0xfffff000fffff000); AT(88,0xfffff000fffff000)
 AT(96,0xbf800000bf800000); AT(104,0xbf800000bf800000); AT(112,0x3ec02f1e3ec02f1e); AT(120,0x3ec02f1e3ec02f1e)
 AT(128,0xbf000012bf000012); AT(136,0xbf000012bf000012); AT(144,0x5000000050000000); AT(152,0x5000000050000000)
-AT(160,0x0); AT(168,0x0); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x6f8000006f800000); AT(216,0x6f8000006f800000)
-AT(224,0xf8000000f800000); AT(232,0xf8000000f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
+AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
+AT(224,0x6f8000006f800000); AT(232,0x6f8000006f800000); AT(240,0xf8000000f800000); AT(248,0xf8000000f800000)
+AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
 #undef AT
 GLOBL Rnorm4F32<>(SB), RODATA|NOPTR, $272
 
-TEXT ·Rnorm4F64NEON(SB), $112-48
+TEXT ·Rnorm4F64NEON(SB), $192-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Rnorm4F64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -395,7 +443,12 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
@@ -404,106 +457,127 @@ block:
 	FMOVQ 16(R7), F5
 	FMOVQ 0(R8), F6
 	FMOVQ 16(R8), F7
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
-	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
-	WORD $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD $0x6efb850a // sub v10.2d, v8.2d, v27.2d
-	WORD $0x6efb852b // sub v11.2d, v9.2d, v27.2d
-	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V10.B16
-	WORD $0x4e60cc0a // fmla v10.2d, v0.2d, v0.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x4e61cc2b // fmla v11.2d, v1.2d, v1.2d
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd52d // fsub v13.2d, v9.2d, v11.2d
-	WORD $0x4e60cc0c // fmla v12.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	VMOV V10.B16, V0.B16
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	VMOV V11.B16, V1.B16
 	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
-	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD $0x4e62cc4a // fmla v10.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
-	WORD $0x4e6ad582 // fadd v2.2d, v12.2d, v10.2d
-	WORD $0x4e6bd5a3 // fadd v3.2d, v13.2d, v11.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
-	VMOV V1.B16, V11.B16
-	WORD $0x4e65ccab // fmla v11.2d, v5.2d, v5.2d
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
 	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
 	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	VMOV V10.B16, V2.B16
-	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	WORD $0x4ee2d544 // fsub v4.2d, v10.2d, v2.2d
-	WORD $0x4ee3d565 // fsub v5.2d, v11.2d, v3.2d
-	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
-	WORD $0x4e67cce5 // fmla v5.2d, v7.2d, v7.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e7acd02 // fmla v2.2d, v8.2d, v26.2d
-	WORD $0x4e7acd23 // fmla v3.2d, v9.2d, v26.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6f7f0502 // ushr v2.2d, v8.2d, #1
-	WORD $0x6f7f0523 // ushr v3.2d, v9.2d, #1
-	WORD $0x6ee28722 // sub v2.2d, v25.2d, v2.2d
-	WORD $0x6ee38723 // sub v3.2d, v25.2d, v3.2d
-	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
-	WORD $0x6e63dd25 // fmul v5.2d, v9.2d, v3.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
-	VMOV V23.B16, V6.B16
-	WORD $0x4e64cf06 // fmla v6.2d, v24.2d, v4.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e65cf07 // fmla v7.2d, v24.2d, v5.2d
+	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
+	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x6efb8401 // sub v1.2d, v0.2d, v27.2d
+	FMOVQ 128(R3), F2
+	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	WORD $0x6ee13601 // cmhi v1.2d, v16.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
+	FMOVQ -32(R5), F1
+	VMOV V0.B16, V3.B16
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	FMOVQ -16(R5), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4ee3d406 // fsub v6.2d, v0.2d, v3.2d
+	WORD $0x4ee5d447 // fsub v7.2d, v2.2d, v5.2d
+	WORD $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	FMOVQ -32(R6), F1
+	VMOV V3.B16, V4.B16
+	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
+	FMOVQ -16(R6), F8
+	VMOV V5.B16, V9.B16
+	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
+	WORD $0x4e63d4c1 // fadd v1.2d, v6.2d, v3.2d
+	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
+	FMOVQ -32(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	FMOVQ -16(R7), F7
+	VMOV V9.B16, V8.B16
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ -32(R8), F4
+	VMOV V6.B16, V5.B16
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	FMOVQ -16(R8), F7
+	VMOV V8.B16, V9.B16
+	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e7acc05 // fmla v5.2d, v0.2d, v26.2d
+	WORD $0x4e7acc49 // fmla v9.2d, v2.2d, v26.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
+	WORD $0x6f7f0445 // ushr v5.2d, v2.2d, #1
+	WORD $0x6ee48724 // sub v4.2d, v25.2d, v4.2d
+	WORD $0x6ee58725 // sub v5.2d, v25.2d, v5.2d
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	VMOV V23.B16, V8.B16
+	WORD $0x4e66cf08 // fmla v8.2d, v24.2d, v6.2d
+	VMOV V23.B16, V9.B16
+	WORD $0x4e67cf09 // fmla v9.2d, v24.2d, v7.2d
 	VMOV V22.B16, V10.B16
-	WORD $0x4e64ccca // fmla v10.2d, v6.2d, v4.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VMOV V20.B16, V6.B16
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
-	WORD $0x6e67dc61 // fmul v1.2d, v3.2d, v7.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e66ce64 // fmla v4.2d, v19.2d, v6.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e67ce65 // fmla v5.2d, v19.2d, v7.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	VMOV V22.B16, V6.B16
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
+	VMOV V20.B16, V0.B16
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
+	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
+	WORD $0x4e67cc60 // fmla v0.2d, v3.2d, v7.2d
+	WORD $0x6e68dc81 // fmul v1.2d, v4.2d, v8.2d
+	WORD $0x6e60dca2 // fmul v2.2d, v5.2d, v0.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e68ce63 // fmla v3.2d, v19.2d, v8.2d
+	VMOV V18.B16, V6.B16
+	WORD $0x4e60ce66 // fmla v6.2d, v19.2d, v0.2d
+	VMOV V17.B16, V7.B16
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	VMOV V17.B16, V3.B16
+	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	FMOVQ F4, -32(R4)
+	FMOVQ F5, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -512,21 +586,60 @@ block:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $-32, R7, R7
+	ADD $-32, R8, R8
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 192(R12), F27
-	FMOVQ 208(R12), F26
-	FMOVQ 224(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 176(R12), F22
-	FMOVQ 240(R12), F21
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 192(R12), F0
+	FMOVQ F0, 80(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	ADD R2<<3, R7, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 64(R13)
+	ADD R2<<3, R8, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 80(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	ADD $80, R3, R8
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -554,83 +667,44 @@ general:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e78cc87 // fmla v7.2d, v4.2d, v24.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6efbe4c7 // fcmgt v7.2d, v6.2d, v27.2d
-	WORD $0x6ee71f66 // bif v6.16b, v27.16b, v7.16b
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	WORD $0x6ef78487 // sub v7.2d, v4.2d, v23.2d
-	WORD $0x6ee736c7 // cmhi v7.2d, v22.2d, v7.2d
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6efbe4c9 // fcmgt v9.2d, v6.2d, v27.2d
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x6ee6e74a // fcmgt v10.2d, v26.2d, v6.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x6ee4e72b // fcmgt v11.2d, v25.2d, v4.2d
-	FMOVQ 256(R12), F12
-	WORD $0x6e6c1eab // bsl v11.16b, v21.16b, v12.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
+	FMOVQ 208(R12), F8
+	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
+	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	FMOVQ 0(R12), F9
+	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
+	FMOVQ 176(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	FMOVQ 224(R12), F12
+	WORD $0x6ee7e58d // fcmgt v13.2d, v12.2d, v7.2d
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	FMOVQ 240(R12), F14
+	WORD $0x6ee4e5cf // fcmgt v15.2d, v14.2d, v4.2d
+	FMOVQ 256(R12), F16
+	FMOVQ 272(R12), F17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V12.B16
-	VMOV V27.B16, V13.B16
-	CBZ R15, usual2
-	MOVD $2, R1
-	VMOV V27.B16, V12.B16
-	WORD $0x6ea91d6c // bit v12.16b, v11.16b, v9.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2c // fmla v12.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6c // fmla v12.2d, v3.2d, v3.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e60cc0d // fmla v13.2d, v0.2d, v0.2d
-	WORD $0x4eedd58e // fsub v14.2d, v12.2d, v13.2d
-	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
-	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
-	WORD $0x4e6dd5c1 // fadd v1.2d, v14.2d, v13.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
-	WORD $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee1d5a2 // fsub v2.2d, v13.2d, v1.2d
-	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e78cd81 // fmla v1.2d, v12.2d, v24.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ee91f2c // bif v12.16b, v25.16b, v9.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	VMOV V0.B16, V13.B16
-usual2:
-	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
-	VMOV V13.B16, V5.B16
-	VMOV V12.B16, V4.B16
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x6f7f0480 // ushr v0.2d, v4.2d, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
@@ -655,24 +729,10 @@ usual1:
 	FMOVQ 160(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x4e7ae4c1 // fcmeq v1.2d, v6.2d, v26.2d
-	FMOVQ 272(R12), F2
-	WORD $0x6e621f4a // bsl v10.16b, v26.16b, v2.16b
-	WORD $0x6ea11f6a // bit v10.16b, v27.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
-	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-usual4:
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	VMOV V10.B16, V0.B16
-usual3:
+	CBNZ R15, rare6
+usual7:
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -682,62 +742,96 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	VMOV V8.B16, V16.B16
+	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
+	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
+	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
+	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
+	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD $0x4e63cc70 // fmla v16.2d, v3.2d, v3.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e60cc11 // fmla v17.2d, v0.2d, v0.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
+	VMOV V17.B16, V0.B16
+	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
+	WORD $0x4e71d641 // fadd v1.2d, v18.2d, v17.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
+	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
+	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	VMOV V17.B16, V1.B16
+	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
+	WORD $0x4ee1d622 // fsub v2.2d, v17.2d, v1.2d
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e66ce01 // fmla v1.2d, v16.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
+	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
+	VMOV V0.B16, V17.B16
+	VMOV V14.B16, V16.B16
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	VMOV V17.B16, V5.B16
+	VMOV V16.B16, V4.B16
+	B usual3
+rare8:
+	MOVD $4, R1
+	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
+	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
+	B usual9
+rare6:
+	MOVD $4, R1
+	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
+	FMOVQ 288(R12), F2
+	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
+	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
+	VMOV V12.B16, V0.B16
+	B usual7
 
 #define AT(offset, word) DATA Rnorm4F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
@@ -746,9 +840,9 @@ AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x3ffe098b776ed2b2);
 AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
 AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
 AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x5000000000000000); AT(184,0x5000000000000000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x6ff0000000000000); AT(248,0x6ff0000000000000)
-AT(256,0xff0000000000000); AT(264,0xff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x0); AT(216,0x0)
+AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
+AT(256,0x6ff0000000000000); AT(264,0x6ff0000000000000); AT(272,0xff0000000000000); AT(280,0xff0000000000000)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
 GLOBL Rnorm4F64<>(SB), RODATA|NOPTR, $304

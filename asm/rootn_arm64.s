@@ -4,15 +4,16 @@
 
 #include "textflag.h"
 
-TEXT ·RootnF32NEON(SB), $80-32
+TEXT ·RootnF32NEON(SB), $224-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $RootnF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -22,178 +23,296 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 112(R12), F14
+	FMOVQ 208(R12), F13
+	FMOVQ 224(R12), F12
+	FMOVQ 240(R12), F11
+	FMOVQ 256(R12), F10
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4eb68444 // add v4.4s, v2.4s, v22.4s
-	WORD $0x4eb68465 // add v5.4s, v3.4s, v22.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6eb58406 // sub v6.4s, v0.4s, v21.4s
-	WORD $0x6eb58427 // sub v7.4s, v1.4s, v21.4s
+	FMOVQ 0(R6), F1
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb48508 // sub v8.4s, v8.4s, v20.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d040a // ushr v10.4s, v0.4s, #19
-	WORD $0x6f2d042b // ushr v11.4s, v1.4s, #19
-	FMOVQ 128(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 144(R12), F12
-	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6f2d0403 // ushr v3.4s, v0.4s, #19
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	ADD $160, R12, R13
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
+	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 224(R12), F14
-	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
-	FMOVQ 224(R12), F0
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
-	ADD $240, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VMOV V19.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $304, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x4e2cd528 // fadd v8.4s, v9.4s, v12.4s
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F12
-	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e2ecd89 // fmla v9.4s, v12.4s, v14.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
-	FMOVQ 144(R12), F0
-	WORD $0x6e22fc09 // fdiv v9.4s, v0.4s, v2.4s
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	WORD $0x4e2ad42c // fadd v12.4s, v1.4s, v10.4s
-	WORD $0x4e2bd50d // fadd v13.4s, v8.4s, v11.4s
-	VMOV V23.B16, V14.B16
-	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
-	WORD $0x4eb7d5cd // fsub v13.4s, v14.4s, v23.4s
-	WORD $0x4eb7d58f // fsub v15.4s, v12.4s, v23.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 432(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	FMOVQ 448(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb16606 // umax v6.4s, v16.4s, v17.4s
-	FMOVQ 464(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	VMOV V17.B16, V2.B16
+	WORD $0x4e25ce42 // fmla v2.4s, v18.4s, v5.4s
+	VMOV V16.B16, V4.B16
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	VMOV V15.B16, V2.B16
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	WORD $0x4e22cca3 // fmla v3.4s, v5.4s, v2.4s
+	WORD $0x6e21fdc2 // fdiv v2.4s, v14.4s, v1.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -16(R6), F0
+	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
+	WORD $0x6ea03580 // cmhi v0.4s, v12.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ -16(R5), F1
+	WORD $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
+	WORD $0x6ea13541 // cmhi v1.4s, v10.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 64(R3), F2
+	FMOVQ 160(R3), F3
+	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
+	FMOVQ 128(R3), F5
+	VMOV V23.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x4eb7d4c4 // fsub v4.4s, v6.4s, v23.4s
+	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
+	FMOVQ 464(R12), F8
+	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ea2cda1 // fmls v1.4s, v13.4s, v2.4s
-	WORD $0x4ea3cde8 // fmls v8.4s, v15.4s, v3.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2bd502 // fadd v2.4s, v8.4s, v11.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 480(R12), F2
-	FMOVQ 496(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 496(R12), F4
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	FMOVQ 512(R12), F3
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	WORD $0x4e3a1dc4 // and v4.16b, v14.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	CBNZ R15, leave
+	FMOVQ 96(R3), F0
+	WORD $0x4ea0cc82 // fmls v2.4s, v4.4s, v0.4s
+	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 480(R12), F1
+	FMOVQ 496(R12), F2
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVQ 512(R12), F1
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	WORD $0x4e3a1cc2 // and v2.16b, v6.16b, v26.16b
+	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3a1d86 // and v6.16b, v12.16b, v26.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3c05c0 // ushr v0.4s, v14.4s, #4
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
+	WORD $0x6f3c04c0 // ushr v0.4s, v6.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 656(R12), F27
-	FMOVQ 672(R12), F26
-	FMOVQ 688(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 656(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 672(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
+	FMOVQ 208(R12), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 432(R12), F3
+	FMOVQ 224(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V5.B16
-	CBZ R15, usual1
+	FMOVQ 688(R12), F5
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 240(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 256(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	FMOVQ 688(R12), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	FMOVQ 736(R12), F9
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 80(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
+	FMOVQ 96(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 112(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ 16(R12), F2
+	WORD $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
+	FMOVQ 32(R12), F10
+	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	FMOVQ 48(R12), F13
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	ADD $272, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 128(R12), F15
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	ADD $336, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $400, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F14
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	FMOVQ 176(R12), F12
+	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
+	FMOVQ 192(R12), F14
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	WORD $0x4e2ecde5 // fmla v5.4s, v15.4s, v14.4s
+	FMOVQ 112(R12), F12
+	WORD $0x6e24fd8e // fdiv v14.4s, v12.4s, v4.4s
+	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	FMOVQ 64(R12), F15
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4ea4cdeb // fmls v11.4s, v15.4s, v4.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ 480(R12), F11
+	FMOVQ 496(R12), F14
+	WORD $0x4e25cd6e // fmla v14.4s, v11.4s, v5.4s
+	FMOVQ 512(R12), F11
+	WORD $0x4e25cdcb // fmla v11.4s, v14.4s, v5.4s
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2bcca2 // fmla v2.4s, v5.4s, v11.4s
+	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
+	WORD $0x4ea0f9e2 // fabs v2.4s, v15.4s
+	FMOVQ 464(R12), F5
+	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x6f3c0605 // ushr v5.4s, v16.4s, #4
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy10:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy10
+done:
+	RET
+rare2:
 	MOVD $2, R1
 	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -206,278 +325,150 @@ general:
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	WORD $0x6ea21f63 // bit v3.16b, v27.16b, v2.16b
+	FMOVQ 688(R12), F4
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
 	VMOV V3.B16, V5.B16
 	VMOV V6.B16, V4.B16
-usual1:
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6ebbe4c7 // fcmgt v7.4s, v6.4s, v27.4s
-	FMOVQ 736(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	FMOVQ 112(R12), F11
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
-	FMOVQ 128(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 144(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
+	B usual3
+rare6:
 	MOVD $2, R1
-	WORD $0x4e271c6f // and v15.16b, v3.16b, v7.16b
+	FMOVQ 240(R12), F5
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	FMOVQ 752(R12), F17
+	FMOVQ 112(R12), F18
+	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
+	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 768(R12), F15
+	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
+	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	B usual7
+rare4:
+	MOVD $2, R1
+	WORD $0x4e281c71 // and v17.16b, v3.16b, v8.16b
 	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
 	WORD $0x6ea234a2 // cmhi v2.4s, v5.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
+	CBNZ R15, rare6
+usual7:
+	B usual5
+rare8:
 	MOVD $2, R1
-	FMOVQ 96(R12), F5
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ 752(R12), F15
-	FMOVQ 144(R12), F16
-	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
-	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 768(R12), F14
-	WORD $0x6e7b1dc5 // bsl v5.16b, v14.16b, v27.16b
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
-	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
-usual3:
-usual2:
-	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
-	FMOVQ 32(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 224(R12), F13
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ 368(R12), F10
-	FMOVQ 384(R12), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
-	FMOVQ 416(R12), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4e2ccda2 // fmla v2.4s, v13.4s, v12.4s
-	FMOVQ 144(R12), F10
-	WORD $0x6e24fd4c // fdiv v12.4s, v10.4s, v4.4s
-	WORD $0x4e22d52d // fadd v13.4s, v9.4s, v2.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
-	FMOVQ 64(R12), F13
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4ea4cda9 // fmls v9.4s, v13.4s, v4.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ 480(R12), F9
-	FMOVQ 496(R12), F12
-	WORD $0x4e22cd2c // fmla v12.4s, v9.4s, v2.4s
-	FMOVQ 512(R12), F9
-	WORD $0x4e22cd89 // fmla v9.4s, v12.4s, v2.4s
-	WORD $0x4e371dcc // and v12.16b, v14.16b, v23.16b
-	WORD $0x4ea59d85 // mul v5.4s, v12.4s, v5.4s
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
-	WORD $0x4e25cd6b // fmla v11.4s, v11.4s, v5.4s
-	WORD $0x4ea0f9a2 // fabs v2.4s, v13.4s
-	FMOVQ 464(R12), F5
-	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6f3c05c5 // ushr v5.4s, v14.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	WORD $0x4e2199a9 // frintm v9.4s, v13.4s
-	WORD $0x6ebae52c // fcmgt v12.4s, v9.4s, v26.4s
-	WORD $0x6e7a1d2c // bsl v12.16b, v9.16b, v26.16b
-	WORD $0x6eace72d // fcmgt v13.4s, v25.4s, v12.4s
-	WORD $0x6eed1f2c // bif v12.16b, v25.16b, v13.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6ebae52d // fcmgt v13.4s, v9.4s, v26.4s
-	WORD $0x6e7a1d2d // bsl v13.16b, v9.16b, v26.16b
-	WORD $0x6eade72e // fcmgt v14.4s, v25.4s, v13.4s
-	WORD $0x6eee1f2d // bif v13.16b, v25.16b, v14.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6ebae52e // fcmgt v14.4s, v9.4s, v26.4s
-	WORD $0x6eee1f49 // bif v9.16b, v26.16b, v14.16b
-	WORD $0x6ea9e72e // fcmgt v14.4s, v25.4s, v9.4s
-	WORD $0x6eee1f29 // bif v9.16b, v25.16b, v14.16b
-	FMOVQ 784(R12), F14
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
+	WORD $0x4e2199eb // frintm v11.4s, v15.4s
+	FMOVQ 784(R12), F13
+	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	FMOVQ 800(R12), F15
+	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6eade570 // fcmgt v16.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d70 // bsl v16.16b, v11.16b, v13.16b
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x6ef11df0 // bif v16.16b, v15.16b, v17.16b
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
+	WORD $0x6eb11d6d // bit v13.16b, v11.16b, v17.16b
+	WORD $0x6eade5eb // fcmgt v11.4s, v15.4s, v13.4s
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	FMOVQ 816(R12), F11
+	WORD $0x4e2bd5ed // fadd v13.4s, v15.4s, v11.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e2bd60d // fadd v13.4s, v16.4s, v11.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 656(R12), F12
-	WORD $0x6eac8c2c // cmeq v12.4s, v1.4s, v12.4s
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ea0e76c // fcmgt v12.4s, v27.4s, v0.4s
-	FMOVQ 800(R12), F13
-	WORD $0x4ead8c21 // cmtst v1.4s, v1.4s, v13.4s
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	FMOVQ 688(R12), F13
+	WORD $0x6ead8c2d // cmeq v13.4s, v1.4s, v13.4s
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6ea0e4ed // fcmgt v13.4s, v7.4s, v0.4s
+	FMOVQ 672(R12), F14
+	WORD $0x4eae8c21 // cmtst v1.4s, v1.4s, v14.4s
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FMOVQ 816(R12), F6
+	FMOVQ 832(R12), F6
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	WORD $0x6ea41f6a // bit v10.16b, v27.16b, v4.16b
-	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	FMOVQ 832(R12), F2
-	WORD $0x6ee21d40 // bif v0.16b, v10.16b, v2.16b
-	WORD $0x6ea11c0a // bit v10.16b, v0.16b, v1.16b
-	FMOVQ 848(R12), F0
-	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-usual4:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ea7e486 // fcmgt v6.4s, v4.4s, v7.4s
+	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
+	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
+	WORD $0x6ea61d2c // bit v12.16b, v9.16b, v6.16b
+	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	FMOVQ 848(R12), F2
+	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
+	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
 	FMOVQ 864(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy6
-done:
-	RET
+	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
+	WORD $0x6ea31d85 // bit v5.16b, v12.16b, v3.16b
+	B usual9
 
 #define AT(offset, word) DATA RootnF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x20000000200000); AT(88,0x20000000200000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8c559beb8c559); AT(376,0xbeb8c559beb8c559)
-AT(384,0x3ef672e73ef672e7); AT(392,0x3ef672e73ef672e7); AT(400,0xbf38aa3bbf38aa3b); AT(408,0xbf38aa3bbf38aa3b)
-AT(416,0x3fb8aa3a3fb8aa3a); AT(424,0x3fb8aa3a3fb8aa3a); AT(432,0x40000000400000); AT(440,0x40000000400000)
-AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
+AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x7fffff007fffff); AT(104,0x7fffff007fffff); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
+AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0xbeb8c559beb8c559); AT(152,0xbeb8c559beb8c559)
+AT(160,0x3ef672e73ef672e7); AT(168,0x3ef672e73ef672e7); AT(176,0xbf38aa3bbf38aa3b); AT(184,0xbf38aa3bbf38aa3b)
+AT(192,0x3fb8aa3a3fb8aa3a); AT(200,0x3fb8aa3a3fb8aa3a); AT(208,0x20000000200000); AT(216,0x20000000200000)
+AT(224,0x40000000400000); AT(232,0x40000000400000); AT(240,0x80000000800000); AT(248,0x80000000800000)
+AT(256,0x7e8000007e800000); AT(264,0x7e8000007e800000); AT(272,0x3f7000003f800000); AT(280,0x3f5800003f640000)
+AT(288,0x3f4400003f4c0000); AT(296,0x3f3000003f380000); AT(304,0x3f2400003f2c0000); AT(312,0x3f1800003f1c0000)
+AT(320,0x3f0c00003f140000); AT(328,0x3f0400003f080000); AT(336,0x3dbeb00000000000); AT(344,0x3e7b00003e2b2000)
+AT(352,0x3ec544003ea7b800); AT(360,0x3f0a63003ef3f000); AT(368,0x3f2477003f12e000); AT(376,0x3f4088003f36f000)
+AT(384,0x3f5ee7003f4a6100); AT(392,0x3f74a3003f699c00); AT(400,0x3492d9f700000000); AT(408,0xb69d5be7b68f5801)
+AT(416,0x36c055feb589a627); AT(424,0xb69f0197b6201ac7); AT(432,0x36f1931836a0463c); AT(440,0xb635c813b5f561c1)
+AT(448,0x369dcc963687492c); AT(456,0xb6d3758f3510536f); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
 AT(480,0x3d6357923d635792); AT(488,0x3d6357923d635792); AT(496,0x3e75fffb3e75fffb); AT(504,0x3e75fffb3e75fffb)
 AT(512,0x3f3172183f317218); AT(520,0x3f3172183f317218); AT(528,0x3f85aac33f800000); AT(536,0x3f91c3d33f8b95c2)
 AT(544,0x3f9ef5323f9837f0); AT(552,0x3fad583f3fa5fed7); AT(560,0x3fbd08a43fb504f3); AT(568,0x3fce248c3fc5672a)
 AT(576,0x3fe0ccdf3fd744fd); AT(584,0x3ff5257d3feac0c7); AT(592,0x3346cb6a00000000); AT(600,0x334b2482b24e0611)
 AT(608,0x331b85f233092801); AT(616,0xb2006c56b3051aa8); AT(624,0xb302e5a2329302ae); AT(632,0x31d1daf231b3d0e5)
-AT(640,0xb1b4b0dab27ce182); AT(648,0x31b0a147b1d290be); AT(656,0x0); AT(664,0x0)
-AT(672,0xc2fc0000c2fc0000); AT(680,0xc2fc0000c2fc0000); AT(688,0x42fe000042fe0000); AT(696,0x42fe000042fe0000)
+AT(640,0xb1b4b0dab27ce182); AT(648,0x31b0a147b1d290be); AT(656,0x3f4000003f400000); AT(664,0x3f4000003f400000)
+AT(672,0x100000001); AT(680,0x100000001); AT(688,0x0); AT(696,0x0)
 AT(704,0x4780000047800000); AT(712,0x4780000047800000); AT(720,0xffff0000ffff); AT(728,0xffff0000ffff)
 AT(736,0x7f8000007f800000); AT(744,0x7f8000007f800000); AT(752,0x4f8000004f800000); AT(760,0x4f8000004f800000)
-AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0x4b40007f4b40007f); AT(792,0x4b40007f4b40007f)
-AT(800,0x100000001); AT(808,0x100000001); AT(816,0x4320000043200000); AT(824,0x4320000043200000)
-AT(832,0x8000000080000000); AT(840,0x8000000080000000); AT(848,0x7fc000007fc00000); AT(856,0x7fc000007fc00000)
-AT(864,0x3f4000003f400000); AT(872,0x3f4000003f400000)
+AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0xc2fc0000c2fc0000); AT(792,0xc2fc0000c2fc0000)
+AT(800,0x42fe000042fe0000); AT(808,0x42fe000042fe0000); AT(816,0x4b40007f4b40007f); AT(824,0x4b40007f4b40007f)
+AT(832,0x4320000043200000); AT(840,0x4320000043200000); AT(848,0x8000000080000000); AT(856,0x8000000080000000)
+AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000)
 #undef AT
 GLOBL RootnF32<>(SB), RODATA|NOPTR, $880
 
-TEXT ·RootnF64NEON(SB), $80-32
+TEXT ·RootnF64NEON(SB), $384-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $64, RSP, R3
+	BIC $48, R3
 	MOVD $RootnF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -498,77 +489,109 @@ blocks:
 	FMOVQ 208(R12), F14
 	FMOVQ 224(R12), F13
 	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F10
+	FMOVQ 80(R12), F11
+	FMOVQ 256(R12), F10
+	FMOVQ 272(R12), F9
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
-	WORD $0x6ee236e2 // cmhi v2.2d, v23.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef68463 // sub v3.2d, v3.2d, v22.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V4.S[0], R13
+	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVD -8(R6), F0
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ 64(R3), F1
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	WORD $0x6ef88442 // sub v2.2d, v2.2d, v24.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	FMOVQ 128(R3), F3
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F4
+	VMOV V3.S[2], R13
 	ADD R12, R13
 	FMOVQ 288(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
-	WORD $0x4ec678a0 // zip2 v0.2d, v5.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F5
-	VMOV V4.S[2], R13
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	VMOV V21.B16, V7.B16
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	VMOV V3.S[0], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e68ce45 // fmla v5.2d, v18.2d, v8.2d
-	WORD $0x4e63ce05 // fmla v5.2d, v16.2d, v3.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V12.B16, V5.B16
-	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e68cca3 // fmla v3.2d, v5.2d, v8.2d
-	VMOV V10.B16, V5.B16
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
-	FMOVQ 112(R12), F3
-	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4ef9d4c5 // fsub v5.2d, v6.2d, v25.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	FMOVQ 800(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F3
+	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	VMOV V19.B16, V4.B16
+	WORD $0x4e67ce84 // fmla v4.2d, v20.2d, v7.2d
+	WORD $0x4e62ce44 // fmla v4.2d, v18.2d, v2.2d
+	VMOV V16.B16, V5.B16
+	WORD $0x4e67ce25 // fmla v5.2d, v17.2d, v7.2d
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	VMOV V14.B16, V4.B16
+	WORD $0x4e67cde4 // fmla v4.2d, v15.2d, v7.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	VMOV V13.B16, V2.B16
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	VMOV V12.B16, V4.B16
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
+	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	WORD $0x6e60fd62 // fdiv v2.2d, v11.2d, v0.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 128(R3)
+	FMOVQ F2, 192(R3)
+	FMOVQ F3, 256(R3)
+stage2:
+	CMP $32, R1
+	BLT next
+	ADD $-32, R1, R13
+	AND $48, R13
+	BIC $48, R3
+	ORR R13, R3
+	FMOVQ -32(R5), F0
+	WORD $0x6eea8400 // sub v0.2d, v0.2d, v10.2d
+	WORD $0x6ee03520 // cmhi v0.2d, v9.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 128(R3), F1
+	FMOVQ 256(R3), F2
+	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
+	FMOVQ 192(R3), F4
+	VMOV V25.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	WORD $0x4ef9d4a3 // fsub v3.2d, v5.2d, v25.2d
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	FMOVQ 800(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ee1cca0 // fmls v0.2d, v5.2d, v1.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	CBNZ R15, leave
+	FMOVQ 64(R3), F0
+	WORD $0x4ee0cc61 // fmls v1.2d, v3.2d, v0.2d
+	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	FMOVQ 816(R12), F1
 	FMOVQ 832(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
@@ -580,7 +603,7 @@ block:
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVQ 896(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4f4454c1 // shl v1.2d, v6.2d, #4
+	WORD $0x4f4454a1 // shl v1.2d, v5.2d, #4
 	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	VMOV V1.S[0], R13
 	ADD R12, R13
@@ -592,253 +615,49 @@ block:
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x4e61cc84 // fmla v4.2d, v4.2d, v1.2d
-	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
+	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, -32(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+	CMP $-2, R0
+	BGE stage2
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-8, R6, R6
+	ADD $2, R0, R0
+	CMP $32, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-8, R6, R6
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 1168(R12), F27
-	FMOVQ 1184(R12), F26
-	FMOVQ 1200(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F23
-single:
+	MOVD $3, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6efbe4c7 // fcmgt v7.2d, v6.2d, v27.2d
-	FMOVQ 1216(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 80(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 96(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 112(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e271c8f // and v15.16b, v4.16b, v7.16b
-	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 48(R12), F5
-	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	FMOVQ 1232(R12), F15
-	FMOVQ 112(R12), F16
-	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
-	WORD $0x6e70dccf // fmul v15.2d, v6.2d, v16.2d
-	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
-	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1248(R12), F14
-	WORD $0x6e7b1dc5 // bsl v5.16b, v14.16b, v27.16b
-	WORD $0x4ee5d565 // fsub v5.2d, v11.2d, v5.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x6ea31da9 // bit v9.16b, v13.16b, v3.16b
-	WORD $0x6ea31caa // bit v10.16b, v5.16b, v3.16b
-	WORD $0x6ea31e4c // bit v12.16b, v18.16b, v3.16b
-usual2:
-usual1:
-	WORD $0x4f445583 // shl v3.2d, v12.2d, #4
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F11
-	WORD $0x4ecb38ac // zip1 v12.2d, v5.2d, v11.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F3
-	WORD $0x4ec33923 // zip1 v3.2d, v9.2d, v3.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
-	FMOVQ 144(R12), F10
-	FMOVQ 160(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 192(R12), F10
-	FMOVQ 208(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 224(R12), F10
-	FMOVQ 240(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	FMOVQ 272(R12), F10
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x4e6acda3 // fmla v3.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F9
-	WORD $0x6e62fd2a // fdiv v10.2d, v9.2d, v2.2d
-	WORD $0x4e63d4ab // fadd v11.2d, v5.2d, v3.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 32(R12), F11
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	WORD $0x4ee2cd65 // fmls v5.2d, v11.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	FMOVQ 816(R12), F5
-	FMOVQ 832(R12), F10
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	FMOVQ 848(R12), F5
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	FMOVQ 864(R12), F10
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	FMOVQ 880(R12), F5
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	FMOVQ 896(R12), F10
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4f445585 // shl v5.2d, v12.2d, #4
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F13
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F5
-	WORD $0x4ec539ae // zip1 v14.2d, v13.2d, v5.2d
-	WORD $0x4ec579a5 // zip2 v5.2d, v13.2d, v5.2d
-	WORD $0x4e6acc65 // fmla v5.2d, v3.2d, v10.2d
-	WORD $0x4e65cdce // fmla v14.2d, v14.2d, v5.2d
-	WORD $0x4ee0f963 // fabs v3.2d, v11.2d
-	FMOVQ 800(R12), F5
-	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7c0585 // ushr v5.2d, v12.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x4e61996a // frintm v10.2d, v11.2d
-	WORD $0x6efae54b // fcmgt v11.2d, v10.2d, v26.2d
-	WORD $0x6e7a1d4b // bsl v11.16b, v10.16b, v26.16b
-	WORD $0x6eebe72c // fcmgt v12.2d, v25.2d, v11.2d
-	WORD $0x6eec1f2b // bif v11.16b, v25.16b, v12.16b
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x6efae54c // fcmgt v12.2d, v10.2d, v26.2d
-	WORD $0x6e7a1d4c // bsl v12.16b, v10.16b, v26.16b
-	WORD $0x6eece72d // fcmgt v13.2d, v25.2d, v12.2d
-	WORD $0x6eed1f2c // bif v12.16b, v25.16b, v13.16b
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x6efae54d // fcmgt v13.2d, v10.2d, v26.2d
-	WORD $0x6eed1f4a // bif v10.16b, v26.16b, v13.16b
-	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
-	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
-	FMOVQ 1264(R12), F13
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 1168(R12), F12
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ee0e76c // fcmgt v12.2d, v27.2d, v0.2d
-	FMOVQ 1280(R12), F13
-	WORD $0x4eed8c21 // cmtst v1.2d, v1.2d, v13.2d
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FMOVQ 1296(R12), F6
-	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ea21f69 // bit v9.16b, v27.16b, v2.16b
-	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
-	WORD $0x6ea31d49 // bit v9.16b, v10.16b, v3.16b
-	FMOVQ 1312(R12), F2
-	WORD $0x6ee21d20 // bif v0.16b, v9.16b, v2.16b
-	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
-	FMOVQ 1328(R12), F0
-	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
-	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
-usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1344(R12), F0
+	FMOVQ 1168(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1360(R12), F0
+	FMOVQ 1184(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -849,37 +668,266 @@ copy4:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVD 0(R6), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
+	FMOVQ 256(R12), F3
+	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
+	FMOVQ 272(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	FMOVQ 1200(R12), F7
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	FMOVQ 1216(R12), F9
+	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	FMOVQ 0(R12), F10
+	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 48(R12), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
+	FMOVQ 64(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 80(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4f4455c3 // shl v3.2d, v14.2d, #4
+	FMOVQ 16(R12), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F13
+	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
+	FMOVQ 96(R12), F15
+	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F11
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F3
+	WORD $0x4ec33963 // zip1 v3.2d, v11.2d, v3.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
+	FMOVQ 112(R12), F12
+	FMOVQ 128(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ 160(R12), F12
+	FMOVQ 176(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F13
+	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 224(R12), F11
+	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
+	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
+	FMOVQ 80(R12), F11
+	WORD $0x6e62fd6c // fdiv v12.2d, v11.2d, v2.2d
+	WORD $0x4e63d54d // fadd v13.2d, v10.2d, v3.2d
+	FMOVQ 32(R12), F14
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	FMOVQ 32(R12), F13
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
+	WORD $0x4ee2cdaa // fmls v10.2d, v13.2d, v2.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	FMOVQ 816(R12), F10
+	FMOVQ 832(R12), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	FMOVQ 848(R12), F10
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	FMOVQ 864(R12), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	FMOVQ 880(R12), F10
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	FMOVQ 896(R12), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4f4455ca // shl v10.2d, v14.2d, #4
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F10
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F5
+	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
+	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
+	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
+	WORD $0x4e65cdef // fmla v15.2d, v15.2d, v5.2d
+	WORD $0x4ee0f9a3 // fabs v3.2d, v13.2d
+	FMOVQ 800(R12), F5
+	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6f7c05c5 // ushr v5.2d, v14.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee585e5 // add v5.2d, v15.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $8, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy8
 done:
 	RET
+rare4:
+	MOVD $3, R1
+	FMOVQ 256(R12), F5
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	FMOVQ 1232(R12), F17
+	FMOVQ 80(R12), F18
+	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
+	WORD $0x6e72dcd1 // fmul v17.2d, v6.2d, v18.2d
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 1248(R12), F15
+	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
+	WORD $0x4ee5d5a5 // fsub v5.2d, v13.2d, v5.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
+	WORD $0x6ea31e8e // bit v14.16b, v20.16b, v3.16b
+	B usual5
+rare2:
+	MOVD $3, R1
+	WORD $0x4e281c91 // and v17.16b, v4.16b, v8.16b
+	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
+	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e231e23 // and v3.16b, v17.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare6:
+	MOVD $3, R1
+	WORD $0x4e6199aa // frintm v10.2d, v13.2d
+	FMOVQ 1264(R12), F12
+	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	FMOVQ 1280(R12), F14
+	WORD $0x6eede5d0 // fcmgt v16.2d, v14.2d, v13.2d
+	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
+	WORD $0x6eece550 // fcmgt v16.2d, v10.2d, v12.2d
+	WORD $0x6e6c1d50 // bsl v16.16b, v10.16b, v12.16b
+	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
+	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x6eece551 // fcmgt v17.2d, v10.2d, v12.2d
+	WORD $0x6eb11d4c // bit v12.16b, v10.16b, v17.16b
+	WORD $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
+	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
+	FMOVQ 1296(R12), F10
+	WORD $0x4e6ad5cc // fadd v12.2d, v14.2d, v10.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
+	WORD $0x4e6ad60e // fadd v14.2d, v16.2d, v10.2d
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 1200(R12), F13
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ee0e4ed // fcmgt v13.2d, v7.2d, v0.2d
+	FMOVQ 1312(R12), F14
+	WORD $0x4eee8c21 // cmtst v1.2d, v1.2d, v14.2d
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	FMOVQ 1328(R12), F6
+	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	WORD $0x6ee7e446 // fcmgt v6.2d, v2.2d, v7.2d
+	WORD $0x6ee2e4e2 // fcmgt v2.2d, v7.2d, v2.2d
+	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	FMOVQ 1344(R12), F2
+	WORD $0x6ee21d60 // bif v0.16b, v11.16b, v2.16b
+	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
+	FMOVQ 1360(R12), F0
+	WORD $0x6eac1c0b // bit v11.16b, v0.16b, v12.16b
+	WORD $0x6ea41d65 // bit v5.16b, v11.16b, v4.16b
+	B usual7
 
 #define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7fd0000000000000); AT(72,0x7fd0000000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfc7222bd94f1b75); AT(152,0xbfc7222bd94f1b75)
-AT(160,0x3fca6173e6ae4753); AT(168,0x3fca6173e6ae4753); AT(176,0x3fc49059ebfcacf3); AT(184,0x3fc49059ebfcacf3)
-AT(192,0xbfcec706c6e05c2d); AT(200,0xbfcec706c6e05c2d); AT(208,0x3fd2776c50eab4aa); AT(216,0x3fd2776c50eab4aa)
-AT(224,0xbfd71547655050fb); AT(232,0xbfd71547655050fb); AT(240,0x3fdec709dc3a09df); AT(248,0x3fdec709dc3a09df)
-AT(256,0xbfe71547652b8279); AT(264,0xbfe71547652b8279); AT(272,0x3ff71547652b82fe); AT(280,0x3ff71547652b82fe)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7222bd94f1b75); AT(120,0xbfc7222bd94f1b75)
+AT(128,0x3fca6173e6ae4753); AT(136,0x3fca6173e6ae4753); AT(144,0x3fc49059ebfcacf3); AT(152,0x3fc49059ebfcacf3)
+AT(160,0xbfcec706c6e05c2d); AT(168,0xbfcec706c6e05c2d); AT(176,0x3fd2776c50eab4aa); AT(184,0x3fd2776c50eab4aa)
+AT(192,0xbfd71547655050fb); AT(200,0xbfd71547655050fb); AT(208,0x3fdec709dc3a09df); AT(216,0x3fdec709dc3a09df)
+AT(224,0xbfe71547652b8279); AT(232,0xbfe71547652b8279); AT(240,0x3ff71547652b82fe); AT(248,0x3ff71547652b82fe)
+AT(256,0x10000000000000); AT(264,0x10000000000000); AT(272,0x7fd0000000000000); AT(280,0x7fd0000000000000)
 AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
 AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
 AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
@@ -907,12 +955,12 @@ AT(1024,0x3ff5ab07dd485429); AT(1032,0x3c9063e1e21c5409); AT(1040,0x3ff6a09e667f
 AT(1056,0x3ff7a11473eb0187); AT(1064,0xbc7b32dcb94da51d); AT(1072,0x3ff8ace5422aa0db); AT(1080,0x3c8db72fc1f0eab4)
 AT(1088,0x3ff9c49182a3f090); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3ffae89f995ad3ad); AT(1112,0x3c8c1a7792cb3387)
 AT(1120,0x3ffc199bdd85529c); AT(1128,0x3c736eae30af0cb3); AT(1136,0x3ffd5818dcfba487); AT(1144,0x3c74a385a63d07a7)
-AT(1152,0x3ffea4afa2a490da); AT(1160,0xbc8ff7128fd391f0); AT(1168,0x0); AT(1176,0x0)
-AT(1184,0xc08ff00000000000); AT(1192,0xc08ff00000000000); AT(1200,0x408ff80000000000); AT(1208,0x408ff80000000000)
+AT(1152,0x3ffea4afa2a490da); AT(1160,0xbc8ff7128fd391f0); AT(1168,0x3fe8000000000000); AT(1176,0x3fe8000000000000)
+AT(1184,0x100000001); AT(1192,0x100000001); AT(1200,0x0); AT(1208,0x0)
 AT(1216,0x7ff0000000000000); AT(1224,0x7ff0000000000000); AT(1232,0x43f0000000000000); AT(1240,0x43f0000000000000)
-AT(1248,0x4050000000000000); AT(1256,0x4050000000000000); AT(1264,0x43380000000003ff); AT(1272,0x43380000000003ff)
-AT(1280,0x1); AT(1288,0x1); AT(1296,0x4091300000000000); AT(1304,0x4091300000000000)
-AT(1312,0x8000000000000000); AT(1320,0x8000000000000000); AT(1328,0x7ff8000000000000); AT(1336,0x7ff8000000000000)
-AT(1344,0x3fe8000000000000); AT(1352,0x3fe8000000000000); AT(1360,0x100000001); AT(1368,0x100000001)
+AT(1248,0x4050000000000000); AT(1256,0x4050000000000000); AT(1264,0xc08ff00000000000); AT(1272,0xc08ff00000000000)
+AT(1280,0x408ff80000000000); AT(1288,0x408ff80000000000); AT(1296,0x43380000000003ff); AT(1304,0x43380000000003ff)
+AT(1312,0x1); AT(1320,0x1); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
+AT(1344,0x8000000000000000); AT(1352,0x8000000000000000); AT(1360,0x7ff8000000000000); AT(1368,0x7ff8000000000000)
 #undef AT
 GLOBL RootnF64<>(SB), RODATA|NOPTR, $1376

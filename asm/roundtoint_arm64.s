@@ -95,52 +95,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	VMOV V23.B16, V1.B16
-	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e7ae403 // fcmge v3.2d, v0.2d, v26.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -156,7 +123,41 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
+	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
+	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -239,44 +240,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	VMOV V25.B16, V1.B16
-	WORD $0x6eba1c01 // bit v1.16b, v0.16b, v26.16b
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x6e78e401 // fcmge v1.2d, v0.2d, v24.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x6ea11ee0 // bit v0.16b, v23.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -292,7 +268,33 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	FMOVQ 48(R12), F1
+	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee1b840 // fcvtzs v0.2d, v2.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -419,55 +421,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOV V23.B16, V1.B16
-	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e7ae403 // fcmge v3.2d, v0.2d, v26.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -483,7 +449,44 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
+	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
+	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -606,54 +609,19 @@ block:
 	FMOVQ F2, 80(R4)
 	FMOVQ F7, 96(R4)
 	FMOVQ F3, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOV V23.B16, V1.B16
-	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e7ae403 // fcmge v3.2d, v0.2d, v26.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 80(R12), F0
@@ -669,7 +637,43 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $48, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ 48(R12), F1
+	FMOVQ 64(R12), F2
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	FMOVQ 16(R12), F2
+	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
+	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
+	FMOVQ 0(R12), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
+	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

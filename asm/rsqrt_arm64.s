@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·RsqrtF32NEON(SB), $64-24
+TEXT ·RsqrtF32NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $RsqrtF32<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -23,7 +24,12 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -39,7 +45,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
 	WORD $0x6f3f0425 // ushr v5.4s, v1.4s, #1
 	WORD $0x6f3f0446 // ushr v6.4s, v2.4s, #1
@@ -48,235 +54,268 @@ block:
 	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
 	WORD $0x6ea68726 // sub v6.4s, v25.4s, v6.4s
 	WORD $0x6ea78727 // sub v7.4s, v25.4s, v7.4s
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	VMOV V27.B16, V12.B16
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	VMOV V27.B16, V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	VMOV V27.B16, V10.B16
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	VMOV V23.B16, V11.B16
-	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	VMOV V23.B16, V13.B16
-	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
-	VMOV V23.B16, V14.B16
-	WORD $0x4e29cf0e // fmla v14.4s, v24.4s, v9.4s
-	VMOV V23.B16, V15.B16
-	WORD $0x4e2acf0f // fmla v15.4s, v24.4s, v10.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
-	VMOV V22.B16, V11.B16
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	VMOV V22.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	VMOV V22.B16, V14.B16
-	WORD $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
-	VMOV V21.B16, V16.B16
-	WORD $0x4e28cd70 // fmla v16.4s, v11.4s, v8.4s
-	VMOV V21.B16, V11.B16
-	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
-	VMOV V21.B16, V13.B16
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4e2fcd84 // fmla v4.4s, v12.4s, v15.4s
-	WORD $0x4e30cd05 // fmla v5.4s, v8.4s, v16.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	WORD $0x4e2dcd47 // fmla v7.4s, v10.4s, v13.4s
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
-	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
-	WORD $0x4e26cc4e // fmla v14.4s, v2.4s, v6.4s
-	WORD $0x4e27cc6f // fmla v15.4s, v3.4s, v7.4s
+	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
 	VMOV V27.B16, V0.B16
-	WORD $0x4e24cd00 // fmla v0.4s, v8.4s, v4.4s
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	VMOV V27.B16, V1.B16
-	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
+	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
 	VMOV V27.B16, V2.B16
-	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	VMOV V23.B16, V3.B16
+	WORD $0x4e28cf03 // fmla v3.4s, v24.4s, v8.4s
+	VMOV V23.B16, V9.B16
+	WORD $0x4e20cf09 // fmla v9.4s, v24.4s, v0.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e21cf0a // fmla v10.4s, v24.4s, v1.4s
+	VMOV V23.B16, V11.B16
+	WORD $0x4e22cf0b // fmla v11.4s, v24.4s, v2.4s
+	VMOV V22.B16, V12.B16
+	WORD $0x4e28cc6c // fmla v12.4s, v3.4s, v8.4s
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
+	VMOV V22.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	VMOV V22.B16, V10.B16
+	WORD $0x4e22cd6a // fmla v10.4s, v11.4s, v2.4s
+	VMOV V21.B16, V11.B16
+	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	VMOV V21.B16, V12.B16
+	WORD $0x4e20cc6c // fmla v12.4s, v3.4s, v0.4s
+	VMOV V21.B16, V3.B16
+	WORD $0x4e21cd23 // fmla v3.4s, v9.4s, v1.4s
+	VMOV V21.B16, V9.B16
+	WORD $0x4e22cd49 // fmla v9.4s, v10.4s, v2.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x4e2bcd04 // fmla v4.4s, v8.4s, v11.4s
+	WORD $0x4e2ccc05 // fmla v5.4s, v0.4s, v12.4s
+	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
+	WORD $0x4e29cc47 // fmla v7.4s, v2.4s, v9.4s
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F6, 112(R3)
+	FMOVQ F7, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ -64(R5), F0
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ -48(R5), F3
+	FMOVQ 80(R3), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ -32(R5), F6
+	FMOVQ 112(R3), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ -16(R5), F9
+	FMOVQ 144(R3), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	WORD $0x6ea0f84c // fneg v12.4s, v2.4s
+	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
+	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
+	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
+	WORD $0x4e21cc0c // fmla v12.4s, v0.4s, v1.4s
+	WORD $0x4e24cc6d // fmla v13.4s, v3.4s, v4.4s
+	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
+	WORD $0x4e2acd2f // fmla v15.4s, v9.4s, v10.4s
+	VMOV V27.B16, V0.B16
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	VMOV V27.B16, V2.B16
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
 	VMOV V27.B16, V3.B16
-	WORD $0x4e27cd63 // fmla v3.4s, v11.4s, v7.4s
-	WORD $0x4e24cd80 // fmla v0.4s, v12.4s, v4.4s
-	WORD $0x4e25cda1 // fmla v1.4s, v13.4s, v5.4s
-	WORD $0x4e26cdc2 // fmla v2.4s, v14.4s, v6.4s
-	WORD $0x4e27cde3 // fmla v3.4s, v15.4s, v7.4s
-	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
-	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
-	WORD $0x6e22dcca // fmul v10.4s, v6.4s, v2.4s
-	WORD $0x6e23dceb // fmul v11.4s, v7.4s, v3.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
+	WORD $0x4e21cd80 // fmla v0.4s, v12.4s, v1.4s
+	WORD $0x4e24cda2 // fmla v2.4s, v13.4s, v4.4s
+	WORD $0x4e27cdc3 // fmla v3.4s, v14.4s, v7.4s
+	WORD $0x4e2acde5 // fmla v5.4s, v15.4s, v10.4s
+	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
 	VMOV V19.B16, V12.B16
 	WORD $0x4e34cc0c // fmla v12.4s, v0.4s, v20.4s
 	VMOV V19.B16, V0.B16
-	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e34cc41 // fmla v1.4s, v2.4s, v20.4s
+	WORD $0x4e34cc40 // fmla v0.4s, v2.4s, v20.4s
 	VMOV V19.B16, V2.B16
 	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
-	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
-	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	VMOV V19.B16, V3.B16
+	WORD $0x4e34cca3 // fmla v3.4s, v5.4s, v20.4s
+	WORD $0x4e2cccc1 // fmla v1.4s, v6.4s, v12.4s
+	WORD $0x4e20cd04 // fmla v4.4s, v8.4s, v0.4s
+	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
+	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
+	FMOVQ F1, -64(R4)
+	FMOVQ F4, -48(R4)
+	FMOVQ F7, -32(R4)
+	FMOVQ F10, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-64, R4, R4
+	ADD $-64, R5, R5
+	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 160(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 176(R12), F25
-	FMOVQ 192(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 144(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-single:
+	MOVD $8, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb78401 // sub v1.4s, v0.4s, v23.4s
-	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6ea0e704 // fcmgt v4.4s, v24.4s, v0.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V24.B16, V5.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 240(R12), F5
-	FMOVQ 256(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
-	WORD $0x6ee31f05 // bif v5.16b, v24.16b, v3.16b
-usual2:
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x6ea686a6 // sub v6.4s, v21.4s, v6.4s
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x4e28ce87 // fmla v7.4s, v20.4s, v8.4s
-	VMOV V18.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V17.B16, V7.B16
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
-	WORD $0x4e26cd05 // fmla v5.4s, v8.4s, v6.4s
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	VMOV V15.B16, V8.B16
-	WORD $0x4e30cca8 // fmla v8.4s, v5.4s, v16.4s
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1f22 // bsl v2.16b, v25.16b, v27.16b
-	WORD $0x6eae1c02 // bit v2.16b, v0.16b, v14.16b
-	WORD $0x6e3be400 // fcmge v0.4s, v0.4s, v27.4s
-	WORD $0x6ee01da2 // bif v2.16b, v13.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 272(R12), F0
-	FMOVQ 288(R12), F5
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6e24dcc0 // fmul v0.4s, v6.4s, v4.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual4:
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	VMOV V2.B16, V6.B16
-usual3:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
+	FMOVQ 160(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ 144(R12), F2
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	FMOVQ 176(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	FMOVQ 192(R12), F5
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	FMOVQ 208(R12), F6
+	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V8.B16
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6f3f0506 // ushr v6.4s, v8.4s, #1
+	FMOVQ 32(R12), F9
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	FMOVQ 0(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	FMOVQ 80(R12), F9
+	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
+	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
+	FMOVQ 112(R12), F10
+	FMOVQ 128(R12), F11
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F6, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	FMOVQ 224(R12), F8
+	FMOVQ 240(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e29dc08 // fmul v8.4s, v0.4s, v9.4s
+	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
+	VMOV V6.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $8, R1
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V8.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	B usual3
+rare8:
+	MOVD $8, R1
+	FMOVQ 288(R12), F0
+	FMOVQ 304(R12), F2
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	B usual9
+rare6:
+	MOVD $8, R1
+	WORD $0x4e23e402 // fcmeq v2.4s, v0.4s, v3.4s
+	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
+	FMOVQ 256(R12), F2
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	WORD $0x6e23e400 // fcmge v0.4s, v0.4s, v3.4s
+	FMOVQ 272(R12), F2
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	VMOV V5.B16, V6.B16
+	B usual7
 
 #define AT(offset, word) DATA RsqrtF32<>+offset(SB)/8, $word
 AT(0,0xbf800000bf800000); AT(8,0xbf800000bf800000); AT(16,0xd8000000d800000); AT(24,0xd8000000d800000)
@@ -284,19 +323,20 @@ AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0x3e8ce5e33e8ce5e3);
 AT(64,0xbea0bb6bbea0bb6b); AT(72,0xbea0bb6bbea0bb6b); AT(80,0x3ebfff933ebfff93); AT(88,0x3ebfff933ebfff93)
 AT(96,0xbeffffc9beffffc9); AT(104,0xbeffffc9beffffc9); AT(112,0x3ec000003ec00000); AT(120,0x3ec000003ec00000)
 AT(128,0xbf000000bf000000); AT(136,0xbf000000bf000000); AT(144,0x6400000064000000); AT(152,0x6400000064000000)
-AT(160,0x0); AT(168,0x0); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x8000000080000000); AT(216,0x8000000080000000)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x5f8000005f800000); AT(248,0x5f8000005f800000)
-AT(256,0x1f8000001f800000); AT(264,0x1f8000001f800000); AT(272,0x4f8000004f800000); AT(280,0x4f8000004f800000)
-AT(288,0x2f8000002f800000); AT(296,0x2f8000002f800000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
+AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
+AT(224,0x5f8000005f800000); AT(232,0x5f8000005f800000); AT(240,0x1f8000001f800000); AT(248,0x1f8000001f800000)
+AT(256,0x8000000080000000); AT(264,0x8000000080000000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
+AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x2f8000002f800000); AT(312,0x2f8000002f800000)
 #undef AT
 GLOBL RsqrtF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·RsqrtF64NEON(SB), $64-24
+TEXT ·RsqrtF64NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $RsqrtF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -311,7 +351,12 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -328,7 +373,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
 	WORD $0x6f7f0425 // ushr v5.2d, v1.2d, #1
 	WORD $0x6f7f0446 // ushr v6.2d, v2.2d, #1
@@ -337,216 +382,249 @@ block:
 	WORD $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
 	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
 	WORD $0x6ee78747 // sub v7.2d, v26.2d, v7.2d
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	VMOV V24.B16, V12.B16
-	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
-	VMOV V23.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e68cc0c // fmla v12.2d, v0.2d, v8.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e69cc20 // fmla v0.2d, v1.2d, v9.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e6acc41 // fmla v1.2d, v2.2d, v10.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e6bcc62 // fmla v2.2d, v3.2d, v11.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VMOV V24.B16, V8.B16
+	WORD $0x4e60cf28 // fmla v8.2d, v25.2d, v0.2d
+	VMOV V24.B16, V9.B16
+	WORD $0x4e61cf29 // fmla v9.2d, v25.2d, v1.2d
+	VMOV V24.B16, V10.B16
+	WORD $0x4e62cf2a // fmla v10.2d, v25.2d, v2.2d
+	VMOV V24.B16, V11.B16
+	WORD $0x4e63cf2b // fmla v11.2d, v25.2d, v3.2d
+	VMOV V23.B16, V12.B16
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	VMOV V23.B16, V0.B16
+	WORD $0x4e61cd20 // fmla v0.2d, v9.2d, v1.2d
+	VMOV V23.B16, V1.B16
+	WORD $0x4e62cd41 // fmla v1.2d, v10.2d, v2.2d
+	VMOV V23.B16, V2.B16
+	WORD $0x4e63cd62 // fmla v2.2d, v11.2d, v3.2d
 	WORD $0x6e6cdc83 // fmul v3.2d, v4.2d, v12.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
-	WORD $0x6e61dcc9 // fmul v9.2d, v6.2d, v1.2d
-	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e6cce8b // fmla v11.2d, v20.2d, v12.2d
+	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 144(R3), F0
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	FMOVQ 48(R3), F1
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	FMOVQ 80(R3), F2
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	FMOVQ 112(R3), F3
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ -64(R5), F8
+	VMOV V21.B16, V9.B16
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ -48(R5), F4
+	VMOV V21.B16, V8.B16
+	WORD $0x4e65cc88 // fmla v8.2d, v4.2d, v5.2d
+	FMOVQ -32(R5), F4
+	VMOV V21.B16, V5.B16
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ -16(R5), F4
+	VMOV V21.B16, V6.B16
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x6e69dc04 // fmul v4.2d, v0.2d, v9.2d
+	WORD $0x6e68dc27 // fmul v7.2d, v1.2d, v8.2d
+	WORD $0x6e65dc4a // fmul v10.2d, v2.2d, v5.2d
+	WORD $0x6e66dc6b // fmul v11.2d, v3.2d, v6.2d
+	VMOV V19.B16, V12.B16
+	WORD $0x4e69ce8c // fmla v12.2d, v20.2d, v9.2d
 	VMOV V19.B16, V13.B16
-	WORD $0x4e60ce8d // fmla v13.2d, v20.2d, v0.2d
+	WORD $0x4e68ce8d // fmla v13.2d, v20.2d, v8.2d
 	VMOV V19.B16, V14.B16
-	WORD $0x4e61ce8e // fmla v14.2d, v20.2d, v1.2d
+	WORD $0x4e65ce8e // fmla v14.2d, v20.2d, v5.2d
 	VMOV V19.B16, V15.B16
-	WORD $0x4e62ce8f // fmla v15.2d, v20.2d, v2.2d
+	WORD $0x4e66ce8f // fmla v15.2d, v20.2d, v6.2d
 	VMOV V18.B16, V16.B16
-	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e61cdc0 // fmla v0.2d, v14.2d, v1.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	WORD $0x4e60cd26 // fmla v6.2d, v9.2d, v0.2d
-	WORD $0x4e61cd47 // fmla v7.2d, v10.2d, v1.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e65cdc8 // fmla v8.2d, v14.2d, v5.2d
+	VMOV V18.B16, V5.B16
+	WORD $0x4e66cde5 // fmla v5.2d, v15.2d, v6.2d
+	WORD $0x4e70cc80 // fmla v0.2d, v4.2d, v16.2d
+	WORD $0x4e69cce1 // fmla v1.2d, v7.2d, v9.2d
+	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
+	WORD $0x4e65cd63 // fmla v3.2d, v11.2d, v5.2d
+	FMOVQ F0, -64(R4)
+	FMOVQ F1, -48(R4)
+	FMOVQ F2, -32(R4)
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-64, R4, R4
+	ADD $-64, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 176(R12), F27
-	FMOVQ 192(R12), F26
-	FMOVQ 208(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 32(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-single:
+	MOVD $8, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef88401 // sub v1.2d, v0.2d, v24.2d
-	WORD $0x6ee136e1 // cmhi v1.2d, v23.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6ee0e724 // fcmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V25.B16, V5.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	FMOVQ 256(R12), F5
-	FMOVQ 272(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x6e66dc05 // fmul v5.2d, v0.2d, v6.2d
-	WORD $0x6ee31f25 // bif v5.16b, v25.16b, v3.16b
-usual2:
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x6ee686c6 // sub v6.2d, v22.2d, v6.2d
-	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e67cea8 // fmla v8.2d, v21.2d, v7.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x6e68dcc5 // fmul v5.2d, v6.2d, v8.2d
-	VMOV V15.B16, V7.B16
-	WORD $0x4e68ce07 // fmla v7.2d, v16.2d, v8.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1f42 // bsl v2.16b, v26.16b, v27.16b
-	WORD $0x6ead1c02 // bit v2.16b, v0.16b, v13.16b
-	WORD $0x6e7be400 // fcmge v0.2d, v0.2d, v27.2d
-	WORD $0x6ee01d82 // bif v2.16b, v12.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $4, R1
-	FMOVQ 288(R12), F0
-	FMOVQ 304(R12), F5
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6e64dcc0 // fmul v0.2d, v6.2d, v4.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual4:
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	VMOV V2.B16, V6.B16
-usual3:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 320(R12), F0
+	FMOVQ 176(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy5:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R12), F1
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	FMOVQ 160(R12), F2
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	FMOVQ 192(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	FMOVQ 208(R12), F5
+	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	FMOVQ 224(R12), F6
+	WORD $0x6ee0e4c7 // fcmgt v7.2d, v6.2d, v0.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V8.B16
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6f7f0506 // ushr v6.2d, v8.2d, #1
+	FMOVQ 16(R12), F9
+	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
+	WORD $0x6e66dd09 // fmul v9.2d, v8.2d, v6.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	FMOVQ 32(R12), F10
+	FMOVQ 48(R12), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 64(R12), F10
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x6e6adcc8 // fmul v8.2d, v6.2d, v10.2d
+	FMOVQ 112(R12), F9
+	FMOVQ 128(R12), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F6, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy6:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy10
 done:
 	RET
+rare4:
+	MOVD $8, R1
+	FMOVQ 240(R12), F8
+	FMOVQ 256(R12), F9
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x6e69dc08 // fmul v8.2d, v0.2d, v9.2d
+	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
+	VMOV V6.B16, V8.B16
+	B usual5
+rare2:
+	MOVD $8, R1
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V8.B16
+	CBNZ R15, rare4
+usual5:
+	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	B usual3
+rare8:
+	MOVD $8, R1
+	FMOVQ 304(R12), F0
+	FMOVQ 320(R12), F2
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	B usual9
+rare6:
+	MOVD $8, R1
+	WORD $0x4e63e402 // fcmeq v2.2d, v0.2d, v3.2d
+	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
+	FMOVQ 272(R12), F2
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	WORD $0x6e63e400 // fcmge v0.2d, v0.2d, v3.2d
+	FMOVQ 288(R12), F2
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	VMOV V5.B16, V6.B16
+	B usual7
 
 #define AT(offset, word) DATA RsqrtF64<>+offset(SB)/8, $word
 AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
@@ -554,11 +632,11 @@ AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0);
 AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xfffffffff8000000); AT(88,0xfffffffff8000000)
 AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfd400002d9e7fec); AT(120,0xbfd400002d9e7fec)
 AT(128,0x3fd8000000a2245f); AT(136,0x3fd8000000a2245f); AT(144,0xbfdfffffffffffff); AT(152,0xbfdfffffffffffff)
-AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x7ff0000000000000); AT(200,0x7ff0000000000000); AT(208,0x3ff0000000000000); AT(216,0x3ff0000000000000)
-AT(224,0x8000000000000000); AT(232,0x8000000000000000); AT(240,0x7ff8000000000000); AT(248,0x7ff8000000000000)
-AT(256,0x47f0000000000000); AT(264,0x47f0000000000000); AT(272,0x37f0000000000000); AT(280,0x37f0000000000000)
-AT(288,0x43f0000000000000); AT(296,0x43f0000000000000); AT(304,0x3bf0000000000000); AT(312,0x3bf0000000000000)
-AT(320,0x3fe8000000000000); AT(328,0x3fe8000000000000)
+AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
+AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
+AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x47f0000000000000); AT(248,0x47f0000000000000)
+AT(256,0x37f0000000000000); AT(264,0x37f0000000000000); AT(272,0x8000000000000000); AT(280,0x8000000000000000)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000); AT(304,0x43f0000000000000); AT(312,0x43f0000000000000)
+AT(320,0x3bf0000000000000); AT(328,0x3bf0000000000000)
 #undef AT
 GLOBL RsqrtF64<>(SB), RODATA|NOPTR, $336

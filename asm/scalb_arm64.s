@@ -4,12 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·ScalbF32NEON(SB), $80-32
+TEXT ·ScalbF32NEON(SB), $224-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ScalbF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -20,173 +21,137 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
 	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
 	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea436c4 // cmhi v4.4s, v22.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea56481 // umax v1.4s, v4.4s, v5.4s
+	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
-	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
-	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
-	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	CBNZ R15, leave
+	WORD $0x6eb8e440 // fcmgt v0.4s, v2.4s, v24.4s
+	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
+	WORD $0x6eb8e460 // fcmgt v0.4s, v3.4s, v24.4s
+	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
+	WORD $0x6ea2e6e0 // fcmgt v0.4s, v23.4s, v2.4s
+	WORD $0x6ee01ee2 // bif v2.16b, v23.16b, v0.16b
+	WORD $0x6ea3e6e0 // fcmgt v0.4s, v23.4s, v3.4s
+	WORD $0x6ee01ee3 // bif v3.16b, v23.16b, v0.16b
+	WORD $0x4e218840 // frintn v0.4s, v2.4s
+	WORD $0x4e218861 // frintn v1.4s, v3.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
 	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
+	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
+	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
+	WORD $0x6ea0e742 // fcmgt v2.4s, v26.4s, v0.4s
+	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	FMOVQ -32(R5), F2
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 128(R3), F1
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R3), F1
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
+	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
+	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	FMOVQ -16(R5), F3
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	FMOVQ 160(R3), F2
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
-	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -197,42 +162,114 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e218862 // frintn v2.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 80(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 128(R12), F4
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA ScalbF32<>+offset(SB)/8, $word
 AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
 AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
 AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x0); AT(120,0x0)
+AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
 #undef AT
 GLOBL ScalbF32<>(SB), RODATA|NOPTR, $144
 
-TEXT ·ScalbF64NEON(SB), $80-32
+TEXT ·ScalbF64NEON(SB), $224-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ScalbF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -243,173 +280,137 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
 	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
 	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee436c4 // cmhi v4.2d, v22.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea56481 // umax v1.4s, v4.4s, v5.4s
+	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ef8e444 // fcmgt v4.2d, v2.2d, v24.2d
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x6ef8e464 // fcmgt v4.2d, v3.2d, v24.2d
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6ee2e6e4 // fcmgt v4.2d, v23.2d, v2.2d
-	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
-	WORD $0x6ee3e6e4 // fcmgt v4.2d, v23.2d, v3.2d
-	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e79d4a2 // fadd v2.2d, v5.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e619862 // frintm v2.2d, v3.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	CBNZ R15, leave
+	WORD $0x6ef8e440 // fcmgt v0.2d, v2.2d, v24.2d
+	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
+	WORD $0x6ef8e460 // fcmgt v0.2d, v3.2d, v24.2d
+	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
+	WORD $0x6ee2e6e0 // fcmgt v0.2d, v23.2d, v2.2d
+	WORD $0x6ee01ee2 // bif v2.16b, v23.16b, v0.16b
+	WORD $0x6ee3e6e0 // fcmgt v0.2d, v23.2d, v3.2d
+	WORD $0x6ee01ee3 // bif v3.16b, v23.16b, v0.16b
+	WORD $0x4e618840 // frintn v0.2d, v2.2d
+	WORD $0x4e618861 // frintn v1.2d, v3.2d
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
+	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
 	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 64(R3), F0
+	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
+	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
+	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
+	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
+	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
+	WORD $0x6ee0e742 // fcmgt v2.2d, v26.2d, v0.2d
+	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	FMOVQ -32(R5), F2
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 128(R3), F1
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 96(R3), F1
+	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
+	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
+	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	FMOVQ -16(R5), F3
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
+	FMOVQ 160(R3), F2
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e79d462 // fadd v2.2d, v3.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	WORD $0x6ee2e6e3 // fcmgt v3.2d, v23.2d, v2.2d
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee336c3 // cmhi v3.2d, v22.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ee1e6a4 // fcmgt v4.2d, v21.2d, v1.2d
-	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -420,33 +421,104 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 48(R12), F2
+	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F3
+	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e618862 // frintn v2.2d, v3.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6ee3e446 // fcmgt v6.2d, v2.2d, v3.2d
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ee3e4a2 // fcmgt v2.2d, v5.2d, v3.2d
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 32(R12), F2
+	WORD $0x4e62d4a3 // fadd v3.2d, v5.2d, v2.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x4e62d4c5 // fadd v5.2d, v6.2d, v2.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	FMOVQ 80(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 112(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 128(R12), F4
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA ScalbF64<>+offset(SB)/8, $word
 AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
 AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xc0b0000000000000); AT(56,0xc0b0000000000000)
 AT(64,0x40b0000000000000); AT(72,0x40b0000000000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
-AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x0); AT(120,0x0)
+AT(128,0x7ff8000000000000); AT(136,0x7ff8000000000000)
 #undef AT
 GLOBL ScalbF64<>(SB), RODATA|NOPTR, $144
 
@@ -495,7 +567,7 @@ block:
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
 	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
 	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
@@ -562,104 +634,28 @@ block:
 	FMOVD F2, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
 	FMOVD F0, 8(R4)
+next:
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
-	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual1:
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 128(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
@@ -670,42 +666,123 @@ copy2:
 	ADD R2<<1, R3, R13
 	MOVH R14, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e218862 // frintn v2.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 80(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 112(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 128(R12), F4
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA ScalbF16<>+offset(SB)/8, $word
 AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
 AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
 AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
-AT(128,0x100000001); AT(136,0x100000001)
+AT(96,0x100000001); AT(104,0x100000001); AT(112,0x0); AT(120,0x0)
+AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
 #undef AT
 GLOBL ScalbF16<>(SB), RODATA|NOPTR, $144
 
-TEXT ·ScalbBF16NEON(SB), $80-32
+TEXT ·ScalbBF16NEON(SB), $160-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $ScalbBF16<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -719,7 +796,12 @@ blocks:
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
@@ -738,7 +820,7 @@ block:
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
 	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
 	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
@@ -797,111 +879,52 @@ block:
 	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4eb58422 // add v2.4s, v1.4s, v21.4s
-	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 96(R3), F0
+	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
+	FMOVQ 64(R3), F2
+	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $-16, R6, R6
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 128(R12), F22
-	FMOVQ 144(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 160(R12), F18
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
-	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11e40 // bif v0.16b, v18.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-usual1:
-	WORD $0x4eb48440 // add v0.4s, v2.4s, v20.4s
-	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
-	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 112(R12), F0
@@ -909,7 +932,7 @@ tail:
 	FMOVQ 112(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<1, R5, R13
 	MOVH 0(R13), R14
@@ -920,26 +943,109 @@ copy2:
 	ADD R2<<1, R3, R13
 	MOVH R14, 48(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FMOVQ 48(R12), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 64(R12), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x4e218862 // frintn v2.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ 16(R12), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 128(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 96(R12), F0
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
+	FMOVQ 112(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<1, R3, R13
 	MOVH 16(R13), R14
 	ADD R2<<1, R4, R13
 	MOVH R14, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 144(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	FMOVQ 160(R12), F4
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	B usual3
 
 #define AT(offset, word) DATA ScalbBF16<>+offset(SB)/8, $word
 AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)

@@ -49,6 +49,7 @@ block:
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
 	FMOVQ F11, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $16, R5, R5
 	ADD $64, R6, R6
@@ -56,34 +57,13 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -113,7 +93,29 @@ copy1:
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $64, R3, R7
-	B general
+single:
+	FMOVS 0(R5), F0
+	VUXTL V0.B8, V0.H8
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 0(R12), F1
+	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $4, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -204,6 +206,7 @@ block:
 	FMOVQ F17, 80(R4)
 	FMOVQ F18, 96(R4)
 	FMOVQ F19, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $16, R5, R5
 	ADD $128, R6, R6
@@ -211,40 +214,13 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVS 0(R5), F0
-	VUXTL V0.B8, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -278,7 +254,35 @@ copy1:
 	ADD $48, R3, R5
 	ADD $64, R3, R6
 	ADD $96, R3, R7
-	B general
+single:
+	FMOVS 0(R5), F0
+	VUXTL V0.B8, V0.H8
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVQ 0(R12), F1
+	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 0(R7), F3
+	FMOVQ 16(R7), F4
+	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	ADD $32, R4, R4
+	ADD $4, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

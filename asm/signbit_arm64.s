@@ -34,33 +34,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -76,7 +62,23 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -136,35 +138,19 @@ block:
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 6(R4)
+next:
 	ADD $8, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6f410400 // ushr v0.2d, v0.2d, #63
-	VUZP1 V0.S4, V0.S4, V1.S4
-	VUZP1 V1.H8, V1.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -180,7 +166,25 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6f410400 // ushr v0.2d, v0.2d, #63
+	VUZP1 V0.S4, V0.S4, V1.S4
+	VUZP1 V1.H8, V1.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, R13
+	MOVH R13, 0(R4)
+	ADD $2, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -236,34 +240,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -279,7 +268,24 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -335,34 +341,19 @@ block:
 	VUZP1 V3.H8, V3.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
+next:
 	ADD $16, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -378,7 +369,24 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

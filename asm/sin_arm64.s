@@ -29,7 +29,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 48(R12), F6
 	VMOV V27.B16, V7.B16
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
@@ -149,19 +149,35 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 448(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	FMOVQ 48(R12), F2
@@ -185,32 +201,100 @@ general:
 	FMOVQ 32(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	FMOVQ 448(R12), F7
+	FMOVQ 464(R12), F7
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
+	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 192(R12), F8
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	FMOVQ 208(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 224(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	WORD $0x4e25cd48 // fmla v8.4s, v10.4s, v5.4s
+	WORD $0x4e28d521 // fadd v1.4s, v9.4s, v8.4s
+	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
+	FMOVQ 432(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 880(R12), F1
+	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
+	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
+	VMOV V7.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $3, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 464(R12), F12
+	FMOVQ 480(R12), F12
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 480(R12), F12
+	FMOVQ 496(R12), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 496(R12), F13
+	FMOVQ 512(R12), F13
 	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 512(R12), F14
+	FMOVQ 528(R12), F14
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
@@ -224,7 +308,7 @@ general:
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
 	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
-	ADD $592, R12, R13
+	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -234,7 +318,7 @@ general:
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
 	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
-	ADD $656, R12, R13
+	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -244,19 +328,19 @@ general:
 	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc39 // fmla v25.2d, v1.2d, v15.2d
-	FMOVQ 720(R12), F12
+	FMOVQ 736(R12), F12
 	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x4e6189ef // frintn v15.2d, v15.2d
 	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 736(R12), F26
+	FMOVQ 752(R12), F26
 	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
 	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
 	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
 	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 752(R12), F16
+	FMOVQ 768(R12), F16
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
@@ -303,7 +387,7 @@ general:
 	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
 	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
 	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	ADD $768, R12, R13
+	ADD $784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -313,14 +397,14 @@ general:
 	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
-	FMOVQ 832(R12), F7
+	FMOVQ 848(R12), F7
 	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
 	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
 	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
 	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 848(R12), F13
+	FMOVQ 864(R12), F13
 	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
 	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
 	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
@@ -341,93 +425,15 @@ general:
 	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
 	FMOVQ 64(R3), F7
 	FMOVQ 48(R3), F2
-usual2:
-usual1:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 192(R12), F8
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 208(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 224(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
-	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
-	WORD $0x4e25cd48 // fmla v8.4s, v10.4s, v5.4s
-	WORD $0x4e28d521 // fadd v1.4s, v9.4s, v8.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 432(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
+	B usual5
+rare2:
 	MOVD $3, R1
-	FMOVQ 864(R12), F1
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	VMOV V7.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 880(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
+	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA SinF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -444,28 +450,29 @@ AT(320,0x3f0e39da3f3504f3); AT(328,0x3e47c5c23ec3ef15); AT(336,0xbe47c5c20000000
 AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xb0e5967d00000000); AT(376,0xb24a32e731d5d52c)
 AT(384,0x3290ea1a324fe77a); AT(392,0x32ff75cb32f328d4); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
 AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
-AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x40ffffffffffffff); AT(472,0x40ffffffffffffff)
-AT(480,0x7); AT(488,0x7); AT(496,0x808080808080808); AT(504,0x808080808080808)
-AT(512,0x706050403020100); AT(520,0x706050403020100); AT(528,0x4020000000000000); AT(536,0x41145f4000000000)
-AT(544,0x42145f306dc00000); AT(552,0x43145f306dc9c880); AT(560,0xc349f246c6efab58); AT(568,0x435c9c882a53f84e)
-AT(576,0x434054a7f09d5f48); AT(584,0x4353f84eafa3ea6a); AT(592,0xc007419f246c6efa); AT(600,0xc00f246c6efab580)
-AT(608,0x400391054a7f09d6); AT(616,0x3fe529fc2757d1f8); AT(624,0xbfbec54170565900); AT(632,0x4005f47d4d377036)
-AT(640,0xbfd596447e493ad0); AT(648,0xbff11f924eb53360); AT(656,0xbcb6b01ec5417056); AT(664,0xbcbec54170565912)
-AT(672,0xbc770565911f9240); AT(680,0xbcb65911f924eb54); AT(688,0xbcb1f924eb53361e); AT(696,0x3cbb14acc9e21c82)
-AT(704,0xbcb3361de37df00e); AT(712,0xbcbde37df00d74e2); AT(720,0x3fa0000000000000); AT(728,0x3fa0000000000000)
-AT(736,0xc040000000000000); AT(744,0xc040000000000000); AT(752,0x4338000000000000); AT(760,0x4338000000000000)
-AT(768,0xb956447e493ad4cc); AT(776,0x391b6c52b3278880); AT(784,0xb96d6a66c3bc6fbe); AT(792,0x39693c439041fe52)
-AT(800,0x393c820ff28b1d60); AT(808,0x392fe5163abdebc0); AT(816,0x396163abdebbc562); AT(824,0xb96421443a9e48dc)
-AT(832,0x3fc921fb54442d18); AT(840,0x3fc921fb54442d18); AT(848,0x3c61a62633145c07); AT(856,0x3c61a62633145c07)
-AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0x3f4000003f400000); AT(888,0x3f4000003f400000)
+AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
+AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x7); AT(504,0x7)
+AT(512,0x808080808080808); AT(520,0x808080808080808); AT(528,0x706050403020100); AT(536,0x706050403020100)
+AT(544,0x4020000000000000); AT(552,0x41145f4000000000); AT(560,0x42145f306dc00000); AT(568,0x43145f306dc9c880)
+AT(576,0xc349f246c6efab58); AT(584,0x435c9c882a53f84e); AT(592,0x434054a7f09d5f48); AT(600,0x4353f84eafa3ea6a)
+AT(608,0xc007419f246c6efa); AT(616,0xc00f246c6efab580); AT(624,0x400391054a7f09d6); AT(632,0x3fe529fc2757d1f8)
+AT(640,0xbfbec54170565900); AT(648,0x4005f47d4d377036); AT(656,0xbfd596447e493ad0); AT(664,0xbff11f924eb53360)
+AT(672,0xbcb6b01ec5417056); AT(680,0xbcbec54170565912); AT(688,0xbc770565911f9240); AT(696,0xbcb65911f924eb54)
+AT(704,0xbcb1f924eb53361e); AT(712,0x3cbb14acc9e21c82); AT(720,0xbcb3361de37df00e); AT(728,0xbcbde37df00d74e2)
+AT(736,0x3fa0000000000000); AT(744,0x3fa0000000000000); AT(752,0xc040000000000000); AT(760,0xc040000000000000)
+AT(768,0x4338000000000000); AT(776,0x4338000000000000); AT(784,0xb956447e493ad4cc); AT(792,0x391b6c52b3278880)
+AT(800,0xb96d6a66c3bc6fbe); AT(808,0x39693c439041fe52); AT(816,0x393c820ff28b1d60); AT(824,0x392fe5163abdebc0)
+AT(832,0x396163abdebbc562); AT(840,0xb96421443a9e48dc); AT(848,0x3fc921fb54442d18); AT(856,0x3fc921fb54442d18)
+AT(864,0x3c61a62633145c07); AT(872,0x3c61a62633145c07); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
 #undef AT
 GLOBL SinF32<>(SB), RODATA|NOPTR, $896
 
-TEXT ·SinF64NEON(SB), $64-24
+TEXT ·SinF64NEON(SB), $464-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $SinF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -478,369 +485,423 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
+	FMOVQ 192(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V27.B16, V4.B16
-	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
-	WORD $0x4e76ccc2 // fmla v2.2d, v6.2d, v22.2d
-	WORD $0x4e76cce3 // fmla v3.2d, v7.2d, v22.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e75ccc8 // fmla v8.2d, v6.2d, v21.2d
-	WORD $0x4e75cce9 // fmla v9.2d, v7.2d, v21.2d
-	WORD $0x4e74ccc8 // fmla v8.2d, v6.2d, v20.2d
-	WORD $0x4e74cce9 // fmla v9.2d, v7.2d, v20.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
+	CBNZ R15, leave
+	VMOV V27.B16, V2.B16
+	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e77cc86 // fmla v6.2d, v4.2d, v23.2d
+	VMOV V26.B16, V7.B16
+	WORD $0x4e77cca7 // fmla v7.2d, v5.2d, v23.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4e76cc80 // fmla v0.2d, v4.2d, v22.2d
+	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x4f44544a // shl v10.2d, v2.2d, #4
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x4f44546b // shl v11.2d, v3.2d, #4
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+	FMOVQ F10, 368(R3)
+	FMOVQ F11, 400(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	FMOVQ 240(R3), F1
+	WORD $0x4e74cc01 // fmla v1.2d, v0.2d, v20.2d
+	FMOVQ 208(R3), F2
+	FMOVQ 272(R3), F3
+	WORD $0x4e74cc43 // fmla v3.2d, v2.2d, v20.2d
+	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
+	WORD $0x4e73cc43 // fmla v3.2d, v2.2d, v19.2d
+	FMOVQ 48(R3), F0
+	FMOVQ 304(R3), F2
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	FMOVQ 80(R3), F5
+	FMOVQ 336(R3), F6
+	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e62ce48 // fmla v8.2d, v18.2d, v2.2d
+	VMOV V17.B16, V9.B16
+	WORD $0x4e66ce49 // fmla v9.2d, v18.2d, v6.2d
+	VMOV V16.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	FMOVQ 208(R12), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 256(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e69cc81 // fmla v1.2d, v4.2d, v9.2d
+	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
+	FMOVQ 224(R12), F4
+	FMOVQ 240(R12), F7
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	FMOVQ 240(R12), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 256(R12), F4
+	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
+	FMOVQ 256(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	FMOVQ 272(R12), F8
+	WORD $0x4e62cc88 // fmla v8.2d, v4.2d, v2.2d
+	FMOVQ 272(R12), F4
+	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	FMOVQ 368(R3), F6
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	FMOVQ 400(R3), F10
 	VMOV V10.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F12
+	FMOVQ 288(R13), F11
 	VMOV V10.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
-	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
-	VMOV V11.S[0], R13
+	FMOVQ 288(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
+	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F15
-	VMOV V11.S[2], R13
+	FMOVQ 544(R13), F11
+	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
+	FMOVQ 544(R13), F6
+	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
 	VMOV V10.S[0], R13
 	ADD R12, R13
-	FMOVQ 544(R13), F15
+	FMOVQ 544(R13), F11
 	VMOV V10.S[2], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F15
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
-	WORD $0x4e66cdca // fmla v10.2d, v14.2d, v6.2d
-	WORD $0x4e67ce2b // fmla v11.2d, v17.2d, v7.2d
-	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	WORD $0x4e6ad5c2 // fadd v2.2d, v14.2d, v10.2d
-	WORD $0x4e6bd623 // fadd v3.2d, v17.2d, v11.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	WORD $0x4eca396a // zip1 v10.2d, v11.2d, v10.2d
+	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
+	WORD $0x4e64cdaa // fmla v10.2d, v13.2d, v4.2d
+	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	WORD $0x4e60cce6 // fmla v6.2d, v7.2d, v0.2d
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4e66d520 // fadd v0.2d, v9.2d, v6.2d
+	WORD $0x4e6ad5a1 // fadd v1.2d, v13.2d, v10.2d
+	FMOVQ 112(R3), F2
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 144(R3), F3
+	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ -32(R5), F2
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	FMOVQ -16(R5), F3
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	VMOV V27.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 80(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 128(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	FMOVQ 800(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 816(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 832(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 848(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 864(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed56d // fadd v13.2d, v11.2d, v14.2d
-	WORD $0x4eebd5b2 // fsub v18.2d, v13.2d, v11.2d
-	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
-	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
-	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
-	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
-	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 880(R12), F10
-	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
-	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	WORD $0x4e6acc2d // fmla v13.2d, v1.2d, v10.2d
-	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
-	WORD $0x4ee1d564 // fsub v4.2d, v11.2d, v1.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c26 // bit v6.16b, v1.16b, v9.16b
-	WORD $0x6ea91c85 // bit v5.16b, v4.16b, v9.16b
-usual2:
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e6acc85 // fmla v5.2d, v4.2d, v10.2d
-	FMOVQ 208(R12), F4
-	FMOVQ 224(R12), F9
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	FMOVQ 240(R12), F4
-	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
-	FMOVQ 272(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F4
-	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
-	WORD $0x4e61cd64 // fmla v4.2d, v11.2d, v1.2d
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
-	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 896(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	VMOV V8.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 912(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 48(R12), F2
+	FMOVQ 0(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
+	FMOVQ 64(R12), F5
+	FMOVQ 16(R12), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 80(R12), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
+	FMOVQ 112(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 128(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 192(R12), F4
+	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	FMOVQ 816(R12), F9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	FMOVQ 176(R12), F5
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	FMOVQ 208(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	FMOVQ 224(R12), F2
+	FMOVQ 240(R12), F5
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	FMOVQ 256(R12), F2
+	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
+	FMOVQ 272(R12), F5
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
+	FMOVQ 96(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F10
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
+	WORD $0x4e61cd62 // fmla v2.2d, v11.2d, v1.2d
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
+	WORD $0x4e62d561 // fadd v1.2d, v11.2d, v2.2d
+	WORD $0x4f7b5462 // shl v2.2d, v3.2d, #59
+	FMOVQ 32(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 912(R12), F1
+	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
+	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
+	VMOV V9.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
+	FMOVQ 832(R12), F12
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ 848(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6ccc30 // fmla v16.2d, v1.2d, v12.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc31 // fmul v17.2d, v1.2d, v12.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	FMOVQ 864(R12), F12
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e61898c // frintn v12.2d, v12.2d
+	FMOVQ 880(R12), F19
+	WORD $0x4e73cd8d // fmla v13.2d, v12.2d, v19.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e6fd58d // fadd v13.2d, v12.2d, v15.2d
+	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4e6fd44c // fadd v12.2d, v2.2d, v15.2d
+	WORD $0x4ee2d58e // fsub v14.2d, v12.2d, v2.2d
+	WORD $0x4eeed593 // fsub v19.2d, v12.2d, v14.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
+	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
+	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
+	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
+	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	WORD $0x4e72d5e1 // fadd v1.2d, v15.2d, v18.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	FMOVQ 896(R12), F2
+	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e62ce0c // fmla v12.2d, v16.2d, v2.2d
+	WORD $0x4e65ce0c // fmla v12.2d, v16.2d, v5.2d
+	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
+	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
+	WORD $0x4ee1d562 // fsub v2.2d, v11.2d, v1.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA SinF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
 AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
-AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
+AT(96,0xf0); AT(104,0xf0); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
+AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
 AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
-AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
-AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
-AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf0); AT(280,0xf0)
+AT(192,0x4270000000000000); AT(200,0x4270000000000000); AT(208,0xbfc5555555555555); AT(216,0xbfc5555555555555)
+AT(224,0x3ef9ffe2d174941e); AT(232,0x3ef9ffe2d174941e); AT(240,0xbf56c16c08516e44); AT(248,0xbf56c16c08516e44)
+AT(256,0x3fa555555554f6e3); AT(264,0x3fa555555554f6e3); AT(272,0xbfdffffffffffffd); AT(280,0xbfdffffffffffffd)
 AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
 AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
 AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)
@@ -857,9 +918,9 @@ AT(672,0x0); AT(680,0x0); AT(688,0x3c7562172a361fd3); AT(696,0x3c7562172a361fd3)
 AT(704,0x3c7457e610231ac2); AT(712,0x3c7457e610231ac2); AT(720,0x3c39f630e8b6dac8); AT(728,0x3c39f630e8b6dac8)
 AT(736,0xbc8bdd3413b26456); AT(744,0xbc8bdd3413b26456); AT(752,0x3c8b25dd267f6600); AT(760,0x3c8b25dd267f6600)
 AT(768,0xbc672cedd3d5a610); AT(776,0xbc672cedd3d5a610); AT(784,0xbc626d19b9ff8d82); AT(792,0xbc626d19b9ff8d82)
-AT(800,0x7ff0000000000000); AT(808,0x7ff0000000000000); AT(816,0x40ffffffffffffff); AT(824,0x40ffffffffffffff)
-AT(832,0x3f); AT(840,0x3f); AT(848,0x3fa0000000000000); AT(856,0x3fa0000000000000)
-AT(864,0xc040000000000000); AT(872,0xc040000000000000); AT(880,0x3fc921fb54442d18); AT(888,0x3fc921fb54442d18)
-AT(896,0x7ff8000000000000); AT(904,0x7ff8000000000000); AT(912,0x3fe8000000000000); AT(920,0x3fe8000000000000)
+AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x7ff0000000000000); AT(824,0x7ff0000000000000)
+AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x3f); AT(856,0x3f)
+AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
+AT(896,0x3fc921fb54442d18); AT(904,0x3fc921fb54442d18); AT(912,0x7ff8000000000000); AT(920,0x7ff8000000000000)
 #undef AT
 GLOBL SinF64<>(SB), RODATA|NOPTR, $928

@@ -33,7 +33,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
 	VMOV V27.B16, V5.B16
@@ -133,20 +133,38 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 0(R5)
 	FMOVQ F3, 16(R5)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 576(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	FMOVQ 48(R12), F2
@@ -170,32 +188,127 @@ general:
 	FMOVQ 128(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	FMOVQ 576(R12), F7
+	FMOVQ 592(R12), F7
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 144(R12), F9
+	FMOVQ 160(R12), F10
+	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	FMOVQ 176(R12), F8
+	FMOVQ 192(R12), F9
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 208(R12), F8
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	FMOVQ 224(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 240(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $256, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
+	FMOVQ 32(R12), F11
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1008(R12), F9
+	WORD $0x6ea71c09 // bit v9.16b, v0.16b, v7.16b
+	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	VMOV V9.B16, V0.B16
+	ADD $448, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $512, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
+	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	WORD $0x4e28d541 // fadd v1.4s, v10.4s, v8.4s
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1008(R12), F3
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V7.B16, V1.B16
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 0(R5)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	ADD R2<<2, R3, R13
+	FMOVS 32(R13), F0
+	ADD R2<<2, R5, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $2, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 592(R12), F12
+	FMOVQ 608(R12), F12
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 608(R12), F12
+	FMOVQ 624(R12), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 624(R12), F13
+	FMOVQ 640(R12), F13
 	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 640(R12), F14
+	FMOVQ 656(R12), F14
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $656, R12, R13
+	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
@@ -209,7 +322,7 @@ general:
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
 	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
-	ADD $720, R12, R13
+	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -219,7 +332,7 @@ general:
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
 	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
-	ADD $784, R12, R13
+	ADD $800, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -229,19 +342,19 @@ general:
 	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc39 // fmla v25.2d, v1.2d, v15.2d
-	FMOVQ 848(R12), F12
+	FMOVQ 864(R12), F12
 	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x4e6189ef // frintn v15.2d, v15.2d
 	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 864(R12), F26
+	FMOVQ 880(R12), F26
 	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
 	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
 	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
 	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 880(R12), F16
+	FMOVQ 896(R12), F16
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
@@ -288,7 +401,7 @@ general:
 	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
 	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
 	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	ADD $896, R12, R13
+	ADD $912, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -298,14 +411,14 @@ general:
 	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
-	FMOVQ 960(R12), F7
+	FMOVQ 976(R12), F7
 	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
 	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
 	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
 	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 976(R12), F13
+	FMOVQ 992(R12), F13
 	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
 	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
 	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
@@ -326,122 +439,15 @@ general:
 	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
 	FMOVQ 80(R3), F7
 	FMOVQ 64(R3), F2
-usual2:
-usual1:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	FMOVQ 176(R12), F8
-	FMOVQ 192(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 224(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 240(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
+	B usual5
+rare2:
 	MOVD $2, R1
-	FMOVQ 992(R12), F9
-	WORD $0x6ea71c09 // bit v9.16b, v0.16b, v7.16b
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	VMOV V9.B16, V0.B16
-usual3:
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
-	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e28d541 // fadd v1.4s, v10.4s, v8.4s
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	FMOVQ 992(R12), F3
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V7.B16, V1.B16
-usual4:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1008(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
-copy6:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy6
-done:
-	RET
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA SincosF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -462,29 +468,30 @@ AT(448,0xbe47c5c280000000); AT(456,0xbf0e39dabec3ef15); AT(464,0xbf54db31bf3504f
 AT(480,0xbf7b14bebf800000); AT(488,0xbf54db31bf6c835e); AT(496,0xbf0e39dabf3504f3); AT(504,0xbe47c5c2bec3ef15)
 AT(512,0x32ff75cb00000000); AT(520,0x3290ea1a32f328d4); AT(528,0xb24a32e7324fe77a); AT(536,0xb0e5967d31d5d52c)
 AT(544,0x30e5967d00000000); AT(552,0x324a32e7b1d5d52c); AT(560,0xb290ea1ab24fe77a); AT(568,0xb2ff75cbb2f328d4)
-AT(576,0x7f8000007f800000); AT(584,0x7f8000007f800000); AT(592,0x40ffffffffffffff); AT(600,0x40ffffffffffffff)
-AT(608,0x7); AT(616,0x7); AT(624,0x808080808080808); AT(632,0x808080808080808)
-AT(640,0x706050403020100); AT(648,0x706050403020100); AT(656,0x4020000000000000); AT(664,0x41145f4000000000)
-AT(672,0x42145f306dc00000); AT(680,0x43145f306dc9c880); AT(688,0xc349f246c6efab58); AT(696,0x435c9c882a53f84e)
-AT(704,0x434054a7f09d5f48); AT(712,0x4353f84eafa3ea6a); AT(720,0xc007419f246c6efa); AT(728,0xc00f246c6efab580)
-AT(736,0x400391054a7f09d6); AT(744,0x3fe529fc2757d1f8); AT(752,0xbfbec54170565900); AT(760,0x4005f47d4d377036)
-AT(768,0xbfd596447e493ad0); AT(776,0xbff11f924eb53360); AT(784,0xbcb6b01ec5417056); AT(792,0xbcbec54170565912)
-AT(800,0xbc770565911f9240); AT(808,0xbcb65911f924eb54); AT(816,0xbcb1f924eb53361e); AT(824,0x3cbb14acc9e21c82)
-AT(832,0xbcb3361de37df00e); AT(840,0xbcbde37df00d74e2); AT(848,0x3fa0000000000000); AT(856,0x3fa0000000000000)
-AT(864,0xc040000000000000); AT(872,0xc040000000000000); AT(880,0x4338000000000000); AT(888,0x4338000000000000)
-AT(896,0xb956447e493ad4cc); AT(904,0x391b6c52b3278880); AT(912,0xb96d6a66c3bc6fbe); AT(920,0x39693c439041fe52)
-AT(928,0x393c820ff28b1d60); AT(936,0x392fe5163abdebc0); AT(944,0x396163abdebbc562); AT(952,0xb96421443a9e48dc)
-AT(960,0x3fc921fb54442d18); AT(968,0x3fc921fb54442d18); AT(976,0x3c61a62633145c07); AT(984,0x3c61a62633145c07)
-AT(992,0x7fc000007fc00000); AT(1000,0x7fc000007fc00000); AT(1008,0x3f4000003f400000); AT(1016,0x3f4000003f400000)
+AT(576,0x3f4000003f400000); AT(584,0x3f4000003f400000); AT(592,0x7f8000007f800000); AT(600,0x7f8000007f800000)
+AT(608,0x40ffffffffffffff); AT(616,0x40ffffffffffffff); AT(624,0x7); AT(632,0x7)
+AT(640,0x808080808080808); AT(648,0x808080808080808); AT(656,0x706050403020100); AT(664,0x706050403020100)
+AT(672,0x4020000000000000); AT(680,0x41145f4000000000); AT(688,0x42145f306dc00000); AT(696,0x43145f306dc9c880)
+AT(704,0xc349f246c6efab58); AT(712,0x435c9c882a53f84e); AT(720,0x434054a7f09d5f48); AT(728,0x4353f84eafa3ea6a)
+AT(736,0xc007419f246c6efa); AT(744,0xc00f246c6efab580); AT(752,0x400391054a7f09d6); AT(760,0x3fe529fc2757d1f8)
+AT(768,0xbfbec54170565900); AT(776,0x4005f47d4d377036); AT(784,0xbfd596447e493ad0); AT(792,0xbff11f924eb53360)
+AT(800,0xbcb6b01ec5417056); AT(808,0xbcbec54170565912); AT(816,0xbc770565911f9240); AT(824,0xbcb65911f924eb54)
+AT(832,0xbcb1f924eb53361e); AT(840,0x3cbb14acc9e21c82); AT(848,0xbcb3361de37df00e); AT(856,0xbcbde37df00d74e2)
+AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
+AT(896,0x4338000000000000); AT(904,0x4338000000000000); AT(912,0xb956447e493ad4cc); AT(920,0x391b6c52b3278880)
+AT(928,0xb96d6a66c3bc6fbe); AT(936,0x39693c439041fe52); AT(944,0x393c820ff28b1d60); AT(952,0x392fe5163abdebc0)
+AT(960,0x396163abdebbc562); AT(968,0xb96421443a9e48dc); AT(976,0x3fc921fb54442d18); AT(984,0x3fc921fb54442d18)
+AT(992,0x3c61a62633145c07); AT(1000,0x3c61a62633145c07); AT(1008,0x7fc000007fc00000); AT(1016,0x7fc000007fc00000)
 #undef AT
 GLOBL SincosF32<>(SB), RODATA|NOPTR, $1024
 
-TEXT ·SincosF64NEON(SB), $80-32
+TEXT ·SincosF64NEON(SB), $480-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $SincosF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -493,334 +500,306 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
+	FMOVQ 96(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V27.B16, V4.B16
-	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	FMOVQ 80(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4efad528 // fsub v8.2d, v9.2d, v26.2d
-	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 256(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
-	FMOVQ 272(R12), F11
+	CBNZ R15, leave
+	VMOV V27.B16, V2.B16
+	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e77cc86 // fmla v6.2d, v4.2d, v23.2d
+	VMOV V26.B16, V7.B16
+	WORD $0x4e77cca7 // fmla v7.2d, v5.2d, v23.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4e76cc80 // fmla v0.2d, v4.2d, v22.2d
+	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x4f44544a // shl v10.2d, v2.2d, #4
+	FMOVQ 112(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4f44546c // shl v12.2d, v3.2d, #4
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	FMOVQ F0, 64(R3)
+	FMOVQ F1, 96(R3)
+	FMOVQ F2, 128(R3)
+	FMOVQ F3, 160(R3)
+	FMOVQ F4, 192(R3)
+	FMOVQ F5, 224(R3)
+	FMOVQ F6, 256(R3)
+	FMOVQ F7, 288(R3)
+	FMOVQ F8, 320(R3)
+	FMOVQ F9, 352(R3)
+	FMOVQ F10, 384(R3)
+	FMOVQ F11, 416(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 192(R3), F0
+	FMOVQ 128(R12), F1
+	FMOVQ 256(R3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 224(R3), F3
+	FMOVQ 288(R3), F4
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 144(R12), F1
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 64(R3), F0
+	FMOVQ 320(R3), F1
+	WORD $0x6e61dc03 // fmul v3.2d, v0.2d, v1.2d
+	FMOVQ 96(R3), F5
+	FMOVQ 352(R3), F6
+	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	FMOVQ 192(R12), F8
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 192(R12), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 208(R12), F10
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	FMOVQ 208(R12), F8
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD $0x4e6acc62 // fmla v2.2d, v3.2d, v10.2d
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	FMOVQ 224(R12), F3
+	FMOVQ 240(R12), F7
+	WORD $0x4e61cc67 // fmla v7.2d, v3.2d, v1.2d
+	FMOVQ 240(R12), F8
+	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
+	FMOVQ 256(R12), F3
+	WORD $0x4e61cce3 // fmla v3.2d, v7.2d, v1.2d
+	FMOVQ 256(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	FMOVQ 272(R12), F8
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
+	FMOVQ 272(R12), F3
+	WORD $0x4e66cce3 // fmla v3.2d, v7.2d, v6.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	FMOVQ 384(R3), F6
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	FMOVQ 416(R3), F10
 	VMOV V10.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F12
+	FMOVQ 288(R13), F11
 	VMOV V10.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
-	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
-	VMOV V11.S[0], R13
+	FMOVQ 288(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
+	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F15
-	VMOV V11.S[2], R13
+	FMOVQ 544(R13), F11
+	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
+	FMOVQ 544(R13), F12
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
 	VMOV V10.S[0], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F15
 	VMOV V10.S[2], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F16
-	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
-	VMOV V11.S[0], R13
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
+	WORD $0x4e62ccee // fmla v14.2d, v7.2d, v2.2d
+	WORD $0x4e64cd11 // fmla v17.2d, v8.2d, v4.2d
+	WORD $0x4e60ccee // fmla v14.2d, v7.2d, v0.2d
+	WORD $0x4e65cd11 // fmla v17.2d, v8.2d, v5.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	FMOVQ 128(R3), F14
+	WORD $0x4f7b55ce // shl v14.2d, v14.2d, #59
+	FMOVQ 160(R3), F17
+	WORD $0x4f7b5631 // shl v17.2d, v17.2d, #59
+	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	FMOVQ -32(R6), F18
+	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
+	FMOVQ -16(R6), F19
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x6e321d29 // eor v9.16b, v9.16b, v18.16b
+	WORD $0x6e331dad // eor v13.16b, v13.16b, v19.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	WORD $0x4ed079ec // zip2 v12.2d, v15.2d, v16.2d
+	VMOV V6.S[0], R13
 	ADD R12, R13
-	FMOVQ 544(R13), F19
-	VMOV V11.S[2], R13
+	FMOVQ 800(R13), F15
+	VMOV V6.S[2], R13
 	ADD R12, R13
-	FMOVQ 544(R13), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	WORD $0x4e67ce35 // fmla v21.2d, v17.2d, v7.2d
-	WORD $0x4e68cd92 // fmla v18.2d, v12.2d, v8.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	WORD $0x4e62cd92 // fmla v18.2d, v12.2d, v2.2d
-	WORD $0x4e63cdb5 // fmla v21.2d, v13.2d, v3.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
-	WORD $0x6e211e21 // eor v1.16b, v17.16b, v1.16b
-	WORD $0x4ed079ee // zip2 v14.2d, v15.2d, v16.2d
-	WORD $0x4ed47a6f // zip2 v15.2d, v19.2d, v20.2d
+	FMOVQ 800(R13), F6
+	WORD $0x4ec639e6 // zip1 v6.2d, v15.2d, v6.2d
 	VMOV V10.S[0], R13
 	ADD R12, R13
-	FMOVQ 800(R13), F16
+	FMOVQ 800(R13), F15
 	VMOV V10.S[2], R13
 	ADD R12, R13
 	FMOVQ 800(R13), F10
-	WORD $0x4eca3a0a // zip1 v10.2d, v16.2d, v10.2d
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F16
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F11
-	WORD $0x4ecb3a0b // zip1 v11.2d, v16.2d, v11.2d
-	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
-	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
-	WORD $0x4e62cdca // fmla v10.2d, v14.2d, v2.2d
-	WORD $0x4e63cdeb // fmla v11.2d, v15.2d, v3.2d
-	WORD $0x4e6ad582 // fadd v2.2d, v12.2d, v10.2d
-	WORD $0x4e6bd5a3 // fadd v3.2d, v13.2d, v11.2d
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	WORD $0x4e62cd66 // fmla v6.2d, v11.2d, v2.2d
+	WORD $0x4e64cd8a // fmla v10.2d, v12.2d, v4.2d
+	WORD $0x4e60cd66 // fmla v6.2d, v11.2d, v0.2d
+	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
+	WORD $0x4e66d4e0 // fadd v0.2d, v7.2d, v6.2d
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
+	WORD $0x6e311c21 // eor v1.16b, v1.16b, v17.16b
+	FMOVQ F9, -32(R4)
+	FMOVQ F13, -16(R4)
+	FMOVQ F0, -32(R5)
+	FMOVQ F1, -16(R5)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $-32, R6, R6
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 1056(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 48(R12), F2
-	VMOV V27.B16, V3.B16
+	FMOVQ 0(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
-	FMOVQ 80(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
+	FMOVQ 64(R12), F5
 	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 96(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	FMOVQ 1056(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 80(R12), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
+	FMOVQ 128(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 144(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 96(R12), F4
+	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	FMOVQ 1072(R12), F9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 1072(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 1088(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 1104(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 1120(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed56d // fadd v13.2d, v11.2d, v14.2d
-	WORD $0x4eebd5b2 // fsub v18.2d, v13.2d, v11.2d
-	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
-	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
-	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
-	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
-	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 1136(R12), F10
-	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
-	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	WORD $0x4e6acc2d // fmla v13.2d, v1.2d, v10.2d
-	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
-	WORD $0x4ee1d564 // fsub v4.2d, v11.2d, v1.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c26 // bit v6.16b, v1.16b, v9.16b
-	WORD $0x6ea91c85 // bit v5.16b, v4.16b, v9.16b
-usual2:
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e6acc85 // fmla v5.2d, v4.2d, v10.2d
-	FMOVQ 208(R12), F4
-	FMOVQ 224(R12), F9
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	FMOVQ 240(R12), F4
-	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
-	FMOVQ 272(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R13
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
+	FMOVQ 160(R12), F5
+	FMOVQ 176(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	FMOVQ 192(R12), F5
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	FMOVQ 208(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	FMOVQ 224(R12), F2
+	FMOVQ 240(R12), F5
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	FMOVQ 256(R12), F2
+	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
+	FMOVQ 272(R12), F5
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
+	FMOVQ 112(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	VMOV V2.S[0], R13
 	ADD R12, R13
-	FMOVQ 288(R13), F9
-	VMOV V4.S[2], R13
+	FMOVQ 288(R13), F5
+	VMOV V2.S[2], R13
 	ADD R12, R13
 	FMOVQ 288(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
+	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	VMOV V2.S[0], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F10
-	VMOV V4.S[2], R13
+	VMOV V2.S[2], R13
 	ADD R12, R13
 	FMOVQ 544(R13), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	WORD $0x4e65cd2d // fmla v13.2d, v9.2d, v5.2d
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
+	WORD $0x4e66ccad // fmla v13.2d, v5.2d, v6.2d
+	WORD $0x4e67ccad // fmla v13.2d, v5.2d, v7.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
 	FMOVQ 32(R12), F13
@@ -828,37 +807,37 @@ usual1:
 	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 1152(R12), F11
-	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ea21c0b // bit v11.16b, v0.16b, v2.16b
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1168(R12), F11
+	WORD $0x6ea91c0b // bit v11.16b, v0.16b, v9.16b
+	WORD $0x6ea41c0b // bit v11.16b, v0.16b, v4.16b
 	VMOV V11.B16, V0.B16
-usual3:
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	VMOV V4.S[0], R13
+	VMOV V2.S[0], R13
 	ADD R12, R13
 	FMOVQ 800(R13), F11
-	VMOV V4.S[2], R13
+	VMOV V2.S[2], R13
 	ADD R12, R13
-	FMOVQ 800(R13), F4
-	WORD $0x4ec43964 // zip1 v4.2d, v11.2d, v4.2d
-	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	WORD $0x4e64d521 // fadd v1.2d, v9.2d, v4.2d
+	FMOVQ 800(R13), F2
+	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
+	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
+	WORD $0x4e66cd42 // fmla v2.2d, v10.2d, v6.2d
+	WORD $0x4e67cd42 // fmla v2.2d, v10.2d, v7.2d
+	WORD $0x4e62d4a1 // fadd v1.2d, v5.2d, v2.2d
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $2, R1
-	FMOVQ 1152(R12), F3
-	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
-	WORD $0x6ea21c28 // bit v8.16b, v1.16b, v2.16b
-	VMOV V8.B16, V1.B16
-usual4:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1168(R12), F2
+	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	VMOV V9.B16, V1.B16
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
@@ -867,28 +846,12 @@ usual4:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1168(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy5
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
 finish:
 	CMP $0, R0
 	BGE done
@@ -909,17 +872,114 @@ copy6:
 	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
+	FMOVQ 1088(R12), F12
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ 1104(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6ccc30 // fmla v16.2d, v1.2d, v12.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc31 // fmul v17.2d, v1.2d, v12.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	FMOVQ 1120(R12), F12
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e61898c // frintn v12.2d, v12.2d
+	FMOVQ 1136(R12), F19
+	WORD $0x4e73cd8d // fmla v13.2d, v12.2d, v19.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e6fd58d // fadd v13.2d, v12.2d, v15.2d
+	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4e6fd44c // fadd v12.2d, v2.2d, v15.2d
+	WORD $0x4ee2d58e // fsub v14.2d, v12.2d, v2.2d
+	WORD $0x4eeed593 // fsub v19.2d, v12.2d, v14.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
+	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
+	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
+	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
+	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	WORD $0x4e72d5e1 // fadd v1.2d, v15.2d, v18.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	FMOVQ 1152(R12), F2
+	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e62ce0c // fmla v12.2d, v16.2d, v2.2d
+	WORD $0x4e65ce0c // fmla v12.2d, v16.2d, v5.2d
+	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
+	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
+	WORD $0x4ee1d562 // fsub v2.2d, v11.2d, v1.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA SincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x4270000000000000); AT(72,0x4270000000000000); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
-AT(96,0xbfc921fb54442d18); AT(104,0xbfc921fb54442d18); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
-AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
-AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
-AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
-AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
-AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf0); AT(280,0xf0)
+AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0xf0); AT(120,0xf0)
+AT(128,0xbc61a62633145c07); AT(136,0xbc61a62633145c07); AT(144,0x38ef1976b7ed8fbc); AT(152,0x38ef1976b7ed8fbc)
+AT(160,0x3ec71cad7005f8b4); AT(168,0x3ec71cad7005f8b4); AT(176,0xbf2a01a010990110); AT(184,0xbf2a01a010990110)
+AT(192,0x3f8111111110f5b5); AT(200,0x3f8111111110f5b5); AT(208,0xbfc5555555555555); AT(216,0xbfc5555555555555)
+AT(224,0x3ef9ffe2d174941e); AT(232,0x3ef9ffe2d174941e); AT(240,0xbf56c16c08516e44); AT(248,0xbf56c16c08516e44)
+AT(256,0x3fa555555554f6e3); AT(264,0x3fa555555554f6e3); AT(272,0xbfdffffffffffffd); AT(280,0xbfdffffffffffffd)
 AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
 AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
 AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)
@@ -944,9 +1004,9 @@ AT(928,0x0); AT(936,0x0); AT(944,0x3c626d19b9ff8d82); AT(952,0x3c626d19b9ff8d82)
 AT(960,0x3c672cedd3d5a610); AT(968,0x3c672cedd3d5a610); AT(976,0xbc8b25dd267f6600); AT(984,0xbc8b25dd267f6600)
 AT(992,0x3c8bdd3413b26456); AT(1000,0x3c8bdd3413b26456); AT(1008,0xbc39f630e8b6dac8); AT(1016,0xbc39f630e8b6dac8)
 AT(1024,0xbc7457e610231ac2); AT(1032,0xbc7457e610231ac2); AT(1040,0xbc7562172a361fd3); AT(1048,0xbc7562172a361fd3)
-AT(1056,0x7ff0000000000000); AT(1064,0x7ff0000000000000); AT(1072,0x40ffffffffffffff); AT(1080,0x40ffffffffffffff)
-AT(1088,0x3f); AT(1096,0x3f); AT(1104,0x3fa0000000000000); AT(1112,0x3fa0000000000000)
-AT(1120,0xc040000000000000); AT(1128,0xc040000000000000); AT(1136,0x3fc921fb54442d18); AT(1144,0x3fc921fb54442d18)
-AT(1152,0x7ff8000000000000); AT(1160,0x7ff8000000000000); AT(1168,0x3fe8000000000000); AT(1176,0x3fe8000000000000)
+AT(1056,0x3fe8000000000000); AT(1064,0x3fe8000000000000); AT(1072,0x7ff0000000000000); AT(1080,0x7ff0000000000000)
+AT(1088,0x40ffffffffffffff); AT(1096,0x40ffffffffffffff); AT(1104,0x3f); AT(1112,0x3f)
+AT(1120,0x3fa0000000000000); AT(1128,0x3fa0000000000000); AT(1136,0xc040000000000000); AT(1144,0xc040000000000000)
+AT(1152,0x3fc921fb54442d18); AT(1160,0x3fc921fb54442d18); AT(1168,0x7ff8000000000000); AT(1176,0x7ff8000000000000)
 #undef AT
 GLOBL SincosF64<>(SB), RODATA|NOPTR, $1184

@@ -27,7 +27,7 @@ block:
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ 16(R12), F6
 	FMOVQ 32(R12), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
@@ -158,126 +158,105 @@ block:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
 	CMP $12, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 224(R12), F27
-	FMOVQ 240(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 256(R12), F24
-	FMOVQ 0(R12), F23
-	FMOVQ 272(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 224(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136e2 // cmhi v2.4s, v23.4s, v1.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ea1e6c4 // fcmgt v4.4s, v22.4s, v1.4s
-	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 240(R12), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	VMOV V25.B16, V4.B16
-	WORD $0x4e35cc24 // fmla v4.4s, v1.4s, v21.4s
-	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
-	WORD $0x4e34cca1 // fmla v1.4s, v5.4s, v20.4s
-	WORD $0x6e33dca6 // fmul v6.4s, v5.4s, v19.4s
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	FMOVQ 64(R12), F6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x4e26d427 // fadd v7.4s, v1.4s, v6.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	VMOV V17.B16, V9.B16
-	WORD $0x4e28ce49 // fmla v9.4s, v18.4s, v8.4s
-	VMOV V16.B16, V10.B16
+	FMOVQ 80(R12), F9
+	FMOVQ 96(R12), F10
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
 	FMOVQ 128(R12), F11
 	FMOVQ 144(R12), F12
 	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
 	FMOVQ 160(R12), F11
 	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	FMOVQ 176(R12), F9
-	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $3, R1
-	FMOVQ 288(R12), F9
-	WORD $0x6ee21d24 // bif v4.16b, v9.16b, v2.16b
-usual2:
-	FMOVQ 192(R12), F9
-	WORD $0x6ea48529 // sub v9.4s, v9.4s, v4.4s
-	WORD $0x4e29d48b // fadd v11.4s, v4.4s, v9.4s
-	WORD $0x4ea4d56c // fsub v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
-	WORD $0x4eacd48d // fsub v13.4s, v4.4s, v12.4s
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
-	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
-	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	FMOVQ 208(R12), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $3, R1
-	FMOVQ 304(R12), F3
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e2bcd46 // fmla v6.4s, v10.4s, v11.4s
+	FMOVQ 176(R12), F10
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 320(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $3, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 256(R12), F10
+	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	FMOVQ 192(R12), F10
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
+	WORD $0x4ea5d56c // fsub v12.4s, v11.4s, v5.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
+	WORD $0x4eacd4ad // fsub v13.4s, v5.4s, v12.4s
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	WORD $0x6ea0f941 // fneg v1.4s, v10.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
+	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	FMOVQ 208(R12), F5
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
 usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
@@ -285,41 +264,64 @@ usual3:
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $3, R1
+	FMOVQ 272(R12), F3
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	FMOVQ 288(R12), F4
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 304(R12), F6
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
+	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	FMOVQ 320(R12), F3
+	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e23d4e6 // fadd v6.4s, v7.4s, v3.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	FMOVQ 336(R12), F4
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA SinhF32<>+offset(SB)/8, $word
 AT(0,0x42ac000042ac0000); AT(8,0x42ac000042ac0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
@@ -329,10 +331,10 @@ AT(96,0x3d2aaa733d2aaa73); AT(104,0x3d2aaa733d2aaa73); AT(112,0x3f0000003f000000
 AT(128,0x3951718939517189); AT(136,0x3951718939517189); AT(144,0x3c0887df3c0887df); AT(152,0x3c0887df3c0887df)
 AT(160,0x3e2aaaab3e2aaaab); AT(168,0x3e2aaaab3e2aaaab); AT(176,0x7e0000007e); AT(184,0x7e0000007e)
 AT(192,0x7e0000007e000000); AT(200,0x7e0000007e000000); AT(208,0x8000000080000000); AT(216,0x8000000080000000)
-AT(224,0xc2fc0000c2fc0000); AT(232,0xc2fc0000c2fc0000); AT(240,0x42fe000042fe0000); AT(248,0x42fe000042fe0000)
-AT(256,0x4b40007f4b40007f); AT(264,0x4b40007f4b40007f); AT(272,0x4320000043200000); AT(280,0x4320000043200000)
-AT(288,0x5f0000005f000000); AT(296,0x5f0000005f000000); AT(304,0x4280000042800000); AT(312,0x4280000042800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
+AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x4320000043200000); AT(248,0x4320000043200000)
+AT(256,0x5f0000005f000000); AT(264,0x5f0000005f000000); AT(272,0x4280000042800000); AT(280,0x4280000042800000)
+AT(288,0xc2fc0000c2fc0000); AT(296,0xc2fc0000c2fc0000); AT(304,0x42fe000042fe0000); AT(312,0x42fe000042fe0000)
+AT(320,0x4b40007f4b40007f); AT(328,0x4b40007f4b40007f); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
 #undef AT
 GLOBL SinhF32<>(SB), RODATA|NOPTR, $352
 
@@ -360,7 +362,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
 	VMOV V27.B16, V5.B16
@@ -456,60 +458,71 @@ block:
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 288(R12), F27
-	FMOVQ 304(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 320(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 336(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 32(R12), F20
-	FMOVQ 48(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
-	FMOVQ 112(R12), F16
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 288(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136e2 // cmhi v2.2d, v23.2d, v1.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ee1e6c4 // fcmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 304(R12), F4
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-usual1:
-	VMOV V25.B16, V4.B16
-	WORD $0x4e75cc24 // fmla v4.2d, v1.2d, v21.2d
-	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
-	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
-	WORD $0x6e73dca6 // fmul v6.2d, v5.2d, v19.2d
+	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R12), F4
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	FMOVQ 48(R12), F6
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d427 // fadd v7.2d, v1.2d, v6.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	VMOV V17.B16, V9.B16
-	WORD $0x4e68ce49 // fmla v9.2d, v18.2d, v8.2d
-	VMOV V16.B16, V10.B16
+	FMOVQ 80(R12), F9
+	FMOVQ 96(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 128(R12), F9
+	FMOVQ 112(R12), F9
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 144(R12), F10
+	FMOVQ 128(R12), F10
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x6e68dcea // fmul v10.2d, v7.2d, v8.2d
 	FMOVQ 160(R12), F11
 	FMOVQ 176(R12), F12
 	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
@@ -519,71 +532,39 @@ usual1:
 	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
 	FMOVQ 224(R12), F11
 	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
-	FMOVQ 240(R12), F9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 352(R12), F9
-	WORD $0x6ee21d24 // bif v4.16b, v9.16b, v2.16b
-usual2:
-	FMOVQ 256(R12), F9
-	WORD $0x6ee48529 // sub v9.2d, v9.2d, v4.2d
-	WORD $0x4e69d48b // fadd v11.2d, v4.2d, v9.2d
-	WORD $0x4ee4d56c // fsub v12.2d, v11.2d, v4.2d
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x4eecd48d // fsub v13.2d, v4.2d, v12.2d
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	WORD $0x6ee0f921 // fneg v1.2d, v9.2d
-	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x4e66cd61 // fmla v1.2d, v11.2d, v6.2d
-	WORD $0x4e6acc81 // fmla v1.2d, v4.2d, v10.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	FMOVQ 272(R12), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 368(R12), F3
-	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 384(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 320(R12), F10
+	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	FMOVQ 256(R12), F10
+	WORD $0x6ee5854a // sub v10.2d, v10.2d, v5.2d
+	WORD $0x4e6ad4ab // fadd v11.2d, v5.2d, v10.2d
+	WORD $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	VMOV V5.B16, V12.B16
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4eecd4ad // fsub v13.2d, v5.2d, v12.2d
+	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
+	WORD $0x6ee0f941 // fneg v1.2d, v10.2d
+	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e66cd61 // fmla v1.2d, v11.2d, v6.2d
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	FMOVQ 272(R12), F5
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
 usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
@@ -591,41 +572,64 @@ usual3:
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
+rare2:
+	MOVD $2, R1
+	FMOVQ 336(R12), F3
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	FMOVQ 352(R12), F4
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ 368(R12), F6
+	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
+	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	FMOVQ 384(R12), F3
+	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e63d4e6 // fadd v6.2d, v7.2d, v3.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ 400(R12), F4
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.B16, V1.B16
+	B usual3
 
 #define AT(offset, word) DATA SinhF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
@@ -637,9 +641,9 @@ AT(160,0x3e5af5fd443c4423); AT(168,0x3e5af5fd443c4423); AT(176,0x3ec71ddf7bf244b
 AT(192,0x3f2a01a01b01ba34); AT(200,0x3f2a01a01b01ba34); AT(208,0x3f8111111110f631); AT(216,0x3f8111111110f631)
 AT(224,0x3fc5555555555559); AT(232,0x3fc5555555555559); AT(240,0x3fe); AT(248,0x3fe)
 AT(256,0x7fc0000000000000); AT(264,0x7fc0000000000000); AT(272,0x8000000000000000); AT(280,0x8000000000000000)
-AT(288,0xc08ff00000000000); AT(296,0xc08ff00000000000); AT(304,0x408ff80000000000); AT(312,0x408ff80000000000)
-AT(320,0x43380000000003ff); AT(328,0x43380000000003ff); AT(336,0x4091300000000000); AT(344,0x4091300000000000)
-AT(352,0x43e0000000000000); AT(360,0x43e0000000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
-AT(384,0x7ff8000000000000); AT(392,0x7ff8000000000000); AT(400,0x3fe8000000000000); AT(408,0x3fe8000000000000)
+AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000); AT(304,0x4091300000000000); AT(312,0x4091300000000000)
+AT(320,0x43e0000000000000); AT(328,0x43e0000000000000); AT(336,0x4050000000000000); AT(344,0x4050000000000000)
+AT(352,0xc08ff00000000000); AT(360,0xc08ff00000000000); AT(368,0x408ff80000000000); AT(376,0x408ff80000000000)
+AT(384,0x43380000000003ff); AT(392,0x43380000000003ff); AT(400,0x7ff8000000000000); AT(408,0x7ff8000000000000)
 #undef AT
 GLOBL SinhF64<>(SB), RODATA|NOPTR, $416

@@ -86,41 +86,56 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
-	WORD $0x6eb78422 // sub v2.4s, v1.4s, v23.4s
+	FMOVQ 48(R12), F2
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
 	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
@@ -128,57 +143,44 @@ general:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $4, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF32ToZero<>+offset(SB)/8, $word
 AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL SqrtRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -285,105 +287,107 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ea2e722 // fcmgt v2.4s, v25.4s, v2.4s
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x4ea136c2 // cmgt v2.4s, v22.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF32ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL SqrtRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -490,105 +494,107 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ea2e722 // fcmgt v2.4s, v25.4s, v2.4s
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x4ea136c2 // cmgt v2.4s, v22.4s, v1.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ 32(R12), F3
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF32ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
 AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL SqrtRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
 
@@ -674,41 +680,56 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-single:
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ef78422 // sub v2.2d, v1.2d, v23.2d
+	FMOVQ 48(R12), F2
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
 	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
@@ -716,57 +737,44 @@ general:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-usual1:
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $1, R0
 	BLT finish
+	CMP $2, R0
+	BLT tail
 	ADD $-1, R1, R1
 	CMP $0, R1
 	BGE single
 	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF64ToZero<>+offset(SB)/8, $word
 AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
 AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL SqrtRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
@@ -873,105 +881,107 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x4ee136c2 // cmgt v2.2d, v22.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF64ToNegativeInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL SqrtRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
@@ -1078,104 +1088,106 @@ block:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
 	FMOVQ F7, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-single:
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x4ee136c2 // cmgt v2.2d, v22.2d, v1.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-usual1:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	FMOVQ 32(R12), F3
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
+	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
+	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 96(R12), F2
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA SqrtRoundedF64ToPositiveInf<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
 AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL SqrtRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -82,11 +82,13 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $512, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 	RET
 
 TEXT ·SumF64RowsNEON(SB), $592-24
@@ -295,9 +297,11 @@ block:
 	FMOVQ F5, 80(R4)
 	FMOVQ F6, 96(R4)
 	FMOVQ F7, 112(R4)
+next:
 	ADD $128, R4, R4
 	ADD $1024, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 	RET

@@ -34,7 +34,7 @@ block:
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	VMOV V27.B16, V4.B16
 	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
 	VMOV V27.B16, V5.B16
@@ -125,19 +125,35 @@ block:
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 368(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	FMOVQ 32(R12), F2
@@ -161,32 +177,105 @@ general:
 	FMOVQ 160(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	FMOVQ 368(R12), F7
+	FMOVQ 384(R12), F7
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 112(R12), F9
+	FMOVQ 128(R12), F10
+	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	FMOVQ 144(R12), F1
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	FMOVQ 176(R12), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 192(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	ADD $208, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $272, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VMOV V3.B16, V8.B16
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
+	WORD $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
+	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
+	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x4ea5cc6a // fmls v10.4s, v3.4s, v5.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
+	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
+	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
+	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x4eaacc68 // fmls v8.4s, v3.4s, v10.4s
+	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
+	WORD $0x4ea1cc65 // fmls v5.4s, v3.4s, v1.4s
+	FMOVQ 336(R12), F1
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
+	FMOVQ 352(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 800(R12), F1
+	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
+	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
+	VMOV V7.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare4:
 	MOVD $2, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 384(R12), F12
+	FMOVQ 400(R12), F12
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 400(R12), F12
+	FMOVQ 416(R12), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 416(R12), F13
+	FMOVQ 432(R12), F13
 	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 432(R12), F14
+	FMOVQ 448(R12), F14
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $448, R12, R13
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
@@ -200,7 +289,7 @@ general:
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
 	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
-	ADD $512, R12, R13
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -210,7 +299,7 @@ general:
 	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
 	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
-	ADD $576, R12, R13
+	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
@@ -220,19 +309,19 @@ general:
 	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
 	WORD $0x4e6fcc39 // fmla v25.2d, v1.2d, v15.2d
-	FMOVQ 640(R12), F12
+	FMOVQ 656(R12), F12
 	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x4e6189ef // frintn v15.2d, v15.2d
 	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 656(R12), F26
+	FMOVQ 672(R12), F26
 	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
 	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
 	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
 	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
 	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
 	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 672(R12), F16
+	FMOVQ 688(R12), F16
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
@@ -279,7 +368,7 @@ general:
 	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
 	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
 	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	ADD $688, R12, R13
+	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -289,14 +378,14 @@ general:
 	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
-	FMOVQ 752(R12), F7
+	FMOVQ 768(R12), F7
 	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
 	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
 	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
 	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
 	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
 	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 768(R12), F13
+	FMOVQ 784(R12), F13
 	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
 	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
 	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
@@ -317,98 +406,15 @@ general:
 	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
 	FMOVQ 64(R3), F7
 	FMOVQ 48(R3), F2
-usual2:
-usual1:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 112(R12), F9
-	FMOVQ 128(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	FMOVQ 144(R12), F1
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ 176(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VMOV V3.B16, V8.B16
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
-	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4ea5cc6a // fmls v10.4s, v3.4s, v5.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
-	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
-	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
-	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	WORD $0x4eaacc68 // fmls v8.4s, v3.4s, v10.4s
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
-	WORD $0x4ea1cc65 // fmls v5.4s, v3.4s, v1.4s
-	FMOVQ 336(R12), F1
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	FMOVQ 352(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
+	B usual5
+rare2:
 	MOVD $2, R1
-	FMOVQ 784(R12), F1
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	VMOV V7.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
+	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA TanF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
@@ -422,29 +428,30 @@ AT(224,0x3f4c4e343f2db114); AT(232,0x3f70e5ec3f62f0d4); AT(240,0x3f70ebd93f80000
 AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0x3f70ebd93f800000); AT(280,0x3f4c43023f62e78a)
 AT(288,0x3f0883373f2db114); AT(296,0x3e3faba43ebc00fd); AT(304,0xbe3fb05b00000000); AT(312,0xbf087bbcbebbf94b)
 AT(320,0xbf4c4e34bf2db114); AT(328,0xbf70e5ecbf62f0d4); AT(336,0x7ef333337ef33333); AT(344,0x7ef333337ef33333)
-AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x7f8000007f800000); AT(376,0x7f8000007f800000)
-AT(384,0x40ffffffffffffff); AT(392,0x40ffffffffffffff); AT(400,0x7); AT(408,0x7)
-AT(416,0x808080808080808); AT(424,0x808080808080808); AT(432,0x706050403020100); AT(440,0x706050403020100)
-AT(448,0x4020000000000000); AT(456,0x41145f4000000000); AT(464,0x42145f306dc00000); AT(472,0x43145f306dc9c880)
-AT(480,0xc349f246c6efab58); AT(488,0x435c9c882a53f84e); AT(496,0x434054a7f09d5f48); AT(504,0x4353f84eafa3ea6a)
-AT(512,0xc007419f246c6efa); AT(520,0xc00f246c6efab580); AT(528,0x400391054a7f09d6); AT(536,0x3fe529fc2757d1f8)
-AT(544,0xbfbec54170565900); AT(552,0x4005f47d4d377036); AT(560,0xbfd596447e493ad0); AT(568,0xbff11f924eb53360)
-AT(576,0xbcb6b01ec5417056); AT(584,0xbcbec54170565912); AT(592,0xbc770565911f9240); AT(600,0xbcb65911f924eb54)
-AT(608,0xbcb1f924eb53361e); AT(616,0x3cbb14acc9e21c82); AT(624,0xbcb3361de37df00e); AT(632,0xbcbde37df00d74e2)
-AT(640,0x3fa0000000000000); AT(648,0x3fa0000000000000); AT(656,0xc040000000000000); AT(664,0xc040000000000000)
-AT(672,0x4338000000000000); AT(680,0x4338000000000000); AT(688,0xb956447e493ad4cc); AT(696,0x391b6c52b3278880)
-AT(704,0xb96d6a66c3bc6fbe); AT(712,0x39693c439041fe52); AT(720,0x393c820ff28b1d60); AT(728,0x392fe5163abdebc0)
-AT(736,0x396163abdebbc562); AT(744,0xb96421443a9e48dc); AT(752,0x3fc921fb54442d18); AT(760,0x3fc921fb54442d18)
-AT(768,0x3c61a62633145c07); AT(776,0x3c61a62633145c07); AT(784,0x7fc000007fc00000); AT(792,0x7fc000007fc00000)
-AT(800,0x3f4000003f400000); AT(808,0x3f4000003f400000)
+AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x3f4000003f400000); AT(376,0x3f4000003f400000)
+AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x40ffffffffffffff); AT(408,0x40ffffffffffffff)
+AT(416,0x7); AT(424,0x7); AT(432,0x808080808080808); AT(440,0x808080808080808)
+AT(448,0x706050403020100); AT(456,0x706050403020100); AT(464,0x4020000000000000); AT(472,0x41145f4000000000)
+AT(480,0x42145f306dc00000); AT(488,0x43145f306dc9c880); AT(496,0xc349f246c6efab58); AT(504,0x435c9c882a53f84e)
+AT(512,0x434054a7f09d5f48); AT(520,0x4353f84eafa3ea6a); AT(528,0xc007419f246c6efa); AT(536,0xc00f246c6efab580)
+AT(544,0x400391054a7f09d6); AT(552,0x3fe529fc2757d1f8); AT(560,0xbfbec54170565900); AT(568,0x4005f47d4d377036)
+AT(576,0xbfd596447e493ad0); AT(584,0xbff11f924eb53360); AT(592,0xbcb6b01ec5417056); AT(600,0xbcbec54170565912)
+AT(608,0xbc770565911f9240); AT(616,0xbcb65911f924eb54); AT(624,0xbcb1f924eb53361e); AT(632,0x3cbb14acc9e21c82)
+AT(640,0xbcb3361de37df00e); AT(648,0xbcbde37df00d74e2); AT(656,0x3fa0000000000000); AT(664,0x3fa0000000000000)
+AT(672,0xc040000000000000); AT(680,0xc040000000000000); AT(688,0x4338000000000000); AT(696,0x4338000000000000)
+AT(704,0xb956447e493ad4cc); AT(712,0x391b6c52b3278880); AT(720,0xb96d6a66c3bc6fbe); AT(728,0x39693c439041fe52)
+AT(736,0x393c820ff28b1d60); AT(744,0x392fe5163abdebc0); AT(752,0x396163abdebbc562); AT(760,0xb96421443a9e48dc)
+AT(768,0x3fc921fb54442d18); AT(776,0x3fc921fb54442d18); AT(784,0x3c61a62633145c07); AT(792,0x3c61a62633145c07)
+AT(800,0x7fc000007fc00000); AT(808,0x7fc000007fc00000)
 #undef AT
 GLOBL TanF32<>(SB), RODATA|NOPTR, $816
 
-TEXT ·TanF64NEON(SB), $64-24
+TEXT ·TanF64NEON(SB), $336-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $TanF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -459,364 +466,409 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
+	FMOVQ 192(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V27.B16, V4.B16
-	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc65 // fmla v5.2d, v3.2d, v25.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e78ccc8 // fmla v8.2d, v6.2d, v24.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e78cce9 // fmla v9.2d, v7.2d, v24.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
-	WORD $0x4e77ccc2 // fmla v2.2d, v6.2d, v23.2d
-	WORD $0x4e77cce3 // fmla v3.2d, v7.2d, v23.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e76ccc8 // fmla v8.2d, v6.2d, v22.2d
-	WORD $0x4e76cce9 // fmla v9.2d, v7.2d, v22.2d
-	WORD $0x4e75ccc8 // fmla v8.2d, v6.2d, v21.2d
-	WORD $0x4e75cce9 // fmla v9.2d, v7.2d, v21.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e66ce8c // fmla v12.2d, v20.2d, v6.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e67ce8d // fmla v13.2d, v20.2d, v7.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 192(R12), F6
-	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
-	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 208(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	CBNZ R15, leave
+	VMOV V27.B16, V2.B16
+	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
+	VMOV V26.B16, V7.B16
+	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4e77cc80 // fmla v0.2d, v4.2d, v23.2d
+	WORD $0x4e77cca1 // fmla v1.2d, v5.2d, v23.2d
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 48(R3), F0
+	FMOVQ 240(R3), F1
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	FMOVQ 80(R3), F2
+	FMOVQ 272(R3), F3
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 176(R3), F4
+	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
+	FMOVQ 208(R3), F5
+	WORD $0x4e75cca3 // fmla v3.2d, v5.2d, v21.2d
+	WORD $0x4e74cc81 // fmla v1.2d, v4.2d, v20.2d
+	WORD $0x4e74cca3 // fmla v3.2d, v5.2d, v20.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e64ce68 // fmla v8.2d, v19.2d, v4.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	VMOV V16.B16, V9.B16
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	VMOV V16.B16, V10.B16
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ 208(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 208(R12), F4
+	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	FMOVQ 112(R3), F4
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 224(R13), F7
+	FMOVQ 224(R13), F5
 	VMOV V4.S[2], R13
 	ADD R12, R13
 	FMOVQ 224(R13), F4
-	WORD $0x4ec438ea // zip1 v10.2d, v7.2d, v4.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	FMOVQ 144(R3), F7
+	VMOV V7.S[0], R13
 	ADD R12, R13
-	FMOVQ 224(R13), F6
-	VMOV V5.S[2], R13
+	FMOVQ 224(R13), F8
+	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 224(R13), F5
-	WORD $0x4ec538cb // zip1 v11.2d, v6.2d, v5.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
-	WORD $0x4ec578c5 // zip2 v5.2d, v6.2d, v5.2d
-	VMOV V10.B16, V6.B16
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4ee6d54c // fsub v12.2d, v10.2d, v6.2d
-	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
-	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
-	WORD $0x4e63ccad // fmla v13.2d, v5.2d, v3.2d
-	WORD $0x4e68cc8c // fmla v12.2d, v4.2d, v8.2d
-	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	VMOV V4.B16, V14.B16
-	WORD $0x4ee2cd4e // fmls v14.2d, v10.2d, v2.2d
-	VMOV V5.B16, V15.B16
-	WORD $0x4ee3cd6f // fmls v15.2d, v11.2d, v3.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ee2cd44 // fmls v4.2d, v10.2d, v2.2d
-	WORD $0x4ee3cd65 // fmls v5.2d, v11.2d, v3.2d
-	WORD $0x4ee8cd44 // fmls v4.2d, v10.2d, v8.2d
-	WORD $0x4ee9cd65 // fmls v5.2d, v11.2d, v9.2d
-	WORD $0x4e6cd4c2 // fadd v2.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e3 // fadd v3.2d, v7.2d, v13.2d
-	WORD $0x4e64d5c8 // fadd v8.2d, v14.2d, v4.2d
-	WORD $0x4e65d5e9 // fadd v9.2d, v15.2d, v5.2d
-	WORD $0x6e68fc42 // fdiv v2.2d, v2.2d, v8.2d
-	WORD $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
-	WORD $0x4eeecc46 // fmls v6.2d, v2.2d, v14.2d
-	WORD $0x4eefcc67 // fmls v7.2d, v3.2d, v15.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4ee4cc46 // fmls v6.2d, v2.2d, v4.2d
-	WORD $0x4ee5cc67 // fmls v7.2d, v3.2d, v5.2d
+	FMOVQ 224(R13), F7
+	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
+	VMOV V6.B16, V7.B16
+	WORD $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
+	VMOV V9.B16, V8.B16
+	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
+	WORD $0x4ee7d4ca // fsub v10.2d, v6.2d, v7.2d
+	WORD $0x4ee8d52b // fsub v11.2d, v9.2d, v8.2d
+	WORD $0x4e60cc8a // fmla v10.2d, v4.2d, v0.2d
+	WORD $0x4e62ccab // fmla v11.2d, v5.2d, v2.2d
+	WORD $0x4e61cc8a // fmla v10.2d, v4.2d, v1.2d
+	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x4ee0cccc // fmls v12.2d, v6.2d, v0.2d
+	VMOV V5.B16, V13.B16
+	WORD $0x4ee2cd2d // fmls v13.2d, v9.2d, v2.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4ee0ccc4 // fmls v4.2d, v6.2d, v0.2d
+	WORD $0x4ee2cd25 // fmls v5.2d, v9.2d, v2.2d
+	WORD $0x4ee1ccc4 // fmls v4.2d, v6.2d, v1.2d
+	WORD $0x4ee3cd25 // fmls v5.2d, v9.2d, v3.2d
+	WORD $0x4e6ad4e0 // fadd v0.2d, v7.2d, v10.2d
+	WORD $0x4e6bd501 // fadd v1.2d, v8.2d, v11.2d
+	WORD $0x4e64d582 // fadd v2.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a3 // fadd v3.2d, v13.2d, v5.2d
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x4eeccc07 // fmls v7.2d, v0.2d, v12.2d
+	WORD $0x4eedcc28 // fmls v8.2d, v1.2d, v13.2d
+	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
+	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
+	WORD $0x4ee4cc06 // fmls v6.2d, v0.2d, v4.2d
+	WORD $0x4ee5cc27 // fmls v7.2d, v1.2d, v5.2d
 	FMOVQ 480(R12), F4
-	WORD $0x6ee88485 // sub v5.2d, v4.2d, v8.2d
-	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
-	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
-	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
-	FMOVQ 496(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	WORD $0x6ee28482 // sub v2.2d, v4.2d, v2.2d
+	WORD $0x6ee38483 // sub v3.2d, v4.2d, v3.2d
+	WORD $0x4e62ccc0 // fmla v0.2d, v6.2d, v2.2d
+	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
+	FMOVQ -32(R5), F2
+	FMOVQ 496(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ -16(R5), F4
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
-	VMOV V27.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	FMOVQ 512(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 528(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 544(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 560(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 576(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
-	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed56d // fadd v13.2d, v11.2d, v14.2d
-	WORD $0x4eebd5b2 // fsub v18.2d, v13.2d, v11.2d
-	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
-	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
-	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
-	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
-	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 592(R12), F10
-	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
-	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
-	WORD $0x4e6acc2d // fmla v13.2d, v1.2d, v10.2d
-	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
-	WORD $0x4ee1d564 // fsub v4.2d, v11.2d, v1.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c26 // bit v6.16b, v1.16b, v9.16b
-	WORD $0x6ea91c85 // bit v5.16b, v4.16b, v9.16b
-usual2:
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	FMOVQ 112(R12), F9
-	FMOVQ 128(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
-	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	FMOVQ 208(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F1
-	WORD $0x4ec13864 // zip1 v4.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	VMOV V4.B16, V3.B16
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
-	WORD $0x4ee3d489 // fsub v9.2d, v4.2d, v3.2d
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4ee6cc8a // fmls v10.2d, v4.2d, v6.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4ee6cc81 // fmls v1.2d, v4.2d, v6.2d
-	WORD $0x4ee5cc81 // fmls v1.2d, v4.2d, v5.2d
-	WORD $0x4e69d464 // fadd v4.2d, v3.2d, v9.2d
-	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4eeacc83 // fmls v3.2d, v4.2d, v10.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4ee1cc83 // fmls v3.2d, v4.2d, v1.2d
-	FMOVQ 480(R12), F1
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 496(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 608(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	VMOV V8.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 624(R12), F0
+	FMOVQ 512(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 32(R12), F2
+	FMOVQ 0(R12), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ 0(R12), F2
+	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
+	FMOVQ 48(R12), F5
+	FMOVQ 16(R12), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 64(R12), F7
+	VMOV V1.B16, V8.B16
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 112(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 192(R12), F4
+	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	FMOVQ 528(R12), F9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare2
+usual3:
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
+	FMOVQ 128(R12), F5
+	FMOVQ 144(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	FMOVQ 160(R12), F5
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
+	FMOVQ 208(R12), F5
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
+	FMOVQ 80(R12), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F2
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F1
+	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
+	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	VMOV V3.B16, V2.B16
+	WORD $0x4e67cc22 // fmla v2.2d, v1.2d, v7.2d
+	WORD $0x4ee2d465 // fsub v5.2d, v3.2d, v2.2d
+	WORD $0x4e67cc25 // fmla v5.2d, v1.2d, v7.2d
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x4ee7cc6a // fmls v10.2d, v3.2d, v7.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4ee7cc61 // fmls v1.2d, v3.2d, v7.2d
+	WORD $0x4ee6cc61 // fmls v1.2d, v3.2d, v6.2d
+	WORD $0x4e65d443 // fadd v3.2d, v2.2d, v5.2d
+	WORD $0x4e61d546 // fadd v6.2d, v10.2d, v1.2d
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x4eeacc62 // fmls v2.2d, v3.2d, v10.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee1cc62 // fmls v2.2d, v3.2d, v1.2d
+	FMOVQ 480(R12), F1
+	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ 496(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 624(R12), F1
+	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
+	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
+	VMOV V9.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare4:
+	MOVD $4, R1
+	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
+	FMOVQ 544(R12), F12
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ 560(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6ccc30 // fmla v16.2d, v1.2d, v12.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6e6cdc31 // fmul v17.2d, v1.2d, v12.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	FMOVQ 576(R12), F12
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e61898c // frintn v12.2d, v12.2d
+	FMOVQ 592(R12), F19
+	WORD $0x4e73cd8d // fmla v13.2d, v12.2d, v19.2d
+	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
+	WORD $0x4e6fd58d // fadd v13.2d, v12.2d, v15.2d
+	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4e6fd44c // fadd v12.2d, v2.2d, v15.2d
+	WORD $0x4ee2d58e // fsub v14.2d, v12.2d, v2.2d
+	WORD $0x4eeed593 // fsub v19.2d, v12.2d, v14.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
+	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
+	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
+	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
+	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V11.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V11.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	WORD $0x4e72d5e1 // fadd v1.2d, v15.2d, v18.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	FMOVQ 608(R12), F2
+	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e62ce0c // fmla v12.2d, v16.2d, v2.2d
+	WORD $0x4e65ce0c // fmla v12.2d, v16.2d, v5.2d
+	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
+	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
+	WORD $0x4ee1d562 // fsub v2.2d, v11.2d, v1.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	B usual5
+rare2:
+	MOVD $4, R1
+	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	B usual3
 
 #define AT(offset, word) DATA TanF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c07); AT(88,0xbc61a62633145c07)
-AT(96,0x38ef1976b7ed8fbc); AT(104,0x38ef1976b7ed8fbc); AT(112,0x3f825cdfe4ef6215); AT(120,0x3f825cdfe4ef6215)
-AT(128,0x3f9664ab31deec37); AT(136,0x3f9664ab31deec37); AT(144,0x3faba1ba48ce456c); AT(152,0x3faba1ba48ce456c)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fc11111110aff0c); AT(184,0x3fc11111110aff0c)
-AT(192,0x3fd55555555555dd); AT(200,0x3fd55555555555dd); AT(208,0xf0); AT(216,0xf0)
+AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xf0); AT(88,0xf0)
+AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
+AT(128,0x3f825cdfe4ef6215); AT(136,0x3f825cdfe4ef6215); AT(144,0x3f9664ab31deec37); AT(152,0x3f9664ab31deec37)
+AT(160,0x3faba1ba48ce456c); AT(168,0x3faba1ba48ce456c); AT(176,0x3fc11111110aff0c); AT(184,0x3fc11111110aff0c)
+AT(192,0x4270000000000000); AT(200,0x4270000000000000); AT(208,0x3fd55555555555dd); AT(216,0x3fd55555555555dd)
 AT(224,0x8000000000000000); AT(232,0x3ff0000000000000); AT(240,0x3fc7f5b630bc8370); AT(248,0x3fee1d100fdc1616)
 AT(256,0x3fd78046e2595e70); AT(264,0x3fec5e49e3da2f8c); AT(272,0x3fe10d1b94d57184); AT(280,0x3fe984d86c00da1b)
 AT(288,0x3fe5b62281ecd4aa); AT(296,0x3fe5b62281ecd4aa); AT(304,0x3fe98754e038f321); AT(312,0x3fe10ec4d8a979e2)
@@ -826,9 +878,9 @@ AT(384,0x3fec5e49e3da2f8c); AT(392,0xbfd78046e2595e70); AT(400,0x3fe984d86c00da1
 AT(416,0x3fe5b62281ecd4aa); AT(424,0xbfe5b62281ecd4aa); AT(432,0x3fe10ec4d8a979e2); AT(440,0xbfe98754e038f321)
 AT(448,0x3fd77ffbfaf42784); AT(456,0xbfec5def791a3dd2); AT(464,0x3fc7f702a454de7f); AT(472,0xbfee1eb1e60da157)
 AT(480,0x7fde666666666666); AT(488,0x7fde666666666666); AT(496,0x8000000000000000); AT(504,0x8000000000000000)
-AT(512,0x7ff0000000000000); AT(520,0x7ff0000000000000); AT(528,0x40ffffffffffffff); AT(536,0x40ffffffffffffff)
-AT(544,0x3f); AT(552,0x3f); AT(560,0x3fa0000000000000); AT(568,0x3fa0000000000000)
-AT(576,0xc040000000000000); AT(584,0xc040000000000000); AT(592,0x3fc921fb54442d18); AT(600,0x3fc921fb54442d18)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
+AT(512,0x3fe8000000000000); AT(520,0x3fe8000000000000); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x40ffffffffffffff); AT(552,0x40ffffffffffffff); AT(560,0x3f); AT(568,0x3f)
+AT(576,0x3fa0000000000000); AT(584,0x3fa0000000000000); AT(592,0xc040000000000000); AT(600,0xc040000000000000)
+AT(608,0x3fc921fb54442d18); AT(616,0x3fc921fb54442d18); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
 #undef AT
 GLOBL TanF64<>(SB), RODATA|NOPTR, $640

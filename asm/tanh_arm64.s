@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·TanhF32NEON(SB), $64-24
+TEXT ·TanhF32NEON(SB), $208-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $TanhF32<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -18,10 +19,12 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
@@ -30,328 +33,319 @@ block:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	VMOV V25.B16, V4.B16
-	WORD $0x4e3acc44 // fmla v4.4s, v2.4s, v26.4s
-	VMOV V25.B16, V5.B16
-	WORD $0x4e3acc65 // fmla v5.4s, v3.4s, v26.4s
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e351c87 // eor v7.16b, v4.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4eb79ca5 // mul v5.4s, v5.4s, v23.4s
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e351ca9 // eor v9.16b, v5.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e28cd6d // fmla v13.4s, v11.4s, v8.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e28cd6d // fmla v13.4s, v11.4s, v8.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	WORD $0x4e22e4cc // fcmeq v12.4s, v6.4s, v2.4s
-	WORD $0x4e23e50d // fcmeq v13.4s, v8.4s, v3.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6eac1c44 // bit v4.16b, v2.16b, v12.16b
-	WORD $0x6ead1c65 // bit v5.16b, v3.16b, v13.16b
-	WORD $0x4e2accc4 // fmla v4.4s, v6.4s, v10.4s
-	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
-	WORD $0x6eb41c04 // bit v4.16b, v0.16b, v20.16b
-	WORD $0x6eb41c25 // bit v5.16b, v1.16b, v20.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	CBNZ R15, leave
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
+	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
+	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	VMOV V25.B16, V2.B16
+	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
+	VMOV V25.B16, V3.B16
+	WORD $0x4e3acc23 // fmla v3.4s, v1.4s, v26.4s
+	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
+	WORD $0x6f2c0463 // ushr v3.4s, v3.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	FMOVQ 144(R3), F8
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F10
+	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
+	VMOV V8.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F12
+	VMOV V8.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F13
+	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
+	FMOVQ 48(R3), F16
+	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
+	FMOVQ 80(R3), F17
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	WORD $0x4e8e7966 // zip2 v6.4s, v11.4s, v14.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x4e8a7925 // zip2 v5.4s, v9.4s, v10.4s
+	WORD $0x4e8d7989 // zip2 v9.4s, v12.4s, v13.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
+	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e8978a2 // zip2 v2.4s, v5.4s, v9.4s
+	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
+	WORD $0x4e2fcd42 // fmla v2.4s, v10.4s, v15.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F6
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F0
+	WORD $0x4e8038c9 // zip1 v9.4s, v6.4s, v0.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	VMOV V8.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F14
+	VMOV V8.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F8
+	WORD $0x4e8839d2 // zip1 v18.4s, v14.4s, v8.4s
+	WORD $0x4e9239b3 // zip1 v19.4s, v13.4s, v18.4s
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	WORD $0x4e2fcc53 // fmla v19.4s, v2.4s, v15.4s
+	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
+	WORD $0x4e9279a2 // zip2 v2.4s, v13.4s, v18.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
+	WORD $0x4e30e4e5 // fcmeq v5.4s, v7.4s, v16.4s
+	WORD $0x4e31e5e9 // fcmeq v9.4s, v15.4s, v17.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
+	WORD $0x4e803860 // zip1 v0.4s, v3.4s, v0.4s
+	WORD $0x4e8c7963 // zip2 v3.4s, v11.4s, v12.4s
+	WORD $0x4e8879c4 // zip2 v4.4s, v14.4s, v8.4s
+	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
+	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
+	WORD $0x6ea91e23 // bit v3.16b, v17.16b, v9.16b
+	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
+	WORD $0x4e22cde3 // fmla v3.4s, v15.4s, v2.4s
+	FMOVQ -32(R5), F1
+	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
+	FMOVQ -16(R5), F1
+	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 1024(R12), F19
-single:
+	MOVD $4, R1
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e351c44 // eor v4.16b, v2.16b, v21.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	WORD $0x4e21e466 // fcmeq v6.4s, v3.4s, v1.4s
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205824 // mvn v4.16b, v1.16b
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	WORD $0x6eb41c02 // bit v2.16b, v0.16b, v20.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x6ee11e62 // bif v2.16b, v19.16b, v1.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1040(R12), F0
+	FMOVQ 1104(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 0(R12), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x6f2c0461 // ushr v1.4s, v3.4s, #20
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	FMOVQ 48(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F6
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	VMOV V1.S[1], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F7
+	VMOV V1.S[3], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F1
+	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
+	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	WORD $0x4e8878c3 // zip2 v3.4s, v6.4s, v8.4s
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	WORD $0x4e22e526 // fcmeq v6.4s, v9.4s, v2.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
+	WORD $0x4e813881 // zip1 v1.4s, v4.4s, v1.4s
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 1120(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
 #define AT(offset, word) DATA TanhF32<>+offset(SB)/8, $word
 AT(0,0x4114000041140000); AT(8,0x4114000041140000); AT(16,0x3fcf6ddf3fcf6ddf); AT(24,0x3fcf6ddf3fcf6ddf)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f); AT(56,0x1f0000001f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x4040404040404040); AT(104,0x4040404040404040); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3f56a4593f2ee5f6); AT(136,0x3f94178b3f7e6f27); AT(144,0x3fbbb22b3fa6dfd5); AT(152,0x3fe32b253fce769b)
-AT(160,0x40133a773ffdb0e0); AT(168,0x403e968040275ec9); AT(176,0x405dc01c404eee4e); AT(184,0x40854dfc4073c485)
-AT(192,0x40af733d4093dd6b); AT(200,0x40c9c34940b4ce64); AT(208,0x40ed801c40e7ed6c); AT(216,0x410aa1134101d733)
-AT(224,0x3dd0e68d00000000); AT(232,0x3e8684a33e3dea65); AT(240,0x3ed5bc5a3eaebc00); AT(248,0x3f1311c53efe9b81)
-AT(256,0xbd774e51bd7c9bbc); AT(264,0xbce7bbdcbd3cf71d); AT(272,0xbb8fed46bc6aaff3); AT(280,0x3b714b223ab48541)
-AT(288,0x3b728b293b9bcab8); AT(296,0x3ab560e73b1abaae); AT(304,0x39e398f43a4cdf9e); AT(312,0x3906628f39782c09)
-AT(320,0x377a75f73858bc91); AT(328,0x35ad75f23693e3b2); AT(336,0x33eb9bb734c5afd6); AT(344,0x3220aa733307c7c7)
-AT(352,0x3dfb40f83e07298f); AT(360,0x3d520b443dc164ab); AT(368,0xbc30d9943d356d44); AT(376,0xbd5c88c0bcde65b9)
-AT(384,0x3d9323403df74d4c); AT(392,0xbabaaa643cefc38c); AT(400,0xbcc753d1bc8b6f11); AT(408,0xbcbcb4a1bccefb97)
-AT(416,0xbc3a40b5bc961ce6); AT(424,0xbb59297ebbd704ed); AT(432,0xbaa724b0bb0503c4); AT(440,0xb9a86a01ba2a9d07)
-AT(448,0xb7a81b9eb909af9a); AT(456,0xb6911c68b7836cd5); AT(464,0xb4e78bcab52f2ce3); AT(472,0xb31ba62eb3f2af08)
-AT(480,0x3d87589f38ff33f1); AT(488,0x3e1383dc3de59916); AT(496,0x3e2e40623e279283); AT(504,0x3e1a58e63e28ebec)
-AT(512,0x3d93b0593c49d4b2); AT(520,0x3de37b713dd2c01f); AT(528,0x3dbaa7853dd73e0f); AT(536,0x3d784abf3d9c6a79)
-AT(544,0x3cca5b963d31d4f7); AT(552,0x3bdda8b33c60003d); AT(560,0x3b29a3d23b862947); AT(568,0x3a2801493aab376a)
-AT(576,0x3843a96539876b10); AT(584,0x371551ba3809e96a); AT(592,0x357ccc5235b52121); AT(600,0x33a8db37347f2634)
-AT(608,0xbea3acb9beaaab2b); AT(616,0xbe7fae9bbe944a37); AT(624,0xbe196331be4ddd34); AT(632,0xbd409274bdc498e7)
-AT(640,0xbeba2818bec4d529); AT(648,0xbe898391bea4bbc1); AT(656,0xbe30bc40be61f662); AT(664,0xbdd2075fbe0afd9a)
-AT(672,0xbd1e1453bd903a2c); AT(680,0xbc280727bcaba852); AT(688,0xbb7f74a0bbca7d42); AT(696,0xba7c40a7bb00a173)
-AT(704,0xb890f619b9cb27e7); AT(712,0xb76009f6b84f834f); AT(720,0xb5bfd2a2b6080a8f); AT(728,0xb3ffd61cb4c00379)
-AT(736,0xbdce0728332c6eca); AT(744,0xbe75a93ebe357449); AT(752,0xbeaaa04dbe961534); AT(760,0xbec21dddbeb9adeb)
-AT(768,0x3f07e23f3f25cc2e); AT(776,0x3ea7b08e3ed9093e); AT(784,0x3e449dcc3e82f759); AT(792,0x3dde75393e167cd6)
-AT(800,0x3d2149943d95cf83); AT(808,0x3c28e6833cad8188); AT(816,0x3b7ff3e83bcb1f29); AT(824,0x3a7c60723b00c1c6)
-AT(832,0x3890fdc339cb3ae8); AT(840,0x3760001d384f8060); AT(848,0x35bffe6736080014); AT(856,0x3400009834c00079)
-AT(864,0x3f7d5ad6ae9288b9); AT(872,0x3f6f1c893f776475); AT(880,0x3f581a043f645ac9); AT(888,0x3f3b23063f49d610)
-AT(896,0x3f2f5b283f17f5be); AT(904,0x3f51eec33f424eb4); AT(912,0x3f661d3d3f5cd836); AT(920,0x3f71b2623f6c7123)
-AT(928,0x3f7ae8be3f767584); AT(936,0x3f7ead533f7d4643); AT(944,0x3f7f7fe63f7f3490); AT(952,0x3f7fe0723f7fbf97)
-AT(960,0x3f7ffdbc3f7ff34c); AT(968,0x3f7fff903f7ffe61); AT(976,0x3f7ffff43f7fffef); AT(984,0x3f7fffff3f7ffffd)
-AT(992,0x3dd02dd900000000); AT(1000,0x3e8381903e3bc484); AT(1008,0x3eca20e63ea8409c); AT(1016,0x3f04c62f3eeb81e7)
-AT(1024,0x7fc000007fc00000); AT(1032,0x7fc000007fc00000); AT(1040,0x3f4000003f400000); AT(1048,0x3f4000003f400000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
+AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0xbd7c9bbc3f2ee5f6); AT(88,0x3c49d4b23df74d4c)
+AT(96,0xbd774e513f56a459); AT(104,0x3d93b0593d932340); AT(112,0xbd3cf71d3f7e6f27); AT(120,0x3dd2c01f3cefc38c)
+AT(128,0xbce7bbdc3f94178b); AT(136,0x3de37b71babaaa64); AT(144,0xbc6aaff33fa6dfd5); AT(152,0x3dd73e0fbc8b6f11)
+AT(160,0xbb8fed463fbbb22b); AT(168,0x3dbaa785bcc753d1); AT(176,0x3ab485413fce769b); AT(184,0x3d9c6a79bccefb97)
+AT(192,0x3b714b223fe32b25); AT(200,0x3d784abfbcbcb4a1); AT(208,0x3b9bcab83ffdb0e0); AT(216,0x3d31d4f7bc961ce6)
+AT(224,0x3b728b2940133a77); AT(232,0x3cca5b96bc3a40b5); AT(240,0x3b1abaae40275ec9); AT(248,0x3c60003dbbd704ed)
+AT(256,0x3ab560e7403e9680); AT(264,0x3bdda8b3bb59297e); AT(272,0x3a4cdf9e404eee4e); AT(280,0x3b862947bb0503c4)
+AT(288,0x39e398f4405dc01c); AT(296,0x3b29a3d2baa724b0); AT(304,0x39782c094073c485); AT(312,0x3aab376aba2a9d07)
+AT(320,0x3906628f40854dfc); AT(328,0x3a280149b9a86a01); AT(336,0x3858bc914093dd6b); AT(344,0x39876b10b909af9a)
+AT(352,0x377a75f740af733d); AT(360,0x3843a965b7a81b9e); AT(368,0x3693e3b240b4ce64); AT(376,0x3809e96ab7836cd5)
+AT(384,0x35ad75f240c9c349); AT(392,0x371551bab6911c68); AT(400,0x34c5afd640e7ed6c); AT(408,0x35b52121b52f2ce3)
+AT(416,0x33eb9bb740ed801c); AT(424,0x357ccc52b4e78bca); AT(432,0x3307c7c74101d733); AT(440,0x347f2634b3f2af08)
+AT(448,0x3220aa73410aa113); AT(456,0x33a8db37b31ba62e); AT(464,0x3e07298f00000000); AT(472,0xbeaaab2b38ff33f1)
+AT(480,0x3dfb40f83dd0e68d); AT(488,0xbea3acb93d87589f); AT(496,0x3dc164ab3e3dea65); AT(504,0xbe944a373de59916)
+AT(512,0x3d520b443e8684a3); AT(520,0xbe7fae9b3e1383dc); AT(528,0x3d356d443eaebc00); AT(536,0xbe4ddd343e279283)
+AT(544,0xbc30d9943ed5bc5a); AT(552,0xbe1963313e2e4062); AT(560,0xbcde65b93efe9b81); AT(568,0xbdc498e73e28ebec)
+AT(576,0xbd5c88c03f1311c5); AT(584,0xbd4092743e1a58e6); AT(592,0x3f25cc2ebec4d529); AT(600,0xbec4d5293f17f5be)
+AT(608,0x3f07e23fbeba2818); AT(616,0xbeba28183f2f5b28); AT(624,0x3ed9093ebea4bbc1); AT(632,0xbea4bbc13f424eb4)
+AT(640,0x3ea7b08ebe898391); AT(648,0xbe8983913f51eec3); AT(656,0x3e82f759be61f662); AT(664,0xbe61f6623f5cd836)
+AT(672,0x3e449dccbe30bc40); AT(680,0xbe30bc403f661d3d); AT(688,0x3e167cd6be0afd9a); AT(696,0xbe0afd9a3f6c7123)
+AT(704,0x3dde7539bdd2075f); AT(712,0xbdd2075f3f71b262); AT(720,0x3d95cf83bd903a2c); AT(728,0xbd903a2c3f767584)
+AT(736,0x3d214994bd1e1453); AT(744,0xbd1e14533f7ae8be); AT(752,0x3cad8188bcaba852); AT(760,0xbcaba8523f7d4643)
+AT(768,0x3c28e683bc280727); AT(776,0xbc2807273f7ead53); AT(784,0x3bcb1f29bbca7d42); AT(792,0xbbca7d423f7f3490)
+AT(800,0x3b7ff3e8bb7f74a0); AT(808,0xbb7f74a03f7f7fe6); AT(816,0x3b00c1c6bb00a173); AT(824,0xbb00a1733f7fbf97)
+AT(832,0x3a7c6072ba7c40a7); AT(840,0xba7c40a73f7fe072); AT(848,0x39cb3ae8b9cb27e7); AT(856,0xb9cb27e73f7ff34c)
+AT(864,0x3890fdc3b890f619); AT(872,0xb890f6193f7ffdbc); AT(880,0x384f8060b84f834f); AT(888,0xb84f834f3f7ffe61)
+AT(896,0x3760001db76009f6); AT(904,0xb76009f63f7fff90); AT(912,0x36080014b6080a8f); AT(920,0xb6080a8f3f7fffef)
+AT(928,0x35bffe67b5bfd2a2); AT(936,0xb5bfd2a23f7ffff4); AT(944,0x34c00079b4c00379); AT(952,0xb4c003793f7ffffd)
+AT(960,0x34000098b3ffd61c); AT(968,0xb3ffd61c3f7fffff); AT(976,0xae9288b9332c6eca); AT(984,0x332c6eca00000000)
+AT(992,0x3f7d5ad6bdce0728); AT(1000,0xbdce07283dd02dd9); AT(1008,0x3f776475be357449); AT(1016,0xbe3574493e3bc484)
+AT(1024,0x3f6f1c89be75a93e); AT(1032,0xbe75a93e3e838190); AT(1040,0x3f645ac9be961534); AT(1048,0xbe9615343ea8409c)
+AT(1056,0x3f581a04beaaa04d); AT(1064,0xbeaaa04d3eca20e6); AT(1072,0x3f49d610beb9adeb); AT(1080,0xbeb9adeb3eeb81e7)
+AT(1088,0x3f3b2306bec21ddd); AT(1096,0xbec21ddd3f04c62f); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
+AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
 #undef AT
-GLOBL TanhF32<>(SB), RODATA|NOPTR, $1056
+GLOBL TanhF32<>(SB), RODATA|NOPTR, $1136
 
-TEXT ·TanhF64NEON(SB), $64-24
+TEXT ·TanhF64NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $TanhF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -361,261 +355,287 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e7acc22 // fmla v2.2d, v1.2d, v26.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	VMOV V2.S[0], R13
+	CBNZ R15, leave
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x6ee0e761 // fcmgt v1.2d, v27.2d, v0.2d
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
+	VMOV V25.B16, V1.B16
+	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
+	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 80(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V2.S[2], R13
+	FMOVQ 80(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 80(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
+	FMOVQ 80(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	FMOVQ 48(R3), F4
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 336(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 336(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 336(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 592(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 592(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 592(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 848(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 848(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 848(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1104(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1104(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 1104(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1360(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1360(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
+	FMOVQ 1360(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1616(R13), F2
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 1616(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F4
-	VMOV V2.S[2], R13
+	FMOVQ 1616(R13), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
+	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
 	FMOVQ 1872(R13), F2
-	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e61e4a3 // fcmeq v3.2d, v5.2d, v1.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6eb71c02 // bit v2.16b, v0.16b, v23.16b
-	FMOVQ F2, 0(R4)
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1872(R13), F0
+	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	WORD $0x4e64e461 // fcmeq v1.2d, v3.2d, v4.2d
+	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
+	FMOVQ -16(R5), F1
+	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
+	FMOVQ F0, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 2128(R12), F22
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e7acc22 // fmla v2.2d, v1.2d, v26.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F2
-	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e61e4a3 // fcmeq v3.2d, v5.2d, v1.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6eb71c02 // bit v2.16b, v0.16b, v23.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x6ee11ec2 // bif v2.16b, v22.16b, v1.16b
-usual1:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2144(R12), F0
+	FMOVQ 2128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy2:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	WORD $0x6f4e0461 // ushr v1.2d, v3.2d, #50
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	FMOVQ 48(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 80(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 336(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 336(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 592(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 848(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1104(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1360(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1616(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1872(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1872(R13), F1
+	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 2144(R12), F0
+	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 done:
 	RET
 
@@ -686,7 +706,7 @@ AT(1984,0x3e8370cb7cb07ccf); AT(1992,0x3fefffffd91e68ef); AT(2000,0x3e1157bc7fec
 AT(2016,0x3dd2eb6fffe2d632); AT(2024,0x3feffffffffb4524); AT(2032,0x3d53680001c1f6c2); AT(2040,0x3feffffffffffb26)
 AT(2048,0x3cb000a463571574); AT(2056,0x3fefffffffffffff); AT(2064,0x3bfd7d147193bf7a); AT(2072,0x0)
 AT(2080,0x3feab177fce02464); AT(2088,0x3fda100ec38324a6); AT(2096,0x3fe25ac085930688); AT(2104,0x3fe4e574ec3d440b)
-AT(2112,0x3fd694d19d06b74f); AT(2120,0x3fe9be3124de4ef3); AT(2128,0x7ff8000000000000); AT(2136,0x7ff8000000000000)
-AT(2144,0x3fe8000000000000); AT(2152,0x3fe8000000000000)
+AT(2112,0x3fd694d19d06b74f); AT(2120,0x3fe9be3124de4ef3); AT(2128,0x3fe8000000000000); AT(2136,0x3fe8000000000000)
+AT(2144,0x7ff8000000000000); AT(2152,0x7ff8000000000000)
 #undef AT
 GLOBL TanhF64<>(SB), RODATA|NOPTR, $2160

@@ -46,7 +46,7 @@ block:
 	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
+	CBNZ R15, leave
 	WORD $0x6e26df42 // fmul v2.4s, v26.4s, v6.4s
 	WORD $0x6e27df43 // fmul v3.4s, v26.4s, v7.4s
 	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
@@ -122,40 +122,141 @@ block:
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+next:
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 304(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 32(R12), F16
-	FMOVQ 320(R12), F15
-single:
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 320(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea136e2 // cmhi v2.4s, v23.4s, v1.4s
+	FMOVQ 160(R12), F2
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V4.B16
-	CBZ R15, usual1
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
+	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
+	WORD $0x4e24cca8 // fmla v8.4s, v5.4s, v4.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	FMOVQ 64(R12), F12
+	FMOVQ 80(R12), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	WORD $0x4e2dcd68 // fmla v8.4s, v11.4s, v13.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	FMOVQ 112(R12), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 128(R12), F11
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VMOV V11.B16, V12.B16
+	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
+	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
+	WORD $0x4e27cd4d // fmla v13.4s, v10.4s, v7.4s
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
+	VMOV V10.B16, V14.B16
+	WORD $0x4ea7cd6e // fmls v14.4s, v11.4s, v7.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4ea7cd6a // fmls v10.4s, v11.4s, v7.4s
+	WORD $0x4ea8cd6a // fmls v10.4s, v11.4s, v8.4s
+	WORD $0x4e2dd587 // fadd v7.4s, v12.4s, v13.4s
+	WORD $0x4e2ad5c8 // fadd v8.4s, v14.4s, v10.4s
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	WORD $0x4eaeccec // fmls v12.4s, v7.4s, v14.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4eaacceb // fmls v11.4s, v7.4s, v10.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ 304(R12), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $2, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 416(R12), F3
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	FMOVQ 464(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy6:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy6
+done:
+	RET
+rare2:
 	MOVD $2, R1
 	FMOVQ 336(R12), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -165,128 +266,34 @@ general:
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
 	VMOV V6.B16, V4.B16
-usual1:
-	WORD $0x4e3ad485 // fadd v5.4s, v4.4s, v26.4s
-	WORD $0x4ebad4a6 // fsub v6.4s, v5.4s, v26.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e24cf67 // fmla v7.4s, v27.4s, v4.4s
-	WORD $0x4e24cf27 // fmla v7.4s, v25.4s, v4.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e28ceca // fmla v10.4s, v22.4s, v8.4s
-	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
-	WORD $0x4e341ca8 // and v8.16b, v5.16b, v20.16b
-	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
-	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V9.B16, V10.B16
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	WORD $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
-	WORD $0x4e26cd0b // fmla v11.4s, v8.4s, v6.4s
-	WORD $0x4e27cd0b // fmla v11.4s, v8.4s, v7.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4ea6cd2c // fmls v12.4s, v9.4s, v6.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4ea6cd28 // fmls v8.4s, v9.4s, v6.4s
-	WORD $0x4ea7cd28 // fmls v8.4s, v9.4s, v7.4s
-	WORD $0x4e2bd546 // fadd v6.4s, v10.4s, v11.4s
-	WORD $0x4e28d587 // fadd v7.4s, v12.4s, v8.4s
-	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
-	WORD $0x4eacccca // fmls v10.4s, v6.4s, v12.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4ea8ccc9 // fmls v9.4s, v6.4s, v8.4s
-	WORD $0x6ea78627 // sub v7.4s, v17.4s, v7.4s
-	WORD $0x4e27cd26 // fmla v6.4s, v9.4s, v7.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x6ea7e607 // fcmgt v7.4s, v16.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
+	B usual3
+rare4:
 	MOVD $2, R1
-	FMOVQ 368(R12), F8
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e28df69 // fmul v9.4s, v27.4s, v8.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e28cf6a // fmla v10.4s, v27.4s, v8.4s
-	WORD $0x4e28cf2a // fmla v10.4s, v25.4s, v8.4s
-	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
+	FMOVQ 368(R12), F10
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x4e2accac // fmla v12.4s, v5.4s, v10.4s
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	WORD $0x4e2cd565 // fadd v5.4s, v11.4s, v12.4s
 	FMOVQ 384(R12), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
 	FMOVQ 400(R12), F9
-	WORD $0x4ea98ca9 // cmtst v9.4s, v5.4s, v9.4s
+	WORD $0x4ea98cc9 // cmtst v9.4s, v6.4s, v9.4s
 	FMOVQ 416(R12), F10
-	WORD $0x6e6a1de9 // bsl v9.16b, v15.16b, v10.16b
-	WORD $0x4f3b54ab // shl v11.4s, v5.4s, #27
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	FMOVQ 432(R12), F11
-	WORD $0x4eab8ca5 // cmtst v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
-usual2:
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
-	FMOVQ 448(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy4:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy4
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy5:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy5
-done:
-	RET
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
+	WORD $0x4f3b54cc // shl v12.4s, v6.4s, #27
+	FMOVQ 304(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	FMOVQ 448(R12), F12
+	WORD $0x4eac8cc6 // cmtst v6.4s, v6.4s, v12.4s
+	WORD $0x4e2be484 // fcmeq v4.4s, v4.4s, v11.4s
+	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
+	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	B usual5
 
 #define AT(offset, word) DATA TanPiF32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x40490fdb40490fdb); AT(24,0x40490fdb40490fdb)
@@ -299,19 +306,20 @@ AT(192,0x3f4c4e343f2db114); AT(200,0x3f70e5ec3f62f0d4); AT(208,0x3f70ebd93f80000
 AT(224,0x3f0883373f2db114); AT(232,0x3e3faba43ebc00fd); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
 AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0xbe3fb05b00000000); AT(280,0xbf087bbcbebbf94b)
 AT(288,0xbf4c4e34bf2db114); AT(296,0xbf70e5ecbf62f0d4); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
-AT(320,0x7f8000007f800000); AT(328,0x7f8000007f800000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
+AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
 AT(352,0xc0000000c0000000); AT(360,0xc0000000c0000000); AT(368,0x4f8000004f800000); AT(376,0x4f8000004f800000)
 AT(384,0x2f8000002f800000); AT(392,0x2f8000002f800000); AT(400,0x800000008); AT(408,0x800000008)
-AT(416,0x0); AT(424,0x0); AT(432,0x700000007); AT(440,0x700000007)
-AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
+AT(416,0x7f8000007f800000); AT(424,0x7f8000007f800000); AT(432,0x0); AT(440,0x0)
+AT(448,0x700000007); AT(456,0x700000007); AT(464,0x7fc000007fc00000); AT(472,0x7fc000007fc00000)
 #undef AT
 GLOBL TanPiF32<>(SB), RODATA|NOPTR, $480
 
-TEXT ·TanPiF64NEON(SB), $64-24
+TEXT ·TanPiF64NEON(SB), $336-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $TanPiF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -326,319 +334,360 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4e7bd444 // fadd v4.2d, v2.2d, v27.2d
-	WORD $0x4e7bd465 // fadd v5.2d, v3.2d, v27.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	WORD $0x4ee6d446 // fsub v6.2d, v2.2d, v6.2d
-	WORD $0x4ee7d467 // fsub v7.2d, v3.2d, v7.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
-	WORD $0x6ee9e729 // fcmgt v9.2d, v25.2d, v9.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4e7bd402 // fadd v2.2d, v0.2d, v27.2d
+	WORD $0x4e7bd423 // fadd v3.2d, v1.2d, v27.2d
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ 192(R12), F1
+	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
+	WORD $0x6e64df41 // fmul v1.2d, v26.2d, v4.2d
+	WORD $0x6e65df47 // fmul v7.2d, v26.2d, v5.2d
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 176(R3), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
+	FMOVQ 240(R3), F2
+	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
+	FMOVQ 48(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6e66df42 // fmul v2.2d, v26.2d, v6.2d
-	WORD $0x6e67df43 // fmul v3.2d, v26.2d, v7.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	WORD $0x6ee0f869 // fneg v9.2d, v3.2d
-	WORD $0x4e66cf48 // fmla v8.2d, v26.2d, v6.2d
-	WORD $0x4e67cf49 // fmla v9.2d, v26.2d, v7.2d
-	WORD $0x4e66cf08 // fmla v8.2d, v24.2d, v6.2d
-	WORD $0x4e67cf09 // fmla v9.2d, v24.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	VMOV V22.B16, V12.B16
-	WORD $0x4e66ceec // fmla v12.2d, v23.2d, v6.2d
-	VMOV V22.B16, V13.B16
-	WORD $0x4e67ceed // fmla v13.2d, v23.2d, v7.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
-	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	VMOV V4.S[0], R13
+	CBNZ R15, leave
+	FMOVQ 80(R3), F1
+	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
+	FMOVQ 272(R3), F3
+	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
+	WORD $0x4e60cf42 // fmla v2.2d, v26.2d, v0.2d
+	FMOVQ 208(R3), F5
+	WORD $0x4e65cf44 // fmla v4.2d, v26.2d, v5.2d
+	WORD $0x4e60cee2 // fmla v2.2d, v23.2d, v0.2d
+	WORD $0x4e65cee4 // fmla v4.2d, v23.2d, v5.2d
+	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e60dc26 // fmul v6.2d, v1.2d, v0.2d
+	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	VMOV V21.B16, V8.B16
+	WORD $0x4e60cec8 // fmla v8.2d, v22.2d, v0.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e65cec9 // fmla v9.2d, v22.2d, v5.2d
+	VMOV V20.B16, V10.B16
+	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	VMOV V19.B16, V9.B16
+	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x4e65cd40 // fmla v0.2d, v10.2d, v5.2d
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e60cce4 // fmla v4.2d, v7.2d, v0.2d
+	FMOVQ 112(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F6
-	VMOV V4.S[2], R13
+	FMOVQ 208(R13), F5
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F4
-	WORD $0x4ec438c7 // zip1 v7.2d, v6.2d, v4.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	VMOV V5.S[0], R13
+	FMOVQ 208(R13), F0
+	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
+	FMOVQ 144(R3), F7
+	VMOV V7.S[0], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F10
-	VMOV V5.S[2], R13
+	FMOVQ 208(R13), F8
+	VMOV V7.S[2], R13
 	ADD R12, R13
-	FMOVQ 176(R13), F5
-	WORD $0x4ec5394b // zip1 v11.2d, v10.2d, v5.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
-	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
-	VMOV V7.B16, V6.B16
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	VMOV V11.B16, V10.B16
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4ee6d4ec // fsub v12.2d, v7.2d, v6.2d
-	WORD $0x4eead56d // fsub v13.2d, v11.2d, v10.2d
-	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
-	WORD $0x4e63ccad // fmla v13.2d, v5.2d, v3.2d
-	WORD $0x4e68cc8c // fmla v12.2d, v4.2d, v8.2d
-	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	VMOV V4.B16, V14.B16
-	WORD $0x4ee2ccee // fmls v14.2d, v7.2d, v2.2d
-	VMOV V5.B16, V15.B16
-	WORD $0x4ee3cd6f // fmls v15.2d, v11.2d, v3.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ee2cce4 // fmls v4.2d, v7.2d, v2.2d
-	WORD $0x4ee3cd65 // fmls v5.2d, v11.2d, v3.2d
-	WORD $0x4ee8cce4 // fmls v4.2d, v7.2d, v8.2d
-	WORD $0x4ee9cd65 // fmls v5.2d, v11.2d, v9.2d
-	WORD $0x4e6cd4c2 // fadd v2.2d, v6.2d, v12.2d
-	WORD $0x4e6dd543 // fadd v3.2d, v10.2d, v13.2d
-	WORD $0x4e64d5c7 // fadd v7.2d, v14.2d, v4.2d
-	WORD $0x4e65d5e8 // fadd v8.2d, v15.2d, v5.2d
-	WORD $0x6e67fc42 // fdiv v2.2d, v2.2d, v7.2d
-	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
-	WORD $0x4eeecc46 // fmls v6.2d, v2.2d, v14.2d
-	WORD $0x4eefcc6a // fmls v10.2d, v3.2d, v15.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
-	WORD $0x4ee4cc46 // fmls v6.2d, v2.2d, v4.2d
-	WORD $0x4ee5cc69 // fmls v9.2d, v3.2d, v5.2d
-	FMOVQ 432(R12), F4
-	WORD $0x6ee78485 // sub v5.2d, v4.2d, v7.2d
-	WORD $0x6ee88484 // sub v4.2d, v4.2d, v8.2d
-	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 448(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 208(R13), F7
+	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
+	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
+	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
+	VMOV V6.B16, V7.B16
+	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
+	VMOV V9.B16, V8.B16
+	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	WORD $0x4ee7d4ca // fsub v10.2d, v6.2d, v7.2d
+	WORD $0x4ee8d52b // fsub v11.2d, v9.2d, v8.2d
+	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
+	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
+	WORD $0x4e62cc0a // fmla v10.2d, v0.2d, v2.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x4ee1cccc // fmls v12.2d, v6.2d, v1.2d
+	VMOV V5.B16, V13.B16
+	WORD $0x4ee3cd2d // fmls v13.2d, v9.2d, v3.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4ee1ccc0 // fmls v0.2d, v6.2d, v1.2d
+	WORD $0x4ee3cd25 // fmls v5.2d, v9.2d, v3.2d
+	WORD $0x4ee2ccc0 // fmls v0.2d, v6.2d, v2.2d
+	WORD $0x4ee4cd25 // fmls v5.2d, v9.2d, v4.2d
+	WORD $0x4e6ad4e1 // fadd v1.2d, v7.2d, v10.2d
+	WORD $0x4e6bd502 // fadd v2.2d, v8.2d, v11.2d
+	WORD $0x4e60d583 // fadd v3.2d, v12.2d, v0.2d
+	WORD $0x4e65d5a4 // fadd v4.2d, v13.2d, v5.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x4eeccc27 // fmls v7.2d, v1.2d, v12.2d
+	WORD $0x4eedcc48 // fmls v8.2d, v2.2d, v13.2d
+	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
+	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
+	WORD $0x4ee0cc26 // fmls v6.2d, v1.2d, v0.2d
+	WORD $0x4ee5cc47 // fmls v7.2d, v2.2d, v5.2d
+	WORD $0x6ee38620 // sub v0.2d, v17.2d, v3.2d
+	WORD $0x6ee48623 // sub v3.2d, v17.2d, v4.2d
+	WORD $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	FMOVQ -32(R5), F0
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	FMOVQ -16(R5), F3
+	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x6e231c41 // eor v1.16b, v2.16b, v3.16b
+	FMOVQ F0, -32(R4)
+	FMOVQ F1, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-32, R4, R4
+	ADD $-32, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 16(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 448(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 432(R12), F16
-	FMOVQ 32(R12), F15
-single:
+	MOVD $4, R1
 	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136e2 // cmhi v2.2d, v23.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 464(R12), F4
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 480(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
-usual1:
-	WORD $0x4e7ad485 // fadd v5.2d, v4.2d, v26.2d
-	WORD $0x4efad4a6 // fsub v6.2d, v5.2d, v26.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6e64df66 // fmul v6.2d, v27.2d, v4.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e64cf67 // fmla v7.2d, v27.2d, v4.2d
-	WORD $0x4e64cf27 // fmla v7.2d, v25.2d, v4.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6e68dcc9 // fmul v9.2d, v6.2d, v8.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e68ceca // fmla v10.2d, v22.2d, v8.2d
-	VMOV V20.B16, V11.B16
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	WORD $0x4f4454a8 // shl v8.2d, v5.2d, #4
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F8
-	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	VMOV V10.B16, V9.B16
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4ee9d54b // fsub v11.2d, v10.2d, v9.2d
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	VMOV V8.B16, V12.B16
-	WORD $0x4ee6cd4c // fmls v12.2d, v10.2d, v6.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4ee6cd48 // fmls v8.2d, v10.2d, v6.2d
-	WORD $0x4ee7cd48 // fmls v8.2d, v10.2d, v7.2d
-	WORD $0x4e6bd526 // fadd v6.2d, v9.2d, v11.2d
-	WORD $0x4e68d587 // fadd v7.2d, v12.2d, v8.2d
-	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4eecccc9 // fmls v9.2d, v6.2d, v12.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4ee8ccc9 // fmls v9.2d, v6.2d, v8.2d
-	WORD $0x6ee78607 // sub v7.2d, v16.2d, v7.2d
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 496(R12), F8
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
-	WORD $0x6e68df69 // fmul v9.2d, v27.2d, v8.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e68cf6a // fmla v10.2d, v27.2d, v8.2d
-	WORD $0x4e68cf2a // fmla v10.2d, v25.2d, v8.2d
-	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	FMOVQ 512(R12), F9
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	FMOVQ 528(R12), F9
-	WORD $0x4ee98ca9 // cmtst v9.2d, v5.2d, v9.2d
-	FMOVQ 544(R12), F10
-	FMOVQ 560(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x4f7b54ac // shl v12.2d, v5.2d, #59
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	FMOVQ 576(R12), F12
-	WORD $0x4eec8ca5 // cmtst v5.2d, v5.2d, v12.2d
-	WORD $0x4e6be484 // fcmeq v4.2d, v4.2d, v11.2d
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
-usual2:
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 544(R12), F3
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 592(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V0.B16
-usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 464(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy1:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVQ 0(R5), F0
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 192(R12), F2
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V4.B16
+	CBNZ R15, rare2
+usual3:
+	FMOVQ 0(R12), F5
+	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R12), F5
+	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	FMOVQ 64(R12), F9
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
+	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F13
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 112(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD $0x4e6ccd68 // fmla v8.2d, v11.2d, v12.2d
+	WORD $0x4f4454ca // shl v10.2d, v6.2d, #4
+	FMOVQ 32(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F11
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F10
+	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
+	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
+	VMOV V12.B16, V11.B16
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4eebd58d // fsub v13.2d, v12.2d, v11.2d
+	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x4ee7cd8e // fmls v14.2d, v12.2d, v7.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4ee7cd8a // fmls v10.2d, v12.2d, v7.2d
+	WORD $0x4ee8cd8a // fmls v10.2d, v12.2d, v8.2d
+	WORD $0x4e6dd567 // fadd v7.2d, v11.2d, v13.2d
+	WORD $0x4e6ad5c8 // fadd v8.2d, v14.2d, v10.2d
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4eeecceb // fmls v11.2d, v7.2d, v14.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4eeacceb // fmls v11.2d, v7.2d, v10.2d
+	FMOVQ 160(R12), F10
+	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
+	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	FMOVQ 48(R12), F10
+	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBNZ R15, rare4
+usual5:
+	FMOVQ 176(R12), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	MOVD $4, R13
+	CMP $0, R15
+	CSEL NE, R13, R1, R1
+	FMOVQ 560(R12), F3
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	FMOVQ 608(R12), F3
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
+rare2:
+	MOVD $4, R1
+	FMOVQ 480(R12), F4
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	FMOVQ 496(R12), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.B16, V4.B16
+	B usual3
+rare4:
+	MOVD $4, R1
+	FMOVQ 512(R12), F10
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
+	WORD $0x6e6adcab // fmul v11.2d, v5.2d, v10.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4e6cd565 // fadd v5.2d, v11.2d, v12.2d
+	FMOVQ 528(R12), F9
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	FMOVQ 544(R12), F9
+	WORD $0x4ee98cc9 // cmtst v9.2d, v6.2d, v9.2d
+	FMOVQ 560(R12), F10
+	FMOVQ 576(R12), F11
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
+	WORD $0x4f7b54cc // shl v12.2d, v6.2d, #59
+	FMOVQ 176(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	FMOVQ 592(R12), F12
+	WORD $0x4eec8cc6 // cmtst v6.2d, v6.2d, v12.2d
+	WORD $0x4e6be484 // fcmeq v4.2d, v4.2d, v11.2d
+	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
+	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	B usual5
 
 #define AT(offset, word) DATA TanPiF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)
-AT(32,0x90000000000000); AT(40,0x90000000000000); AT(48,0x3ca1a62633145c07); AT(56,0x3ca1a62633145c07)
-AT(64,0x3f825cdfe4ef6215); AT(72,0x3f825cdfe4ef6215); AT(80,0x3f9664ab31deec37); AT(88,0x3f9664ab31deec37)
-AT(96,0x3faba1ba48ce456c); AT(104,0x3faba1ba48ce456c); AT(112,0x3fc11111110aff0c); AT(120,0x3fc11111110aff0c)
-AT(128,0x3fd55555555555dd); AT(136,0x3fd55555555555dd); AT(144,0xf0); AT(152,0xf0)
-AT(160,0x42e0000000000000); AT(168,0x42e0000000000000); AT(176,0x8000000000000000); AT(184,0x3ff0000000000000)
-AT(192,0x3fc7f5b630bc8370); AT(200,0x3fee1d100fdc1616); AT(208,0x3fd78046e2595e70); AT(216,0x3fec5e49e3da2f8c)
-AT(224,0x3fe10d1b94d57184); AT(232,0x3fe984d86c00da1b); AT(240,0x3fe5b62281ecd4aa); AT(248,0x3fe5b62281ecd4aa)
-AT(256,0x3fe98754e038f321); AT(264,0x3fe10ec4d8a979e2); AT(272,0x3fec5def791a3dd2); AT(280,0x3fd77ffbfaf42784)
-AT(288,0x3fee1eb1e60da157); AT(296,0x3fc7f702a454de7f); AT(304,0x3ff0000000000000); AT(312,0x0)
-AT(320,0x3fee1d100fdc1616); AT(328,0xbfc7f5b630bc8370); AT(336,0x3fec5e49e3da2f8c); AT(344,0xbfd78046e2595e70)
-AT(352,0x3fe984d86c00da1b); AT(360,0xbfe10d1b94d57184); AT(368,0x3fe5b62281ecd4aa); AT(376,0xbfe5b62281ecd4aa)
-AT(384,0x3fe10ec4d8a979e2); AT(392,0xbfe98754e038f321); AT(400,0x3fd77ffbfaf42784); AT(408,0xbfec5def791a3dd2)
-AT(416,0x3fc7f702a454de7f); AT(424,0xbfee1eb1e60da157); AT(432,0x7fde666666666666); AT(440,0x7fde666666666666)
-AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
-AT(480,0xc000000000000000); AT(488,0xc000000000000000); AT(496,0x41f0000000000000); AT(504,0x41f0000000000000)
-AT(512,0x3df0000000000000); AT(520,0x3df0000000000000); AT(528,0x8); AT(536,0x8)
-AT(544,0x7ff0000000000000); AT(552,0x7ff0000000000000); AT(560,0x0); AT(568,0x0)
-AT(576,0x7); AT(584,0x7); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x90000000000000); AT(56,0x90000000000000)
+AT(64,0x3ca1a62633145c07); AT(72,0x3ca1a62633145c07); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
+AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0x3faba1ba48ce456c); AT(120,0x3faba1ba48ce456c)
+AT(128,0x3fc11111110aff0c); AT(136,0x3fc11111110aff0c); AT(144,0x3fd55555555555dd); AT(152,0x3fd55555555555dd)
+AT(160,0x7fde666666666666); AT(168,0x7fde666666666666); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
+AT(192,0x42e0000000000000); AT(200,0x42e0000000000000); AT(208,0x8000000000000000); AT(216,0x3ff0000000000000)
+AT(224,0x3fc7f5b630bc8370); AT(232,0x3fee1d100fdc1616); AT(240,0x3fd78046e2595e70); AT(248,0x3fec5e49e3da2f8c)
+AT(256,0x3fe10d1b94d57184); AT(264,0x3fe984d86c00da1b); AT(272,0x3fe5b62281ecd4aa); AT(280,0x3fe5b62281ecd4aa)
+AT(288,0x3fe98754e038f321); AT(296,0x3fe10ec4d8a979e2); AT(304,0x3fec5def791a3dd2); AT(312,0x3fd77ffbfaf42784)
+AT(320,0x3fee1eb1e60da157); AT(328,0x3fc7f702a454de7f); AT(336,0x3ff0000000000000); AT(344,0x0)
+AT(352,0x3fee1d100fdc1616); AT(360,0xbfc7f5b630bc8370); AT(368,0x3fec5e49e3da2f8c); AT(376,0xbfd78046e2595e70)
+AT(384,0x3fe984d86c00da1b); AT(392,0xbfe10d1b94d57184); AT(400,0x3fe5b62281ecd4aa); AT(408,0xbfe5b62281ecd4aa)
+AT(416,0x3fe10ec4d8a979e2); AT(424,0xbfe98754e038f321); AT(432,0x3fd77ffbfaf42784); AT(440,0xbfec5def791a3dd2)
+AT(448,0x3fc7f702a454de7f); AT(456,0xbfee1eb1e60da157); AT(464,0x3fe8000000000000); AT(472,0x3fe8000000000000)
+AT(480,0x3fe0000000000000); AT(488,0x3fe0000000000000); AT(496,0xc000000000000000); AT(504,0xc000000000000000)
+AT(512,0x41f0000000000000); AT(520,0x41f0000000000000); AT(528,0x3df0000000000000); AT(536,0x3df0000000000000)
+AT(544,0x8); AT(552,0x8); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
+AT(576,0x0); AT(584,0x0); AT(592,0x7); AT(600,0x7)
+AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000)
 #undef AT
 GLOBL TanPiF64<>(SB), RODATA|NOPTR, $624

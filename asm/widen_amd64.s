@@ -4,318 +4,316 @@
 
 #include "textflag.h"
 
-// func WidenF16AVX512(dst *float32, x *uint16, count int)
-TEXT ·WidenF16AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ WidenF16<>+0(SB), BX
-	MOVQ $-1, R13
-	KMOVW R13, K7
+#define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
+#define ALL(a) ROW(a, a, a, a)
 
+// func WidenF16AVX512(dst *float32,x *uint16,count int)
+TEXT ·WidenF16AVX512(SB),$0-24
+	MOVQ dst+0(FP),DI
+	MOVQ x+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ WidenF16<>+0(SB),BX
 blocks:
-	CMPQ CX, $+64
+	CMPQ CX,$64
 	JL singles
-
 block:
-	VCVTPH2PS (SI), Z0
-	VCVTPH2PS 32(SI), Z1
-	VCVTPH2PS 64(SI), Z2
-	VCVTPH2PS 96(SI), Z3
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z1, 64(DI)
-	VMOVUPS Z2, 128(DI)
-	VMOVUPS Z3, 192(DI)
-	ADDQ $+256, DI
-	ADDQ $+128, SI
-	ADDQ $-64, CX
-	CMPQ CX, $+64
+	VCVTPH2PS (SI),Z0
+	VCVTPH2PS 32(SI),Z1
+	VCVTPH2PS 64(SI),Z2
+	VCVTPH2PS 96(SI),Z3
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Z0,(DI)
+	VMOVUPS Z1,64(DI)
+	VMOVUPS Z2,128(DI)
+	VMOVUPS Z3,192(DI)
+next:
+	ADDQ $256,DI
+	ADDQ $128,SI
+	ADDQ $-64,CX
+	CMPQ CX,$64
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-	VBROADCASTSS (BX), Z31
-
+	MOVQ $4,R12
+	MOVQ $-1,R13
+	KMOVW R13,K7
+	CMPQ CX,$16
+	JGE single
+tail:
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
 single:
-	CMPQ CX, $+16
+	VBROADCASTSS (BX),Z0
+	VPMOVZXWD (SI),K7,Z0
+	VPMOVDW Z0,Y0
+	VCVTPH2PS Y0,Z0
+	VMOVUPS Z0,K7,(DI)
+	ADDQ $64,DI
+	ADDQ $32,SI
+	ADDQ $-16,CX
+	JLE finish
+	CMPQ CX,$16
 	JL tail
-
-general:
-	VMOVUPS Z31, Z0
-	VPMOVZXWD (SI), K7, Z0
-	VPMOVDW Z0, Y0
-	VCVTPH2PS Y0, Z0
-	VMOVUPS Z0, K7, (DI)
-	ADDQ $+64, DI
-	ADDQ $+32, SI
-	ADDQ $-16, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	IMUL3Q $+1, CX, AX
-	BZHIQ AX, R13, R13
-	KMOVW R13, K7
-	JMP general
-
 finish:
 done:
 	VZEROUPPER
 	RET
-
-// func WidenF16AVX2(dst *float32, x *uint16, count int)
-TEXT ·WidenF16AVX2(SB), $128-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ WidenF16<>+0(SB), BX
-	LEAQ 31(SP), R11
-	ANDQ $-32, R11
-
+stream:
+	VMOVNTPS Z0,(DI)
+	VMOVNTPS Z1,64(DI)
+	VMOVNTPS Z2,128(DI)
+	VMOVNTPS Z3,192(DI)
+	JMP next
+// func WidenF16AVX2(dst *float32,x *uint16,count int)
+TEXT ·WidenF16AVX2(SB),$128-24
+	MOVQ dst+0(FP),DI
+	MOVQ x+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ WidenF16<>+0(SB),BX
+	LEAQ 31(SP),R11
+	ANDQ $-32,R11
 blocks:
-	CMPQ CX, $+32
+	CMPQ CX,$32
 	JL singles
-
 block:
-	VCVTPH2PS (SI), Y0
-	VCVTPH2PS 16(SI), Y1
-	VCVTPH2PS 32(SI), Y2
-	VCVTPH2PS 48(SI), Y3
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	ADDQ $+128, DI
-	ADDQ $+64, SI
-	ADDQ $-32, CX
-	CMPQ CX, $+32
+	VCVTPH2PS (SI),Y0
+	VCVTPH2PS 16(SI),Y1
+	VCVTPH2PS 32(SI),Y2
+	VCVTPH2PS 48(SI),Y3
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Y0,(DI)
+	VMOVUPS Y1,32(DI)
+	VMOVUPS Y2,64(DI)
+	VMOVUPS Y3,96(DI)
+next:
+	ADDQ $128,DI
+	ADDQ $64,SI
+	ADDQ $-32,CX
+	CMPQ CX,$32
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-
-single:
-	CMPQ CX, $+8
-	JL tail
-
-general:
-	VCVTPH2PS (SI), Y0
-	VMOVUPS Y0, (DI)
-	ADDQ $+32, DI
-	ADDQ $+16, SI
-	ADDQ $-8, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	MOVQ $4,R12
+	CMPQ CX,$8
 	JGE single
-	JMP blocks
-
 tail:
-	MOVQ DI, (R11)
-	VBROADCASTSS (BX), Y0
-	VMOVUPS Y0, 64(R11)
-	LEAQ (CX), R13
-
+	MOVQ DI,(R11)
+	VBROADCASTSS (BX),Y0
+	VMOVUPS Y0,64(R11)
+	LEAQ (CX),R13
 copy1:
-	ADDQ $-1, R13
-	MOVW (SI)(R13*2), AX
-	MOVW AX, 64(R11)(R13*2)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVW (SI)(R13*2),AX
+	MOVW AX,64(R11)(R13*2)
+	CMPQ R13,$1
 	JGE copy1
-	LEAQ 32(R11), DI
-	LEAQ 64(R11), SI
-	JMP general
-
+	LEAQ 32(R11),DI
+	LEAQ 64(R11),SI
+single:
+	VCVTPH2PS (SI),Y0
+	VMOVUPS Y0,(DI)
+	ADDQ $32,DI
+	ADDQ $16,SI
+	ADDQ $-8,CX
+	JLE finish
+	CMPQ CX,$8
+	JL tail
+	ADDQ $-1,R12
+	JGE single
+	JMP blocks
 finish:
-	CMPQ CX, $+0
+	CMPQ CX,$0
 	JGE done
-	MOVQ (R11), DI
-	LEAQ 8(CX), R13
-
+	MOVQ (R11),DI
+	LEAQ 8(CX),R13
 copy2:
-	ADDQ $-1, R13
-	MOVL 32(R11)(R13*4), AX
-	MOVL AX, (DI)(R13*4)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVL 32(R11)(R13*4),AX
+	MOVL AX,(DI)(R13*4)
+	CMPQ R13,$1
 	JGE copy2
-
 done:
 	VZEROUPPER
 	RET
-
-// func WidenBF16AVX512(dst *float32, x *uint16, count int)
-TEXT ·WidenBF16AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ WidenBF16<>+0(SB), BX
-	MOVQ $-1, R13
-	KMOVW R13, K7
-
+stream:
+	VMOVNTPS Y0,(DI)
+	VMOVNTPS Y1,32(DI)
+	VMOVNTPS Y2,64(DI)
+	VMOVNTPS Y3,96(DI)
+	JMP next
+// func WidenBF16AVX512(dst *float32,x *uint16,count int)
+TEXT ·WidenBF16AVX512(SB),$0-24
+	MOVQ dst+0(FP),DI
+	MOVQ x+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ WidenBF16<>+0(SB),BX
 blocks:
-	CMPQ CX, $+64
+	CMPQ CX,$64
 	JL singles
-
 block:
-	VPMOVZXWD (SI), Z0
-	VPMOVZXWD 32(SI), Z1
-	VPMOVZXWD 64(SI), Z2
-	VPMOVZXWD 96(SI), Z3
-	VPSLLD $0x10, Z0, Z0
-	VPSLLD $0x10, Z1, Z1
-	VPSLLD $0x10, Z2, Z2
-	VPSLLD $0x10, Z3, Z3
-	VMOVUPS Z0, (DI)
-	VMOVUPS Z1, 64(DI)
-	VMOVUPS Z2, 128(DI)
-	VMOVUPS Z3, 192(DI)
-	ADDQ $+256, DI
-	ADDQ $+128, SI
-	ADDQ $-64, CX
-	CMPQ CX, $+64
+	VPMOVZXWD (SI),Z0
+	VPMOVZXWD 32(SI),Z1
+	VPMOVZXWD 64(SI),Z2
+	VPMOVZXWD 96(SI),Z3
+	VPSLLD $0x10,Z0,Z0
+	VPSLLD $0x10,Z1,Z1
+	VPSLLD $0x10,Z2,Z2
+	VPSLLD $0x10,Z3,Z3
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Z0,(DI)
+	VMOVUPS Z1,64(DI)
+	VMOVUPS Z2,128(DI)
+	VMOVUPS Z3,192(DI)
+next:
+	ADDQ $256,DI
+	ADDQ $128,SI
+	ADDQ $-64,CX
+	CMPQ CX,$64
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-	VBROADCASTSS (BX), Z31
-
+	MOVQ $4,R12
+	MOVQ $-1,R13
+	KMOVW R13,K7
+	CMPQ CX,$16
+	JGE single
+tail:
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
 single:
-	CMPQ CX, $+16
+	VBROADCASTSS (BX),Z0
+	VPMOVZXWD (SI),K7,Z0
+	VPSLLD $0x10,Z0,Z0
+	VMOVUPS Z0,K7,(DI)
+	ADDQ $64,DI
+	ADDQ $32,SI
+	ADDQ $-16,CX
+	JLE finish
+	CMPQ CX,$16
 	JL tail
-
-general:
-	VMOVUPS Z31, Z0
-	VPMOVZXWD (SI), K7, Z0
-	VPSLLD $0x10, Z0, Z0
-	VMOVUPS Z0, K7, (DI)
-	ADDQ $+64, DI
-	ADDQ $+32, SI
-	ADDQ $-16, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	ADDQ $-1,R12
 	JGE single
 	JMP blocks
-
-tail:
-	IMUL3Q $+1, CX, AX
-	BZHIQ AX, R13, R13
-	KMOVW R13, K7
-	JMP general
-
 finish:
 done:
 	VZEROUPPER
 	RET
-
-// func WidenBF16AVX2(dst *float32, x *uint16, count int)
-TEXT ·WidenBF16AVX2(SB), $128-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ count+16(FP), CX
-	LEAQ WidenBF16<>+0(SB), BX
-	LEAQ 31(SP), R11
-	ANDQ $-32, R11
-
+stream:
+	VMOVNTPS Z0,(DI)
+	VMOVNTPS Z1,64(DI)
+	VMOVNTPS Z2,128(DI)
+	VMOVNTPS Z3,192(DI)
+	JMP next
+// func WidenBF16AVX2(dst *float32,x *uint16,count int)
+TEXT ·WidenBF16AVX2(SB),$128-24
+	MOVQ dst+0(FP),DI
+	MOVQ x+8(FP),SI
+	MOVQ count+16(FP),CX
+	MOVL CX,CX
+	LEAQ WidenBF16<>+0(SB),BX
+	LEAQ 31(SP),R11
+	ANDQ $-32,R11
 blocks:
-	CMPQ CX, $+32
+	CMPQ CX,$32
 	JL singles
-
 block:
-	VPMOVZXWD (SI), Y0
-	VPMOVZXWD 16(SI), Y1
-	VPMOVZXWD 32(SI), Y2
-	VPMOVZXWD 48(SI), Y3
-	VPSLLD $0x10, Y0, Y0
-	VPSLLD $0x10, Y1, Y1
-	VPSLLD $0x10, Y2, Y2
-	VPSLLD $0x10, Y3, Y3
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	ADDQ $+128, DI
-	ADDQ $+64, SI
-	ADDQ $-32, CX
-	CMPQ CX, $+32
+	VPMOVZXWD (SI),Y0
+	VPMOVZXWD 16(SI),Y1
+	VPMOVZXWD 32(SI),Y2
+	VPMOVZXWD 48(SI),Y3
+	VPSLLD $0x10,Y0,Y0
+	VPSLLD $0x10,Y1,Y1
+	VPSLLD $0x10,Y2,Y2
+	VPSLLD $0x10,Y3,Y3
+	CMPQ count+16(FP),$0
+	JL stream
+	VMOVUPS Y0,(DI)
+	VMOVUPS Y1,32(DI)
+	VMOVUPS Y2,64(DI)
+	VMOVUPS Y3,96(DI)
+next:
+	ADDQ $128,DI
+	ADDQ $64,SI
+	ADDQ $-32,CX
+	CMPQ CX,$32
 	JGE block
-
+leave:
 singles:
-	CMPQ CX, $+1
+	CMPQ CX,$1
 	JL done
-	MOVQ $+4, R12
-
-single:
-	CMPQ CX, $+8
-	JL tail
-
-general:
-	VPMOVZXWD (SI), Y0
-	VPSLLD $0x10, Y0, Y0
-	VMOVUPS Y0, (DI)
-	ADDQ $+32, DI
-	ADDQ $+16, SI
-	ADDQ $-8, CX
-	CMPQ CX, $+1
-	JL finish
-	ADDQ $-1, R12
-	CMPQ R12, $+0
+	MOVQ $4,R12
+	CMPQ CX,$8
 	JGE single
-	JMP blocks
-
 tail:
-	MOVQ DI, (R11)
-	VBROADCASTSS (BX), Y0
-	VMOVUPS Y0, 64(R11)
-	LEAQ (CX), R13
-
+	MOVQ DI,(R11)
+	VBROADCASTSS (BX),Y0
+	VMOVUPS Y0,64(R11)
+	LEAQ (CX),R13
 copy1:
-	ADDQ $-1, R13
-	MOVW (SI)(R13*2), AX
-	MOVW AX, 64(R11)(R13*2)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVW (SI)(R13*2),AX
+	MOVW AX,64(R11)(R13*2)
+	CMPQ R13,$1
 	JGE copy1
-	LEAQ 32(R11), DI
-	LEAQ 64(R11), SI
-	JMP general
-
+	LEAQ 32(R11),DI
+	LEAQ 64(R11),SI
+single:
+	VPMOVZXWD (SI),Y0
+	VPSLLD $0x10,Y0,Y0
+	VMOVUPS Y0,(DI)
+	ADDQ $32,DI
+	ADDQ $16,SI
+	ADDQ $-8,CX
+	JLE finish
+	CMPQ CX,$8
+	JL tail
+	ADDQ $-1,R12
+	JGE single
+	JMP blocks
 finish:
-	CMPQ CX, $+0
+	CMPQ CX,$0
 	JGE done
-	MOVQ (R11), DI
-	LEAQ 8(CX), R13
-
+	MOVQ (R11),DI
+	LEAQ 8(CX),R13
 copy2:
-	ADDQ $-1, R13
-	MOVL 32(R11)(R13*4), AX
-	MOVL AX, (DI)(R13*4)
-	CMPQ R13, $+1
+	ADDQ $-1,R13
+	MOVL 32(R11)(R13*4),AX
+	MOVL AX,(DI)(R13*4)
+	CMPQ R13,$1
 	JGE copy2
-
 done:
 	VZEROUPPER
 	RET
+stream:
+	VMOVNTPS Y0,(DI)
+	VMOVNTPS Y1,32(DI)
+	VMOVNTPS Y2,64(DI)
+	VMOVNTPS Y3,96(DI)
+	JMP next
 
 TEXT WidenF16<>(SB), NOSPLIT, $0
 	PCALIGN $64
-	QUAD $0x1; QUAD $0x0; QUAD $0x0; QUAD $0x0
-	QUAD $0x0; QUAD $0x0; QUAD $0x0; QUAD $0x0
+	ROW(0x1,0x0,0x0,0x0)
+	ALL(0x0)
 	RET
 
 TEXT WidenBF16<>(SB), NOSPLIT, $0
 	PCALIGN $64
-	QUAD $0x1; QUAD $0x0; QUAD $0x0; QUAD $0x0
-	QUAD $0x0; QUAD $0x0; QUAD $0x0; QUAD $0x0
+	ROW(0x1,0x0,0x0,0x0)
+	ALL(0x0)
 	RET

@@ -34,33 +34,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -76,7 +62,23 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done
@@ -124,32 +126,19 @@ block:
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
+next:
 	ADD $64, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
@@ -165,7 +154,22 @@ copy1:
 	BGE copy1
 	ADD $16, R3, R4
 	ADD $32, R3, R5
-	B general
+single:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

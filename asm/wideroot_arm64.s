@@ -100,6 +100,7 @@ block:
 	FMOVQ F0, 16(R5)
 	FMOVQ F1, 32(R5)
 	FMOVQ F2, 48(R5)
+next:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $128, R6, R6
@@ -107,49 +108,13 @@ block:
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
+leave:
 singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-single:
 	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x6e61ff61 // fdiv v1.2d, v27.2d, v1.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	FMOVQ 0(R7), F0
-	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
-	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
-	WORD $0x6ee11f22 // bif v2.16b, v25.16b, v1.16b
-	WORD $0x6ea01f42 // bit v2.16b, v26.16b, v0.16b
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6ee11f23 // bif v3.16b, v25.16b, v1.16b
-	WORD $0x6ea01f03 // bit v3.16b, v24.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
 	BGE single
-	B blocks
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
@@ -176,7 +141,44 @@ copy1:
 	ADD $32, R3, R5
 	ADD $48, R3, R6
 	ADD $80, R3, R7
-	B general
+single:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	FMOVQ 0(R12), F3
+	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
+	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
+	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
+	FMOVQ 0(R7), F0
+	FMOVQ 16(R12), F1
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ee41ca2 // bif v2.16b, v5.16b, v4.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	FMOVQ 48(R12), F1
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F5, 0(R5)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
 finish:
 	CMP $0, R0
 	BGE done

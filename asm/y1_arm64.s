@@ -4,11 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·Y1F32NEON(SB), $160-24
+TEXT ·Y1F32NEON(SB), $368-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Y1F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,429 +28,544 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13682 // cmhi v2.4s, v20.4s, v1.4s
+	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb38403 // sub v3.4s, v0.4s, v19.4s
-	WORD $0x6ea33643 // cmhi v3.4s, v18.4s, v3.4s
+	WORD $0x6eb58403 // sub v3.4s, v0.4s, v21.4s
+	WORD $0x6ea33683 // cmhi v3.4s, v20.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e301c44 // eor v4.16b, v2.16b, v16.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-	WORD $0x6ea0e5e0 // fcmgt v0.4s, v15.4s, v0.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x6e21fdc3 // fdiv v3.4s, v14.4s, v1.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1248(R12), F5
-	FMOVQ 1264(R12), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	FMOVQ 1280(R12), F5
-	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e38cc26 // fmla v6.4s, v1.4s, v24.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	FMOVQ 1296(R12), F8
-	VMOV V23.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x4e36cce9 // fmla v9.4s, v7.4s, v22.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 1312(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	FMOVQ 1328(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	WORD $0x4e23cca9 // fmla v9.4s, v5.4s, v3.4s
+	CBNZ R15, leave
+	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
+	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	WORD $0x6e21fe42 // fdiv v2.4s, v18.4s, v1.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	VMOV V16.B16, V4.B16
+	WORD $0x4e23ce24 // fmla v4.4s, v17.4s, v3.4s
+	VMOV V15.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
+	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
+	VMOV V25.B16, V7.B16
+	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	VMOV V1.B16, V8.B16
+	WORD $0x4e38ccc8 // fmla v8.4s, v6.4s, v24.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
 	VMOV V27.B16, V5.B16
-	WORD $0x4e38cd25 // fmla v5.4s, v9.4s, v24.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e36cce9 // fmla v9.4s, v7.4s, v22.4s
+	WORD $0x4e3acd05 // fmla v5.4s, v8.4s, v26.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 48(R3), F0
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F1
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ -16(R5), F6
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F2
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F4
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	VMOV V0.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F8
+	VMOV V0.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F0
+	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
+	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
+	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
+	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
+	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
+	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
+	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
+	WORD $0x6ea6e5a1 // fcmgt v1.4s, v13.4s, v6.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FMOVQ 240(R3), F2
+	FMOVQ 1264(R12), F3
+	FMOVQ 272(R3), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 1280(R12), F3
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 208(R3), F2
+	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
+	FMOVQ 176(R3), F5
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+	FMOVQ 304(R3), F5
+	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
+	FMOVQ 1296(R12), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 1312(R12), F7
+	FMOVQ 1328(R12), F8
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
 	FMOVQ 1344(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	FMOVQ 1360(R12), F10
-	FMOVQ 1376(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
+	FMOVQ 1360(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 1376(R12), F6
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
 	FMOVQ 1392(R12), F7
-	FMOVQ 1408(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 1424(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	ADD $1440, R12, R13
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1408(R12), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1504, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1568, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 1632(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	VMOV V21.B16, V1.B16
-	WORD $0x4ea3ccc1 // fmls v1.4s, v6.4s, v3.4s
-	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
-	FMOVQ 1648(R12), F6
-	FMOVQ 1664(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1680(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 1696(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1712(R12), F4
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
+	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
+	WORD $0x4e26d4e3 // fadd v3.4s, v7.4s, v6.4s
+	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	FMOVQ 1616(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+	FMOVQ 80(R3), F3
+	FMOVQ 112(R3), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	VMOV V23.B16, V3.B16
+	WORD $0x4ea4cca3 // fmls v3.4s, v5.4s, v4.4s
+	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
+	FMOVQ 1632(R12), F5
+	FMOVQ 144(R3), F6
+	FMOVQ 1648(R12), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 1664(R12), F5
+	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
+	FMOVQ 1680(R12), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 1696(R12), F5
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	WORD $0x6e27dc83 // fmul v3.4s, v4.4s, v7.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	FMOVQ F3, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $4, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 1712(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<2, R5, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	FMOVQ 1728(R12), F2
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
 	WORD $0x6f2c0404 // ushr v4.4s, v0.4s, #20
-	FMOVQ 160(R12), F5
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	FMOVQ 128(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 176(R12), F8
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
-	FMOVQ 192(R12), F8
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ 208(R12), F7
-	WORD $0x6e21fce9 // fdiv v9.4s, v7.4s, v1.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	FMOVQ 1248(R12), F11
-	FMOVQ 1264(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 1280(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	FMOVQ 48(R12), F12
-	FMOVQ 0(R12), F13
-	WORD $0x4e2ccc2d // fmla v13.4s, v1.4s, v12.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	FMOVQ 1296(R12), F16
-	FMOVQ 64(R12), F17
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ 80(R12), F17
-	VMOV V1.B16, V18.B16
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	FMOVQ 1312(R12), F19
-	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
-	FMOVQ 1328(R12), F19
-	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
-	FMOVQ 112(R12), F15
-	WORD $0x6ea135ef // cmhi v15.4s, v15.4s, v1.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F6
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F8
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
+	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F8
+	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
+	VMOV V4.S[1], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F10
+	VMOV V4.S[3], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F4
+	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
+	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
+	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
+	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
+	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 224(R12), F5
+	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ 144(R12), F6
+	WORD $0x6e21fcc7 // fdiv v7.4s, v6.4s, v1.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	FMOVQ 160(R12), F9
+	FMOVQ 176(R12), F10
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ 192(R12), F9
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	FMOVQ 16(R12), F10
+	FMOVQ 0(R12), F11
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	FMOVQ 0(R12), F12
+	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
+	FMOVQ 208(R12), F14
+	FMOVQ 32(R12), F15
+	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
+	FMOVQ 32(R12), F14
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	FMOVQ 48(R12), F15
+	VMOV V1.B16, V16.B16
+	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	FMOVQ 1264(R12), F17
+	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
+	FMOVQ 1280(R12), F17
+	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
+	FMOVQ 80(R12), F13
+	WORD $0x6ea135ad // cmhi v13.4s, v13.4s, v1.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	CBNZ R15, rare2
+usual3:
+	WORD $0x4e27cd30 // fmla v16.4s, v9.4s, v7.4s
+	FMOVQ 16(R12), F2
+	FMOVQ 0(R12), F6
+	WORD $0x4e22ce06 // fmla v6.4s, v16.4s, v2.4s
+	FMOVQ 0(R12), F2
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4e29cc50 // fmla v16.4s, v2.4s, v9.4s
+	FMOVQ 1296(R12), F2
+	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
+	WORD $0x6e30de06 // fmul v6.4s, v16.4s, v16.4s
+	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
+	FMOVQ 1312(R12), F10
+	FMOVQ 1328(R12), F11
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
+	FMOVQ 1344(R12), F9
+	FMOVQ 1360(R12), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1376(R12), F9
+	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
+	FMOVQ 1392(R12), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 1408(R12), F12
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	ADD $1424, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	ADD $1488, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $1552, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e26cdaa // fmla v10.4s, v13.4s, v6.4s
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
+	WORD $0x4e2ad5a6 // fadd v6.4s, v13.4s, v10.4s
+	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	FMOVQ 1616(R12), F10
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	FMOVQ 64(R12), F6
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27dc2a // fmul v10.4s, v1.4s, v7.4s
+	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
+	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
+	WORD $0x4ea7cd46 // fmls v6.4s, v10.4s, v7.4s
+	WORD $0x4ea7cda6 // fmls v6.4s, v13.4s, v7.4s
+	FMOVQ 1632(R12), F10
+	FMOVQ 1648(R12), F13
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
+	FMOVQ 1664(R12), F10
+	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
+	FMOVQ 1680(R12), F13
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
+	FMOVQ 1696(R12), F8
+	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
+	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	FMOVQ 96(R12), F2
+	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
+	FMOVQ 112(R12), F4
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205844 // mvn v4.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
-	WORD $0x4e617834 // fcvtl2 v20.2d, v1.4s
-	WORD $0x6f480675 // ushr v21.2d, v19.2d, #56
-	WORD $0x6f480696 // ushr v22.2d, v20.2d, #56
-	FMOVQ 1744(R12), F23
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	FMOVQ 1760(R12), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
-	FMOVQ 1776(R12), F24
-	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
-	FMOVQ 1792(R12), F25
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F6, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $4, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy14:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy14
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
+	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
+	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
+	WORD $0x6f480654 // ushr v20.2d, v18.2d, #56
+	FMOVQ 1744(R12), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	FMOVQ 1760(R12), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
+	FMOVQ 1776(R12), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1792(R12), F23
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
-	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e7ade78 // fmul v24.2d, v19.2d, v26.2d
-	WORD $0x6e77de99 // fmul v25.2d, v20.2d, v23.2d
-	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD $0x6ee0fb27 // fneg v7.2d, v25.2d
-	WORD $0x4e7ace7b // fmla v27.2d, v19.2d, v26.2d
-	WORD $0x4e77ce87 // fmla v7.2d, v20.2d, v23.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e78de36 // fmul v22.2d, v17.2d, v24.2d
+	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
+	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
+	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
+	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
+	WORD $0x4e75ce5a // fmla v26.2d, v18.2d, v21.2d
 	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x6e77de62 // fmul v2.2d, v19.2d, v23.2d
-	WORD $0x6e7ade86 // fmul v6.2d, v20.2d, v26.2d
-	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x4e77ce65 // fmla v5.2d, v19.2d, v23.2d
-	WORD $0x4e7ace91 // fmla v17.2d, v20.2d, v26.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e75de3b // fmul v27.2d, v17.2d, v21.2d
+	WORD $0x6e78de46 // fmul v6.2d, v18.2d, v24.2d
+	WORD $0x6ee0fb62 // fneg v2.2d, v27.2d
+	WORD $0x6ee0f8cf // fneg v15.2d, v6.2d
+	WORD $0x4e75ce22 // fmla v2.2d, v17.2d, v21.2d
+	WORD $0x4e78ce4f // fmla v15.2d, v18.2d, v24.2d
 	ADD $1936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x6e77de6c // fmul v12.2d, v19.2d, v23.2d
-	WORD $0x6e7ade8e // fmul v14.2d, v20.2d, v26.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x6e75de2a // fmul v10.2d, v17.2d, v21.2d
+	WORD $0x6e78de4c // fmul v12.2d, v18.2d, v24.2d
 	FMOVQ F3, 48(R3)
-	WORD $0x6ee0f983 // fneg v3.2d, v12.2d
+	WORD $0x6ee0f943 // fneg v3.2d, v10.2d
 	FMOVQ F0, 64(R3)
-	WORD $0x6ee0f9c0 // fneg v0.2d, v14.2d
-	WORD $0x4e77ce63 // fmla v3.2d, v19.2d, v23.2d
-	WORD $0x4e7ace80 // fmla v0.2d, v20.2d, v26.2d
-	FMOVQ 2000(R12), F23
-	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
-	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
-	WORD $0x4e618b5a // frintn v26.2d, v26.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
+	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
+	WORD $0x4e75ce23 // fmla v3.2d, v17.2d, v21.2d
+	WORD $0x4e78ce40 // fmla v0.2d, v18.2d, v24.2d
+	FMOVQ 2000(R12), F21
+	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e618b18 // frintn v24.2d, v24.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
 	FMOVQ F4, 80(R3)
 	FMOVQ 2016(R12), F4
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
-	WORD $0x4e64cef9 // fmla v25.2d, v23.2d, v4.2d
-	WORD $0x4e7bd704 // fadd v4.2d, v24.2d, v27.2d
-	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
-	WORD $0x4e62d497 // fadd v23.2d, v4.2d, v2.2d
-	WORD $0x4e66d4f8 // fadd v24.2d, v7.2d, v6.2d
-	FMOVQ 2032(R12), F25
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4ef9d6fa // fsub v26.2d, v23.2d, v25.2d
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4e62d499 // fadd v25.2d, v4.2d, v2.2d
-	WORD $0x4e66d4fa // fadd v26.2d, v7.2d, v6.2d
-	WORD $0x4ee4d73b // fsub v27.2d, v25.2d, v4.2d
-	FMOVQ F8, 96(R3)
-	WORD $0x4ee7d748 // fsub v8.2d, v26.2d, v7.2d
-	FMOVQ F10, 112(R3)
-	WORD $0x4efbd72a // fsub v10.2d, v25.2d, v27.2d
+	WORD $0x4e64cf16 // fmla v22.2d, v24.2d, v4.2d
+	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
+	WORD $0x4e79d6c4 // fadd v4.2d, v22.2d, v25.2d
+	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
+	WORD $0x4e7bd496 // fadd v22.2d, v4.2d, v27.2d
+	WORD $0x4e66d6b7 // fadd v23.2d, v21.2d, v6.2d
+	FMOVQ 2032(R12), F24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
+	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	WORD $0x4e7bd498 // fadd v24.2d, v4.2d, v27.2d
+	WORD $0x4e66d6b9 // fadd v25.2d, v21.2d, v6.2d
+	WORD $0x4ee4d71a // fsub v26.2d, v24.2d, v4.2d
+	FMOVQ F5, 96(R3)
+	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
+	FMOVQ F8, 112(R3)
+	WORD $0x4efad708 // fsub v8.2d, v24.2d, v26.2d
 	FMOVQ F1, 128(R3)
-	WORD $0x4ee8d741 // fsub v1.2d, v26.2d, v8.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e6cd4a4 // fadd v4.2d, v5.2d, v12.2d
-	WORD $0x4e6ed626 // fadd v6.2d, v17.2d, v14.2d
-	WORD $0x4ee5d487 // fsub v7.2d, v4.2d, v5.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ee7d48a // fsub v10.2d, v4.2d, v7.2d
-	WORD $0x4ee8d4db // fsub v27.2d, v6.2d, v8.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x4efbd62a // fsub v10.2d, v17.2d, v27.2d
-	WORD $0x4ee7d587 // fsub v7.2d, v12.2d, v7.2d
-	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d547 // fadd v7.2d, v10.2d, v8.2d
-	WORD $0x4e64d728 // fadd v8.2d, v25.2d, v4.2d
-	WORD $0x4e66d74a // fadd v10.2d, v26.2d, v6.2d
-	WORD $0x4ef9d50c // fsub v12.2d, v8.2d, v25.2d
-	WORD $0x4efad54e // fsub v14.2d, v10.2d, v26.2d
-	WORD $0x4eecd511 // fsub v17.2d, v8.2d, v12.2d
-	WORD $0x4eeed55b // fsub v27.2d, v10.2d, v14.2d
-	WORD $0x4ef1d731 // fsub v17.2d, v25.2d, v17.2d
-	WORD $0x4efbd759 // fsub v25.2d, v26.2d, v27.2d
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ee5d721 // fsub v1.2d, v25.2d, v5.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
+	WORD $0x4efad768 // fsub v8.2d, v27.2d, v26.2d
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e6ad445 // fadd v5.2d, v2.2d, v10.2d
+	WORD $0x4e6cd5e6 // fadd v6.2d, v15.2d, v12.2d
+	WORD $0x4ee2d4a8 // fsub v8.2d, v5.2d, v2.2d
+	WORD $0x4eefd4d5 // fsub v21.2d, v6.2d, v15.2d
+	WORD $0x4ee8d4ba // fsub v26.2d, v5.2d, v8.2d
+	WORD $0x4ef5d4db // fsub v27.2d, v6.2d, v21.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4ef5d58a // fsub v10.2d, v12.2d, v21.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e6ad5e8 // fadd v8.2d, v15.2d, v10.2d
+	WORD $0x4e65d70a // fadd v10.2d, v24.2d, v5.2d
+	WORD $0x4e66d72c // fadd v12.2d, v25.2d, v6.2d
+	WORD $0x4ef8d54f // fsub v15.2d, v10.2d, v24.2d
+	WORD $0x4ef9d595 // fsub v21.2d, v12.2d, v25.2d
+	WORD $0x4eefd55a // fsub v26.2d, v10.2d, v15.2d
+	WORD $0x4ef5d59b // fsub v27.2d, v12.2d, v21.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
 	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	ADD $2048, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e64ce63 // fmla v3.2d, v19.2d, v4.2d
-	WORD $0x4e66ce80 // fmla v0.2d, v20.2d, v6.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e65ce23 // fmla v3.2d, v17.2d, v5.2d
+	WORD $0x4e66ce40 // fmla v0.2d, v18.2d, v6.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVQ 2112(R12), F1
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	WORD $0x6e61dd44 // fmul v4.2d, v10.2d, v1.2d
+	WORD $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	WORD $0x6e61dd84 // fmul v4.2d, v12.2d, v1.2d
 	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
 	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
-	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
-	FMOVQ 2128(R12), F7
-	WORD $0x4e67cd05 // fmla v5.2d, v8.2d, v7.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	WORD $0x4e61cd86 // fmla v6.2d, v12.2d, v1.2d
+	FMOVQ 2128(R12), F8
+	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
 	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
@@ -462,158 +578,31 @@ general:
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e981ae0 // uzp1 v0.4s, v23.4s, v24.4s
-	WORD $0x6eaf1c0d // bit v13.16b, v0.16b, v15.16b
-	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
-	WORD $0x6eaf1c70 // bit v16.16b, v3.16b, v15.16b
-	FMOVQ 112(R3), F10
-	FMOVQ 96(R3), F8
+	WORD $0x4e971ac0 // uzp1 v0.4s, v22.4s, v23.4s
+	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
+	WORD $0x6ead1c50 // bit v16.16b, v2.16b, v13.16b
+	WORD $0x6ead1c6e // bit v14.16b, v3.16b, v13.16b
+	FMOVQ 112(R3), F8
+	FMOVQ 96(R3), F5
 	FMOVQ 80(R3), F4
 	FMOVQ 48(R3), F3
 	FMOVQ 128(R3), F1
 	FMOVQ 64(R3), F0
-usual2:
-usual1:
-	WORD $0x4e29cd72 // fmla v18.4s, v11.4s, v9.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F5
-	WORD $0x4e22ce45 // fmla v5.4s, v18.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
-	FMOVQ 1344(R12), F2
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6e32de45 // fmul v5.4s, v18.4s, v18.4s
-	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
-	FMOVQ 1360(R12), F7
-	FMOVQ 1376(R12), F11
-	WORD $0x4e25cceb // fmla v11.4s, v7.4s, v5.4s
-	WORD $0x4e2bccd0 // fmla v16.4s, v6.4s, v11.4s
-	FMOVQ 1392(R12), F6
-	FMOVQ 1408(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 1424(R12), F6
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	FMOVQ 16(R12), F11
-	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
-	FMOVQ 32(R12), F12
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cda7 // fmla v7.4s, v13.4s, v5.4s
-	WORD $0x4e30cdc7 // fmla v7.4s, v14.4s, v16.4s
-	WORD $0x4e32cdc7 // fmla v7.4s, v14.4s, v18.4s
-	WORD $0x4e27d5a5 // fadd v5.4s, v13.4s, v7.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1632(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 96(R12), F5
-	WORD $0x6e25dd27 // fmul v7.4s, v9.4s, v5.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
-	WORD $0x4ea7cd25 // fmls v5.4s, v9.4s, v7.4s
-	WORD $0x4ea7cda5 // fmls v5.4s, v13.4s, v7.4s
-	FMOVQ 1648(R12), F9
-	FMOVQ 1664(R12), F13
-	WORD $0x4e2acd2d // fmla v13.4s, v9.4s, v10.4s
-	FMOVQ 1680(R12), F9
-	WORD $0x4e2acda9 // fmla v9.4s, v13.4s, v10.4s
-	FMOVQ 1696(R12), F13
-	WORD $0x4e2acd2d // fmla v13.4s, v9.4s, v10.4s
-	FMOVQ 1712(R12), F9
-	WORD $0x4e29ccad // fmla v13.4s, v5.4s, v9.4s
-	WORD $0x6e2ddce5 // fmul v5.4s, v7.4s, v13.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e22cce5 // fmla v5.4s, v7.4s, v2.4s
-	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
-	FMOVQ 128(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 144(R12), F4
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 2144(R12), F4
-	WORD $0x4e24e407 // fcmeq v7.4s, v0.4s, v4.4s
-	FMOVQ 1728(R12), F8
-	WORD $0x4e28e408 // fcmeq v8.4s, v0.4s, v8.4s
-	FMOVQ 2160(R12), F9
-	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
-	FMOVQ 2176(R12), F9
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	WORD $0x6ea4e407 // fcmgt v7.4s, v0.4s, v4.4s
-	FMOVQ 128(R12), F9
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	FMOVQ 2192(R12), F10
-	FMOVQ 2208(R12), F13
-	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
-	FMOVQ 2224(R12), F10
-	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
-	FMOVQ 2240(R12), F13
-	FMOVQ 2256(R12), F14
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	FMOVQ 2272(R12), F13
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	FMOVQ 2288(R12), F14
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	FMOVQ 2304(R12), F13
-	WORD $0x6ead840f // sub v15.4s, v0.4s, v13.4s
-	FMOVQ 2320(R12), F16
-	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 2336(R12), F17
-	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	FMOVQ 2352(R12), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
-	FMOVQ 2368(R12), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 208(R12), F23
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x6ea4e438 // fcmgt v24.4s, v1.4s, v4.4s
-	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
-	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
 	FMOVQ 2304(R12), F13
 	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
 	FMOVQ 2384(R12), F15
-	FMOVQ 208(R12), F16
+	FMOVQ 144(R12), F16
 	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x4e361c2f // and v15.16b, v1.16b, v22.16b
@@ -638,9 +627,59 @@ usual1:
 	WORD $0x6ea31df2 // bit v18.16b, v15.16b, v3.16b
 	WORD $0x6ea31c33 // bit v19.16b, v1.16b, v3.16b
 	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
-usual6:
-usual5:
-	WORD $0x4e261ea1 // and v1.16b, v21.16b, v6.16b
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6ea4e438 // fcmgt v24.4s, v1.4s, v4.4s
+	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
+	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
+	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
+	FMOVQ 2192(R12), F10
+	FMOVQ 2208(R12), F13
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
+	FMOVQ 2224(R12), F10
+	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
+	FMOVQ 2240(R12), F13
+	FMOVQ 2256(R12), F14
+	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
+	FMOVQ 2272(R12), F13
+	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
+	FMOVQ 2288(R12), F14
+	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
+	FMOVQ 2304(R12), F13
+	WORD $0x6ead840f // sub v15.4s, v0.4s, v13.4s
+	FMOVQ 2320(R12), F16
+	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	FMOVQ 2336(R12), F17
+	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	FMOVQ 2352(R12), F20
+	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
+	FMOVQ 2368(R12), F22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	FMOVQ 144(R12), F23
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
+	WORD $0x4e291ea1 // and v1.16b, v21.16b, v9.16b
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
 	ADD $2416, R12, R13
@@ -654,127 +693,104 @@ usual5:
 	ADD $2560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 2624(R12), F6
-	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
-	FMOVQ 2640(R12), F6
-	WORD $0x4e26ce61 // fmla v1.4s, v19.4s, v6.4s
-	FMOVQ 2656(R12), F6
+	FMOVQ 2624(R12), F9
+	WORD $0x4e29ce63 // fmla v3.4s, v19.4s, v9.4s
+	FMOVQ 2640(R12), F9
+	WORD $0x4e29ce61 // fmla v1.4s, v19.4s, v9.4s
+	FMOVQ 2656(R12), F9
 	FMOVQ 2672(R12), F11
-	WORD $0x4e24cccb // fmla v11.4s, v6.4s, v4.4s
-	FMOVQ 2688(R12), F6
-	WORD $0x4e24cd66 // fmla v6.4s, v11.4s, v4.4s
+	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
+	FMOVQ 2688(R12), F9
+	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
 	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
+	WORD $0x4e29cd61 // fmla v1.4s, v11.4s, v9.4s
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e2acc2e // fmla v14.4s, v1.4s, v10.4s
 	FMOVQ 2704(R12), F1
-	WORD $0x4e2ecd21 // fmla v1.4s, v9.4s, v14.4s
+	WORD $0x4e2ecd01 // fmla v1.4s, v8.4s, v14.4s
 	FMOVQ 2720(R12), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x6ea71c08 // bit v8.16b, v0.16b, v7.16b
-usual4:
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V5.B16
-usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2736(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy7
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy8:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy8
-done:
-	RET
+	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
+	B usual9
+rare6:
+	MOVD $2, R1
+	FMOVQ 2144(R12), F4
+	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
+	FMOVQ 1728(R12), F7
+	WORD $0x4e27e407 // fcmeq v7.4s, v0.4s, v7.4s
+	FMOVQ 2160(R12), F8
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	FMOVQ 2176(R12), F8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	FMOVQ 96(R12), F8
+	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	VMOV V7.B16, V6.B16
+	B usual7
 
 #define AT(offset, word) DATA Y1F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
-AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
-AT(96,0x3f22f9833f22f983); AT(104,0x3f22f9833f22f983); AT(112,0x4800000048000000); AT(120,0x4800000048000000)
-AT(128,0x3f0000003f000000); AT(136,0x3f0000003f000000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
-AT(160,0x1f0000001f); AT(168,0x1f0000001f); AT(176,0x4040404040404040); AT(184,0x4040404040404040)
-AT(192,0x4100000041000000); AT(200,0x4100000041000000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
-AT(224,0x3db58000bd1c0000); AT(232,0x3e9380003e4b4000); AT(240,0x3ecbe0003eb5e000); AT(248,0x3ed1c0003ed50000)
-AT(256,0x3e6ac0003eb7a000); AT(264,0xbdd580003d7d0000); AT(272,0xbe986000be6e4000); AT(280,0xbe5b8000be942000)
-AT(288,0xbfa2c800bfb2e800); AT(296,0xbf89f800bf956000); AT(304,0xbf6e2000bf7ff000); AT(312,0xbf4f1000bf5df000)
-AT(320,0xbf216000bf3a8000); AT(328,0xbee86000bf0a3000); AT(336,0xbe95c000bebe4000); AT(344,0xbe120000be5d4000)
-AT(352,0x4018000040080000); AT(360,0x4038000040280000); AT(368,0x4058000040480000); AT(376,0x4078000040680000)
-AT(384,0x4098000040880000); AT(392,0x40b8000040a80000); AT(400,0x40d8000040c80000); AT(408,0x40f8000040e80000)
-AT(416,0x3f1800003f080000); AT(424,0x3f3800003f280000); AT(432,0x3f5800003f480000); AT(440,0x3f7800003f680000)
-AT(448,0x3f9800003f880000); AT(456,0x3fb800003fa80000); AT(464,0x3fd800003fc80000); AT(472,0x3ff800003fe80000)
-AT(480,0x3babace93c0dc753); AT(488,0x3b0ab3683b5a508b); AT(496,0x39b9473d3a8d9828); AT(504,0xba7c3e60b9c42b7f)
-AT(512,0xbb1525c0bae15c10); AT(520,0xbaea2a5cbb158293); AT(528,0x39235c33ba6bd215); AT(536,0x3af1c3213a960fb7)
-AT(544,0x4167daeb41e36947); AT(552,0x4091dd1140fc0158); AT(560,0x3fd943724039950c); AT(568,0x3f44d9c53f88a163)
-AT(576,0x3e6463453ede6fdd); AT(584,0x3d8d7d533df861f3); AT(592,0x3cf860283d2d316f); AT(600,0x3c966b6c3c8a2792)
-AT(608,0x3a3ad969bbfe66d5); AT(616,0x3c1905fe3bc407c6); AT(624,0x3c48bc8c3c39d90d); AT(632,0x3c3a134c3c482489)
-AT(640,0x3b70380f3c0f80aa); AT(648,0xbbf0316bbb0c9add); AT(656,0xbc3f9d57bc301e82); AT(664,0xbbcbe72abc246a2c)
-AT(672,0xc108ea73c16f792e); AT(680,0xc0519028c0a5892e); AT(688,0xbfbb382dc009c967); AT(696,0xbf3b28b4bf82c56d)
-AT(704,0xbe875541beec7f34); AT(712,0xbdce0688be238a5d); AT(720,0xbd2fa9ccbd858b1c); AT(728,0xbc930298bce68398)
-AT(736,0xbd0c025bbcfe7b9a); AT(744,0xbcbac884bcfabf44); AT(752,0xb9ee13f7bc4a406c); AT(760,0x3cc256d33c4261af)
-AT(768,0x3d53c03a3d1fc5f0); AT(776,0x3d32359a3d5a0002); AT(784,0x3b0673763cccd549); AT(792,0xbd168529bca519d4)
-AT(800,0x409ee40d40f9b58f); AT(808,0x40110ecf40530eb2); AT(816,0x3f9419f73fccf4e1); AT(824,0x3f2271783f59dae5)
-AT(832,0x3e76b3903ed516d9); AT(840,0x3d9834243e0d33ab); AT(848,0x3be7fc8a3d09e70a); AT(856,0xbcb2616ebc2a24e8)
-AT(864,0xbe0bda39bde48503); AT(872,0xbe39ca54be251136); AT(880,0xbe4c6312be476a04); AT(888,0xbe3a4830be4800c0)
-AT(896,0xbd9d9a85be15c697); AT(904,0x3d9dcc913b518991); AT(912,0x3e196b7e3e0465d3); AT(920,0x3dbccf8e3e0b16c5)
-AT(928,0xc02d1d7fc0782675); AT(936,0xbfb6ea2abff8bec0); AT(944,0xbf509892bf890e47); AT(952,0xbefaf725bf20d84f)
-AT(960,0xbe65fdfebeb0852a); AT(968,0xbdee398abe1eea63); AT(976,0xbdb6f467bdc5e441); AT(984,0xbdc55d56bdb8b1d9)
-AT(992,0x3ef36c7f3f0991d1); AT(1000,0x3ea144b93ecd4043); AT(1008,0x3df9236b3e61e68b); AT(1016,0xbd93bf8f3cb89dc1)
-AT(1024,0xbe9e758bbe48ffb9); AT(1032,0xbe9c4556beb17059); AT(1040,0xbd6a9f3abe4c83b0); AT(1048,0x3e5154f53db4e7b9)
-AT(1056,0x3fe9a611400ecd0f); AT(1064,0x3faa27c33fc4e09d); AT(1072,0x3f8759563f9652a5); AT(1080,0x3f65f9133f77c2b0)
-AT(1088,0x3f404ebb3f522dd9); AT(1096,0x3f2bcc213f345bf1); AT(1104,0x3f1f2a933f251066); AT(1112,0x3f1382773f1974e7)
-AT(1120,0x388a1c22b8ba6913); AT(1128,0x38c3f081b5044453); AT(1136,0xb8c64cb6382e39ea); AT(1144,0x389094713881974c)
-AT(1152,0xb7bc54dfb89a8875); AT(1160,0x38a0efc538c3ec51); AT(1168,0xb8bd139b389ff6a2); AT(1176,0x37c2f671b82d70aa)
-AT(1184,0x380a6beeb50c6297); AT(1192,0x389ad4c1b8b9ba22); AT(1200,0xb83a22d7b830adfd); AT(1208,0x374c7b50b8e5e95b)
-AT(1216,0xb8fd11cb3896ba81); AT(1224,0x38379eca38def439); AT(1232,0xb6732195b82c2d8f); AT(1240,0xb8b30ff0b8c3c11d)
-AT(1248,0x3ea315903ea31590); AT(1256,0x3ea315903ea31590); AT(1264,0xbe279c2bbe279c2b); AT(1272,0xbe279c2bbe279c2b)
-AT(1280,0x3ebfffe83ebfffe8); AT(1288,0x3ebfffe83ebfffe8); AT(1296,0xb1bbbd2eb1bbbd2e); AT(1304,0xb1bbbd2eb1bbbd2e)
-AT(1312,0x31bbbd2e31bbbd2e); AT(1320,0x31bbbd2e31bbbd2e); AT(1328,0x25772ced25772ced); AT(1336,0x25772ced25772ced)
-AT(1344,0x1400000014); AT(1352,0x1400000014); AT(1360,0x3c087c0b3c087c0b); AT(1368,0x3c087c0b3c087c0b)
-AT(1376,0xbe2aaaaabe2aaaaa); AT(1384,0xbe2aaaaabe2aaaaa); AT(1392,0x3d2a96193d2a9619); AT(1400,0x3d2a96193d2a9619)
-AT(1408,0xbefffffebefffffe); AT(1416,0xbefffffebefffffe); AT(1424,0xf0000000f); AT(1432,0xf0000000f)
-AT(1440,0x3f7b14be3f800000); AT(1448,0x3f54db313f6c835e); AT(1456,0x3f0e39da3f3504f3); AT(1464,0x3e47c5c23ec3ef15)
-AT(1472,0xbe47c5c200000000); AT(1480,0xbf0e39dabec3ef15); AT(1488,0xbf54db31bf3504f3); AT(1496,0xbf7b14bebf6c835e)
-AT(1504,0xbe47c5c280000000); AT(1512,0xbf0e39dabec3ef15); AT(1520,0xbf54db31bf3504f3); AT(1528,0xbf7b14bebf6c835e)
-AT(1536,0xbf7b14bebf800000); AT(1544,0xbf54db31bf6c835e); AT(1552,0xbf0e39dabf3504f3); AT(1560,0xbe47c5c2bec3ef15)
-AT(1568,0x32ff75cb00000000); AT(1576,0x3290ea1a32f328d4); AT(1584,0xb24a32e7324fe77a); AT(1592,0xb0e5967d31d5d52c)
-AT(1600,0x30e5967d00000000); AT(1608,0x324a32e7b1d5d52c); AT(1616,0xb290ea1ab24fe77a); AT(1624,0xb2ff75cbb2f328d4)
-AT(1632,0x8000000080000000); AT(1640,0x8000000080000000); AT(1648,0x3f2066843f206684); AT(1656,0x3f2066843f206684)
-AT(1664,0xbe446552be446552); AT(1672,0xbe446552be446552); AT(1680,0x3e3ffecb3e3ffecb); AT(1688,0x3e3ffecb3e3ffecb)
-AT(1696,0x32bfa92732bfa927); AT(1704,0x32bfa92732bfa927); AT(1712,0x3f490fdb3f490fdb); AT(1720,0x3f490fdb3f490fdb)
+AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
+AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0xbe490fdbbe490fdb); AT(56,0xbe490fdbbe490fdb)
+AT(64,0x3f22f9833f22f983); AT(72,0x3f22f9833f22f983); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
+AT(96,0x3f0000003f000000); AT(104,0x3f0000003f000000); AT(112,0x4080000040800000); AT(120,0x4080000040800000)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x3ea315903ea31590); AT(168,0x3ea315903ea31590); AT(176,0xbe279c2bbe279c2b); AT(184,0xbe279c2bbe279c2b)
+AT(192,0x3ebfffe83ebfffe8); AT(200,0x3ebfffe83ebfffe8); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
+AT(224,0x4100000041000000); AT(232,0x4100000041000000); AT(240,0x40080000bd1c0000); AT(248,0xbbfe66d53c0dc753)
+AT(256,0x401800003db58000); AT(264,0x3a3ad9693babace9); AT(272,0x402800003e4b4000); AT(280,0x3bc407c63b5a508b)
+AT(288,0x403800003e938000); AT(296,0x3c1905fe3b0ab368); AT(304,0x404800003eb5e000); AT(312,0x3c39d90d3a8d9828)
+AT(320,0x405800003ecbe000); AT(328,0x3c48bc8c39b9473d); AT(336,0x406800003ed50000); AT(344,0x3c482489b9c42b7f)
+AT(352,0x407800003ed1c000); AT(360,0x3c3a134cba7c3e60); AT(368,0x408800003eb7a000); AT(376,0x3c0f80aabae15c10)
+AT(384,0x409800003e6ac000); AT(392,0x3b70380fbb1525c0); AT(400,0x40a800003d7d0000); AT(408,0xbb0c9addbb158293)
+AT(416,0x40b80000bdd58000); AT(424,0xbbf0316bbaea2a5c); AT(432,0x40c80000be6e4000); AT(440,0xbc301e82ba6bd215)
+AT(448,0x40d80000be986000); AT(456,0xbc3f9d5739235c33); AT(464,0x40e80000be942000); AT(472,0xbc246a2c3a960fb7)
+AT(480,0x40f80000be5b8000); AT(488,0xbbcbe72a3af1c321); AT(496,0x3f080000bfb2e800); AT(504,0xc16f792e41e36947)
+AT(512,0x3f180000bfa2c800); AT(520,0xc108ea734167daeb); AT(528,0x3f280000bf956000); AT(536,0xc0a5892e40fc0158)
+AT(544,0x3f380000bf89f800); AT(552,0xc05190284091dd11); AT(560,0x3f480000bf7ff000); AT(568,0xc009c9674039950c)
+AT(576,0x3f580000bf6e2000); AT(584,0xbfbb382d3fd94372); AT(592,0x3f680000bf5df000); AT(600,0xbf82c56d3f88a163)
+AT(608,0x3f780000bf4f1000); AT(616,0xbf3b28b43f44d9c5); AT(624,0x3f880000bf3a8000); AT(632,0xbeec7f343ede6fdd)
+AT(640,0x3f980000bf216000); AT(648,0xbe8755413e646345); AT(656,0x3fa80000bf0a3000); AT(664,0xbe238a5d3df861f3)
+AT(672,0x3fb80000bee86000); AT(680,0xbdce06883d8d7d53); AT(688,0x3fc80000bebe4000); AT(696,0xbd858b1c3d2d316f)
+AT(704,0x3fd80000be95c000); AT(712,0xbd2fa9cc3cf86028); AT(720,0x3fe80000be5d4000); AT(728,0xbce683983c8a2792)
+AT(736,0x3ff80000be120000); AT(744,0xbc9302983c966b6c); AT(752,0xbde48503bcfe7b9a); AT(760,0xb8ba69133f0991d1)
+AT(768,0xbe0bda39bd0c025b); AT(776,0x388a1c223ef36c7f); AT(784,0xbe251136bcfabf44); AT(792,0xb50444533ecd4043)
+AT(800,0xbe39ca54bcbac884); AT(808,0x38c3f0813ea144b9); AT(816,0xbe476a04bc4a406c); AT(824,0x382e39ea3e61e68b)
+AT(832,0xbe4c6312b9ee13f7); AT(840,0xb8c64cb63df9236b); AT(848,0xbe4800c03c4261af); AT(856,0x3881974c3cb89dc1)
+AT(864,0xbe3a48303cc256d3); AT(872,0x38909471bd93bf8f); AT(880,0xbe15c6973d1fc5f0); AT(888,0xb89a8875be48ffb9)
+AT(896,0xbd9d9a853d53c03a); AT(904,0xb7bc54dfbe9e758b); AT(912,0x3b5189913d5a0002); AT(920,0x38c3ec51beb17059)
+AT(928,0x3d9dcc913d32359a); AT(936,0x38a0efc5be9c4556); AT(944,0x3e0465d33cccd549); AT(952,0x389ff6a2be4c83b0)
+AT(960,0x3e196b7e3b067376); AT(968,0xb8bd139bbd6a9f3a); AT(976,0x3e0b16c5bca519d4); AT(984,0xb82d70aa3db4e7b9)
+AT(992,0x3dbccf8ebd168529); AT(1000,0x37c2f6713e5154f5); AT(1008,0xc078267540f9b58f); AT(1016,0xb50c6297400ecd0f)
+AT(1024,0xc02d1d7f409ee40d); AT(1032,0x380a6bee3fe9a611); AT(1040,0xbff8bec040530eb2); AT(1048,0xb8b9ba223fc4e09d)
+AT(1056,0xbfb6ea2a40110ecf); AT(1064,0x389ad4c13faa27c3); AT(1072,0xbf890e473fccf4e1); AT(1080,0xb830adfd3f9652a5)
+AT(1088,0xbf5098923f9419f7); AT(1096,0xb83a22d73f875956); AT(1104,0xbf20d84f3f59dae5); AT(1112,0xb8e5e95b3f77c2b0)
+AT(1120,0xbefaf7253f227178); AT(1128,0x374c7b503f65f913); AT(1136,0xbeb0852a3ed516d9); AT(1144,0x3896ba813f522dd9)
+AT(1152,0xbe65fdfe3e76b390); AT(1160,0xb8fd11cb3f404ebb); AT(1168,0xbe1eea633e0d33ab); AT(1176,0x38def4393f345bf1)
+AT(1184,0xbdee398a3d983424); AT(1192,0x38379eca3f2bcc21); AT(1200,0xbdc5e4413d09e70a); AT(1208,0xb82c2d8f3f251066)
+AT(1216,0xbdb6f4673be7fc8a); AT(1224,0xb67321953f1f2a93); AT(1232,0xbdb8b1d9bc2a24e8); AT(1240,0xb8c3c11d3f1974e7)
+AT(1248,0xbdc55d56bcb2616e); AT(1256,0xb8b30ff03f138277); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
+AT(1280,0x25772ced25772ced); AT(1288,0x25772ced25772ced); AT(1296,0x1400000014); AT(1304,0x1400000014)
+AT(1312,0x3c087c0b3c087c0b); AT(1320,0x3c087c0b3c087c0b); AT(1328,0xbe2aaaaabe2aaaaa); AT(1336,0xbe2aaaaabe2aaaaa)
+AT(1344,0x3d2a96193d2a9619); AT(1352,0x3d2a96193d2a9619); AT(1360,0xbefffffebefffffe); AT(1368,0xbefffffebefffffe)
+AT(1376,0xf0000000f); AT(1384,0xf0000000f); AT(1392,0x404040404040404); AT(1400,0x404040404040404)
+AT(1408,0x302010003020100); AT(1416,0x302010003020100); AT(1424,0x3f7b14be3f800000); AT(1432,0x3f54db313f6c835e)
+AT(1440,0x3f0e39da3f3504f3); AT(1448,0x3e47c5c23ec3ef15); AT(1456,0xbe47c5c200000000); AT(1464,0xbf0e39dabec3ef15)
+AT(1472,0xbf54db31bf3504f3); AT(1480,0xbf7b14bebf6c835e); AT(1488,0xbe47c5c280000000); AT(1496,0xbf0e39dabec3ef15)
+AT(1504,0xbf54db31bf3504f3); AT(1512,0xbf7b14bebf6c835e); AT(1520,0xbf7b14bebf800000); AT(1528,0xbf54db31bf6c835e)
+AT(1536,0xbf0e39dabf3504f3); AT(1544,0xbe47c5c2bec3ef15); AT(1552,0x32ff75cb00000000); AT(1560,0x3290ea1a32f328d4)
+AT(1568,0xb24a32e7324fe77a); AT(1576,0xb0e5967d31d5d52c); AT(1584,0x30e5967d00000000); AT(1592,0x324a32e7b1d5d52c)
+AT(1600,0xb290ea1ab24fe77a); AT(1608,0xb2ff75cbb2f328d4); AT(1616,0x8000000080000000); AT(1624,0x8000000080000000)
+AT(1632,0x3f2066843f206684); AT(1640,0x3f2066843f206684); AT(1648,0xbe446552be446552); AT(1656,0xbe446552be446552)
+AT(1664,0x3e3ffecb3e3ffecb); AT(1672,0x3e3ffecb3e3ffecb); AT(1680,0x32bfa92732bfa927); AT(1688,0x32bfa92732bfa927)
+AT(1696,0x3f490fdb3f490fdb); AT(1704,0x3f490fdb3f490fdb); AT(1712,0x3f4000003f400000); AT(1720,0x3f4000003f400000)
 AT(1728,0x7f8000007f800000); AT(1736,0x7f8000007f800000); AT(1744,0x40ffffffffffffff); AT(1752,0x40ffffffffffffff)
 AT(1760,0x7); AT(1768,0x7); AT(1776,0x808080808080808); AT(1784,0x808080808080808)
 AT(1792,0x706050403020100); AT(1800,0x706050403020100); AT(1808,0x4020000000000000); AT(1816,0x41145f4000000000)
@@ -806,15 +822,16 @@ AT(2592,0xb5c71755b6e5e765); AT(2600,0xb691d2fb36c57bd2); AT(2608,0x368ad9d936e4
 AT(2624,0x3f3172003f317200); AT(2632,0x3f3172003f317200); AT(2640,0x35bfbe8e35bfbe8e); AT(2648,0x35bfbe8e35bfbe8e)
 AT(2656,0xbe8026a7be8026a7); AT(2664,0xbe8026a7be8026a7); AT(2672,0x3eaac4683eaac468); AT(2680,0x3eaac4683eaac468)
 AT(2688,0xbefffffcbefffffc); AT(2696,0xbefffffcbefffffc); AT(2704,0xb2dc9c88b2dc9c88); AT(2712,0xb2dc9c88b2dc9c88)
-AT(2720,0xbf22f983bf22f983); AT(2728,0xbf22f983bf22f983); AT(2736,0x3f4000003f400000); AT(2744,0x3f4000003f400000)
+AT(2720,0xbf22f983bf22f983); AT(2728,0xbf22f983bf22f983)
 #undef AT
-GLOBL Y1F32<>(SB), RODATA|NOPTR, $2752
+GLOBL Y1F32<>(SB), RODATA|NOPTR, $2736
 
-TEXT ·Y1F64NEON(SB), $64-24
+TEXT ·Y1F64NEON(SB), $400-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
+	ADD $32, RSP, R3
+	BIC $16, R3
 	MOVD $Y1F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -831,7 +848,16 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
+	MOVD $0, R1
 block:
+	ADD $0, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
@@ -842,233 +868,283 @@ block:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1216(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1216(R13), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1472(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1472(R13), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1728(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1728(R13), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1984(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1984(R13), F2
-	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
-	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
+	CBNZ R15, leave
+	WORD $0x6f4e0400 // ushr v0.2d, v0.2d, #50
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x6e61fe42 // fdiv v2.2d, v18.2d, v1.2d
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
-	FMOVQ 2256(R12), F7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2272(R12), F7
-	FMOVQ 2288(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2304(R12), F6
-	FMOVQ 2320(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2336(R12), F6
-	FMOVQ 2352(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2368(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2384(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	VMOV V16.B16, V5.B16
+	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
+	WORD $0x4e64cde5 // fmla v5.2d, v15.2d, v4.2d
+	VMOV V13.B16, V6.B16
+	WORD $0x4e63cdc6 // fmla v6.2d, v14.2d, v3.2d
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 256(R12), F5
+	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 272(R12), F6
+	FMOVQ 288(R12), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
+	FMOVQ 304(R12), F5
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	FMOVQ 320(R12), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
+	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
+	FMOVQ 336(R12), F8
+	VMOV V24.B16, V9.B16
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	WORD $0x4ef8d528 // fsub v8.2d, v9.2d, v24.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
 	VMOV V27.B16, V6.B16
-	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2400(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2416(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2432(R12), F11
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
-	FMOVQ 2448(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2464(R12), F11
-	FMOVQ 2480(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2496(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2512(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2528(R12), F8
-	FMOVQ 2544(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2560(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2576(R12), F11
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	VMOV V8.S[0], R13
+	WORD $0x4e79cd26 // fmla v6.2d, v9.2d, v25.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ F1, 80(R3)
+	FMOVQ F2, 112(R3)
+	FMOVQ F3, 144(R3)
+	FMOVQ F4, 176(R3)
+	FMOVQ F5, 208(R3)
+	FMOVQ F6, 240(R3)
+	FMOVQ F7, 272(R3)
+	FMOVQ F8, 304(R3)
+	FMOVQ F9, 336(R3)
+stage1:
+	CMP $16, R1
+	BLT next
+	ADD $-16, R1, R13
+	AND $16, R13
+	BIC $16, R3
+	ORR R13, R3
+	FMOVQ 48(R3), F0
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2592(R13), F11
-	VMOV V8.S[2], R13
+	FMOVQ 352(R13), F1
+	VMOV V0.S[2], R13
 	ADD R12, R13
-	FMOVQ 2592(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	VMOV V8.S[0], R13
+	FMOVQ 352(R13), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ -16(R5), F2
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOV V0.S[0], R13
 	ADD R12, R13
-	FMOVQ 2848(R13), F12
-	VMOV V8.S[2], R13
+	FMOVQ 608(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 608(R13), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 864(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 864(R13), F8
+	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1120(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1120(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1376(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1376(R13), F6
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1632(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1632(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1888(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1888(R13), F6
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 2144(R13), F5
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 2144(R13), F0
+	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
+	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
+	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
+	WORD $0x4e61ccc0 // fmla v0.2d, v6.2d, v1.2d
+	FMOVQ 2400(R12), F1
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 272(R3), F2
+	FMOVQ 2416(R12), F3
+	FMOVQ 304(R3), F4
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 2432(R12), F3
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 240(R3), F2
+	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
+	FMOVQ 208(R3), F5
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	FMOVQ 336(R3), F5
+	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
+	FMOVQ 2448(R12), F3
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
+	FMOVQ 2464(R12), F7
+	FMOVQ 2480(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	FMOVQ 2496(R12), F7
+	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	FMOVQ 2512(R12), F8
+	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	FMOVQ 2528(R12), F6
+	FMOVQ 2544(R12), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 2560(R12), F6
+	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
+	FMOVQ 2576(R12), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4f445446 // shl v6.2d, v2.2d, #4
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	VMOV V6.S[0], R13
 	ADD R12, R13
 	FMOVQ 2848(R13), F8
-	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 3104(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F6
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 3104(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+	FMOVQ 112(R3), F3
 	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
-	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	FMOVQ 3120(R12), F7
-	FMOVQ 3136(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 3152(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 3168(R12), F7
+	FMOVQ 80(R3), F4
+	WORD $0x6e63dc85 // fmul v5.2d, v4.2d, v3.2d
+	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	VMOV V22.B16, V4.B16
+	WORD $0x4ee3cca4 // fmls v4.2d, v5.2d, v3.2d
+	WORD $0x4ee3ccc4 // fmls v4.2d, v6.2d, v3.2d
+	FMOVQ 3120(R12), F5
+	FMOVQ 144(R3), F6
+	FMOVQ 3136(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 3152(R12), F5
+	FMOVQ 176(R3), F8
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 3168(R12), F5
 	FMOVQ 3184(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3200(R12), F7
-	FMOVQ 3216(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3232(R12), F7
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 3200(R12), F5
+	FMOVQ 3216(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	FMOVQ 3232(R12), F5
 	FMOVQ 3248(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3264(R12), F7
-	FMOVQ 3280(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 3264(R12), F5
+	FMOVQ 3280(R12), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
 	FMOVQ 3296(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3312(R12), F4
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
+	FMOVQ 3312(R12), F6
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ F4, -16(R4)
+next:
+	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
+	CMP $0, R0
+	BGE stage1
+leave:
+	CMP $16, R1
+	BLT singles
+	ADD $-16, R4, R4
+	ADD $-16, R5, R5
+	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-single:
+	MOVD $2, R1
 	CMP $2, R0
-	BLT tail
-general:
+	BGE single
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 3328(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<3, R5, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 3328(R12), F2
+	FMOVQ 3344(R12), F2
 	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6f4e0404 // ushr v4.2d, v0.2d, #50
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
@@ -1076,117 +1152,117 @@ general:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F6
+	FMOVQ 352(R13), F6
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 192(R13), F7
+	FMOVQ 352(R13), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 448(R13), F7
+	FMOVQ 608(R13), F7
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 448(R13), F9
+	FMOVQ 608(R13), F9
 	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 704(R13), F9
+	FMOVQ 864(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 704(R13), F12
+	FMOVQ 864(R13), F12
 	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 960(R13), F9
+	FMOVQ 1120(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 960(R13), F10
+	FMOVQ 1120(R13), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1216(R13), F9
+	FMOVQ 1376(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1216(R13), F10
+	FMOVQ 1376(R13), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1472(R13), F9
+	FMOVQ 1632(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1472(R13), F10
+	FMOVQ 1632(R13), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1728(R13), F9
+	FMOVQ 1888(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1728(R13), F10
+	FMOVQ 1888(R13), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
 	VMOV V4.S[0], R13
 	ADD R12, R13
-	FMOVQ 1984(R13), F9
+	FMOVQ 2144(R13), F9
 	VMOV V4.S[2], R13
 	ADD R12, R13
-	FMOVQ 1984(R13), F4
+	FMOVQ 2144(R13), F4
 	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
 	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
 	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
 	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 2400(R12), F6
 	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 160(R12), F7
+	FMOVQ 144(R12), F7
 	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 2240(R12), F12
+	FMOVQ 160(R12), F11
+	FMOVQ 176(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2256(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 2272(R12), F11
-	FMOVQ 2288(R12), F13
+	FMOVQ 208(R12), F11
+	FMOVQ 224(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2304(R12), F11
-	FMOVQ 2320(R12), F12
+	FMOVQ 240(R12), F11
+	FMOVQ 256(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 2336(R12), F11
-	FMOVQ 2352(R12), F13
+	FMOVQ 272(R12), F11
+	FMOVQ 288(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2368(R12), F11
+	FMOVQ 304(R12), F11
 	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 2384(R12), F12
+	FMOVQ 320(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	FMOVQ 32(R12), F11
 	FMOVQ 0(R12), F13
 	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
 	FMOVQ 0(R12), F14
 	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 2400(R12), F16
+	FMOVQ 336(R12), F16
 	FMOVQ 48(R12), F17
 	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
 	FMOVQ 48(R12), F18
@@ -1204,101 +1280,8 @@ general:
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	CBZ R15, usual1
-	MOVD $1, R1
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
-	FMOVQ 3344(R12), F21
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
-	FMOVQ 3360(R12), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
-	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
-	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
-	FMOVQ 3376(R12), F22
-	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	FMOVQ 3392(R12), F2
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
-	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
-	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
-	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
-	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
-	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
-	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
-	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
-	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
-	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 3408(R12), F5
-	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
-	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
-	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
-	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
-	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
-	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
-	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
-	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
-	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
-	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
-usual2:
-usual1:
+	CBNZ R15, rare2
+usual3:
 	WORD $0x4e68cd93 // fmla v19.2d, v12.2d, v8.2d
 	VMOV V14.B16, V2.B16
 	WORD $0x4e6bce62 // fmla v2.2d, v19.2d, v11.2d
@@ -1395,84 +1378,138 @@ usual1:
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 3424(R12), F4
-	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
-	FMOVQ 3328(R12), F7
-	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
-	FMOVQ 3440(R12), F8
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	FMOVQ 3456(R12), F8
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	FMOVQ 112(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	CBNZ R15, rare6
+usual7:
+	FMOVQ F5, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-2, R0, R0
+	CMP $1, R0
+	BLT finish
+	CMP $2, R0
+	BLT tail
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $2, R0, R2
+copy14:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy14
+done:
+	RET
+rare4:
+	MOVD $2, R1
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3360(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3376(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	MOVD $·table75e7ee91(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	MOVD $·table199fa808(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	MOVD $·table1d44d74e(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
+	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
+	FMOVQ 3392(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3408(R12), F2
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
+	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
+	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
+	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
+	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
+	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
+	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
+	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
+	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 3424(R12), F5
+	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
+	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
+	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
+	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
+	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
+	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
+	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
+	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
+	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
+	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
+	B usual5
+rare2:
+	MOVD $2, R1
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	FMOVQ 3472(R12), F9
-	FMOVQ 3488(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3504(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 3520(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3536(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 3552(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3568(R12), F9
-	FMOVQ 3584(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3600(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3616(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3632(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3648(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 3664(R12), F9
-	WORD $0x6ee9840d // sub v13.2d, v0.2d, v9.2d
-	FMOVQ 3680(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 3696(R12), F15
-	WORD $0x4eef8410 // add v16.2d, v0.2d, v15.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 3712(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
-	FMOVQ 3728(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 160(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x6ee4e436 // fcmgt v22.2d, v1.2d, v4.2d
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
-	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
-	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
-	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBZ R15, usual6
-	MOVD $1, R1
-	FMOVQ 3664(R12), F9
+	CBNZ R15, rare4
+usual5:
+	B usual3
+rare12:
+	MOVD $2, R1
+	FMOVQ 3680(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 3744(R12), F13
-	FMOVQ 160(R12), F14
+	FMOVQ 3760(R12), F13
+	FMOVQ 144(R12), F14
 	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
 	WORD $0x4e341c2d // and v13.16b, v1.16b, v20.16b
@@ -1490,185 +1527,222 @@ usual1:
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3760(R12), F15
+	FMOVQ 3776(R12), F15
 	WORD $0x6ea91de4 // bit v4.16b, v15.16b, v9.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
 	WORD $0x6ea31db0 // bit v16.16b, v13.16b, v3.16b
 	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
 	WORD $0x6ea31ed3 // bit v19.16b, v22.16b, v3.16b
-usual6:
-usual5:
+	B usual13
+rare10:
+	MOVD $2, R1
+	WORD $0x6ee4e436 // fcmgt v22.2d, v1.2d, v4.2d
+	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
+	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, rare12
+usual13:
+	B usual11
+rare8:
+	MOVD $2, R1
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	FMOVQ 3488(R12), F9
+	FMOVQ 3504(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3520(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3536(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3552(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3568(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3584(R12), F9
+	FMOVQ 3600(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3616(R12), F9
+	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
+	FMOVQ 3632(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3648(R12), F9
+	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
+	FMOVQ 3664(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3680(R12), F9
+	WORD $0x6ee9840d // sub v13.2d, v0.2d, v9.2d
+	FMOVQ 3696(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	FMOVQ 3712(R12), F15
+	WORD $0x4eef8410 // add v16.2d, v0.2d, v15.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	FMOVQ 3728(R12), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
+	FMOVQ 3744(R12), F20
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	FMOVQ 144(R12), F21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	CBNZ R15, rare10
+usual11:
 	WORD $0x4f445661 // shl v1.2d, v19.2d, #4
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
 	VMOV V1.S[0], R13
 	ADD R12, R13
-	FMOVQ 3776(R13), F3
+	FMOVQ 3792(R13), F3
 	VMOV V1.S[2], R13
 	ADD R12, R13
-	FMOVQ 3776(R13), F4
+	FMOVQ 3792(R13), F4
 	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
-	FMOVQ 4032(R12), F11
+	FMOVQ 4048(R12), F11
 	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	VMOV V1.S[0], R13
 	ADD R12, R13
-	FMOVQ 4048(R13), F4
+	FMOVQ 4064(R13), F4
 	VMOV V1.S[2], R13
 	ADD R12, R13
-	FMOVQ 4048(R13), F1
+	FMOVQ 4064(R13), F1
 	WORD $0x4ec13881 // zip1 v1.2d, v4.2d, v1.2d
-	FMOVQ 4304(R12), F4
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
 	FMOVQ 4320(R12), F4
+	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
+	FMOVQ 4336(R12), F4
 	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
 	WORD $0x6e6bdd64 // fmul v4.2d, v11.2d, v11.2d
-	FMOVQ 4336(R12), F9
-	FMOVQ 4352(R12), F13
+	FMOVQ 4352(R12), F9
+	FMOVQ 4368(R12), F13
 	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
-	FMOVQ 4368(R12), F9
-	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	FMOVQ 4384(R12), F9
-	FMOVQ 4400(R12), F14
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	FMOVQ 4400(R12), F9
+	FMOVQ 4416(R12), F14
 	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
 	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	FMOVQ 4416(R12), F9
+	FMOVQ 4432(R12), F9
 	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 4432(R12), F13
+	FMOVQ 4448(R12), F13
 	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
 	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
 	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e6acc2c // fmla v12.2d, v1.2d, v10.2d
-	FMOVQ 4448(R12), F1
+	FMOVQ 4464(R12), F1
 	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
-	FMOVQ 4464(R12), F3
+	FMOVQ 4480(R12), F3
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-usual4:
+	B usual9
+rare6:
+	MOVD $2, R1
+	FMOVQ 3440(R12), F4
+	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
+	FMOVQ 3344(R12), F7
+	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
+	FMOVQ 3456(R12), F8
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	FMOVQ 3472(R12), F8
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
+	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
+	FMOVQ 112(R12), F8
+	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBNZ R15, rare8
+usual9:
 	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
 	VMOV V7.B16, V5.B16
-usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 4480(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy7:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy7
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy8:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy8
-done:
-	RET
+	B usual7
 
 #define AT(offset, word) DATA Y1F64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
 AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
 AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xc1b2c755e7209b8d); AT(184,0xc1b2c755e7209b8d)
-AT(192,0x3f9bc00000000000); AT(200,0x4002000000000000); AT(208,0x3fcf800000000000); AT(216,0x4006000000000000)
-AT(224,0x3fd8500000000000); AT(232,0x400a000000000000); AT(240,0x3fda9c0000000000); AT(248,0x400e000000000000)
-AT(256,0x3fd3440000000000); AT(264,0x4012000000000000); AT(272,0xbf98400000000000); AT(280,0x4016000000000000)
-AT(288,0xbfd18c0000000000); AT(296,0x401a000000000000); AT(304,0xbfd0940000000000); AT(312,0x401e000000000000)
-AT(320,0xbff54e0000000000); AT(328,0x3fe2000000000000); AT(336,0xbff1ef0000000000); AT(344,0x3fe6000000000000)
-AT(352,0xbfeeda0000000000); AT(360,0x3fea000000000000); AT(368,0xbfeacc0000000000); AT(376,0x3fee000000000000)
-AT(384,0xbfe5b60000000000); AT(392,0x3ff2000000000000); AT(400,0xbfdfc40000000000); AT(408,0x3ff6000000000000)
-AT(416,0xbfd53c0000000000); AT(424,0x3ffa000000000000); AT(432,0xbfc6e80000000000); AT(440,0x3ffe000000000000)
-AT(448,0x3ee018b18d070e1d); AT(456,0xbef20ee2096c87fd); AT(464,0x3e9aaab9cee3a6a3); AT(472,0xbeb4c15c8db5a0bc)
-AT(480,0x3e4fa60f65210391); AT(488,0xbe829f5477bc23d7); AT(496,0x3e4534b5b594b252); AT(504,0xbe55798d81bd4cc6)
-AT(512,0x3dfd842366e6598d); AT(520,0xbe1f9cde797b96bb); AT(528,0xbdc2261e345c688c); AT(536,0xbdfab579570d413e)
-AT(544,0xbda6fae5eb539f8e); AT(552,0xbdfec5ee972b2634); AT(560,0x3dc7583d10015a27); AT(568,0xbdf0aece250c8d6f)
-AT(576,0x40a0715bfaa114b9); AT(584,0xc092623c4736f519); AT(592,0x405f288d5135a725); AT(600,0xc055540143c3e6dc)
-AT(608,0x403238c561aa4e7e); AT(616,0xc0233c8689b5da4b); AT(624,0x4008742722015e75); AT(632,0xbff7ca13942fdca5)
-AT(640,0x3fc0568b01606c63); AT(648,0xbfc25169d217050b); AT(656,0x3f7f05df6f4ceca1); AT(664,0xbf8537348896d6fe)
-AT(672,0x3f56b6595c890f2c); AT(680,0xbf5310bb31633a57); AT(688,0xbf237c93c30ffa37); AT(696,0xbf27ea621f7638ff)
-AT(704,0x3f03606bd47a8a8a); AT(712,0xbf15b5919815b9cb); AT(720,0x3ecbb38e4d145611); AT(728,0xbee2fc3438331b3f)
-AT(736,0x3e9dcd7ca1804722); AT(744,0xbeb8c30916341996); AT(752,0x3e754869af818c9f); AT(760,0xbe9728eaa5077d3b)
-AT(768,0x3e4d4252f3287244); AT(776,0xbe708f26807390f3); AT(784,0x3e36c27d7101a543); AT(792,0x3e5fe6dbac649d9b)
-AT(800,0x3de9d4bb27d19ff7); AT(808,0x3e703fe19d7ed2f2); AT(816,0xbe32879ad9c84eac); AT(824,0x3e6318c2ca798375)
-AT(832,0x4083c7592333a9bd); AT(840,0xc0763fe42a91b5d7); AT(848,0x404c796949b7615f); AT(856,0xc04391b83dde00cf)
-AT(864,0x401e572364d32b24); AT(872,0xc018e7082bdc2ec9); AT(880,0x3ff5b4ea130036b3); AT(888,0xbff49d808ecef903)
-AT(896,0x3fc3b28c61926578); AT(904,0xbfc6226b78c895a8); AT(912,0x3f8c4b677eb3d400); AT(920,0xbf936b563b0633e4)
-AT(928,0x3f5dd68e99a6cb52); AT(936,0xbf68a3b2dacfc9db); AT(944,0x3f369440d39b408f); AT(952,0xbf445327d4a1815a)
-AT(960,0x3f285a6e65cd44e1); AT(968,0xbf3adbb6f411e6ea); AT(976,0x3efa10df6a790e7e); AT(984,0xbf100a4d75f55c93)
-AT(992,0x3ed31f270d8a6891); AT(1000,0xbee149cc7f978604); AT(1008,0x3eaa21f93c849a3b); AT(1016,0x3ebd6a760a3b2880)
-AT(1024,0xbe9d42ba37754396); AT(1032,0x3ebe2b7ef1be043c); AT(1040,0xbea1af16772e4131); AT(1048,0xbecadfe3af66f350)
-AT(1056,0xbe5f04f32853ef48); AT(1064,0xbed8e7aa93186dee); AT(1072,0x3ea08d5bf7759328); AT(1080,0xbeceae0b0c6e71eb)
-AT(1088,0x40690a04d77abc13); AT(1096,0xc05c26c6c9e72fff); AT(1104,0x403ae62e833b8953); AT(1112,0xc03279e40cca3ec0)
-AT(1120,0x4014382d3d134248); AT(1128,0xc01067f282e195ff); AT(1136,0x3ff34e7488093fa1); AT(1144,0xbff211690f96e360)
-AT(1152,0x3fc8e0d0da65d6ad); AT(1160,0xbfcbebdee3031bb1); AT(1168,0x3f9aa4fec08d9c32); AT(1176,0xbfa241299e137280)
-AT(1184,0x3f73f57f7b719751); AT(1192,0xbf8022ab0626cd1a); AT(1200,0x3f52fb0ea44db27b); AT(1208,0xbf61aae6c093f3ad)
-AT(1216,0x3f4c9db730a71587); AT(1224,0xbf625498662a0d7d); AT(1232,0x3f240f68cd3bfdf7); AT(1240,0xbf4ae0dcadbee6f4)
-AT(1248,0x3f067c3cf2b46d12); AT(1256,0xbf41918cbbe91b9c); AT(1264,0x3f0288dc7a7f433e); AT(1272,0xbf3ae5f3f5ba966b)
-AT(1280,0x3f0a2a4da446e1ac); AT(1288,0xbf286751004b3877); AT(1296,0x3f07766ff71193bc); AT(1304,0x3f262948b46a6aa1)
-AT(1312,0x3ed58f540eef8426); AT(1320,0x3f376002b8d10bb1); AT(1328,0xbf0318b0335aca09); AT(1336,0x3f2efafbfe887536)
-AT(1344,0x404fa4154d5c47e1); AT(1352,0xc041c59bc4a09d30); AT(1360,0x40295eaf31dd0047); AT(1368,0xc021675a40523f83)
-AT(1376,0x400a9bf0dde24e85); AT(1384,0xc0058dd642eac10b); AT(1392,0x3ff0e55dd33c7150); AT(1400,0xbfef8cfdd18bedcf)
-AT(1408,0x3fcf4b77fd9494cf); AT(1416,0xbfd17fc5a59a19d3); AT(1424,0x3fa8f1db5d2b08d7); AT(1432,0xbfb101d31e90e81e)
-AT(1440,0x3f89edf6c877356c); AT(1448,0xbf94ec0fcbaaa6a9); AT(1456,0x3f7036546a404764); AT(1464,0xbf7eb6ae9d56f5d8)
-AT(1472,0x3f7b457e5b47d154); AT(1480,0xbf6814c9d0073621); AT(1488,0x3f65d30987c27b35); AT(1496,0x3f801fce7a199f04)
-AT(1504,0x3f47a00b8270d646); AT(1512,0x3f8870ee16a6bbb6); AT(1520,0xbf46b749f5f2a5e4); AT(1528,0x3f885aa42f27d4b0)
-AT(1536,0xbf60ec447ca568f0); AT(1544,0x3f7a39f371c7c879); AT(1552,0xbf6132b2fbb7a7e0); AT(1560,0xbf741cc101335441)
-AT(1568,0xbf38fd9c47f88c0d); AT(1576,0xbf87bb3112dd3f96); AT(1584,0x3f59524b4bf1d418); AT(1592,0xbf8124bbfb5411b1)
-AT(1600,0x4033f1f6a2a56bdd); AT(1608,0xc0265b39cfa6292a); AT(1616,0x4017d9b3c98f3ce0); AT(1624,0xc010541154222954)
-AT(1632,0x4001713f8443305e); AT(1640,0xbffc3b5aa277081d); AT(1648,0x3fed760b6063d90e); AT(1656,0xbfeb89c1bb4a5675)
-AT(1664,0x3fd3abcb5120b05b); AT(1672,0xbfd616d3b6e6eab8); AT(1680,0x3fb7c4cf81b78c80); AT(1688,0xbfc01bffb109c96b)
-AT(1696,0x3fa20e8140887c42); AT(1704,0xbfab00293e3d4641); AT(1712,0x3f908dc6ce7ffe50); AT(1720,0xbf971a5d460328ca)
-AT(1728,0xbfa13d6eb8ca31d5); AT(1736,0xbfbfb102832f932e); AT(1744,0xbf9bc5ebc1bbfd50); AT(1752,0xbfc605cfef160e9a)
-AT(1760,0xbf7aad0fa0337ef0); AT(1768,0xbfc9616ab5a7d36e); AT(1776,0x3f9254e042dcf6f9); AT(1784,0xbfc8490ac36aa1e2)
-AT(1792,0x3fa7e0b5c10c3dab); AT(1800,0xbfbd2f26797eddd4); AT(1808,0x3fa96e938a041fc6); AT(1816,0x3fa57b342ac99b69)
-AT(1824,0x3f8c31271fe122ff); AT(1832,0x3fc26acf98ab4837); AT(1840,0xbf9e1e2f5de1aeca); AT(1848,0x3fbdfcaab7c9649c)
-AT(1856,0x4018c024b4485a90); AT(1864,0xc009cd1a2d920cd8); AT(1872,0x4005c9a23ceefb7f); AT(1880,0xbffa9817d0be1783)
-AT(1888,0x3ff5b98330a6c6db); AT(1896,0xbfedd65141c8c183); AT(1904,0x3fe77a8f334ba7b8); AT(1912,0xbfe1bbd2b045a112)
-AT(1920,0x3fd44021de6cf558); AT(1928,0xbfd1b2bbd4fee412); AT(1936,0x3fba398f175ab70e); AT(1944,0xbfc0ff4e521071be)
-AT(1952,0x3f9371ca705f5576); AT(1960,0xbfb77c3d9acf2e9a); AT(1968,0xbf911beb0271d970); AT(1976,0xbfb7be2f77dd3ec9)
-AT(1984,0x3fe0415e059d3b2c); AT(1992,0x3f183c1ac86cbf3e); AT(2000,0x3fd6fd168815cd34); AT(2008,0xbf1398497f240a04)
-AT(2016,0x3fc5f17d8cd42b08); AT(2024,0xbf1b89088cbc8619); AT(2032,0xbf9a41c995e8079d); AT(2040,0x3f19815adc5aeb26)
-AT(2048,0xbfd0bdf1d5ed9f11); AT(2056,0xbefd6e53b772a465); AT(2064,0xbfd57346c22293d0); AT(2072,0xbf14146d501fdf2b)
-AT(2080,0xbfc0c70cfd87bc18); AT(2088,0x3f149df8e75ba251); AT(2096,0x3fc3704580e577e1); AT(2104,0xbf18fbf7ff0a3447)
-AT(2112,0x400014af25dc723e); AT(2120,0x3ec659be78472ac1); AT(2128,0x3ff6cfb9aba1d4ab); AT(2136,0x3f0131f06a13db96)
-AT(2144,0x3ff1ca699c9f711d); AT(2152,0x3eee68eb7f60bc79); AT(2160,0x3fedca17107b9071); AT(2168,0x3ed501a446afc678)
-AT(2176,0x3fe90937ad227a3d); AT(2184,0x3f1628d862459a07); AT(2192,0x3fe5f89cacf80443); AT(2200,0x3f1c27d2e15ece2c)
-AT(2208,0x3fe441d73e1b39de); AT(2216,0x3f184c0f2048e81f); AT(2224,0x3fe2d10de4287287); AT(2232,0xbf185d309d8aea23)
-AT(2240,0x416fb7a9a7848fc4); AT(2248,0x416fb7a9a7848fc4); AT(2256,0x41e5798833351374); AT(2264,0x41e5798833351374)
-AT(2272,0xc122586a4845126c); AT(2280,0xc122586a4845126c); AT(2288,0x40d260ba2438c11e); AT(2296,0x40d260ba2438c11e)
-AT(2304,0xc0843d8ab46dc07d); AT(2312,0xc0843d8ab46dc07d); AT(2320,0x403e95efa22375ce); AT(2328,0x403e95efa22375ce)
-AT(2336,0xc002f45c962514fc); AT(2344,0xc002f45c962514fc); AT(2352,0x3fd7bccc65a7bf84); AT(2360,0x3fd7bccc65a7bf84)
-AT(2368,0xbfc4ffffffe2a22d); AT(2376,0xbfc4ffffffe2a22d); AT(2384,0x3fd7ffffffffff61); AT(2392,0x3fd7ffffffffff61)
-AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
+AT(160,0xc1b2c755e7209b8d); AT(168,0xc1b2c755e7209b8d); AT(176,0x416fb7a9a7848fc4); AT(184,0x416fb7a9a7848fc4)
+AT(192,0x41e5798833351374); AT(200,0x41e5798833351374); AT(208,0xc122586a4845126c); AT(216,0xc122586a4845126c)
+AT(224,0x40d260ba2438c11e); AT(232,0x40d260ba2438c11e); AT(240,0xc0843d8ab46dc07d); AT(248,0xc0843d8ab46dc07d)
+AT(256,0x403e95efa22375ce); AT(264,0x403e95efa22375ce); AT(272,0xc002f45c962514fc); AT(280,0xc002f45c962514fc)
+AT(288,0x3fd7bccc65a7bf84); AT(296,0x3fd7bccc65a7bf84); AT(304,0xbfc4ffffffe2a22d); AT(312,0xbfc4ffffffe2a22d)
+AT(320,0x3fd7ffffffffff61); AT(328,0x3fd7ffffffffff61); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
+AT(352,0x3f9bc00000000000); AT(360,0x4002000000000000); AT(368,0x3fcf800000000000); AT(376,0x4006000000000000)
+AT(384,0x3fd8500000000000); AT(392,0x400a000000000000); AT(400,0x3fda9c0000000000); AT(408,0x400e000000000000)
+AT(416,0x3fd3440000000000); AT(424,0x4012000000000000); AT(432,0xbf98400000000000); AT(440,0x4016000000000000)
+AT(448,0xbfd18c0000000000); AT(456,0x401a000000000000); AT(464,0xbfd0940000000000); AT(472,0x401e000000000000)
+AT(480,0xbff54e0000000000); AT(488,0x3fe2000000000000); AT(496,0xbff1ef0000000000); AT(504,0x3fe6000000000000)
+AT(512,0xbfeeda0000000000); AT(520,0x3fea000000000000); AT(528,0xbfeacc0000000000); AT(536,0x3fee000000000000)
+AT(544,0xbfe5b60000000000); AT(552,0x3ff2000000000000); AT(560,0xbfdfc40000000000); AT(568,0x3ff6000000000000)
+AT(576,0xbfd53c0000000000); AT(584,0x3ffa000000000000); AT(592,0xbfc6e80000000000); AT(600,0x3ffe000000000000)
+AT(608,0x3ee018b18d070e1d); AT(616,0xbef20ee2096c87fd); AT(624,0x3e9aaab9cee3a6a3); AT(632,0xbeb4c15c8db5a0bc)
+AT(640,0x3e4fa60f65210391); AT(648,0xbe829f5477bc23d7); AT(656,0x3e4534b5b594b252); AT(664,0xbe55798d81bd4cc6)
+AT(672,0x3dfd842366e6598d); AT(680,0xbe1f9cde797b96bb); AT(688,0xbdc2261e345c688c); AT(696,0xbdfab579570d413e)
+AT(704,0xbda6fae5eb539f8e); AT(712,0xbdfec5ee972b2634); AT(720,0x3dc7583d10015a27); AT(728,0xbdf0aece250c8d6f)
+AT(736,0x40a0715bfaa114b9); AT(744,0xc092623c4736f519); AT(752,0x405f288d5135a725); AT(760,0xc055540143c3e6dc)
+AT(768,0x403238c561aa4e7e); AT(776,0xc0233c8689b5da4b); AT(784,0x4008742722015e75); AT(792,0xbff7ca13942fdca5)
+AT(800,0x3fc0568b01606c63); AT(808,0xbfc25169d217050b); AT(816,0x3f7f05df6f4ceca1); AT(824,0xbf8537348896d6fe)
+AT(832,0x3f56b6595c890f2c); AT(840,0xbf5310bb31633a57); AT(848,0xbf237c93c30ffa37); AT(856,0xbf27ea621f7638ff)
+AT(864,0x3f03606bd47a8a8a); AT(872,0xbf15b5919815b9cb); AT(880,0x3ecbb38e4d145611); AT(888,0xbee2fc3438331b3f)
+AT(896,0x3e9dcd7ca1804722); AT(904,0xbeb8c30916341996); AT(912,0x3e754869af818c9f); AT(920,0xbe9728eaa5077d3b)
+AT(928,0x3e4d4252f3287244); AT(936,0xbe708f26807390f3); AT(944,0x3e36c27d7101a543); AT(952,0x3e5fe6dbac649d9b)
+AT(960,0x3de9d4bb27d19ff7); AT(968,0x3e703fe19d7ed2f2); AT(976,0xbe32879ad9c84eac); AT(984,0x3e6318c2ca798375)
+AT(992,0x4083c7592333a9bd); AT(1000,0xc0763fe42a91b5d7); AT(1008,0x404c796949b7615f); AT(1016,0xc04391b83dde00cf)
+AT(1024,0x401e572364d32b24); AT(1032,0xc018e7082bdc2ec9); AT(1040,0x3ff5b4ea130036b3); AT(1048,0xbff49d808ecef903)
+AT(1056,0x3fc3b28c61926578); AT(1064,0xbfc6226b78c895a8); AT(1072,0x3f8c4b677eb3d400); AT(1080,0xbf936b563b0633e4)
+AT(1088,0x3f5dd68e99a6cb52); AT(1096,0xbf68a3b2dacfc9db); AT(1104,0x3f369440d39b408f); AT(1112,0xbf445327d4a1815a)
+AT(1120,0x3f285a6e65cd44e1); AT(1128,0xbf3adbb6f411e6ea); AT(1136,0x3efa10df6a790e7e); AT(1144,0xbf100a4d75f55c93)
+AT(1152,0x3ed31f270d8a6891); AT(1160,0xbee149cc7f978604); AT(1168,0x3eaa21f93c849a3b); AT(1176,0x3ebd6a760a3b2880)
+AT(1184,0xbe9d42ba37754396); AT(1192,0x3ebe2b7ef1be043c); AT(1200,0xbea1af16772e4131); AT(1208,0xbecadfe3af66f350)
+AT(1216,0xbe5f04f32853ef48); AT(1224,0xbed8e7aa93186dee); AT(1232,0x3ea08d5bf7759328); AT(1240,0xbeceae0b0c6e71eb)
+AT(1248,0x40690a04d77abc13); AT(1256,0xc05c26c6c9e72fff); AT(1264,0x403ae62e833b8953); AT(1272,0xc03279e40cca3ec0)
+AT(1280,0x4014382d3d134248); AT(1288,0xc01067f282e195ff); AT(1296,0x3ff34e7488093fa1); AT(1304,0xbff211690f96e360)
+AT(1312,0x3fc8e0d0da65d6ad); AT(1320,0xbfcbebdee3031bb1); AT(1328,0x3f9aa4fec08d9c32); AT(1336,0xbfa241299e137280)
+AT(1344,0x3f73f57f7b719751); AT(1352,0xbf8022ab0626cd1a); AT(1360,0x3f52fb0ea44db27b); AT(1368,0xbf61aae6c093f3ad)
+AT(1376,0x3f4c9db730a71587); AT(1384,0xbf625498662a0d7d); AT(1392,0x3f240f68cd3bfdf7); AT(1400,0xbf4ae0dcadbee6f4)
+AT(1408,0x3f067c3cf2b46d12); AT(1416,0xbf41918cbbe91b9c); AT(1424,0x3f0288dc7a7f433e); AT(1432,0xbf3ae5f3f5ba966b)
+AT(1440,0x3f0a2a4da446e1ac); AT(1448,0xbf286751004b3877); AT(1456,0x3f07766ff71193bc); AT(1464,0x3f262948b46a6aa1)
+AT(1472,0x3ed58f540eef8426); AT(1480,0x3f376002b8d10bb1); AT(1488,0xbf0318b0335aca09); AT(1496,0x3f2efafbfe887536)
+AT(1504,0x404fa4154d5c47e1); AT(1512,0xc041c59bc4a09d30); AT(1520,0x40295eaf31dd0047); AT(1528,0xc021675a40523f83)
+AT(1536,0x400a9bf0dde24e85); AT(1544,0xc0058dd642eac10b); AT(1552,0x3ff0e55dd33c7150); AT(1560,0xbfef8cfdd18bedcf)
+AT(1568,0x3fcf4b77fd9494cf); AT(1576,0xbfd17fc5a59a19d3); AT(1584,0x3fa8f1db5d2b08d7); AT(1592,0xbfb101d31e90e81e)
+AT(1600,0x3f89edf6c877356c); AT(1608,0xbf94ec0fcbaaa6a9); AT(1616,0x3f7036546a404764); AT(1624,0xbf7eb6ae9d56f5d8)
+AT(1632,0x3f7b457e5b47d154); AT(1640,0xbf6814c9d0073621); AT(1648,0x3f65d30987c27b35); AT(1656,0x3f801fce7a199f04)
+AT(1664,0x3f47a00b8270d646); AT(1672,0x3f8870ee16a6bbb6); AT(1680,0xbf46b749f5f2a5e4); AT(1688,0x3f885aa42f27d4b0)
+AT(1696,0xbf60ec447ca568f0); AT(1704,0x3f7a39f371c7c879); AT(1712,0xbf6132b2fbb7a7e0); AT(1720,0xbf741cc101335441)
+AT(1728,0xbf38fd9c47f88c0d); AT(1736,0xbf87bb3112dd3f96); AT(1744,0x3f59524b4bf1d418); AT(1752,0xbf8124bbfb5411b1)
+AT(1760,0x4033f1f6a2a56bdd); AT(1768,0xc0265b39cfa6292a); AT(1776,0x4017d9b3c98f3ce0); AT(1784,0xc010541154222954)
+AT(1792,0x4001713f8443305e); AT(1800,0xbffc3b5aa277081d); AT(1808,0x3fed760b6063d90e); AT(1816,0xbfeb89c1bb4a5675)
+AT(1824,0x3fd3abcb5120b05b); AT(1832,0xbfd616d3b6e6eab8); AT(1840,0x3fb7c4cf81b78c80); AT(1848,0xbfc01bffb109c96b)
+AT(1856,0x3fa20e8140887c42); AT(1864,0xbfab00293e3d4641); AT(1872,0x3f908dc6ce7ffe50); AT(1880,0xbf971a5d460328ca)
+AT(1888,0xbfa13d6eb8ca31d5); AT(1896,0xbfbfb102832f932e); AT(1904,0xbf9bc5ebc1bbfd50); AT(1912,0xbfc605cfef160e9a)
+AT(1920,0xbf7aad0fa0337ef0); AT(1928,0xbfc9616ab5a7d36e); AT(1936,0x3f9254e042dcf6f9); AT(1944,0xbfc8490ac36aa1e2)
+AT(1952,0x3fa7e0b5c10c3dab); AT(1960,0xbfbd2f26797eddd4); AT(1968,0x3fa96e938a041fc6); AT(1976,0x3fa57b342ac99b69)
+AT(1984,0x3f8c31271fe122ff); AT(1992,0x3fc26acf98ab4837); AT(2000,0xbf9e1e2f5de1aeca); AT(2008,0x3fbdfcaab7c9649c)
+AT(2016,0x4018c024b4485a90); AT(2024,0xc009cd1a2d920cd8); AT(2032,0x4005c9a23ceefb7f); AT(2040,0xbffa9817d0be1783)
+AT(2048,0x3ff5b98330a6c6db); AT(2056,0xbfedd65141c8c183); AT(2064,0x3fe77a8f334ba7b8); AT(2072,0xbfe1bbd2b045a112)
+AT(2080,0x3fd44021de6cf558); AT(2088,0xbfd1b2bbd4fee412); AT(2096,0x3fba398f175ab70e); AT(2104,0xbfc0ff4e521071be)
+AT(2112,0x3f9371ca705f5576); AT(2120,0xbfb77c3d9acf2e9a); AT(2128,0xbf911beb0271d970); AT(2136,0xbfb7be2f77dd3ec9)
+AT(2144,0x3fe0415e059d3b2c); AT(2152,0x3f183c1ac86cbf3e); AT(2160,0x3fd6fd168815cd34); AT(2168,0xbf1398497f240a04)
+AT(2176,0x3fc5f17d8cd42b08); AT(2184,0xbf1b89088cbc8619); AT(2192,0xbf9a41c995e8079d); AT(2200,0x3f19815adc5aeb26)
+AT(2208,0xbfd0bdf1d5ed9f11); AT(2216,0xbefd6e53b772a465); AT(2224,0xbfd57346c22293d0); AT(2232,0xbf14146d501fdf2b)
+AT(2240,0xbfc0c70cfd87bc18); AT(2248,0x3f149df8e75ba251); AT(2256,0x3fc3704580e577e1); AT(2264,0xbf18fbf7ff0a3447)
+AT(2272,0x400014af25dc723e); AT(2280,0x3ec659be78472ac1); AT(2288,0x3ff6cfb9aba1d4ab); AT(2296,0x3f0131f06a13db96)
+AT(2304,0x3ff1ca699c9f711d); AT(2312,0x3eee68eb7f60bc79); AT(2320,0x3fedca17107b9071); AT(2328,0x3ed501a446afc678)
+AT(2336,0x3fe90937ad227a3d); AT(2344,0x3f1628d862459a07); AT(2352,0x3fe5f89cacf80443); AT(2360,0x3f1c27d2e15ece2c)
+AT(2368,0x3fe441d73e1b39de); AT(2376,0x3f184c0f2048e81f); AT(2384,0x3fe2d10de4287287); AT(2392,0xbf185d309d8aea23)
+AT(2400,0x4020000000000000); AT(2408,0x4020000000000000); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
 AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0x14); AT(2456,0x14)
 AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
 AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)
@@ -1697,42 +1771,42 @@ AT(3200,0xc0aac0250ada6cb5); AT(3208,0xc0aac0250ada6cb5); AT(3216,0x40608a3d572d
 AT(3232,0xc01ef49c042191d9); AT(3240,0xc01ef49c042191d9); AT(3248,0x3fe9c4fcac70d105); AT(3256,0x3fe9c4fcac70d105)
 AT(3264,0xbfc8bffffd5fdf50); AT(3272,0xbfc8bffffd5fdf50); AT(3280,0x3fc7ffffffffcbae); AT(3288,0x3fc7ffffffffcbae)
 AT(3296,0xbc6c0991c3407a62); AT(3304,0xbc6c0991c3407a62); AT(3312,0x3fe921fb54442d18); AT(3320,0x3fe921fb54442d18)
-AT(3328,0x7ff0000000000000); AT(3336,0x7ff0000000000000); AT(3344,0x40ffffffffffffff); AT(3352,0x40ffffffffffffff)
-AT(3360,0x3f); AT(3368,0x3f); AT(3376,0x3fa0000000000000); AT(3384,0x3fa0000000000000)
-AT(3392,0xc040000000000000); AT(3400,0xc040000000000000); AT(3408,0x3fc921fb54442d18); AT(3416,0x3fc921fb54442d18)
-AT(3424,0x0); AT(3432,0x0); AT(3440,0x7ff8000000000000); AT(3448,0x7ff8000000000000)
-AT(3456,0xfff0000000000000); AT(3464,0xfff0000000000000); AT(3472,0xbe2ebf64a4bcecfb); AT(3480,0xbe2ebf64a4bcecfb)
-AT(3488,0x3e9cf90d93e39f0c); AT(3496,0x3e9cf90d93e39f0c); AT(3504,0xbf021bb93c5e28fb); AT(3512,0xbf021bb93c5e28fb)
-AT(3520,0x3f5b2995e7b1f4e9); AT(3528,0x3f5b2995e7b1f4e9); AT(3536,0xbfa45f306dc9c6ce); AT(3544,0xbfa45f306dc9c6ce)
-AT(3552,0x3fd45f306dc9c882); AT(3560,0x3fd45f306dc9c882); AT(3568,0x3e431365ec6940e7); AT(3576,0x3e431365ec6940e7)
-AT(3584,0xbeb0a76e58771933); AT(3592,0xbeb0a76e58771933); AT(3600,0x3f12c7dbf389fa3f); AT(3608,0x3f12c7dbf389fa3f)
-AT(3616,0xbf6835b9788c717c); AT(3624,0xbf6835b9788c717c); AT(3632,0x3fabd3975c75af7d); AT(3640,0x3fabd3975c75af7d)
-AT(3648,0xbfc91866143cbc86); AT(3656,0xbfc91866143cbc86); AT(3664,0x10000000000000); AT(3672,0x10000000000000)
-AT(3680,0x7fd0000000000000); AT(3688,0x7fd0000000000000); AT(3696,0x7c0000000000); AT(3704,0x7c0000000000)
-AT(3712,0x3ff); AT(3720,0x3ff); AT(3728,0xfffffffffffff); AT(3736,0xfffffffffffff)
-AT(3744,0x43f0000000000000); AT(3752,0x43f0000000000000); AT(3760,0x4050000000000000); AT(3768,0x4050000000000000)
-AT(3776,0x3ff0000000000000); AT(3784,0x0); AT(3792,0x3fee000000000000); AT(3800,0x3fb08598b59e4000)
-AT(3808,0x3fec800000000000); AT(3816,0x3fbda72763844000); AT(3824,0x3feb000000000000); AT(3832,0x3fc5bf406b544000)
-AT(3840,0x3fe9800000000000); AT(3848,0x3fcd1037f2656000); AT(3856,0x3fe8800000000000); AT(3864,0x3fd1178e8227e000)
-AT(3872,0x3fe7000000000000); AT(3880,0x3fd522ae0738a000); AT(3888,0x3fe6000000000000); AT(3896,0x3fd7fafa3bd81000)
-AT(3904,0x3fe5800000000000); AT(3912,0x3fd973a343135000); AT(3920,0x3fe4800000000000); AT(3928,0x3fdc7ff9c7455000)
-AT(3936,0x3fe3800000000000); AT(3944,0x3fdfb358af7a5000); AT(3952,0x3fe3000000000000); AT(3960,0x3fe0ae76e2d05800)
-AT(3968,0x3fe2800000000000); AT(3976,0x3fe188ee40f24000); AT(3984,0x3fe1800000000000); AT(3992,0x3fe35028ad9d9000)
-AT(4000,0x3fe1000000000000); AT(4008,0x3fe43d9ff2f92000); AT(4016,0x3fe0800000000000); AT(4024,0x3fe5322e26867800)
-AT(4032,0xbff0000000000000); AT(4040,0xbff0000000000000); AT(4048,0x0); AT(4056,0x0)
-AT(4064,0xbd17e5dd7009902c); AT(4072,0xbd17e5dd7009902c); AT(4080,0x3d1a89401fa71733); AT(4088,0x3d1a89401fa71733)
-AT(4096,0xbd127023eb68981c); AT(4104,0xbd127023eb68981c); AT(4112,0xbd084a7e75b6f6e4); AT(4120,0xbd084a7e75b6f6e4)
-AT(4128,0x3d31ef78ce2d07f2); AT(4136,0x3d31ef78ce2d07f2); AT(4144,0x3d2ebe708164c759); AT(4152,0x3d2ebe708164c759)
-AT(4160,0x3d346fb79bf6d4cb); AT(4168,0x3d346fb79bf6d4cb); AT(4176,0x3d3ab73b16bf4984); AT(4184,0x3d3ab73b16bf4984)
-AT(4192,0x3d3324911f56db29); AT(4200,0x3d3324911f56db29); AT(4208,0xbd3def40b87d36d9); AT(4216,0xbd3def40b87d36d9)
-AT(4224,0xbd382de51de06076); AT(4232,0xbd382de51de06076); AT(4240,0xbd3accec41d52e6c); AT(4248,0xbd3accec41d52e6c)
-AT(4256,0xbd3bd1f01ab60655); AT(4264,0xbd3bd1f01ab60655); AT(4272,0x3d3e267b0b7efae1); AT(4280,0x3d3e267b0b7efae1)
-AT(4288,0x3d05ccc45d257531); AT(4296,0x3d05ccc45d257531); AT(4304,0x3fe62e42fefa3800); AT(4312,0x3fe62e42fefa3800)
-AT(4320,0x3d2ef35793c76730); AT(4328,0x3d2ef35793c76730); AT(4336,0x3fc25194a2221647); AT(4344,0x3fc25194a2221647)
-AT(4352,0xbfc55552d8e5a2a2); AT(4360,0xbfc55552d8e5a2a2); AT(4368,0xbfc0099d0d81be17); AT(4376,0xbfc0099d0d81be17)
-AT(4384,0x3fc999980b9c2291); AT(4392,0x3fc999980b9c2291); AT(4400,0xbfd000000020160a); AT(4408,0xbfd000000020160a)
-AT(4416,0x3fd5555555605d30); AT(4424,0x3fd5555555605d30); AT(4432,0xbfdfffffffffff0b); AT(4440,0xbfdfffffffffff0b)
-AT(4448,0x3c86b01ec5417056); AT(4456,0x3c86b01ec5417056); AT(4464,0xbfe45f306dc9c883); AT(4472,0xbfe45f306dc9c883)
-AT(4480,0x3fe8000000000000); AT(4488,0x3fe8000000000000)
+AT(3328,0x3fe8000000000000); AT(3336,0x3fe8000000000000); AT(3344,0x7ff0000000000000); AT(3352,0x7ff0000000000000)
+AT(3360,0x40ffffffffffffff); AT(3368,0x40ffffffffffffff); AT(3376,0x3f); AT(3384,0x3f)
+AT(3392,0x3fa0000000000000); AT(3400,0x3fa0000000000000); AT(3408,0xc040000000000000); AT(3416,0xc040000000000000)
+AT(3424,0x3fc921fb54442d18); AT(3432,0x3fc921fb54442d18); AT(3440,0x0); AT(3448,0x0)
+AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000); AT(3472,0xfff0000000000000); AT(3480,0xfff0000000000000)
+AT(3488,0xbe2ebf64a4bcecfb); AT(3496,0xbe2ebf64a4bcecfb); AT(3504,0x3e9cf90d93e39f0c); AT(3512,0x3e9cf90d93e39f0c)
+AT(3520,0xbf021bb93c5e28fb); AT(3528,0xbf021bb93c5e28fb); AT(3536,0x3f5b2995e7b1f4e9); AT(3544,0x3f5b2995e7b1f4e9)
+AT(3552,0xbfa45f306dc9c6ce); AT(3560,0xbfa45f306dc9c6ce); AT(3568,0x3fd45f306dc9c882); AT(3576,0x3fd45f306dc9c882)
+AT(3584,0x3e431365ec6940e7); AT(3592,0x3e431365ec6940e7); AT(3600,0xbeb0a76e58771933); AT(3608,0xbeb0a76e58771933)
+AT(3616,0x3f12c7dbf389fa3f); AT(3624,0x3f12c7dbf389fa3f); AT(3632,0xbf6835b9788c717c); AT(3640,0xbf6835b9788c717c)
+AT(3648,0x3fabd3975c75af7d); AT(3656,0x3fabd3975c75af7d); AT(3664,0xbfc91866143cbc86); AT(3672,0xbfc91866143cbc86)
+AT(3680,0x10000000000000); AT(3688,0x10000000000000); AT(3696,0x7fd0000000000000); AT(3704,0x7fd0000000000000)
+AT(3712,0x7c0000000000); AT(3720,0x7c0000000000); AT(3728,0x3ff); AT(3736,0x3ff)
+AT(3744,0xfffffffffffff); AT(3752,0xfffffffffffff); AT(3760,0x43f0000000000000); AT(3768,0x43f0000000000000)
+AT(3776,0x4050000000000000); AT(3784,0x4050000000000000); AT(3792,0x3ff0000000000000); AT(3800,0x0)
+AT(3808,0x3fee000000000000); AT(3816,0x3fb08598b59e4000); AT(3824,0x3fec800000000000); AT(3832,0x3fbda72763844000)
+AT(3840,0x3feb000000000000); AT(3848,0x3fc5bf406b544000); AT(3856,0x3fe9800000000000); AT(3864,0x3fcd1037f2656000)
+AT(3872,0x3fe8800000000000); AT(3880,0x3fd1178e8227e000); AT(3888,0x3fe7000000000000); AT(3896,0x3fd522ae0738a000)
+AT(3904,0x3fe6000000000000); AT(3912,0x3fd7fafa3bd81000); AT(3920,0x3fe5800000000000); AT(3928,0x3fd973a343135000)
+AT(3936,0x3fe4800000000000); AT(3944,0x3fdc7ff9c7455000); AT(3952,0x3fe3800000000000); AT(3960,0x3fdfb358af7a5000)
+AT(3968,0x3fe3000000000000); AT(3976,0x3fe0ae76e2d05800); AT(3984,0x3fe2800000000000); AT(3992,0x3fe188ee40f24000)
+AT(4000,0x3fe1800000000000); AT(4008,0x3fe35028ad9d9000); AT(4016,0x3fe1000000000000); AT(4024,0x3fe43d9ff2f92000)
+AT(4032,0x3fe0800000000000); AT(4040,0x3fe5322e26867800); AT(4048,0xbff0000000000000); AT(4056,0xbff0000000000000)
+AT(4064,0x0); AT(4072,0x0); AT(4080,0xbd17e5dd7009902c); AT(4088,0xbd17e5dd7009902c)
+AT(4096,0x3d1a89401fa71733); AT(4104,0x3d1a89401fa71733); AT(4112,0xbd127023eb68981c); AT(4120,0xbd127023eb68981c)
+AT(4128,0xbd084a7e75b6f6e4); AT(4136,0xbd084a7e75b6f6e4); AT(4144,0x3d31ef78ce2d07f2); AT(4152,0x3d31ef78ce2d07f2)
+AT(4160,0x3d2ebe708164c759); AT(4168,0x3d2ebe708164c759); AT(4176,0x3d346fb79bf6d4cb); AT(4184,0x3d346fb79bf6d4cb)
+AT(4192,0x3d3ab73b16bf4984); AT(4200,0x3d3ab73b16bf4984); AT(4208,0x3d3324911f56db29); AT(4216,0x3d3324911f56db29)
+AT(4224,0xbd3def40b87d36d9); AT(4232,0xbd3def40b87d36d9); AT(4240,0xbd382de51de06076); AT(4248,0xbd382de51de06076)
+AT(4256,0xbd3accec41d52e6c); AT(4264,0xbd3accec41d52e6c); AT(4272,0xbd3bd1f01ab60655); AT(4280,0xbd3bd1f01ab60655)
+AT(4288,0x3d3e267b0b7efae1); AT(4296,0x3d3e267b0b7efae1); AT(4304,0x3d05ccc45d257531); AT(4312,0x3d05ccc45d257531)
+AT(4320,0x3fe62e42fefa3800); AT(4328,0x3fe62e42fefa3800); AT(4336,0x3d2ef35793c76730); AT(4344,0x3d2ef35793c76730)
+AT(4352,0x3fc25194a2221647); AT(4360,0x3fc25194a2221647); AT(4368,0xbfc55552d8e5a2a2); AT(4376,0xbfc55552d8e5a2a2)
+AT(4384,0xbfc0099d0d81be17); AT(4392,0xbfc0099d0d81be17); AT(4400,0x3fc999980b9c2291); AT(4408,0x3fc999980b9c2291)
+AT(4416,0xbfd000000020160a); AT(4424,0xbfd000000020160a); AT(4432,0x3fd5555555605d30); AT(4440,0x3fd5555555605d30)
+AT(4448,0xbfdfffffffffff0b); AT(4456,0xbfdfffffffffff0b); AT(4464,0x3c86b01ec5417056); AT(4472,0x3c86b01ec5417056)
+AT(4480,0xbfe45f306dc9c883); AT(4488,0xbfe45f306dc9c883)
 #undef AT
 GLOBL Y1F64<>(SB), RODATA|NOPTR, $4496

@@ -41,8 +41,7 @@ func measure(o options, k suite.Kernel, n int) result {
 	args := o.arguments(k, n)
 	r := result{Kernel: k, n: n}
 	for _, level := range o.levels {
-		repeat := repeating(k.Vector, args)
-		c := &contender{name: level.String(), repeat: func(times int) { suite.On(level, func() { repeat(times) }) }}
+		c := &contender{name: level.String(), repeat: func(times int) { suite.On(level, func() { k.Repeat(args, times) }) }}
 		r.ours = append(r.ours, c)
 		c.repeat(1)
 		if digest := suite.Digest(args[:len(k.Outputs())]); r.digest == "" {
@@ -56,7 +55,7 @@ func measure(o options, k suite.Kernel, n int) result {
 			r.peers = append(r.peers, &contender{name: p.Name, repeat: func(times int) { p.Repeat(args, times) }})
 		}
 	}
-	r.copy = &contender{name: "copy", repeat: repeating(copySameBytes(args), args)}
+	r.copy = &contender{name: "copy", repeat: copySameBytes(args)}
 	all := slices.Concat(r.ours, r.peers, []*contender{r.copy})
 	if loop := standard(k); loop != nil {
 		r.standard = &contender{name: "math", repeat: repeating(loop, args)}
@@ -67,7 +66,7 @@ func measure(o options, k suite.Kernel, n int) result {
 }
 
 // copySameBytes returns a copy that reads and writes as many bytes in all as the function does.
-func copySameBytes(args []suite.Slice) func([]suite.Slice) {
+func copySameBytes(args []suite.Slice) func(times int) {
 	total := 0
 	for _, s := range args {
 		total += len(s.Bytes)
@@ -75,5 +74,9 @@ func copySameBytes(args []suite.Slice) func([]suite.Slice) {
 	to, from := suite.NewSlice(ir.Bool, total/2).Bytes, suite.NewSlice(ir.Bool, total/2).Bytes
 	copy(from, args[len(args)-1].Bytes)
 	copy(from[len(from)/2:], from) // untouched pages would all be one page of zeros
-	return func([]suite.Slice) { copy(to, from) }
+	return func(times int) {
+		for range times {
+			copy(to, from)
+		}
+	}
 }

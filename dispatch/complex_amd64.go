@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,586 +12,586 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func CAbsC64F32(dst []float32, x []complex64) {
-	for len(dst) > piece {
-		CAbsC64F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAbsC64F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAbsC64F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAbsC64F32(dst *float32, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			CAbsC64F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAbsC64F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAbsC64F32AVX2(dst, x, count)
 	default:
-		portable.CAbsC64F32Slice(dst, x)
+		portable.CAbsC64F32Slice(dst, x, count)
 	}
 }
 
-func CAbsC128F64(dst []float64, x []complex128) {
-	for len(dst) > piece {
-		CAbsC128F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAbsC128F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAbsC128F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAbsC128F64(dst *float64, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			CAbsC128F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAbsC128F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAbsC128F64AVX2(dst, x, count)
 	default:
-		portable.CAbsC128F64Slice(dst, x)
+		portable.CAbsC128F64Slice(dst, x, count)
 	}
 }
 
-func CAcosC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CAcosC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAcosC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAcosC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAcosC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAcosC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAcosC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAcosC64AVX2(dst, x, count)
 	default:
-		portable.CAcosC64Slice(dst, x)
+		portable.CAcosC64Slice(dst, x, count)
 	}
 }
 
-func CAcosC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CAcosC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAcosC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAcosC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAcosC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAcosC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAcosC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAcosC128AVX2(dst, x, count)
 	default:
-		portable.CAcosC128Slice(dst, x)
+		portable.CAcosC128Slice(dst, x, count)
 	}
 }
 
-func CAcoshC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CAcoshC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAcoshC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAcoshC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAcoshC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAcoshC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAcoshC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAcoshC64AVX2(dst, x, count)
 	default:
-		portable.CAcoshC64Slice(dst, x)
+		portable.CAcoshC64Slice(dst, x, count)
 	}
 }
 
-func CAcoshC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CAcoshC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAcoshC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAcoshC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAcoshC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAcoshC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAcoshC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAcoshC128AVX2(dst, x, count)
 	default:
-		portable.CAcoshC128Slice(dst, x)
+		portable.CAcoshC128Slice(dst, x, count)
 	}
 }
 
-func CArgC64F32(dst []float32, x []complex64) {
-	for len(dst) > piece {
-		CArgC64F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CArgC64F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CArgC64F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CArgC64F32(dst *float32, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			CArgC64F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CArgC64F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CArgC64F32AVX2(dst, x, count)
 	default:
-		portable.CArgC64F32Slice(dst, x)
+		portable.CArgC64F32Slice(dst, x, count)
 	}
 }
 
-func CArgC128F64(dst []float64, x []complex128) {
-	for len(dst) > piece {
-		CArgC128F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CArgC128F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CArgC128F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CArgC128F64(dst *float64, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			CArgC128F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CArgC128F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CArgC128F64AVX2(dst, x, count)
 	default:
-		portable.CArgC128F64Slice(dst, x)
+		portable.CArgC128F64Slice(dst, x, count)
 	}
 }
 
-func CAsinC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CAsinC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAsinC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAsinC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAsinC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAsinC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAsinC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAsinC64AVX2(dst, x, count)
 	default:
-		portable.CAsinC64Slice(dst, x)
+		portable.CAsinC64Slice(dst, x, count)
 	}
 }
 
-func CAsinC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CAsinC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAsinC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAsinC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAsinC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAsinC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAsinC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAsinC128AVX2(dst, x, count)
 	default:
-		portable.CAsinC128Slice(dst, x)
+		portable.CAsinC128Slice(dst, x, count)
 	}
 }
 
-func CAtanhC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CAtanhC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAtanhC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAtanhC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAtanhC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAtanhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAtanhC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAtanhC64AVX2(dst, x, count)
 	default:
-		portable.CAtanhC64Slice(dst, x)
+		portable.CAtanhC64Slice(dst, x, count)
 	}
 }
 
-func CAtanhC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CAtanhC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CAtanhC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CAtanhC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CAtanhC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CAtanhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CAtanhC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CAtanhC128AVX2(dst, x, count)
 	default:
-		portable.CAtanhC128Slice(dst, x)
+		portable.CAtanhC128Slice(dst, x, count)
 	}
 }
 
-func CCosC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CCosC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CCosC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CCosC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CCosC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CCosC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CCosC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CCosC64AVX2(dst, x, count)
 	default:
-		portable.CCosC64Slice(dst, x)
+		portable.CCosC64Slice(dst, x, count)
 	}
 }
 
-func CCosC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CCosC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CCosC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CCosC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CCosC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CCosC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CCosC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CCosC128AVX2(dst, x, count)
 	default:
-		portable.CCosC128Slice(dst, x)
+		portable.CCosC128Slice(dst, x, count)
 	}
 }
 
-func CCoshC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CCoshC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CCoshC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CCoshC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CCoshC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CCoshC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CCoshC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CCoshC64AVX2(dst, x, count)
 	default:
-		portable.CCoshC64Slice(dst, x)
+		portable.CCoshC64Slice(dst, x, count)
 	}
 }
 
-func CCoshC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CCoshC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CCoshC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CCoshC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CCoshC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CCoshC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CCoshC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CCoshC128AVX2(dst, x, count)
 	default:
-		portable.CCoshC128Slice(dst, x)
+		portable.CCoshC128Slice(dst, x, count)
 	}
 }
 
-func CDivC64(dst, x, y []complex64) {
-	for len(dst) > piece {
-		CDivC64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CDivC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CDivC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CDivC64(dst, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CDivC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CDivC64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CDivC64AVX2(dst, x, y, count)
 	default:
-		portable.CDivC64Slice(dst, x, y)
+		portable.CDivC64Slice(dst, x, y, count)
 	}
 }
 
-func CDivC128(dst, x, y []complex128) {
-	for len(dst) > piece {
-		CDivC128(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CDivC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CDivC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CDivC128(dst, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CDivC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CDivC128AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CDivC128AVX2(dst, x, y, count)
 	default:
-		portable.CDivC128Slice(dst, x, y)
+		portable.CDivC128Slice(dst, x, y, count)
 	}
 }
 
-func CExpC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CExpC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CExpC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CExpC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CExpC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CExpC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CExpC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CExpC64AVX2(dst, x, count)
 	default:
-		portable.CExpC64Slice(dst, x)
+		portable.CExpC64Slice(dst, x, count)
 	}
 }
 
-func CExpC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CExpC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CExpC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CExpC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CExpC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CExpC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CExpC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CExpC128AVX2(dst, x, count)
 	default:
-		portable.CExpC128Slice(dst, x)
+		portable.CExpC128Slice(dst, x, count)
 	}
 }
 
-func CLogC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CLogC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CLogC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CLogC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CLogC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CLogC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CLogC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CLogC64AVX2(dst, x, count)
 	default:
-		portable.CLogC64Slice(dst, x)
+		portable.CLogC64Slice(dst, x, count)
 	}
 }
 
-func CLogC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CLogC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CLogC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CLogC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CLogC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CLogC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CLogC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CLogC128AVX2(dst, x, count)
 	default:
-		portable.CLogC128Slice(dst, x)
+		portable.CLogC128Slice(dst, x, count)
 	}
 }
 
-func CMulC64(dst, x, y []complex64) {
-	for len(dst) > piece {
-		CMulC64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CMulC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CMulC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CMulC64(dst, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CMulC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CMulC64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CMulC64AVX2(dst, x, y, count)
 	default:
-		portable.CMulC64Slice(dst, x, y)
+		portable.CMulC64Slice(dst, x, y, count)
 	}
 }
 
-func CMulC128(dst, x, y []complex128) {
-	for len(dst) > piece {
-		CMulC128(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CMulC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CMulC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CMulC128(dst, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CMulC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CMulC128AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CMulC128AVX2(dst, x, y, count)
 	default:
-		portable.CMulC128Slice(dst, x, y)
+		portable.CMulC128Slice(dst, x, y, count)
 	}
 }
 
-func CPowC64(dst, x, y []complex64) {
-	for len(dst) > piece {
-		CPowC64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CPowC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CPowC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CPowC64(dst, x, y *complex64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CPowC64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CPowC64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CPowC64AVX2(dst, x, y, count)
 	default:
-		portable.CPowC64Slice(dst, x, y)
+		portable.CPowC64Slice(dst, x, y, count)
 	}
 }
 
-func CPowC128(dst, x, y []complex128) {
-	for len(dst) > piece {
-		CPowC128(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CPowC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CPowC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CPowC128(dst, x, y *complex128, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CPowC128(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CPowC128AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CPowC128AVX2(dst, x, y, count)
 	default:
-		portable.CPowC128Slice(dst, x, y)
+		portable.CPowC128Slice(dst, x, y, count)
 	}
 }
 
-func CSinhC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CSinhC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CSinhC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CSinhC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CSinhC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CSinhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CSinhC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CSinhC64AVX2(dst, x, count)
 	default:
-		portable.CSinhC64Slice(dst, x)
+		portable.CSinhC64Slice(dst, x, count)
 	}
 }
 
-func CSinhC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CSinhC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CSinhC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CSinhC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CSinhC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CSinhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CSinhC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CSinhC128AVX2(dst, x, count)
 	default:
-		portable.CSinhC128Slice(dst, x)
+		portable.CSinhC128Slice(dst, x, count)
 	}
 }
 
-func CSqrtC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CSqrtC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CSqrtC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CSqrtC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CSqrtC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CSqrtC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CSqrtC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CSqrtC64AVX2(dst, x, count)
 	default:
-		portable.CSqrtC64Slice(dst, x)
+		portable.CSqrtC64Slice(dst, x, count)
 	}
 }
 
-func CSqrtC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CSqrtC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CSqrtC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CSqrtC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CSqrtC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CSqrtC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CSqrtC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CSqrtC128AVX2(dst, x, count)
 	default:
-		portable.CSqrtC128Slice(dst, x)
+		portable.CSqrtC128Slice(dst, x, count)
 	}
 }
 
-func CTanhC64(dst, x []complex64) {
-	for len(dst) > piece {
-		CTanhC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CTanhC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CTanhC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CTanhC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CTanhC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CTanhC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CTanhC64AVX2(dst, x, count)
 	default:
-		portable.CTanhC64Slice(dst, x)
+		portable.CTanhC64Slice(dst, x, count)
 	}
 }
 
-func CTanhC128(dst, x []complex128) {
-	for len(dst) > piece {
-		CTanhC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CTanhC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CTanhC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CTanhC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CTanhC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CTanhC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CTanhC128AVX2(dst, x, count)
 	default:
-		portable.CTanhC128Slice(dst, x)
+		portable.CTanhC128Slice(dst, x, count)
 	}
 }
 
-func ConjC64(dst, x []complex64) {
-	for len(dst) > piece {
-		ConjC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConjC64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConjC64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConjC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConjC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConjC64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConjC64AVX2(dst, x, count)
 	default:
-		portable.ConjC64Slice(dst, x)
+		portable.ConjC64Slice(dst, x, count)
 	}
 }
 
-func ConjC128(dst, x []complex128) {
-	for len(dst) > piece {
-		ConjC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConjC128AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConjC128AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConjC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConjC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConjC128AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConjC128AVX2(dst, x, count)
 	default:
-		portable.ConjC128Slice(dst, x)
+		portable.ConjC128Slice(dst, x, count)
 	}
 }

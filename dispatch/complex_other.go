@@ -8,138 +8,138 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func CAbsC64F32(dst []float32, x []complex64) {
-	portable.CAbsC64F32Slice(dst, x)
+func CAbsC64F32(dst *float32, x *complex64, count int) {
+	portable.CAbsC64F32Slice(dst, x, count)
 }
 
-func CAbsC128F64(dst []float64, x []complex128) {
-	portable.CAbsC128F64Slice(dst, x)
+func CAbsC128F64(dst *float64, x *complex128, count int) {
+	portable.CAbsC128F64Slice(dst, x, count)
 }
 
-func CAcosC64(dst, x []complex64) {
-	portable.CAcosC64Slice(dst, x)
+func CAcosC64(dst, x *complex64, count int) {
+	portable.CAcosC64Slice(dst, x, count)
 }
 
-func CAcosC128(dst, x []complex128) {
-	portable.CAcosC128Slice(dst, x)
+func CAcosC128(dst, x *complex128, count int) {
+	portable.CAcosC128Slice(dst, x, count)
 }
 
-func CAcoshC64(dst, x []complex64) {
-	portable.CAcoshC64Slice(dst, x)
+func CAcoshC64(dst, x *complex64, count int) {
+	portable.CAcoshC64Slice(dst, x, count)
 }
 
-func CAcoshC128(dst, x []complex128) {
-	portable.CAcoshC128Slice(dst, x)
+func CAcoshC128(dst, x *complex128, count int) {
+	portable.CAcoshC128Slice(dst, x, count)
 }
 
-func CArgC64F32(dst []float32, x []complex64) {
-	portable.CArgC64F32Slice(dst, x)
+func CArgC64F32(dst *float32, x *complex64, count int) {
+	portable.CArgC64F32Slice(dst, x, count)
 }
 
-func CArgC128F64(dst []float64, x []complex128) {
-	portable.CArgC128F64Slice(dst, x)
+func CArgC128F64(dst *float64, x *complex128, count int) {
+	portable.CArgC128F64Slice(dst, x, count)
 }
 
-func CAsinC64(dst, x []complex64) {
-	portable.CAsinC64Slice(dst, x)
+func CAsinC64(dst, x *complex64, count int) {
+	portable.CAsinC64Slice(dst, x, count)
 }
 
-func CAsinC128(dst, x []complex128) {
-	portable.CAsinC128Slice(dst, x)
+func CAsinC128(dst, x *complex128, count int) {
+	portable.CAsinC128Slice(dst, x, count)
 }
 
-func CAtanhC64(dst, x []complex64) {
-	portable.CAtanhC64Slice(dst, x)
+func CAtanhC64(dst, x *complex64, count int) {
+	portable.CAtanhC64Slice(dst, x, count)
 }
 
-func CAtanhC128(dst, x []complex128) {
-	portable.CAtanhC128Slice(dst, x)
+func CAtanhC128(dst, x *complex128, count int) {
+	portable.CAtanhC128Slice(dst, x, count)
 }
 
-func CCosC64(dst, x []complex64) {
-	portable.CCosC64Slice(dst, x)
+func CCosC64(dst, x *complex64, count int) {
+	portable.CCosC64Slice(dst, x, count)
 }
 
-func CCosC128(dst, x []complex128) {
-	portable.CCosC128Slice(dst, x)
+func CCosC128(dst, x *complex128, count int) {
+	portable.CCosC128Slice(dst, x, count)
 }
 
-func CCoshC64(dst, x []complex64) {
-	portable.CCoshC64Slice(dst, x)
+func CCoshC64(dst, x *complex64, count int) {
+	portable.CCoshC64Slice(dst, x, count)
 }
 
-func CCoshC128(dst, x []complex128) {
-	portable.CCoshC128Slice(dst, x)
+func CCoshC128(dst, x *complex128, count int) {
+	portable.CCoshC128Slice(dst, x, count)
 }
 
-func CDivC64(dst, x, y []complex64) {
-	portable.CDivC64Slice(dst, x, y)
+func CDivC64(dst, x, y *complex64, count int) {
+	portable.CDivC64Slice(dst, x, y, count)
 }
 
-func CDivC128(dst, x, y []complex128) {
-	portable.CDivC128Slice(dst, x, y)
+func CDivC128(dst, x, y *complex128, count int) {
+	portable.CDivC128Slice(dst, x, y, count)
 }
 
-func CExpC64(dst, x []complex64) {
-	portable.CExpC64Slice(dst, x)
+func CExpC64(dst, x *complex64, count int) {
+	portable.CExpC64Slice(dst, x, count)
 }
 
-func CExpC128(dst, x []complex128) {
-	portable.CExpC128Slice(dst, x)
+func CExpC128(dst, x *complex128, count int) {
+	portable.CExpC128Slice(dst, x, count)
 }
 
-func CLogC64(dst, x []complex64) {
-	portable.CLogC64Slice(dst, x)
+func CLogC64(dst, x *complex64, count int) {
+	portable.CLogC64Slice(dst, x, count)
 }
 
-func CLogC128(dst, x []complex128) {
-	portable.CLogC128Slice(dst, x)
+func CLogC128(dst, x *complex128, count int) {
+	portable.CLogC128Slice(dst, x, count)
 }
 
-func CMulC64(dst, x, y []complex64) {
-	portable.CMulC64Slice(dst, x, y)
+func CMulC64(dst, x, y *complex64, count int) {
+	portable.CMulC64Slice(dst, x, y, count)
 }
 
-func CMulC128(dst, x, y []complex128) {
-	portable.CMulC128Slice(dst, x, y)
+func CMulC128(dst, x, y *complex128, count int) {
+	portable.CMulC128Slice(dst, x, y, count)
 }
 
-func CPowC64(dst, x, y []complex64) {
-	portable.CPowC64Slice(dst, x, y)
+func CPowC64(dst, x, y *complex64, count int) {
+	portable.CPowC64Slice(dst, x, y, count)
 }
 
-func CPowC128(dst, x, y []complex128) {
-	portable.CPowC128Slice(dst, x, y)
+func CPowC128(dst, x, y *complex128, count int) {
+	portable.CPowC128Slice(dst, x, y, count)
 }
 
-func CSinhC64(dst, x []complex64) {
-	portable.CSinhC64Slice(dst, x)
+func CSinhC64(dst, x *complex64, count int) {
+	portable.CSinhC64Slice(dst, x, count)
 }
 
-func CSinhC128(dst, x []complex128) {
-	portable.CSinhC128Slice(dst, x)
+func CSinhC128(dst, x *complex128, count int) {
+	portable.CSinhC128Slice(dst, x, count)
 }
 
-func CSqrtC64(dst, x []complex64) {
-	portable.CSqrtC64Slice(dst, x)
+func CSqrtC64(dst, x *complex64, count int) {
+	portable.CSqrtC64Slice(dst, x, count)
 }
 
-func CSqrtC128(dst, x []complex128) {
-	portable.CSqrtC128Slice(dst, x)
+func CSqrtC128(dst, x *complex128, count int) {
+	portable.CSqrtC128Slice(dst, x, count)
 }
 
-func CTanhC64(dst, x []complex64) {
-	portable.CTanhC64Slice(dst, x)
+func CTanhC64(dst, x *complex64, count int) {
+	portable.CTanhC64Slice(dst, x, count)
 }
 
-func CTanhC128(dst, x []complex128) {
-	portable.CTanhC128Slice(dst, x)
+func CTanhC128(dst, x *complex128, count int) {
+	portable.CTanhC128Slice(dst, x, count)
 }
 
-func ConjC64(dst, x []complex64) {
-	portable.ConjC64Slice(dst, x)
+func ConjC64(dst, x *complex64, count int) {
+	portable.ConjC64Slice(dst, x, count)
 }
 
-func ConjC128(dst, x []complex128) {
-	portable.ConjC128Slice(dst, x)
+func ConjC128(dst, x *complex128, count int) {
+	portable.ConjC128Slice(dst, x, count)
 }

@@ -15,1311 +15,1311 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func ConvertF32F32ToNearestEven(dst, x []float32) {
-	for len(dst) > piece {
-		ConvertF32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32F64ToNearestEven(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32F64ToZero(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF32F64ToNegativeInf(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF32F64ToPositiveInf(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertF32F16ToNearestEven(dst []float32, x []num.Float16) {
-	for len(dst) > piece {
-		ConvertF32F16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32F16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32F16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32F16ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32BF16ToNearestEven(dst []float32, x []num.BFloat16) {
-	for len(dst) > piece {
-		ConvertF32BF16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32BF16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32BF16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32BF16ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32I16ToNearestEven(dst []float32, x []int16) {
-	for len(dst) > piece {
-		ConvertF32I16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32I16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32I16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32I16ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32U16ToNearestEven(dst []float32, x []uint16) {
-	for len(dst) > piece {
-		ConvertF32U16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32U16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32U16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32U16ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32I32ToNearestEven(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32I32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32I32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32I32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32I32ToZero(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32I32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32I32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32I32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF32I32ToNegativeInf(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32I32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32I32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32I32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF32I32ToPositiveInf(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32I32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32I32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32I32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertF32U32ToNearestEven(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32U32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32U32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32U32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32U32ToZero(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32U32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32U32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32U32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF32U32ToNegativeInf(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32U32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32U32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32U32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF32U32ToPositiveInf(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF32U32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF32U32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF32U32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertF64F32ToNearestEven(dst []float64, x []float32) {
-	for len(dst) > piece {
-		ConvertF64F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64F64ToNearestEven(dst, x []float64) {
-	for len(dst) > piece {
-		ConvertF64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64I32ToNearestEven(dst []float64, x []int32) {
-	for len(dst) > piece {
-		ConvertF64I32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64I32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64I32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64I32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64U32ToNearestEven(dst []float64, x []uint32) {
-	for len(dst) > piece {
-		ConvertF64U32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64U32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64U32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64U32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64I64ToNearestEven(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64I64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64I64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64I64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64I64ToZero(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64I64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64I64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64I64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF64I64ToNegativeInf(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64I64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64I64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64I64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF64I64ToPositiveInf(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64I64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64I64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64I64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertF64U64ToNearestEven(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64U64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64U64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64U64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF64U64ToZero(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64U64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64U64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64U64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF64U64ToNegativeInf(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64U64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64U64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64U64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF64U64ToPositiveInf(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF64U64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF64U64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF64U64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertF16F32ToNearestEven(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF16F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF16F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF16F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF16F32ToZero(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF16F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF16F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF16F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertF16F32ToNegativeInf(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF16F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF16F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF16F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertF16F32ToPositiveInf(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertF16F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertF16F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertF16F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertBF16F32ToNearestEven(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertBF16F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertBF16F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertBF16F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertBF16F32ToZero(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertBF16F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertBF16F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertBF16F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertBF16F32ToNegativeInf(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertBF16F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertBF16F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertBF16F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertBF16F32ToPositiveInf(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertBF16F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertBF16F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertBF16F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertI16F32ToNearestEven(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertI16F32ToZero(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertI16F32ToNegativeInf(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertI16F32ToPositiveInf(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertI16F64ToNearestEven(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertI16F64ToZero(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertI16F64ToNegativeInf(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertI16F64ToPositiveInf(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI16F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI16F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI16F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertU16F32ToNearestEven(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertU16F32ToZero(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertU16F32ToNegativeInf(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertU16F32ToPositiveInf(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertU16F64ToNearestEven(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertU16F64ToZero(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertU16F64ToNegativeInf(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertU16F64ToPositiveInf(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU16F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU16F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU16F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertI32F32ToNearestEven(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertI32F32ToZero(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertI32F32ToNegativeInf(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertI32F32ToPositiveInf(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertI32F64ToNearestEven(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertI32F64ToZero(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertI32F64ToNegativeInf(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertI32F64ToPositiveInf(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI32F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI32F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI32F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertU32F32ToNearestEven(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertU32F32ToZero(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F32ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertU32F32ToNegativeInf(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F32ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertU32F32ToPositiveInf(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertU32F64ToNearestEven(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertU32F64ToZero(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertU32F64ToNegativeInf(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertU32F64ToPositiveInf(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU32F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU32F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU32F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertI64F64ToNearestEven(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI64F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI64F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI64F64ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertI64F64ToZero(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI64F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI64F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI64F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertI64F64ToNegativeInf(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI64F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI64F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI64F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertI64F64ToPositiveInf(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertI64F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertI64F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertI64F64ToPositiveInfSlice(dst, x)
-	}
-}
-
-func ConvertU64F64ToNearestEven(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU64F64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU64F64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU64F64ToNearestEvenSlice(dst, x)
-	}
-}
+func ConvertF32F32ToNearestEven(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConvertF32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32F64ToNearestEven(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32F64ToZero(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF32F64ToNegativeInf(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF32F64ToPositiveInf(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF32F16ToNearestEven(dst *float32, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32F16ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32F16ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32F16ToNearestEvenSlice(dst, x, count)
+	}
+}
 
-func ConvertU64F64ToZero(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU64F64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU64F64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU64F64ToZeroSlice(dst, x)
-	}
-}
-
-func ConvertU64F64ToNegativeInf(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU64F64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU64F64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU64F64ToNegativeInfSlice(dst, x)
-	}
-}
-
-func ConvertU64F64ToPositiveInf(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ConvertU64F64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ConvertU64F64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ConvertU64F64ToPositiveInfSlice(dst, x)
+func ConvertF32BF16ToNearestEven(dst *float32, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32BF16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32BF16ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32BF16ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32BF16ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32I16ToNearestEven(dst *float32, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32I16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I16ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I16ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I16ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U16ToNearestEven(dst *float32, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32U16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U16ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U16ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U16ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32I32ToNearestEven(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32I32ToZero(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF32I32ToNegativeInf(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF32I32ToPositiveInf(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32I32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32I32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32I32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U32ToNearestEven(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U32ToZero(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U32ToNegativeInf(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF32U32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF32U32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF32U32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64F64ToNearestEven(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConvertF64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64I32ToNearestEven(dst *float64, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64I32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64I32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64I32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64U32ToNearestEven(dst *float64, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64U32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64U32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64U32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64I64ToNearestEven(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64I64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64I64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64I64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64I64ToZero(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64I64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64I64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF64I64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF64I64ToNegativeInf(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64I64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64I64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF64I64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF64I64ToPositiveInf(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64I64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64I64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF64I64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF64U64ToNearestEven(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64U64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64U64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF64U64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF64U64ToZero(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64U64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64U64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF64U64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF64U64ToNegativeInf(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64U64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64U64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF64U64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF64U64ToPositiveInf(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF64U64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF64U64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF64U64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF16F32ToNearestEven(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF16F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF16F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertF16F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertF16F32ToZero(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF16F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF16F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertF16F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertF16F32ToNegativeInf(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF16F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF16F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF16F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertF16F32ToPositiveInf(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertF16F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertF16F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertF16F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertBF16F32ToNearestEven(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertBF16F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertBF16F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertBF16F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertBF16F32ToZero(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertBF16F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertBF16F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertBF16F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertBF16F32ToNegativeInf(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertBF16F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertBF16F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertBF16F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertBF16F32ToPositiveInf(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertBF16F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertBF16F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertBF16F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F32ToNearestEven(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F32ToZero(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F32ToNegativeInf(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F32ToPositiveInf(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F64ToNearestEven(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F64ToZero(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F64ToNegativeInf(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI16F64ToPositiveInf(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI16F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI16F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI16F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F32ToNearestEven(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F32ToZero(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F32ToNegativeInf(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F32ToPositiveInf(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F64ToNearestEven(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F64ToZero(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F64ToNegativeInf(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU16F64ToPositiveInf(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU16F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU16F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU16F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F32ToNearestEven(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F32ToZero(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F32ToNegativeInf(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F32ToPositiveInf(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F64ToNearestEven(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F64ToZero(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F64ToNegativeInf(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI32F64ToPositiveInf(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI32F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI32F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI32F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F32ToNearestEven(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F32ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F32ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F32ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F32ToZero(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F32ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F32ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F32ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F32ToNegativeInf(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F32ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F32ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F32ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F32ToPositiveInf(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F32ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F32ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F32ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F64ToNearestEven(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F64ToZero(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F64ToNegativeInf(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU32F64ToPositiveInf(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU32F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU32F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU32F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI64F64ToNearestEven(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI64F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI64F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertI64F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertI64F64ToZero(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI64F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI64F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertI64F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertI64F64ToNegativeInf(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI64F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI64F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI64F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertI64F64ToPositiveInf(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertI64F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertI64F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertI64F64ToPositiveInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU64F64ToNearestEven(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU64F64ToNearestEvenAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU64F64ToNearestEvenAVX2(dst, x, count)
+	default:
+		portable.ConvertU64F64ToNearestEvenSlice(dst, x, count)
+	}
+}
+
+func ConvertU64F64ToZero(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU64F64ToZeroAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU64F64ToZeroAVX2(dst, x, count)
+	default:
+		portable.ConvertU64F64ToZeroSlice(dst, x, count)
+	}
+}
+
+func ConvertU64F64ToNegativeInf(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU64F64ToNegativeInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU64F64ToNegativeInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU64F64ToNegativeInfSlice(dst, x, count)
+	}
+}
+
+func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ConvertU64F64ToPositiveInfAVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ConvertU64F64ToPositiveInfAVX2(dst, x, count)
+	default:
+		portable.ConvertU64F64ToPositiveInfSlice(dst, x, count)
 	}
 }

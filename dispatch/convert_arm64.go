@@ -15,1157 +15,1157 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func ConvertF32F32ToNearestEven(dst, x []float32) {
-	for len(dst) > piece {
-		ConvertF32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32F32ToNearestEven(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConvertF32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32F32ToNearestEvenSlice(dst, x)
-	}
-}
-
-func ConvertF32F64ToNearestEven(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
+		portable.ConvertF32F32ToNearestEvenSlice(dst, x, count)
 	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+}
+
+func ConvertF32F64ToNearestEven(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32F64ToNearestEvenSlice(dst, x)
+		portable.ConvertF32F64ToNearestEvenSlice(dst, x, count)
 	}
 }
-
-func ConvertF32F64ToZero(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+
+func ConvertF32F64ToZero(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF32F64ToZeroSlice(dst, x)
+		portable.ConvertF32F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF32F64ToNegativeInf(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32F64ToNegativeInf(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32F64ToNegativeInfSlice(dst, x)
+		portable.ConvertF32F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF32F64ToPositiveInf(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertF32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32F64ToPositiveInf(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32F64ToPositiveInfSlice(dst, x)
+		portable.ConvertF32F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF32F16ToNearestEven(dst []float32, x []num.Float16) {
-	for len(dst) > piece {
-		ConvertF32F16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32F16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32F16ToNearestEven(dst *float32, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32F16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32F16ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32F16ToNearestEvenSlice(dst, x)
+		portable.ConvertF32F16ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32BF16ToNearestEven(dst []float32, x []num.BFloat16) {
-	for len(dst) > piece {
-		ConvertF32BF16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32BF16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32BF16ToNearestEven(dst *float32, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32BF16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32BF16ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32BF16ToNearestEvenSlice(dst, x)
+		portable.ConvertF32BF16ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32I16ToNearestEven(dst []float32, x []int16) {
-	for len(dst) > piece {
-		ConvertF32I16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32I16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32I16ToNearestEven(dst *float32, x *int16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32I16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32I16ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32I16ToNearestEvenSlice(dst, x)
+		portable.ConvertF32I16ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32U16ToNearestEven(dst []float32, x []uint16) {
-	for len(dst) > piece {
-		ConvertF32U16ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32U16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32U16ToNearestEven(dst *float32, x *uint16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF32U16ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32U16ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32U16ToNearestEvenSlice(dst, x)
+		portable.ConvertF32U16ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32I32ToNearestEven(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32I32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32I32ToNearestEven(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32I32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32I32ToNearestEvenSlice(dst, x)
+		portable.ConvertF32I32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32I32ToZero(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32I32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32I32ToZero(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32I32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF32I32ToZeroSlice(dst, x)
+		portable.ConvertF32I32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF32I32ToNegativeInf(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32I32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32I32ToNegativeInf(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32I32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32I32ToNegativeInfSlice(dst, x)
+		portable.ConvertF32I32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF32I32ToPositiveInf(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertF32I32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32I32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32I32ToPositiveInf(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32I32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32I32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32I32ToPositiveInfSlice(dst, x)
+		portable.ConvertF32I32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF32U32ToNearestEven(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32U32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32U32ToNearestEven(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32U32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF32U32ToNearestEvenSlice(dst, x)
+		portable.ConvertF32U32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF32U32ToZero(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32U32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32U32ToZero(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32U32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF32U32ToZeroSlice(dst, x)
+		portable.ConvertF32U32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF32U32ToNegativeInf(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32U32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32U32ToNegativeInf(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32U32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32U32ToNegativeInfSlice(dst, x)
+		portable.ConvertF32U32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF32U32ToPositiveInf(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertF32U32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF32U32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF32U32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF32U32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF32U32ToPositiveInfSlice(dst, x)
+		portable.ConvertF32U32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF64F32ToNearestEven(dst []float64, x []float32) {
-	for len(dst) > piece {
-		ConvertF64F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64F32ToNearestEvenSlice(dst, x)
+		portable.ConvertF64F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64F64ToNearestEven(dst, x []float64) {
-	for len(dst) > piece {
-		ConvertF64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64F64ToNearestEven(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ConvertF64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64F64ToNearestEvenSlice(dst, x)
+		portable.ConvertF64F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64I32ToNearestEven(dst []float64, x []int32) {
-	for len(dst) > piece {
-		ConvertF64I32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64I32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64I32ToNearestEven(dst *float64, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64I32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64I32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64I32ToNearestEvenSlice(dst, x)
+		portable.ConvertF64I32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64U32ToNearestEven(dst []float64, x []uint32) {
-	for len(dst) > piece {
-		ConvertF64U32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64U32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64U32ToNearestEven(dst *float64, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF64U32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64U32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64U32ToNearestEvenSlice(dst, x)
+		portable.ConvertF64U32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64I64ToNearestEven(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64I64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64I64ToNearestEven(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64I64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64I64ToNearestEvenSlice(dst, x)
+		portable.ConvertF64I64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64I64ToZero(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64I64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64I64ToZero(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64I64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF64I64ToZeroSlice(dst, x)
+		portable.ConvertF64I64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF64I64ToNegativeInf(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64I64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64I64ToNegativeInf(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64I64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF64I64ToNegativeInfSlice(dst, x)
+		portable.ConvertF64I64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF64I64ToPositiveInf(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertF64I64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64I64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64I64ToPositiveInf(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64I64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64I64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF64I64ToPositiveInfSlice(dst, x)
+		portable.ConvertF64I64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF64U64ToNearestEven(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64U64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64U64ToNearestEven(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64U64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF64U64ToNearestEvenSlice(dst, x)
+		portable.ConvertF64U64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF64U64ToZero(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64U64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64U64ToZero(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64U64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF64U64ToZeroSlice(dst, x)
+		portable.ConvertF64U64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF64U64ToNegativeInf(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64U64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64U64ToNegativeInf(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64U64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF64U64ToNegativeInfSlice(dst, x)
+		portable.ConvertF64U64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF64U64ToPositiveInf(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertF64U64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF64U64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF64U64ToPositiveInf(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertF64U64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF64U64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF64U64ToPositiveInfSlice(dst, x)
+		portable.ConvertF64U64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF16F32ToNearestEven(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF16F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF16F32ToNearestEven(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF16F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertF16F32ToNearestEvenSlice(dst, x)
+		portable.ConvertF16F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertF16F32ToZero(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF16F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF16F32ToZero(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF16F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertF16F32ToZeroSlice(dst, x)
+		portable.ConvertF16F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertF16F32ToNegativeInf(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF16F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF16F32ToNegativeInf(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF16F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertF16F32ToNegativeInfSlice(dst, x)
+		portable.ConvertF16F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertF16F32ToPositiveInf(dst []num.Float16, x []float32) {
-	for len(dst) > piece {
-		ConvertF16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertF16F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertF16F32ToPositiveInf(dst *num.Float16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertF16F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertF16F32ToPositiveInfSlice(dst, x)
+		portable.ConvertF16F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertBF16F32ToNearestEven(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertBF16F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertBF16F32ToNearestEven(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertBF16F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertBF16F32ToNearestEvenSlice(dst, x)
+		portable.ConvertBF16F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertBF16F32ToZero(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertBF16F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertBF16F32ToZero(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertBF16F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertBF16F32ToZeroSlice(dst, x)
+		portable.ConvertBF16F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertBF16F32ToNegativeInf(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertBF16F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertBF16F32ToNegativeInf(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertBF16F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertBF16F32ToNegativeInfSlice(dst, x)
+		portable.ConvertBF16F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertBF16F32ToPositiveInf(dst []num.BFloat16, x []float32) {
-	for len(dst) > piece {
-		ConvertBF16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertBF16F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertBF16F32ToPositiveInf(dst *num.BFloat16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertBF16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertBF16F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertBF16F32ToPositiveInfSlice(dst, x)
+		portable.ConvertBF16F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F32ToNearestEven(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F32ToNearestEven(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertI16F32ToNearestEvenSlice(dst, x)
+		portable.ConvertI16F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F32ToZero(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F32ToZero(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertI16F32ToZeroSlice(dst, x)
+		portable.ConvertI16F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F32ToNegativeInf(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F32ToNegativeInf(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertI16F32ToNegativeInfSlice(dst, x)
+		portable.ConvertI16F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F32ToPositiveInf(dst []int16, x []float32) {
-	for len(dst) > piece {
-		ConvertI16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F32ToPositiveInf(dst *int16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertI16F32ToPositiveInfSlice(dst, x)
+		portable.ConvertI16F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F64ToNearestEven(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F64ToNearestEven(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertI16F64ToNearestEvenSlice(dst, x)
+		portable.ConvertI16F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F64ToZero(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F64ToZero(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertI16F64ToZeroSlice(dst, x)
+		portable.ConvertI16F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F64ToNegativeInf(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F64ToNegativeInf(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertI16F64ToNegativeInfSlice(dst, x)
+		portable.ConvertI16F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI16F64ToPositiveInf(dst []int16, x []float64) {
-	for len(dst) > piece {
-		ConvertI16F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI16F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI16F64ToPositiveInf(dst *int16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI16F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertI16F64ToPositiveInfSlice(dst, x)
+		portable.ConvertI16F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F32ToNearestEven(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F32ToNearestEven(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertU16F32ToNearestEvenSlice(dst, x)
+		portable.ConvertU16F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F32ToZero(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F32ToZero(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertU16F32ToZeroSlice(dst, x)
+		portable.ConvertU16F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F32ToNegativeInf(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F32ToNegativeInf(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertU16F32ToNegativeInfSlice(dst, x)
+		portable.ConvertU16F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F32ToPositiveInf(dst []uint16, x []float32) {
-	for len(dst) > piece {
-		ConvertU16F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F32ToPositiveInf(dst *uint16, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertU16F32ToPositiveInfSlice(dst, x)
+		portable.ConvertU16F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F64ToNearestEven(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F64ToNearestEven(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertU16F64ToNearestEvenSlice(dst, x)
+		portable.ConvertU16F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F64ToZero(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F64ToZero(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertU16F64ToZeroSlice(dst, x)
+		portable.ConvertU16F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F64ToNegativeInf(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F64ToNegativeInf(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertU16F64ToNegativeInfSlice(dst, x)
+		portable.ConvertU16F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU16F64ToPositiveInf(dst []uint16, x []float64) {
-	for len(dst) > piece {
-		ConvertU16F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU16F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU16F64ToPositiveInf(dst *uint16, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU16F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU16F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertU16F64ToPositiveInfSlice(dst, x)
+		portable.ConvertU16F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F32ToNearestEven(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F32ToNearestEven(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertI32F32ToNearestEvenSlice(dst, x)
+		portable.ConvertI32F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F32ToZero(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F32ToZero(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertI32F32ToZeroSlice(dst, x)
+		portable.ConvertI32F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F32ToNegativeInf(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F32ToNegativeInf(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertI32F32ToNegativeInfSlice(dst, x)
+		portable.ConvertI32F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F32ToPositiveInf(dst []int32, x []float32) {
-	for len(dst) > piece {
-		ConvertI32F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F32ToPositiveInf(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertI32F32ToPositiveInfSlice(dst, x)
+		portable.ConvertI32F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F64ToNearestEven(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F64ToNearestEven(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertI32F64ToNearestEvenSlice(dst, x)
+		portable.ConvertI32F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F64ToZero(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F64ToZero(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertI32F64ToZeroSlice(dst, x)
+		portable.ConvertI32F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F64ToNegativeInf(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F64ToNegativeInf(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertI32F64ToNegativeInfSlice(dst, x)
+		portable.ConvertI32F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI32F64ToPositiveInf(dst []int32, x []float64) {
-	for len(dst) > piece {
-		ConvertI32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI32F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI32F64ToPositiveInf(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertI32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI32F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertI32F64ToPositiveInfSlice(dst, x)
+		portable.ConvertI32F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F32ToNearestEven(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F32ToNearestEven(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F32ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertU32F32ToNearestEvenSlice(dst, x)
+		portable.ConvertU32F32ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F32ToZero(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F32ToZero(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F32ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertU32F32ToZeroSlice(dst, x)
+		portable.ConvertU32F32ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F32ToNegativeInf(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F32ToNegativeInf(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertU32F32ToNegativeInfSlice(dst, x)
+		portable.ConvertU32F32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F32ToPositiveInf(dst []uint32, x []float32) {
-	for len(dst) > piece {
-		ConvertU32F32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F32ToPositiveInf(dst *uint32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU32F32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertU32F32ToPositiveInfSlice(dst, x)
+		portable.ConvertU32F32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F64ToNearestEven(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F64ToNearestEven(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertU32F64ToNearestEvenSlice(dst, x)
+		portable.ConvertU32F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F64ToZero(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F64ToZero(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertU32F64ToZeroSlice(dst, x)
+		portable.ConvertU32F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F64ToNegativeInf(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F64ToNegativeInf(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertU32F64ToNegativeInfSlice(dst, x)
+		portable.ConvertU32F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU32F64ToPositiveInf(dst []uint32, x []float64) {
-	for len(dst) > piece {
-		ConvertU32F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU32F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU32F64ToPositiveInf(dst *uint32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertU32F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU32F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertU32F64ToPositiveInfSlice(dst, x)
+		portable.ConvertU32F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI64F64ToNearestEven(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI64F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI64F64ToNearestEven(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI64F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertI64F64ToNearestEvenSlice(dst, x)
+		portable.ConvertI64F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertI64F64ToZero(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI64F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI64F64ToZero(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI64F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertI64F64ToZeroSlice(dst, x)
+		portable.ConvertI64F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertI64F64ToNegativeInf(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI64F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI64F64ToNegativeInf(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI64F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertI64F64ToNegativeInfSlice(dst, x)
+		portable.ConvertI64F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertI64F64ToPositiveInf(dst []int64, x []float64) {
-	for len(dst) > piece {
-		ConvertI64F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertI64F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertI64F64ToPositiveInf(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertI64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertI64F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertI64F64ToPositiveInfSlice(dst, x)
+		portable.ConvertI64F64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU64F64ToNearestEven(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU64F64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU64F64ToNearestEven(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToNearestEven(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU64F64ToNearestEvenNEON(dst, x, count)
 	default:
-		portable.ConvertU64F64ToNearestEvenSlice(dst, x)
+		portable.ConvertU64F64ToNearestEvenSlice(dst, x, count)
 	}
 }
 
-func ConvertU64F64ToZero(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU64F64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU64F64ToZero(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU64F64ToZeroNEON(dst, x, count)
 	default:
-		portable.ConvertU64F64ToZeroSlice(dst, x)
+		portable.ConvertU64F64ToZeroSlice(dst, x, count)
 	}
 }
 
-func ConvertU64F64ToNegativeInf(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU64F64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU64F64ToNegativeInf(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU64F64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.ConvertU64F64ToNegativeInfSlice(dst, x)
+		portable.ConvertU64F64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func ConvertU64F64ToPositiveInf(dst []uint64, x []float64) {
-	for len(dst) > piece {
-		ConvertU64F64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertU64F64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertU64F64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertU64F64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.ConvertU64F64ToPositiveInfSlice(dst, x)
+		portable.ConvertU64F64ToPositiveInfSlice(dst, x, count)
 	}
 }

@@ -9,310 +9,310 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func ConvertF32F32ToNearestEven(dst, x []float32) {
-	portable.ConvertF32F32ToNearestEvenSlice(dst, x)
+func ConvertF32F32ToNearestEven(dst, x *float32, count int) {
+	portable.ConvertF32F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32F64ToNearestEven(dst []float32, x []float64) {
-	portable.ConvertF32F64ToNearestEvenSlice(dst, x)
+func ConvertF32F64ToNearestEven(dst *float32, x *float64, count int) {
+	portable.ConvertF32F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32F64ToZero(dst []float32, x []float64) {
-	portable.ConvertF32F64ToZeroSlice(dst, x)
+func ConvertF32F64ToZero(dst *float32, x *float64, count int) {
+	portable.ConvertF32F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertF32F64ToNegativeInf(dst []float32, x []float64) {
-	portable.ConvertF32F64ToNegativeInfSlice(dst, x)
+func ConvertF32F64ToNegativeInf(dst *float32, x *float64, count int) {
+	portable.ConvertF32F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF32F64ToPositiveInf(dst []float32, x []float64) {
-	portable.ConvertF32F64ToPositiveInfSlice(dst, x)
+func ConvertF32F64ToPositiveInf(dst *float32, x *float64, count int) {
+	portable.ConvertF32F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertF32F16ToNearestEven(dst []float32, x []num.Float16) {
-	portable.ConvertF32F16ToNearestEvenSlice(dst, x)
+func ConvertF32F16ToNearestEven(dst *float32, x *num.Float16, count int) {
+	portable.ConvertF32F16ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32BF16ToNearestEven(dst []float32, x []num.BFloat16) {
-	portable.ConvertF32BF16ToNearestEvenSlice(dst, x)
+func ConvertF32BF16ToNearestEven(dst *float32, x *num.BFloat16, count int) {
+	portable.ConvertF32BF16ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32I16ToNearestEven(dst []float32, x []int16) {
-	portable.ConvertF32I16ToNearestEvenSlice(dst, x)
+func ConvertF32I16ToNearestEven(dst *float32, x *int16, count int) {
+	portable.ConvertF32I16ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32U16ToNearestEven(dst []float32, x []uint16) {
-	portable.ConvertF32U16ToNearestEvenSlice(dst, x)
+func ConvertF32U16ToNearestEven(dst *float32, x *uint16, count int) {
+	portable.ConvertF32U16ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32I32ToNearestEven(dst []float32, x []int32) {
-	portable.ConvertF32I32ToNearestEvenSlice(dst, x)
+func ConvertF32I32ToNearestEven(dst *float32, x *int32, count int) {
+	portable.ConvertF32I32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32I32ToZero(dst []float32, x []int32) {
-	portable.ConvertF32I32ToZeroSlice(dst, x)
+func ConvertF32I32ToZero(dst *float32, x *int32, count int) {
+	portable.ConvertF32I32ToZeroSlice(dst, x, count)
 }
 
-func ConvertF32I32ToNegativeInf(dst []float32, x []int32) {
-	portable.ConvertF32I32ToNegativeInfSlice(dst, x)
+func ConvertF32I32ToNegativeInf(dst *float32, x *int32, count int) {
+	portable.ConvertF32I32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF32I32ToPositiveInf(dst []float32, x []int32) {
-	portable.ConvertF32I32ToPositiveInfSlice(dst, x)
+func ConvertF32I32ToPositiveInf(dst *float32, x *int32, count int) {
+	portable.ConvertF32I32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertF32U32ToNearestEven(dst []float32, x []uint32) {
-	portable.ConvertF32U32ToNearestEvenSlice(dst, x)
+func ConvertF32U32ToNearestEven(dst *float32, x *uint32, count int) {
+	portable.ConvertF32U32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF32U32ToZero(dst []float32, x []uint32) {
-	portable.ConvertF32U32ToZeroSlice(dst, x)
+func ConvertF32U32ToZero(dst *float32, x *uint32, count int) {
+	portable.ConvertF32U32ToZeroSlice(dst, x, count)
 }
 
-func ConvertF32U32ToNegativeInf(dst []float32, x []uint32) {
-	portable.ConvertF32U32ToNegativeInfSlice(dst, x)
+func ConvertF32U32ToNegativeInf(dst *float32, x *uint32, count int) {
+	portable.ConvertF32U32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF32U32ToPositiveInf(dst []float32, x []uint32) {
-	portable.ConvertF32U32ToPositiveInfSlice(dst, x)
+func ConvertF32U32ToPositiveInf(dst *float32, x *uint32, count int) {
+	portable.ConvertF32U32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertF64F32ToNearestEven(dst []float64, x []float32) {
-	portable.ConvertF64F32ToNearestEvenSlice(dst, x)
+func ConvertF64F32ToNearestEven(dst *float64, x *float32, count int) {
+	portable.ConvertF64F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64F64ToNearestEven(dst, x []float64) {
-	portable.ConvertF64F64ToNearestEvenSlice(dst, x)
+func ConvertF64F64ToNearestEven(dst, x *float64, count int) {
+	portable.ConvertF64F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64I32ToNearestEven(dst []float64, x []int32) {
-	portable.ConvertF64I32ToNearestEvenSlice(dst, x)
+func ConvertF64I32ToNearestEven(dst *float64, x *int32, count int) {
+	portable.ConvertF64I32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64U32ToNearestEven(dst []float64, x []uint32) {
-	portable.ConvertF64U32ToNearestEvenSlice(dst, x)
+func ConvertF64U32ToNearestEven(dst *float64, x *uint32, count int) {
+	portable.ConvertF64U32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64I64ToNearestEven(dst []float64, x []int64) {
-	portable.ConvertF64I64ToNearestEvenSlice(dst, x)
+func ConvertF64I64ToNearestEven(dst *float64, x *int64, count int) {
+	portable.ConvertF64I64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64I64ToZero(dst []float64, x []int64) {
-	portable.ConvertF64I64ToZeroSlice(dst, x)
+func ConvertF64I64ToZero(dst *float64, x *int64, count int) {
+	portable.ConvertF64I64ToZeroSlice(dst, x, count)
 }
 
-func ConvertF64I64ToNegativeInf(dst []float64, x []int64) {
-	portable.ConvertF64I64ToNegativeInfSlice(dst, x)
+func ConvertF64I64ToNegativeInf(dst *float64, x *int64, count int) {
+	portable.ConvertF64I64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF64I64ToPositiveInf(dst []float64, x []int64) {
-	portable.ConvertF64I64ToPositiveInfSlice(dst, x)
+func ConvertF64I64ToPositiveInf(dst *float64, x *int64, count int) {
+	portable.ConvertF64I64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertF64U64ToNearestEven(dst []float64, x []uint64) {
-	portable.ConvertF64U64ToNearestEvenSlice(dst, x)
+func ConvertF64U64ToNearestEven(dst *float64, x *uint64, count int) {
+	portable.ConvertF64U64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF64U64ToZero(dst []float64, x []uint64) {
-	portable.ConvertF64U64ToZeroSlice(dst, x)
+func ConvertF64U64ToZero(dst *float64, x *uint64, count int) {
+	portable.ConvertF64U64ToZeroSlice(dst, x, count)
 }
 
-func ConvertF64U64ToNegativeInf(dst []float64, x []uint64) {
-	portable.ConvertF64U64ToNegativeInfSlice(dst, x)
+func ConvertF64U64ToNegativeInf(dst *float64, x *uint64, count int) {
+	portable.ConvertF64U64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF64U64ToPositiveInf(dst []float64, x []uint64) {
-	portable.ConvertF64U64ToPositiveInfSlice(dst, x)
+func ConvertF64U64ToPositiveInf(dst *float64, x *uint64, count int) {
+	portable.ConvertF64U64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertF16F32ToNearestEven(dst []num.Float16, x []float32) {
-	portable.ConvertF16F32ToNearestEvenSlice(dst, x)
+func ConvertF16F32ToNearestEven(dst *num.Float16, x *float32, count int) {
+	portable.ConvertF16F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertF16F32ToZero(dst []num.Float16, x []float32) {
-	portable.ConvertF16F32ToZeroSlice(dst, x)
+func ConvertF16F32ToZero(dst *num.Float16, x *float32, count int) {
+	portable.ConvertF16F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertF16F32ToNegativeInf(dst []num.Float16, x []float32) {
-	portable.ConvertF16F32ToNegativeInfSlice(dst, x)
+func ConvertF16F32ToNegativeInf(dst *num.Float16, x *float32, count int) {
+	portable.ConvertF16F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertF16F32ToPositiveInf(dst []num.Float16, x []float32) {
-	portable.ConvertF16F32ToPositiveInfSlice(dst, x)
+func ConvertF16F32ToPositiveInf(dst *num.Float16, x *float32, count int) {
+	portable.ConvertF16F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertBF16F32ToNearestEven(dst []num.BFloat16, x []float32) {
-	portable.ConvertBF16F32ToNearestEvenSlice(dst, x)
+func ConvertBF16F32ToNearestEven(dst *num.BFloat16, x *float32, count int) {
+	portable.ConvertBF16F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertBF16F32ToZero(dst []num.BFloat16, x []float32) {
-	portable.ConvertBF16F32ToZeroSlice(dst, x)
+func ConvertBF16F32ToZero(dst *num.BFloat16, x *float32, count int) {
+	portable.ConvertBF16F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertBF16F32ToNegativeInf(dst []num.BFloat16, x []float32) {
-	portable.ConvertBF16F32ToNegativeInfSlice(dst, x)
+func ConvertBF16F32ToNegativeInf(dst *num.BFloat16, x *float32, count int) {
+	portable.ConvertBF16F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertBF16F32ToPositiveInf(dst []num.BFloat16, x []float32) {
-	portable.ConvertBF16F32ToPositiveInfSlice(dst, x)
+func ConvertBF16F32ToPositiveInf(dst *num.BFloat16, x *float32, count int) {
+	portable.ConvertBF16F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertI16F32ToNearestEven(dst []int16, x []float32) {
-	portable.ConvertI16F32ToNearestEvenSlice(dst, x)
+func ConvertI16F32ToNearestEven(dst *int16, x *float32, count int) {
+	portable.ConvertI16F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertI16F32ToZero(dst []int16, x []float32) {
-	portable.ConvertI16F32ToZeroSlice(dst, x)
+func ConvertI16F32ToZero(dst *int16, x *float32, count int) {
+	portable.ConvertI16F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertI16F32ToNegativeInf(dst []int16, x []float32) {
-	portable.ConvertI16F32ToNegativeInfSlice(dst, x)
+func ConvertI16F32ToNegativeInf(dst *int16, x *float32, count int) {
+	portable.ConvertI16F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertI16F32ToPositiveInf(dst []int16, x []float32) {
-	portable.ConvertI16F32ToPositiveInfSlice(dst, x)
+func ConvertI16F32ToPositiveInf(dst *int16, x *float32, count int) {
+	portable.ConvertI16F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertI16F64ToNearestEven(dst []int16, x []float64) {
-	portable.ConvertI16F64ToNearestEvenSlice(dst, x)
+func ConvertI16F64ToNearestEven(dst *int16, x *float64, count int) {
+	portable.ConvertI16F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertI16F64ToZero(dst []int16, x []float64) {
-	portable.ConvertI16F64ToZeroSlice(dst, x)
+func ConvertI16F64ToZero(dst *int16, x *float64, count int) {
+	portable.ConvertI16F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertI16F64ToNegativeInf(dst []int16, x []float64) {
-	portable.ConvertI16F64ToNegativeInfSlice(dst, x)
+func ConvertI16F64ToNegativeInf(dst *int16, x *float64, count int) {
+	portable.ConvertI16F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertI16F64ToPositiveInf(dst []int16, x []float64) {
-	portable.ConvertI16F64ToPositiveInfSlice(dst, x)
+func ConvertI16F64ToPositiveInf(dst *int16, x *float64, count int) {
+	portable.ConvertI16F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertU16F32ToNearestEven(dst []uint16, x []float32) {
-	portable.ConvertU16F32ToNearestEvenSlice(dst, x)
+func ConvertU16F32ToNearestEven(dst *uint16, x *float32, count int) {
+	portable.ConvertU16F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertU16F32ToZero(dst []uint16, x []float32) {
-	portable.ConvertU16F32ToZeroSlice(dst, x)
+func ConvertU16F32ToZero(dst *uint16, x *float32, count int) {
+	portable.ConvertU16F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertU16F32ToNegativeInf(dst []uint16, x []float32) {
-	portable.ConvertU16F32ToNegativeInfSlice(dst, x)
+func ConvertU16F32ToNegativeInf(dst *uint16, x *float32, count int) {
+	portable.ConvertU16F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertU16F32ToPositiveInf(dst []uint16, x []float32) {
-	portable.ConvertU16F32ToPositiveInfSlice(dst, x)
+func ConvertU16F32ToPositiveInf(dst *uint16, x *float32, count int) {
+	portable.ConvertU16F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertU16F64ToNearestEven(dst []uint16, x []float64) {
-	portable.ConvertU16F64ToNearestEvenSlice(dst, x)
+func ConvertU16F64ToNearestEven(dst *uint16, x *float64, count int) {
+	portable.ConvertU16F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertU16F64ToZero(dst []uint16, x []float64) {
-	portable.ConvertU16F64ToZeroSlice(dst, x)
+func ConvertU16F64ToZero(dst *uint16, x *float64, count int) {
+	portable.ConvertU16F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertU16F64ToNegativeInf(dst []uint16, x []float64) {
-	portable.ConvertU16F64ToNegativeInfSlice(dst, x)
+func ConvertU16F64ToNegativeInf(dst *uint16, x *float64, count int) {
+	portable.ConvertU16F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertU16F64ToPositiveInf(dst []uint16, x []float64) {
-	portable.ConvertU16F64ToPositiveInfSlice(dst, x)
+func ConvertU16F64ToPositiveInf(dst *uint16, x *float64, count int) {
+	portable.ConvertU16F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertI32F32ToNearestEven(dst []int32, x []float32) {
-	portable.ConvertI32F32ToNearestEvenSlice(dst, x)
+func ConvertI32F32ToNearestEven(dst *int32, x *float32, count int) {
+	portable.ConvertI32F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertI32F32ToZero(dst []int32, x []float32) {
-	portable.ConvertI32F32ToZeroSlice(dst, x)
+func ConvertI32F32ToZero(dst *int32, x *float32, count int) {
+	portable.ConvertI32F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertI32F32ToNegativeInf(dst []int32, x []float32) {
-	portable.ConvertI32F32ToNegativeInfSlice(dst, x)
+func ConvertI32F32ToNegativeInf(dst *int32, x *float32, count int) {
+	portable.ConvertI32F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertI32F32ToPositiveInf(dst []int32, x []float32) {
-	portable.ConvertI32F32ToPositiveInfSlice(dst, x)
+func ConvertI32F32ToPositiveInf(dst *int32, x *float32, count int) {
+	portable.ConvertI32F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertI32F64ToNearestEven(dst []int32, x []float64) {
-	portable.ConvertI32F64ToNearestEvenSlice(dst, x)
+func ConvertI32F64ToNearestEven(dst *int32, x *float64, count int) {
+	portable.ConvertI32F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertI32F64ToZero(dst []int32, x []float64) {
-	portable.ConvertI32F64ToZeroSlice(dst, x)
+func ConvertI32F64ToZero(dst *int32, x *float64, count int) {
+	portable.ConvertI32F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertI32F64ToNegativeInf(dst []int32, x []float64) {
-	portable.ConvertI32F64ToNegativeInfSlice(dst, x)
+func ConvertI32F64ToNegativeInf(dst *int32, x *float64, count int) {
+	portable.ConvertI32F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertI32F64ToPositiveInf(dst []int32, x []float64) {
-	portable.ConvertI32F64ToPositiveInfSlice(dst, x)
+func ConvertI32F64ToPositiveInf(dst *int32, x *float64, count int) {
+	portable.ConvertI32F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertU32F32ToNearestEven(dst []uint32, x []float32) {
-	portable.ConvertU32F32ToNearestEvenSlice(dst, x)
+func ConvertU32F32ToNearestEven(dst *uint32, x *float32, count int) {
+	portable.ConvertU32F32ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertU32F32ToZero(dst []uint32, x []float32) {
-	portable.ConvertU32F32ToZeroSlice(dst, x)
+func ConvertU32F32ToZero(dst *uint32, x *float32, count int) {
+	portable.ConvertU32F32ToZeroSlice(dst, x, count)
 }
 
-func ConvertU32F32ToNegativeInf(dst []uint32, x []float32) {
-	portable.ConvertU32F32ToNegativeInfSlice(dst, x)
+func ConvertU32F32ToNegativeInf(dst *uint32, x *float32, count int) {
+	portable.ConvertU32F32ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertU32F32ToPositiveInf(dst []uint32, x []float32) {
-	portable.ConvertU32F32ToPositiveInfSlice(dst, x)
+func ConvertU32F32ToPositiveInf(dst *uint32, x *float32, count int) {
+	portable.ConvertU32F32ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertU32F64ToNearestEven(dst []uint32, x []float64) {
-	portable.ConvertU32F64ToNearestEvenSlice(dst, x)
+func ConvertU32F64ToNearestEven(dst *uint32, x *float64, count int) {
+	portable.ConvertU32F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertU32F64ToZero(dst []uint32, x []float64) {
-	portable.ConvertU32F64ToZeroSlice(dst, x)
+func ConvertU32F64ToZero(dst *uint32, x *float64, count int) {
+	portable.ConvertU32F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertU32F64ToNegativeInf(dst []uint32, x []float64) {
-	portable.ConvertU32F64ToNegativeInfSlice(dst, x)
+func ConvertU32F64ToNegativeInf(dst *uint32, x *float64, count int) {
+	portable.ConvertU32F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertU32F64ToPositiveInf(dst []uint32, x []float64) {
-	portable.ConvertU32F64ToPositiveInfSlice(dst, x)
+func ConvertU32F64ToPositiveInf(dst *uint32, x *float64, count int) {
+	portable.ConvertU32F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertI64F64ToNearestEven(dst []int64, x []float64) {
-	portable.ConvertI64F64ToNearestEvenSlice(dst, x)
+func ConvertI64F64ToNearestEven(dst *int64, x *float64, count int) {
+	portable.ConvertI64F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertI64F64ToZero(dst []int64, x []float64) {
-	portable.ConvertI64F64ToZeroSlice(dst, x)
+func ConvertI64F64ToZero(dst *int64, x *float64, count int) {
+	portable.ConvertI64F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertI64F64ToNegativeInf(dst []int64, x []float64) {
-	portable.ConvertI64F64ToNegativeInfSlice(dst, x)
+func ConvertI64F64ToNegativeInf(dst *int64, x *float64, count int) {
+	portable.ConvertI64F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertI64F64ToPositiveInf(dst []int64, x []float64) {
-	portable.ConvertI64F64ToPositiveInfSlice(dst, x)
+func ConvertI64F64ToPositiveInf(dst *int64, x *float64, count int) {
+	portable.ConvertI64F64ToPositiveInfSlice(dst, x, count)
 }
 
-func ConvertU64F64ToNearestEven(dst []uint64, x []float64) {
-	portable.ConvertU64F64ToNearestEvenSlice(dst, x)
+func ConvertU64F64ToNearestEven(dst *uint64, x *float64, count int) {
+	portable.ConvertU64F64ToNearestEvenSlice(dst, x, count)
 }
 
-func ConvertU64F64ToZero(dst []uint64, x []float64) {
-	portable.ConvertU64F64ToZeroSlice(dst, x)
+func ConvertU64F64ToZero(dst *uint64, x *float64, count int) {
+	portable.ConvertU64F64ToZeroSlice(dst, x, count)
 }
 
-func ConvertU64F64ToNegativeInf(dst []uint64, x []float64) {
-	portable.ConvertU64F64ToNegativeInfSlice(dst, x)
+func ConvertU64F64ToNegativeInf(dst *uint64, x *float64, count int) {
+	portable.ConvertU64F64ToNegativeInfSlice(dst, x, count)
 }
 
-func ConvertU64F64ToPositiveInf(dst []uint64, x []float64) {
-	portable.ConvertU64F64ToPositiveInfSlice(dst, x)
+func ConvertU64F64ToPositiveInf(dst *uint64, x *float64, count int) {
+	portable.ConvertU64F64ToPositiveInfSlice(dst, x, count)
 }

@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -15,434 +13,434 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func Atan2F32(dst, y, x []float32) {
-	for len(dst) > piece {
-		Atan2F32(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Atan2F32NEON(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
+func Atan2F32(dst, y, x *float32, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2F32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Atan2F32NEON(dst, y, x, count)
 	default:
-		portable.Atan2F32Slice(dst, y, x)
+		portable.Atan2F32Slice(dst, y, x, count)
 	}
 }
 
-func Atan2F64(dst, y, x []float64) {
-	for len(dst) > piece {
-		Atan2F64(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Atan2F64NEON(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
+func Atan2F64(dst, y, x *float64, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2F64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Atan2F64NEON(dst, y, x, count)
 	default:
-		portable.Atan2F64Slice(dst, y, x)
+		portable.Atan2F64Slice(dst, y, x, count)
 	}
 }
 
-func CosF32(dst, x []float32) {
-	for len(dst) > piece {
-		CosF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CosF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CosF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CosF32NEON(dst, x, count)
 	default:
-		portable.CosF32Slice(dst, x)
+		portable.CosF32Slice(dst, x, count)
 	}
 }
 
-func CosF64(dst, x []float64) {
-	for len(dst) > piece {
-		CosF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CosF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CosF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CosF64NEON(dst, x, count)
 	default:
-		portable.CosF64Slice(dst, x)
+		portable.CosF64Slice(dst, x, count)
 	}
 }
 
-func ErfF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfF32NEON(dst, x, count)
 	default:
-		portable.ErfF32Slice(dst, x)
+		portable.ErfF32Slice(dst, x, count)
 	}
 }
 
-func ErfF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfF64NEON(dst, x, count)
 	default:
-		portable.ErfF64Slice(dst, x)
+		portable.ErfF64Slice(dst, x, count)
 	}
 }
 
-func ExpF32(dst, x []float32) {
-	for len(dst) > piece {
-		ExpF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ExpF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ExpF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ExpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExpF32NEON(dst, x, count)
 	default:
-		portable.ExpF32Slice(dst, x)
+		portable.ExpF32Slice(dst, x, count)
 	}
 }
 
-func ExpF64(dst, x []float64) {
-	for len(dst) > piece {
-		ExpF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ExpF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ExpF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ExpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExpF64NEON(dst, x, count)
 	default:
-		portable.ExpF64Slice(dst, x)
+		portable.ExpF64Slice(dst, x, count)
 	}
 }
 
-func Exp2F32(dst, x []float32) {
-	for len(dst) > piece {
-		Exp2F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Exp2F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Exp2F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp2F32NEON(dst, x, count)
 	default:
-		portable.Exp2F32Slice(dst, x)
+		portable.Exp2F32Slice(dst, x, count)
 	}
 }
 
-func Exp2F64(dst, x []float64) {
-	for len(dst) > piece {
-		Exp2F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Exp2F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Exp2F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp2F64NEON(dst, x, count)
 	default:
-		portable.Exp2F64Slice(dst, x)
+		portable.Exp2F64Slice(dst, x, count)
 	}
 }
 
-func FMAF32(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		FMAF32(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMAF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMAF32(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMAF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMAF32NEON(dst, x, y, z, count)
 	default:
-		portable.FMAF32Slice(dst, x, y, z)
+		portable.FMAF32Slice(dst, x, y, z, count)
 	}
 }
 
-func FMAF64(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		FMAF64(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMAF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMAF64(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMAF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMAF64NEON(dst, x, y, z, count)
 	default:
-		portable.FMAF64Slice(dst, x, y, z)
+		portable.FMAF64Slice(dst, x, y, z, count)
 	}
 }
 
-func FMAF16(dst, x, y, z []num.Float16) {
-	for len(dst) > piece {
-		FMAF16(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMAF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMAF16(dst, x, y, z *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMAF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMAF16NEON(dst, x, y, z, count)
 	default:
-		portable.FMAF16Slice(dst, x, y, z)
+		portable.FMAF16Slice(dst, x, y, z, count)
 	}
 }
 
-func FMABF16(dst, x, y, z []num.BFloat16) {
-	for len(dst) > piece {
-		FMABF16(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMABF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMABF16(dst, x, y, z *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMABF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMABF16NEON(dst, x, y, z, count)
 	default:
-		portable.FMABF16Slice(dst, x, y, z)
+		portable.FMABF16Slice(dst, x, y, z, count)
 	}
 }
 
-func LogF32(dst, x []float32) {
-	for len(dst) > piece {
-		LogF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogF32NEON(dst, x, count)
 	default:
-		portable.LogF32Slice(dst, x)
+		portable.LogF32Slice(dst, x, count)
 	}
 }
 
-func LogF64(dst, x []float64) {
-	for len(dst) > piece {
-		LogF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogF64NEON(dst, x, count)
 	default:
-		portable.LogF64Slice(dst, x)
+		portable.LogF64Slice(dst, x, count)
 	}
 }
 
-func Log2F32(dst, x []float32) {
-	for len(dst) > piece {
-		Log2F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log2F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log2F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log2F32NEON(dst, x, count)
 	default:
-		portable.Log2F32Slice(dst, x)
+		portable.Log2F32Slice(dst, x, count)
 	}
 }
 
-func Log2F64(dst, x []float64) {
-	for len(dst) > piece {
-		Log2F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log2F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log2F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log2F64NEON(dst, x, count)
 	default:
-		portable.Log2F64Slice(dst, x)
+		portable.Log2F64Slice(dst, x, count)
 	}
 }
 
-func PowF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		PowF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PowF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func PowF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PowF32NEON(dst, x, y, count)
 	default:
-		portable.PowF32Slice(dst, x, y)
+		portable.PowF32Slice(dst, x, y, count)
 	}
 }
 
-func PowF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		PowF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PowF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func PowF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PowF64NEON(dst, x, y, count)
 	default:
-		portable.PowF64Slice(dst, x, y)
+		portable.PowF64Slice(dst, x, y, count)
 	}
 }
 
-func SinF32(dst, x []float32) {
-	for len(dst) > piece {
-		SinF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinF32NEON(dst, x, count)
 	default:
-		portable.SinF32Slice(dst, x)
+		portable.SinF32Slice(dst, x, count)
 	}
 }
 
-func SinF64(dst, x []float64) {
-	for len(dst) > piece {
-		SinF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinF64NEON(dst, x, count)
 	default:
-		portable.SinF64Slice(dst, x)
+		portable.SinF64Slice(dst, x, count)
 	}
 }
 
-func SqrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		SqrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtF32NEON(dst, x, count)
 	default:
-		portable.SqrtF32Slice(dst, x)
+		portable.SqrtF32Slice(dst, x, count)
 	}
 }
 
-func SqrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		SqrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtF64NEON(dst, x, count)
 	default:
-		portable.SqrtF64Slice(dst, x)
+		portable.SqrtF64Slice(dst, x, count)
 	}
 }
 
-func SqrtF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		SqrtF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtF16NEON(dst, x, count)
 	default:
-		portable.SqrtF16Slice(dst, x)
+		portable.SqrtF16Slice(dst, x, count)
 	}
 }
 
-func SqrtBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		SqrtBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtBF16NEON(dst, x, count)
 	default:
-		portable.SqrtBF16Slice(dst, x)
+		portable.SqrtBF16Slice(dst, x, count)
 	}
 }
 
-func TanhF32(dst, x []float32) {
-	for len(dst) > piece {
-		TanhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanhF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanhF32NEON(dst, x, count)
 	default:
-		portable.TanhF32Slice(dst, x)
+		portable.TanhF32Slice(dst, x, count)
 	}
 }
 
-func TanhF64(dst, x []float64) {
-	for len(dst) > piece {
-		TanhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanhF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanhF64NEON(dst, x, count)
 	default:
-		portable.TanhF64Slice(dst, x)
+		portable.TanhF64Slice(dst, x, count)
 	}
 }

@@ -9,114 +9,114 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func Atan2F32(dst, y, x []float32) {
-	portable.Atan2F32Slice(dst, y, x)
+func Atan2F32(dst, y, x *float32, count int) {
+	portable.Atan2F32Slice(dst, y, x, count)
 }
 
-func Atan2F64(dst, y, x []float64) {
-	portable.Atan2F64Slice(dst, y, x)
+func Atan2F64(dst, y, x *float64, count int) {
+	portable.Atan2F64Slice(dst, y, x, count)
 }
 
-func CosF32(dst, x []float32) {
-	portable.CosF32Slice(dst, x)
+func CosF32(dst, x *float32, count int) {
+	portable.CosF32Slice(dst, x, count)
 }
 
-func CosF64(dst, x []float64) {
-	portable.CosF64Slice(dst, x)
+func CosF64(dst, x *float64, count int) {
+	portable.CosF64Slice(dst, x, count)
 }
 
-func ErfF32(dst, x []float32) {
-	portable.ErfF32Slice(dst, x)
+func ErfF32(dst, x *float32, count int) {
+	portable.ErfF32Slice(dst, x, count)
 }
 
-func ErfF64(dst, x []float64) {
-	portable.ErfF64Slice(dst, x)
+func ErfF64(dst, x *float64, count int) {
+	portable.ErfF64Slice(dst, x, count)
 }
 
-func ExpF32(dst, x []float32) {
-	portable.ExpF32Slice(dst, x)
+func ExpF32(dst, x *float32, count int) {
+	portable.ExpF32Slice(dst, x, count)
 }
 
-func ExpF64(dst, x []float64) {
-	portable.ExpF64Slice(dst, x)
+func ExpF64(dst, x *float64, count int) {
+	portable.ExpF64Slice(dst, x, count)
 }
 
-func Exp2F32(dst, x []float32) {
-	portable.Exp2F32Slice(dst, x)
+func Exp2F32(dst, x *float32, count int) {
+	portable.Exp2F32Slice(dst, x, count)
 }
 
-func Exp2F64(dst, x []float64) {
-	portable.Exp2F64Slice(dst, x)
+func Exp2F64(dst, x *float64, count int) {
+	portable.Exp2F64Slice(dst, x, count)
 }
 
-func FMAF32(dst, x, y, z []float32) {
-	portable.FMAF32Slice(dst, x, y, z)
+func FMAF32(dst, x, y, z *float32, count int) {
+	portable.FMAF32Slice(dst, x, y, z, count)
 }
 
-func FMAF64(dst, x, y, z []float64) {
-	portable.FMAF64Slice(dst, x, y, z)
+func FMAF64(dst, x, y, z *float64, count int) {
+	portable.FMAF64Slice(dst, x, y, z, count)
 }
 
-func FMAF16(dst, x, y, z []num.Float16) {
-	portable.FMAF16Slice(dst, x, y, z)
+func FMAF16(dst, x, y, z *num.Float16, count int) {
+	portable.FMAF16Slice(dst, x, y, z, count)
 }
 
-func FMABF16(dst, x, y, z []num.BFloat16) {
-	portable.FMABF16Slice(dst, x, y, z)
+func FMABF16(dst, x, y, z *num.BFloat16, count int) {
+	portable.FMABF16Slice(dst, x, y, z, count)
 }
 
-func LogF32(dst, x []float32) {
-	portable.LogF32Slice(dst, x)
+func LogF32(dst, x *float32, count int) {
+	portable.LogF32Slice(dst, x, count)
 }
 
-func LogF64(dst, x []float64) {
-	portable.LogF64Slice(dst, x)
+func LogF64(dst, x *float64, count int) {
+	portable.LogF64Slice(dst, x, count)
 }
 
-func Log2F32(dst, x []float32) {
-	portable.Log2F32Slice(dst, x)
+func Log2F32(dst, x *float32, count int) {
+	portable.Log2F32Slice(dst, x, count)
 }
 
-func Log2F64(dst, x []float64) {
-	portable.Log2F64Slice(dst, x)
+func Log2F64(dst, x *float64, count int) {
+	portable.Log2F64Slice(dst, x, count)
 }
 
-func PowF32(dst, x, y []float32) {
-	portable.PowF32Slice(dst, x, y)
+func PowF32(dst, x, y *float32, count int) {
+	portable.PowF32Slice(dst, x, y, count)
 }
 
-func PowF64(dst, x, y []float64) {
-	portable.PowF64Slice(dst, x, y)
+func PowF64(dst, x, y *float64, count int) {
+	portable.PowF64Slice(dst, x, y, count)
 }
 
-func SinF32(dst, x []float32) {
-	portable.SinF32Slice(dst, x)
+func SinF32(dst, x *float32, count int) {
+	portable.SinF32Slice(dst, x, count)
 }
 
-func SinF64(dst, x []float64) {
-	portable.SinF64Slice(dst, x)
+func SinF64(dst, x *float64, count int) {
+	portable.SinF64Slice(dst, x, count)
 }
 
-func SqrtF32(dst, x []float32) {
-	portable.SqrtF32Slice(dst, x)
+func SqrtF32(dst, x *float32, count int) {
+	portable.SqrtF32Slice(dst, x, count)
 }
 
-func SqrtF64(dst, x []float64) {
-	portable.SqrtF64Slice(dst, x)
+func SqrtF64(dst, x *float64, count int) {
+	portable.SqrtF64Slice(dst, x, count)
 }
 
-func SqrtF16(dst, x []num.Float16) {
-	portable.SqrtF16Slice(dst, x)
+func SqrtF16(dst, x *num.Float16, count int) {
+	portable.SqrtF16Slice(dst, x, count)
 }
 
-func SqrtBF16(dst, x []num.BFloat16) {
-	portable.SqrtBF16Slice(dst, x)
+func SqrtBF16(dst, x *num.BFloat16, count int) {
+	portable.SqrtBF16Slice(dst, x, count)
 }
 
-func TanhF32(dst, x []float32) {
-	portable.TanhF32Slice(dst, x)
+func TanhF32(dst, x *float32, count int) {
+	portable.TanhF32Slice(dst, x, count)
 }
 
-func TanhF64(dst, x []float64) {
-	portable.TanhF64Slice(dst, x)
+func TanhF64(dst, x *float64, count int) {
+	portable.TanhF64Slice(dst, x, count)
 }

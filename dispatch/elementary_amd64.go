@@ -14,1194 +14,1194 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func AcosF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcosF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcosF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcosF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcosF32Slice(dst, x)
-	}
-}
-
-func AcosF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcosF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcosF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcosF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcosF64Slice(dst, x)
-	}
-}
-
-func AcosPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcosPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcosPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcosPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcosPiF32Slice(dst, x)
-	}
-}
-
-func AcosPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcosPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcosPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcosPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcosPiF64Slice(dst, x)
-	}
-}
-
-func AcoshF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcoshF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcoshF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcoshF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcoshF32Slice(dst, x)
-	}
-}
-
-func AcoshF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcoshF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AcoshF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AcoshF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AcoshF64Slice(dst, x)
-	}
-}
-
-func AsinF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinF32Slice(dst, x)
-	}
-}
-
-func AsinF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinF64Slice(dst, x)
-	}
-}
-
-func AsinPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinPiF32Slice(dst, x)
-	}
-}
-
-func AsinPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinPiF64Slice(dst, x)
-	}
-}
-
-func AsinhF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinhF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinhF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinhF32Slice(dst, x)
-	}
-}
-
-func AsinhF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AsinhF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AsinhF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AsinhF64Slice(dst, x)
-	}
-}
-
-func AtanF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanF32Slice(dst, x)
-	}
-}
-
-func AtanF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanF64Slice(dst, x)
-	}
-}
-
-func Atan2PiF32(dst, y, x []float32) {
-	for len(dst) > piece {
-		Atan2PiF32(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Atan2PiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Atan2PiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Atan2PiF32Slice(dst, y, x)
-	}
-}
-
-func Atan2PiF64(dst, y, x []float64) {
-	for len(dst) > piece {
-		Atan2PiF64(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Atan2PiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Atan2PiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Atan2PiF64Slice(dst, y, x)
-	}
-}
-
-func AtanPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanPiF32Slice(dst, x)
-	}
-}
-
-func AtanPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanPiF64Slice(dst, x)
-	}
-}
-
-func AtanhF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanhF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanhF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanhF32Slice(dst, x)
-	}
-}
-
-func AtanhF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AtanhF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AtanhF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AtanhF64Slice(dst, x)
-	}
-}
-
-func CbrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		CbrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CbrtF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CbrtF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CbrtF32Slice(dst, x)
-	}
-}
-
-func CbrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		CbrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CbrtF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CbrtF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CbrtF64Slice(dst, x)
-	}
-}
-
-func CosPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		CosPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CosPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CosPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CosPiF32Slice(dst, x)
-	}
-}
-
-func CosPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		CosPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CosPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CosPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CosPiF64Slice(dst, x)
-	}
-}
-
-func CoshF32(dst, x []float32) {
-	for len(dst) > piece {
-		CoshF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CoshF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CoshF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CoshF32Slice(dst, x)
-	}
-}
-
-func CoshF64(dst, x []float64) {
-	for len(dst) > piece {
-		CoshF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CoshF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CoshF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CoshF64Slice(dst, x)
-	}
-}
-
-func Exp10F32(dst, x []float32) {
-	for len(dst) > piece {
-		Exp10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Exp10F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Exp10F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Exp10F32Slice(dst, x)
-	}
-}
-
-func Exp10F64(dst, x []float64) {
-	for len(dst) > piece {
-		Exp10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Exp10F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Exp10F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Exp10F64Slice(dst, x)
-	}
-}
-
-func Expm1F32(dst, x []float32) {
-	for len(dst) > piece {
-		Expm1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Expm1F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Expm1F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Expm1F32Slice(dst, x)
-	}
-}
-
-func Expm1F64(dst, x []float64) {
-	for len(dst) > piece {
-		Expm1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Expm1F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Expm1F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Expm1F64Slice(dst, x)
-	}
-}
-
-func HypotF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		HypotF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.HypotF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.HypotF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.HypotF32Slice(dst, x, y)
-	}
-}
-
-func HypotF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		HypotF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.HypotF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.HypotF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.HypotF64Slice(dst, x, y)
-	}
-}
-
-func Log10F32(dst, x []float32) {
-	for len(dst) > piece {
-		Log10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Log10F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Log10F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Log10F32Slice(dst, x)
-	}
-}
-
-func Log10F64(dst, x []float64) {
-	for len(dst) > piece {
-		Log10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Log10F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Log10F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Log10F64Slice(dst, x)
-	}
-}
-
-func Log1pF32(dst, x []float32) {
-	for len(dst) > piece {
-		Log1pF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Log1pF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Log1pF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Log1pF32Slice(dst, x)
-	}
-}
-
-func Log1pF64(dst, x []float64) {
-	for len(dst) > piece {
-		Log1pF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Log1pF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Log1pF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.Log1pF64Slice(dst, x)
-	}
-}
-
-func Norm3F32(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		Norm3F32(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Norm3F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	case isa.AVX2:
-		asm.Norm3F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.Norm3F32Slice(dst, x, y, z)
-	}
-}
-
-func Norm3F64(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		Norm3F64(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Norm3F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	case isa.AVX2:
-		asm.Norm3F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.Norm3F64Slice(dst, x, y, z)
-	}
-}
-
-func Norm4F32(dst, x, y, z, w []float32) {
-	for len(dst) > piece {
-		Norm4F32(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Norm4F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	case isa.AVX2:
-		asm.Norm4F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	default:
-		portable.Norm4F32Slice(dst, x, y, z, w)
-	}
-}
-
-func Norm4F64(dst, x, y, z, w []float64) {
-	for len(dst) > piece {
-		Norm4F64(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Norm4F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	case isa.AVX2:
-		asm.Norm4F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	default:
-		portable.Norm4F64Slice(dst, x, y, z, w)
-	}
-}
-
-func PownF32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		PownF32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.PownF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.PownF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.PownF32Slice(dst, x, n)
-	}
-}
-
-func PownF64(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		PownF64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.PownF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.PownF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.PownF64Slice(dst, x, n)
-	}
-}
-
-func PowrF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		PowrF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.PowrF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.PowrF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.PowrF32Slice(dst, x, y)
-	}
-}
-
-func PowrF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		PowrF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.PowrF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.PowrF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.PowrF64Slice(dst, x, y)
-	}
-}
-
-func RcbrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		RcbrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RcbrtF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RcbrtF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RcbrtF32Slice(dst, x)
-	}
-}
-
-func RcbrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		RcbrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RcbrtF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RcbrtF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RcbrtF64Slice(dst, x)
-	}
-}
-
-func RhypotF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		RhypotF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RhypotF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.RhypotF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.RhypotF32Slice(dst, x, y)
-	}
-}
-
-func RhypotF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		RhypotF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RhypotF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.RhypotF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.RhypotF64Slice(dst, x, y)
-	}
-}
-
-func Rnorm3F32(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		Rnorm3F32(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Rnorm3F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	case isa.AVX2:
-		asm.Rnorm3F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.Rnorm3F32Slice(dst, x, y, z)
-	}
-}
-
-func Rnorm3F64(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		Rnorm3F64(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Rnorm3F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	case isa.AVX2:
-		asm.Rnorm3F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.Rnorm3F64Slice(dst, x, y, z)
-	}
-}
-
-func Rnorm4F32(dst, x, y, z, w []float32) {
-	for len(dst) > piece {
-		Rnorm4F32(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Rnorm4F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	case isa.AVX2:
-		asm.Rnorm4F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	default:
-		portable.Rnorm4F32Slice(dst, x, y, z, w)
-	}
-}
-
-func Rnorm4F64(dst, x, y, z, w []float64) {
-	for len(dst) > piece {
-		Rnorm4F64(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Rnorm4F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	case isa.AVX2:
-		asm.Rnorm4F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
-	default:
-		portable.Rnorm4F64Slice(dst, x, y, z, w)
-	}
-}
-
-func RootnF32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		RootnF32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RootnF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.RootnF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.RootnF32Slice(dst, x, n)
-	}
-}
-
-func RootnF64(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		RootnF64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RootnF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.RootnF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.RootnF64Slice(dst, x, n)
-	}
-}
-
-func RsqrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		RsqrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RsqrtF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RsqrtF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RsqrtF32Slice(dst, x)
-	}
-}
-
-func RsqrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		RsqrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RsqrtF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RsqrtF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RsqrtF64Slice(dst, x)
-	}
-}
-
-func SinPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		SinPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SinPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SinPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SinPiF32Slice(dst, x)
-	}
-}
-
-func SinPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		SinPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SinPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SinPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SinPiF64Slice(dst, x)
-	}
-}
-
-func SincosF32(sin, cos, x []float32) {
-	for len(sin) > piece {
-		SincosF32(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SincosF32AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.SincosF32AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	default:
-		portable.SincosF32Slice(sin, cos, x)
-	}
-}
+func AcosF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcosF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcosF32AVX2(dst, x, count)
+	default:
+		portable.AcosF32Slice(dst, x, count)
+	}
+}
+
+func AcosF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcosF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcosF64AVX2(dst, x, count)
+	default:
+		portable.AcosF64Slice(dst, x, count)
+	}
+}
+
+func AcosPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcosPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcosPiF32AVX2(dst, x, count)
+	default:
+		portable.AcosPiF32Slice(dst, x, count)
+	}
+}
+
+func AcosPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcosPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcosPiF64AVX2(dst, x, count)
+	default:
+		portable.AcosPiF64Slice(dst, x, count)
+	}
+}
+
+func AcoshF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcoshF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcoshF32AVX2(dst, x, count)
+	default:
+		portable.AcoshF32Slice(dst, x, count)
+	}
+}
+
+func AcoshF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AcoshF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AcoshF64AVX2(dst, x, count)
+	default:
+		portable.AcoshF64Slice(dst, x, count)
+	}
+}
 
-func SincosF64(sin, cos, x []float64) {
-	for len(sin) > piece {
-		SincosF64(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SincosF64AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.SincosF64AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	default:
-		portable.SincosF64Slice(sin, cos, x)
-	}
-}
-
-func SincosPiF32(sin, cos, x []float32) {
-	for len(sin) > piece {
-		SincosPiF32(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SincosPiF32AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.SincosPiF32AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	default:
-		portable.SincosPiF32Slice(sin, cos, x)
-	}
-}
-
-func SincosPiF64(sin, cos, x []float64) {
-	for len(sin) > piece {
-		SincosPiF64(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SincosPiF64AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.SincosPiF64AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	default:
-		portable.SincosPiF64Slice(sin, cos, x)
-	}
-}
-
-func SinhF32(dst, x []float32) {
-	for len(dst) > piece {
-		SinhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SinhF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SinhF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SinhF32Slice(dst, x)
-	}
-}
-
-func SinhF64(dst, x []float64) {
-	for len(dst) > piece {
-		SinhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SinhF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SinhF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SinhF64Slice(dst, x)
-	}
-}
-
-func TanF32(dst, x []float32) {
-	for len(dst) > piece {
-		TanF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TanF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TanF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TanF32Slice(dst, x)
-	}
-}
-
-func TanF64(dst, x []float64) {
-	for len(dst) > piece {
-		TanF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TanF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TanF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TanF64Slice(dst, x)
-	}
-}
-
-func TanPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		TanPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TanPiF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TanPiF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TanPiF32Slice(dst, x)
-	}
-}
-
-func TanPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		TanPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TanPiF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TanPiF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TanPiF64Slice(dst, x)
+func AsinF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinF32AVX2(dst, x, count)
+	default:
+		portable.AsinF32Slice(dst, x, count)
+	}
+}
+
+func AsinF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinF64AVX2(dst, x, count)
+	default:
+		portable.AsinF64Slice(dst, x, count)
+	}
+}
+
+func AsinPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinPiF32AVX2(dst, x, count)
+	default:
+		portable.AsinPiF32Slice(dst, x, count)
+	}
+}
+
+func AsinPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinPiF64AVX2(dst, x, count)
+	default:
+		portable.AsinPiF64Slice(dst, x, count)
+	}
+}
+
+func AsinhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinhF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinhF32AVX2(dst, x, count)
+	default:
+		portable.AsinhF32Slice(dst, x, count)
+	}
+}
+
+func AsinhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AsinhF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AsinhF64AVX2(dst, x, count)
+	default:
+		portable.AsinhF64Slice(dst, x, count)
+	}
+}
+
+func AtanF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanF32AVX2(dst, x, count)
+	default:
+		portable.AtanF32Slice(dst, x, count)
+	}
+}
+
+func AtanF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanF64AVX2(dst, x, count)
+	default:
+		portable.AtanF64Slice(dst, x, count)
+	}
+}
+
+func Atan2PiF32(dst, y, x *float32, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2PiF32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Atan2PiF32AVX512(dst, y, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Atan2PiF32AVX2(dst, y, x, count)
+	default:
+		portable.Atan2PiF32Slice(dst, y, x, count)
+	}
+}
+
+func Atan2PiF64(dst, y, x *float64, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2PiF64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Atan2PiF64AVX512(dst, y, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Atan2PiF64AVX2(dst, y, x, count)
+	default:
+		portable.Atan2PiF64Slice(dst, y, x, count)
+	}
+}
+
+func AtanPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanPiF32AVX2(dst, x, count)
+	default:
+		portable.AtanPiF32Slice(dst, x, count)
+	}
+}
+
+func AtanPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanPiF64AVX2(dst, x, count)
+	default:
+		portable.AtanPiF64Slice(dst, x, count)
+	}
+}
+
+func AtanhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanhF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanhF32AVX2(dst, x, count)
+	default:
+		portable.AtanhF32Slice(dst, x, count)
+	}
+}
+
+func AtanhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AtanhF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AtanhF64AVX2(dst, x, count)
+	default:
+		portable.AtanhF64Slice(dst, x, count)
+	}
+}
+
+func CbrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CbrtF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CbrtF32AVX2(dst, x, count)
+	default:
+		portable.CbrtF32Slice(dst, x, count)
+	}
+}
+
+func CbrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CbrtF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CbrtF64AVX2(dst, x, count)
+	default:
+		portable.CbrtF64Slice(dst, x, count)
+	}
+}
+
+func CosPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CosPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CosPiF32AVX2(dst, x, count)
+	default:
+		portable.CosPiF32Slice(dst, x, count)
+	}
+}
+
+func CosPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CosPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CosPiF64AVX2(dst, x, count)
+	default:
+		portable.CosPiF64Slice(dst, x, count)
+	}
+}
+
+func CoshF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CoshF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CoshF32AVX2(dst, x, count)
+	default:
+		portable.CoshF32Slice(dst, x, count)
+	}
+}
+
+func CoshF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CoshF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CoshF64AVX2(dst, x, count)
+	default:
+		portable.CoshF64Slice(dst, x, count)
+	}
+}
+
+func Exp10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Exp10F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Exp10F32AVX2(dst, x, count)
+	default:
+		portable.Exp10F32Slice(dst, x, count)
+	}
+}
+
+func Exp10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Exp10F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Exp10F64AVX2(dst, x, count)
+	default:
+		portable.Exp10F64Slice(dst, x, count)
+	}
+}
+
+func Expm1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Expm1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Expm1F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Expm1F32AVX2(dst, x, count)
+	default:
+		portable.Expm1F32Slice(dst, x, count)
+	}
+}
+
+func Expm1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Expm1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Expm1F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Expm1F64AVX2(dst, x, count)
+	default:
+		portable.Expm1F64Slice(dst, x, count)
+	}
+}
+
+func HypotF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			HypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HypotF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.HypotF32AVX2(dst, x, y, count)
+	default:
+		portable.HypotF32Slice(dst, x, y, count)
+	}
+}
+
+func HypotF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			HypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.HypotF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.HypotF64AVX2(dst, x, y, count)
+	default:
+		portable.HypotF64Slice(dst, x, y, count)
+	}
+}
+
+func Log10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log10F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log10F32AVX2(dst, x, count)
+	default:
+		portable.Log10F32Slice(dst, x, count)
+	}
+}
+
+func Log10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log10F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log10F64AVX2(dst, x, count)
+	default:
+		portable.Log10F64Slice(dst, x, count)
+	}
+}
+
+func Log1pF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log1pF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log1pF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log1pF32AVX2(dst, x, count)
+	default:
+		portable.Log1pF32Slice(dst, x, count)
+	}
+}
+
+func Log1pF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log1pF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Log1pF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Log1pF64AVX2(dst, x, count)
+	default:
+		portable.Log1pF64Slice(dst, x, count)
+	}
+}
+
+func Norm3F32(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Norm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Norm3F32AVX512(dst, x, y, z, count)
+	case isa.Active == isa.AVX2:
+		asm.Norm3F32AVX2(dst, x, y, z, count)
+	default:
+		portable.Norm3F32Slice(dst, x, y, z, count)
+	}
+}
+
+func Norm3F64(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Norm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Norm3F64AVX512(dst, x, y, z, count)
+	case isa.Active == isa.AVX2:
+		asm.Norm3F64AVX2(dst, x, y, z, count)
+	default:
+		portable.Norm3F64Slice(dst, x, y, z, count)
+	}
+}
+
+func Norm4F32(dst, x, y, z, w *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Norm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Norm4F32AVX512(dst, x, y, z, w, count)
+	case isa.Active == isa.AVX2:
+		asm.Norm4F32AVX2(dst, x, y, z, w, count)
+	default:
+		portable.Norm4F32Slice(dst, x, y, z, w, count)
+	}
+}
+
+func Norm4F64(dst, x, y, z, w *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Norm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Norm4F64AVX512(dst, x, y, z, w, count)
+	case isa.Active == isa.AVX2:
+		asm.Norm4F64AVX2(dst, x, y, z, w, count)
+	default:
+		portable.Norm4F64Slice(dst, x, y, z, w, count)
+	}
+}
+
+func PownF32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			PownF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PownF32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.PownF32AVX2(dst, x, n, count)
+	default:
+		portable.PownF32Slice(dst, x, n, count)
+	}
+}
+
+func PownF64(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			PownF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PownF64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.PownF64AVX2(dst, x, n, count)
+	default:
+		portable.PownF64Slice(dst, x, n, count)
+	}
+}
+
+func PowrF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowrF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PowrF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.PowrF32AVX2(dst, x, y, count)
+	default:
+		portable.PowrF32Slice(dst, x, y, count)
+	}
+}
+
+func PowrF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowrF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.PowrF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.PowrF64AVX2(dst, x, y, count)
+	default:
+		portable.PowrF64Slice(dst, x, y, count)
+	}
+}
+
+func RcbrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RcbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RcbrtF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RcbrtF32AVX2(dst, x, count)
+	default:
+		portable.RcbrtF32Slice(dst, x, count)
+	}
+}
+
+func RcbrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RcbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RcbrtF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RcbrtF64AVX2(dst, x, count)
+	default:
+		portable.RcbrtF64Slice(dst, x, count)
+	}
+}
+
+func RhypotF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RhypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RhypotF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RhypotF32AVX2(dst, x, y, count)
+	default:
+		portable.RhypotF32Slice(dst, x, y, count)
+	}
+}
+
+func RhypotF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RhypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RhypotF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RhypotF64AVX2(dst, x, y, count)
+	default:
+		portable.RhypotF64Slice(dst, x, y, count)
+	}
+}
+
+func Rnorm3F32(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Rnorm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Rnorm3F32AVX512(dst, x, y, z, count)
+	case isa.Active == isa.AVX2:
+		asm.Rnorm3F32AVX2(dst, x, y, z, count)
+	default:
+		portable.Rnorm3F32Slice(dst, x, y, z, count)
+	}
+}
+
+func Rnorm3F64(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Rnorm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Rnorm3F64AVX512(dst, x, y, z, count)
+	case isa.Active == isa.AVX2:
+		asm.Rnorm3F64AVX2(dst, x, y, z, count)
+	default:
+		portable.Rnorm3F64Slice(dst, x, y, z, count)
+	}
+}
+
+func Rnorm4F32(dst, x, y, z, w *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Rnorm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Rnorm4F32AVX512(dst, x, y, z, w, count)
+	case isa.Active == isa.AVX2:
+		asm.Rnorm4F32AVX2(dst, x, y, z, w, count)
+	default:
+		portable.Rnorm4F32Slice(dst, x, y, z, w, count)
+	}
+}
+
+func Rnorm4F64(dst, x, y, z, w *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Rnorm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Rnorm4F64AVX512(dst, x, y, z, w, count)
+	case isa.Active == isa.AVX2:
+		asm.Rnorm4F64AVX2(dst, x, y, z, w, count)
+	default:
+		portable.Rnorm4F64Slice(dst, x, y, z, w, count)
+	}
+}
+
+func RootnF32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			RootnF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RootnF32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.RootnF32AVX2(dst, x, n, count)
+	default:
+		portable.RootnF32Slice(dst, x, n, count)
+	}
+}
+
+func RootnF64(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RootnF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RootnF64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.RootnF64AVX2(dst, x, n, count)
+	default:
+		portable.RootnF64Slice(dst, x, n, count)
+	}
+}
+
+func RsqrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RsqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RsqrtF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RsqrtF32AVX2(dst, x, count)
+	default:
+		portable.RsqrtF32Slice(dst, x, count)
+	}
+}
+
+func RsqrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RsqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RsqrtF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RsqrtF64AVX2(dst, x, count)
+	default:
+		portable.RsqrtF64Slice(dst, x, count)
+	}
+}
+
+func SinPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinPiF32AVX2(dst, x, count)
+	default:
+		portable.SinPiF32Slice(dst, x, count)
+	}
+}
+
+func SinPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinPiF64AVX2(dst, x, count)
+	default:
+		portable.SinPiF64Slice(dst, x, count)
+	}
+}
+
+func SincosF32(sin, cos, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SincosF32AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SincosF32AVX2(sin, cos, x, count)
+	default:
+		portable.SincosF32Slice(sin, cos, x, count)
+	}
+}
+
+func SincosF64(sin, cos, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SincosF64AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SincosF64AVX2(sin, cos, x, count)
+	default:
+		portable.SincosF64Slice(sin, cos, x, count)
+	}
+}
+
+func SincosPiF32(sin, cos, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosPiF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SincosPiF32AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SincosPiF32AVX2(sin, cos, x, count)
+	default:
+		portable.SincosPiF32Slice(sin, cos, x, count)
+	}
+}
+
+func SincosPiF64(sin, cos, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosPiF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SincosPiF64AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SincosPiF64AVX2(sin, cos, x, count)
+	default:
+		portable.SincosPiF64Slice(sin, cos, x, count)
+	}
+}
+
+func SinhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinhF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinhF32AVX2(dst, x, count)
+	default:
+		portable.SinhF32Slice(dst, x, count)
+	}
+}
+
+func SinhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SinhF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SinhF64AVX2(dst, x, count)
+	default:
+		portable.SinhF64Slice(dst, x, count)
+	}
+}
+
+func TanF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanF32AVX2(dst, x, count)
+	default:
+		portable.TanF32Slice(dst, x, count)
+	}
+}
+
+func TanF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanF64AVX2(dst, x, count)
+	default:
+		portable.TanF64Slice(dst, x, count)
+	}
+}
+
+func TanPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanPiF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanPiF32AVX2(dst, x, count)
+	default:
+		portable.TanPiF32Slice(dst, x, count)
+	}
+}
+
+func TanPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TanPiF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TanPiF64AVX2(dst, x, count)
+	default:
+		portable.TanPiF64Slice(dst, x, count)
 	}
 }

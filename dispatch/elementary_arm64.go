@@ -14,1058 +14,1058 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func AcosF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcosF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcosF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AcosF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcosF32NEON(dst, x, count)
 	default:
-		portable.AcosF32Slice(dst, x)
-	}
-}
-
-func AcosF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcosF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
+		portable.AcosF32Slice(dst, x, count)
 	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcosF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+}
+
+func AcosF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcosF64NEON(dst, x, count)
 	default:
-		portable.AcosF64Slice(dst, x)
+		portable.AcosF64Slice(dst, x, count)
 	}
 }
-
-func AcosPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcosPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcosPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+
+func AcosPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcosPiF32NEON(dst, x, count)
 	default:
-		portable.AcosPiF32Slice(dst, x)
+		portable.AcosPiF32Slice(dst, x, count)
 	}
 }
 
-func AcosPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcosPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcosPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AcosPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcosPiF64NEON(dst, x, count)
 	default:
-		portable.AcosPiF64Slice(dst, x)
+		portable.AcosPiF64Slice(dst, x, count)
 	}
 }
 
-func AcoshF32(dst, x []float32) {
-	for len(dst) > piece {
-		AcoshF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcoshF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AcoshF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcoshF32NEON(dst, x, count)
 	default:
-		portable.AcoshF32Slice(dst, x)
+		portable.AcoshF32Slice(dst, x, count)
 	}
 }
 
-func AcoshF64(dst, x []float64) {
-	for len(dst) > piece {
-		AcoshF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AcoshF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AcoshF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AcoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AcoshF64NEON(dst, x, count)
 	default:
-		portable.AcoshF64Slice(dst, x)
+		portable.AcoshF64Slice(dst, x, count)
 	}
 }
 
-func AsinF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinF32NEON(dst, x, count)
 	default:
-		portable.AsinF32Slice(dst, x)
+		portable.AsinF32Slice(dst, x, count)
 	}
 }
 
-func AsinF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinF64NEON(dst, x, count)
 	default:
-		portable.AsinF64Slice(dst, x)
+		portable.AsinF64Slice(dst, x, count)
 	}
 }
 
-func AsinPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinPiF32NEON(dst, x, count)
 	default:
-		portable.AsinPiF32Slice(dst, x)
+		portable.AsinPiF32Slice(dst, x, count)
 	}
 }
 
-func AsinPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinPiF64NEON(dst, x, count)
 	default:
-		portable.AsinPiF64Slice(dst, x)
+		portable.AsinPiF64Slice(dst, x, count)
 	}
 }
 
-func AsinhF32(dst, x []float32) {
-	for len(dst) > piece {
-		AsinhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinhF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinhF32NEON(dst, x, count)
 	default:
-		portable.AsinhF32Slice(dst, x)
+		portable.AsinhF32Slice(dst, x, count)
 	}
 }
 
-func AsinhF64(dst, x []float64) {
-	for len(dst) > piece {
-		AsinhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AsinhF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AsinhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AsinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AsinhF64NEON(dst, x, count)
 	default:
-		portable.AsinhF64Slice(dst, x)
+		portable.AsinhF64Slice(dst, x, count)
 	}
 }
 
-func AtanF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanF32NEON(dst, x, count)
 	default:
-		portable.AtanF32Slice(dst, x)
+		portable.AtanF32Slice(dst, x, count)
 	}
 }
 
-func AtanF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanF64NEON(dst, x, count)
 	default:
-		portable.AtanF64Slice(dst, x)
+		portable.AtanF64Slice(dst, x, count)
 	}
 }
 
-func Atan2PiF32(dst, y, x []float32) {
-	for len(dst) > piece {
-		Atan2PiF32(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Atan2PiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
+func Atan2PiF32(dst, y, x *float32, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2PiF32(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Atan2PiF32NEON(dst, y, x, count)
 	default:
-		portable.Atan2PiF32Slice(dst, y, x)
+		portable.Atan2PiF32Slice(dst, y, x, count)
 	}
 }
 
-func Atan2PiF64(dst, y, x []float64) {
-	for len(dst) > piece {
-		Atan2PiF64(dst[:piece], y[:piece], x[:piece])
-		dst, y, x = dst[piece:], y[piece:], x[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Atan2PiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(y), unsafe.SliceData(x), len(dst))
+func Atan2PiF64(dst, y, x *float64, count int) {
+	race.Read(y, count)
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != y && dst != x); p.next(); {
+			Atan2PiF64(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Atan2PiF64NEON(dst, y, x, count)
 	default:
-		portable.Atan2PiF64Slice(dst, y, x)
+		portable.Atan2PiF64Slice(dst, y, x, count)
 	}
 }
 
-func AtanPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanPiF32NEON(dst, x, count)
 	default:
-		portable.AtanPiF32Slice(dst, x)
+		portable.AtanPiF32Slice(dst, x, count)
 	}
 }
 
-func AtanPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanPiF64NEON(dst, x, count)
 	default:
-		portable.AtanPiF64Slice(dst, x)
+		portable.AtanPiF64Slice(dst, x, count)
 	}
 }
 
-func AtanhF32(dst, x []float32) {
-	for len(dst) > piece {
-		AtanhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanhF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanhF32NEON(dst, x, count)
 	default:
-		portable.AtanhF32Slice(dst, x)
+		portable.AtanhF32Slice(dst, x, count)
 	}
 }
 
-func AtanhF64(dst, x []float64) {
-	for len(dst) > piece {
-		AtanhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AtanhF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AtanhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AtanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AtanhF64NEON(dst, x, count)
 	default:
-		portable.AtanhF64Slice(dst, x)
+		portable.AtanhF64Slice(dst, x, count)
 	}
 }
 
-func CbrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		CbrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CbrtF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CbrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CbrtF32NEON(dst, x, count)
 	default:
-		portable.CbrtF32Slice(dst, x)
+		portable.CbrtF32Slice(dst, x, count)
 	}
 }
 
-func CbrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		CbrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CbrtF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CbrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CbrtF64NEON(dst, x, count)
 	default:
-		portable.CbrtF64Slice(dst, x)
+		portable.CbrtF64Slice(dst, x, count)
 	}
 }
 
-func CosPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		CosPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CosPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CosPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CosPiF32NEON(dst, x, count)
 	default:
-		portable.CosPiF32Slice(dst, x)
+		portable.CosPiF32Slice(dst, x, count)
 	}
 }
 
-func CosPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		CosPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CosPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CosPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CosPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CosPiF64NEON(dst, x, count)
 	default:
-		portable.CosPiF64Slice(dst, x)
+		portable.CosPiF64Slice(dst, x, count)
 	}
 }
 
-func CoshF32(dst, x []float32) {
-	for len(dst) > piece {
-		CoshF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CoshF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CoshF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CoshF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CoshF32NEON(dst, x, count)
 	default:
-		portable.CoshF32Slice(dst, x)
+		portable.CoshF32Slice(dst, x, count)
 	}
 }
 
-func CoshF64(dst, x []float64) {
-	for len(dst) > piece {
-		CoshF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CoshF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CoshF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CoshF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CoshF64NEON(dst, x, count)
 	default:
-		portable.CoshF64Slice(dst, x)
+		portable.CoshF64Slice(dst, x, count)
 	}
 }
 
-func Exp10F32(dst, x []float32) {
-	for len(dst) > piece {
-		Exp10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Exp10F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Exp10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp10F32NEON(dst, x, count)
 	default:
-		portable.Exp10F32Slice(dst, x)
+		portable.Exp10F32Slice(dst, x, count)
 	}
 }
 
-func Exp10F64(dst, x []float64) {
-	for len(dst) > piece {
-		Exp10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Exp10F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Exp10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Exp10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Exp10F64NEON(dst, x, count)
 	default:
-		portable.Exp10F64Slice(dst, x)
+		portable.Exp10F64Slice(dst, x, count)
 	}
 }
 
-func Expm1F32(dst, x []float32) {
-	for len(dst) > piece {
-		Expm1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Expm1F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Expm1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Expm1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Expm1F32NEON(dst, x, count)
 	default:
-		portable.Expm1F32Slice(dst, x)
+		portable.Expm1F32Slice(dst, x, count)
 	}
 }
 
-func Expm1F64(dst, x []float64) {
-	for len(dst) > piece {
-		Expm1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Expm1F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Expm1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Expm1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Expm1F64NEON(dst, x, count)
 	default:
-		portable.Expm1F64Slice(dst, x)
+		portable.Expm1F64Slice(dst, x, count)
 	}
 }
 
-func HypotF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		HypotF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.HypotF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func HypotF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			HypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.HypotF32NEON(dst, x, y, count)
 	default:
-		portable.HypotF32Slice(dst, x, y)
+		portable.HypotF32Slice(dst, x, y, count)
 	}
 }
 
-func HypotF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		HypotF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.HypotF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func HypotF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			HypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.HypotF64NEON(dst, x, y, count)
 	default:
-		portable.HypotF64Slice(dst, x, y)
+		portable.HypotF64Slice(dst, x, y, count)
 	}
 }
 
-func Log10F32(dst, x []float32) {
-	for len(dst) > piece {
-		Log10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log10F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log10F32NEON(dst, x, count)
 	default:
-		portable.Log10F32Slice(dst, x)
+		portable.Log10F32Slice(dst, x, count)
 	}
 }
 
-func Log10F64(dst, x []float64) {
-	for len(dst) > piece {
-		Log10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log10F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log10F64NEON(dst, x, count)
 	default:
-		portable.Log10F64Slice(dst, x)
+		portable.Log10F64Slice(dst, x, count)
 	}
 }
 
-func Log1pF32(dst, x []float32) {
-	for len(dst) > piece {
-		Log1pF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log1pF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log1pF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log1pF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log1pF32NEON(dst, x, count)
 	default:
-		portable.Log1pF32Slice(dst, x)
+		portable.Log1pF32Slice(dst, x, count)
 	}
 }
 
-func Log1pF64(dst, x []float64) {
-	for len(dst) > piece {
-		Log1pF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Log1pF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Log1pF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Log1pF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Log1pF64NEON(dst, x, count)
 	default:
-		portable.Log1pF64Slice(dst, x)
+		portable.Log1pF64Slice(dst, x, count)
 	}
 }
 
-func Norm3F32(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		Norm3F32(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Norm3F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func Norm3F32(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Norm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Norm3F32NEON(dst, x, y, z, count)
 	default:
-		portable.Norm3F32Slice(dst, x, y, z)
+		portable.Norm3F32Slice(dst, x, y, z, count)
 	}
 }
 
-func Norm3F64(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		Norm3F64(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Norm3F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func Norm3F64(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Norm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Norm3F64NEON(dst, x, y, z, count)
 	default:
-		portable.Norm3F64Slice(dst, x, y, z)
+		portable.Norm3F64Slice(dst, x, y, z, count)
 	}
 }
 
-func Norm4F32(dst, x, y, z, w []float32) {
-	for len(dst) > piece {
-		Norm4F32(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Norm4F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
+func Norm4F32(dst, x, y, z, w *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Norm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Norm4F32NEON(dst, x, y, z, w, count)
 	default:
-		portable.Norm4F32Slice(dst, x, y, z, w)
+		portable.Norm4F32Slice(dst, x, y, z, w, count)
 	}
 }
 
-func Norm4F64(dst, x, y, z, w []float64) {
-	for len(dst) > piece {
-		Norm4F64(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Norm4F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
+func Norm4F64(dst, x, y, z, w *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Norm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Norm4F64NEON(dst, x, y, z, w, count)
 	default:
-		portable.Norm4F64Slice(dst, x, y, z, w)
+		portable.Norm4F64Slice(dst, x, y, z, w, count)
 	}
 }
 
-func PownF32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		PownF32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PownF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func PownF32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			PownF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PownF32NEON(dst, x, n, count)
 	default:
-		portable.PownF32Slice(dst, x, n)
+		portable.PownF32Slice(dst, x, n, count)
 	}
 }
 
-func PownF64(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		PownF64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PownF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func PownF64(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			PownF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PownF64NEON(dst, x, n, count)
 	default:
-		portable.PownF64Slice(dst, x, n)
+		portable.PownF64Slice(dst, x, n, count)
 	}
 }
 
-func PowrF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		PowrF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PowrF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func PowrF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowrF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PowrF32NEON(dst, x, y, count)
 	default:
-		portable.PowrF32Slice(dst, x, y)
+		portable.PowrF32Slice(dst, x, y, count)
 	}
 }
 
-func PowrF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		PowrF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.PowrF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func PowrF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			PowrF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.PowrF64NEON(dst, x, y, count)
 	default:
-		portable.PowrF64Slice(dst, x, y)
+		portable.PowrF64Slice(dst, x, y, count)
 	}
 }
 
-func RcbrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		RcbrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RcbrtF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RcbrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RcbrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RcbrtF32NEON(dst, x, count)
 	default:
-		portable.RcbrtF32Slice(dst, x)
+		portable.RcbrtF32Slice(dst, x, count)
 	}
 }
 
-func RcbrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		RcbrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RcbrtF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RcbrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RcbrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RcbrtF64NEON(dst, x, count)
 	default:
-		portable.RcbrtF64Slice(dst, x)
+		portable.RcbrtF64Slice(dst, x, count)
 	}
 }
 
-func RhypotF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		RhypotF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RhypotF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func RhypotF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RhypotF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RhypotF32NEON(dst, x, y, count)
 	default:
-		portable.RhypotF32Slice(dst, x, y)
+		portable.RhypotF32Slice(dst, x, y, count)
 	}
 }
 
-func RhypotF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		RhypotF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RhypotF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func RhypotF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RhypotF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RhypotF64NEON(dst, x, y, count)
 	default:
-		portable.RhypotF64Slice(dst, x, y)
+		portable.RhypotF64Slice(dst, x, y, count)
 	}
 }
 
-func Rnorm3F32(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		Rnorm3F32(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Rnorm3F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func Rnorm3F32(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Rnorm3F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Rnorm3F32NEON(dst, x, y, z, count)
 	default:
-		portable.Rnorm3F32Slice(dst, x, y, z)
+		portable.Rnorm3F32Slice(dst, x, y, z, count)
 	}
 }
 
-func Rnorm3F64(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		Rnorm3F64(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Rnorm3F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func Rnorm3F64(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			Rnorm3F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Rnorm3F64NEON(dst, x, y, z, count)
 	default:
-		portable.Rnorm3F64Slice(dst, x, y, z)
+		portable.Rnorm3F64Slice(dst, x, y, z, count)
 	}
 }
 
-func Rnorm4F32(dst, x, y, z, w []float32) {
-	for len(dst) > piece {
-		Rnorm4F32(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Rnorm4F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
+func Rnorm4F32(dst, x, y, z, w *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Rnorm4F32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Rnorm4F32NEON(dst, x, y, z, w, count)
 	default:
-		portable.Rnorm4F32Slice(dst, x, y, z, w)
+		portable.Rnorm4F32Slice(dst, x, y, z, w, count)
 	}
 }
 
-func Rnorm4F64(dst, x, y, z, w []float64) {
-	for len(dst) > piece {
-		Rnorm4F64(dst[:piece], x[:piece], y[:piece], z[:piece], w[:piece])
-		dst, x, y, z, w = dst[piece:], x[piece:], y[piece:], z[piece:], w[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Read(operand.Of(w))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Rnorm4F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), unsafe.SliceData(w), len(dst))
+func Rnorm4F64(dst, x, y, z, w *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Read(w, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z && dst != w); p.next(); {
+			Rnorm4F64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Rnorm4F64NEON(dst, x, y, z, w, count)
 	default:
-		portable.Rnorm4F64Slice(dst, x, y, z, w)
+		portable.Rnorm4F64Slice(dst, x, y, z, w, count)
 	}
 }
 
-func RootnF32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		RootnF32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RootnF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func RootnF32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			RootnF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RootnF32NEON(dst, x, n, count)
 	default:
-		portable.RootnF32Slice(dst, x, n)
+		portable.RootnF32Slice(dst, x, n, count)
 	}
 }
 
-func RootnF64(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		RootnF64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RootnF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func RootnF64(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RootnF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RootnF64NEON(dst, x, n, count)
 	default:
-		portable.RootnF64Slice(dst, x, n)
+		portable.RootnF64Slice(dst, x, n, count)
 	}
 }
 
-func RsqrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		RsqrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RsqrtF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RsqrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RsqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RsqrtF32NEON(dst, x, count)
 	default:
-		portable.RsqrtF32Slice(dst, x)
+		portable.RsqrtF32Slice(dst, x, count)
 	}
 }
 
-func RsqrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		RsqrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RsqrtF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RsqrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RsqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RsqrtF64NEON(dst, x, count)
 	default:
-		portable.RsqrtF64Slice(dst, x)
+		portable.RsqrtF64Slice(dst, x, count)
 	}
 }
 
-func SinPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		SinPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinPiF32NEON(dst, x, count)
 	default:
-		portable.SinPiF32Slice(dst, x)
+		portable.SinPiF32Slice(dst, x, count)
 	}
 }
 
-func SinPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		SinPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinPiF64NEON(dst, x, count)
 	default:
-		portable.SinPiF64Slice(dst, x)
+		portable.SinPiF64Slice(dst, x, count)
 	}
 }
 
-func SincosF32(sin, cos, x []float32) {
-	for len(sin) > piece {
-		SincosF32(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SincosF32NEON(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func SincosF32(sin, cos, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SincosF32NEON(sin, cos, x, count)
 	default:
-		portable.SincosF32Slice(sin, cos, x)
+		portable.SincosF32Slice(sin, cos, x, count)
 	}
 }
 
-func SincosF64(sin, cos, x []float64) {
-	for len(sin) > piece {
-		SincosF64(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SincosF64NEON(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func SincosF64(sin, cos, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SincosF64NEON(sin, cos, x, count)
 	default:
-		portable.SincosF64Slice(sin, cos, x)
+		portable.SincosF64Slice(sin, cos, x, count)
 	}
 }
 
-func SincosPiF32(sin, cos, x []float32) {
-	for len(sin) > piece {
-		SincosPiF32(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SincosPiF32NEON(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func SincosPiF32(sin, cos, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosPiF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SincosPiF32NEON(sin, cos, x, count)
 	default:
-		portable.SincosPiF32Slice(sin, cos, x)
+		portable.SincosPiF32Slice(sin, cos, x, count)
 	}
 }
 
-func SincosPiF64(sin, cos, x []float64) {
-	for len(sin) > piece {
-		SincosPiF64(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SincosPiF64NEON(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func SincosPiF64(sin, cos, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			SincosPiF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SincosPiF64NEON(sin, cos, x, count)
 	default:
-		portable.SincosPiF64Slice(sin, cos, x)
+		portable.SincosPiF64Slice(sin, cos, x, count)
 	}
 }
 
-func SinhF32(dst, x []float32) {
-	for len(dst) > piece {
-		SinhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinhF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinhF32NEON(dst, x, count)
 	default:
-		portable.SinhF32Slice(dst, x)
+		portable.SinhF32Slice(dst, x, count)
 	}
 }
 
-func SinhF64(dst, x []float64) {
-	for len(dst) > piece {
-		SinhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SinhF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SinhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SinhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SinhF64NEON(dst, x, count)
 	default:
-		portable.SinhF64Slice(dst, x)
+		portable.SinhF64Slice(dst, x, count)
 	}
 }
 
-func TanF32(dst, x []float32) {
-	for len(dst) > piece {
-		TanF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanF32NEON(dst, x, count)
 	default:
-		portable.TanF32Slice(dst, x)
+		portable.TanF32Slice(dst, x, count)
 	}
 }
 
-func TanF64(dst, x []float64) {
-	for len(dst) > piece {
-		TanF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanF64NEON(dst, x, count)
 	default:
-		portable.TanF64Slice(dst, x)
+		portable.TanF64Slice(dst, x, count)
 	}
 }
 
-func TanPiF32(dst, x []float32) {
-	for len(dst) > piece {
-		TanPiF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanPiF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanPiF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanPiF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanPiF32NEON(dst, x, count)
 	default:
-		portable.TanPiF32Slice(dst, x)
+		portable.TanPiF32Slice(dst, x, count)
 	}
 }
 
-func TanPiF64(dst, x []float64) {
-	for len(dst) > piece {
-		TanPiF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TanPiF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TanPiF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TanPiF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TanPiF64NEON(dst, x, count)
 	default:
-		portable.TanPiF64Slice(dst, x)
+		portable.TanPiF64Slice(dst, x, count)
 	}
 }

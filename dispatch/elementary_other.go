@@ -8,274 +8,274 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func AcosF32(dst, x []float32) {
-	portable.AcosF32Slice(dst, x)
+func AcosF32(dst, x *float32, count int) {
+	portable.AcosF32Slice(dst, x, count)
 }
 
-func AcosF64(dst, x []float64) {
-	portable.AcosF64Slice(dst, x)
+func AcosF64(dst, x *float64, count int) {
+	portable.AcosF64Slice(dst, x, count)
 }
 
-func AcosPiF32(dst, x []float32) {
-	portable.AcosPiF32Slice(dst, x)
+func AcosPiF32(dst, x *float32, count int) {
+	portable.AcosPiF32Slice(dst, x, count)
 }
 
-func AcosPiF64(dst, x []float64) {
-	portable.AcosPiF64Slice(dst, x)
+func AcosPiF64(dst, x *float64, count int) {
+	portable.AcosPiF64Slice(dst, x, count)
 }
 
-func AcoshF32(dst, x []float32) {
-	portable.AcoshF32Slice(dst, x)
+func AcoshF32(dst, x *float32, count int) {
+	portable.AcoshF32Slice(dst, x, count)
 }
 
-func AcoshF64(dst, x []float64) {
-	portable.AcoshF64Slice(dst, x)
+func AcoshF64(dst, x *float64, count int) {
+	portable.AcoshF64Slice(dst, x, count)
 }
 
-func AsinF32(dst, x []float32) {
-	portable.AsinF32Slice(dst, x)
+func AsinF32(dst, x *float32, count int) {
+	portable.AsinF32Slice(dst, x, count)
 }
 
-func AsinF64(dst, x []float64) {
-	portable.AsinF64Slice(dst, x)
+func AsinF64(dst, x *float64, count int) {
+	portable.AsinF64Slice(dst, x, count)
 }
 
-func AsinPiF32(dst, x []float32) {
-	portable.AsinPiF32Slice(dst, x)
+func AsinPiF32(dst, x *float32, count int) {
+	portable.AsinPiF32Slice(dst, x, count)
 }
 
-func AsinPiF64(dst, x []float64) {
-	portable.AsinPiF64Slice(dst, x)
+func AsinPiF64(dst, x *float64, count int) {
+	portable.AsinPiF64Slice(dst, x, count)
 }
 
-func AsinhF32(dst, x []float32) {
-	portable.AsinhF32Slice(dst, x)
+func AsinhF32(dst, x *float32, count int) {
+	portable.AsinhF32Slice(dst, x, count)
 }
 
-func AsinhF64(dst, x []float64) {
-	portable.AsinhF64Slice(dst, x)
+func AsinhF64(dst, x *float64, count int) {
+	portable.AsinhF64Slice(dst, x, count)
 }
 
-func AtanF32(dst, x []float32) {
-	portable.AtanF32Slice(dst, x)
+func AtanF32(dst, x *float32, count int) {
+	portable.AtanF32Slice(dst, x, count)
 }
 
-func AtanF64(dst, x []float64) {
-	portable.AtanF64Slice(dst, x)
+func AtanF64(dst, x *float64, count int) {
+	portable.AtanF64Slice(dst, x, count)
 }
 
-func Atan2PiF32(dst, y, x []float32) {
-	portable.Atan2PiF32Slice(dst, y, x)
+func Atan2PiF32(dst, y, x *float32, count int) {
+	portable.Atan2PiF32Slice(dst, y, x, count)
 }
 
-func Atan2PiF64(dst, y, x []float64) {
-	portable.Atan2PiF64Slice(dst, y, x)
+func Atan2PiF64(dst, y, x *float64, count int) {
+	portable.Atan2PiF64Slice(dst, y, x, count)
 }
 
-func AtanPiF32(dst, x []float32) {
-	portable.AtanPiF32Slice(dst, x)
+func AtanPiF32(dst, x *float32, count int) {
+	portable.AtanPiF32Slice(dst, x, count)
 }
 
-func AtanPiF64(dst, x []float64) {
-	portable.AtanPiF64Slice(dst, x)
+func AtanPiF64(dst, x *float64, count int) {
+	portable.AtanPiF64Slice(dst, x, count)
 }
 
-func AtanhF32(dst, x []float32) {
-	portable.AtanhF32Slice(dst, x)
+func AtanhF32(dst, x *float32, count int) {
+	portable.AtanhF32Slice(dst, x, count)
 }
 
-func AtanhF64(dst, x []float64) {
-	portable.AtanhF64Slice(dst, x)
+func AtanhF64(dst, x *float64, count int) {
+	portable.AtanhF64Slice(dst, x, count)
 }
 
-func CbrtF32(dst, x []float32) {
-	portable.CbrtF32Slice(dst, x)
+func CbrtF32(dst, x *float32, count int) {
+	portable.CbrtF32Slice(dst, x, count)
 }
 
-func CbrtF64(dst, x []float64) {
-	portable.CbrtF64Slice(dst, x)
+func CbrtF64(dst, x *float64, count int) {
+	portable.CbrtF64Slice(dst, x, count)
 }
 
-func CosPiF32(dst, x []float32) {
-	portable.CosPiF32Slice(dst, x)
+func CosPiF32(dst, x *float32, count int) {
+	portable.CosPiF32Slice(dst, x, count)
 }
 
-func CosPiF64(dst, x []float64) {
-	portable.CosPiF64Slice(dst, x)
+func CosPiF64(dst, x *float64, count int) {
+	portable.CosPiF64Slice(dst, x, count)
 }
 
-func CoshF32(dst, x []float32) {
-	portable.CoshF32Slice(dst, x)
+func CoshF32(dst, x *float32, count int) {
+	portable.CoshF32Slice(dst, x, count)
 }
 
-func CoshF64(dst, x []float64) {
-	portable.CoshF64Slice(dst, x)
+func CoshF64(dst, x *float64, count int) {
+	portable.CoshF64Slice(dst, x, count)
 }
 
-func Exp10F32(dst, x []float32) {
-	portable.Exp10F32Slice(dst, x)
+func Exp10F32(dst, x *float32, count int) {
+	portable.Exp10F32Slice(dst, x, count)
 }
 
-func Exp10F64(dst, x []float64) {
-	portable.Exp10F64Slice(dst, x)
+func Exp10F64(dst, x *float64, count int) {
+	portable.Exp10F64Slice(dst, x, count)
 }
 
-func Expm1F32(dst, x []float32) {
-	portable.Expm1F32Slice(dst, x)
+func Expm1F32(dst, x *float32, count int) {
+	portable.Expm1F32Slice(dst, x, count)
 }
 
-func Expm1F64(dst, x []float64) {
-	portable.Expm1F64Slice(dst, x)
+func Expm1F64(dst, x *float64, count int) {
+	portable.Expm1F64Slice(dst, x, count)
 }
 
-func HypotF32(dst, x, y []float32) {
-	portable.HypotF32Slice(dst, x, y)
+func HypotF32(dst, x, y *float32, count int) {
+	portable.HypotF32Slice(dst, x, y, count)
 }
 
-func HypotF64(dst, x, y []float64) {
-	portable.HypotF64Slice(dst, x, y)
+func HypotF64(dst, x, y *float64, count int) {
+	portable.HypotF64Slice(dst, x, y, count)
 }
 
-func Log10F32(dst, x []float32) {
-	portable.Log10F32Slice(dst, x)
+func Log10F32(dst, x *float32, count int) {
+	portable.Log10F32Slice(dst, x, count)
 }
 
-func Log10F64(dst, x []float64) {
-	portable.Log10F64Slice(dst, x)
+func Log10F64(dst, x *float64, count int) {
+	portable.Log10F64Slice(dst, x, count)
 }
 
-func Log1pF32(dst, x []float32) {
-	portable.Log1pF32Slice(dst, x)
+func Log1pF32(dst, x *float32, count int) {
+	portable.Log1pF32Slice(dst, x, count)
 }
 
-func Log1pF64(dst, x []float64) {
-	portable.Log1pF64Slice(dst, x)
+func Log1pF64(dst, x *float64, count int) {
+	portable.Log1pF64Slice(dst, x, count)
 }
 
-func Norm3F32(dst, x, y, z []float32) {
-	portable.Norm3F32Slice(dst, x, y, z)
+func Norm3F32(dst, x, y, z *float32, count int) {
+	portable.Norm3F32Slice(dst, x, y, z, count)
 }
 
-func Norm3F64(dst, x, y, z []float64) {
-	portable.Norm3F64Slice(dst, x, y, z)
+func Norm3F64(dst, x, y, z *float64, count int) {
+	portable.Norm3F64Slice(dst, x, y, z, count)
 }
 
-func Norm4F32(dst, x, y, z, w []float32) {
-	portable.Norm4F32Slice(dst, x, y, z, w)
+func Norm4F32(dst, x, y, z, w *float32, count int) {
+	portable.Norm4F32Slice(dst, x, y, z, w, count)
 }
 
-func Norm4F64(dst, x, y, z, w []float64) {
-	portable.Norm4F64Slice(dst, x, y, z, w)
+func Norm4F64(dst, x, y, z, w *float64, count int) {
+	portable.Norm4F64Slice(dst, x, y, z, w, count)
 }
 
-func PownF32(dst, x []float32, n []int32) {
-	portable.PownF32Slice(dst, x, n)
+func PownF32(dst, x *float32, n *int32, count int) {
+	portable.PownF32Slice(dst, x, n, count)
 }
 
-func PownF64(dst, x []float64, n []int32) {
-	portable.PownF64Slice(dst, x, n)
+func PownF64(dst, x *float64, n *int32, count int) {
+	portable.PownF64Slice(dst, x, n, count)
 }
 
-func PowrF32(dst, x, y []float32) {
-	portable.PowrF32Slice(dst, x, y)
+func PowrF32(dst, x, y *float32, count int) {
+	portable.PowrF32Slice(dst, x, y, count)
 }
 
-func PowrF64(dst, x, y []float64) {
-	portable.PowrF64Slice(dst, x, y)
+func PowrF64(dst, x, y *float64, count int) {
+	portable.PowrF64Slice(dst, x, y, count)
 }
 
-func RcbrtF32(dst, x []float32) {
-	portable.RcbrtF32Slice(dst, x)
+func RcbrtF32(dst, x *float32, count int) {
+	portable.RcbrtF32Slice(dst, x, count)
 }
 
-func RcbrtF64(dst, x []float64) {
-	portable.RcbrtF64Slice(dst, x)
+func RcbrtF64(dst, x *float64, count int) {
+	portable.RcbrtF64Slice(dst, x, count)
 }
 
-func RhypotF32(dst, x, y []float32) {
-	portable.RhypotF32Slice(dst, x, y)
+func RhypotF32(dst, x, y *float32, count int) {
+	portable.RhypotF32Slice(dst, x, y, count)
 }
 
-func RhypotF64(dst, x, y []float64) {
-	portable.RhypotF64Slice(dst, x, y)
+func RhypotF64(dst, x, y *float64, count int) {
+	portable.RhypotF64Slice(dst, x, y, count)
 }
 
-func Rnorm3F32(dst, x, y, z []float32) {
-	portable.Rnorm3F32Slice(dst, x, y, z)
+func Rnorm3F32(dst, x, y, z *float32, count int) {
+	portable.Rnorm3F32Slice(dst, x, y, z, count)
 }
 
-func Rnorm3F64(dst, x, y, z []float64) {
-	portable.Rnorm3F64Slice(dst, x, y, z)
+func Rnorm3F64(dst, x, y, z *float64, count int) {
+	portable.Rnorm3F64Slice(dst, x, y, z, count)
 }
 
-func Rnorm4F32(dst, x, y, z, w []float32) {
-	portable.Rnorm4F32Slice(dst, x, y, z, w)
+func Rnorm4F32(dst, x, y, z, w *float32, count int) {
+	portable.Rnorm4F32Slice(dst, x, y, z, w, count)
 }
 
-func Rnorm4F64(dst, x, y, z, w []float64) {
-	portable.Rnorm4F64Slice(dst, x, y, z, w)
+func Rnorm4F64(dst, x, y, z, w *float64, count int) {
+	portable.Rnorm4F64Slice(dst, x, y, z, w, count)
 }
 
-func RootnF32(dst, x []float32, n []int32) {
-	portable.RootnF32Slice(dst, x, n)
+func RootnF32(dst, x *float32, n *int32, count int) {
+	portable.RootnF32Slice(dst, x, n, count)
 }
 
-func RootnF64(dst, x []float64, n []int32) {
-	portable.RootnF64Slice(dst, x, n)
+func RootnF64(dst, x *float64, n *int32, count int) {
+	portable.RootnF64Slice(dst, x, n, count)
 }
 
-func RsqrtF32(dst, x []float32) {
-	portable.RsqrtF32Slice(dst, x)
+func RsqrtF32(dst, x *float32, count int) {
+	portable.RsqrtF32Slice(dst, x, count)
 }
 
-func RsqrtF64(dst, x []float64) {
-	portable.RsqrtF64Slice(dst, x)
+func RsqrtF64(dst, x *float64, count int) {
+	portable.RsqrtF64Slice(dst, x, count)
 }
 
-func SinPiF32(dst, x []float32) {
-	portable.SinPiF32Slice(dst, x)
+func SinPiF32(dst, x *float32, count int) {
+	portable.SinPiF32Slice(dst, x, count)
 }
 
-func SinPiF64(dst, x []float64) {
-	portable.SinPiF64Slice(dst, x)
+func SinPiF64(dst, x *float64, count int) {
+	portable.SinPiF64Slice(dst, x, count)
 }
 
-func SincosF32(sin, cos, x []float32) {
-	portable.SincosF32Slice(sin, cos, x)
+func SincosF32(sin, cos, x *float32, count int) {
+	portable.SincosF32Slice(sin, cos, x, count)
 }
 
-func SincosF64(sin, cos, x []float64) {
-	portable.SincosF64Slice(sin, cos, x)
+func SincosF64(sin, cos, x *float64, count int) {
+	portable.SincosF64Slice(sin, cos, x, count)
 }
 
-func SincosPiF32(sin, cos, x []float32) {
-	portable.SincosPiF32Slice(sin, cos, x)
+func SincosPiF32(sin, cos, x *float32, count int) {
+	portable.SincosPiF32Slice(sin, cos, x, count)
 }
 
-func SincosPiF64(sin, cos, x []float64) {
-	portable.SincosPiF64Slice(sin, cos, x)
+func SincosPiF64(sin, cos, x *float64, count int) {
+	portable.SincosPiF64Slice(sin, cos, x, count)
 }
 
-func SinhF32(dst, x []float32) {
-	portable.SinhF32Slice(dst, x)
+func SinhF32(dst, x *float32, count int) {
+	portable.SinhF32Slice(dst, x, count)
 }
 
-func SinhF64(dst, x []float64) {
-	portable.SinhF64Slice(dst, x)
+func SinhF64(dst, x *float64, count int) {
+	portable.SinhF64Slice(dst, x, count)
 }
 
-func TanF32(dst, x []float32) {
-	portable.TanF32Slice(dst, x)
+func TanF32(dst, x *float32, count int) {
+	portable.TanF32Slice(dst, x, count)
 }
 
-func TanF64(dst, x []float64) {
-	portable.TanF64Slice(dst, x)
+func TanF64(dst, x *float64, count int) {
+	portable.TanF64Slice(dst, x, count)
 }
 
-func TanPiF32(dst, x []float32) {
-	portable.TanPiF32Slice(dst, x)
+func TanPiF32(dst, x *float32, count int) {
+	portable.TanPiF32Slice(dst, x, count)
 }
 
-func TanPiF64(dst, x []float64) {
-	portable.TanPiF64Slice(dst, x)
+func TanPiF64(dst, x *float64, count int) {
+	portable.TanPiF64Slice(dst, x, count)
 }

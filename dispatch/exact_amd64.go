@@ -15,2906 +15,2906 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func AbsF32(dst, x []float32) {
-	for len(dst) > piece {
-		AbsF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AbsF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AbsF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AbsF32Slice(dst, x)
-	}
-}
-
-func AbsF64(dst, x []float64) {
-	for len(dst) > piece {
-		AbsF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AbsF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AbsF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AbsF64Slice(dst, x)
-	}
-}
-
-func AbsF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		AbsF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AbsF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AbsF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AbsF16Slice(dst, x)
-	}
-}
-
-func AbsBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		AbsBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AbsBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.AbsBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.AbsBF16Slice(dst, x)
-	}
-}
-
-func AddF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.AddF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddF32Slice(dst, x, y)
-	}
-}
-
-func AddF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.AddF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddF64Slice(dst, x, y)
-	}
-}
-
-func AddF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		AddF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.AddF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddF16Slice(dst, x, y)
-	}
-}
-
-func AddBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		AddBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.AddBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddBF16Slice(dst, x, y)
-	}
-}
-
-func CeilF32(dst, x []float32) {
-	for len(dst) > piece {
-		CeilF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CeilF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CeilF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CeilF32Slice(dst, x)
-	}
-}
-
-func CeilF64(dst, x []float64) {
-	for len(dst) > piece {
-		CeilF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CeilF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CeilF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CeilF64Slice(dst, x)
-	}
-}
-
-func CeilF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		CeilF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CeilF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CeilF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CeilF16Slice(dst, x)
-	}
-}
-
-func CeilBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		CeilBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CeilBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.CeilBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.CeilBF16Slice(dst, x)
-	}
-}
-
-func ClassifyF32(dst []num.Class, x []float32) {
-	for len(dst) > piece {
-		ClassifyF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ClassifyF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ClassifyF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ClassifyF32Slice(dst, x)
-	}
-}
-
-func ClassifyF64(dst []num.Class, x []float64) {
-	for len(dst) > piece {
-		ClassifyF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ClassifyF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ClassifyF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ClassifyF64Slice(dst, x)
-	}
-}
-
-func ClassifyF16(dst []num.Class, x []num.Float16) {
-	for len(dst) > piece {
-		ClassifyF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ClassifyF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ClassifyF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ClassifyF16Slice(dst, x)
-	}
-}
-
-func ClassifyBF16(dst []num.Class, x []num.BFloat16) {
-	for len(dst) > piece {
-		ClassifyBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ClassifyBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ClassifyBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.ClassifyBF16Slice(dst, x)
-	}
-}
-
-func CopysignF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		CopysignF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CopysignF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CopysignF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.CopysignF32Slice(dst, x, y)
-	}
-}
-
-func CopysignF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		CopysignF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CopysignF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CopysignF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.CopysignF64Slice(dst, x, y)
-	}
-}
-
-func CopysignF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		CopysignF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CopysignF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CopysignF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.CopysignF16Slice(dst, x, y)
-	}
-}
-
-func CopysignBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		CopysignBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.CopysignBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.CopysignBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.CopysignBF16Slice(dst, x, y)
-	}
-}
-
-func DimF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		DimF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DimF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DimF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DimF32Slice(dst, x, y)
-	}
-}
-
-func DimF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		DimF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DimF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DimF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DimF64Slice(dst, x, y)
-	}
-}
-
-func DimF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		DimF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DimF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DimF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DimF16Slice(dst, x, y)
-	}
-}
-
-func DimBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		DimBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DimBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DimBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DimBF16Slice(dst, x, y)
-	}
-}
-
-func DivF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DivF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivF32Slice(dst, x, y)
-	}
-}
-
-func DivF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DivF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivF64Slice(dst, x, y)
-	}
-}
-
-func DivF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		DivF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DivF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivF16Slice(dst, x, y)
-	}
-}
-
-func DivBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		DivBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.DivBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivBF16Slice(dst, x, y)
-	}
-}
-
-func FloorF32(dst, x []float32) {
-	for len(dst) > piece {
-		FloorF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FloorF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FloorF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.FloorF32Slice(dst, x)
-	}
-}
-
-func FloorF64(dst, x []float64) {
-	for len(dst) > piece {
-		FloorF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FloorF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FloorF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.FloorF64Slice(dst, x)
-	}
-}
-
-func FloorF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		FloorF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FloorF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FloorF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.FloorF16Slice(dst, x)
-	}
-}
-
-func FloorBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		FloorBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FloorBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FloorBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.FloorBF16Slice(dst, x)
-	}
-}
-
-func FmaxF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FmaxF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FmaxF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FmaxF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FmaxF32Slice(dst, x, y)
-	}
-}
-
-func FmaxF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FmaxF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FmaxF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FmaxF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FmaxF64Slice(dst, x, y)
-	}
-}
-
-func FmaxF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		FmaxF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FmaxF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FmaxF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FmaxF16Slice(dst, x, y)
-	}
-}
-
-func FmaxBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		FmaxBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FmaxBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FmaxBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FmaxBF16Slice(dst, x, y)
-	}
-}
-
-func FminF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FminF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FminF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FminF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FminF32Slice(dst, x, y)
-	}
-}
-
-func FminF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FminF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FminF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FminF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FminF64Slice(dst, x, y)
-	}
-}
-
-func FminF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		FminF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FminF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FminF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FminF16Slice(dst, x, y)
-	}
-}
-
-func FminBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		FminBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FminBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FminBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FminBF16Slice(dst, x, y)
-	}
-}
-
-func FractF32(frac, floor, x []float32) {
-	for len(frac) > piece {
-		FractF32(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FractF32AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FractF32AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FractF32Slice(frac, floor, x)
-	}
-}
-
-func FractF64(frac, floor, x []float64) {
-	for len(frac) > piece {
-		FractF64(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FractF64AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FractF64AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FractF64Slice(frac, floor, x)
-	}
-}
-
-func FractF16(frac, floor, x []num.Float16) {
-	for len(frac) > piece {
-		FractF16(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FractF16AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FractF16AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FractF16Slice(frac, floor, x)
-	}
-}
-
-func FractBF16(frac, floor, x []num.BFloat16) {
-	for len(frac) > piece {
-		FractBF16(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FractBF16AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FractBF16AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FractBF16Slice(frac, floor, x)
-	}
-}
-
-func FrexpF32(frac []float32, exp []int32, x []float32) {
-	for len(frac) > piece {
-		FrexpF32(frac[:piece], exp[:piece], x[:piece])
-		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(exp))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FrexpF32AVX512(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FrexpF32AVX2(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FrexpF32Slice(frac, exp, x)
-	}
-}
-
-func FrexpF64(frac []float64, exp []int32, x []float64) {
-	for len(frac) > piece {
-		FrexpF64(frac[:piece], exp[:piece], x[:piece])
-		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(exp))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FrexpF64AVX512(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
-	case isa.AVX2:
-		asm.FrexpF64AVX2(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
-	default:
-		portable.FrexpF64Slice(frac, exp, x)
-	}
-}
-
-func IlogbF32(dst []int32, x []float32) {
-	for len(dst) > piece {
-		IlogbF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IlogbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IlogbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IlogbF32Slice(dst, x)
-	}
-}
-
-func IlogbF64(dst []int32, x []float64) {
-	for len(dst) > piece {
-		IlogbF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IlogbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IlogbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IlogbF64Slice(dst, x)
-	}
-}
-
-func IlogbF16(dst []int32, x []num.Float16) {
-	for len(dst) > piece {
-		IlogbF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IlogbF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IlogbF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IlogbF16Slice(dst, x)
-	}
-}
-
-func IlogbBF16(dst []int32, x []num.BFloat16) {
-	for len(dst) > piece {
-		IlogbBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IlogbBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IlogbBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IlogbBF16Slice(dst, x)
-	}
-}
-
-func IntAbsI32(dst, x []int32) {
-	for len(dst) > piece {
-		IntAbsI32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntAbsI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IntAbsI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IntAbsI32Slice(dst, x)
-	}
-}
-
-func IntAbsI64(dst, x []int64) {
-	for len(dst) > piece {
-		IntAbsI64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntAbsI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IntAbsI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IntAbsI64Slice(dst, x)
-	}
-}
-
-func IntMaxI32(dst, x, y []int32) {
-	for len(dst) > piece {
-		IntMaxI32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMaxI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMaxI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMaxI32Slice(dst, x, y)
-	}
-}
-
-func IntMaxI64(dst, x, y []int64) {
-	for len(dst) > piece {
-		IntMaxI64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMaxI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMaxI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMaxI64Slice(dst, x, y)
-	}
-}
-
-func IntMaxU32(dst, x, y []uint32) {
-	for len(dst) > piece {
-		IntMaxU32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMaxU32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMaxU32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMaxU32Slice(dst, x, y)
-	}
-}
-
-func IntMaxU64(dst, x, y []uint64) {
-	for len(dst) > piece {
-		IntMaxU64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMaxU64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMaxU64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMaxU64Slice(dst, x, y)
-	}
-}
-
-func IntMinI32(dst, x, y []int32) {
-	for len(dst) > piece {
-		IntMinI32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMinI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMinI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMinI32Slice(dst, x, y)
-	}
-}
-
-func IntMinI64(dst, x, y []int64) {
-	for len(dst) > piece {
-		IntMinI64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMinI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMinI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMinI64Slice(dst, x, y)
-	}
-}
-
-func IntMinU32(dst, x, y []uint32) {
-	for len(dst) > piece {
-		IntMinU32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMinU32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMinU32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMinU32Slice(dst, x, y)
-	}
-}
-
-func IntMinU64(dst, x, y []uint64) {
-	for len(dst) > piece {
-		IntMinU64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IntMinU64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.IntMinU64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.IntMinU64Slice(dst, x, y)
-	}
-}
-
-func IsFiniteF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsFiniteF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsFiniteF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsFiniteF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsFiniteF32Slice(dst, x)
-	}
-}
-
-func IsFiniteF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsFiniteF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsFiniteF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsFiniteF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsFiniteF64Slice(dst, x)
-	}
-}
-
-func IsFiniteF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsFiniteF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsFiniteF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsFiniteF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsFiniteF16Slice(dst, x)
-	}
-}
-
-func IsFiniteBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsFiniteBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsFiniteBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsFiniteBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsFiniteBF16Slice(dst, x)
-	}
-}
-
-func IsInfF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsInfF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsInfF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsInfF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsInfF32Slice(dst, x)
-	}
-}
-
-func IsInfF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsInfF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsInfF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsInfF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsInfF64Slice(dst, x)
-	}
-}
-
-func IsInfF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsInfF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsInfF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsInfF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsInfF16Slice(dst, x)
-	}
-}
-
-func IsInfBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsInfBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsInfBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsInfBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsInfBF16Slice(dst, x)
-	}
-}
-
-func IsNaNF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsNaNF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNaNF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNaNF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNaNF32Slice(dst, x)
-	}
-}
-
-func IsNaNF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsNaNF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNaNF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNaNF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNaNF64Slice(dst, x)
-	}
-}
-
-func IsNaNF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsNaNF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNaNF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNaNF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNaNF16Slice(dst, x)
-	}
-}
-
-func IsNaNBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsNaNBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNaNBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNaNBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNaNBF16Slice(dst, x)
-	}
-}
-
-func IsNormalF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsNormalF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNormalF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNormalF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNormalF32Slice(dst, x)
-	}
-}
-
-func IsNormalF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsNormalF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNormalF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNormalF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNormalF64Slice(dst, x)
-	}
-}
-
-func IsNormalF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsNormalF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNormalF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNormalF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNormalF16Slice(dst, x)
-	}
-}
-
-func IsNormalBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsNormalBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.IsNormalBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.IsNormalBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.IsNormalBF16Slice(dst, x)
-	}
-}
-
-func LdexpF32I32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		LdexpF32I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF32I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF32I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF32I32Slice(dst, x, n)
-	}
-}
-
-func LdexpF32I64(dst, x []float32, n []int64) {
-	for len(dst) > piece {
-		LdexpF32I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF32I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF32I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF32I64Slice(dst, x, n)
-	}
-}
-
-func LdexpF64I32(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		LdexpF64I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF64I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF64I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF64I32Slice(dst, x, n)
-	}
-}
-
-func LdexpF64I64(dst, x []float64, n []int64) {
-	for len(dst) > piece {
-		LdexpF64I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF64I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF64I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF64I64Slice(dst, x, n)
-	}
-}
-
-func LdexpF16I32(dst, x []num.Float16, n []int32) {
-	for len(dst) > piece {
-		LdexpF16I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF16I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF16I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF16I32Slice(dst, x, n)
-	}
-}
-
-func LdexpF16I64(dst, x []num.Float16, n []int64) {
-	for len(dst) > piece {
-		LdexpF16I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpF16I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpF16I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpF16I64Slice(dst, x, n)
-	}
-}
-
-func LdexpBF16I32(dst, x []num.BFloat16, n []int32) {
-	for len(dst) > piece {
-		LdexpBF16I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpBF16I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpBF16I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpBF16I32Slice(dst, x, n)
-	}
-}
-
-func LdexpBF16I64(dst, x []num.BFloat16, n []int64) {
-	for len(dst) > piece {
-		LdexpBF16I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LdexpBF16I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	case isa.AVX2:
-		asm.LdexpBF16I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
-	default:
-		portable.LdexpBF16I64Slice(dst, x, n)
-	}
-}
-
-func LogbF32(dst, x []float32) {
-	for len(dst) > piece {
-		LogbF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LogbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LogbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.LogbF32Slice(dst, x)
-	}
-}
-
-func LogbF64(dst, x []float64) {
-	for len(dst) > piece {
-		LogbF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LogbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LogbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.LogbF64Slice(dst, x)
-	}
-}
-
-func LogbF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		LogbF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LogbF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LogbF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.LogbF16Slice(dst, x)
-	}
-}
-
-func LogbBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		LogbBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LogbBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LogbBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.LogbBF16Slice(dst, x)
-	}
-}
-
-func MaxMagF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MaxMagF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MaxMagF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MaxMagF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MaxMagF32Slice(dst, x, y)
-	}
-}
-
-func MaxMagF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MaxMagF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MaxMagF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MaxMagF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MaxMagF64Slice(dst, x, y)
-	}
-}
-
-func MaxMagF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MaxMagF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MaxMagF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MaxMagF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MaxMagF16Slice(dst, x, y)
-	}
-}
-
-func MaxMagBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MaxMagBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MaxMagBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MaxMagBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MaxMagBF16Slice(dst, x, y)
-	}
-}
-
-func MinMagF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MinMagF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MinMagF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MinMagF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MinMagF32Slice(dst, x, y)
-	}
-}
-
-func MinMagF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MinMagF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MinMagF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MinMagF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MinMagF64Slice(dst, x, y)
-	}
-}
-
-func MinMagF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MinMagF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MinMagF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MinMagF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MinMagF16Slice(dst, x, y)
-	}
-}
-
-func MinMagBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MinMagBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MinMagBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MinMagBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MinMagBF16Slice(dst, x, y)
-	}
-}
-
-func ModF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		ModF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ModF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ModF32Slice(dst, x, y)
-	}
-}
-
-func ModF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		ModF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ModF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ModF64Slice(dst, x, y)
-	}
-}
-
-func ModfF32(whole, frac, x []float32) {
-	for len(whole) > piece {
-		ModfF32(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModfF32AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	case isa.AVX2:
-		asm.ModfF32AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	default:
-		portable.ModfF32Slice(whole, frac, x)
-	}
-}
-
-func ModfF64(whole, frac, x []float64) {
-	for len(whole) > piece {
-		ModfF64(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModfF64AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	case isa.AVX2:
-		asm.ModfF64AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	default:
-		portable.ModfF64Slice(whole, frac, x)
-	}
-}
-
-func ModfF16(whole, frac, x []num.Float16) {
-	for len(whole) > piece {
-		ModfF16(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModfF16AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	case isa.AVX2:
-		asm.ModfF16AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	default:
-		portable.ModfF16Slice(whole, frac, x)
-	}
-}
-
-func ModfBF16(whole, frac, x []num.BFloat16) {
-	for len(whole) > piece {
-		ModfBF16(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ModfBF16AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	case isa.AVX2:
-		asm.ModfBF16AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
-	default:
-		portable.ModfBF16Slice(whole, frac, x)
-	}
-}
-
-func MulF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MulF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulF32Slice(dst, x, y)
-	}
-}
-
-func MulF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MulF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulF64Slice(dst, x, y)
-	}
-}
-
-func MulF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MulF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MulF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulF16Slice(dst, x, y)
-	}
-}
-
-func MulBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MulBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.MulBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulBF16Slice(dst, x, y)
-	}
-}
-
-func NaNF32(dst []float32, payload []uint64) {
-	for len(dst) > piece {
-		NaNF32(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NaNF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	case isa.AVX2:
-		asm.NaNF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	default:
-		portable.NaNF32Slice(dst, payload)
-	}
-}
-
-func NaNF64(dst []float64, payload []uint64) {
-	for len(dst) > piece {
-		NaNF64(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NaNF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	case isa.AVX2:
-		asm.NaNF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	default:
-		portable.NaNF64Slice(dst, payload)
-	}
-}
-
-func NaNF16(dst []num.Float16, payload []uint64) {
-	for len(dst) > piece {
-		NaNF16(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NaNF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	case isa.AVX2:
-		asm.NaNF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	default:
-		portable.NaNF16Slice(dst, payload)
-	}
-}
-
-func NaNBF16(dst []num.BFloat16, payload []uint64) {
-	for len(dst) > piece {
-		NaNBF16(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NaNBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	case isa.AVX2:
-		asm.NaNBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
-	default:
-		portable.NaNBF16Slice(dst, payload)
-	}
-}
-
-func NegF32(dst, x []float32) {
-	for len(dst) > piece {
-		NegF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NegF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NegF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NegF32Slice(dst, x)
-	}
-}
-
-func NegF64(dst, x []float64) {
-	for len(dst) > piece {
-		NegF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NegF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NegF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NegF64Slice(dst, x)
-	}
-}
-
-func NegF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NegF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NegF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NegF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NegF16Slice(dst, x)
-	}
-}
-
-func NegBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NegBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NegBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NegBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NegBF16Slice(dst, x)
-	}
-}
-
-func NextDownF32(dst, x []float32) {
-	for len(dst) > piece {
-		NextDownF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextDownF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextDownF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextDownF32Slice(dst, x)
-	}
-}
-
-func NextDownF64(dst, x []float64) {
-	for len(dst) > piece {
-		NextDownF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextDownF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextDownF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextDownF64Slice(dst, x)
-	}
-}
-
-func NextDownF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NextDownF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextDownF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextDownF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextDownF16Slice(dst, x)
-	}
-}
-
-func NextDownBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NextDownBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextDownBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextDownBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextDownBF16Slice(dst, x)
-	}
-}
-
-func NextUpF32(dst, x []float32) {
-	for len(dst) > piece {
-		NextUpF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextUpF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextUpF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextUpF32Slice(dst, x)
-	}
-}
-
-func NextUpF64(dst, x []float64) {
-	for len(dst) > piece {
-		NextUpF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextUpF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextUpF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextUpF64Slice(dst, x)
-	}
-}
-
-func NextUpF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NextUpF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextUpF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextUpF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextUpF16Slice(dst, x)
-	}
-}
-
-func NextUpBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NextUpBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextUpBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NextUpBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.NextUpBF16Slice(dst, x)
-	}
-}
-
-func NextafterF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		NextafterF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextafterF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.NextafterF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.NextafterF32Slice(dst, x, y)
-	}
-}
-
-func NextafterF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		NextafterF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextafterF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.NextafterF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.NextafterF64Slice(dst, x, y)
-	}
-}
-
-func NextafterF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		NextafterF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextafterF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.NextafterF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.NextafterF16Slice(dst, x, y)
-	}
-}
-
-func NextafterBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		NextafterBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NextafterBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.NextafterBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.NextafterBF16Slice(dst, x, y)
-	}
-}
-
-func RecipF32(dst, x []float32) {
-	for len(dst) > piece {
-		RecipF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RecipF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RecipF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipF32Slice(dst, x)
-	}
-}
-
-func RecipF64(dst, x []float64) {
-	for len(dst) > piece {
-		RecipF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RecipF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RecipF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipF64Slice(dst, x)
-	}
-}
-
-func RecipF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RecipF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RecipF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RecipF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipF16Slice(dst, x)
-	}
-}
-
-func RecipBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RecipBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RecipBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RecipBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipBF16Slice(dst, x)
-	}
-}
-
-func RemainderF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		RemainderF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RemainderF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.RemainderF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.RemainderF32Slice(dst, x, y)
-	}
-}
-
-func RemainderF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		RemainderF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RemainderF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.RemainderF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.RemainderF64Slice(dst, x, y)
-	}
-}
-
-func RemquoF32(rem []float32, quo []int32, x, y []float32) {
-	for len(rem) > piece {
-		RemquoF32(rem[:piece], quo[:piece], x[:piece], y[:piece])
-		rem, quo, x, y = rem[piece:], quo[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(rem))
-	race.Write(operand.Of(quo))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RemquoF32AVX512(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
-	case isa.AVX2:
-		asm.RemquoF32AVX2(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
-	default:
-		portable.RemquoF32Slice(rem, quo, x, y)
-	}
-}
-
-func RemquoF64(rem []float64, quo []int32, x, y []float64) {
-	for len(rem) > piece {
-		RemquoF64(rem[:piece], quo[:piece], x[:piece], y[:piece])
-		rem, quo, x, y = rem[piece:], quo[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(rem))
-	race.Write(operand.Of(quo))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RemquoF64AVX512(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
-	case isa.AVX2:
-		asm.RemquoF64AVX2(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
-	default:
-		portable.RemquoF64Slice(rem, quo, x, y)
-	}
-}
-
-func RoundF32(dst, x []float32) {
-	for len(dst) > piece {
-		RoundF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundF32Slice(dst, x)
-	}
-}
-
-func RoundF64(dst, x []float64) {
-	for len(dst) > piece {
-		RoundF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundF64Slice(dst, x)
-	}
-}
-
-func RoundF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RoundF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundF16Slice(dst, x)
-	}
-}
-
-func RoundBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundBF16Slice(dst, x)
-	}
-}
-
-func RoundToEvenF32(dst, x []float32) {
-	for len(dst) > piece {
-		RoundToEvenF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToEvenF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToEvenF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToEvenF32Slice(dst, x)
-	}
-}
-
-func RoundToEvenF64(dst, x []float64) {
-	for len(dst) > piece {
-		RoundToEvenF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToEvenF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToEvenF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToEvenF64Slice(dst, x)
-	}
-}
-
-func RoundToEvenF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RoundToEvenF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToEvenF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToEvenF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToEvenF16Slice(dst, x)
-	}
-}
-
-func RoundToEvenBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundToEvenBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToEvenBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToEvenBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToEvenBF16Slice(dst, x)
-	}
-}
-
-func RoundToIntF32(dst []int64, x []float32) {
-	for len(dst) > piece {
-		RoundToIntF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToIntF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToIntF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToIntF32Slice(dst, x)
-	}
-}
-
-func RoundToIntF64(dst []int64, x []float64) {
-	for len(dst) > piece {
-		RoundToIntF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToIntF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToIntF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToIntF64Slice(dst, x)
-	}
-}
-
-func RoundToIntF16(dst []int64, x []num.Float16) {
-	for len(dst) > piece {
-		RoundToIntF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToIntF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToIntF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToIntF16Slice(dst, x)
-	}
-}
-
-func RoundToIntBF16(dst []int64, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundToIntBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.RoundToIntBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.RoundToIntBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RoundToIntBF16Slice(dst, x)
-	}
-}
-
-func SaturateF32(dst, x []float32) {
-	for len(dst) > piece {
-		SaturateF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SaturateF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SaturateF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SaturateF32Slice(dst, x)
-	}
-}
-
-func SaturateF64(dst, x []float64) {
-	for len(dst) > piece {
-		SaturateF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SaturateF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SaturateF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SaturateF64Slice(dst, x)
-	}
-}
-
-func SaturateF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		SaturateF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SaturateF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SaturateF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SaturateF16Slice(dst, x)
-	}
-}
-
-func SaturateBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		SaturateBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SaturateBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SaturateBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SaturateBF16Slice(dst, x)
-	}
-}
-
-func ScalbF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		ScalbF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ScalbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ScalbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ScalbF32Slice(dst, x, y)
-	}
-}
-
-func ScalbF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		ScalbF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ScalbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ScalbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ScalbF64Slice(dst, x, y)
-	}
-}
-
-func ScalbF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		ScalbF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ScalbF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ScalbF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ScalbF16Slice(dst, x, y)
-	}
-}
-
-func ScalbBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		ScalbBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ScalbBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.ScalbBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.ScalbBF16Slice(dst, x, y)
-	}
-}
-
-func SignbitF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		SignbitF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SignbitF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SignbitF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SignbitF32Slice(dst, x)
-	}
-}
-
-func SignbitF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		SignbitF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SignbitF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SignbitF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SignbitF64Slice(dst, x)
-	}
-}
-
-func SignbitF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		SignbitF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SignbitF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SignbitF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SignbitF16Slice(dst, x)
-	}
-}
-
-func SignbitBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		SignbitBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SignbitBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.SignbitBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SignbitBF16Slice(dst, x)
-	}
-}
-
-func SubF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SubF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.SubF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubF32Slice(dst, x, y)
-	}
-}
-
-func SubF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SubF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.SubF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubF64Slice(dst, x, y)
-	}
-}
-
-func SubF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		SubF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SubF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.SubF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubF16Slice(dst, x, y)
-	}
-}
-
-func SubBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		SubBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.SubBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.SubBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubBF16Slice(dst, x, y)
-	}
-}
-
-func TruncF32(dst, x []float32) {
-	for len(dst) > piece {
-		TruncF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TruncF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TruncF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TruncF32Slice(dst, x)
-	}
-}
-
-func TruncF64(dst, x []float64) {
-	for len(dst) > piece {
-		TruncF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TruncF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TruncF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TruncF64Slice(dst, x)
-	}
-}
-
-func TruncF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		TruncF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TruncF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TruncF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TruncF16Slice(dst, x)
-	}
-}
-
-func TruncBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		TruncBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.TruncBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.TruncBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.TruncBF16Slice(dst, x)
+func AbsF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AbsF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AbsF32AVX2(dst, x, count)
+	default:
+		portable.AbsF32Slice(dst, x, count)
+	}
+}
+
+func AbsF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AbsF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AbsF64AVX2(dst, x, count)
+	default:
+		portable.AbsF64Slice(dst, x, count)
+	}
+}
+
+func AbsF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AbsF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AbsF16AVX2(dst, x, count)
+	default:
+		portable.AbsF16Slice(dst, x, count)
+	}
+}
+
+func AbsBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AbsBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.AbsBF16AVX2(dst, x, count)
+	default:
+		portable.AbsBF16Slice(dst, x, count)
+	}
+}
+
+func AddF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AddF32AVX2(dst, x, y, count)
+	default:
+		portable.AddF32Slice(dst, x, y, count)
+	}
+}
+
+func AddF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AddF64AVX2(dst, x, y, count)
+	default:
+		portable.AddF64Slice(dst, x, y, count)
+	}
+}
+
+func AddF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AddF16AVX2(dst, x, y, count)
+	default:
+		portable.AddF16Slice(dst, x, y, count)
+	}
+}
+
+func AddBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.AddBF16AVX2(dst, x, y, count)
+	default:
+		portable.AddBF16Slice(dst, x, y, count)
+	}
+}
+
+func CeilF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CeilF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CeilF32AVX2(dst, x, count)
+	default:
+		portable.CeilF32Slice(dst, x, count)
+	}
+}
+
+func CeilF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CeilF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CeilF64AVX2(dst, x, count)
+	default:
+		portable.CeilF64Slice(dst, x, count)
+	}
+}
+
+func CeilF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CeilF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CeilF16AVX2(dst, x, count)
+	default:
+		portable.CeilF16Slice(dst, x, count)
+	}
+}
+
+func CeilBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CeilBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.CeilBF16AVX2(dst, x, count)
+	default:
+		portable.CeilBF16Slice(dst, x, count)
+	}
+}
+
+func ClassifyF32(dst *num.Class, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClassifyF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ClassifyF32AVX2(dst, x, count)
+	default:
+		portable.ClassifyF32Slice(dst, x, count)
+	}
+}
+
+func ClassifyF64(dst *num.Class, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClassifyF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ClassifyF64AVX2(dst, x, count)
+	default:
+		portable.ClassifyF64Slice(dst, x, count)
+	}
+}
+
+func ClassifyF16(dst *num.Class, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClassifyF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ClassifyF16AVX2(dst, x, count)
+	default:
+		portable.ClassifyF16Slice(dst, x, count)
+	}
+}
+
+func ClassifyBF16(dst *num.Class, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ClassifyBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ClassifyBF16AVX2(dst, x, count)
+	default:
+		portable.ClassifyBF16Slice(dst, x, count)
+	}
+}
+
+func CopysignF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CopysignF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CopysignF32AVX2(dst, x, y, count)
+	default:
+		portable.CopysignF32Slice(dst, x, y, count)
+	}
+}
+
+func CopysignF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CopysignF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CopysignF64AVX2(dst, x, y, count)
+	default:
+		portable.CopysignF64Slice(dst, x, y, count)
+	}
+}
+
+func CopysignF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CopysignF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CopysignF16AVX2(dst, x, y, count)
+	default:
+		portable.CopysignF16Slice(dst, x, y, count)
+	}
+}
+
+func CopysignBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.CopysignBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.CopysignBF16AVX2(dst, x, y, count)
+	default:
+		portable.CopysignBF16Slice(dst, x, y, count)
+	}
+}
+
+func DimF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DimF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DimF32AVX2(dst, x, y, count)
+	default:
+		portable.DimF32Slice(dst, x, y, count)
+	}
+}
+
+func DimF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DimF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DimF64AVX2(dst, x, y, count)
+	default:
+		portable.DimF64Slice(dst, x, y, count)
+	}
+}
+
+func DimF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DimF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DimF16AVX2(dst, x, y, count)
+	default:
+		portable.DimF16Slice(dst, x, y, count)
+	}
+}
+
+func DimBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DimBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DimBF16AVX2(dst, x, y, count)
+	default:
+		portable.DimBF16Slice(dst, x, y, count)
+	}
+}
+
+func DivF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DivF32AVX2(dst, x, y, count)
+	default:
+		portable.DivF32Slice(dst, x, y, count)
+	}
+}
+
+func DivF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DivF64AVX2(dst, x, y, count)
+	default:
+		portable.DivF64Slice(dst, x, y, count)
+	}
+}
+
+func DivF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DivF16AVX2(dst, x, y, count)
+	default:
+		portable.DivF16Slice(dst, x, y, count)
+	}
+}
+
+func DivBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.DivBF16AVX2(dst, x, y, count)
+	default:
+		portable.DivBF16Slice(dst, x, y, count)
+	}
+}
+
+func FloorF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FloorF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FloorF32AVX2(dst, x, count)
+	default:
+		portable.FloorF32Slice(dst, x, count)
+	}
+}
+
+func FloorF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FloorF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FloorF64AVX2(dst, x, count)
+	default:
+		portable.FloorF64Slice(dst, x, count)
+	}
+}
+
+func FloorF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FloorF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FloorF16AVX2(dst, x, count)
+	default:
+		portable.FloorF16Slice(dst, x, count)
+	}
+}
+
+func FloorBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FloorBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FloorBF16AVX2(dst, x, count)
+	default:
+		portable.FloorBF16Slice(dst, x, count)
+	}
+}
+
+func FmaxF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FmaxF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FmaxF32AVX2(dst, x, y, count)
+	default:
+		portable.FmaxF32Slice(dst, x, y, count)
+	}
+}
+
+func FmaxF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FmaxF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FmaxF64AVX2(dst, x, y, count)
+	default:
+		portable.FmaxF64Slice(dst, x, y, count)
+	}
+}
+
+func FmaxF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FmaxF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FmaxF16AVX2(dst, x, y, count)
+	default:
+		portable.FmaxF16Slice(dst, x, y, count)
+	}
+}
+
+func FmaxBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FmaxBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FmaxBF16AVX2(dst, x, y, count)
+	default:
+		portable.FmaxBF16Slice(dst, x, y, count)
+	}
+}
+
+func FminF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FminF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FminF32AVX2(dst, x, y, count)
+	default:
+		portable.FminF32Slice(dst, x, y, count)
+	}
+}
+
+func FminF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FminF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FminF64AVX2(dst, x, y, count)
+	default:
+		portable.FminF64Slice(dst, x, y, count)
+	}
+}
+
+func FminF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FminF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FminF16AVX2(dst, x, y, count)
+	default:
+		portable.FminF16Slice(dst, x, y, count)
+	}
+}
+
+func FminBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FminBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FminBF16AVX2(dst, x, y, count)
+	default:
+		portable.FminBF16Slice(dst, x, y, count)
+	}
+}
+
+func FractF32(frac, floor, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF32(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FractF32AVX512(frac, floor, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FractF32AVX2(frac, floor, x, count)
+	default:
+		portable.FractF32Slice(frac, floor, x, count)
+	}
+}
+
+func FractF64(frac, floor, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF64(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FractF64AVX512(frac, floor, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FractF64AVX2(frac, floor, x, count)
+	default:
+		portable.FractF64Slice(frac, floor, x, count)
+	}
+}
+
+func FractF16(frac, floor, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FractF16AVX512(frac, floor, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FractF16AVX2(frac, floor, x, count)
+	default:
+		portable.FractF16Slice(frac, floor, x, count)
+	}
+}
+
+func FractBF16(frac, floor, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractBF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FractBF16AVX512(frac, floor, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FractBF16AVX2(frac, floor, x, count)
+	default:
+		portable.FractBF16Slice(frac, floor, x, count)
+	}
+}
+
+func FrexpF32(frac *float32, exp *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(exp, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FrexpF32(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FrexpF32AVX512(frac, exp, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FrexpF32AVX2(frac, exp, x, count)
+	default:
+		portable.FrexpF32Slice(frac, exp, x, count)
+	}
+}
+
+func FrexpF64(frac *float64, exp *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(exp, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FrexpF64(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FrexpF64AVX512(frac, exp, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FrexpF64AVX2(frac, exp, x, count)
+	default:
+		portable.FrexpF64Slice(frac, exp, x, count)
+	}
+}
+
+func IlogbF32(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IlogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IlogbF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IlogbF32AVX2(dst, x, count)
+	default:
+		portable.IlogbF32Slice(dst, x, count)
+	}
+}
+
+func IlogbF64(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IlogbF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IlogbF64AVX2(dst, x, count)
+	default:
+		portable.IlogbF64Slice(dst, x, count)
+	}
+}
+
+func IlogbF16(dst *int32, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IlogbF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IlogbF16AVX2(dst, x, count)
+	default:
+		portable.IlogbF16Slice(dst, x, count)
+	}
+}
+
+func IlogbBF16(dst *int32, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IlogbBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IlogbBF16AVX2(dst, x, count)
+	default:
+		portable.IlogbBF16Slice(dst, x, count)
+	}
+}
+
+func IntAbsI32(dst, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			IntAbsI32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntAbsI32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntAbsI32AVX2(dst, x, count)
+	default:
+		portable.IntAbsI32Slice(dst, x, count)
+	}
+}
+
+func IntAbsI64(dst, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			IntAbsI64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntAbsI64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IntAbsI64AVX2(dst, x, count)
+	default:
+		portable.IntAbsI64Slice(dst, x, count)
+	}
+}
+
+func IntMaxI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMaxI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMaxI32AVX2(dst, x, y, count)
+	default:
+		portable.IntMaxI32Slice(dst, x, y, count)
+	}
+}
+
+func IntMaxI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMaxI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMaxI64AVX2(dst, x, y, count)
+	default:
+		portable.IntMaxI64Slice(dst, x, y, count)
+	}
+}
+
+func IntMaxU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMaxU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMaxU32AVX2(dst, x, y, count)
+	default:
+		portable.IntMaxU32Slice(dst, x, y, count)
+	}
+}
+
+func IntMaxU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMaxU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMaxU64AVX2(dst, x, y, count)
+	default:
+		portable.IntMaxU64Slice(dst, x, y, count)
+	}
+}
+
+func IntMinI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMinI32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMinI32AVX2(dst, x, y, count)
+	default:
+		portable.IntMinI32Slice(dst, x, y, count)
+	}
+}
+
+func IntMinI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMinI64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMinI64AVX2(dst, x, y, count)
+	default:
+		portable.IntMinI64Slice(dst, x, y, count)
+	}
+}
+
+func IntMinU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMinU32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMinU32AVX2(dst, x, y, count)
+	default:
+		portable.IntMinU32Slice(dst, x, y, count)
+	}
+}
+
+func IntMinU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IntMinU64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.IntMinU64AVX2(dst, x, y, count)
+	default:
+		portable.IntMinU64Slice(dst, x, y, count)
+	}
+}
+
+func IsFiniteF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsFiniteF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsFiniteF32AVX2(dst, x, count)
+	default:
+		portable.IsFiniteF32Slice(dst, x, count)
+	}
+}
+
+func IsFiniteF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsFiniteF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsFiniteF64AVX2(dst, x, count)
+	default:
+		portable.IsFiniteF64Slice(dst, x, count)
+	}
+}
+
+func IsFiniteF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsFiniteF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsFiniteF16AVX2(dst, x, count)
+	default:
+		portable.IsFiniteF16Slice(dst, x, count)
+	}
+}
+
+func IsFiniteBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsFiniteBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsFiniteBF16AVX2(dst, x, count)
+	default:
+		portable.IsFiniteBF16Slice(dst, x, count)
+	}
+}
+
+func IsInfF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsInfF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsInfF32AVX2(dst, x, count)
+	default:
+		portable.IsInfF32Slice(dst, x, count)
+	}
+}
+
+func IsInfF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsInfF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsInfF64AVX2(dst, x, count)
+	default:
+		portable.IsInfF64Slice(dst, x, count)
+	}
+}
+
+func IsInfF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsInfF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsInfF16AVX2(dst, x, count)
+	default:
+		portable.IsInfF16Slice(dst, x, count)
+	}
+}
+
+func IsInfBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsInfBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsInfBF16AVX2(dst, x, count)
+	default:
+		portable.IsInfBF16Slice(dst, x, count)
+	}
+}
+
+func IsNaNF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNaNF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNaNF32AVX2(dst, x, count)
+	default:
+		portable.IsNaNF32Slice(dst, x, count)
+	}
+}
+
+func IsNaNF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNaNF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNaNF64AVX2(dst, x, count)
+	default:
+		portable.IsNaNF64Slice(dst, x, count)
+	}
+}
+
+func IsNaNF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNaNF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNaNF16AVX2(dst, x, count)
+	default:
+		portable.IsNaNF16Slice(dst, x, count)
+	}
+}
+
+func IsNaNBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNaNBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNaNBF16AVX2(dst, x, count)
+	default:
+		portable.IsNaNBF16Slice(dst, x, count)
+	}
+}
+
+func IsNormalF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNormalF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNormalF32AVX2(dst, x, count)
+	default:
+		portable.IsNormalF32Slice(dst, x, count)
+	}
+}
+
+func IsNormalF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNormalF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNormalF64AVX2(dst, x, count)
+	default:
+		portable.IsNormalF64Slice(dst, x, count)
+	}
+}
+
+func IsNormalF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNormalF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNormalF16AVX2(dst, x, count)
+	default:
+		portable.IsNormalF16Slice(dst, x, count)
+	}
+}
+
+func IsNormalBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.IsNormalBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.IsNormalBF16AVX2(dst, x, count)
+	default:
+		portable.IsNormalBF16Slice(dst, x, count)
+	}
+}
+
+func LdexpF32I32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			LdexpF32I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF32I32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF32I32AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF32I32Slice(dst, x, n, count)
+	}
+}
+
+func LdexpF32I64(dst, x *float32, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF32I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF32I64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF32I64AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF32I64Slice(dst, x, n, count)
+	}
+}
+
+func LdexpF64I32(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF64I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF64I32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF64I32AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF64I32Slice(dst, x, n, count)
+	}
+}
+
+func LdexpF64I64(dst, x *float64, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			LdexpF64I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF64I64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF64I64AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF64I64Slice(dst, x, n, count)
+	}
+}
+
+func LdexpF16I32(dst, x *num.Float16, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF16I32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF16I32AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF16I32Slice(dst, x, n, count)
+	}
+}
+
+func LdexpF16I64(dst, x *num.Float16, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpF16I64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpF16I64AVX2(dst, x, n, count)
+	default:
+		portable.LdexpF16I64Slice(dst, x, n, count)
+	}
+}
+
+func LdexpBF16I32(dst, x *num.BFloat16, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpBF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpBF16I32AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpBF16I32AVX2(dst, x, n, count)
+	default:
+		portable.LdexpBF16I32Slice(dst, x, n, count)
+	}
+}
+
+func LdexpBF16I64(dst, x *num.BFloat16, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpBF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LdexpBF16I64AVX512(dst, x, n, count)
+	case isa.Active == isa.AVX2:
+		asm.LdexpBF16I64AVX2(dst, x, n, count)
+	default:
+		portable.LdexpBF16I64Slice(dst, x, n, count)
+	}
+}
+
+func LogbF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LogbF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LogbF32AVX2(dst, x, count)
+	default:
+		portable.LogbF32Slice(dst, x, count)
+	}
+}
+
+func LogbF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LogbF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LogbF64AVX2(dst, x, count)
+	default:
+		portable.LogbF64Slice(dst, x, count)
+	}
+}
+
+func LogbF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LogbF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LogbF16AVX2(dst, x, count)
+	default:
+		portable.LogbF16Slice(dst, x, count)
+	}
+}
+
+func LogbBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LogbBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LogbBF16AVX2(dst, x, count)
+	default:
+		portable.LogbBF16Slice(dst, x, count)
+	}
+}
+
+func MaxMagF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MaxMagF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MaxMagF32AVX2(dst, x, y, count)
+	default:
+		portable.MaxMagF32Slice(dst, x, y, count)
+	}
+}
+
+func MaxMagF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MaxMagF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MaxMagF64AVX2(dst, x, y, count)
+	default:
+		portable.MaxMagF64Slice(dst, x, y, count)
+	}
+}
+
+func MaxMagF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MaxMagF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MaxMagF16AVX2(dst, x, y, count)
+	default:
+		portable.MaxMagF16Slice(dst, x, y, count)
+	}
+}
+
+func MaxMagBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MaxMagBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MaxMagBF16AVX2(dst, x, y, count)
+	default:
+		portable.MaxMagBF16Slice(dst, x, y, count)
+	}
+}
+
+func MinMagF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MinMagF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MinMagF32AVX2(dst, x, y, count)
+	default:
+		portable.MinMagF32Slice(dst, x, y, count)
+	}
+}
+
+func MinMagF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MinMagF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MinMagF64AVX2(dst, x, y, count)
+	default:
+		portable.MinMagF64Slice(dst, x, y, count)
+	}
+}
+
+func MinMagF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MinMagF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MinMagF16AVX2(dst, x, y, count)
+	default:
+		portable.MinMagF16Slice(dst, x, y, count)
+	}
+}
+
+func MinMagBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MinMagBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MinMagBF16AVX2(dst, x, y, count)
+	default:
+		portable.MinMagBF16Slice(dst, x, y, count)
+	}
+}
+
+func ModF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ModF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ModF32AVX2(dst, x, y, count)
+	default:
+		portable.ModF32Slice(dst, x, y, count)
+	}
+}
+
+func ModF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ModF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ModF64AVX2(dst, x, y, count)
+	default:
+		portable.ModF64Slice(dst, x, y, count)
+	}
+}
+
+func ModfF32(whole, frac, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF32(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModfF32AVX512(whole, frac, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ModfF32AVX2(whole, frac, x, count)
+	default:
+		portable.ModfF32Slice(whole, frac, x, count)
+	}
+}
+
+func ModfF64(whole, frac, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF64(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModfF64AVX512(whole, frac, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ModfF64AVX2(whole, frac, x, count)
+	default:
+		portable.ModfF64Slice(whole, frac, x, count)
+	}
+}
+
+func ModfF16(whole, frac, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModfF16AVX512(whole, frac, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ModfF16AVX2(whole, frac, x, count)
+	default:
+		portable.ModfF16Slice(whole, frac, x, count)
+	}
+}
+
+func ModfBF16(whole, frac, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfBF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ModfBF16AVX512(whole, frac, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ModfBF16AVX2(whole, frac, x, count)
+	default:
+		portable.ModfBF16Slice(whole, frac, x, count)
+	}
+}
+
+func MulF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MulF32AVX2(dst, x, y, count)
+	default:
+		portable.MulF32Slice(dst, x, y, count)
+	}
+}
+
+func MulF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MulF64AVX2(dst, x, y, count)
+	default:
+		portable.MulF64Slice(dst, x, y, count)
+	}
+}
+
+func MulF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MulF16AVX2(dst, x, y, count)
+	default:
+		portable.MulF16Slice(dst, x, y, count)
+	}
+}
+
+func MulBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.MulBF16AVX2(dst, x, y, count)
+	default:
+		portable.MulBF16Slice(dst, x, y, count)
+	}
+}
+
+func NaNF32(dst *float32, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNF32(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NaNF32AVX512(dst, payload, count)
+	case isa.Active == isa.AVX2:
+		asm.NaNF32AVX2(dst, payload, count)
+	default:
+		portable.NaNF32Slice(dst, payload, count)
+	}
+}
+
+func NaNF64(dst *float64, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(payload)); p.next(); {
+			NaNF64(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NaNF64AVX512(dst, payload, count)
+	case isa.Active == isa.AVX2:
+		asm.NaNF64AVX2(dst, payload, count)
+	default:
+		portable.NaNF64Slice(dst, payload, count)
+	}
+}
+
+func NaNF16(dst *num.Float16, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NaNF16AVX512(dst, payload, count)
+	case isa.Active == isa.AVX2:
+		asm.NaNF16AVX2(dst, payload, count)
+	default:
+		portable.NaNF16Slice(dst, payload, count)
+	}
+}
+
+func NaNBF16(dst *num.BFloat16, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNBF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NaNBF16AVX512(dst, payload, count)
+	case isa.Active == isa.AVX2:
+		asm.NaNBF16AVX2(dst, payload, count)
+	default:
+		portable.NaNBF16Slice(dst, payload, count)
+	}
+}
+
+func NegF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NegF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NegF32AVX2(dst, x, count)
+	default:
+		portable.NegF32Slice(dst, x, count)
+	}
+}
+
+func NegF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NegF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NegF64AVX2(dst, x, count)
+	default:
+		portable.NegF64Slice(dst, x, count)
+	}
+}
+
+func NegF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NegF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NegF16AVX2(dst, x, count)
+	default:
+		portable.NegF16Slice(dst, x, count)
+	}
+}
+
+func NegBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NegBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NegBF16AVX2(dst, x, count)
+	default:
+		portable.NegBF16Slice(dst, x, count)
+	}
+}
+
+func NextDownF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextDownF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextDownF32AVX2(dst, x, count)
+	default:
+		portable.NextDownF32Slice(dst, x, count)
+	}
+}
+
+func NextDownF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextDownF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextDownF64AVX2(dst, x, count)
+	default:
+		portable.NextDownF64Slice(dst, x, count)
+	}
+}
+
+func NextDownF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextDownF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextDownF16AVX2(dst, x, count)
+	default:
+		portable.NextDownF16Slice(dst, x, count)
+	}
+}
+
+func NextDownBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextDownBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextDownBF16AVX2(dst, x, count)
+	default:
+		portable.NextDownBF16Slice(dst, x, count)
+	}
+}
+
+func NextUpF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextUpF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextUpF32AVX2(dst, x, count)
+	default:
+		portable.NextUpF32Slice(dst, x, count)
+	}
+}
+
+func NextUpF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextUpF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextUpF64AVX2(dst, x, count)
+	default:
+		portable.NextUpF64Slice(dst, x, count)
+	}
+}
+
+func NextUpF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextUpF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextUpF16AVX2(dst, x, count)
+	default:
+		portable.NextUpF16Slice(dst, x, count)
+	}
+}
+
+func NextUpBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextUpBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NextUpBF16AVX2(dst, x, count)
+	default:
+		portable.NextUpBF16Slice(dst, x, count)
+	}
+}
+
+func NextafterF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextafterF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.NextafterF32AVX2(dst, x, y, count)
+	default:
+		portable.NextafterF32Slice(dst, x, y, count)
+	}
+}
+
+func NextafterF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextafterF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.NextafterF64AVX2(dst, x, y, count)
+	default:
+		portable.NextafterF64Slice(dst, x, y, count)
+	}
+}
+
+func NextafterF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextafterF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.NextafterF16AVX2(dst, x, y, count)
+	default:
+		portable.NextafterF16Slice(dst, x, y, count)
+	}
+}
+
+func NextafterBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NextafterBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.NextafterBF16AVX2(dst, x, y, count)
+	default:
+		portable.NextafterBF16Slice(dst, x, y, count)
+	}
+}
+
+func RecipF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RecipF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RecipF32AVX2(dst, x, count)
+	default:
+		portable.RecipF32Slice(dst, x, count)
+	}
+}
+
+func RecipF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RecipF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RecipF64AVX2(dst, x, count)
+	default:
+		portable.RecipF64Slice(dst, x, count)
+	}
+}
+
+func RecipF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RecipF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RecipF16AVX2(dst, x, count)
+	default:
+		portable.RecipF16Slice(dst, x, count)
+	}
+}
+
+func RecipBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RecipBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RecipBF16AVX2(dst, x, count)
+	default:
+		portable.RecipBF16Slice(dst, x, count)
+	}
+}
+
+func RemainderF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RemainderF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RemainderF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RemainderF32AVX2(dst, x, y, count)
+	default:
+		portable.RemainderF32Slice(dst, x, y, count)
+	}
+}
+
+func RemainderF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RemainderF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RemainderF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RemainderF64AVX2(dst, x, y, count)
+	default:
+		portable.RemainderF64Slice(dst, x, y, count)
+	}
+}
+
+func RemquoF32(rem *float32, quo *int32, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(rem, count)
+	race.Write(quo, count)
+	switch {
+	case count > piece:
+		for p := cut(count, rem, false); p.next(); {
+			RemquoF32(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RemquoF32AVX512(rem, quo, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RemquoF32AVX2(rem, quo, x, y, count)
+	default:
+		portable.RemquoF32Slice(rem, quo, x, y, count)
+	}
+}
+
+func RemquoF64(rem *float64, quo *int32, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(rem, count)
+	race.Write(quo, count)
+	switch {
+	case count > piece:
+		for p := cut(count, rem, false); p.next(); {
+			RemquoF64(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RemquoF64AVX512(rem, quo, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.RemquoF64AVX2(rem, quo, x, y, count)
+	default:
+		portable.RemquoF64Slice(rem, quo, x, y, count)
+	}
+}
+
+func RoundF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundF32AVX2(dst, x, count)
+	default:
+		portable.RoundF32Slice(dst, x, count)
+	}
+}
+
+func RoundF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundF64AVX2(dst, x, count)
+	default:
+		portable.RoundF64Slice(dst, x, count)
+	}
+}
+
+func RoundF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundF16AVX2(dst, x, count)
+	default:
+		portable.RoundF16Slice(dst, x, count)
+	}
+}
+
+func RoundBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundBF16AVX2(dst, x, count)
+	default:
+		portable.RoundBF16Slice(dst, x, count)
+	}
+}
+
+func RoundToEvenF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToEvenF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToEvenF32AVX2(dst, x, count)
+	default:
+		portable.RoundToEvenF32Slice(dst, x, count)
+	}
+}
+
+func RoundToEvenF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToEvenF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToEvenF64AVX2(dst, x, count)
+	default:
+		portable.RoundToEvenF64Slice(dst, x, count)
+	}
+}
+
+func RoundToEvenF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToEvenF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToEvenF16AVX2(dst, x, count)
+	default:
+		portable.RoundToEvenF16Slice(dst, x, count)
+	}
+}
+
+func RoundToEvenBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToEvenBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToEvenBF16AVX2(dst, x, count)
+	default:
+		portable.RoundToEvenBF16Slice(dst, x, count)
+	}
+}
+
+func RoundToIntF32(dst *int64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToIntF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToIntF32AVX2(dst, x, count)
+	default:
+		portable.RoundToIntF32Slice(dst, x, count)
+	}
+}
+
+func RoundToIntF64(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			RoundToIntF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToIntF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToIntF64AVX2(dst, x, count)
+	default:
+		portable.RoundToIntF64Slice(dst, x, count)
+	}
+}
+
+func RoundToIntF16(dst *int64, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToIntF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToIntF16AVX2(dst, x, count)
+	default:
+		portable.RoundToIntF16Slice(dst, x, count)
+	}
+}
+
+func RoundToIntBF16(dst *int64, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.RoundToIntBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.RoundToIntBF16AVX2(dst, x, count)
+	default:
+		portable.RoundToIntBF16Slice(dst, x, count)
+	}
+}
+
+func SaturateF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SaturateF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SaturateF32AVX2(dst, x, count)
+	default:
+		portable.SaturateF32Slice(dst, x, count)
+	}
+}
+
+func SaturateF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SaturateF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SaturateF64AVX2(dst, x, count)
+	default:
+		portable.SaturateF64Slice(dst, x, count)
+	}
+}
+
+func SaturateF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SaturateF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SaturateF16AVX2(dst, x, count)
+	default:
+		portable.SaturateF16Slice(dst, x, count)
+	}
+}
+
+func SaturateBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SaturateBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SaturateBF16AVX2(dst, x, count)
+	default:
+		portable.SaturateBF16Slice(dst, x, count)
+	}
+}
+
+func ScalbF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ScalbF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ScalbF32AVX2(dst, x, y, count)
+	default:
+		portable.ScalbF32Slice(dst, x, y, count)
+	}
+}
+
+func ScalbF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ScalbF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ScalbF64AVX2(dst, x, y, count)
+	default:
+		portable.ScalbF64Slice(dst, x, y, count)
+	}
+}
+
+func ScalbF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ScalbF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ScalbF16AVX2(dst, x, y, count)
+	default:
+		portable.ScalbF16Slice(dst, x, y, count)
+	}
+}
+
+func ScalbBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ScalbBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.ScalbBF16AVX2(dst, x, y, count)
+	default:
+		portable.ScalbBF16Slice(dst, x, y, count)
+	}
+}
+
+func SignbitF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SignbitF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SignbitF32AVX2(dst, x, count)
+	default:
+		portable.SignbitF32Slice(dst, x, count)
+	}
+}
+
+func SignbitF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SignbitF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SignbitF64AVX2(dst, x, count)
+	default:
+		portable.SignbitF64Slice(dst, x, count)
+	}
+}
+
+func SignbitF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SignbitF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SignbitF16AVX2(dst, x, count)
+	default:
+		portable.SignbitF16Slice(dst, x, count)
+	}
+}
+
+func SignbitBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SignbitBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.SignbitBF16AVX2(dst, x, count)
+	default:
+		portable.SignbitBF16Slice(dst, x, count)
+	}
+}
+
+func SubF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SubF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SubF32AVX2(dst, x, y, count)
+	default:
+		portable.SubF32Slice(dst, x, y, count)
+	}
+}
+
+func SubF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SubF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SubF64AVX2(dst, x, y, count)
+	default:
+		portable.SubF64Slice(dst, x, y, count)
+	}
+}
+
+func SubF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SubF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SubF16AVX2(dst, x, y, count)
+	default:
+		portable.SubF16Slice(dst, x, y, count)
+	}
+}
+
+func SubBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.SubBF16AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.SubBF16AVX2(dst, x, y, count)
+	default:
+		portable.SubBF16Slice(dst, x, y, count)
+	}
+}
+
+func TruncF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TruncF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TruncF32AVX2(dst, x, count)
+	default:
+		portable.TruncF32Slice(dst, x, count)
+	}
+}
+
+func TruncF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TruncF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TruncF64AVX2(dst, x, count)
+	default:
+		portable.TruncF64Slice(dst, x, count)
+	}
+}
+
+func TruncF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TruncF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TruncF16AVX2(dst, x, count)
+	default:
+		portable.TruncF16Slice(dst, x, count)
+	}
+}
+
+func TruncBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.TruncBF16AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.TruncBF16AVX2(dst, x, count)
+	default:
+		portable.TruncBF16Slice(dst, x, count)
 	}
 }

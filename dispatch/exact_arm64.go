@@ -15,2574 +15,2574 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func AbsF32(dst, x []float32) {
-	for len(dst) > piece {
-		AbsF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AbsF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AbsF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AbsF32NEON(dst, x, count)
 	default:
-		portable.AbsF32Slice(dst, x)
-	}
-}
-
-func AbsF64(dst, x []float64) {
-	for len(dst) > piece {
-		AbsF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
+		portable.AbsF32Slice(dst, x, count)
 	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AbsF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+}
+
+func AbsF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AbsF64NEON(dst, x, count)
 	default:
-		portable.AbsF64Slice(dst, x)
+		portable.AbsF64Slice(dst, x, count)
 	}
 }
-
-func AbsF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		AbsF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AbsF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+
+func AbsF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AbsF16NEON(dst, x, count)
 	default:
-		portable.AbsF16Slice(dst, x)
+		portable.AbsF16Slice(dst, x, count)
 	}
 }
 
-func AbsBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		AbsBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AbsBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func AbsBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AbsBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AbsBF16NEON(dst, x, count)
 	default:
-		portable.AbsBF16Slice(dst, x)
+		portable.AbsBF16Slice(dst, x, count)
 	}
 }
 
-func AddF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddF32NEON(dst, x, y, count)
 	default:
-		portable.AddF32Slice(dst, x, y)
+		portable.AddF32Slice(dst, x, y, count)
 	}
 }
 
-func AddF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddF64NEON(dst, x, y, count)
 	default:
-		portable.AddF64Slice(dst, x, y)
+		portable.AddF64Slice(dst, x, y, count)
 	}
 }
 
-func AddF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		AddF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddF16NEON(dst, x, y, count)
 	default:
-		portable.AddF16Slice(dst, x, y)
+		portable.AddF16Slice(dst, x, y, count)
 	}
 }
 
-func AddBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		AddBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddBF16NEON(dst, x, y, count)
 	default:
-		portable.AddBF16Slice(dst, x, y)
+		portable.AddBF16Slice(dst, x, y, count)
 	}
 }
 
-func CeilF32(dst, x []float32) {
-	for len(dst) > piece {
-		CeilF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CeilF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CeilF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CeilF32NEON(dst, x, count)
 	default:
-		portable.CeilF32Slice(dst, x)
+		portable.CeilF32Slice(dst, x, count)
 	}
 }
 
-func CeilF64(dst, x []float64) {
-	for len(dst) > piece {
-		CeilF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CeilF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CeilF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CeilF64NEON(dst, x, count)
 	default:
-		portable.CeilF64Slice(dst, x)
+		portable.CeilF64Slice(dst, x, count)
 	}
 }
 
-func CeilF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		CeilF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CeilF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CeilF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CeilF16NEON(dst, x, count)
 	default:
-		portable.CeilF16Slice(dst, x)
+		portable.CeilF16Slice(dst, x, count)
 	}
 }
 
-func CeilBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		CeilBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CeilBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func CeilBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			CeilBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CeilBF16NEON(dst, x, count)
 	default:
-		portable.CeilBF16Slice(dst, x)
+		portable.CeilBF16Slice(dst, x, count)
 	}
 }
 
-func ClassifyF32(dst []num.Class, x []float32) {
-	for len(dst) > piece {
-		ClassifyF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ClassifyF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ClassifyF32(dst *num.Class, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClassifyF32NEON(dst, x, count)
 	default:
-		portable.ClassifyF32Slice(dst, x)
+		portable.ClassifyF32Slice(dst, x, count)
 	}
 }
 
-func ClassifyF64(dst []num.Class, x []float64) {
-	for len(dst) > piece {
-		ClassifyF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ClassifyF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ClassifyF64(dst *num.Class, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClassifyF64NEON(dst, x, count)
 	default:
-		portable.ClassifyF64Slice(dst, x)
+		portable.ClassifyF64Slice(dst, x, count)
 	}
 }
 
-func ClassifyF16(dst []num.Class, x []num.Float16) {
-	for len(dst) > piece {
-		ClassifyF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ClassifyF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ClassifyF16(dst *num.Class, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClassifyF16NEON(dst, x, count)
 	default:
-		portable.ClassifyF16Slice(dst, x)
+		portable.ClassifyF16Slice(dst, x, count)
 	}
 }
 
-func ClassifyBF16(dst []num.Class, x []num.BFloat16) {
-	for len(dst) > piece {
-		ClassifyBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ClassifyBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ClassifyBF16(dst *num.Class, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ClassifyBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ClassifyBF16NEON(dst, x, count)
 	default:
-		portable.ClassifyBF16Slice(dst, x)
+		portable.ClassifyBF16Slice(dst, x, count)
 	}
 }
 
-func CopysignF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		CopysignF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CopysignF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CopysignF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CopysignF32NEON(dst, x, y, count)
 	default:
-		portable.CopysignF32Slice(dst, x, y)
+		portable.CopysignF32Slice(dst, x, y, count)
 	}
 }
 
-func CopysignF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		CopysignF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CopysignF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CopysignF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CopysignF64NEON(dst, x, y, count)
 	default:
-		portable.CopysignF64Slice(dst, x, y)
+		portable.CopysignF64Slice(dst, x, y, count)
 	}
 }
 
-func CopysignF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		CopysignF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CopysignF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CopysignF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CopysignF16NEON(dst, x, y, count)
 	default:
-		portable.CopysignF16Slice(dst, x, y)
+		portable.CopysignF16Slice(dst, x, y, count)
 	}
 }
 
-func CopysignBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		CopysignBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.CopysignBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func CopysignBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			CopysignBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.CopysignBF16NEON(dst, x, y, count)
 	default:
-		portable.CopysignBF16Slice(dst, x, y)
+		portable.CopysignBF16Slice(dst, x, y, count)
 	}
 }
 
-func DimF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		DimF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DimF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DimF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DimF32NEON(dst, x, y, count)
 	default:
-		portable.DimF32Slice(dst, x, y)
+		portable.DimF32Slice(dst, x, y, count)
 	}
 }
 
-func DimF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		DimF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DimF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DimF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DimF64NEON(dst, x, y, count)
 	default:
-		portable.DimF64Slice(dst, x, y)
+		portable.DimF64Slice(dst, x, y, count)
 	}
 }
 
-func DimF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		DimF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DimF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DimF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DimF16NEON(dst, x, y, count)
 	default:
-		portable.DimF16Slice(dst, x, y)
+		portable.DimF16Slice(dst, x, y, count)
 	}
 }
 
-func DimBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		DimBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DimBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DimBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DimBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DimBF16NEON(dst, x, y, count)
 	default:
-		portable.DimBF16Slice(dst, x, y)
+		portable.DimBF16Slice(dst, x, y, count)
 	}
 }
 
-func DivF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivF32NEON(dst, x, y, count)
 	default:
-		portable.DivF32Slice(dst, x, y)
+		portable.DivF32Slice(dst, x, y, count)
 	}
 }
 
-func DivF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivF64NEON(dst, x, y, count)
 	default:
-		portable.DivF64Slice(dst, x, y)
+		portable.DivF64Slice(dst, x, y, count)
 	}
 }
 
-func DivF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		DivF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivF16NEON(dst, x, y, count)
 	default:
-		portable.DivF16Slice(dst, x, y)
+		portable.DivF16Slice(dst, x, y, count)
 	}
 }
 
-func DivBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		DivBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivBF16NEON(dst, x, y, count)
 	default:
-		portable.DivBF16Slice(dst, x, y)
+		portable.DivBF16Slice(dst, x, y, count)
 	}
 }
 
-func FloorF32(dst, x []float32) {
-	for len(dst) > piece {
-		FloorF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FloorF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FloorF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FloorF32NEON(dst, x, count)
 	default:
-		portable.FloorF32Slice(dst, x)
+		portable.FloorF32Slice(dst, x, count)
 	}
 }
 
-func FloorF64(dst, x []float64) {
-	for len(dst) > piece {
-		FloorF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FloorF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FloorF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FloorF64NEON(dst, x, count)
 	default:
-		portable.FloorF64Slice(dst, x)
+		portable.FloorF64Slice(dst, x, count)
 	}
 }
 
-func FloorF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		FloorF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FloorF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FloorF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FloorF16NEON(dst, x, count)
 	default:
-		portable.FloorF16Slice(dst, x)
+		portable.FloorF16Slice(dst, x, count)
 	}
 }
 
-func FloorBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		FloorBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FloorBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FloorBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FloorBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FloorBF16NEON(dst, x, count)
 	default:
-		portable.FloorBF16Slice(dst, x)
+		portable.FloorBF16Slice(dst, x, count)
 	}
 }
 
-func FmaxF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FmaxF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FmaxF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FmaxF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FmaxF32NEON(dst, x, y, count)
 	default:
-		portable.FmaxF32Slice(dst, x, y)
+		portable.FmaxF32Slice(dst, x, y, count)
 	}
 }
 
-func FmaxF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FmaxF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FmaxF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FmaxF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FmaxF64NEON(dst, x, y, count)
 	default:
-		portable.FmaxF64Slice(dst, x, y)
+		portable.FmaxF64Slice(dst, x, y, count)
 	}
 }
 
-func FmaxF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		FmaxF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FmaxF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FmaxF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FmaxF16NEON(dst, x, y, count)
 	default:
-		portable.FmaxF16Slice(dst, x, y)
+		portable.FmaxF16Slice(dst, x, y, count)
 	}
 }
 
-func FmaxBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		FmaxBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FmaxBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FmaxBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FmaxBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FmaxBF16NEON(dst, x, y, count)
 	default:
-		portable.FmaxBF16Slice(dst, x, y)
+		portable.FmaxBF16Slice(dst, x, y, count)
 	}
 }
 
-func FminF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FminF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FminF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FminF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FminF32NEON(dst, x, y, count)
 	default:
-		portable.FminF32Slice(dst, x, y)
+		portable.FminF32Slice(dst, x, y, count)
 	}
 }
 
-func FminF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FminF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FminF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FminF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FminF64NEON(dst, x, y, count)
 	default:
-		portable.FminF64Slice(dst, x, y)
+		portable.FminF64Slice(dst, x, y, count)
 	}
 }
 
-func FminF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		FminF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FminF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FminF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FminF16NEON(dst, x, y, count)
 	default:
-		portable.FminF16Slice(dst, x, y)
+		portable.FminF16Slice(dst, x, y, count)
 	}
 }
 
-func FminBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		FminBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FminBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FminBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FminBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FminBF16NEON(dst, x, y, count)
 	default:
-		portable.FminBF16Slice(dst, x, y)
+		portable.FminBF16Slice(dst, x, y, count)
 	}
 }
 
-func FractF32(frac, floor, x []float32) {
-	for len(frac) > piece {
-		FractF32(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FractF32NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+func FractF32(frac, floor, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF32(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FractF32NEON(frac, floor, x, count)
 	default:
-		portable.FractF32Slice(frac, floor, x)
+		portable.FractF32Slice(frac, floor, x, count)
 	}
 }
 
-func FractF64(frac, floor, x []float64) {
-	for len(frac) > piece {
-		FractF64(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FractF64NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+func FractF64(frac, floor, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF64(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FractF64NEON(frac, floor, x, count)
 	default:
-		portable.FractF64Slice(frac, floor, x)
+		portable.FractF64Slice(frac, floor, x, count)
 	}
 }
 
-func FractF16(frac, floor, x []num.Float16) {
-	for len(frac) > piece {
-		FractF16(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FractF16NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+func FractF16(frac, floor, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FractF16NEON(frac, floor, x, count)
 	default:
-		portable.FractF16Slice(frac, floor, x)
+		portable.FractF16Slice(frac, floor, x, count)
 	}
 }
 
-func FractBF16(frac, floor, x []num.BFloat16) {
-	for len(frac) > piece {
-		FractBF16(frac[:piece], floor[:piece], x[:piece])
-		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(floor))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FractBF16NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+func FractBF16(frac, floor, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(floor, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FractBF16(operand.At(frac, p.start), operand.At(floor, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FractBF16NEON(frac, floor, x, count)
 	default:
-		portable.FractBF16Slice(frac, floor, x)
+		portable.FractBF16Slice(frac, floor, x, count)
 	}
 }
 
-func FrexpF32(frac []float32, exp []int32, x []float32) {
-	for len(frac) > piece {
-		FrexpF32(frac[:piece], exp[:piece], x[:piece])
-		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(exp))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FrexpF32NEON(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+func FrexpF32(frac *float32, exp *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(exp, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FrexpF32(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FrexpF32NEON(frac, exp, x, count)
 	default:
-		portable.FrexpF32Slice(frac, exp, x)
+		portable.FrexpF32Slice(frac, exp, x, count)
 	}
 }
 
-func FrexpF64(frac []float64, exp []int32, x []float64) {
-	for len(frac) > piece {
-		FrexpF64(frac[:piece], exp[:piece], x[:piece])
-		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(frac))
-	race.Write(operand.Of(exp))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FrexpF64NEON(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+func FrexpF64(frac *float64, exp *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(frac, count)
+	race.Write(exp, count)
+	switch {
+	case count > piece:
+		for p := cut(count, frac, false); p.next(); {
+			FrexpF64(operand.At(frac, p.start), operand.At(exp, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FrexpF64NEON(frac, exp, x, count)
 	default:
-		portable.FrexpF64Slice(frac, exp, x)
+		portable.FrexpF64Slice(frac, exp, x, count)
 	}
 }
 
-func IlogbF32(dst []int32, x []float32) {
-	for len(dst) > piece {
-		IlogbF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IlogbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IlogbF32(dst *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			IlogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IlogbF32NEON(dst, x, count)
 	default:
-		portable.IlogbF32Slice(dst, x)
+		portable.IlogbF32Slice(dst, x, count)
 	}
 }
 
-func IlogbF64(dst []int32, x []float64) {
-	for len(dst) > piece {
-		IlogbF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IlogbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IlogbF64(dst *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IlogbF64NEON(dst, x, count)
 	default:
-		portable.IlogbF64Slice(dst, x)
+		portable.IlogbF64Slice(dst, x, count)
 	}
 }
 
-func IlogbF16(dst []int32, x []num.Float16) {
-	for len(dst) > piece {
-		IlogbF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IlogbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IlogbF16(dst *int32, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IlogbF16NEON(dst, x, count)
 	default:
-		portable.IlogbF16Slice(dst, x)
+		portable.IlogbF16Slice(dst, x, count)
 	}
 }
 
-func IlogbBF16(dst []int32, x []num.BFloat16) {
-	for len(dst) > piece {
-		IlogbBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IlogbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IlogbBF16(dst *int32, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IlogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IlogbBF16NEON(dst, x, count)
 	default:
-		portable.IlogbBF16Slice(dst, x)
+		portable.IlogbBF16Slice(dst, x, count)
 	}
 }
 
-func IntAbsI32(dst, x []int32) {
-	for len(dst) > piece {
-		IntAbsI32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntAbsI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IntAbsI32(dst, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			IntAbsI32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntAbsI32NEON(dst, x, count)
 	default:
-		portable.IntAbsI32Slice(dst, x)
+		portable.IntAbsI32Slice(dst, x, count)
 	}
 }
 
-func IntAbsI64(dst, x []int64) {
-	for len(dst) > piece {
-		IntAbsI64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntAbsI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IntAbsI64(dst, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			IntAbsI64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntAbsI64NEON(dst, x, count)
 	default:
-		portable.IntAbsI64Slice(dst, x)
+		portable.IntAbsI64Slice(dst, x, count)
 	}
 }
 
-func IntMaxI32(dst, x, y []int32) {
-	for len(dst) > piece {
-		IntMaxI32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMaxI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMaxI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMaxI32NEON(dst, x, y, count)
 	default:
-		portable.IntMaxI32Slice(dst, x, y)
+		portable.IntMaxI32Slice(dst, x, y, count)
 	}
 }
 
-func IntMaxI64(dst, x, y []int64) {
-	for len(dst) > piece {
-		IntMaxI64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMaxI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMaxI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMaxI64NEON(dst, x, y, count)
 	default:
-		portable.IntMaxI64Slice(dst, x, y)
+		portable.IntMaxI64Slice(dst, x, y, count)
 	}
 }
 
-func IntMaxU32(dst, x, y []uint32) {
-	for len(dst) > piece {
-		IntMaxU32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMaxU32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMaxU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMaxU32NEON(dst, x, y, count)
 	default:
-		portable.IntMaxU32Slice(dst, x, y)
+		portable.IntMaxU32Slice(dst, x, y, count)
 	}
 }
 
-func IntMaxU64(dst, x, y []uint64) {
-	for len(dst) > piece {
-		IntMaxU64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMaxU64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMaxU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMaxU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMaxU64NEON(dst, x, y, count)
 	default:
-		portable.IntMaxU64Slice(dst, x, y)
+		portable.IntMaxU64Slice(dst, x, y, count)
 	}
 }
 
-func IntMinI32(dst, x, y []int32) {
-	for len(dst) > piece {
-		IntMinI32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMinI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMinI32(dst, x, y *int32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinI32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMinI32NEON(dst, x, y, count)
 	default:
-		portable.IntMinI32Slice(dst, x, y)
+		portable.IntMinI32Slice(dst, x, y, count)
 	}
 }
 
-func IntMinI64(dst, x, y []int64) {
-	for len(dst) > piece {
-		IntMinI64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMinI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMinI64(dst, x, y *int64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinI64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMinI64NEON(dst, x, y, count)
 	default:
-		portable.IntMinI64Slice(dst, x, y)
+		portable.IntMinI64Slice(dst, x, y, count)
 	}
 }
 
-func IntMinU32(dst, x, y []uint32) {
-	for len(dst) > piece {
-		IntMinU32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMinU32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMinU32(dst, x, y *uint32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinU32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMinU32NEON(dst, x, y, count)
 	default:
-		portable.IntMinU32Slice(dst, x, y)
+		portable.IntMinU32Slice(dst, x, y, count)
 	}
 }
 
-func IntMinU64(dst, x, y []uint64) {
-	for len(dst) > piece {
-		IntMinU64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IntMinU64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func IntMinU64(dst, x, y *uint64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			IntMinU64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IntMinU64NEON(dst, x, y, count)
 	default:
-		portable.IntMinU64Slice(dst, x, y)
+		portable.IntMinU64Slice(dst, x, y, count)
 	}
 }
 
-func IsFiniteF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsFiniteF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsFiniteF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsFiniteF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsFiniteF32NEON(dst, x, count)
 	default:
-		portable.IsFiniteF32Slice(dst, x)
+		portable.IsFiniteF32Slice(dst, x, count)
 	}
 }
 
-func IsFiniteF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsFiniteF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsFiniteF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsFiniteF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsFiniteF64NEON(dst, x, count)
 	default:
-		portable.IsFiniteF64Slice(dst, x)
+		portable.IsFiniteF64Slice(dst, x, count)
 	}
 }
 
-func IsFiniteF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsFiniteF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsFiniteF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsFiniteF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsFiniteF16NEON(dst, x, count)
 	default:
-		portable.IsFiniteF16Slice(dst, x)
+		portable.IsFiniteF16Slice(dst, x, count)
 	}
 }
 
-func IsFiniteBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsFiniteBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsFiniteBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsFiniteBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsFiniteBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsFiniteBF16NEON(dst, x, count)
 	default:
-		portable.IsFiniteBF16Slice(dst, x)
+		portable.IsFiniteBF16Slice(dst, x, count)
 	}
 }
 
-func IsInfF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsInfF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsInfF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsInfF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsInfF32NEON(dst, x, count)
 	default:
-		portable.IsInfF32Slice(dst, x)
+		portable.IsInfF32Slice(dst, x, count)
 	}
 }
 
-func IsInfF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsInfF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsInfF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsInfF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsInfF64NEON(dst, x, count)
 	default:
-		portable.IsInfF64Slice(dst, x)
+		portable.IsInfF64Slice(dst, x, count)
 	}
 }
 
-func IsInfF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsInfF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsInfF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsInfF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsInfF16NEON(dst, x, count)
 	default:
-		portable.IsInfF16Slice(dst, x)
+		portable.IsInfF16Slice(dst, x, count)
 	}
 }
 
-func IsInfBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsInfBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsInfBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsInfBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsInfBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsInfBF16NEON(dst, x, count)
 	default:
-		portable.IsInfBF16Slice(dst, x)
+		portable.IsInfBF16Slice(dst, x, count)
 	}
 }
 
-func IsNaNF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsNaNF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNaNF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNaNF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNaNF32NEON(dst, x, count)
 	default:
-		portable.IsNaNF32Slice(dst, x)
+		portable.IsNaNF32Slice(dst, x, count)
 	}
 }
 
-func IsNaNF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsNaNF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNaNF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNaNF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNaNF64NEON(dst, x, count)
 	default:
-		portable.IsNaNF64Slice(dst, x)
+		portable.IsNaNF64Slice(dst, x, count)
 	}
 }
 
-func IsNaNF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsNaNF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNaNF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNaNF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNaNF16NEON(dst, x, count)
 	default:
-		portable.IsNaNF16Slice(dst, x)
+		portable.IsNaNF16Slice(dst, x, count)
 	}
 }
 
-func IsNaNBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsNaNBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNaNBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNaNBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNaNBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNaNBF16NEON(dst, x, count)
 	default:
-		portable.IsNaNBF16Slice(dst, x)
+		portable.IsNaNBF16Slice(dst, x, count)
 	}
 }
 
-func IsNormalF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		IsNormalF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNormalF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNormalF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNormalF32NEON(dst, x, count)
 	default:
-		portable.IsNormalF32Slice(dst, x)
+		portable.IsNormalF32Slice(dst, x, count)
 	}
 }
 
-func IsNormalF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		IsNormalF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNormalF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNormalF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNormalF64NEON(dst, x, count)
 	default:
-		portable.IsNormalF64Slice(dst, x)
+		portable.IsNormalF64Slice(dst, x, count)
 	}
 }
 
-func IsNormalF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		IsNormalF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNormalF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNormalF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNormalF16NEON(dst, x, count)
 	default:
-		portable.IsNormalF16Slice(dst, x)
+		portable.IsNormalF16Slice(dst, x, count)
 	}
 }
 
-func IsNormalBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		IsNormalBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.IsNormalBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func IsNormalBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			IsNormalBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.IsNormalBF16NEON(dst, x, count)
 	default:
-		portable.IsNormalBF16Slice(dst, x)
+		portable.IsNormalBF16Slice(dst, x, count)
 	}
 }
 
-func LdexpF32I32(dst, x []float32, n []int32) {
-	for len(dst) > piece {
-		LdexpF32I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF32I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF32I32(dst, x *float32, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			LdexpF32I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF32I32NEON(dst, x, n, count)
 	default:
-		portable.LdexpF32I32Slice(dst, x, n)
+		portable.LdexpF32I32Slice(dst, x, n, count)
 	}
 }
 
-func LdexpF32I64(dst, x []float32, n []int64) {
-	for len(dst) > piece {
-		LdexpF32I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF32I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF32I64(dst, x *float32, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF32I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF32I64NEON(dst, x, n, count)
 	default:
-		portable.LdexpF32I64Slice(dst, x, n)
+		portable.LdexpF32I64Slice(dst, x, n, count)
 	}
 }
 
-func LdexpF64I32(dst, x []float64, n []int32) {
-	for len(dst) > piece {
-		LdexpF64I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF64I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF64I32(dst, x *float64, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF64I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF64I32NEON(dst, x, n, count)
 	default:
-		portable.LdexpF64I32Slice(dst, x, n)
+		portable.LdexpF64I32Slice(dst, x, n, count)
 	}
 }
 
-func LdexpF64I64(dst, x []float64, n []int64) {
-	for len(dst) > piece {
-		LdexpF64I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF64I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF64I64(dst, x *float64, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && unsafe.Pointer(dst) != unsafe.Pointer(n)); p.next(); {
+			LdexpF64I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF64I64NEON(dst, x, n, count)
 	default:
-		portable.LdexpF64I64Slice(dst, x, n)
+		portable.LdexpF64I64Slice(dst, x, n, count)
 	}
 }
 
-func LdexpF16I32(dst, x []num.Float16, n []int32) {
-	for len(dst) > piece {
-		LdexpF16I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF16I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF16I32(dst, x *num.Float16, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF16I32NEON(dst, x, n, count)
 	default:
-		portable.LdexpF16I32Slice(dst, x, n)
+		portable.LdexpF16I32Slice(dst, x, n, count)
 	}
 }
 
-func LdexpF16I64(dst, x []num.Float16, n []int64) {
-	for len(dst) > piece {
-		LdexpF16I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpF16I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpF16I64(dst, x *num.Float16, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpF16I64NEON(dst, x, n, count)
 	default:
-		portable.LdexpF16I64Slice(dst, x, n)
+		portable.LdexpF16I64Slice(dst, x, n, count)
 	}
 }
 
-func LdexpBF16I32(dst, x []num.BFloat16, n []int32) {
-	for len(dst) > piece {
-		LdexpBF16I32(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpBF16I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpBF16I32(dst, x *num.BFloat16, n *int32, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpBF16I32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpBF16I32NEON(dst, x, n, count)
 	default:
-		portable.LdexpBF16I32Slice(dst, x, n)
+		portable.LdexpBF16I32Slice(dst, x, n, count)
 	}
 }
 
-func LdexpBF16I64(dst, x []num.BFloat16, n []int64) {
-	for len(dst) > piece {
-		LdexpBF16I64(dst[:piece], x[:piece], n[:piece])
-		dst, x, n = dst[piece:], x[piece:], n[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(n))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LdexpBF16I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+func LdexpBF16I64(dst, x *num.BFloat16, n *int64, count int) {
+	race.Read(x, count)
+	race.Read(n, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LdexpBF16I64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LdexpBF16I64NEON(dst, x, n, count)
 	default:
-		portable.LdexpBF16I64Slice(dst, x, n)
+		portable.LdexpBF16I64Slice(dst, x, n, count)
 	}
 }
 
-func LogbF32(dst, x []float32) {
-	for len(dst) > piece {
-		LogbF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogbF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogbF32NEON(dst, x, count)
 	default:
-		portable.LogbF32Slice(dst, x)
+		portable.LogbF32Slice(dst, x, count)
 	}
 }
 
-func LogbF64(dst, x []float64) {
-	for len(dst) > piece {
-		LogbF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogbF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogbF64NEON(dst, x, count)
 	default:
-		portable.LogbF64Slice(dst, x)
+		portable.LogbF64Slice(dst, x, count)
 	}
 }
 
-func LogbF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		LogbF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogbF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogbF16NEON(dst, x, count)
 	default:
-		portable.LogbF16Slice(dst, x)
+		portable.LogbF16Slice(dst, x, count)
 	}
 }
 
-func LogbBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		LogbBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LogbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LogbBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LogbBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LogbBF16NEON(dst, x, count)
 	default:
-		portable.LogbBF16Slice(dst, x)
+		portable.LogbBF16Slice(dst, x, count)
 	}
 }
 
-func MaxMagF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MaxMagF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxMagF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MaxMagF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MaxMagF32NEON(dst, x, y, count)
 	default:
-		portable.MaxMagF32Slice(dst, x, y)
+		portable.MaxMagF32Slice(dst, x, y, count)
 	}
 }
 
-func MaxMagF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MaxMagF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxMagF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MaxMagF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MaxMagF64NEON(dst, x, y, count)
 	default:
-		portable.MaxMagF64Slice(dst, x, y)
+		portable.MaxMagF64Slice(dst, x, y, count)
 	}
 }
 
-func MaxMagF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MaxMagF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxMagF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MaxMagF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MaxMagF16NEON(dst, x, y, count)
 	default:
-		portable.MaxMagF16Slice(dst, x, y)
+		portable.MaxMagF16Slice(dst, x, y, count)
 	}
 }
 
-func MaxMagBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MaxMagBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxMagBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MaxMagBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MaxMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MaxMagBF16NEON(dst, x, y, count)
 	default:
-		portable.MaxMagBF16Slice(dst, x, y)
+		portable.MaxMagBF16Slice(dst, x, y, count)
 	}
 }
 
-func MinMagF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MinMagF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinMagF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MinMagF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MinMagF32NEON(dst, x, y, count)
 	default:
-		portable.MinMagF32Slice(dst, x, y)
+		portable.MinMagF32Slice(dst, x, y, count)
 	}
 }
 
-func MinMagF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MinMagF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinMagF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MinMagF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MinMagF64NEON(dst, x, y, count)
 	default:
-		portable.MinMagF64Slice(dst, x, y)
+		portable.MinMagF64Slice(dst, x, y, count)
 	}
 }
 
-func MinMagF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MinMagF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinMagF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MinMagF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MinMagF16NEON(dst, x, y, count)
 	default:
-		portable.MinMagF16Slice(dst, x, y)
+		portable.MinMagF16Slice(dst, x, y, count)
 	}
 }
 
-func MinMagBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MinMagBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinMagBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MinMagBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MinMagBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MinMagBF16NEON(dst, x, y, count)
 	default:
-		portable.MinMagBF16Slice(dst, x, y)
+		portable.MinMagBF16Slice(dst, x, y, count)
 	}
 }
 
-func ModF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		ModF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ModF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ModF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModF32NEON(dst, x, y, count)
 	default:
-		portable.ModF32Slice(dst, x, y)
+		portable.ModF32Slice(dst, x, y, count)
 	}
 }
 
-func ModF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		ModF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ModF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ModF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModF64NEON(dst, x, y, count)
 	default:
-		portable.ModF64Slice(dst, x, y)
+		portable.ModF64Slice(dst, x, y, count)
 	}
 }
 
-func ModfF32(whole, frac, x []float32) {
-	for len(whole) > piece {
-		ModfF32(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModfF32NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+func ModfF32(whole, frac, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF32(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModfF32NEON(whole, frac, x, count)
 	default:
-		portable.ModfF32Slice(whole, frac, x)
+		portable.ModfF32Slice(whole, frac, x, count)
 	}
 }
 
-func ModfF64(whole, frac, x []float64) {
-	for len(whole) > piece {
-		ModfF64(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModfF64NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+func ModfF64(whole, frac, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF64(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModfF64NEON(whole, frac, x, count)
 	default:
-		portable.ModfF64Slice(whole, frac, x)
+		portable.ModfF64Slice(whole, frac, x, count)
 	}
 }
 
-func ModfF16(whole, frac, x []num.Float16) {
-	for len(whole) > piece {
-		ModfF16(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModfF16NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+func ModfF16(whole, frac, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModfF16NEON(whole, frac, x, count)
 	default:
-		portable.ModfF16Slice(whole, frac, x)
+		portable.ModfF16Slice(whole, frac, x, count)
 	}
 }
 
-func ModfBF16(whole, frac, x []num.BFloat16) {
-	for len(whole) > piece {
-		ModfBF16(whole[:piece], frac[:piece], x[:piece])
-		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(whole))
-	race.Write(operand.Of(frac))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ModfBF16NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+func ModfBF16(whole, frac, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(whole, count)
+	race.Write(frac, count)
+	switch {
+	case count > piece:
+		for p := cut(count, whole, false); p.next(); {
+			ModfBF16(operand.At(whole, p.start), operand.At(frac, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ModfBF16NEON(whole, frac, x, count)
 	default:
-		portable.ModfBF16Slice(whole, frac, x)
+		portable.ModfBF16Slice(whole, frac, x, count)
 	}
 }
 
-func MulF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulF32NEON(dst, x, y, count)
 	default:
-		portable.MulF32Slice(dst, x, y)
+		portable.MulF32Slice(dst, x, y, count)
 	}
 }
 
-func MulF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulF64NEON(dst, x, y, count)
 	default:
-		portable.MulF64Slice(dst, x, y)
+		portable.MulF64Slice(dst, x, y, count)
 	}
 }
 
-func MulF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		MulF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulF16NEON(dst, x, y, count)
 	default:
-		portable.MulF16Slice(dst, x, y)
+		portable.MulF16Slice(dst, x, y, count)
 	}
 }
 
-func MulBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		MulBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulBF16NEON(dst, x, y, count)
 	default:
-		portable.MulBF16Slice(dst, x, y)
+		portable.MulBF16Slice(dst, x, y, count)
 	}
 }
 
-func NaNF32(dst []float32, payload []uint64) {
-	for len(dst) > piece {
-		NaNF32(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NaNF32NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+func NaNF32(dst *float32, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNF32(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NaNF32NEON(dst, payload, count)
 	default:
-		portable.NaNF32Slice(dst, payload)
+		portable.NaNF32Slice(dst, payload, count)
 	}
 }
 
-func NaNF64(dst []float64, payload []uint64) {
-	for len(dst) > piece {
-		NaNF64(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NaNF64NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+func NaNF64(dst *float64, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(payload)); p.next(); {
+			NaNF64(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NaNF64NEON(dst, payload, count)
 	default:
-		portable.NaNF64Slice(dst, payload)
+		portable.NaNF64Slice(dst, payload, count)
 	}
 }
 
-func NaNF16(dst []num.Float16, payload []uint64) {
-	for len(dst) > piece {
-		NaNF16(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NaNF16NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+func NaNF16(dst *num.Float16, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NaNF16NEON(dst, payload, count)
 	default:
-		portable.NaNF16Slice(dst, payload)
+		portable.NaNF16Slice(dst, payload, count)
 	}
 }
 
-func NaNBF16(dst []num.BFloat16, payload []uint64) {
-	for len(dst) > piece {
-		NaNBF16(dst[:piece], payload[:piece])
-		dst, payload = dst[piece:], payload[piece:]
-	}
-	race.Read(operand.Of(payload))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NaNBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+func NaNBF16(dst *num.BFloat16, payload *uint64, count int) {
+	race.Read(payload, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NaNBF16(operand.At(dst, p.start), operand.At(payload, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NaNBF16NEON(dst, payload, count)
 	default:
-		portable.NaNBF16Slice(dst, payload)
+		portable.NaNBF16Slice(dst, payload, count)
 	}
 }
 
-func NegF32(dst, x []float32) {
-	for len(dst) > piece {
-		NegF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NegF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NegF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NegF32NEON(dst, x, count)
 	default:
-		portable.NegF32Slice(dst, x)
+		portable.NegF32Slice(dst, x, count)
 	}
 }
 
-func NegF64(dst, x []float64) {
-	for len(dst) > piece {
-		NegF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NegF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NegF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NegF64NEON(dst, x, count)
 	default:
-		portable.NegF64Slice(dst, x)
+		portable.NegF64Slice(dst, x, count)
 	}
 }
 
-func NegF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NegF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NegF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NegF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NegF16NEON(dst, x, count)
 	default:
-		portable.NegF16Slice(dst, x)
+		portable.NegF16Slice(dst, x, count)
 	}
 }
 
-func NegBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NegBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NegBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NegBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NegBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NegBF16NEON(dst, x, count)
 	default:
-		portable.NegBF16Slice(dst, x)
+		portable.NegBF16Slice(dst, x, count)
 	}
 }
 
-func NextDownF32(dst, x []float32) {
-	for len(dst) > piece {
-		NextDownF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextDownF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextDownF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextDownF32NEON(dst, x, count)
 	default:
-		portable.NextDownF32Slice(dst, x)
+		portable.NextDownF32Slice(dst, x, count)
 	}
 }
 
-func NextDownF64(dst, x []float64) {
-	for len(dst) > piece {
-		NextDownF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextDownF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextDownF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextDownF64NEON(dst, x, count)
 	default:
-		portable.NextDownF64Slice(dst, x)
+		portable.NextDownF64Slice(dst, x, count)
 	}
 }
 
-func NextDownF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NextDownF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextDownF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextDownF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextDownF16NEON(dst, x, count)
 	default:
-		portable.NextDownF16Slice(dst, x)
+		portable.NextDownF16Slice(dst, x, count)
 	}
 }
 
-func NextDownBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NextDownBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextDownBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextDownBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextDownBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextDownBF16NEON(dst, x, count)
 	default:
-		portable.NextDownBF16Slice(dst, x)
+		portable.NextDownBF16Slice(dst, x, count)
 	}
 }
 
-func NextUpF32(dst, x []float32) {
-	for len(dst) > piece {
-		NextUpF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextUpF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextUpF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextUpF32NEON(dst, x, count)
 	default:
-		portable.NextUpF32Slice(dst, x)
+		portable.NextUpF32Slice(dst, x, count)
 	}
 }
 
-func NextUpF64(dst, x []float64) {
-	for len(dst) > piece {
-		NextUpF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextUpF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextUpF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextUpF64NEON(dst, x, count)
 	default:
-		portable.NextUpF64Slice(dst, x)
+		portable.NextUpF64Slice(dst, x, count)
 	}
 }
 
-func NextUpF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		NextUpF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextUpF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextUpF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextUpF16NEON(dst, x, count)
 	default:
-		portable.NextUpF16Slice(dst, x)
+		portable.NextUpF16Slice(dst, x, count)
 	}
 }
 
-func NextUpBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		NextUpBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextUpBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NextUpBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NextUpBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextUpBF16NEON(dst, x, count)
 	default:
-		portable.NextUpBF16Slice(dst, x)
+		portable.NextUpBF16Slice(dst, x, count)
 	}
 }
 
-func NextafterF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		NextafterF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextafterF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func NextafterF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextafterF32NEON(dst, x, y, count)
 	default:
-		portable.NextafterF32Slice(dst, x, y)
+		portable.NextafterF32Slice(dst, x, y, count)
 	}
 }
 
-func NextafterF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		NextafterF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextafterF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func NextafterF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextafterF64NEON(dst, x, y, count)
 	default:
-		portable.NextafterF64Slice(dst, x, y)
+		portable.NextafterF64Slice(dst, x, y, count)
 	}
 }
 
-func NextafterF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		NextafterF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextafterF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func NextafterF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextafterF16NEON(dst, x, y, count)
 	default:
-		portable.NextafterF16Slice(dst, x, y)
+		portable.NextafterF16Slice(dst, x, y, count)
 	}
 }
 
-func NextafterBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		NextafterBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NextafterBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func NextafterBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			NextafterBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NextafterBF16NEON(dst, x, y, count)
 	default:
-		portable.NextafterBF16Slice(dst, x, y)
+		portable.NextafterBF16Slice(dst, x, y, count)
 	}
 }
 
-func RecipF32(dst, x []float32) {
-	for len(dst) > piece {
-		RecipF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipF32NEON(dst, x, count)
 	default:
-		portable.RecipF32Slice(dst, x)
+		portable.RecipF32Slice(dst, x, count)
 	}
 }
 
-func RecipF64(dst, x []float64) {
-	for len(dst) > piece {
-		RecipF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipF64NEON(dst, x, count)
 	default:
-		portable.RecipF64Slice(dst, x)
+		portable.RecipF64Slice(dst, x, count)
 	}
 }
 
-func RecipF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RecipF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipF16NEON(dst, x, count)
 	default:
-		portable.RecipF16Slice(dst, x)
+		portable.RecipF16Slice(dst, x, count)
 	}
 }
 
-func RecipBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RecipBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipBF16NEON(dst, x, count)
 	default:
-		portable.RecipBF16Slice(dst, x)
+		portable.RecipBF16Slice(dst, x, count)
 	}
 }
 
-func RemainderF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		RemainderF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RemainderF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func RemainderF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RemainderF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RemainderF32NEON(dst, x, y, count)
 	default:
-		portable.RemainderF32Slice(dst, x, y)
+		portable.RemainderF32Slice(dst, x, y, count)
 	}
 }
 
-func RemainderF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		RemainderF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RemainderF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func RemainderF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			RemainderF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RemainderF64NEON(dst, x, y, count)
 	default:
-		portable.RemainderF64Slice(dst, x, y)
+		portable.RemainderF64Slice(dst, x, y, count)
 	}
 }
 
-func RemquoF32(rem []float32, quo []int32, x, y []float32) {
-	for len(rem) > piece {
-		RemquoF32(rem[:piece], quo[:piece], x[:piece], y[:piece])
-		rem, quo, x, y = rem[piece:], quo[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(rem))
-	race.Write(operand.Of(quo))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RemquoF32NEON(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
+func RemquoF32(rem *float32, quo *int32, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(rem, count)
+	race.Write(quo, count)
+	switch {
+	case count > piece:
+		for p := cut(count, rem, false); p.next(); {
+			RemquoF32(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RemquoF32NEON(rem, quo, x, y, count)
 	default:
-		portable.RemquoF32Slice(rem, quo, x, y)
+		portable.RemquoF32Slice(rem, quo, x, y, count)
 	}
 }
 
-func RemquoF64(rem []float64, quo []int32, x, y []float64) {
-	for len(rem) > piece {
-		RemquoF64(rem[:piece], quo[:piece], x[:piece], y[:piece])
-		rem, quo, x, y = rem[piece:], quo[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(rem))
-	race.Write(operand.Of(quo))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RemquoF64NEON(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
+func RemquoF64(rem *float64, quo *int32, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(rem, count)
+	race.Write(quo, count)
+	switch {
+	case count > piece:
+		for p := cut(count, rem, false); p.next(); {
+			RemquoF64(operand.At(rem, p.start), operand.At(quo, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RemquoF64NEON(rem, quo, x, y, count)
 	default:
-		portable.RemquoF64Slice(rem, quo, x, y)
+		portable.RemquoF64Slice(rem, quo, x, y, count)
 	}
 }
 
-func RoundF32(dst, x []float32) {
-	for len(dst) > piece {
-		RoundF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundF32NEON(dst, x, count)
 	default:
-		portable.RoundF32Slice(dst, x)
+		portable.RoundF32Slice(dst, x, count)
 	}
 }
 
-func RoundF64(dst, x []float64) {
-	for len(dst) > piece {
-		RoundF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundF64NEON(dst, x, count)
 	default:
-		portable.RoundF64Slice(dst, x)
+		portable.RoundF64Slice(dst, x, count)
 	}
 }
 
-func RoundF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RoundF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundF16NEON(dst, x, count)
 	default:
-		portable.RoundF16Slice(dst, x)
+		portable.RoundF16Slice(dst, x, count)
 	}
 }
 
-func RoundBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundBF16NEON(dst, x, count)
 	default:
-		portable.RoundBF16Slice(dst, x)
+		portable.RoundBF16Slice(dst, x, count)
 	}
 }
 
-func RoundToEvenF32(dst, x []float32) {
-	for len(dst) > piece {
-		RoundToEvenF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToEvenF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToEvenF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToEvenF32NEON(dst, x, count)
 	default:
-		portable.RoundToEvenF32Slice(dst, x)
+		portable.RoundToEvenF32Slice(dst, x, count)
 	}
 }
 
-func RoundToEvenF64(dst, x []float64) {
-	for len(dst) > piece {
-		RoundToEvenF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToEvenF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToEvenF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToEvenF64NEON(dst, x, count)
 	default:
-		portable.RoundToEvenF64Slice(dst, x)
+		portable.RoundToEvenF64Slice(dst, x, count)
 	}
 }
 
-func RoundToEvenF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		RoundToEvenF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToEvenF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToEvenF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToEvenF16NEON(dst, x, count)
 	default:
-		portable.RoundToEvenF16Slice(dst, x)
+		portable.RoundToEvenF16Slice(dst, x, count)
 	}
 }
 
-func RoundToEvenBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundToEvenBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToEvenBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToEvenBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RoundToEvenBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToEvenBF16NEON(dst, x, count)
 	default:
-		portable.RoundToEvenBF16Slice(dst, x)
+		portable.RoundToEvenBF16Slice(dst, x, count)
 	}
 }
 
-func RoundToIntF32(dst []int64, x []float32) {
-	for len(dst) > piece {
-		RoundToIntF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToIntF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToIntF32(dst *int64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToIntF32NEON(dst, x, count)
 	default:
-		portable.RoundToIntF32Slice(dst, x)
+		portable.RoundToIntF32Slice(dst, x, count)
 	}
 }
 
-func RoundToIntF64(dst []int64, x []float64) {
-	for len(dst) > piece {
-		RoundToIntF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToIntF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToIntF64(dst *int64, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			RoundToIntF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToIntF64NEON(dst, x, count)
 	default:
-		portable.RoundToIntF64Slice(dst, x)
+		portable.RoundToIntF64Slice(dst, x, count)
 	}
 }
 
-func RoundToIntF16(dst []int64, x []num.Float16) {
-	for len(dst) > piece {
-		RoundToIntF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToIntF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToIntF16(dst *int64, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToIntF16NEON(dst, x, count)
 	default:
-		portable.RoundToIntF16Slice(dst, x)
+		portable.RoundToIntF16Slice(dst, x, count)
 	}
 }
 
-func RoundToIntBF16(dst []int64, x []num.BFloat16) {
-	for len(dst) > piece {
-		RoundToIntBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RoundToIntBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RoundToIntBF16(dst *int64, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			RoundToIntBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RoundToIntBF16NEON(dst, x, count)
 	default:
-		portable.RoundToIntBF16Slice(dst, x)
+		portable.RoundToIntBF16Slice(dst, x, count)
 	}
 }
 
-func SaturateF32(dst, x []float32) {
-	for len(dst) > piece {
-		SaturateF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SaturateF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SaturateF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SaturateF32NEON(dst, x, count)
 	default:
-		portable.SaturateF32Slice(dst, x)
+		portable.SaturateF32Slice(dst, x, count)
 	}
 }
 
-func SaturateF64(dst, x []float64) {
-	for len(dst) > piece {
-		SaturateF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SaturateF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SaturateF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SaturateF64NEON(dst, x, count)
 	default:
-		portable.SaturateF64Slice(dst, x)
+		portable.SaturateF64Slice(dst, x, count)
 	}
 }
 
-func SaturateF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		SaturateF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SaturateF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SaturateF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SaturateF16NEON(dst, x, count)
 	default:
-		portable.SaturateF16Slice(dst, x)
+		portable.SaturateF16Slice(dst, x, count)
 	}
 }
 
-func SaturateBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		SaturateBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SaturateBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SaturateBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SaturateBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SaturateBF16NEON(dst, x, count)
 	default:
-		portable.SaturateBF16Slice(dst, x)
+		portable.SaturateBF16Slice(dst, x, count)
 	}
 }
 
-func ScalbF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		ScalbF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ScalbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ScalbF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ScalbF32NEON(dst, x, y, count)
 	default:
-		portable.ScalbF32Slice(dst, x, y)
+		portable.ScalbF32Slice(dst, x, y, count)
 	}
 }
 
-func ScalbF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		ScalbF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ScalbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ScalbF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ScalbF64NEON(dst, x, y, count)
 	default:
-		portable.ScalbF64Slice(dst, x, y)
+		portable.ScalbF64Slice(dst, x, y, count)
 	}
 }
 
-func ScalbF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		ScalbF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ScalbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ScalbF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ScalbF16NEON(dst, x, y, count)
 	default:
-		portable.ScalbF16Slice(dst, x, y)
+		portable.ScalbF16Slice(dst, x, y, count)
 	}
 }
 
-func ScalbBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		ScalbBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ScalbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func ScalbBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			ScalbBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ScalbBF16NEON(dst, x, y, count)
 	default:
-		portable.ScalbBF16Slice(dst, x, y)
+		portable.ScalbBF16Slice(dst, x, y, count)
 	}
 }
 
-func SignbitF32(dst []bool, x []float32) {
-	for len(dst) > piece {
-		SignbitF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SignbitF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SignbitF32(dst *bool, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SignbitF32NEON(dst, x, count)
 	default:
-		portable.SignbitF32Slice(dst, x)
+		portable.SignbitF32Slice(dst, x, count)
 	}
 }
 
-func SignbitF64(dst []bool, x []float64) {
-	for len(dst) > piece {
-		SignbitF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SignbitF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SignbitF64(dst *bool, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SignbitF64NEON(dst, x, count)
 	default:
-		portable.SignbitF64Slice(dst, x)
+		portable.SignbitF64Slice(dst, x, count)
 	}
 }
 
-func SignbitF16(dst []bool, x []num.Float16) {
-	for len(dst) > piece {
-		SignbitF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SignbitF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SignbitF16(dst *bool, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SignbitF16NEON(dst, x, count)
 	default:
-		portable.SignbitF16Slice(dst, x)
+		portable.SignbitF16Slice(dst, x, count)
 	}
 }
 
-func SignbitBF16(dst []bool, x []num.BFloat16) {
-	for len(dst) > piece {
-		SignbitBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SignbitBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SignbitBF16(dst *bool, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			SignbitBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SignbitBF16NEON(dst, x, count)
 	default:
-		portable.SignbitBF16Slice(dst, x)
+		portable.SignbitBF16Slice(dst, x, count)
 	}
 }
 
-func SubF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubF32NEON(dst, x, y, count)
 	default:
-		portable.SubF32Slice(dst, x, y)
+		portable.SubF32Slice(dst, x, y, count)
 	}
 }
 
-func SubF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubF64NEON(dst, x, y, count)
 	default:
-		portable.SubF64Slice(dst, x, y)
+		portable.SubF64Slice(dst, x, y, count)
 	}
 }
 
-func SubF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		SubF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubF16(dst, x, y *num.Float16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubF16NEON(dst, x, y, count)
 	default:
-		portable.SubF16Slice(dst, x, y)
+		portable.SubF16Slice(dst, x, y, count)
 	}
 }
 
-func SubBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		SubBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubBF16(dst, x, y *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubBF16NEON(dst, x, y, count)
 	default:
-		portable.SubBF16Slice(dst, x, y)
+		portable.SubBF16Slice(dst, x, y, count)
 	}
 }
 
-func TruncF32(dst, x []float32) {
-	for len(dst) > piece {
-		TruncF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TruncF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TruncF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TruncF32NEON(dst, x, count)
 	default:
-		portable.TruncF32Slice(dst, x)
+		portable.TruncF32Slice(dst, x, count)
 	}
 }
 
-func TruncF64(dst, x []float64) {
-	for len(dst) > piece {
-		TruncF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TruncF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TruncF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TruncF64NEON(dst, x, count)
 	default:
-		portable.TruncF64Slice(dst, x)
+		portable.TruncF64Slice(dst, x, count)
 	}
 }
 
-func TruncF16(dst, x []num.Float16) {
-	for len(dst) > piece {
-		TruncF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TruncF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TruncF16(dst, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TruncF16NEON(dst, x, count)
 	default:
-		portable.TruncF16Slice(dst, x)
+		portable.TruncF16Slice(dst, x, count)
 	}
 }
 
-func TruncBF16(dst, x []num.BFloat16) {
-	for len(dst) > piece {
-		TruncBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.TruncBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func TruncBF16(dst, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			TruncBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.TruncBF16NEON(dst, x, count)
 	default:
-		portable.TruncBF16Slice(dst, x)
+		portable.TruncBF16Slice(dst, x, count)
 	}
 }

@@ -9,666 +9,666 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func AbsF32(dst, x []float32) {
-	portable.AbsF32Slice(dst, x)
+func AbsF32(dst, x *float32, count int) {
+	portable.AbsF32Slice(dst, x, count)
 }
 
-func AbsF64(dst, x []float64) {
-	portable.AbsF64Slice(dst, x)
+func AbsF64(dst, x *float64, count int) {
+	portable.AbsF64Slice(dst, x, count)
 }
 
-func AbsF16(dst, x []num.Float16) {
-	portable.AbsF16Slice(dst, x)
+func AbsF16(dst, x *num.Float16, count int) {
+	portable.AbsF16Slice(dst, x, count)
 }
 
-func AbsBF16(dst, x []num.BFloat16) {
-	portable.AbsBF16Slice(dst, x)
+func AbsBF16(dst, x *num.BFloat16, count int) {
+	portable.AbsBF16Slice(dst, x, count)
 }
 
-func AddF32(dst, x, y []float32) {
-	portable.AddF32Slice(dst, x, y)
+func AddF32(dst, x, y *float32, count int) {
+	portable.AddF32Slice(dst, x, y, count)
 }
 
-func AddF64(dst, x, y []float64) {
-	portable.AddF64Slice(dst, x, y)
+func AddF64(dst, x, y *float64, count int) {
+	portable.AddF64Slice(dst, x, y, count)
 }
 
-func AddF16(dst, x, y []num.Float16) {
-	portable.AddF16Slice(dst, x, y)
+func AddF16(dst, x, y *num.Float16, count int) {
+	portable.AddF16Slice(dst, x, y, count)
 }
 
-func AddBF16(dst, x, y []num.BFloat16) {
-	portable.AddBF16Slice(dst, x, y)
+func AddBF16(dst, x, y *num.BFloat16, count int) {
+	portable.AddBF16Slice(dst, x, y, count)
 }
 
-func CeilF32(dst, x []float32) {
-	portable.CeilF32Slice(dst, x)
+func CeilF32(dst, x *float32, count int) {
+	portable.CeilF32Slice(dst, x, count)
 }
 
-func CeilF64(dst, x []float64) {
-	portable.CeilF64Slice(dst, x)
+func CeilF64(dst, x *float64, count int) {
+	portable.CeilF64Slice(dst, x, count)
 }
 
-func CeilF16(dst, x []num.Float16) {
-	portable.CeilF16Slice(dst, x)
+func CeilF16(dst, x *num.Float16, count int) {
+	portable.CeilF16Slice(dst, x, count)
 }
 
-func CeilBF16(dst, x []num.BFloat16) {
-	portable.CeilBF16Slice(dst, x)
+func CeilBF16(dst, x *num.BFloat16, count int) {
+	portable.CeilBF16Slice(dst, x, count)
 }
 
-func ClassifyF32(dst []num.Class, x []float32) {
-	portable.ClassifyF32Slice(dst, x)
+func ClassifyF32(dst *num.Class, x *float32, count int) {
+	portable.ClassifyF32Slice(dst, x, count)
 }
 
-func ClassifyF64(dst []num.Class, x []float64) {
-	portable.ClassifyF64Slice(dst, x)
+func ClassifyF64(dst *num.Class, x *float64, count int) {
+	portable.ClassifyF64Slice(dst, x, count)
 }
 
-func ClassifyF16(dst []num.Class, x []num.Float16) {
-	portable.ClassifyF16Slice(dst, x)
+func ClassifyF16(dst *num.Class, x *num.Float16, count int) {
+	portable.ClassifyF16Slice(dst, x, count)
 }
 
-func ClassifyBF16(dst []num.Class, x []num.BFloat16) {
-	portable.ClassifyBF16Slice(dst, x)
+func ClassifyBF16(dst *num.Class, x *num.BFloat16, count int) {
+	portable.ClassifyBF16Slice(dst, x, count)
 }
 
-func CopysignF32(dst, x, y []float32) {
-	portable.CopysignF32Slice(dst, x, y)
+func CopysignF32(dst, x, y *float32, count int) {
+	portable.CopysignF32Slice(dst, x, y, count)
 }
 
-func CopysignF64(dst, x, y []float64) {
-	portable.CopysignF64Slice(dst, x, y)
+func CopysignF64(dst, x, y *float64, count int) {
+	portable.CopysignF64Slice(dst, x, y, count)
 }
 
-func CopysignF16(dst, x, y []num.Float16) {
-	portable.CopysignF16Slice(dst, x, y)
+func CopysignF16(dst, x, y *num.Float16, count int) {
+	portable.CopysignF16Slice(dst, x, y, count)
 }
 
-func CopysignBF16(dst, x, y []num.BFloat16) {
-	portable.CopysignBF16Slice(dst, x, y)
+func CopysignBF16(dst, x, y *num.BFloat16, count int) {
+	portable.CopysignBF16Slice(dst, x, y, count)
 }
 
-func DimF32(dst, x, y []float32) {
-	portable.DimF32Slice(dst, x, y)
+func DimF32(dst, x, y *float32, count int) {
+	portable.DimF32Slice(dst, x, y, count)
 }
 
-func DimF64(dst, x, y []float64) {
-	portable.DimF64Slice(dst, x, y)
+func DimF64(dst, x, y *float64, count int) {
+	portable.DimF64Slice(dst, x, y, count)
 }
 
-func DimF16(dst, x, y []num.Float16) {
-	portable.DimF16Slice(dst, x, y)
+func DimF16(dst, x, y *num.Float16, count int) {
+	portable.DimF16Slice(dst, x, y, count)
 }
 
-func DimBF16(dst, x, y []num.BFloat16) {
-	portable.DimBF16Slice(dst, x, y)
+func DimBF16(dst, x, y *num.BFloat16, count int) {
+	portable.DimBF16Slice(dst, x, y, count)
 }
 
-func DivF32(dst, x, y []float32) {
-	portable.DivF32Slice(dst, x, y)
+func DivF32(dst, x, y *float32, count int) {
+	portable.DivF32Slice(dst, x, y, count)
 }
 
-func DivF64(dst, x, y []float64) {
-	portable.DivF64Slice(dst, x, y)
+func DivF64(dst, x, y *float64, count int) {
+	portable.DivF64Slice(dst, x, y, count)
 }
 
-func DivF16(dst, x, y []num.Float16) {
-	portable.DivF16Slice(dst, x, y)
+func DivF16(dst, x, y *num.Float16, count int) {
+	portable.DivF16Slice(dst, x, y, count)
 }
 
-func DivBF16(dst, x, y []num.BFloat16) {
-	portable.DivBF16Slice(dst, x, y)
+func DivBF16(dst, x, y *num.BFloat16, count int) {
+	portable.DivBF16Slice(dst, x, y, count)
 }
 
-func FloorF32(dst, x []float32) {
-	portable.FloorF32Slice(dst, x)
+func FloorF32(dst, x *float32, count int) {
+	portable.FloorF32Slice(dst, x, count)
 }
 
-func FloorF64(dst, x []float64) {
-	portable.FloorF64Slice(dst, x)
+func FloorF64(dst, x *float64, count int) {
+	portable.FloorF64Slice(dst, x, count)
 }
 
-func FloorF16(dst, x []num.Float16) {
-	portable.FloorF16Slice(dst, x)
+func FloorF16(dst, x *num.Float16, count int) {
+	portable.FloorF16Slice(dst, x, count)
 }
 
-func FloorBF16(dst, x []num.BFloat16) {
-	portable.FloorBF16Slice(dst, x)
+func FloorBF16(dst, x *num.BFloat16, count int) {
+	portable.FloorBF16Slice(dst, x, count)
 }
 
-func FmaxF32(dst, x, y []float32) {
-	portable.FmaxF32Slice(dst, x, y)
+func FmaxF32(dst, x, y *float32, count int) {
+	portable.FmaxF32Slice(dst, x, y, count)
 }
 
-func FmaxF64(dst, x, y []float64) {
-	portable.FmaxF64Slice(dst, x, y)
+func FmaxF64(dst, x, y *float64, count int) {
+	portable.FmaxF64Slice(dst, x, y, count)
 }
 
-func FmaxF16(dst, x, y []num.Float16) {
-	portable.FmaxF16Slice(dst, x, y)
+func FmaxF16(dst, x, y *num.Float16, count int) {
+	portable.FmaxF16Slice(dst, x, y, count)
 }
 
-func FmaxBF16(dst, x, y []num.BFloat16) {
-	portable.FmaxBF16Slice(dst, x, y)
+func FmaxBF16(dst, x, y *num.BFloat16, count int) {
+	portable.FmaxBF16Slice(dst, x, y, count)
 }
 
-func FminF32(dst, x, y []float32) {
-	portable.FminF32Slice(dst, x, y)
+func FminF32(dst, x, y *float32, count int) {
+	portable.FminF32Slice(dst, x, y, count)
 }
 
-func FminF64(dst, x, y []float64) {
-	portable.FminF64Slice(dst, x, y)
+func FminF64(dst, x, y *float64, count int) {
+	portable.FminF64Slice(dst, x, y, count)
 }
 
-func FminF16(dst, x, y []num.Float16) {
-	portable.FminF16Slice(dst, x, y)
+func FminF16(dst, x, y *num.Float16, count int) {
+	portable.FminF16Slice(dst, x, y, count)
 }
 
-func FminBF16(dst, x, y []num.BFloat16) {
-	portable.FminBF16Slice(dst, x, y)
+func FminBF16(dst, x, y *num.BFloat16, count int) {
+	portable.FminBF16Slice(dst, x, y, count)
 }
 
-func FractF32(frac, floor, x []float32) {
-	portable.FractF32Slice(frac, floor, x)
+func FractF32(frac, floor, x *float32, count int) {
+	portable.FractF32Slice(frac, floor, x, count)
 }
 
-func FractF64(frac, floor, x []float64) {
-	portable.FractF64Slice(frac, floor, x)
+func FractF64(frac, floor, x *float64, count int) {
+	portable.FractF64Slice(frac, floor, x, count)
 }
 
-func FractF16(frac, floor, x []num.Float16) {
-	portable.FractF16Slice(frac, floor, x)
+func FractF16(frac, floor, x *num.Float16, count int) {
+	portable.FractF16Slice(frac, floor, x, count)
 }
 
-func FractBF16(frac, floor, x []num.BFloat16) {
-	portable.FractBF16Slice(frac, floor, x)
+func FractBF16(frac, floor, x *num.BFloat16, count int) {
+	portable.FractBF16Slice(frac, floor, x, count)
 }
 
-func FrexpF32(frac []float32, exp []int32, x []float32) {
-	portable.FrexpF32Slice(frac, exp, x)
+func FrexpF32(frac *float32, exp *int32, x *float32, count int) {
+	portable.FrexpF32Slice(frac, exp, x, count)
 }
 
-func FrexpF64(frac []float64, exp []int32, x []float64) {
-	portable.FrexpF64Slice(frac, exp, x)
+func FrexpF64(frac *float64, exp *int32, x *float64, count int) {
+	portable.FrexpF64Slice(frac, exp, x, count)
 }
 
-func IlogbF32(dst []int32, x []float32) {
-	portable.IlogbF32Slice(dst, x)
+func IlogbF32(dst *int32, x *float32, count int) {
+	portable.IlogbF32Slice(dst, x, count)
 }
 
-func IlogbF64(dst []int32, x []float64) {
-	portable.IlogbF64Slice(dst, x)
+func IlogbF64(dst *int32, x *float64, count int) {
+	portable.IlogbF64Slice(dst, x, count)
 }
 
-func IlogbF16(dst []int32, x []num.Float16) {
-	portable.IlogbF16Slice(dst, x)
+func IlogbF16(dst *int32, x *num.Float16, count int) {
+	portable.IlogbF16Slice(dst, x, count)
 }
 
-func IlogbBF16(dst []int32, x []num.BFloat16) {
-	portable.IlogbBF16Slice(dst, x)
+func IlogbBF16(dst *int32, x *num.BFloat16, count int) {
+	portable.IlogbBF16Slice(dst, x, count)
 }
 
-func IntAbsI32(dst, x []int32) {
-	portable.IntAbsI32Slice(dst, x)
+func IntAbsI32(dst, x *int32, count int) {
+	portable.IntAbsI32Slice(dst, x, count)
 }
 
-func IntAbsI64(dst, x []int64) {
-	portable.IntAbsI64Slice(dst, x)
+func IntAbsI64(dst, x *int64, count int) {
+	portable.IntAbsI64Slice(dst, x, count)
 }
 
-func IntMaxI32(dst, x, y []int32) {
-	portable.IntMaxI32Slice(dst, x, y)
+func IntMaxI32(dst, x, y *int32, count int) {
+	portable.IntMaxI32Slice(dst, x, y, count)
 }
 
-func IntMaxI64(dst, x, y []int64) {
-	portable.IntMaxI64Slice(dst, x, y)
+func IntMaxI64(dst, x, y *int64, count int) {
+	portable.IntMaxI64Slice(dst, x, y, count)
 }
 
-func IntMaxU32(dst, x, y []uint32) {
-	portable.IntMaxU32Slice(dst, x, y)
+func IntMaxU32(dst, x, y *uint32, count int) {
+	portable.IntMaxU32Slice(dst, x, y, count)
 }
 
-func IntMaxU64(dst, x, y []uint64) {
-	portable.IntMaxU64Slice(dst, x, y)
+func IntMaxU64(dst, x, y *uint64, count int) {
+	portable.IntMaxU64Slice(dst, x, y, count)
 }
 
-func IntMinI32(dst, x, y []int32) {
-	portable.IntMinI32Slice(dst, x, y)
+func IntMinI32(dst, x, y *int32, count int) {
+	portable.IntMinI32Slice(dst, x, y, count)
 }
 
-func IntMinI64(dst, x, y []int64) {
-	portable.IntMinI64Slice(dst, x, y)
+func IntMinI64(dst, x, y *int64, count int) {
+	portable.IntMinI64Slice(dst, x, y, count)
 }
 
-func IntMinU32(dst, x, y []uint32) {
-	portable.IntMinU32Slice(dst, x, y)
+func IntMinU32(dst, x, y *uint32, count int) {
+	portable.IntMinU32Slice(dst, x, y, count)
 }
 
-func IntMinU64(dst, x, y []uint64) {
-	portable.IntMinU64Slice(dst, x, y)
+func IntMinU64(dst, x, y *uint64, count int) {
+	portable.IntMinU64Slice(dst, x, y, count)
 }
 
-func IsFiniteF32(dst []bool, x []float32) {
-	portable.IsFiniteF32Slice(dst, x)
+func IsFiniteF32(dst *bool, x *float32, count int) {
+	portable.IsFiniteF32Slice(dst, x, count)
 }
 
-func IsFiniteF64(dst []bool, x []float64) {
-	portable.IsFiniteF64Slice(dst, x)
+func IsFiniteF64(dst *bool, x *float64, count int) {
+	portable.IsFiniteF64Slice(dst, x, count)
 }
 
-func IsFiniteF16(dst []bool, x []num.Float16) {
-	portable.IsFiniteF16Slice(dst, x)
+func IsFiniteF16(dst *bool, x *num.Float16, count int) {
+	portable.IsFiniteF16Slice(dst, x, count)
 }
 
-func IsFiniteBF16(dst []bool, x []num.BFloat16) {
-	portable.IsFiniteBF16Slice(dst, x)
+func IsFiniteBF16(dst *bool, x *num.BFloat16, count int) {
+	portable.IsFiniteBF16Slice(dst, x, count)
 }
 
-func IsInfF32(dst []bool, x []float32) {
-	portable.IsInfF32Slice(dst, x)
+func IsInfF32(dst *bool, x *float32, count int) {
+	portable.IsInfF32Slice(dst, x, count)
 }
 
-func IsInfF64(dst []bool, x []float64) {
-	portable.IsInfF64Slice(dst, x)
+func IsInfF64(dst *bool, x *float64, count int) {
+	portable.IsInfF64Slice(dst, x, count)
 }
 
-func IsInfF16(dst []bool, x []num.Float16) {
-	portable.IsInfF16Slice(dst, x)
+func IsInfF16(dst *bool, x *num.Float16, count int) {
+	portable.IsInfF16Slice(dst, x, count)
 }
 
-func IsInfBF16(dst []bool, x []num.BFloat16) {
-	portable.IsInfBF16Slice(dst, x)
+func IsInfBF16(dst *bool, x *num.BFloat16, count int) {
+	portable.IsInfBF16Slice(dst, x, count)
 }
 
-func IsNaNF32(dst []bool, x []float32) {
-	portable.IsNaNF32Slice(dst, x)
+func IsNaNF32(dst *bool, x *float32, count int) {
+	portable.IsNaNF32Slice(dst, x, count)
 }
 
-func IsNaNF64(dst []bool, x []float64) {
-	portable.IsNaNF64Slice(dst, x)
+func IsNaNF64(dst *bool, x *float64, count int) {
+	portable.IsNaNF64Slice(dst, x, count)
 }
 
-func IsNaNF16(dst []bool, x []num.Float16) {
-	portable.IsNaNF16Slice(dst, x)
+func IsNaNF16(dst *bool, x *num.Float16, count int) {
+	portable.IsNaNF16Slice(dst, x, count)
 }
 
-func IsNaNBF16(dst []bool, x []num.BFloat16) {
-	portable.IsNaNBF16Slice(dst, x)
+func IsNaNBF16(dst *bool, x *num.BFloat16, count int) {
+	portable.IsNaNBF16Slice(dst, x, count)
 }
 
-func IsNormalF32(dst []bool, x []float32) {
-	portable.IsNormalF32Slice(dst, x)
+func IsNormalF32(dst *bool, x *float32, count int) {
+	portable.IsNormalF32Slice(dst, x, count)
 }
 
-func IsNormalF64(dst []bool, x []float64) {
-	portable.IsNormalF64Slice(dst, x)
+func IsNormalF64(dst *bool, x *float64, count int) {
+	portable.IsNormalF64Slice(dst, x, count)
 }
 
-func IsNormalF16(dst []bool, x []num.Float16) {
-	portable.IsNormalF16Slice(dst, x)
+func IsNormalF16(dst *bool, x *num.Float16, count int) {
+	portable.IsNormalF16Slice(dst, x, count)
 }
 
-func IsNormalBF16(dst []bool, x []num.BFloat16) {
-	portable.IsNormalBF16Slice(dst, x)
+func IsNormalBF16(dst *bool, x *num.BFloat16, count int) {
+	portable.IsNormalBF16Slice(dst, x, count)
 }
 
-func LdexpF32I32(dst, x []float32, n []int32) {
-	portable.LdexpF32I32Slice(dst, x, n)
+func LdexpF32I32(dst, x *float32, n *int32, count int) {
+	portable.LdexpF32I32Slice(dst, x, n, count)
 }
 
-func LdexpF32I64(dst, x []float32, n []int64) {
-	portable.LdexpF32I64Slice(dst, x, n)
+func LdexpF32I64(dst, x *float32, n *int64, count int) {
+	portable.LdexpF32I64Slice(dst, x, n, count)
 }
 
-func LdexpF64I32(dst, x []float64, n []int32) {
-	portable.LdexpF64I32Slice(dst, x, n)
+func LdexpF64I32(dst, x *float64, n *int32, count int) {
+	portable.LdexpF64I32Slice(dst, x, n, count)
 }
 
-func LdexpF64I64(dst, x []float64, n []int64) {
-	portable.LdexpF64I64Slice(dst, x, n)
+func LdexpF64I64(dst, x *float64, n *int64, count int) {
+	portable.LdexpF64I64Slice(dst, x, n, count)
 }
 
-func LdexpF16I32(dst, x []num.Float16, n []int32) {
-	portable.LdexpF16I32Slice(dst, x, n)
+func LdexpF16I32(dst, x *num.Float16, n *int32, count int) {
+	portable.LdexpF16I32Slice(dst, x, n, count)
 }
 
-func LdexpF16I64(dst, x []num.Float16, n []int64) {
-	portable.LdexpF16I64Slice(dst, x, n)
+func LdexpF16I64(dst, x *num.Float16, n *int64, count int) {
+	portable.LdexpF16I64Slice(dst, x, n, count)
 }
 
-func LdexpBF16I32(dst, x []num.BFloat16, n []int32) {
-	portable.LdexpBF16I32Slice(dst, x, n)
+func LdexpBF16I32(dst, x *num.BFloat16, n *int32, count int) {
+	portable.LdexpBF16I32Slice(dst, x, n, count)
 }
 
-func LdexpBF16I64(dst, x []num.BFloat16, n []int64) {
-	portable.LdexpBF16I64Slice(dst, x, n)
+func LdexpBF16I64(dst, x *num.BFloat16, n *int64, count int) {
+	portable.LdexpBF16I64Slice(dst, x, n, count)
 }
 
-func LogbF32(dst, x []float32) {
-	portable.LogbF32Slice(dst, x)
+func LogbF32(dst, x *float32, count int) {
+	portable.LogbF32Slice(dst, x, count)
 }
 
-func LogbF64(dst, x []float64) {
-	portable.LogbF64Slice(dst, x)
+func LogbF64(dst, x *float64, count int) {
+	portable.LogbF64Slice(dst, x, count)
 }
 
-func LogbF16(dst, x []num.Float16) {
-	portable.LogbF16Slice(dst, x)
+func LogbF16(dst, x *num.Float16, count int) {
+	portable.LogbF16Slice(dst, x, count)
 }
 
-func LogbBF16(dst, x []num.BFloat16) {
-	portable.LogbBF16Slice(dst, x)
+func LogbBF16(dst, x *num.BFloat16, count int) {
+	portable.LogbBF16Slice(dst, x, count)
 }
 
-func MaxMagF32(dst, x, y []float32) {
-	portable.MaxMagF32Slice(dst, x, y)
+func MaxMagF32(dst, x, y *float32, count int) {
+	portable.MaxMagF32Slice(dst, x, y, count)
 }
 
-func MaxMagF64(dst, x, y []float64) {
-	portable.MaxMagF64Slice(dst, x, y)
+func MaxMagF64(dst, x, y *float64, count int) {
+	portable.MaxMagF64Slice(dst, x, y, count)
 }
 
-func MaxMagF16(dst, x, y []num.Float16) {
-	portable.MaxMagF16Slice(dst, x, y)
+func MaxMagF16(dst, x, y *num.Float16, count int) {
+	portable.MaxMagF16Slice(dst, x, y, count)
 }
 
-func MaxMagBF16(dst, x, y []num.BFloat16) {
-	portable.MaxMagBF16Slice(dst, x, y)
+func MaxMagBF16(dst, x, y *num.BFloat16, count int) {
+	portable.MaxMagBF16Slice(dst, x, y, count)
 }
 
-func MinMagF32(dst, x, y []float32) {
-	portable.MinMagF32Slice(dst, x, y)
+func MinMagF32(dst, x, y *float32, count int) {
+	portable.MinMagF32Slice(dst, x, y, count)
 }
 
-func MinMagF64(dst, x, y []float64) {
-	portable.MinMagF64Slice(dst, x, y)
+func MinMagF64(dst, x, y *float64, count int) {
+	portable.MinMagF64Slice(dst, x, y, count)
 }
 
-func MinMagF16(dst, x, y []num.Float16) {
-	portable.MinMagF16Slice(dst, x, y)
+func MinMagF16(dst, x, y *num.Float16, count int) {
+	portable.MinMagF16Slice(dst, x, y, count)
 }
 
-func MinMagBF16(dst, x, y []num.BFloat16) {
-	portable.MinMagBF16Slice(dst, x, y)
+func MinMagBF16(dst, x, y *num.BFloat16, count int) {
+	portable.MinMagBF16Slice(dst, x, y, count)
 }
 
-func ModF32(dst, x, y []float32) {
-	portable.ModF32Slice(dst, x, y)
+func ModF32(dst, x, y *float32, count int) {
+	portable.ModF32Slice(dst, x, y, count)
 }
 
-func ModF64(dst, x, y []float64) {
-	portable.ModF64Slice(dst, x, y)
+func ModF64(dst, x, y *float64, count int) {
+	portable.ModF64Slice(dst, x, y, count)
 }
 
-func ModfF32(whole, frac, x []float32) {
-	portable.ModfF32Slice(whole, frac, x)
+func ModfF32(whole, frac, x *float32, count int) {
+	portable.ModfF32Slice(whole, frac, x, count)
 }
 
-func ModfF64(whole, frac, x []float64) {
-	portable.ModfF64Slice(whole, frac, x)
+func ModfF64(whole, frac, x *float64, count int) {
+	portable.ModfF64Slice(whole, frac, x, count)
 }
 
-func ModfF16(whole, frac, x []num.Float16) {
-	portable.ModfF16Slice(whole, frac, x)
+func ModfF16(whole, frac, x *num.Float16, count int) {
+	portable.ModfF16Slice(whole, frac, x, count)
 }
 
-func ModfBF16(whole, frac, x []num.BFloat16) {
-	portable.ModfBF16Slice(whole, frac, x)
+func ModfBF16(whole, frac, x *num.BFloat16, count int) {
+	portable.ModfBF16Slice(whole, frac, x, count)
 }
 
-func MulF32(dst, x, y []float32) {
-	portable.MulF32Slice(dst, x, y)
+func MulF32(dst, x, y *float32, count int) {
+	portable.MulF32Slice(dst, x, y, count)
 }
 
-func MulF64(dst, x, y []float64) {
-	portable.MulF64Slice(dst, x, y)
+func MulF64(dst, x, y *float64, count int) {
+	portable.MulF64Slice(dst, x, y, count)
 }
 
-func MulF16(dst, x, y []num.Float16) {
-	portable.MulF16Slice(dst, x, y)
+func MulF16(dst, x, y *num.Float16, count int) {
+	portable.MulF16Slice(dst, x, y, count)
 }
 
-func MulBF16(dst, x, y []num.BFloat16) {
-	portable.MulBF16Slice(dst, x, y)
+func MulBF16(dst, x, y *num.BFloat16, count int) {
+	portable.MulBF16Slice(dst, x, y, count)
 }
 
-func NaNF32(dst []float32, payload []uint64) {
-	portable.NaNF32Slice(dst, payload)
+func NaNF32(dst *float32, payload *uint64, count int) {
+	portable.NaNF32Slice(dst, payload, count)
 }
 
-func NaNF64(dst []float64, payload []uint64) {
-	portable.NaNF64Slice(dst, payload)
+func NaNF64(dst *float64, payload *uint64, count int) {
+	portable.NaNF64Slice(dst, payload, count)
 }
 
-func NaNF16(dst []num.Float16, payload []uint64) {
-	portable.NaNF16Slice(dst, payload)
+func NaNF16(dst *num.Float16, payload *uint64, count int) {
+	portable.NaNF16Slice(dst, payload, count)
 }
 
-func NaNBF16(dst []num.BFloat16, payload []uint64) {
-	portable.NaNBF16Slice(dst, payload)
+func NaNBF16(dst *num.BFloat16, payload *uint64, count int) {
+	portable.NaNBF16Slice(dst, payload, count)
 }
 
-func NegF32(dst, x []float32) {
-	portable.NegF32Slice(dst, x)
+func NegF32(dst, x *float32, count int) {
+	portable.NegF32Slice(dst, x, count)
 }
 
-func NegF64(dst, x []float64) {
-	portable.NegF64Slice(dst, x)
+func NegF64(dst, x *float64, count int) {
+	portable.NegF64Slice(dst, x, count)
 }
 
-func NegF16(dst, x []num.Float16) {
-	portable.NegF16Slice(dst, x)
+func NegF16(dst, x *num.Float16, count int) {
+	portable.NegF16Slice(dst, x, count)
 }
 
-func NegBF16(dst, x []num.BFloat16) {
-	portable.NegBF16Slice(dst, x)
+func NegBF16(dst, x *num.BFloat16, count int) {
+	portable.NegBF16Slice(dst, x, count)
 }
 
-func NextDownF32(dst, x []float32) {
-	portable.NextDownF32Slice(dst, x)
+func NextDownF32(dst, x *float32, count int) {
+	portable.NextDownF32Slice(dst, x, count)
 }
 
-func NextDownF64(dst, x []float64) {
-	portable.NextDownF64Slice(dst, x)
+func NextDownF64(dst, x *float64, count int) {
+	portable.NextDownF64Slice(dst, x, count)
 }
 
-func NextDownF16(dst, x []num.Float16) {
-	portable.NextDownF16Slice(dst, x)
+func NextDownF16(dst, x *num.Float16, count int) {
+	portable.NextDownF16Slice(dst, x, count)
 }
 
-func NextDownBF16(dst, x []num.BFloat16) {
-	portable.NextDownBF16Slice(dst, x)
+func NextDownBF16(dst, x *num.BFloat16, count int) {
+	portable.NextDownBF16Slice(dst, x, count)
 }
 
-func NextUpF32(dst, x []float32) {
-	portable.NextUpF32Slice(dst, x)
+func NextUpF32(dst, x *float32, count int) {
+	portable.NextUpF32Slice(dst, x, count)
 }
 
-func NextUpF64(dst, x []float64) {
-	portable.NextUpF64Slice(dst, x)
+func NextUpF64(dst, x *float64, count int) {
+	portable.NextUpF64Slice(dst, x, count)
 }
 
-func NextUpF16(dst, x []num.Float16) {
-	portable.NextUpF16Slice(dst, x)
+func NextUpF16(dst, x *num.Float16, count int) {
+	portable.NextUpF16Slice(dst, x, count)
 }
 
-func NextUpBF16(dst, x []num.BFloat16) {
-	portable.NextUpBF16Slice(dst, x)
+func NextUpBF16(dst, x *num.BFloat16, count int) {
+	portable.NextUpBF16Slice(dst, x, count)
 }
 
-func NextafterF32(dst, x, y []float32) {
-	portable.NextafterF32Slice(dst, x, y)
+func NextafterF32(dst, x, y *float32, count int) {
+	portable.NextafterF32Slice(dst, x, y, count)
 }
 
-func NextafterF64(dst, x, y []float64) {
-	portable.NextafterF64Slice(dst, x, y)
+func NextafterF64(dst, x, y *float64, count int) {
+	portable.NextafterF64Slice(dst, x, y, count)
 }
 
-func NextafterF16(dst, x, y []num.Float16) {
-	portable.NextafterF16Slice(dst, x, y)
+func NextafterF16(dst, x, y *num.Float16, count int) {
+	portable.NextafterF16Slice(dst, x, y, count)
 }
 
-func NextafterBF16(dst, x, y []num.BFloat16) {
-	portable.NextafterBF16Slice(dst, x, y)
+func NextafterBF16(dst, x, y *num.BFloat16, count int) {
+	portable.NextafterBF16Slice(dst, x, y, count)
 }
 
-func RecipF32(dst, x []float32) {
-	portable.RecipF32Slice(dst, x)
+func RecipF32(dst, x *float32, count int) {
+	portable.RecipF32Slice(dst, x, count)
 }
 
-func RecipF64(dst, x []float64) {
-	portable.RecipF64Slice(dst, x)
+func RecipF64(dst, x *float64, count int) {
+	portable.RecipF64Slice(dst, x, count)
 }
 
-func RecipF16(dst, x []num.Float16) {
-	portable.RecipF16Slice(dst, x)
+func RecipF16(dst, x *num.Float16, count int) {
+	portable.RecipF16Slice(dst, x, count)
 }
 
-func RecipBF16(dst, x []num.BFloat16) {
-	portable.RecipBF16Slice(dst, x)
+func RecipBF16(dst, x *num.BFloat16, count int) {
+	portable.RecipBF16Slice(dst, x, count)
 }
 
-func RemainderF32(dst, x, y []float32) {
-	portable.RemainderF32Slice(dst, x, y)
+func RemainderF32(dst, x, y *float32, count int) {
+	portable.RemainderF32Slice(dst, x, y, count)
 }
 
-func RemainderF64(dst, x, y []float64) {
-	portable.RemainderF64Slice(dst, x, y)
+func RemainderF64(dst, x, y *float64, count int) {
+	portable.RemainderF64Slice(dst, x, y, count)
 }
 
-func RemquoF32(rem []float32, quo []int32, x, y []float32) {
-	portable.RemquoF32Slice(rem, quo, x, y)
+func RemquoF32(rem *float32, quo *int32, x, y *float32, count int) {
+	portable.RemquoF32Slice(rem, quo, x, y, count)
 }
 
-func RemquoF64(rem []float64, quo []int32, x, y []float64) {
-	portable.RemquoF64Slice(rem, quo, x, y)
+func RemquoF64(rem *float64, quo *int32, x, y *float64, count int) {
+	portable.RemquoF64Slice(rem, quo, x, y, count)
 }
 
-func RoundF32(dst, x []float32) {
-	portable.RoundF32Slice(dst, x)
+func RoundF32(dst, x *float32, count int) {
+	portable.RoundF32Slice(dst, x, count)
 }
 
-func RoundF64(dst, x []float64) {
-	portable.RoundF64Slice(dst, x)
+func RoundF64(dst, x *float64, count int) {
+	portable.RoundF64Slice(dst, x, count)
 }
 
-func RoundF16(dst, x []num.Float16) {
-	portable.RoundF16Slice(dst, x)
+func RoundF16(dst, x *num.Float16, count int) {
+	portable.RoundF16Slice(dst, x, count)
 }
 
-func RoundBF16(dst, x []num.BFloat16) {
-	portable.RoundBF16Slice(dst, x)
+func RoundBF16(dst, x *num.BFloat16, count int) {
+	portable.RoundBF16Slice(dst, x, count)
 }
 
-func RoundToEvenF32(dst, x []float32) {
-	portable.RoundToEvenF32Slice(dst, x)
+func RoundToEvenF32(dst, x *float32, count int) {
+	portable.RoundToEvenF32Slice(dst, x, count)
 }
 
-func RoundToEvenF64(dst, x []float64) {
-	portable.RoundToEvenF64Slice(dst, x)
+func RoundToEvenF64(dst, x *float64, count int) {
+	portable.RoundToEvenF64Slice(dst, x, count)
 }
 
-func RoundToEvenF16(dst, x []num.Float16) {
-	portable.RoundToEvenF16Slice(dst, x)
+func RoundToEvenF16(dst, x *num.Float16, count int) {
+	portable.RoundToEvenF16Slice(dst, x, count)
 }
 
-func RoundToEvenBF16(dst, x []num.BFloat16) {
-	portable.RoundToEvenBF16Slice(dst, x)
+func RoundToEvenBF16(dst, x *num.BFloat16, count int) {
+	portable.RoundToEvenBF16Slice(dst, x, count)
 }
 
-func RoundToIntF32(dst []int64, x []float32) {
-	portable.RoundToIntF32Slice(dst, x)
+func RoundToIntF32(dst *int64, x *float32, count int) {
+	portable.RoundToIntF32Slice(dst, x, count)
 }
 
-func RoundToIntF64(dst []int64, x []float64) {
-	portable.RoundToIntF64Slice(dst, x)
+func RoundToIntF64(dst *int64, x *float64, count int) {
+	portable.RoundToIntF64Slice(dst, x, count)
 }
 
-func RoundToIntF16(dst []int64, x []num.Float16) {
-	portable.RoundToIntF16Slice(dst, x)
+func RoundToIntF16(dst *int64, x *num.Float16, count int) {
+	portable.RoundToIntF16Slice(dst, x, count)
 }
 
-func RoundToIntBF16(dst []int64, x []num.BFloat16) {
-	portable.RoundToIntBF16Slice(dst, x)
+func RoundToIntBF16(dst *int64, x *num.BFloat16, count int) {
+	portable.RoundToIntBF16Slice(dst, x, count)
 }
 
-func SaturateF32(dst, x []float32) {
-	portable.SaturateF32Slice(dst, x)
+func SaturateF32(dst, x *float32, count int) {
+	portable.SaturateF32Slice(dst, x, count)
 }
 
-func SaturateF64(dst, x []float64) {
-	portable.SaturateF64Slice(dst, x)
+func SaturateF64(dst, x *float64, count int) {
+	portable.SaturateF64Slice(dst, x, count)
 }
 
-func SaturateF16(dst, x []num.Float16) {
-	portable.SaturateF16Slice(dst, x)
+func SaturateF16(dst, x *num.Float16, count int) {
+	portable.SaturateF16Slice(dst, x, count)
 }
 
-func SaturateBF16(dst, x []num.BFloat16) {
-	portable.SaturateBF16Slice(dst, x)
+func SaturateBF16(dst, x *num.BFloat16, count int) {
+	portable.SaturateBF16Slice(dst, x, count)
 }
 
-func ScalbF32(dst, x, y []float32) {
-	portable.ScalbF32Slice(dst, x, y)
+func ScalbF32(dst, x, y *float32, count int) {
+	portable.ScalbF32Slice(dst, x, y, count)
 }
 
-func ScalbF64(dst, x, y []float64) {
-	portable.ScalbF64Slice(dst, x, y)
+func ScalbF64(dst, x, y *float64, count int) {
+	portable.ScalbF64Slice(dst, x, y, count)
 }
 
-func ScalbF16(dst, x, y []num.Float16) {
-	portable.ScalbF16Slice(dst, x, y)
+func ScalbF16(dst, x, y *num.Float16, count int) {
+	portable.ScalbF16Slice(dst, x, y, count)
 }
 
-func ScalbBF16(dst, x, y []num.BFloat16) {
-	portable.ScalbBF16Slice(dst, x, y)
+func ScalbBF16(dst, x, y *num.BFloat16, count int) {
+	portable.ScalbBF16Slice(dst, x, y, count)
 }
 
-func SignbitF32(dst []bool, x []float32) {
-	portable.SignbitF32Slice(dst, x)
+func SignbitF32(dst *bool, x *float32, count int) {
+	portable.SignbitF32Slice(dst, x, count)
 }
 
-func SignbitF64(dst []bool, x []float64) {
-	portable.SignbitF64Slice(dst, x)
+func SignbitF64(dst *bool, x *float64, count int) {
+	portable.SignbitF64Slice(dst, x, count)
 }
 
-func SignbitF16(dst []bool, x []num.Float16) {
-	portable.SignbitF16Slice(dst, x)
+func SignbitF16(dst *bool, x *num.Float16, count int) {
+	portable.SignbitF16Slice(dst, x, count)
 }
 
-func SignbitBF16(dst []bool, x []num.BFloat16) {
-	portable.SignbitBF16Slice(dst, x)
+func SignbitBF16(dst *bool, x *num.BFloat16, count int) {
+	portable.SignbitBF16Slice(dst, x, count)
 }
 
-func SubF32(dst, x, y []float32) {
-	portable.SubF32Slice(dst, x, y)
+func SubF32(dst, x, y *float32, count int) {
+	portable.SubF32Slice(dst, x, y, count)
 }
 
-func SubF64(dst, x, y []float64) {
-	portable.SubF64Slice(dst, x, y)
+func SubF64(dst, x, y *float64, count int) {
+	portable.SubF64Slice(dst, x, y, count)
 }
 
-func SubF16(dst, x, y []num.Float16) {
-	portable.SubF16Slice(dst, x, y)
+func SubF16(dst, x, y *num.Float16, count int) {
+	portable.SubF16Slice(dst, x, y, count)
 }
 
-func SubBF16(dst, x, y []num.BFloat16) {
-	portable.SubBF16Slice(dst, x, y)
+func SubBF16(dst, x, y *num.BFloat16, count int) {
+	portable.SubBF16Slice(dst, x, y, count)
 }
 
-func TruncF32(dst, x []float32) {
-	portable.TruncF32Slice(dst, x)
+func TruncF32(dst, x *float32, count int) {
+	portable.TruncF32Slice(dst, x, count)
 }
 
-func TruncF64(dst, x []float64) {
-	portable.TruncF64Slice(dst, x)
+func TruncF64(dst, x *float64, count int) {
+	portable.TruncF64Slice(dst, x, count)
 }
 
-func TruncF16(dst, x []num.Float16) {
-	portable.TruncF16Slice(dst, x)
+func TruncF16(dst, x *num.Float16, count int) {
+	portable.TruncF16Slice(dst, x, count)
 }
 
-func TruncBF16(dst, x []num.BFloat16) {
-	portable.TruncBF16Slice(dst, x)
+func TruncBF16(dst, x *num.BFloat16, count int) {
+	portable.TruncBF16Slice(dst, x, count)
 }

@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,516 +12,516 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func FastCosF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastCosF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastCosF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastCosF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastCosF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastCosF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastCosF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastCosF32AVX2(dst, x, count)
 	default:
-		portable.FastCosF32Slice(dst, x)
+		portable.FastCosF32Slice(dst, x, count)
 	}
 }
 
-func FastCosF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastCosF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastCosF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastCosF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastCosF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastCosF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastCosF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastCosF64AVX2(dst, x, count)
 	default:
-		portable.FastCosF64Slice(dst, x)
+		portable.FastCosF64Slice(dst, x, count)
 	}
 }
 
-func FastExpF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastExpF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExpF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExpF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExpF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExpF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExpF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExpF32AVX2(dst, x, count)
 	default:
-		portable.FastExpF32Slice(dst, x)
+		portable.FastExpF32Slice(dst, x, count)
 	}
 }
 
-func FastExpF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastExpF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExpF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExpF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExpF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExpF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExpF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExpF64AVX2(dst, x, count)
 	default:
-		portable.FastExpF64Slice(dst, x)
+		portable.FastExpF64Slice(dst, x, count)
 	}
 }
 
-func FastExp10F32(dst, x []float32) {
-	for len(dst) > piece {
-		FastExp10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExp10F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExp10F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExp10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExp10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExp10F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExp10F32AVX2(dst, x, count)
 	default:
-		portable.FastExp10F32Slice(dst, x)
+		portable.FastExp10F32Slice(dst, x, count)
 	}
 }
 
-func FastExp10F64(dst, x []float64) {
-	for len(dst) > piece {
-		FastExp10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExp10F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExp10F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExp10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExp10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExp10F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExp10F64AVX2(dst, x, count)
 	default:
-		portable.FastExp10F64Slice(dst, x)
+		portable.FastExp10F64Slice(dst, x, count)
 	}
 }
 
-func FastExp2F32(dst, x []float32) {
-	for len(dst) > piece {
-		FastExp2F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExp2F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExp2F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExp2F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExp2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExp2F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExp2F32AVX2(dst, x, count)
 	default:
-		portable.FastExp2F32Slice(dst, x)
+		portable.FastExp2F32Slice(dst, x, count)
 	}
 }
 
-func FastExp2F64(dst, x []float64) {
-	for len(dst) > piece {
-		FastExp2F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastExp2F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastExp2F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastExp2F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastExp2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastExp2F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastExp2F64AVX2(dst, x, count)
 	default:
-		portable.FastExp2F64Slice(dst, x)
+		portable.FastExp2F64Slice(dst, x, count)
 	}
 }
 
-func FastLogF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastLogF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLogF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLogF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLogF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLogF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLogF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLogF32AVX2(dst, x, count)
 	default:
-		portable.FastLogF32Slice(dst, x)
+		portable.FastLogF32Slice(dst, x, count)
 	}
 }
 
-func FastLogF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastLogF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLogF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLogF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLogF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLogF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLogF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLogF64AVX2(dst, x, count)
 	default:
-		portable.FastLogF64Slice(dst, x)
+		portable.FastLogF64Slice(dst, x, count)
 	}
 }
 
-func FastLog10F32(dst, x []float32) {
-	for len(dst) > piece {
-		FastLog10F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLog10F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLog10F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLog10F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLog10F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLog10F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLog10F32AVX2(dst, x, count)
 	default:
-		portable.FastLog10F32Slice(dst, x)
+		portable.FastLog10F32Slice(dst, x, count)
 	}
 }
 
-func FastLog10F64(dst, x []float64) {
-	for len(dst) > piece {
-		FastLog10F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLog10F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLog10F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLog10F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLog10F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLog10F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLog10F64AVX2(dst, x, count)
 	default:
-		portable.FastLog10F64Slice(dst, x)
+		portable.FastLog10F64Slice(dst, x, count)
 	}
 }
 
-func FastLog2F32(dst, x []float32) {
-	for len(dst) > piece {
-		FastLog2F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLog2F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLog2F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLog2F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLog2F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLog2F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLog2F32AVX2(dst, x, count)
 	default:
-		portable.FastLog2F32Slice(dst, x)
+		portable.FastLog2F32Slice(dst, x, count)
 	}
 }
 
-func FastLog2F64(dst, x []float64) {
-	for len(dst) > piece {
-		FastLog2F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastLog2F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastLog2F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastLog2F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastLog2F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastLog2F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastLog2F64AVX2(dst, x, count)
 	default:
-		portable.FastLog2F64Slice(dst, x)
+		portable.FastLog2F64Slice(dst, x, count)
 	}
 }
 
-func FastPowF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FastPowF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastPowF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FastPowF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FastPowF32(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FastPowF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastPowF32AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FastPowF32AVX2(dst, x, y, count)
 	default:
-		portable.FastPowF32Slice(dst, x, y)
+		portable.FastPowF32Slice(dst, x, y, count)
 	}
 }
 
-func FastPowF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FastPowF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastPowF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	case isa.AVX2:
-		asm.FastPowF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func FastPowF64(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			FastPowF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastPowF64AVX512(dst, x, y, count)
+	case isa.Active == isa.AVX2:
+		asm.FastPowF64AVX2(dst, x, y, count)
 	default:
-		portable.FastPowF64Slice(dst, x, y)
+		portable.FastPowF64Slice(dst, x, y, count)
 	}
 }
 
-func FastRecipF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastRecipF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastRecipF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastRecipF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastRecipF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastRecipF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastRecipF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastRecipF32AVX2(dst, x, count)
 	default:
-		portable.FastRecipF32Slice(dst, x)
+		portable.FastRecipF32Slice(dst, x, count)
 	}
 }
 
-func FastRecipF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastRecipF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastRecipF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastRecipF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastRecipF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastRecipF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastRecipF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastRecipF64AVX2(dst, x, count)
 	default:
-		portable.FastRecipF64Slice(dst, x)
+		portable.FastRecipF64Slice(dst, x, count)
 	}
 }
 
-func FastRsqrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastRsqrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastRsqrtF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastRsqrtF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastRsqrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastRsqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastRsqrtF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastRsqrtF32AVX2(dst, x, count)
 	default:
-		portable.FastRsqrtF32Slice(dst, x)
+		portable.FastRsqrtF32Slice(dst, x, count)
 	}
 }
 
-func FastRsqrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastRsqrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastRsqrtF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastRsqrtF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastRsqrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastRsqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastRsqrtF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastRsqrtF64AVX2(dst, x, count)
 	default:
-		portable.FastRsqrtF64Slice(dst, x)
+		portable.FastRsqrtF64Slice(dst, x, count)
 	}
 }
 
-func FastSinF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastSinF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSinF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastSinF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastSinF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastSinF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSinF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSinF32AVX2(dst, x, count)
 	default:
-		portable.FastSinF32Slice(dst, x)
+		portable.FastSinF32Slice(dst, x, count)
 	}
 }
 
-func FastSinF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastSinF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSinF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastSinF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastSinF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastSinF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSinF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSinF64AVX2(dst, x, count)
 	default:
-		portable.FastSinF64Slice(dst, x)
+		portable.FastSinF64Slice(dst, x, count)
 	}
 }
 
-func FastSincosF32(sin, cos, x []float32) {
-	for len(sin) > piece {
-		FastSincosF32(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSincosF32AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.FastSincosF32AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func FastSincosF32(sin, cos, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			FastSincosF32(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSincosF32AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSincosF32AVX2(sin, cos, x, count)
 	default:
-		portable.FastSincosF32Slice(sin, cos, x)
+		portable.FastSincosF32Slice(sin, cos, x, count)
 	}
 }
 
-func FastSincosF64(sin, cos, x []float64) {
-	for len(sin) > piece {
-		FastSincosF64(sin[:piece], cos[:piece], x[:piece])
-		sin, cos, x = sin[piece:], cos[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(sin))
-	race.Write(operand.Of(cos))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSincosF64AVX512(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
-	case isa.AVX2:
-		asm.FastSincosF64AVX2(unsafe.SliceData(sin), unsafe.SliceData(cos), unsafe.SliceData(x), len(sin))
+func FastSincosF64(sin, cos, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(sin, count)
+	race.Write(cos, count)
+	switch {
+	case count > piece:
+		for p := cut(count, sin, false); p.next(); {
+			FastSincosF64(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSincosF64AVX512(sin, cos, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSincosF64AVX2(sin, cos, x, count)
 	default:
-		portable.FastSincosF64Slice(sin, cos, x)
+		portable.FastSincosF64Slice(sin, cos, x, count)
 	}
 }
 
-func FastSqrtF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastSqrtF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSqrtF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastSqrtF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastSqrtF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastSqrtF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSqrtF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSqrtF32AVX2(dst, x, count)
 	default:
-		portable.FastSqrtF32Slice(dst, x)
+		portable.FastSqrtF32Slice(dst, x, count)
 	}
 }
 
-func FastSqrtF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastSqrtF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastSqrtF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastSqrtF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastSqrtF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastSqrtF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastSqrtF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastSqrtF64AVX2(dst, x, count)
 	default:
-		portable.FastSqrtF64Slice(dst, x)
+		portable.FastSqrtF64Slice(dst, x, count)
 	}
 }
 
-func FastTanF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastTanF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastTanF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastTanF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastTanF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastTanF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastTanF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastTanF32AVX2(dst, x, count)
 	default:
-		portable.FastTanF32Slice(dst, x)
+		portable.FastTanF32Slice(dst, x, count)
 	}
 }
 
-func FastTanF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastTanF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastTanF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastTanF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastTanF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastTanF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastTanF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastTanF64AVX2(dst, x, count)
 	default:
-		portable.FastTanF64Slice(dst, x)
+		portable.FastTanF64Slice(dst, x, count)
 	}
 }
 
-func FastTanhF32(dst, x []float32) {
-	for len(dst) > piece {
-		FastTanhF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastTanhF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastTanhF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastTanhF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastTanhF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastTanhF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastTanhF32AVX2(dst, x, count)
 	default:
-		portable.FastTanhF32Slice(dst, x)
+		portable.FastTanhF32Slice(dst, x, count)
 	}
 }
 
-func FastTanhF64(dst, x []float64) {
-	for len(dst) > piece {
-		FastTanhF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.FastTanhF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.FastTanhF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func FastTanhF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			FastTanhF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.FastTanhF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.FastTanhF64AVX2(dst, x, count)
 	default:
-		portable.FastTanhF64Slice(dst, x)
+		portable.FastTanhF64Slice(dst, x, count)
 	}
 }

@@ -8,122 +8,122 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func FastCosF32(dst, x []float32) {
-	portable.FastCosF32Slice(dst, x)
+func FastCosF32(dst, x *float32, count int) {
+	portable.FastCosF32Slice(dst, x, count)
 }
 
-func FastCosF64(dst, x []float64) {
-	portable.FastCosF64Slice(dst, x)
+func FastCosF64(dst, x *float64, count int) {
+	portable.FastCosF64Slice(dst, x, count)
 }
 
-func FastExpF32(dst, x []float32) {
-	portable.FastExpF32Slice(dst, x)
+func FastExpF32(dst, x *float32, count int) {
+	portable.FastExpF32Slice(dst, x, count)
 }
 
-func FastExpF64(dst, x []float64) {
-	portable.FastExpF64Slice(dst, x)
+func FastExpF64(dst, x *float64, count int) {
+	portable.FastExpF64Slice(dst, x, count)
 }
 
-func FastExp10F32(dst, x []float32) {
-	portable.FastExp10F32Slice(dst, x)
+func FastExp10F32(dst, x *float32, count int) {
+	portable.FastExp10F32Slice(dst, x, count)
 }
 
-func FastExp10F64(dst, x []float64) {
-	portable.FastExp10F64Slice(dst, x)
+func FastExp10F64(dst, x *float64, count int) {
+	portable.FastExp10F64Slice(dst, x, count)
 }
 
-func FastExp2F32(dst, x []float32) {
-	portable.FastExp2F32Slice(dst, x)
+func FastExp2F32(dst, x *float32, count int) {
+	portable.FastExp2F32Slice(dst, x, count)
 }
 
-func FastExp2F64(dst, x []float64) {
-	portable.FastExp2F64Slice(dst, x)
+func FastExp2F64(dst, x *float64, count int) {
+	portable.FastExp2F64Slice(dst, x, count)
 }
 
-func FastLogF32(dst, x []float32) {
-	portable.FastLogF32Slice(dst, x)
+func FastLogF32(dst, x *float32, count int) {
+	portable.FastLogF32Slice(dst, x, count)
 }
 
-func FastLogF64(dst, x []float64) {
-	portable.FastLogF64Slice(dst, x)
+func FastLogF64(dst, x *float64, count int) {
+	portable.FastLogF64Slice(dst, x, count)
 }
 
-func FastLog10F32(dst, x []float32) {
-	portable.FastLog10F32Slice(dst, x)
+func FastLog10F32(dst, x *float32, count int) {
+	portable.FastLog10F32Slice(dst, x, count)
 }
 
-func FastLog10F64(dst, x []float64) {
-	portable.FastLog10F64Slice(dst, x)
+func FastLog10F64(dst, x *float64, count int) {
+	portable.FastLog10F64Slice(dst, x, count)
 }
 
-func FastLog2F32(dst, x []float32) {
-	portable.FastLog2F32Slice(dst, x)
+func FastLog2F32(dst, x *float32, count int) {
+	portable.FastLog2F32Slice(dst, x, count)
 }
 
-func FastLog2F64(dst, x []float64) {
-	portable.FastLog2F64Slice(dst, x)
+func FastLog2F64(dst, x *float64, count int) {
+	portable.FastLog2F64Slice(dst, x, count)
 }
 
-func FastPowF32(dst, x, y []float32) {
-	portable.FastPowF32Slice(dst, x, y)
+func FastPowF32(dst, x, y *float32, count int) {
+	portable.FastPowF32Slice(dst, x, y, count)
 }
 
-func FastPowF64(dst, x, y []float64) {
-	portable.FastPowF64Slice(dst, x, y)
+func FastPowF64(dst, x, y *float64, count int) {
+	portable.FastPowF64Slice(dst, x, y, count)
 }
 
-func FastRecipF32(dst, x []float32) {
-	portable.FastRecipF32Slice(dst, x)
+func FastRecipF32(dst, x *float32, count int) {
+	portable.FastRecipF32Slice(dst, x, count)
 }
 
-func FastRecipF64(dst, x []float64) {
-	portable.FastRecipF64Slice(dst, x)
+func FastRecipF64(dst, x *float64, count int) {
+	portable.FastRecipF64Slice(dst, x, count)
 }
 
-func FastRsqrtF32(dst, x []float32) {
-	portable.FastRsqrtF32Slice(dst, x)
+func FastRsqrtF32(dst, x *float32, count int) {
+	portable.FastRsqrtF32Slice(dst, x, count)
 }
 
-func FastRsqrtF64(dst, x []float64) {
-	portable.FastRsqrtF64Slice(dst, x)
+func FastRsqrtF64(dst, x *float64, count int) {
+	portable.FastRsqrtF64Slice(dst, x, count)
 }
 
-func FastSinF32(dst, x []float32) {
-	portable.FastSinF32Slice(dst, x)
+func FastSinF32(dst, x *float32, count int) {
+	portable.FastSinF32Slice(dst, x, count)
 }
 
-func FastSinF64(dst, x []float64) {
-	portable.FastSinF64Slice(dst, x)
+func FastSinF64(dst, x *float64, count int) {
+	portable.FastSinF64Slice(dst, x, count)
 }
 
-func FastSincosF32(sin, cos, x []float32) {
-	portable.FastSincosF32Slice(sin, cos, x)
+func FastSincosF32(sin, cos, x *float32, count int) {
+	portable.FastSincosF32Slice(sin, cos, x, count)
 }
 
-func FastSincosF64(sin, cos, x []float64) {
-	portable.FastSincosF64Slice(sin, cos, x)
+func FastSincosF64(sin, cos, x *float64, count int) {
+	portable.FastSincosF64Slice(sin, cos, x, count)
 }
 
-func FastSqrtF32(dst, x []float32) {
-	portable.FastSqrtF32Slice(dst, x)
+func FastSqrtF32(dst, x *float32, count int) {
+	portable.FastSqrtF32Slice(dst, x, count)
 }
 
-func FastSqrtF64(dst, x []float64) {
-	portable.FastSqrtF64Slice(dst, x)
+func FastSqrtF64(dst, x *float64, count int) {
+	portable.FastSqrtF64Slice(dst, x, count)
 }
 
-func FastTanF32(dst, x []float32) {
-	portable.FastTanF32Slice(dst, x)
+func FastTanF32(dst, x *float32, count int) {
+	portable.FastTanF32Slice(dst, x, count)
 }
 
-func FastTanF64(dst, x []float64) {
-	portable.FastTanF64Slice(dst, x)
+func FastTanF64(dst, x *float64, count int) {
+	portable.FastTanF64Slice(dst, x, count)
 }
 
-func FastTanhF32(dst, x []float32) {
-	portable.FastTanhF32Slice(dst, x)
+func FastTanhF32(dst, x *float32, count int) {
+	portable.FastTanhF32Slice(dst, x, count)
 }
 
-func FastTanhF64(dst, x []float64) {
-	portable.FastTanhF64Slice(dst, x)
+func FastTanhF64(dst, x *float64, count int) {
+	portable.FastTanhF64Slice(dst, x, count)
 }

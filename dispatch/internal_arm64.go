@@ -15,662 +15,662 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func AndBool(dst []bool, x, y []num.Class) {
-	for len(dst) > piece {
-		AndBool(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AndBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AndBool(dst *bool, x, y *num.Class, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+			AndBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AndBoolNEON(dst, x, y, count)
 	default:
-		portable.AndBoolSlice(dst, x, y)
+		portable.AndBoolSlice(dst, x, y, count)
 	}
 }
 
-func ConvertToOddF32F64(dst []float32, x []float64) {
-	for len(dst) > piece {
-		ConvertToOddF32F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertToOddF32F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertToOddF32F64(dst *float32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			ConvertToOddF32F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertToOddF32F64NEON(dst, x, count)
 	default:
-		portable.ConvertToOddF32F64Slice(dst, x)
+		portable.ConvertToOddF32F64Slice(dst, x, count)
 	}
 }
 
-func ConvertToOddF32I32(dst []float32, x []int32) {
-	for len(dst) > piece {
-		ConvertToOddF32I32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertToOddF32I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertToOddF32I32(dst *float32, x *int32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertToOddF32I32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertToOddF32I32NEON(dst, x, count)
 	default:
-		portable.ConvertToOddF32I32Slice(dst, x)
+		portable.ConvertToOddF32I32Slice(dst, x, count)
 	}
 }
 
-func ConvertToOddF32U32(dst []float32, x []uint32) {
-	for len(dst) > piece {
-		ConvertToOddF32U32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertToOddF32U32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertToOddF32U32(dst *float32, x *uint32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertToOddF32U32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertToOddF32U32NEON(dst, x, count)
 	default:
-		portable.ConvertToOddF32U32Slice(dst, x)
+		portable.ConvertToOddF32U32Slice(dst, x, count)
 	}
 }
 
-func ConvertToOddF64I64(dst []float64, x []int64) {
-	for len(dst) > piece {
-		ConvertToOddF64I64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertToOddF64I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertToOddF64I64(dst *float64, x *int64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertToOddF64I64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertToOddF64I64NEON(dst, x, count)
 	default:
-		portable.ConvertToOddF64I64Slice(dst, x)
+		portable.ConvertToOddF64I64Slice(dst, x, count)
 	}
 }
 
-func ConvertToOddF64U64(dst []float64, x []uint64) {
-	for len(dst) > piece {
-		ConvertToOddF64U64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ConvertToOddF64U64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			ConvertToOddF64U64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ConvertToOddF64U64NEON(dst, x, count)
 	default:
-		portable.ConvertToOddF64U64Slice(dst, x)
+		portable.ConvertToOddF64U64Slice(dst, x, count)
 	}
 }
 
-func EqualF32(dst []bool, x, y []float32) {
-	for len(dst) > piece {
-		EqualF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.EqualF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func EqualF32(dst *bool, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			EqualF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.EqualF32NEON(dst, x, y, count)
 	default:
-		portable.EqualF32Slice(dst, x, y)
+		portable.EqualF32Slice(dst, x, y, count)
 	}
 }
 
-func EqualF64(dst []bool, x, y []float64) {
-	for len(dst) > piece {
-		EqualF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.EqualF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func EqualF64(dst *bool, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			EqualF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.EqualF64NEON(dst, x, y, count)
 	default:
-		portable.EqualF64Slice(dst, x, y)
+		portable.EqualF64Slice(dst, x, y, count)
 	}
 }
 
-func ExchangeC64(dst, x []complex64) {
-	for len(dst) > piece {
-		ExchangeC64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ExchangeC64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ExchangeC64(dst, x *complex64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ExchangeC64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExchangeC64NEON(dst, x, count)
 	default:
-		portable.ExchangeC64Slice(dst, x)
+		portable.ExchangeC64Slice(dst, x, count)
 	}
 }
 
-func ExchangeC128(dst, x []complex128) {
-	for len(dst) > piece {
-		ExchangeC128(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ExchangeC128NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ExchangeC128(dst, x *complex128, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ExchangeC128(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ExchangeC128NEON(dst, x, count)
 	default:
-		portable.ExchangeC128Slice(dst, x)
+		portable.ExchangeC128Slice(dst, x, count)
 	}
 }
 
-func FillF32(dst []float32, c float32) {
-	for len(dst) > piece {
-		FillF32(dst[:piece], c)
-		dst = dst[piece:]
-	}
+func FillF32(dst *float32, c float32, count int) {
 
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FillF32NEON(unsafe.SliceData(dst), &c, len(dst))
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			FillF32(operand.At(dst, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FillF32NEON(dst, &c, count)
 	default:
-		portable.FillF32Slice(dst, c)
+		portable.FillF32Slice(dst, c, count)
 	}
 }
 
-func FillF64(dst []float64, c float64) {
-	for len(dst) > piece {
-		FillF64(dst[:piece], c)
-		dst = dst[piece:]
-	}
+func FillF64(dst *float64, c float64, count int) {
 
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FillF64NEON(unsafe.SliceData(dst), &c, len(dst))
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			FillF64(operand.At(dst, p.start), c, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FillF64NEON(dst, &c, count)
 	default:
-		portable.FillF64Slice(dst, c)
+		portable.FillF64Slice(dst, c, count)
 	}
 }
 
-func GrowF64(dst, x []float64) {
-	for len(dst) > piece {
-		GrowF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.GrowF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func GrowF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			GrowF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.GrowF64NEON(dst, x, count)
 	default:
-		portable.GrowF64Slice(dst, x)
+		portable.GrowF64Slice(dst, x, count)
 	}
 }
 
-func LessF32(dst []bool, x, y []float32) {
-	for len(dst) > piece {
-		LessF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LessF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func LessF32(dst *bool, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			LessF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LessF32NEON(dst, x, y, count)
 	default:
-		portable.LessF32Slice(dst, x, y)
+		portable.LessF32Slice(dst, x, y, count)
 	}
 }
 
-func LessF64(dst []bool, x, y []float64) {
-	for len(dst) > piece {
-		LessF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LessF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func LessF64(dst *bool, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			LessF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LessF64NEON(dst, x, y, count)
 	default:
-		portable.LessF64Slice(dst, x, y)
+		portable.LessF64Slice(dst, x, y, count)
 	}
 }
 
-func LessEqF32(dst []bool, x, y []float32) {
-	for len(dst) > piece {
-		LessEqF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LessEqF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func LessEqF32(dst *bool, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			LessEqF32(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LessEqF32NEON(dst, x, y, count)
 	default:
-		portable.LessEqF32Slice(dst, x, y)
+		portable.LessEqF32Slice(dst, x, y, count)
 	}
 }
 
-func LessEqF64(dst []bool, x, y []float64) {
-	for len(dst) > piece {
-		LessEqF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LessEqF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func LessEqF64(dst *bool, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			LessEqF64(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LessEqF64NEON(dst, x, y, count)
 	default:
-		portable.LessEqF64Slice(dst, x, y)
+		portable.LessEqF64Slice(dst, x, y, count)
 	}
 }
 
-func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
-	for len(dst) > piece {
-		NarrowF16ToNearestEven(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowF16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowF16ToNearestEven(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowF16ToNearestEvenNEON(dst, y, count)
 	default:
-		portable.NarrowF16ToNearestEvenSlice(dst, y)
+		portable.NarrowF16ToNearestEvenSlice(dst, y, count)
 	}
 }
 
-func NarrowF16ToZero(dst []num.Float16, y []float32) {
-	for len(dst) > piece {
-		NarrowF16ToZero(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowF16ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowF16ToZero(dst *num.Float16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowF16ToZero(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowF16ToZeroNEON(dst, y, count)
 	default:
-		portable.NarrowF16ToZeroSlice(dst, y)
+		portable.NarrowF16ToZeroSlice(dst, y, count)
 	}
 }
 
-func NarrowF16ToNegativeInf(dst []num.Float16, y []float32) {
-	for len(dst) > piece {
-		NarrowF16ToNegativeInf(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowF16ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowF16ToNegativeInf(dst *num.Float16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowF16ToNegativeInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowF16ToNegativeInfNEON(dst, y, count)
 	default:
-		portable.NarrowF16ToNegativeInfSlice(dst, y)
+		portable.NarrowF16ToNegativeInfSlice(dst, y, count)
 	}
 }
 
-func NarrowF16ToPositiveInf(dst []num.Float16, y []float32) {
-	for len(dst) > piece {
-		NarrowF16ToPositiveInf(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowF16ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowF16ToPositiveInf(dst *num.Float16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowF16ToPositiveInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowF16ToPositiveInfNEON(dst, y, count)
 	default:
-		portable.NarrowF16ToPositiveInfSlice(dst, y)
+		portable.NarrowF16ToPositiveInfSlice(dst, y, count)
 	}
 }
 
-func NarrowBF16ToNearestEven(dst []num.BFloat16, y []float32) {
-	for len(dst) > piece {
-		NarrowBF16ToNearestEven(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowBF16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowBF16ToNearestEven(dst *num.BFloat16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowBF16ToNearestEven(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowBF16ToNearestEvenNEON(dst, y, count)
 	default:
-		portable.NarrowBF16ToNearestEvenSlice(dst, y)
+		portable.NarrowBF16ToNearestEvenSlice(dst, y, count)
 	}
 }
 
-func NarrowBF16ToZero(dst []num.BFloat16, y []float32) {
-	for len(dst) > piece {
-		NarrowBF16ToZero(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowBF16ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowBF16ToZero(dst *num.BFloat16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowBF16ToZero(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowBF16ToZeroNEON(dst, y, count)
 	default:
-		portable.NarrowBF16ToZeroSlice(dst, y)
+		portable.NarrowBF16ToZeroSlice(dst, y, count)
 	}
 }
 
-func NarrowBF16ToNegativeInf(dst []num.BFloat16, y []float32) {
-	for len(dst) > piece {
-		NarrowBF16ToNegativeInf(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowBF16ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowBF16ToNegativeInf(dst *num.BFloat16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowBF16ToNegativeInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowBF16ToNegativeInfNEON(dst, y, count)
 	default:
-		portable.NarrowBF16ToNegativeInfSlice(dst, y)
+		portable.NarrowBF16ToNegativeInfSlice(dst, y, count)
 	}
 }
 
-func NarrowBF16ToPositiveInf(dst []num.BFloat16, y []float32) {
-	for len(dst) > piece {
-		NarrowBF16ToPositiveInf(dst[:piece], y[:piece])
-		dst, y = dst[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowBF16ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+func NarrowBF16ToPositiveInf(dst *num.BFloat16, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			NarrowBF16ToPositiveInf(operand.At(dst, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowBF16ToPositiveInfNEON(dst, y, count)
 	default:
-		portable.NarrowBF16ToPositiveInfSlice(dst, y)
+		portable.NarrowBF16ToPositiveInfSlice(dst, y, count)
 	}
 }
 
-func NarrowChecked0F16(dst []num.Float16, doubt []bool, y []float32) {
-	for len(dst) > piece {
-		NarrowChecked0F16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowChecked0F16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+func NarrowChecked0F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			NarrowChecked0F16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked0F16NEON(dst, doubt, y, count)
 	default:
-		portable.NarrowChecked0F16Slice(dst, doubt, y)
+		portable.NarrowChecked0F16Slice(dst, doubt, y, count)
 	}
 }
 
-func NarrowChecked0BF16(dst []num.BFloat16, doubt []bool, y []float32) {
-	for len(dst) > piece {
-		NarrowChecked0BF16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowChecked0BF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+func NarrowChecked0BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			NarrowChecked0BF16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked0BF16NEON(dst, doubt, y, count)
 	default:
-		portable.NarrowChecked0BF16Slice(dst, doubt, y)
+		portable.NarrowChecked0BF16Slice(dst, doubt, y, count)
 	}
 }
 
-func NarrowChecked1F16(dst []num.Float16, doubt []bool, y []float32) {
-	for len(dst) > piece {
-		NarrowChecked1F16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowChecked1F16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+func NarrowChecked1F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			NarrowChecked1F16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked1F16NEON(dst, doubt, y, count)
 	default:
-		portable.NarrowChecked1F16Slice(dst, doubt, y)
+		portable.NarrowChecked1F16Slice(dst, doubt, y, count)
 	}
 }
 
-func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
-	for len(dst) > piece {
-		NarrowChecked1BF16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
-	}
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NarrowChecked1BF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	race.Read(y, count)
+	race.Write(dst, count)
+	race.Write(doubt, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			NarrowChecked1BF16(operand.At(dst, p.start), operand.At(doubt, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NarrowChecked1BF16NEON(dst, doubt, y, count)
 	default:
-		portable.NarrowChecked1BF16Slice(dst, doubt, y)
+		portable.NarrowChecked1BF16Slice(dst, doubt, y, count)
 	}
 }
 
-func NotBool(dst []bool, x []num.Class) {
-	for len(dst) > piece {
-		NotBool(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NotBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NotBool(dst *bool, x *num.Class, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x)); p.next(); {
+			NotBool(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NotBoolNEON(dst, x, count)
 	default:
-		portable.NotBoolSlice(dst, x)
+		portable.NotBoolSlice(dst, x, count)
 	}
 }
 
-func OrBool(dst []bool, x, y []num.Class) {
-	for len(dst) > piece {
-		OrBool(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.OrBoolNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func OrBool(dst *bool, x, y *num.Class, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(x) && unsafe.Pointer(dst) != unsafe.Pointer(y)); p.next(); {
+			OrBool(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.OrBoolNEON(dst, x, y, count)
 	default:
-		portable.OrBoolSlice(dst, x, y)
+		portable.OrBoolSlice(dst, x, y, count)
 	}
 }
 
-func ProbeF32(dst []float32, op []int32, x, y, z []float32) {
-	for len(dst) > piece {
-		ProbeF32(dst[:piece], op[:piece], x[:piece], y[:piece], z[:piece])
-		dst, op, x, y, z = dst[piece:], op[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(op))
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ProbeF32NEON(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func ProbeF32(dst *float32, op *int32, x, y, z *float32, count int) {
+	race.Read(op, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, unsafe.Pointer(dst) != unsafe.Pointer(op) && dst != x && dst != y && dst != z); p.next(); {
+			ProbeF32(operand.At(dst, p.start), operand.At(op, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ProbeF32NEON(dst, op, x, y, z, count)
 	default:
-		portable.ProbeF32Slice(dst, op, x, y, z)
+		portable.ProbeF32Slice(dst, op, x, y, z, count)
 	}
 }
 
-func ProbeF64(dst []float64, op []int32, x, y, z []float64) {
-	for len(dst) > piece {
-		ProbeF64(dst[:piece], op[:piece], x[:piece], y[:piece], z[:piece])
-		dst, op, x, y, z = dst[piece:], op[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(op))
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ProbeF64NEON(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func ProbeF64(dst *float64, op *int32, x, y, z *float64, count int) {
+	race.Read(op, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			ProbeF64(operand.At(dst, p.start), operand.At(op, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ProbeF64NEON(dst, op, x, y, z, count)
 	default:
-		portable.ProbeF64Slice(dst, op, x, y, z)
+		portable.ProbeF64Slice(dst, op, x, y, z, count)
 	}
 }
 
-func SelectF32(dst []float32, condition []num.Class, x, y []float32) {
-	for len(dst) > piece {
-		SelectF32(dst[:piece], condition[:piece], x[:piece], y[:piece])
-		dst, condition, x, y = dst[piece:], condition[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(condition))
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SelectF32NEON(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SelectF32(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SelectF32NEON(dst, condition, x, y, count)
 	default:
-		portable.SelectF32Slice(dst, condition, x, y)
+		portable.SelectF32Slice(dst, condition, x, y, count)
 	}
 }
 
-func SelectF64(dst []float64, condition []num.Class, x, y []float64) {
-	for len(dst) > piece {
-		SelectF64(dst[:piece], condition[:piece], x[:piece], y[:piece])
-		dst, condition, x, y = dst[piece:], condition[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(condition))
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SelectF64NEON(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SelectF64(dst *float64, condition *num.Class, x, y *float64, count int) {
+	race.Read(condition, count)
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SelectF64(operand.At(dst, p.start), operand.At(condition, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SelectF64NEON(dst, condition, x, y, count)
 	default:
-		portable.SelectF64Slice(dst, condition, x, y)
+		portable.SelectF64Slice(dst, condition, x, y, count)
 	}
 }
 
-func ShrinkF64(dst, x []float64) {
-	for len(dst) > piece {
-		ShrinkF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ShrinkF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ShrinkF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ShrinkF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ShrinkF64NEON(dst, x, count)
 	default:
-		portable.ShrinkF64Slice(dst, x)
+		portable.ShrinkF64Slice(dst, x, count)
 	}
 }
 
-func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak []float64) {
-	for len(norm) > piece {
-		SplitRootF64(norm[:piece], reciprocal[:piece], coarse[:piece], fine[:piece], rest[:piece], peak[:piece])
-		norm, reciprocal, coarse, fine, rest, peak = norm[piece:], reciprocal[piece:], coarse[piece:], fine[piece:], rest[piece:], peak[piece:]
-	}
-	race.Read(operand.Of(coarse))
-	race.Read(operand.Of(fine))
-	race.Read(operand.Of(rest))
-	race.Read(operand.Of(peak))
-	race.Write(operand.Of(norm))
-	race.Write(operand.Of(reciprocal))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SplitRootF64NEON(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(peak), len(norm))
+func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
+	race.Read(coarse, count)
+	race.Read(fine, count)
+	race.Read(rest, count)
+	race.Read(peak, count)
+	race.Write(norm, count)
+	race.Write(reciprocal, count)
+	switch {
+	case count > piece:
+		for p := cut(count, norm, false); p.next(); {
+			SplitRootF64(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(peak, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SplitRootF64NEON(norm, reciprocal, coarse, fine, rest, peak, count)
 	default:
-		portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak)
+		portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak, count)
 	}
 }
 
-func SplitSquareF64(coarse, fine, rest, x []float64, peak float64) {
-	for len(coarse) > piece {
-		SplitSquareF64(coarse[:piece], fine[:piece], rest[:piece], x[:piece], peak)
-		coarse, fine, rest, x = coarse[piece:], fine[piece:], rest[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(coarse))
-	race.Write(operand.Of(fine))
-	race.Write(operand.Of(rest))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SplitSquareF64NEON(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), &peak, len(coarse))
+func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
+	race.Read(x, count)
+	race.Write(coarse, count)
+	race.Write(fine, count)
+	race.Write(rest, count)
+	switch {
+	case count > piece:
+		for p := cut(count, coarse, false); p.next(); {
+			SplitSquareF64(operand.At(coarse, p.start), operand.At(fine, p.start), operand.At(rest, p.start), operand.At(x, p.start), peak, p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SplitSquareF64NEON(coarse, fine, rest, x, &peak, count)
 	default:
-		portable.SplitSquareF64Slice(coarse, fine, rest, x, peak)
+		portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
 	}
 }
 
-func WideRootF32(norm, reciprocal []float32, sum []float64, peak []float32) {
-	for len(norm) > piece {
-		WideRootF32(norm[:piece], reciprocal[:piece], sum[:piece], peak[:piece])
-		norm, reciprocal, sum, peak = norm[piece:], reciprocal[piece:], sum[piece:], peak[piece:]
-	}
-	race.Read(operand.Of(sum))
-	race.Read(operand.Of(peak))
-	race.Write(operand.Of(norm))
-	race.Write(operand.Of(reciprocal))
-	switch isa.Active {
-	case isa.NEON:
-		asm.WideRootF32NEON(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(sum), unsafe.SliceData(peak), len(norm))
+func WideRootF32(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
+	race.Read(sum, count)
+	race.Read(peak, count)
+	race.Write(norm, count)
+	race.Write(reciprocal, count)
+	switch {
+	case count > piece:
+		for p := cut(count, norm, false); p.next(); {
+			WideRootF32(operand.At(norm, p.start), operand.At(reciprocal, p.start), operand.At(sum, p.start), operand.At(peak, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.WideRootF32NEON(norm, reciprocal, sum, peak, count)
 	default:
-		portable.WideRootF32Slice(norm, reciprocal, sum, peak)
+		portable.WideRootF32Slice(norm, reciprocal, sum, peak, count)
 	}
 }
 
-func WideSquareF32(dst []float64, x []float32) {
-	for len(dst) > piece {
-		WideSquareF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.WideSquareF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func WideSquareF32(dst *float64, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			WideSquareF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.WideSquareF32NEON(dst, x, count)
 	default:
-		portable.WideSquareF32Slice(dst, x)
+		portable.WideSquareF32Slice(dst, x, count)
 	}
 }
 
-func WidenF16(dst []float32, x []num.Float16) {
-	for len(dst) > piece {
-		WidenF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.WidenF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func WidenF16(dst *float32, x *num.Float16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			WidenF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.WidenF16NEON(dst, x, count)
 	default:
-		portable.WidenF16Slice(dst, x)
+		portable.WidenF16Slice(dst, x, count)
 	}
 }
 
-func WidenBF16(dst []float32, x []num.BFloat16) {
-	for len(dst) > piece {
-		WidenBF16(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.WidenBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func WidenBF16(dst *float32, x *num.BFloat16, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, true); p.next(); {
+			WidenBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.WidenBF16NEON(dst, x, count)
 	default:
-		portable.WidenBF16Slice(dst, x)
+		portable.WidenBF16Slice(dst, x, count)
 	}
 }

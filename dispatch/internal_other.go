@@ -9,170 +9,170 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-func AndBool(dst []bool, x, y []num.Class) {
-	portable.AndBoolSlice(dst, x, y)
+func AndBool(dst *bool, x, y *num.Class, count int) {
+	portable.AndBoolSlice(dst, x, y, count)
 }
 
-func ConvertToOddF32F64(dst []float32, x []float64) {
-	portable.ConvertToOddF32F64Slice(dst, x)
+func ConvertToOddF32F64(dst *float32, x *float64, count int) {
+	portable.ConvertToOddF32F64Slice(dst, x, count)
 }
 
-func ConvertToOddF32I32(dst []float32, x []int32) {
-	portable.ConvertToOddF32I32Slice(dst, x)
+func ConvertToOddF32I32(dst *float32, x *int32, count int) {
+	portable.ConvertToOddF32I32Slice(dst, x, count)
 }
 
-func ConvertToOddF32U32(dst []float32, x []uint32) {
-	portable.ConvertToOddF32U32Slice(dst, x)
+func ConvertToOddF32U32(dst *float32, x *uint32, count int) {
+	portable.ConvertToOddF32U32Slice(dst, x, count)
 }
 
-func ConvertToOddF64I64(dst []float64, x []int64) {
-	portable.ConvertToOddF64I64Slice(dst, x)
+func ConvertToOddF64I64(dst *float64, x *int64, count int) {
+	portable.ConvertToOddF64I64Slice(dst, x, count)
 }
 
-func ConvertToOddF64U64(dst []float64, x []uint64) {
-	portable.ConvertToOddF64U64Slice(dst, x)
+func ConvertToOddF64U64(dst *float64, x *uint64, count int) {
+	portable.ConvertToOddF64U64Slice(dst, x, count)
 }
 
-func EqualF32(dst []bool, x, y []float32) {
-	portable.EqualF32Slice(dst, x, y)
+func EqualF32(dst *bool, x, y *float32, count int) {
+	portable.EqualF32Slice(dst, x, y, count)
 }
 
-func EqualF64(dst []bool, x, y []float64) {
-	portable.EqualF64Slice(dst, x, y)
+func EqualF64(dst *bool, x, y *float64, count int) {
+	portable.EqualF64Slice(dst, x, y, count)
 }
 
-func ExchangeC64(dst, x []complex64) {
-	portable.ExchangeC64Slice(dst, x)
+func ExchangeC64(dst, x *complex64, count int) {
+	portable.ExchangeC64Slice(dst, x, count)
 }
 
-func ExchangeC128(dst, x []complex128) {
-	portable.ExchangeC128Slice(dst, x)
+func ExchangeC128(dst, x *complex128, count int) {
+	portable.ExchangeC128Slice(dst, x, count)
 }
 
-func FillF32(dst []float32, c float32) {
-	portable.FillF32Slice(dst, c)
+func FillF32(dst *float32, c float32, count int) {
+	portable.FillF32Slice(dst, c, count)
 }
 
-func FillF64(dst []float64, c float64) {
-	portable.FillF64Slice(dst, c)
+func FillF64(dst *float64, c float64, count int) {
+	portable.FillF64Slice(dst, c, count)
 }
 
-func GrowF64(dst, x []float64) {
-	portable.GrowF64Slice(dst, x)
+func GrowF64(dst, x *float64, count int) {
+	portable.GrowF64Slice(dst, x, count)
 }
 
-func LessF32(dst []bool, x, y []float32) {
-	portable.LessF32Slice(dst, x, y)
+func LessF32(dst *bool, x, y *float32, count int) {
+	portable.LessF32Slice(dst, x, y, count)
 }
 
-func LessF64(dst []bool, x, y []float64) {
-	portable.LessF64Slice(dst, x, y)
+func LessF64(dst *bool, x, y *float64, count int) {
+	portable.LessF64Slice(dst, x, y, count)
 }
 
-func LessEqF32(dst []bool, x, y []float32) {
-	portable.LessEqF32Slice(dst, x, y)
+func LessEqF32(dst *bool, x, y *float32, count int) {
+	portable.LessEqF32Slice(dst, x, y, count)
 }
 
-func LessEqF64(dst []bool, x, y []float64) {
-	portable.LessEqF64Slice(dst, x, y)
+func LessEqF64(dst *bool, x, y *float64, count int) {
+	portable.LessEqF64Slice(dst, x, y, count)
 }
 
-func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
-	portable.NarrowF16ToNearestEvenSlice(dst, y)
+func NarrowF16ToNearestEven(dst *num.Float16, y *float32, count int) {
+	portable.NarrowF16ToNearestEvenSlice(dst, y, count)
 }
 
-func NarrowF16ToZero(dst []num.Float16, y []float32) {
-	portable.NarrowF16ToZeroSlice(dst, y)
+func NarrowF16ToZero(dst *num.Float16, y *float32, count int) {
+	portable.NarrowF16ToZeroSlice(dst, y, count)
 }
 
-func NarrowF16ToNegativeInf(dst []num.Float16, y []float32) {
-	portable.NarrowF16ToNegativeInfSlice(dst, y)
+func NarrowF16ToNegativeInf(dst *num.Float16, y *float32, count int) {
+	portable.NarrowF16ToNegativeInfSlice(dst, y, count)
 }
 
-func NarrowF16ToPositiveInf(dst []num.Float16, y []float32) {
-	portable.NarrowF16ToPositiveInfSlice(dst, y)
+func NarrowF16ToPositiveInf(dst *num.Float16, y *float32, count int) {
+	portable.NarrowF16ToPositiveInfSlice(dst, y, count)
 }
 
-func NarrowBF16ToNearestEven(dst []num.BFloat16, y []float32) {
-	portable.NarrowBF16ToNearestEvenSlice(dst, y)
+func NarrowBF16ToNearestEven(dst *num.BFloat16, y *float32, count int) {
+	portable.NarrowBF16ToNearestEvenSlice(dst, y, count)
 }
 
-func NarrowBF16ToZero(dst []num.BFloat16, y []float32) {
-	portable.NarrowBF16ToZeroSlice(dst, y)
+func NarrowBF16ToZero(dst *num.BFloat16, y *float32, count int) {
+	portable.NarrowBF16ToZeroSlice(dst, y, count)
 }
 
-func NarrowBF16ToNegativeInf(dst []num.BFloat16, y []float32) {
-	portable.NarrowBF16ToNegativeInfSlice(dst, y)
+func NarrowBF16ToNegativeInf(dst *num.BFloat16, y *float32, count int) {
+	portable.NarrowBF16ToNegativeInfSlice(dst, y, count)
 }
 
-func NarrowBF16ToPositiveInf(dst []num.BFloat16, y []float32) {
-	portable.NarrowBF16ToPositiveInfSlice(dst, y)
+func NarrowBF16ToPositiveInf(dst *num.BFloat16, y *float32, count int) {
+	portable.NarrowBF16ToPositiveInfSlice(dst, y, count)
 }
 
-func NarrowChecked0F16(dst []num.Float16, doubt []bool, y []float32) {
-	portable.NarrowChecked0F16Slice(dst, doubt, y)
+func NarrowChecked0F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked0F16Slice(dst, doubt, y, count)
 }
 
-func NarrowChecked0BF16(dst []num.BFloat16, doubt []bool, y []float32) {
-	portable.NarrowChecked0BF16Slice(dst, doubt, y)
+func NarrowChecked0BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked0BF16Slice(dst, doubt, y, count)
 }
 
-func NarrowChecked1F16(dst []num.Float16, doubt []bool, y []float32) {
-	portable.NarrowChecked1F16Slice(dst, doubt, y)
+func NarrowChecked1F16(dst *num.Float16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked1F16Slice(dst, doubt, y, count)
 }
 
-func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
-	portable.NarrowChecked1BF16Slice(dst, doubt, y)
+func NarrowChecked1BF16(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	portable.NarrowChecked1BF16Slice(dst, doubt, y, count)
 }
 
-func NotBool(dst []bool, x []num.Class) {
-	portable.NotBoolSlice(dst, x)
+func NotBool(dst *bool, x *num.Class, count int) {
+	portable.NotBoolSlice(dst, x, count)
 }
 
-func OrBool(dst []bool, x, y []num.Class) {
-	portable.OrBoolSlice(dst, x, y)
+func OrBool(dst *bool, x, y *num.Class, count int) {
+	portable.OrBoolSlice(dst, x, y, count)
 }
 
-func ProbeF32(dst []float32, op []int32, x, y, z []float32) {
-	portable.ProbeF32Slice(dst, op, x, y, z)
+func ProbeF32(dst *float32, op *int32, x, y, z *float32, count int) {
+	portable.ProbeF32Slice(dst, op, x, y, z, count)
 }
 
-func ProbeF64(dst []float64, op []int32, x, y, z []float64) {
-	portable.ProbeF64Slice(dst, op, x, y, z)
+func ProbeF64(dst *float64, op *int32, x, y, z *float64, count int) {
+	portable.ProbeF64Slice(dst, op, x, y, z, count)
 }
 
-func SelectF32(dst []float32, condition []num.Class, x, y []float32) {
-	portable.SelectF32Slice(dst, condition, x, y)
+func SelectF32(dst *float32, condition *num.Class, x, y *float32, count int) {
+	portable.SelectF32Slice(dst, condition, x, y, count)
 }
 
-func SelectF64(dst []float64, condition []num.Class, x, y []float64) {
-	portable.SelectF64Slice(dst, condition, x, y)
+func SelectF64(dst *float64, condition *num.Class, x, y *float64, count int) {
+	portable.SelectF64Slice(dst, condition, x, y, count)
 }
 
-func ShrinkF64(dst, x []float64) {
-	portable.ShrinkF64Slice(dst, x)
+func ShrinkF64(dst, x *float64, count int) {
+	portable.ShrinkF64Slice(dst, x, count)
 }
 
-func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak []float64) {
-	portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak)
+func SplitRootF64(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
+	portable.SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak, count)
 }
 
-func SplitSquareF64(coarse, fine, rest, x []float64, peak float64) {
-	portable.SplitSquareF64Slice(coarse, fine, rest, x, peak)
+func SplitSquareF64(coarse, fine, rest, x *float64, peak float64, count int) {
+	portable.SplitSquareF64Slice(coarse, fine, rest, x, peak, count)
 }
 
-func WideRootF32(norm, reciprocal []float32, sum []float64, peak []float32) {
-	portable.WideRootF32Slice(norm, reciprocal, sum, peak)
+func WideRootF32(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
+	portable.WideRootF32Slice(norm, reciprocal, sum, peak, count)
 }
 
-func WideSquareF32(dst []float64, x []float32) {
-	portable.WideSquareF32Slice(dst, x)
+func WideSquareF32(dst *float64, x *float32, count int) {
+	portable.WideSquareF32Slice(dst, x, count)
 }
 
-func WidenF16(dst []float32, x []num.Float16) {
-	portable.WidenF16Slice(dst, x)
+func WidenF16(dst *float32, x *num.Float16, count int) {
+	portable.WidenF16Slice(dst, x, count)
 }
 
-func WidenBF16(dst []float32, x []num.BFloat16) {
-	portable.WidenBF16Slice(dst, x)
+func WidenBF16(dst *float32, x *num.BFloat16, count int) {
+	portable.WidenBF16Slice(dst, x, count)
 }

@@ -2,6 +2,45 @@
 
 package dispatch
 
+import (
+	"math"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/asm"
+	"github.com/devmath-go/devmath/internal/isa"
+)
+
 // piece is the most elements that go to assembly at once. The runtime cannot interrupt assembly,
 // so a kernel's function calls itself for each piece, and can be preempted on entry.
 const piece = 8192
+
+// pieces steps through a long call.
+type pieces struct {
+	start, count int // of this piece; the count has the form that package asm takes
+	end, total   int
+	// The first piece is so much shorter that the others start on a cache line of the output.
+	early   int
+	streams bool
+}
+
+// cut returns the pieces of a call. Its output streams if it may, and is too long for any cache to keep.
+func cut[T any](count int, dst *T, mayStream bool) pieces {
+	const line = 64
+	size, past := int(unsafe.Sizeof(*dst)), int(uintptr(unsafe.Pointer(dst))%line)
+	return pieces{total: count, early: past / size, streams: mayStream && past%size == 0 && isa.Streams(count*size)}
+}
+
+func (p *pieces) next() bool {
+	if p.end == p.total {
+		if p.streams {
+			asm.Fence()
+		}
+		return false
+	}
+	p.start, p.end = p.end, min(p.end+piece-p.early, p.total)
+	p.count, p.early = p.end-p.start, 0
+	if p.streams && p.start > 0 {
+		p.count |= math.MinInt
+	}
+	return true
+}

@@ -5,77 +5,74 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
-	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func MaxOfF32Rows(dst, x []float32) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxOfF32RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func MaxOfF32Rows(dst, x *float32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.MaxOfF32RowsNEON(dst, x, count)
 	default:
-		portable.MaxOfF32RowsSlice(dst, x)
+		portable.MaxOfF32RowsSlice(dst, x, count)
 	}
 }
 
-func MaxOfF64Rows(dst, x []float64) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MaxOfF64RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func MaxOfF64Rows(dst, x *float64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.MaxOfF64RowsNEON(dst, x, count)
 	default:
-		portable.MaxOfF64RowsSlice(dst, x)
+		portable.MaxOfF64RowsSlice(dst, x, count)
 	}
 }
 
-func MinOfF32Rows(dst, x []float32) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinOfF32RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func MinOfF32Rows(dst, x *float32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.MinOfF32RowsNEON(dst, x, count)
 	default:
-		portable.MinOfF32RowsSlice(dst, x)
+		portable.MinOfF32RowsSlice(dst, x, count)
 	}
 }
 
-func MinOfF64Rows(dst, x []float64) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MinOfF64RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func MinOfF64Rows(dst, x *float64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.MinOfF64RowsNEON(dst, x, count)
 	default:
-		portable.MinOfF64RowsSlice(dst, x)
+		portable.MinOfF64RowsSlice(dst, x, count)
 	}
 }
 
-func SumF32Rows(dst, x []float32) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SumF32RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SumF32Rows(dst, x *float32, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.SumF32RowsNEON(dst, x, count)
 	default:
-		portable.SumF32RowsSlice(dst, x)
+		portable.SumF32RowsSlice(dst, x, count)
 	}
 }
 
-func SumF64Rows(dst, x []float64) {
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SumF64RowsNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SumF64Rows(dst, x *float64, count int) {
+	race.Read(x, count*8)
+	race.Write(dst, count)
+	switch {
+	case isa.Active == isa.NEON:
+		asm.SumF64RowsNEON(dst, x, count)
 	default:
-		portable.SumF64RowsSlice(dst, x)
+		portable.SumF64RowsSlice(dst, x, count)
 	}
 }

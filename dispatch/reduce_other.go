@@ -8,26 +8,26 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func MaxOfF32Rows(dst, x []float32) {
-	portable.MaxOfF32RowsSlice(dst, x)
+func MaxOfF32Rows(dst, x *float32, count int) {
+	portable.MaxOfF32RowsSlice(dst, x, count)
 }
 
-func MaxOfF64Rows(dst, x []float64) {
-	portable.MaxOfF64RowsSlice(dst, x)
+func MaxOfF64Rows(dst, x *float64, count int) {
+	portable.MaxOfF64RowsSlice(dst, x, count)
 }
 
-func MinOfF32Rows(dst, x []float32) {
-	portable.MinOfF32RowsSlice(dst, x)
+func MinOfF32Rows(dst, x *float32, count int) {
+	portable.MinOfF32RowsSlice(dst, x, count)
 }
 
-func MinOfF64Rows(dst, x []float64) {
-	portable.MinOfF64RowsSlice(dst, x)
+func MinOfF64Rows(dst, x *float64, count int) {
+	portable.MinOfF64RowsSlice(dst, x, count)
 }
 
-func SumF32Rows(dst, x []float32) {
-	portable.SumF32RowsSlice(dst, x)
+func SumF32Rows(dst, x *float32, count int) {
+	portable.SumF32RowsSlice(dst, x, count)
 }
 
-func SumF64Rows(dst, x []float64) {
-	portable.SumF64RowsSlice(dst, x)
+func SumF64Rows(dst, x *float64, count int) {
+	portable.SumF64RowsSlice(dst, x, count)
 }

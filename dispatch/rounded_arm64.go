@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,668 +12,668 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func AddRoundedF32ToZero(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF32ToZero(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF32ToZeroNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF32ToZeroSlice(dst, x, y)
+		portable.AddRoundedF32ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func AddRoundedF32ToNegativeInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF32ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF32ToNegativeInfSlice(dst, x, y)
+		portable.AddRoundedF32ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func AddRoundedF32ToPositiveInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF32ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF32ToPositiveInfSlice(dst, x, y)
+		portable.AddRoundedF32ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func AddRoundedF64ToZero(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF64ToZero(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF64ToZeroNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF64ToZeroSlice(dst, x, y)
+		portable.AddRoundedF64ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func AddRoundedF64ToNegativeInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF64ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF64ToNegativeInfSlice(dst, x, y)
+		portable.AddRoundedF64ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func AddRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			AddRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.AddRoundedF64ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.AddRoundedF64ToPositiveInfSlice(dst, x, y)
+		portable.AddRoundedF64ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF32ToZero(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF32ToZero(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF32ToZeroNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF32ToZeroSlice(dst, x, y)
+		portable.DivRoundedF32ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF32ToNegativeInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF32ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF32ToNegativeInfSlice(dst, x, y)
+		portable.DivRoundedF32ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF32ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF32ToPositiveInfSlice(dst, x, y)
+		portable.DivRoundedF32ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF64ToZero(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF64ToZero(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF64ToZeroNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF64ToZeroSlice(dst, x, y)
+		portable.DivRoundedF64ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF64ToNegativeInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF64ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF64ToNegativeInfSlice(dst, x, y)
+		portable.DivRoundedF64ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func DivRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			DivRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.DivRoundedF64ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
+		portable.DivRoundedF64ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func FMARoundedF32ToZero(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		FMARoundedF32ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF32ToZero(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF32ToZeroNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF32ToZeroSlice(dst, x, y, z)
+		portable.FMARoundedF32ToZeroSlice(dst, x, y, z, count)
 	}
 }
 
-func FMARoundedF32ToNegativeInf(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		FMARoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF32ToNegativeInf(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF32ToNegativeInfNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z)
+		portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z, count)
 	}
 }
 
-func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		FMARoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF32ToPositiveInf(dst, x, y, z *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF32ToPositiveInfNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z)
+		portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z, count)
 	}
 }
 
-func FMARoundedF64ToZero(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		FMARoundedF64ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF64ToZero(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF64ToZeroNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF64ToZeroSlice(dst, x, y, z)
+		portable.FMARoundedF64ToZeroSlice(dst, x, y, z, count)
 	}
 }
 
-func FMARoundedF64ToNegativeInf(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		FMARoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF64ToNegativeInf(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF64ToNegativeInfNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z)
+		portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z, count)
 	}
 }
 
-func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		FMARoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+func FMARoundedF64ToPositiveInf(dst, x, y, z *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Read(z, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y && dst != z); p.next(); {
+			FMARoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.FMARoundedF64ToPositiveInfNEON(dst, x, y, z, count)
 	default:
-		portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z)
+		portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z, count)
 	}
 }
 
-func MulRoundedF32ToZero(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF32ToZero(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF32ToZeroNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF32ToZeroSlice(dst, x, y)
+		portable.MulRoundedF32ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func MulRoundedF32ToNegativeInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF32ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF32ToNegativeInfSlice(dst, x, y)
+		portable.MulRoundedF32ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF32ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
+		portable.MulRoundedF32ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func MulRoundedF64ToZero(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF64ToZero(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF64ToZeroNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF64ToZeroSlice(dst, x, y)
+		portable.MulRoundedF64ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func MulRoundedF64ToNegativeInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF64ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF64ToNegativeInfSlice(dst, x, y)
+		portable.MulRoundedF64ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func MulRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			MulRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.MulRoundedF64ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.MulRoundedF64ToPositiveInfSlice(dst, x, y)
+		portable.MulRoundedF64ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func RecipRoundedF32ToZero(dst, x []float32) {
-	for len(dst) > piece {
-		RecipRoundedF32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF32ToZero(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF32ToZeroNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF32ToZeroSlice(dst, x)
+		portable.RecipRoundedF32ToZeroSlice(dst, x, count)
 	}
 }
 
-func RecipRoundedF32ToNegativeInf(dst, x []float32) {
-	for len(dst) > piece {
-		RecipRoundedF32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF32ToNegativeInf(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF32ToNegativeInfSlice(dst, x)
+		portable.RecipRoundedF32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func RecipRoundedF32ToPositiveInf(dst, x []float32) {
-	for len(dst) > piece {
-		RecipRoundedF32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF32ToPositiveInf(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
+		portable.RecipRoundedF32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func RecipRoundedF64ToZero(dst, x []float64) {
-	for len(dst) > piece {
-		RecipRoundedF64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF64ToZero(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF64ToZeroNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF64ToZeroSlice(dst, x)
+		portable.RecipRoundedF64ToZeroSlice(dst, x, count)
 	}
 }
 
-func RecipRoundedF64ToNegativeInf(dst, x []float64) {
-	for len(dst) > piece {
-		RecipRoundedF64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF64ToNegativeInf(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF64ToNegativeInfSlice(dst, x)
+		portable.RecipRoundedF64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func RecipRoundedF64ToPositiveInf(dst, x []float64) {
-	for len(dst) > piece {
-		RecipRoundedF64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func RecipRoundedF64ToPositiveInf(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			RecipRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.RecipRoundedF64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.RecipRoundedF64ToPositiveInfSlice(dst, x)
+		portable.RecipRoundedF64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF32ToZero(dst, x []float32) {
-	for len(dst) > piece {
-		SqrtRoundedF32ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF32ToZero(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF32ToZeroNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF32ToZeroSlice(dst, x)
+		portable.SqrtRoundedF32ToZeroSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF32ToNegativeInf(dst, x []float32) {
-	for len(dst) > piece {
-		SqrtRoundedF32ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF32ToNegativeInf(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF32ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF32ToNegativeInfSlice(dst, x)
+		portable.SqrtRoundedF32ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
-	for len(dst) > piece {
-		SqrtRoundedF32ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF32ToPositiveInf(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF32ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
+		portable.SqrtRoundedF32ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF64ToZero(dst, x []float64) {
-	for len(dst) > piece {
-		SqrtRoundedF64ToZero(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF64ToZero(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF64ToZeroNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF64ToZeroSlice(dst, x)
+		portable.SqrtRoundedF64ToZeroSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF64ToNegativeInf(dst, x []float64) {
-	for len(dst) > piece {
-		SqrtRoundedF64ToNegativeInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF64ToNegativeInf(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF64ToNegativeInfNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF64ToNegativeInfSlice(dst, x)
+		portable.SqrtRoundedF64ToNegativeInfSlice(dst, x, count)
 	}
 }
 
-func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
-	for len(dst) > piece {
-		SqrtRoundedF64ToPositiveInf(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func SqrtRoundedF64ToPositiveInf(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			SqrtRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SqrtRoundedF64ToPositiveInfNEON(dst, x, count)
 	default:
-		portable.SqrtRoundedF64ToPositiveInfSlice(dst, x)
+		portable.SqrtRoundedF64ToPositiveInfSlice(dst, x, count)
 	}
 }
 
-func SubRoundedF32ToZero(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF32ToZero(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF32ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF32ToZeroNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF32ToZeroSlice(dst, x, y)
+		portable.SubRoundedF32ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func SubRoundedF32ToNegativeInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF32ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF32ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF32ToNegativeInfSlice(dst, x, y)
+		portable.SubRoundedF32ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF32ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF32ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
+		portable.SubRoundedF32ToPositiveInfSlice(dst, x, y, count)
 	}
 }
 
-func SubRoundedF64ToZero(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF64ToZero(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF64ToZero(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF64ToZeroNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF64ToZeroSlice(dst, x, y)
+		portable.SubRoundedF64ToZeroSlice(dst, x, y, count)
 	}
 }
 
-func SubRoundedF64ToNegativeInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF64ToNegativeInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF64ToNegativeInfNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF64ToNegativeInfSlice(dst, x, y)
+		portable.SubRoundedF64ToNegativeInfSlice(dst, x, y, count)
 	}
 }
 
-func SubRoundedF64ToPositiveInf(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+func SubRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	race.Read(x, count)
+	race.Read(y, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x && dst != y); p.next(); {
+			SubRoundedF64ToPositiveInf(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.SubRoundedF64ToPositiveInfNEON(dst, x, y, count)
 	default:
-		portable.SubRoundedF64ToPositiveInfSlice(dst, x, y)
+		portable.SubRoundedF64ToPositiveInfSlice(dst, x, y, count)
 	}
 }

@@ -8,170 +8,170 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func AddRoundedF32ToZero(dst, x, y []float32) {
-	portable.AddRoundedF32ToZeroSlice(dst, x, y)
+func AddRoundedF32ToZero(dst, x, y *float32, count int) {
+	portable.AddRoundedF32ToZeroSlice(dst, x, y, count)
 }
 
-func AddRoundedF32ToNegativeInf(dst, x, y []float32) {
-	portable.AddRoundedF32ToNegativeInfSlice(dst, x, y)
+func AddRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	portable.AddRoundedF32ToNegativeInfSlice(dst, x, y, count)
 }
 
-func AddRoundedF32ToPositiveInf(dst, x, y []float32) {
-	portable.AddRoundedF32ToPositiveInfSlice(dst, x, y)
+func AddRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	portable.AddRoundedF32ToPositiveInfSlice(dst, x, y, count)
 }
 
-func AddRoundedF64ToZero(dst, x, y []float64) {
-	portable.AddRoundedF64ToZeroSlice(dst, x, y)
+func AddRoundedF64ToZero(dst, x, y *float64, count int) {
+	portable.AddRoundedF64ToZeroSlice(dst, x, y, count)
 }
 
-func AddRoundedF64ToNegativeInf(dst, x, y []float64) {
-	portable.AddRoundedF64ToNegativeInfSlice(dst, x, y)
+func AddRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	portable.AddRoundedF64ToNegativeInfSlice(dst, x, y, count)
 }
 
-func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
-	portable.AddRoundedF64ToPositiveInfSlice(dst, x, y)
+func AddRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	portable.AddRoundedF64ToPositiveInfSlice(dst, x, y, count)
 }
 
-func DivRoundedF32ToZero(dst, x, y []float32) {
-	portable.DivRoundedF32ToZeroSlice(dst, x, y)
+func DivRoundedF32ToZero(dst, x, y *float32, count int) {
+	portable.DivRoundedF32ToZeroSlice(dst, x, y, count)
 }
 
-func DivRoundedF32ToNegativeInf(dst, x, y []float32) {
-	portable.DivRoundedF32ToNegativeInfSlice(dst, x, y)
+func DivRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	portable.DivRoundedF32ToNegativeInfSlice(dst, x, y, count)
 }
 
-func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
-	portable.DivRoundedF32ToPositiveInfSlice(dst, x, y)
+func DivRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	portable.DivRoundedF32ToPositiveInfSlice(dst, x, y, count)
 }
 
-func DivRoundedF64ToZero(dst, x, y []float64) {
-	portable.DivRoundedF64ToZeroSlice(dst, x, y)
+func DivRoundedF64ToZero(dst, x, y *float64, count int) {
+	portable.DivRoundedF64ToZeroSlice(dst, x, y, count)
 }
 
-func DivRoundedF64ToNegativeInf(dst, x, y []float64) {
-	portable.DivRoundedF64ToNegativeInfSlice(dst, x, y)
+func DivRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	portable.DivRoundedF64ToNegativeInfSlice(dst, x, y, count)
 }
 
-func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
-	portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
+func DivRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	portable.DivRoundedF64ToPositiveInfSlice(dst, x, y, count)
 }
 
-func FMARoundedF32ToZero(dst, x, y, z []float32) {
-	portable.FMARoundedF32ToZeroSlice(dst, x, y, z)
+func FMARoundedF32ToZero(dst, x, y, z *float32, count int) {
+	portable.FMARoundedF32ToZeroSlice(dst, x, y, z, count)
 }
 
-func FMARoundedF32ToNegativeInf(dst, x, y, z []float32) {
-	portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z)
+func FMARoundedF32ToNegativeInf(dst, x, y, z *float32, count int) {
+	portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z, count)
 }
 
-func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
-	portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z)
+func FMARoundedF32ToPositiveInf(dst, x, y, z *float32, count int) {
+	portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z, count)
 }
 
-func FMARoundedF64ToZero(dst, x, y, z []float64) {
-	portable.FMARoundedF64ToZeroSlice(dst, x, y, z)
+func FMARoundedF64ToZero(dst, x, y, z *float64, count int) {
+	portable.FMARoundedF64ToZeroSlice(dst, x, y, z, count)
 }
 
-func FMARoundedF64ToNegativeInf(dst, x, y, z []float64) {
-	portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z)
+func FMARoundedF64ToNegativeInf(dst, x, y, z *float64, count int) {
+	portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z, count)
 }
 
-func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
-	portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z)
+func FMARoundedF64ToPositiveInf(dst, x, y, z *float64, count int) {
+	portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z, count)
 }
 
-func MulRoundedF32ToZero(dst, x, y []float32) {
-	portable.MulRoundedF32ToZeroSlice(dst, x, y)
+func MulRoundedF32ToZero(dst, x, y *float32, count int) {
+	portable.MulRoundedF32ToZeroSlice(dst, x, y, count)
 }
 
-func MulRoundedF32ToNegativeInf(dst, x, y []float32) {
-	portable.MulRoundedF32ToNegativeInfSlice(dst, x, y)
+func MulRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	portable.MulRoundedF32ToNegativeInfSlice(dst, x, y, count)
 }
 
-func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
-	portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
+func MulRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	portable.MulRoundedF32ToPositiveInfSlice(dst, x, y, count)
 }
 
-func MulRoundedF64ToZero(dst, x, y []float64) {
-	portable.MulRoundedF64ToZeroSlice(dst, x, y)
+func MulRoundedF64ToZero(dst, x, y *float64, count int) {
+	portable.MulRoundedF64ToZeroSlice(dst, x, y, count)
 }
 
-func MulRoundedF64ToNegativeInf(dst, x, y []float64) {
-	portable.MulRoundedF64ToNegativeInfSlice(dst, x, y)
+func MulRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	portable.MulRoundedF64ToNegativeInfSlice(dst, x, y, count)
 }
 
-func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
-	portable.MulRoundedF64ToPositiveInfSlice(dst, x, y)
+func MulRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	portable.MulRoundedF64ToPositiveInfSlice(dst, x, y, count)
 }
 
-func RecipRoundedF32ToZero(dst, x []float32) {
-	portable.RecipRoundedF32ToZeroSlice(dst, x)
+func RecipRoundedF32ToZero(dst, x *float32, count int) {
+	portable.RecipRoundedF32ToZeroSlice(dst, x, count)
 }
 
-func RecipRoundedF32ToNegativeInf(dst, x []float32) {
-	portable.RecipRoundedF32ToNegativeInfSlice(dst, x)
+func RecipRoundedF32ToNegativeInf(dst, x *float32, count int) {
+	portable.RecipRoundedF32ToNegativeInfSlice(dst, x, count)
 }
 
-func RecipRoundedF32ToPositiveInf(dst, x []float32) {
-	portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
+func RecipRoundedF32ToPositiveInf(dst, x *float32, count int) {
+	portable.RecipRoundedF32ToPositiveInfSlice(dst, x, count)
 }
 
-func RecipRoundedF64ToZero(dst, x []float64) {
-	portable.RecipRoundedF64ToZeroSlice(dst, x)
+func RecipRoundedF64ToZero(dst, x *float64, count int) {
+	portable.RecipRoundedF64ToZeroSlice(dst, x, count)
 }
 
-func RecipRoundedF64ToNegativeInf(dst, x []float64) {
-	portable.RecipRoundedF64ToNegativeInfSlice(dst, x)
+func RecipRoundedF64ToNegativeInf(dst, x *float64, count int) {
+	portable.RecipRoundedF64ToNegativeInfSlice(dst, x, count)
 }
 
-func RecipRoundedF64ToPositiveInf(dst, x []float64) {
-	portable.RecipRoundedF64ToPositiveInfSlice(dst, x)
+func RecipRoundedF64ToPositiveInf(dst, x *float64, count int) {
+	portable.RecipRoundedF64ToPositiveInfSlice(dst, x, count)
 }
 
-func SqrtRoundedF32ToZero(dst, x []float32) {
-	portable.SqrtRoundedF32ToZeroSlice(dst, x)
+func SqrtRoundedF32ToZero(dst, x *float32, count int) {
+	portable.SqrtRoundedF32ToZeroSlice(dst, x, count)
 }
 
-func SqrtRoundedF32ToNegativeInf(dst, x []float32) {
-	portable.SqrtRoundedF32ToNegativeInfSlice(dst, x)
+func SqrtRoundedF32ToNegativeInf(dst, x *float32, count int) {
+	portable.SqrtRoundedF32ToNegativeInfSlice(dst, x, count)
 }
 
-func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
-	portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
+func SqrtRoundedF32ToPositiveInf(dst, x *float32, count int) {
+	portable.SqrtRoundedF32ToPositiveInfSlice(dst, x, count)
 }
 
-func SqrtRoundedF64ToZero(dst, x []float64) {
-	portable.SqrtRoundedF64ToZeroSlice(dst, x)
+func SqrtRoundedF64ToZero(dst, x *float64, count int) {
+	portable.SqrtRoundedF64ToZeroSlice(dst, x, count)
 }
 
-func SqrtRoundedF64ToNegativeInf(dst, x []float64) {
-	portable.SqrtRoundedF64ToNegativeInfSlice(dst, x)
+func SqrtRoundedF64ToNegativeInf(dst, x *float64, count int) {
+	portable.SqrtRoundedF64ToNegativeInfSlice(dst, x, count)
 }
 
-func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
-	portable.SqrtRoundedF64ToPositiveInfSlice(dst, x)
+func SqrtRoundedF64ToPositiveInf(dst, x *float64, count int) {
+	portable.SqrtRoundedF64ToPositiveInfSlice(dst, x, count)
 }
 
-func SubRoundedF32ToZero(dst, x, y []float32) {
-	portable.SubRoundedF32ToZeroSlice(dst, x, y)
+func SubRoundedF32ToZero(dst, x, y *float32, count int) {
+	portable.SubRoundedF32ToZeroSlice(dst, x, y, count)
 }
 
-func SubRoundedF32ToNegativeInf(dst, x, y []float32) {
-	portable.SubRoundedF32ToNegativeInfSlice(dst, x, y)
+func SubRoundedF32ToNegativeInf(dst, x, y *float32, count int) {
+	portable.SubRoundedF32ToNegativeInfSlice(dst, x, y, count)
 }
 
-func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
-	portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
+func SubRoundedF32ToPositiveInf(dst, x, y *float32, count int) {
+	portable.SubRoundedF32ToPositiveInfSlice(dst, x, y, count)
 }
 
-func SubRoundedF64ToZero(dst, x, y []float64) {
-	portable.SubRoundedF64ToZeroSlice(dst, x, y)
+func SubRoundedF64ToZero(dst, x, y *float64, count int) {
+	portable.SubRoundedF64ToZeroSlice(dst, x, y, count)
 }
 
-func SubRoundedF64ToNegativeInf(dst, x, y []float64) {
-	portable.SubRoundedF64ToNegativeInfSlice(dst, x, y)
+func SubRoundedF64ToNegativeInf(dst, x, y *float64, count int) {
+	portable.SubRoundedF64ToNegativeInfSlice(dst, x, y, count)
 }
 
-func SubRoundedF64ToPositiveInf(dst, x, y []float64) {
-	portable.SubRoundedF64ToPositiveInfSlice(dst, x, y)
+func SubRoundedF64ToPositiveInf(dst, x, y *float64, count int) {
+	portable.SubRoundedF64ToPositiveInfSlice(dst, x, y, count)
 }

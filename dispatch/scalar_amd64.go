@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,104 +12,104 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func AddScalarF32(dst, x []float32, c float32) {
-	for len(dst) > piece {
-		AddScalarF32(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddScalarF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.AddScalarF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func AddScalarF32(dst, x *float32, c float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AddScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddScalarF32AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.AddScalarF32AVX2(dst, x, &c, count)
 	default:
-		portable.AddScalarF32Slice(dst, x, c)
+		portable.AddScalarF32Slice(dst, x, c, count)
 	}
 }
 
-func AddScalarF64(dst, x []float64, c float64) {
-	for len(dst) > piece {
-		AddScalarF64(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.AddScalarF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.AddScalarF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func AddScalarF64(dst, x *float64, c float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			AddScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.AddScalarF64AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.AddScalarF64AVX2(dst, x, &c, count)
 	default:
-		portable.AddScalarF64Slice(dst, x, c)
+		portable.AddScalarF64Slice(dst, x, c, count)
 	}
 }
 
-func DivScalarF32(dst, x []float32, c float32) {
-	for len(dst) > piece {
-		DivScalarF32(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivScalarF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.DivScalarF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func DivScalarF32(dst, x *float32, c float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			DivScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivScalarF32AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.DivScalarF32AVX2(dst, x, &c, count)
 	default:
-		portable.DivScalarF32Slice(dst, x, c)
+		portable.DivScalarF32Slice(dst, x, c, count)
 	}
 }
 
-func DivScalarF64(dst, x []float64, c float64) {
-	for len(dst) > piece {
-		DivScalarF64(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.DivScalarF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.DivScalarF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func DivScalarF64(dst, x *float64, c float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			DivScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.DivScalarF64AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.DivScalarF64AVX2(dst, x, &c, count)
 	default:
-		portable.DivScalarF64Slice(dst, x, c)
+		portable.DivScalarF64Slice(dst, x, c, count)
 	}
 }
 
-func MulScalarF32(dst, x []float32, c float32) {
-	for len(dst) > piece {
-		MulScalarF32(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulScalarF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.MulScalarF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func MulScalarF32(dst, x *float32, c float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			MulScalarF32(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulScalarF32AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.MulScalarF32AVX2(dst, x, &c, count)
 	default:
-		portable.MulScalarF32Slice(dst, x, c)
+		portable.MulScalarF32Slice(dst, x, c, count)
 	}
 }
 
-func MulScalarF64(dst, x []float64, c float64) {
-	for len(dst) > piece {
-		MulScalarF64(dst[:piece], x[:piece], c)
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.MulScalarF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
-	case isa.AVX2:
-		asm.MulScalarF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), &c, len(dst))
+func MulScalarF64(dst, x *float64, c float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			MulScalarF64(operand.At(dst, p.start), operand.At(x, p.start), c, p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.MulScalarF64AVX512(dst, x, &c, count)
+	case isa.Active == isa.AVX2:
+		asm.MulScalarF64AVX2(dst, x, &c, count)
 	default:
-		portable.MulScalarF64Slice(dst, x, c)
+		portable.MulScalarF64Slice(dst, x, c, count)
 	}
 }

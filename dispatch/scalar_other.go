@@ -8,26 +8,26 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func AddScalarF32(dst, x []float32, c float32) {
-	portable.AddScalarF32Slice(dst, x, c)
+func AddScalarF32(dst, x *float32, c float32, count int) {
+	portable.AddScalarF32Slice(dst, x, c, count)
 }
 
-func AddScalarF64(dst, x []float64, c float64) {
-	portable.AddScalarF64Slice(dst, x, c)
+func AddScalarF64(dst, x *float64, c float64, count int) {
+	portable.AddScalarF64Slice(dst, x, c, count)
 }
 
-func DivScalarF32(dst, x []float32, c float32) {
-	portable.DivScalarF32Slice(dst, x, c)
+func DivScalarF32(dst, x *float32, c float32, count int) {
+	portable.DivScalarF32Slice(dst, x, c, count)
 }
 
-func DivScalarF64(dst, x []float64, c float64) {
-	portable.DivScalarF64Slice(dst, x, c)
+func DivScalarF64(dst, x *float64, c float64, count int) {
+	portable.DivScalarF64Slice(dst, x, c, count)
 }
 
-func MulScalarF32(dst, x []float32, c float32) {
-	portable.MulScalarF32Slice(dst, x, c)
+func MulScalarF32(dst, x *float32, c float32, count int) {
+	portable.MulScalarF32Slice(dst, x, c, count)
 }
 
-func MulScalarF64(dst, x []float64, c float64) {
-	portable.MulScalarF64Slice(dst, x, c)
+func MulScalarF64(dst, x *float64, c float64, count int) {
+	portable.MulScalarF64Slice(dst, x, c, count)
 }

@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,514 +12,514 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func ErfcF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcF32AVX2(dst, x, count)
 	default:
-		portable.ErfcF32Slice(dst, x)
+		portable.ErfcF32Slice(dst, x, count)
 	}
 }
 
-func ErfcF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcF64AVX2(dst, x, count)
 	default:
-		portable.ErfcF64Slice(dst, x)
+		portable.ErfcF64Slice(dst, x, count)
 	}
 }
 
-func ErfcinvF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcinvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcinvF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcinvF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcinvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcinvF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcinvF32AVX2(dst, x, count)
 	default:
-		portable.ErfcinvF32Slice(dst, x)
+		portable.ErfcinvF32Slice(dst, x, count)
 	}
 }
 
-func ErfcinvF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcinvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcinvF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcinvF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcinvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcinvF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcinvF64AVX2(dst, x, count)
 	default:
-		portable.ErfcinvF64Slice(dst, x)
+		portable.ErfcinvF64Slice(dst, x, count)
 	}
 }
 
-func ErfcxF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcxF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcxF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcxF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcxF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcxF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcxF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcxF32AVX2(dst, x, count)
 	default:
-		portable.ErfcxF32Slice(dst, x)
+		portable.ErfcxF32Slice(dst, x, count)
 	}
 }
 
-func ErfcxF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcxF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfcxF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfcxF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcxF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcxF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfcxF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfcxF64AVX2(dst, x, count)
 	default:
-		portable.ErfcxF64Slice(dst, x)
+		portable.ErfcxF64Slice(dst, x, count)
 	}
 }
 
-func ErfinvF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfinvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfinvF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfinvF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfinvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfinvF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfinvF32AVX2(dst, x, count)
 	default:
-		portable.ErfinvF32Slice(dst, x)
+		portable.ErfinvF32Slice(dst, x, count)
 	}
 }
 
-func ErfinvF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfinvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.ErfinvF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.ErfinvF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfinvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.ErfinvF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.ErfinvF64AVX2(dst, x, count)
 	default:
-		portable.ErfinvF64Slice(dst, x)
+		portable.ErfinvF64Slice(dst, x, count)
 	}
 }
 
-func GammaF32(dst, x []float32) {
-	for len(dst) > piece {
-		GammaF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.GammaF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.GammaF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func GammaF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			GammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.GammaF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.GammaF32AVX2(dst, x, count)
 	default:
-		portable.GammaF32Slice(dst, x)
+		portable.GammaF32Slice(dst, x, count)
 	}
 }
 
-func GammaF64(dst, x []float64) {
-	for len(dst) > piece {
-		GammaF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.GammaF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.GammaF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func GammaF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			GammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.GammaF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.GammaF64AVX2(dst, x, count)
 	default:
-		portable.GammaF64Slice(dst, x)
+		portable.GammaF64Slice(dst, x, count)
 	}
 }
 
-func I0F32(dst, x []float32) {
-	for len(dst) > piece {
-		I0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.I0F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.I0F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.I0F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.I0F32AVX2(dst, x, count)
 	default:
-		portable.I0F32Slice(dst, x)
+		portable.I0F32Slice(dst, x, count)
 	}
 }
 
-func I0F64(dst, x []float64) {
-	for len(dst) > piece {
-		I0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.I0F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.I0F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.I0F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.I0F64AVX2(dst, x, count)
 	default:
-		portable.I0F64Slice(dst, x)
+		portable.I0F64Slice(dst, x, count)
 	}
 }
 
-func I1F32(dst, x []float32) {
-	for len(dst) > piece {
-		I1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.I1F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.I1F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.I1F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.I1F32AVX2(dst, x, count)
 	default:
-		portable.I1F32Slice(dst, x)
+		portable.I1F32Slice(dst, x, count)
 	}
 }
 
-func I1F64(dst, x []float64) {
-	for len(dst) > piece {
-		I1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.I1F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.I1F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.I1F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.I1F64AVX2(dst, x, count)
 	default:
-		portable.I1F64Slice(dst, x)
+		portable.I1F64Slice(dst, x, count)
 	}
 }
 
-func J0F32(dst, x []float32) {
-	for len(dst) > piece {
-		J0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.J0F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.J0F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.J0F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.J0F32AVX2(dst, x, count)
 	default:
-		portable.J0F32Slice(dst, x)
+		portable.J0F32Slice(dst, x, count)
 	}
 }
 
-func J0F64(dst, x []float64) {
-	for len(dst) > piece {
-		J0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.J0F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.J0F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.J0F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.J0F64AVX2(dst, x, count)
 	default:
-		portable.J0F64Slice(dst, x)
+		portable.J0F64Slice(dst, x, count)
 	}
 }
 
-func J1F32(dst, x []float32) {
-	for len(dst) > piece {
-		J1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.J1F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.J1F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.J1F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.J1F32AVX2(dst, x, count)
 	default:
-		portable.J1F32Slice(dst, x)
+		portable.J1F32Slice(dst, x, count)
 	}
 }
 
-func J1F64(dst, x []float64) {
-	for len(dst) > piece {
-		J1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.J1F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.J1F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.J1F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.J1F64AVX2(dst, x, count)
 	default:
-		portable.J1F64Slice(dst, x)
+		portable.J1F64Slice(dst, x, count)
 	}
 }
 
-func LgammaF32(dst, x []float32) {
-	for len(dst) > piece {
-		LgammaF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LgammaF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LgammaF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LgammaF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LgammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LgammaF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LgammaF32AVX2(dst, x, count)
 	default:
-		portable.LgammaF32Slice(dst, x)
+		portable.LgammaF32Slice(dst, x, count)
 	}
 }
 
-func LgammaF64(dst, x []float64) {
-	for len(dst) > piece {
-		LgammaF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LgammaF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LgammaF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LgammaF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LgammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LgammaF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LgammaF64AVX2(dst, x, count)
 	default:
-		portable.LgammaF64Slice(dst, x)
+		portable.LgammaF64Slice(dst, x, count)
 	}
 }
 
-func LgammaSignF32(dst []float32, sign []int32, x []float32) {
-	for len(dst) > piece {
-		LgammaSignF32(dst[:piece], sign[:piece], x[:piece])
-		dst, sign, x = dst[piece:], sign[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(sign))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LgammaSignF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LgammaSignF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
+func LgammaSignF32(dst *float32, sign *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	race.Write(sign, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			LgammaSignF32(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LgammaSignF32AVX512(dst, sign, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LgammaSignF32AVX2(dst, sign, x, count)
 	default:
-		portable.LgammaSignF32Slice(dst, sign, x)
+		portable.LgammaSignF32Slice(dst, sign, x, count)
 	}
 }
 
-func LgammaSignF64(dst []float64, sign []int32, x []float64) {
-	for len(dst) > piece {
-		LgammaSignF64(dst[:piece], sign[:piece], x[:piece])
-		dst, sign, x = dst[piece:], sign[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(sign))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.LgammaSignF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.LgammaSignF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
+func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	race.Write(sign, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			LgammaSignF64(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.LgammaSignF64AVX512(dst, sign, x, count)
+	case isa.Active == isa.AVX2:
+		asm.LgammaSignF64AVX2(dst, sign, x, count)
 	default:
-		portable.LgammaSignF64Slice(dst, sign, x)
+		portable.LgammaSignF64Slice(dst, sign, x, count)
 	}
 }
 
-func NormCDFF32(dst, x []float32) {
-	for len(dst) > piece {
-		NormCDFF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NormCDFF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NormCDFF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormCDFF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NormCDFF32AVX2(dst, x, count)
 	default:
-		portable.NormCDFF32Slice(dst, x)
+		portable.NormCDFF32Slice(dst, x, count)
 	}
 }
 
-func NormCDFF64(dst, x []float64) {
-	for len(dst) > piece {
-		NormCDFF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NormCDFF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NormCDFF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormCDFF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NormCDFF64AVX2(dst, x, count)
 	default:
-		portable.NormCDFF64Slice(dst, x)
+		portable.NormCDFF64Slice(dst, x, count)
 	}
 }
 
-func NormCDFInvF32(dst, x []float32) {
-	for len(dst) > piece {
-		NormCDFInvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NormCDFInvF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NormCDFInvF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFInvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFInvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormCDFInvF32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NormCDFInvF32AVX2(dst, x, count)
 	default:
-		portable.NormCDFInvF32Slice(dst, x)
+		portable.NormCDFInvF32Slice(dst, x, count)
 	}
 }
 
-func NormCDFInvF64(dst, x []float64) {
-	for len(dst) > piece {
-		NormCDFInvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.NormCDFInvF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.NormCDFInvF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFInvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFInvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.NormCDFInvF64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.NormCDFInvF64AVX2(dst, x, count)
 	default:
-		portable.NormCDFInvF64Slice(dst, x)
+		portable.NormCDFInvF64Slice(dst, x, count)
 	}
 }
 
-func Y0F32(dst, x []float32) {
-	for len(dst) > piece {
-		Y0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Y0F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Y0F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Y0F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Y0F32AVX2(dst, x, count)
 	default:
-		portable.Y0F32Slice(dst, x)
+		portable.Y0F32Slice(dst, x, count)
 	}
 }
 
-func Y0F64(dst, x []float64) {
-	for len(dst) > piece {
-		Y0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Y0F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Y0F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Y0F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Y0F64AVX2(dst, x, count)
 	default:
-		portable.Y0F64Slice(dst, x)
+		portable.Y0F64Slice(dst, x, count)
 	}
 }
 
-func Y1F32(dst, x []float32) {
-	for len(dst) > piece {
-		Y1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Y1F32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Y1F32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Y1F32AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Y1F32AVX2(dst, x, count)
 	default:
-		portable.Y1F32Slice(dst, x)
+		portable.Y1F32Slice(dst, x, count)
 	}
 }
 
-func Y1F64(dst, x []float64) {
-	for len(dst) > piece {
-		Y1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.AVX512:
-		asm.Y1F64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	case isa.AVX2:
-		asm.Y1F64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.AVX512:
+		asm.Y1F64AVX512(dst, x, count)
+	case isa.Active == isa.AVX2:
+		asm.Y1F64AVX2(dst, x, count)
 	default:
-		portable.Y1F64Slice(dst, x)
+		portable.Y1F64Slice(dst, x, count)
 	}
 }

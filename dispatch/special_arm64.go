@@ -5,8 +5,6 @@
 package dispatch
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/isa"
 	"github.com/devmath-go/devmath/internal/operand"
@@ -14,454 +12,454 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func ErfcF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcF32NEON(dst, x, count)
 	default:
-		portable.ErfcF32Slice(dst, x)
+		portable.ErfcF32Slice(dst, x, count)
 	}
 }
 
-func ErfcF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcF64NEON(dst, x, count)
 	default:
-		portable.ErfcF64Slice(dst, x)
+		portable.ErfcF64Slice(dst, x, count)
 	}
 }
 
-func ErfcinvF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcinvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcinvF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcinvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcinvF32NEON(dst, x, count)
 	default:
-		portable.ErfcinvF32Slice(dst, x)
+		portable.ErfcinvF32Slice(dst, x, count)
 	}
 }
 
-func ErfcinvF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcinvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcinvF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcinvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcinvF64NEON(dst, x, count)
 	default:
-		portable.ErfcinvF64Slice(dst, x)
+		portable.ErfcinvF64Slice(dst, x, count)
 	}
 }
 
-func ErfcxF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfcxF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcxF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcxF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcxF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcxF32NEON(dst, x, count)
 	default:
-		portable.ErfcxF32Slice(dst, x)
+		portable.ErfcxF32Slice(dst, x, count)
 	}
 }
 
-func ErfcxF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfcxF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfcxF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfcxF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfcxF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfcxF64NEON(dst, x, count)
 	default:
-		portable.ErfcxF64Slice(dst, x)
+		portable.ErfcxF64Slice(dst, x, count)
 	}
 }
 
-func ErfinvF32(dst, x []float32) {
-	for len(dst) > piece {
-		ErfinvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfinvF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfinvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfinvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfinvF32NEON(dst, x, count)
 	default:
-		portable.ErfinvF32Slice(dst, x)
+		portable.ErfinvF32Slice(dst, x, count)
 	}
 }
 
-func ErfinvF64(dst, x []float64) {
-	for len(dst) > piece {
-		ErfinvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.ErfinvF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func ErfinvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			ErfinvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.ErfinvF64NEON(dst, x, count)
 	default:
-		portable.ErfinvF64Slice(dst, x)
+		portable.ErfinvF64Slice(dst, x, count)
 	}
 }
 
-func GammaF32(dst, x []float32) {
-	for len(dst) > piece {
-		GammaF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.GammaF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func GammaF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			GammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.GammaF32NEON(dst, x, count)
 	default:
-		portable.GammaF32Slice(dst, x)
+		portable.GammaF32Slice(dst, x, count)
 	}
 }
 
-func GammaF64(dst, x []float64) {
-	for len(dst) > piece {
-		GammaF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.GammaF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func GammaF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			GammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.GammaF64NEON(dst, x, count)
 	default:
-		portable.GammaF64Slice(dst, x)
+		portable.GammaF64Slice(dst, x, count)
 	}
 }
 
-func I0F32(dst, x []float32) {
-	for len(dst) > piece {
-		I0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.I0F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.I0F32NEON(dst, x, count)
 	default:
-		portable.I0F32Slice(dst, x)
+		portable.I0F32Slice(dst, x, count)
 	}
 }
 
-func I0F64(dst, x []float64) {
-	for len(dst) > piece {
-		I0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.I0F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.I0F64NEON(dst, x, count)
 	default:
-		portable.I0F64Slice(dst, x)
+		portable.I0F64Slice(dst, x, count)
 	}
 }
 
-func I1F32(dst, x []float32) {
-	for len(dst) > piece {
-		I1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.I1F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.I1F32NEON(dst, x, count)
 	default:
-		portable.I1F32Slice(dst, x)
+		portable.I1F32Slice(dst, x, count)
 	}
 }
 
-func I1F64(dst, x []float64) {
-	for len(dst) > piece {
-		I1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.I1F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func I1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			I1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.I1F64NEON(dst, x, count)
 	default:
-		portable.I1F64Slice(dst, x)
+		portable.I1F64Slice(dst, x, count)
 	}
 }
 
-func J0F32(dst, x []float32) {
-	for len(dst) > piece {
-		J0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.J0F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.J0F32NEON(dst, x, count)
 	default:
-		portable.J0F32Slice(dst, x)
+		portable.J0F32Slice(dst, x, count)
 	}
 }
 
-func J0F64(dst, x []float64) {
-	for len(dst) > piece {
-		J0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.J0F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.J0F64NEON(dst, x, count)
 	default:
-		portable.J0F64Slice(dst, x)
+		portable.J0F64Slice(dst, x, count)
 	}
 }
 
-func J1F32(dst, x []float32) {
-	for len(dst) > piece {
-		J1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.J1F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.J1F32NEON(dst, x, count)
 	default:
-		portable.J1F32Slice(dst, x)
+		portable.J1F32Slice(dst, x, count)
 	}
 }
 
-func J1F64(dst, x []float64) {
-	for len(dst) > piece {
-		J1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.J1F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func J1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			J1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.J1F64NEON(dst, x, count)
 	default:
-		portable.J1F64Slice(dst, x)
+		portable.J1F64Slice(dst, x, count)
 	}
 }
 
-func LgammaF32(dst, x []float32) {
-	for len(dst) > piece {
-		LgammaF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LgammaF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LgammaF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LgammaF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LgammaF32NEON(dst, x, count)
 	default:
-		portable.LgammaF32Slice(dst, x)
+		portable.LgammaF32Slice(dst, x, count)
 	}
 }
 
-func LgammaF64(dst, x []float64) {
-	for len(dst) > piece {
-		LgammaF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LgammaF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func LgammaF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			LgammaF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LgammaF64NEON(dst, x, count)
 	default:
-		portable.LgammaF64Slice(dst, x)
+		portable.LgammaF64Slice(dst, x, count)
 	}
 }
 
-func LgammaSignF32(dst []float32, sign []int32, x []float32) {
-	for len(dst) > piece {
-		LgammaSignF32(dst[:piece], sign[:piece], x[:piece])
-		dst, sign, x = dst[piece:], sign[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(sign))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LgammaSignF32NEON(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
+func LgammaSignF32(dst *float32, sign *int32, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	race.Write(sign, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			LgammaSignF32(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LgammaSignF32NEON(dst, sign, x, count)
 	default:
-		portable.LgammaSignF32Slice(dst, sign, x)
+		portable.LgammaSignF32Slice(dst, sign, x, count)
 	}
 }
 
-func LgammaSignF64(dst []float64, sign []int32, x []float64) {
-	for len(dst) > piece {
-		LgammaSignF64(dst[:piece], sign[:piece], x[:piece])
-		dst, sign, x = dst[piece:], sign[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	race.Write(operand.Of(sign))
-	switch isa.Active {
-	case isa.NEON:
-		asm.LgammaSignF64NEON(unsafe.SliceData(dst), unsafe.SliceData(sign), unsafe.SliceData(x), len(dst))
+func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	race.Write(sign, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, false); p.next(); {
+			LgammaSignF64(operand.At(dst, p.start), operand.At(sign, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.LgammaSignF64NEON(dst, sign, x, count)
 	default:
-		portable.LgammaSignF64Slice(dst, sign, x)
+		portable.LgammaSignF64Slice(dst, sign, x, count)
 	}
 }
 
-func NormCDFF32(dst, x []float32) {
-	for len(dst) > piece {
-		NormCDFF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NormCDFF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormCDFF32NEON(dst, x, count)
 	default:
-		portable.NormCDFF32Slice(dst, x)
+		portable.NormCDFF32Slice(dst, x, count)
 	}
 }
 
-func NormCDFF64(dst, x []float64) {
-	for len(dst) > piece {
-		NormCDFF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NormCDFF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormCDFF64NEON(dst, x, count)
 	default:
-		portable.NormCDFF64Slice(dst, x)
+		portable.NormCDFF64Slice(dst, x, count)
 	}
 }
 
-func NormCDFInvF32(dst, x []float32) {
-	for len(dst) > piece {
-		NormCDFInvF32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NormCDFInvF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFInvF32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFInvF32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormCDFInvF32NEON(dst, x, count)
 	default:
-		portable.NormCDFInvF32Slice(dst, x)
+		portable.NormCDFInvF32Slice(dst, x, count)
 	}
 }
 
-func NormCDFInvF64(dst, x []float64) {
-	for len(dst) > piece {
-		NormCDFInvF64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.NormCDFInvF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func NormCDFInvF64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			NormCDFInvF64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.NormCDFInvF64NEON(dst, x, count)
 	default:
-		portable.NormCDFInvF64Slice(dst, x)
+		portable.NormCDFInvF64Slice(dst, x, count)
 	}
 }
 
-func Y0F32(dst, x []float32) {
-	for len(dst) > piece {
-		Y0F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Y0F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y0F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y0F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Y0F32NEON(dst, x, count)
 	default:
-		portable.Y0F32Slice(dst, x)
+		portable.Y0F32Slice(dst, x, count)
 	}
 }
 
-func Y0F64(dst, x []float64) {
-	for len(dst) > piece {
-		Y0F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Y0F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y0F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y0F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Y0F64NEON(dst, x, count)
 	default:
-		portable.Y0F64Slice(dst, x)
+		portable.Y0F64Slice(dst, x, count)
 	}
 }
 
-func Y1F32(dst, x []float32) {
-	for len(dst) > piece {
-		Y1F32(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Y1F32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y1F32(dst, x *float32, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y1F32(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Y1F32NEON(dst, x, count)
 	default:
-		portable.Y1F32Slice(dst, x)
+		portable.Y1F32Slice(dst, x, count)
 	}
 }
 
-func Y1F64(dst, x []float64) {
-	for len(dst) > piece {
-		Y1F64(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.Y1F64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+func Y1F64(dst, x *float64, count int) {
+	race.Read(x, count)
+	race.Write(dst, count)
+	switch {
+	case count > piece:
+		for p := cut(count, dst, dst != x); p.next(); {
+			Y1F64(operand.At(dst, p.start), operand.At(x, p.start), p.count)
+		}
+	case isa.Active == isa.NEON:
+		asm.Y1F64NEON(dst, x, count)
 	default:
-		portable.Y1F64Slice(dst, x)
+		portable.Y1F64Slice(dst, x, count)
 	}
 }

@@ -8,122 +8,122 @@ import (
 	"github.com/devmath-go/devmath/internal/portable"
 )
 
-func ErfcF32(dst, x []float32) {
-	portable.ErfcF32Slice(dst, x)
+func ErfcF32(dst, x *float32, count int) {
+	portable.ErfcF32Slice(dst, x, count)
 }
 
-func ErfcF64(dst, x []float64) {
-	portable.ErfcF64Slice(dst, x)
+func ErfcF64(dst, x *float64, count int) {
+	portable.ErfcF64Slice(dst, x, count)
 }
 
-func ErfcinvF32(dst, x []float32) {
-	portable.ErfcinvF32Slice(dst, x)
+func ErfcinvF32(dst, x *float32, count int) {
+	portable.ErfcinvF32Slice(dst, x, count)
 }
 
-func ErfcinvF64(dst, x []float64) {
-	portable.ErfcinvF64Slice(dst, x)
+func ErfcinvF64(dst, x *float64, count int) {
+	portable.ErfcinvF64Slice(dst, x, count)
 }
 
-func ErfcxF32(dst, x []float32) {
-	portable.ErfcxF32Slice(dst, x)
+func ErfcxF32(dst, x *float32, count int) {
+	portable.ErfcxF32Slice(dst, x, count)
 }
 
-func ErfcxF64(dst, x []float64) {
-	portable.ErfcxF64Slice(dst, x)
+func ErfcxF64(dst, x *float64, count int) {
+	portable.ErfcxF64Slice(dst, x, count)
 }
 
-func ErfinvF32(dst, x []float32) {
-	portable.ErfinvF32Slice(dst, x)
+func ErfinvF32(dst, x *float32, count int) {
+	portable.ErfinvF32Slice(dst, x, count)
 }
 
-func ErfinvF64(dst, x []float64) {
-	portable.ErfinvF64Slice(dst, x)
+func ErfinvF64(dst, x *float64, count int) {
+	portable.ErfinvF64Slice(dst, x, count)
 }
 
-func GammaF32(dst, x []float32) {
-	portable.GammaF32Slice(dst, x)
+func GammaF32(dst, x *float32, count int) {
+	portable.GammaF32Slice(dst, x, count)
 }
 
-func GammaF64(dst, x []float64) {
-	portable.GammaF64Slice(dst, x)
+func GammaF64(dst, x *float64, count int) {
+	portable.GammaF64Slice(dst, x, count)
 }
 
-func I0F32(dst, x []float32) {
-	portable.I0F32Slice(dst, x)
+func I0F32(dst, x *float32, count int) {
+	portable.I0F32Slice(dst, x, count)
 }
 
-func I0F64(dst, x []float64) {
-	portable.I0F64Slice(dst, x)
+func I0F64(dst, x *float64, count int) {
+	portable.I0F64Slice(dst, x, count)
 }
 
-func I1F32(dst, x []float32) {
-	portable.I1F32Slice(dst, x)
+func I1F32(dst, x *float32, count int) {
+	portable.I1F32Slice(dst, x, count)
 }
 
-func I1F64(dst, x []float64) {
-	portable.I1F64Slice(dst, x)
+func I1F64(dst, x *float64, count int) {
+	portable.I1F64Slice(dst, x, count)
 }
 
-func J0F32(dst, x []float32) {
-	portable.J0F32Slice(dst, x)
+func J0F32(dst, x *float32, count int) {
+	portable.J0F32Slice(dst, x, count)
 }
 
-func J0F64(dst, x []float64) {
-	portable.J0F64Slice(dst, x)
+func J0F64(dst, x *float64, count int) {
+	portable.J0F64Slice(dst, x, count)
 }
 
-func J1F32(dst, x []float32) {
-	portable.J1F32Slice(dst, x)
+func J1F32(dst, x *float32, count int) {
+	portable.J1F32Slice(dst, x, count)
 }
 
-func J1F64(dst, x []float64) {
-	portable.J1F64Slice(dst, x)
+func J1F64(dst, x *float64, count int) {
+	portable.J1F64Slice(dst, x, count)
 }
 
-func LgammaF32(dst, x []float32) {
-	portable.LgammaF32Slice(dst, x)
+func LgammaF32(dst, x *float32, count int) {
+	portable.LgammaF32Slice(dst, x, count)
 }
 
-func LgammaF64(dst, x []float64) {
-	portable.LgammaF64Slice(dst, x)
+func LgammaF64(dst, x *float64, count int) {
+	portable.LgammaF64Slice(dst, x, count)
 }
 
-func LgammaSignF32(dst []float32, sign []int32, x []float32) {
-	portable.LgammaSignF32Slice(dst, sign, x)
+func LgammaSignF32(dst *float32, sign *int32, x *float32, count int) {
+	portable.LgammaSignF32Slice(dst, sign, x, count)
 }
 
-func LgammaSignF64(dst []float64, sign []int32, x []float64) {
-	portable.LgammaSignF64Slice(dst, sign, x)
+func LgammaSignF64(dst *float64, sign *int32, x *float64, count int) {
+	portable.LgammaSignF64Slice(dst, sign, x, count)
 }
 
-func NormCDFF32(dst, x []float32) {
-	portable.NormCDFF32Slice(dst, x)
+func NormCDFF32(dst, x *float32, count int) {
+	portable.NormCDFF32Slice(dst, x, count)
 }
 
-func NormCDFF64(dst, x []float64) {
-	portable.NormCDFF64Slice(dst, x)
+func NormCDFF64(dst, x *float64, count int) {
+	portable.NormCDFF64Slice(dst, x, count)
 }
 
-func NormCDFInvF32(dst, x []float32) {
-	portable.NormCDFInvF32Slice(dst, x)
+func NormCDFInvF32(dst, x *float32, count int) {
+	portable.NormCDFInvF32Slice(dst, x, count)
 }
 
-func NormCDFInvF64(dst, x []float64) {
-	portable.NormCDFInvF64Slice(dst, x)
+func NormCDFInvF64(dst, x *float64, count int) {
+	portable.NormCDFInvF64Slice(dst, x, count)
 }
 
-func Y0F32(dst, x []float32) {
-	portable.Y0F32Slice(dst, x)
+func Y0F32(dst, x *float32, count int) {
+	portable.Y0F32Slice(dst, x, count)
 }
 
-func Y0F64(dst, x []float64) {
-	portable.Y0F64Slice(dst, x)
+func Y0F64(dst, x *float64, count int) {
+	portable.Y0F64Slice(dst, x, count)
 }
 
-func Y1F32(dst, x []float32) {
-	portable.Y1F32Slice(dst, x)
+func Y1F32(dst, x *float32, count int) {
+	portable.Y1F32Slice(dst, x, count)
 }
 
-func Y1F64(dst, x []float64) {
-	portable.Y1F64Slice(dst, x)
+func Y1F64(dst, x *float64, count int) {
+	portable.Y1F64Slice(dst, x, count)
 }

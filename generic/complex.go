@@ -130,13 +130,13 @@ func CAsin[T num.Complex](x T) T {
 func CAsinh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := []complex64{*new(complex64)}
-		tiled.CAsinhC64(r0, []complex64{operand.Cast[complex64](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex64)
+		tiled.CAsinhC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []complex128{*new(complex128)}
-		tiled.CAsinhC128(r0, []complex128{operand.Cast[complex128](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex128)
+		tiled.CAsinhC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -153,13 +153,13 @@ func CAsinh[T num.Complex](x T) T {
 func CAtan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := []complex64{*new(complex64)}
-		tiled.CAtanC64(r0, []complex64{operand.Cast[complex64](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex64)
+		tiled.CAtanC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []complex128{*new(complex128)}
-		tiled.CAtanC128(r0, []complex128{operand.Cast[complex128](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex128)
+		tiled.CAtanC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -356,13 +356,13 @@ func CPow[T num.Complex](x, y T) T {
 func CSin[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := []complex64{*new(complex64)}
-		tiled.CSinC64(r0, []complex64{operand.Cast[complex64](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex64)
+		tiled.CSinC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []complex128{*new(complex128)}
-		tiled.CSinC128(r0, []complex128{operand.Cast[complex128](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex128)
+		tiled.CSinC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -424,13 +424,13 @@ func CSqrt[T num.Complex](x T) T {
 func CTan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := []complex64{*new(complex64)}
-		tiled.CTanC64(r0, []complex64{operand.Cast[complex64](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex64)
+		tiled.CTanC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []complex128{*new(complex128)}
-		tiled.CTanC128(r0, []complex128{operand.Cast[complex128](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(complex128)
+		tiled.CTanC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 

@@ -141,40 +141,40 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32I64ToNearestEven(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32I64ToZero(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32I64ToNegativeInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32I64ToPositiveInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32U64ToNearestEven(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32U64ToZero(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32U64ToNegativeInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float32{*new(float32)}
-			tiled.ConvertF32U64ToPositiveInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float32)
+			tiled.ConvertF32U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -209,78 +209,78 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []float64{*new(float64)}
-			tiled.ConvertF64U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(float64)
+			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
@@ -360,173 +360,173 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F64ToNearestEven(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F64ToZero(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F64ToNegativeInf(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F64ToPositiveInf(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I16ToZero(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I16ToNegativeInf(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I16ToPositiveInf(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U16ToZero(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U16ToNegativeInf(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U16ToPositiveInf(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I32ToNearestEven(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I32ToZero(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I32ToNegativeInf(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I32ToPositiveInf(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U32ToNearestEven(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U32ToZero(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U32ToNegativeInf(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U32ToPositiveInf(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I64ToNearestEven(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I64ToZero(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I64ToNegativeInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16I64ToPositiveInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U64ToNearestEven(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U64ToZero(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U64ToNegativeInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.ConvertF16U64ToPositiveInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.Float16)
+			tiled.ConvertF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -546,173 +546,173 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F64ToNearestEven(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F64ToZero(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F64ToNegativeInf(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F64ToPositiveInf(r0, []float64{operand.Cast[float64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I16ToNearestEven(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I16ToZero(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I16ToNegativeInf(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I16ToPositiveInf(r0, []int16{operand.Cast[int16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U16ToNearestEven(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U16ToZero(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U16ToNegativeInf(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U16ToPositiveInf(r0, []uint16{operand.Cast[uint16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I32ToNearestEven(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I32ToZero(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I32ToNegativeInf(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I32ToPositiveInf(r0, []int32{operand.Cast[int32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U32ToNearestEven(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U32ToZero(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U32ToNegativeInf(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U32ToPositiveInf(r0, []uint32{operand.Cast[uint32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I64ToNearestEven(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I64ToZero(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I64ToNegativeInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16I64ToPositiveInf(r0, []int64{operand.Cast[int64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U64ToNearestEven(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U64ToZero(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U64ToNegativeInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.ConvertBF16U64ToPositiveInf(r0, []uint64{operand.Cast[uint64](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.ConvertBF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -747,40 +747,40 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int16{*new(int16)}
-			tiled.ConvertI16BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int16)
+			tiled.ConvertI16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -815,40 +815,40 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint16{*new(uint16)}
-			tiled.ConvertU16BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint16)
+			tiled.ConvertU16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -883,40 +883,40 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int32{*new(int32)}
-			tiled.ConvertI32BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int32)
+			tiled.ConvertI32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -951,59 +951,59 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint32{*new(uint32)}
-			tiled.ConvertU32BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint32)
+			tiled.ConvertU32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F32ToNearestEven(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F32ToNearestEven(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F32ToZero(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F32ToNegativeInf(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F32ToPositiveInf(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
@@ -1023,59 +1023,59 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []int64{*new(int64)}
-			tiled.ConvertI64BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(int64)
+			tiled.ConvertI64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F32ToNearestEven(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F32ToNearestEven(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F32ToZero(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F32ToNegativeInf(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F32ToPositiveInf(r0, []float32{operand.Cast[float32](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
@@ -1095,40 +1095,40 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F16ToNearestEven(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64F16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64BF16ToNearestEven(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToZero:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64BF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToNegativeInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64BF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		case num.ToPositiveInf:
-			r0 := []uint64{*new(uint64)}
-			tiled.ConvertU64BF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[D](r0[0])
+			r0 := new(uint64)
+			tiled.ConvertU64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[D](*r0)
 		}
 	}
 	panic(operand.In("generic.Convert", operand.NoKernel(mode)))

@@ -31,13 +31,13 @@ func Atan2[T num.Real](y, x T) T {
 		r0 := scalar.Atan2F64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Atan2F16(r0, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Atan2F16(r0, (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Atan2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Atan2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -58,13 +58,13 @@ func Cos[T num.Real](x T) T {
 		r0 := scalar.CosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.CosF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.CosF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.CosBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.CosBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -85,13 +85,13 @@ func Erf[T num.Real](x T) T {
 		r0 := scalar.ErfF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ErfF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ErfF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ErfBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ErfBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -113,13 +113,13 @@ func Exp[T num.Real](x T) T {
 		r0 := scalar.ExpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ExpF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ExpF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ExpBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ExpBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -142,13 +142,13 @@ func Exp2[T num.Real](x T) T {
 		r0 := scalar.Exp2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Exp2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Exp2F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Exp2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Exp2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -190,13 +190,13 @@ func Log[T num.Real](x T) T {
 		r0 := scalar.LogF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.LogF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.LogF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.LogBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.LogBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -220,13 +220,13 @@ func Log2[T num.Real](x T) T {
 		r0 := scalar.Log2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Log2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Log2F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Log2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Log2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -254,13 +254,13 @@ func Pow[T num.Real](x, y T) T {
 		r0 := scalar.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.PowF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.PowF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.PowBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.PowBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -281,13 +281,13 @@ func Sin[T num.Real](x T) T {
 		r0 := scalar.SinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.SinF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.SinF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.SinBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.SinBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -334,12 +334,12 @@ func Tanh[T num.Real](x T) T {
 		r0 := scalar.TanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.TanhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.TanhF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.TanhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.TanhBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }

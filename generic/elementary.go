@@ -28,13 +28,13 @@ func Acos[T num.Real](x T) T {
 		r0 := scalar.AcosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AcosF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AcosF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AcosBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AcosBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -57,13 +57,13 @@ func AcosPi[T num.Real](x T) T {
 		r0 := scalar.AcosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AcosPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AcosPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AcosPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AcosPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -85,13 +85,13 @@ func Acosh[T num.Real](x T) T {
 		r0 := scalar.AcoshF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AcoshF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AcoshF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AcoshBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AcoshBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -112,13 +112,13 @@ func Asin[T num.Real](x T) T {
 		r0 := scalar.AsinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AsinF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AsinF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AsinBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AsinBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -140,13 +140,13 @@ func AsinPi[T num.Real](x T) T {
 		r0 := scalar.AsinPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AsinPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AsinPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AsinPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AsinPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -167,13 +167,13 @@ func Asinh[T num.Real](x T) T {
 		r0 := scalar.AsinhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AsinhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AsinhF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AsinhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AsinhBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -194,13 +194,13 @@ func Atan[T num.Real](x T) T {
 		r0 := scalar.AtanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AtanF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AtanF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AtanBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AtanBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -223,13 +223,13 @@ func Atan2Pi[T num.Real](y, x T) T {
 		r0 := scalar.Atan2PiF64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Atan2PiF16(r0, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Atan2PiF16(r0, (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Atan2PiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Atan2PiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -251,13 +251,13 @@ func AtanPi[T num.Real](x T) T {
 		r0 := scalar.AtanPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AtanPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AtanPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AtanPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AtanPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -279,13 +279,13 @@ func Atanh[T num.Real](x T) T {
 		r0 := scalar.AtanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.AtanhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.AtanhF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.AtanhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.AtanhBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -307,13 +307,13 @@ func Cbrt[T num.Real](x T) T {
 		r0 := scalar.CbrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.CbrtF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.CbrtF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.CbrtBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.CbrtBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -335,13 +335,13 @@ func CosPi[T num.Real](x T) T {
 		r0 := scalar.CosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.CosPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.CosPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.CosPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.CosPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -362,13 +362,13 @@ func Cosh[T num.Real](x T) T {
 		r0 := scalar.CoshF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.CoshF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.CoshF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.CoshBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.CoshBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -391,13 +391,13 @@ func Exp10[T num.Real](x T) T {
 		r0 := scalar.Exp10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Exp10F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Exp10F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Exp10BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Exp10BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -420,13 +420,13 @@ func Expm1[T num.Real](x T) T {
 		r0 := scalar.Expm1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Expm1F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Expm1F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Expm1BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Expm1BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -449,13 +449,13 @@ func Hypot[T num.Real](x, y T) T {
 		r0 := scalar.HypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.HypotF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.HypotF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.HypotBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.HypotBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -479,13 +479,13 @@ func Log10[T num.Real](x T) T {
 		r0 := scalar.Log10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Log10F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Log10F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Log10BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Log10BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -509,13 +509,13 @@ func Log1p[T num.Real](x T) T {
 		r0 := scalar.Log1pF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Log1pF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Log1pF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Log1pBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Log1pBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -537,13 +537,13 @@ func Norm3[T num.Real](x, y, z T) T {
 		r0 := scalar.Norm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Norm3F16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Norm3F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Norm3BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Norm3BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -565,13 +565,13 @@ func Norm4[T num.Real](x, y, z, w T) T {
 		r0 := scalar.Norm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Norm4F16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)}, []num.Float16{operand.Cast[num.Float16](w)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Norm4F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), (*num.Float16)(unsafe.Pointer(&w)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Norm4BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)}, []num.BFloat16{operand.Cast[num.BFloat16](w)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Norm4BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), (*num.BFloat16)(unsafe.Pointer(&w)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -596,13 +596,13 @@ func Pown[T num.Real](x T, n int32) T {
 		r0 := scalar.PownF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.PownF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []int32{operand.Cast[int32](n)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.PownF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.PownBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []int32{operand.Cast[int32](n)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.PownBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -628,13 +628,13 @@ func Powr[T num.Real](x, y T) T {
 		r0 := scalar.PowrF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.PowrF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.PowrF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.PowrBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.PowrBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -655,13 +655,13 @@ func Rcbrt[T num.Real](x T) T {
 		r0 := scalar.RcbrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.RcbrtF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.RcbrtF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.RcbrtBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.RcbrtBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -684,13 +684,13 @@ func Rhypot[T num.Real](x, y T) T {
 		r0 := scalar.RhypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.RhypotF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.RhypotF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.RhypotBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.RhypotBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -712,13 +712,13 @@ func Rnorm3[T num.Real](x, y, z T) T {
 		r0 := scalar.Rnorm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Rnorm3F16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Rnorm3F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Rnorm3BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Rnorm3BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -740,13 +740,13 @@ func Rnorm4[T num.Real](x, y, z, w T) T {
 		r0 := scalar.Rnorm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Rnorm4F16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)}, []num.Float16{operand.Cast[num.Float16](w)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Rnorm4F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), (*num.Float16)(unsafe.Pointer(&w)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Rnorm4BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)}, []num.BFloat16{operand.Cast[num.BFloat16](w)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Rnorm4BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), (*num.BFloat16)(unsafe.Pointer(&w)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -771,13 +771,13 @@ func Rootn[T num.Real](x T, n int32) T {
 		r0 := scalar.RootnF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.RootnF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []int32{operand.Cast[int32](n)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.RootnF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.RootnBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []int32{operand.Cast[int32](n)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.RootnBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -800,13 +800,13 @@ func Rsqrt[T num.Real](x T) T {
 		r0 := scalar.RsqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.RsqrtF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.RsqrtF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.RsqrtBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.RsqrtBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -828,13 +828,13 @@ func SinPi[T num.Real](x T) T {
 		r0 := scalar.SinPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.SinPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.SinPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.SinPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.SinPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -856,13 +856,13 @@ func Sincos[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.SincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
-		tiled.SincosF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.Float16), new(num.Float16)
+		tiled.SincosF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []num.BFloat16{*new(num.BFloat16)}
-		tiled.SincosBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.BFloat16), new(num.BFloat16)
+		tiled.SincosBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	}
 }
 
@@ -884,13 +884,13 @@ func SincosPi[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.SincosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
-		tiled.SincosPiF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.Float16), new(num.Float16)
+		tiled.SincosPiF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []num.BFloat16{*new(num.BFloat16)}
-		tiled.SincosPiBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.BFloat16), new(num.BFloat16)
+		tiled.SincosPiBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	}
 }
 
@@ -911,13 +911,13 @@ func Sinh[T num.Real](x T) T {
 		r0 := scalar.SinhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.SinhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.SinhF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.SinhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.SinhBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -938,13 +938,13 @@ func Tan[T num.Real](x T) T {
 		r0 := scalar.TanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.TanF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.TanF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.TanBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.TanBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -968,12 +968,12 @@ func TanPi[T num.Real](x T) T {
 		r0 := scalar.TanPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.TanPiF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.TanPiF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.TanPiBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.TanPiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }

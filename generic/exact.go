@@ -259,13 +259,13 @@ func Frexp[T num.Real](x T) (frac T, exp int32) {
 		r0, r1 := portable.FrexpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
-		tiled.FrexpF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.Float16), new(int32)
+		tiled.FrexpF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []int32{*new(int32)}
-		tiled.FrexpBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.BFloat16), new(int32)
+		tiled.FrexpBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	}
 }
 
@@ -526,13 +526,13 @@ func Mod[T num.Real](x, y T) T {
 		r0 := portable.ModF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ModF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ModF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ModBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ModBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -720,13 +720,13 @@ func Remainder[T num.Real](x, y T) T {
 		r0 := portable.RemainderF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.RemainderF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.RemainderF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.RemainderBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.RemainderBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -750,13 +750,13 @@ func Remquo[T num.Real](x, y T) (rem T, quo int32) {
 		r0, r1 := portable.RemquoF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
-		tiled.RemquoF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.Float16), new(int32)
+		tiled.RemquoF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []int32{*new(int32)}
-		tiled.RemquoBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.BFloat16), new(int32)
+		tiled.RemquoBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	}
 }
 

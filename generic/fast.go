@@ -29,13 +29,13 @@ func FastCos[T num.Real](x T) T {
 		r0 := scalar.FastCosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastCosF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastCosF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastCosBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastCosBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -83,13 +83,13 @@ func FastExp[T num.Real](x T) T {
 		r0 := scalar.FastExpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastExpF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastExpF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastExpBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastExpBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -111,13 +111,13 @@ func FastExp10[T num.Real](x T) T {
 		r0 := scalar.FastExp10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastExp10F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastExp10F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastExp10BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastExp10BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -139,13 +139,13 @@ func FastExp2[T num.Real](x T) T {
 		r0 := scalar.FastExp2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastExp2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastExp2F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastExp2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastExp2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -168,13 +168,13 @@ func FastLog[T num.Real](x T) T {
 		r0 := scalar.FastLogF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastLogF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastLogF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastLogBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastLogBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -197,13 +197,13 @@ func FastLog10[T num.Real](x T) T {
 		r0 := scalar.FastLog10F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastLog10F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastLog10F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastLog10BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastLog10BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -226,13 +226,13 @@ func FastLog2[T num.Real](x T) T {
 		r0 := scalar.FastLog2F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastLog2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastLog2F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastLog2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastLog2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -259,13 +259,13 @@ func FastPow[T num.Real](x, y T) T {
 		r0 := scalar.FastPowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastPowF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastPowF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastPowBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastPowBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -286,13 +286,13 @@ func FastRecip[T num.Real](x T) T {
 		r0 := scalar.FastRecipF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastRecipF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastRecipF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastRecipBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastRecipBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -314,13 +314,13 @@ func FastRsqrt[T num.Real](x T) T {
 		r0 := scalar.FastRsqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastRsqrtF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastRsqrtF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastRsqrtBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastRsqrtBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -341,13 +341,13 @@ func FastSin[T num.Real](x T) T {
 		r0 := scalar.FastSinF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastSinF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastSinF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastSinBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastSinBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -369,13 +369,13 @@ func FastSincos[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.FastSincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []num.Float16{*new(num.Float16)}
-		tiled.FastSincosF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.Float16), new(num.Float16)
+		tiled.FastSincosF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastSincosBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[T](r1[0])
+		r0, r1 := new(num.BFloat16), new(num.BFloat16)
+		tiled.FastSincosBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[T](*r1)
 	}
 }
 
@@ -397,13 +397,13 @@ func FastSqrt[T num.Real](x T) T {
 		r0 := scalar.FastSqrtF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastSqrtF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastSqrtF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastSqrtBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastSqrtBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -424,13 +424,13 @@ func FastTan[T num.Real](x T) T {
 		r0 := scalar.FastTanF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastTanF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastTanF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastTanBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastTanBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -451,12 +451,12 @@ func FastTanh[T num.Real](x T) T {
 		r0 := scalar.FastTanhF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.FastTanhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.FastTanhF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.FastTanhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.FastTanhBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }

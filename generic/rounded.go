@@ -52,17 +52,17 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.AddF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.AddRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.AddRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.AddRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.AddRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.AddRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.AddRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -70,17 +70,17 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.AddBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.AddRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.AddRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.AddRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.AddRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.AddRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.AddRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.AddRounded", operand.NoKernel(mode)))
@@ -126,17 +126,17 @@ func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.DivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.DivRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.DivRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.DivRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.DivRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.DivRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.DivRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -144,17 +144,17 @@ func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.DivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.DivRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.DivRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.DivRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.DivRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.DivRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.DivRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.DivRounded", operand.NoKernel(mode)))
@@ -200,17 +200,17 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 			r0 := portable.FMAF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y), operand.Cast[num.Float16](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.FMARoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.FMARoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.FMARoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.FMARoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.FMARoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.FMARoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -218,17 +218,17 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 			r0 := portable.FMABF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y), operand.Cast[num.BFloat16](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.FMARoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.FMARoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.FMARoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.FMARoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.FMARoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.FMARoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.FMARounded", operand.NoKernel(mode)))
@@ -274,17 +274,17 @@ func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.MulF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.MulRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.MulRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.MulRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.MulRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.MulRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.MulRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -292,17 +292,17 @@ func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.MulBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.MulRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.MulRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.MulRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.MulRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.MulRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.MulRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.MulRounded", operand.NoKernel(mode)))
@@ -348,17 +348,17 @@ func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.RecipF16(operand.Cast[num.Float16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.RecipRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.RecipRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.RecipRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.RecipRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.RecipRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.RecipRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -366,17 +366,17 @@ func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.RecipBF16(operand.Cast[num.BFloat16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.RecipRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.RecipRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.RecipRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.RecipRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.RecipRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.RecipRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.RecipRounded", operand.NoKernel(mode)))
@@ -422,17 +422,17 @@ func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.SqrtF16(operand.Cast[num.Float16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SqrtRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SqrtRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SqrtRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SqrtRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SqrtRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SqrtRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -440,17 +440,17 @@ func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.SqrtBF16(operand.Cast[num.BFloat16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SqrtRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SqrtRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SqrtRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SqrtRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SqrtRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SqrtRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.SqrtRounded", operand.NoKernel(mode)))
@@ -496,17 +496,17 @@ func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.SubF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SubRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SubRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SubRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SubRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.Float16{*new(num.Float16)}
-			tiled.SubRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.Float16)
+			tiled.SubRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	default:
 		switch mode {
@@ -514,17 +514,17 @@ func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.SubBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SubRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SubRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToNegativeInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SubRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SubRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		case num.ToPositiveInf:
-			r0 := []num.BFloat16{*new(num.BFloat16)}
-			tiled.SubRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-			return operand.Cast[T](r0[0])
+			r0 := new(num.BFloat16)
+			tiled.SubRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
+			return operand.Cast[T](*r0)
 		}
 	}
 	panic(operand.In("generic.SubRounded", operand.NoKernel(mode)))

@@ -56,12 +56,12 @@ func MulScalar[T num.Float](x, c T) T {
 func PowScalar[T num.Float](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := []float32{*new(float32)}
-		tiled.PowScalarF32(r0, []float32{operand.Cast[float32](x)}, float32(c))
-		return operand.Cast[T](r0[0])
+		r0 := new(float32)
+		tiled.PowScalarF32(r0, (*float32)(unsafe.Pointer(&x)), float32(c), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []float64{*new(float64)}
-		tiled.PowScalarF64(r0, []float64{operand.Cast[float64](x)}, float64(c))
-		return operand.Cast[T](r0[0])
+		r0 := new(float64)
+		tiled.PowScalarF64(r0, (*float64)(unsafe.Pointer(&x)), float64(c), 1)
+		return operand.Cast[T](*r0)
 	}
 }

@@ -29,13 +29,13 @@ func Erfc[T num.Real](x T) T {
 		r0 := scalar.ErfcF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ErfcF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ErfcF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ErfcBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ErfcBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -58,13 +58,13 @@ func Erfcinv[T num.Real](x T) T {
 		r0 := scalar.ErfcinvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ErfcinvF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ErfcinvF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ErfcinvBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ErfcinvBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -86,13 +86,13 @@ func Erfcx[T num.Real](x T) T {
 		r0 := scalar.ErfcxF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ErfcxF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ErfcxF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ErfcxBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ErfcxBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -114,13 +114,13 @@ func Erfinv[T num.Real](x T) T {
 		r0 := scalar.ErfinvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ErfinvF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.ErfinvF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ErfinvBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.ErfinvBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -144,13 +144,13 @@ func Gamma[T num.Real](x T) T {
 		r0 := scalar.GammaF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.GammaF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.GammaF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.GammaBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.GammaBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -171,13 +171,13 @@ func I0[T num.Real](x T) T {
 		r0 := scalar.I0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.I0F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.I0F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.I0BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.I0BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -198,13 +198,13 @@ func I1[T num.Real](x T) T {
 		r0 := scalar.I1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.I1F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.I1F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.I1BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.I1BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -226,13 +226,13 @@ func J0[T num.Real](x T) T {
 		r0 := scalar.J0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.J0F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.J0F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.J0BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.J0BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -254,13 +254,13 @@ func J1[T num.Real](x T) T {
 		r0 := scalar.J1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.J1F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.J1F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.J1BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.J1BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -285,13 +285,13 @@ func Lgamma[T num.Real](x T) T {
 		r0 := scalar.LgammaF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.LgammaF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.LgammaF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.LgammaBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.LgammaBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -317,13 +317,13 @@ func LgammaSign[T num.Real](x T) (dst T, sign int32) {
 		r0, r1 := scalar.LgammaSignF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
-		tiled.LgammaSignF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.Float16), new(int32)
+		tiled.LgammaSignF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	default:
-		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []int32{*new(int32)}
-		tiled.LgammaSignBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
+		r0, r1 := new(num.BFloat16), new(int32)
+		tiled.LgammaSignBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
 	}
 }
 
@@ -345,13 +345,13 @@ func NormCDF[T num.Real](x T) T {
 		r0 := scalar.NormCDFF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.NormCDFF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.NormCDFF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.NormCDFBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.NormCDFBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -374,13 +374,13 @@ func NormCDFInv[T num.Real](x T) T {
 		r0 := scalar.NormCDFInvF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.NormCDFInvF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.NormCDFInvF16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.NormCDFInvBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.NormCDFInvBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -403,13 +403,13 @@ func Y0[T num.Real](x T) T {
 		r0 := scalar.Y0F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Y0F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Y0F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Y0BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Y0BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }
 
@@ -432,12 +432,12 @@ func Y1[T num.Real](x T) T {
 		r0 := scalar.Y1F64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.Y1F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.Float16)
+		tiled.Y1F16(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.Y1BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := new(num.BFloat16)
+		tiled.Y1BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
+		return operand.Cast[T](*r0)
 	}
 }

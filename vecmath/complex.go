@@ -27,10 +27,10 @@ func CAbs[R num.Float, T num.Complex](dst []R, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CAbsC64F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CAbsC64F32((*float32)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 		return
 	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
-		dispatch.CAbsC128F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CAbsC128F64((*float64)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 		return
 	}
 	panic(operand.In("vecmath.CAbs", operand.NoKernel(0)))
@@ -54,9 +54,9 @@ func CAcos[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CAcosC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CAcosC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CAcosC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CAcosC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -77,9 +77,9 @@ func CAcosh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CAcoshC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CAcoshC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CAcoshC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CAcoshC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -99,10 +99,10 @@ func CArg[R num.Float, T num.Complex](dst []R, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CArgC64F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CArgC64F32((*float32)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 		return
 	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
-		dispatch.CArgC128F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CArgC128F64((*float64)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 		return
 	}
 	panic(operand.In("vecmath.CArg", operand.NoKernel(0)))
@@ -125,9 +125,9 @@ func CAsin[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CAsinC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CAsinC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CAsinC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CAsinC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -148,9 +148,9 @@ func CAsinh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		tiled.CAsinhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		tiled.CAsinhC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		tiled.CAsinhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		tiled.CAsinhC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -171,9 +171,9 @@ func CAtan[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		tiled.CAtanC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		tiled.CAtanC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		tiled.CAtanC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		tiled.CAtanC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -195,9 +195,9 @@ func CAtanh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CAtanhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CAtanhC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CAtanhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CAtanhC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -218,9 +218,9 @@ func CCos[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CCosC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CCosC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CCosC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CCosC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -242,9 +242,9 @@ func CCosh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CCoshC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CCoshC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CCoshC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CCoshC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -269,9 +269,9 @@ func CDiv[T num.Complex](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CDivC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
+		dispatch.CDivC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), (*complex64)(ySpan.Base), len(dst))
 	default:
-		dispatch.CDivC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+		dispatch.CDivC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), (*complex128)(ySpan.Base), len(dst))
 	}
 }
 
@@ -294,9 +294,9 @@ func CExp[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CExpC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CExpC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CExpC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CExpC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -319,9 +319,9 @@ func CLog[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CLogC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CLogC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CLogC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CLogC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -343,9 +343,9 @@ func CMul[T num.Complex](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CMulC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
+		dispatch.CMulC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), (*complex64)(ySpan.Base), len(dst))
 	default:
-		dispatch.CMulC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+		dispatch.CMulC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), (*complex128)(ySpan.Base), len(dst))
 	}
 }
 
@@ -371,9 +371,9 @@ func CPow[T num.Complex](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CPowC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
+		dispatch.CPowC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), (*complex64)(ySpan.Base), len(dst))
 	default:
-		dispatch.CPowC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
+		dispatch.CPowC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), (*complex128)(ySpan.Base), len(dst))
 	}
 }
 
@@ -394,9 +394,9 @@ func CSin[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		tiled.CSinC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		tiled.CSinC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		tiled.CSinC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		tiled.CSinC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -418,9 +418,9 @@ func CSinh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CSinhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CSinhC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CSinhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CSinhC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -443,9 +443,9 @@ func CSqrt[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CSqrtC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CSqrtC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CSqrtC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CSqrtC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -466,9 +466,9 @@ func CTan[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		tiled.CTanC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		tiled.CTanC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		tiled.CTanC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		tiled.CTanC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -490,9 +490,9 @@ func CTanh[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CTanhC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.CTanhC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.CTanhC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.CTanhC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }
 
@@ -509,8 +509,8 @@ func Conj[T num.Complex](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ConjC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)))
+		dispatch.ConjC64((*complex64)(dstSpan.Base), (*complex64)(xSpan.Base), len(dst))
 	default:
-		dispatch.ConjC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)))
+		dispatch.ConjC128((*complex128)(dstSpan.Base), (*complex128)(xSpan.Base), len(dst))
 	}
 }

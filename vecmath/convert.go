@@ -25,961 +25,961 @@ func Convert[D num.Number, S num.Number](dst []D, x []S, mode num.Rounding) {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32F32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F32ToNearestEven((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32F32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F32ToNearestEven((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32F32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F32ToNearestEven((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32F32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F32ToNearestEven((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32F64ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F64ToNearestEven((*float32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32F64ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F64ToZero((*float32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32F64ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F64ToNegativeInf((*float32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32F64ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F64ToPositiveInf((*float32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32F16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F16ToNearestEven((*float32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32F16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F16ToNearestEven((*float32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32F16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F16ToNearestEven((*float32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32F16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32F16ToNearestEven((*float32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32BF16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32BF16ToNearestEven((*float32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32BF16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32BF16ToNearestEven((*float32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32BF16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32BF16ToNearestEven((*float32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32BF16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32BF16ToNearestEven((*float32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32I16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I16ToNearestEven((*float32)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32I16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I16ToNearestEven((*float32)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32I16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I16ToNearestEven((*float32)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32I16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I16ToNearestEven((*float32)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32U16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U16ToNearestEven((*float32)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32U16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U16ToNearestEven((*float32)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32U16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U16ToNearestEven((*float32)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32U16ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U16ToNearestEven((*float32)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32I32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I32ToNearestEven((*float32)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32I32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I32ToZero((*float32)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32I32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I32ToNegativeInf((*float32)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32I32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32I32ToPositiveInf((*float32)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF32U32ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U32ToNearestEven((*float32)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF32U32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U32ToZero((*float32)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF32U32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U32ToNegativeInf((*float32)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF32U32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF32U32ToPositiveInf((*float32)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF32I64ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32I64ToNearestEven((*float32)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF32I64ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32I64ToZero((*float32)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF32I64ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32I64ToNegativeInf((*float32)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF32I64ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32I64ToPositiveInf((*float32)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF32U64ToNearestEven(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32U64ToNearestEven((*float32)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF32U64ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32U64ToZero((*float32)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF32U64ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32U64ToNegativeInf((*float32)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF32U64ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF32U64ToPositiveInf((*float32)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64F32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F32ToNearestEven((*float64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64F32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F32ToNearestEven((*float64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64F32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F32ToNearestEven((*float64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64F32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F32ToNearestEven((*float64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64F64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F64ToNearestEven((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64F64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F64ToNearestEven((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64F64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F64ToNearestEven((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64F64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64F64ToNearestEven((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF64F16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64F16ToNearestEven((*float64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF64F16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64F16ToNearestEven((*float64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF64F16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64F16ToNearestEven((*float64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF64F16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64F16ToNearestEven((*float64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF64BF16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64BF16ToNearestEven((*float64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF64BF16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64BF16ToNearestEven((*float64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF64BF16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64BF16ToNearestEven((*float64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF64BF16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64BF16ToNearestEven((*float64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF64I16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64I16ToNearestEven((*float64)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF64I16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64I16ToNearestEven((*float64)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF64I16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64I16ToNearestEven((*float64)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF64I16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64I16ToNearestEven((*float64)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF64U16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64U16ToNearestEven((*float64)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF64U16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64U16ToNearestEven((*float64)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF64U16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64U16ToNearestEven((*float64)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF64U16ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF64U16ToNearestEven((*float64)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64I32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I32ToNearestEven((*float64)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64I32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I32ToNearestEven((*float64)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64I32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I32ToNearestEven((*float64)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64I32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I32ToNearestEven((*float64)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64U32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U32ToNearestEven((*float64)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64U32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U32ToNearestEven((*float64)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64U32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U32ToNearestEven((*float64)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64U32ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U32ToNearestEven((*float64)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64I64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I64ToNearestEven((*float64)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64I64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I64ToZero((*float64)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64I64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I64ToNegativeInf((*float64)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64I64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64I64ToPositiveInf((*float64)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF64U64ToNearestEven(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U64ToNearestEven((*float64)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF64U64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U64ToZero((*float64)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF64U64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U64ToNegativeInf((*float64)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF64U64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			dispatch.ConvertF64U64ToPositiveInf((*float64)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertF16F32ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF16F32ToNearestEven((*num.Float16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertF16F32ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF16F32ToZero((*num.Float16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertF16F32ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF16F32ToNegativeInf((*num.Float16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertF16F32ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertF16F32ToPositiveInf((*num.Float16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16F64ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F64ToNearestEven((*num.Float16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16F64ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F64ToZero((*num.Float16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16F64ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F64ToNegativeInf((*num.Float16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16F64ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F64ToPositiveInf((*num.Float16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16F16ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F16ToNearestEven((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16F16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16F16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16F16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16F16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16BF16ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16BF16ToNearestEven((*num.Float16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16BF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16BF16ToZero((*num.Float16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16BF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16BF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16BF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16BF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16I16ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I16ToNearestEven((*num.Float16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16I16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I16ToZero((*num.Float16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16I16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I16ToNegativeInf((*num.Float16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16I16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I16ToPositiveInf((*num.Float16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16U16ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U16ToNearestEven((*num.Float16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16U16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U16ToZero((*num.Float16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16U16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U16ToNegativeInf((*num.Float16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16U16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U16ToPositiveInf((*num.Float16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16I32ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I32ToNearestEven((*num.Float16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16I32ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I32ToZero((*num.Float16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16I32ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I32ToNegativeInf((*num.Float16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16I32ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I32ToPositiveInf((*num.Float16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16U32ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U32ToNearestEven((*num.Float16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16U32ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U32ToZero((*num.Float16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16U32ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U32ToNegativeInf((*num.Float16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16U32ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U32ToPositiveInf((*num.Float16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16I64ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I64ToNearestEven((*num.Float16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16I64ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I64ToZero((*num.Float16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16I64ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I64ToNegativeInf((*num.Float16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16I64ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16I64ToPositiveInf((*num.Float16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertF16U64ToNearestEven(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U64ToNearestEven((*num.Float16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertF16U64ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U64ToZero((*num.Float16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertF16U64ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U64ToNegativeInf((*num.Float16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertF16U64ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertF16U64ToPositiveInf((*num.Float16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertBF16F32ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertBF16F32ToNearestEven((*num.BFloat16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertBF16F32ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertBF16F32ToZero((*num.BFloat16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertBF16F32ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertBF16F32ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertBF16F32ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertBF16F32ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16F64ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F64ToNearestEven((*num.BFloat16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16F64ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F64ToZero((*num.BFloat16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16F64ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F64ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16F64ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F64ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16F16ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F16ToNearestEven((*num.BFloat16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16F16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F16ToZero((*num.BFloat16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16F16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16F16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16F16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16BF16ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16BF16ToNearestEven((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16BF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16BF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16BF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16BF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16BF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16BF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16I16ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I16ToNearestEven((*num.BFloat16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16I16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I16ToZero((*num.BFloat16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16I16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16I16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*int16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16U16ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U16ToNearestEven((*num.BFloat16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16U16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U16ToZero((*num.BFloat16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16U16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16U16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*uint16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16I32ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I32ToNearestEven((*num.BFloat16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16I32ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I32ToZero((*num.BFloat16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16I32ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I32ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16I32ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I32ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16U32ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U32ToNearestEven((*num.BFloat16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16U32ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U32ToZero((*num.BFloat16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16U32ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U32ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16U32ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U32ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*uint32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16I64ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I64ToNearestEven((*num.BFloat16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16I64ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I64ToZero((*num.BFloat16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16I64ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I64ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16I64ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16I64ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertBF16U64ToNearestEven(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U64ToNearestEven((*num.BFloat16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertBF16U64ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U64ToZero((*num.BFloat16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertBF16U64ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U64ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertBF16U64ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)))
+			tiled.ConvertBF16U64ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*uint64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertI16F32ToNearestEven(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F32ToNearestEven((*int16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertI16F32ToZero(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F32ToZero((*int16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertI16F32ToNegativeInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F32ToNegativeInf((*int16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertI16F32ToPositiveInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F32ToPositiveInf((*int16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertI16F64ToNearestEven(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F64ToNearestEven((*int16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertI16F64ToZero(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F64ToZero((*int16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertI16F64ToNegativeInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F64ToNegativeInf((*int16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertI16F64ToPositiveInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI16F64ToPositiveInf((*int16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI16F16ToNearestEven(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16F16ToNearestEven((*int16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI16F16ToZero(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16F16ToZero((*int16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI16F16ToNegativeInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16F16ToNegativeInf((*int16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI16F16ToPositiveInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16F16ToPositiveInf((*int16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI16BF16ToNearestEven(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16BF16ToNearestEven((*int16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI16BF16ToZero(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16BF16ToZero((*int16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI16BF16ToNegativeInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16BF16ToNegativeInf((*int16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI16BF16ToPositiveInf(*(*[]int16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI16BF16ToPositiveInf((*int16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertU16F32ToNearestEven(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F32ToNearestEven((*uint16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertU16F32ToZero(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F32ToZero((*uint16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertU16F32ToNegativeInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F32ToNegativeInf((*uint16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertU16F32ToPositiveInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F32ToPositiveInf((*uint16)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertU16F64ToNearestEven(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F64ToNearestEven((*uint16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertU16F64ToZero(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F64ToZero((*uint16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertU16F64ToNegativeInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F64ToNegativeInf((*uint16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertU16F64ToPositiveInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU16F64ToPositiveInf((*uint16)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU16F16ToNearestEven(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16F16ToNearestEven((*uint16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU16F16ToZero(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16F16ToZero((*uint16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU16F16ToNegativeInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16F16ToNegativeInf((*uint16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU16F16ToPositiveInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16F16ToPositiveInf((*uint16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU16BF16ToNearestEven(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16BF16ToNearestEven((*uint16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU16BF16ToZero(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16BF16ToZero((*uint16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU16BF16ToNegativeInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16BF16ToNegativeInf((*uint16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU16BF16ToPositiveInf(*(*[]uint16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU16BF16ToPositiveInf((*uint16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertI32F32ToNearestEven(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F32ToNearestEven((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertI32F32ToZero(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F32ToZero((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertI32F32ToNegativeInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F32ToNegativeInf((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertI32F32ToPositiveInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F32ToPositiveInf((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertI32F64ToNearestEven(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F64ToNearestEven((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertI32F64ToZero(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F64ToZero((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertI32F64ToNegativeInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F64ToNegativeInf((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertI32F64ToPositiveInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI32F64ToPositiveInf((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI32F16ToNearestEven(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32F16ToNearestEven((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI32F16ToZero(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32F16ToZero((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI32F16ToNegativeInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32F16ToNegativeInf((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI32F16ToPositiveInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32F16ToPositiveInf((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI32BF16ToNearestEven(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32BF16ToNearestEven((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI32BF16ToZero(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32BF16ToZero((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI32BF16ToNegativeInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32BF16ToNegativeInf((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI32BF16ToPositiveInf(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI32BF16ToPositiveInf((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertU32F32ToNearestEven(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F32ToNearestEven((*uint32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertU32F32ToZero(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F32ToZero((*uint32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertU32F32ToNegativeInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F32ToNegativeInf((*uint32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertU32F32ToPositiveInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F32ToPositiveInf((*uint32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertU32F64ToNearestEven(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F64ToNearestEven((*uint32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertU32F64ToZero(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F64ToZero((*uint32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertU32F64ToNegativeInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F64ToNegativeInf((*uint32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertU32F64ToPositiveInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU32F64ToPositiveInf((*uint32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU32F16ToNearestEven(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32F16ToNearestEven((*uint32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU32F16ToZero(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32F16ToZero((*uint32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU32F16ToNegativeInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32F16ToNegativeInf((*uint32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU32F16ToPositiveInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32F16ToPositiveInf((*uint32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU32BF16ToNearestEven(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32BF16ToNearestEven((*uint32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU32BF16ToZero(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32BF16ToZero((*uint32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU32BF16ToNegativeInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32BF16ToNegativeInf((*uint32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU32BF16ToPositiveInf(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU32BF16ToPositiveInf((*uint32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI64F32ToNearestEven(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F32ToNearestEven((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI64F32ToZero(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F32ToZero((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI64F32ToNegativeInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F32ToNegativeInf((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI64F32ToPositiveInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F32ToPositiveInf((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertI64F64ToNearestEven(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI64F64ToNearestEven((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertI64F64ToZero(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI64F64ToZero((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertI64F64ToNegativeInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI64F64ToNegativeInf((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertI64F64ToPositiveInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertI64F64ToPositiveInf((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI64F16ToNearestEven(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F16ToNearestEven((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI64F16ToZero(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F16ToZero((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI64F16ToNegativeInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F16ToNegativeInf((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI64F16ToPositiveInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64F16ToPositiveInf((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertI64BF16ToNearestEven(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64BF16ToNearestEven((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertI64BF16ToZero(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64BF16ToZero((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertI64BF16ToNegativeInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64BF16ToNegativeInf((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertI64BF16ToPositiveInf(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertI64BF16ToPositiveInf((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU64F32ToNearestEven(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F32ToNearestEven((*uint64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU64F32ToZero(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F32ToZero((*uint64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU64F32ToNegativeInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F32ToNegativeInf((*uint64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU64F32ToPositiveInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F32ToPositiveInf((*uint64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.ConvertU64F64ToNearestEven(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU64F64ToNearestEven((*uint64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.ConvertU64F64ToZero(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU64F64ToZero((*uint64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.ConvertU64F64ToNegativeInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU64F64ToNegativeInf((*uint64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.ConvertU64F64ToPositiveInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.ConvertU64F64ToPositiveInf((*uint64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU64F16ToNearestEven(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F16ToNearestEven((*uint64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU64F16ToZero(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F16ToZero((*uint64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU64F16ToNegativeInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F16ToNegativeInf((*uint64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU64F16ToPositiveInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64F16ToPositiveInf((*uint64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			tiled.ConvertU64BF16ToNearestEven(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64BF16ToNearestEven((*uint64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.ConvertU64BF16ToZero(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64BF16ToZero((*uint64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.ConvertU64BF16ToNegativeInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64BF16ToNegativeInf((*uint64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.ConvertU64BF16ToPositiveInf(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.ConvertU64BF16ToPositiveInf((*uint64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	}

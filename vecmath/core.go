@@ -29,13 +29,13 @@ func Atan2[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Atan2F32((*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Atan2F64((*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Atan2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Atan2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Atan2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Atan2BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -54,13 +54,13 @@ func Cos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.CosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.CosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.CosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.CosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.CosBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -79,13 +79,13 @@ func Erf[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ErfF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ErfF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ErfF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ErfBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ErfBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -105,13 +105,13 @@ func Exp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ExpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ExpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ExpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ExpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ExpBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -132,13 +132,13 @@ func Exp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Exp2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Exp2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Exp2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Exp2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Exp2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Exp2BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -153,13 +153,13 @@ func FMA[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FMAF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+		dispatch.FMAF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FMAF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+		dispatch.FMAF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FMAF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+		dispatch.FMAF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
-		dispatch.FMABF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+		dispatch.FMABF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 	}
 }
 
@@ -180,13 +180,13 @@ func Log[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.LogF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.LogF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LogF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.LogF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.LogBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.LogBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -208,13 +208,13 @@ func Log2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Log2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Log2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Log2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Log2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Log2BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -241,13 +241,13 @@ func Pow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.PowF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.PowF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PowF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.PowF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.PowBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.PowBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -266,13 +266,13 @@ func Sin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.SinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.SinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.SinBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -292,13 +292,13 @@ func Sqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.SqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.SqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.SqrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -317,12 +317,12 @@ func Tanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.TanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.TanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.TanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.TanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.TanhBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }

@@ -26,13 +26,13 @@ func Acos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AcosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AcosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AcosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AcosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AcosBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -53,13 +53,13 @@ func AcosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AcosPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AcosPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcosPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AcosPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AcosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AcosPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -79,13 +79,13 @@ func Acosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcoshF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AcoshF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcoshF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AcoshF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcoshF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AcoshF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AcoshBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AcoshBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -104,13 +104,13 @@ func Asin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AsinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AsinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AsinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AsinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AsinBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -130,13 +130,13 @@ func AsinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AsinPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AsinPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AsinPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AsinPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AsinPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -155,13 +155,13 @@ func Asinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AsinhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AsinhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AsinhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AsinhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AsinhBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -180,13 +180,13 @@ func Atan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AtanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AtanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AtanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AtanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AtanBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -209,13 +209,13 @@ func Atan2Pi[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2PiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Atan2PiF32((*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2PiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Atan2PiF64((*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Atan2PiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Atan2PiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Atan2PiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Atan2PiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -235,13 +235,13 @@ func AtanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AtanPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AtanPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AtanPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AtanPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AtanPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -261,13 +261,13 @@ func Atanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AtanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AtanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.AtanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.AtanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.AtanhBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -287,13 +287,13 @@ func Cbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CbrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.CbrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CbrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.CbrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CbrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.CbrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.CbrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.CbrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -313,13 +313,13 @@ func CosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.CosPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.CosPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CosPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.CosPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.CosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.CosPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -338,13 +338,13 @@ func Cosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CoshF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.CoshF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CoshF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.CoshF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CoshF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.CoshF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.CoshBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.CoshBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -365,13 +365,13 @@ func Exp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Exp10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Exp10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Exp10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Exp10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Exp10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Exp10BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -392,13 +392,13 @@ func Expm1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Expm1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Expm1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Expm1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Expm1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Expm1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Expm1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Expm1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Expm1BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -420,13 +420,13 @@ func Hypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.HypotF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.HypotF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.HypotF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.HypotF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.HypotF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.HypotF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.HypotBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.HypotBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -448,13 +448,13 @@ func Log10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Log10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Log10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Log10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Log10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Log10BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -476,13 +476,13 @@ func Log1p[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log1pF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Log1pF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log1pF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Log1pF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log1pF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Log1pF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Log1pBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Log1pBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -504,13 +504,13 @@ func Norm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm3F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+		dispatch.Norm3F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm3F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+		dispatch.Norm3F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Norm3F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+		tiled.Norm3F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
-		tiled.Norm3BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+		tiled.Norm3BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 	}
 }
 
@@ -533,13 +533,13 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm4F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)), *(*[]float32)(unsafe.Pointer(&w)))
+		dispatch.Norm4F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm4F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)), *(*[]float64)(unsafe.Pointer(&w)))
+		dispatch.Norm4F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Norm4F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)), *(*[]num.Float16)(unsafe.Pointer(&w)))
+		tiled.Norm4F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), (*num.Float16)(wSpan.Base), len(dst))
 	default:
-		tiled.Norm4BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)), *(*[]num.BFloat16)(unsafe.Pointer(&w)))
+		tiled.Norm4BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), (*num.BFloat16)(wSpan.Base), len(dst))
 	}
 }
 
@@ -563,13 +563,13 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PownF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.PownF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PownF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.PownF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PownF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		tiled.PownF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	default:
-		tiled.PownBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		tiled.PownBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	}
 }
 
@@ -594,13 +594,13 @@ func Powr[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowrF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.PowrF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowrF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.PowrF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PowrF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.PowrF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.PowrBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.PowrBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -619,13 +619,13 @@ func Rcbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RcbrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RcbrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RcbrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RcbrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RcbrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.RcbrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.RcbrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.RcbrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -647,13 +647,13 @@ func Rhypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RhypotF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.RhypotF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RhypotF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.RhypotF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RhypotF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.RhypotF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.RhypotBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.RhypotBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -675,13 +675,13 @@ func Rnorm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm3F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+		dispatch.Rnorm3F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm3F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+		dispatch.Rnorm3F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Rnorm3F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+		tiled.Rnorm3F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
-		tiled.Rnorm3BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+		tiled.Rnorm3BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 	}
 }
 
@@ -704,13 +704,13 @@ func Rnorm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm4F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)), *(*[]float32)(unsafe.Pointer(&w)))
+		dispatch.Rnorm4F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm4F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)), *(*[]float64)(unsafe.Pointer(&w)))
+		dispatch.Rnorm4F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Rnorm4F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)), *(*[]num.Float16)(unsafe.Pointer(&w)))
+		tiled.Rnorm4F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), (*num.Float16)(wSpan.Base), len(dst))
 	default:
-		tiled.Rnorm4BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)), *(*[]num.BFloat16)(unsafe.Pointer(&w)))
+		tiled.Rnorm4BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), (*num.BFloat16)(wSpan.Base), len(dst))
 	}
 }
 
@@ -734,13 +734,13 @@ func Rootn[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RootnF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.RootnF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RootnF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.RootnF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RootnF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		tiled.RootnF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	default:
-		tiled.RootnBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		tiled.RootnBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	}
 }
 
@@ -761,13 +761,13 @@ func Rsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RsqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RsqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RsqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RsqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RsqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.RsqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.RsqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.RsqrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -787,13 +787,13 @@ func SinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SinPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SinPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.SinPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.SinPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.SinPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -815,13 +815,13 @@ func Sincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SincosF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SincosF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SincosF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.SincosF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
-		tiled.SincosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.SincosBF16((*num.BFloat16)(sinSpan.Base), (*num.BFloat16)(cosSpan.Base), (*num.BFloat16)(xSpan.Base), len(sin))
 	}
 }
 
@@ -843,13 +843,13 @@ func SincosPi[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosPiF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SincosPiF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosPiF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SincosPiF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SincosPiF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.SincosPiF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
-		tiled.SincosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.SincosPiBF16((*num.BFloat16)(sinSpan.Base), (*num.BFloat16)(cosSpan.Base), (*num.BFloat16)(xSpan.Base), len(sin))
 	}
 }
 
@@ -868,13 +868,13 @@ func Sinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SinhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SinhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.SinhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.SinhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.SinhBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -893,13 +893,13 @@ func Tan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.TanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.TanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.TanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.TanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.TanBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -921,12 +921,12 @@ func TanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.TanPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.TanPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.TanPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.TanPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.TanPiBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }

@@ -20,13 +20,13 @@ func Abs[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AbsF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.AbsF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AbsF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.AbsF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.AbsF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.AbsF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.AbsBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.AbsBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -40,13 +40,13 @@ func Add[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AddF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.AddF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AddF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.AddF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.AddF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.AddF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.AddBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.AddBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -62,13 +62,13 @@ func Ceil[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CeilF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.CeilF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CeilF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.CeilF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.CeilF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.CeilF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.CeilBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.CeilBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -80,13 +80,13 @@ func Classify[T num.Real](dst []num.Class, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ClassifyF32(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ClassifyF32((*num.Class)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ClassifyF64(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ClassifyF64((*num.Class)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ClassifyF16(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.ClassifyF16((*num.Class)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.ClassifyBF16(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.ClassifyBF16((*num.Class)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -100,13 +100,13 @@ func Copysign[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CopysignF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.CopysignF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CopysignF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.CopysignF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.CopysignF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.CopysignF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.CopysignBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.CopysignBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -125,13 +125,13 @@ func Dim[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DimF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.DimF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DimF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.DimF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DimF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.DimF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.DimBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.DimBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -145,13 +145,13 @@ func Div[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.DivF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.DivF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.DivF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.DivBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -163,13 +163,13 @@ func Floor[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FloorF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FloorF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FloorF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FloorF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FloorF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.FloorF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.FloorBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.FloorBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -188,13 +188,13 @@ func Fmax[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FmaxF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.FmaxF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FmaxF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.FmaxF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FmaxF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.FmaxF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.FmaxBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.FmaxBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -213,13 +213,13 @@ func Fmin[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FminF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.FminF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FminF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.FminF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FminF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.FminF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.FminBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.FminBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -241,13 +241,13 @@ func Fract[T num.Real](frac, floor, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FractF32(*(*[]float32)(unsafe.Pointer(&frac)), *(*[]float32)(unsafe.Pointer(&floor)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FractF32((*float32)(fracSpan.Base), (*float32)(floorSpan.Base), (*float32)(xSpan.Base), len(frac))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FractF64(*(*[]float64)(unsafe.Pointer(&frac)), *(*[]float64)(unsafe.Pointer(&floor)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FractF64((*float64)(fracSpan.Base), (*float64)(floorSpan.Base), (*float64)(xSpan.Base), len(frac))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FractF16(*(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]num.Float16)(unsafe.Pointer(&floor)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.FractF16((*num.Float16)(fracSpan.Base), (*num.Float16)(floorSpan.Base), (*num.Float16)(xSpan.Base), len(frac))
 	default:
-		dispatch.FractBF16(*(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]num.BFloat16)(unsafe.Pointer(&floor)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.FractBF16((*num.BFloat16)(fracSpan.Base), (*num.BFloat16)(floorSpan.Base), (*num.BFloat16)(xSpan.Base), len(frac))
 	}
 }
 
@@ -268,13 +268,13 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FrexpF32(*(*[]float32)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FrexpF32((*float32)(fracSpan.Base), (*int32)(expSpan.Base), (*float32)(xSpan.Base), len(frac))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FrexpF64(*(*[]float64)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FrexpF64((*float64)(fracSpan.Base), (*int32)(expSpan.Base), (*float64)(xSpan.Base), len(frac))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FrexpF16(*(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FrexpF16((*num.Float16)(fracSpan.Base), (*int32)(expSpan.Base), (*num.Float16)(xSpan.Base), len(frac))
 	default:
-		tiled.FrexpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FrexpBF16((*num.BFloat16)(fracSpan.Base), (*int32)(expSpan.Base), (*num.BFloat16)(xSpan.Base), len(frac))
 	}
 }
 
@@ -292,13 +292,13 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IlogbF32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.IlogbF32((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IlogbF64(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.IlogbF64((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IlogbF16(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.IlogbF16((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.IlogbBF16(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.IlogbBF16((*int32)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -311,9 +311,9 @@ func IntAbs[T num.Signed](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IntAbsI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
+		dispatch.IntAbsI32((*int32)(dstSpan.Base), (*int32)(xSpan.Base), len(dst))
 	default:
-		dispatch.IntAbsI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
+		dispatch.IntAbsI64((*int64)(dstSpan.Base), (*int64)(xSpan.Base), len(dst))
 	}
 }
 
@@ -327,13 +327,13 @@ func IntMax[T num.Integer](dst, x, y []T) {
 	kindT := operand.KindOf[T]()
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
-		dispatch.IntMaxI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&y)))
+		dispatch.IntMaxI32((*int32)(dstSpan.Base), (*int32)(xSpan.Base), (*int32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
-		dispatch.IntMaxI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&y)))
+		dispatch.IntMaxI64((*int64)(dstSpan.Base), (*int64)(xSpan.Base), (*int64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
-		dispatch.IntMaxU32(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)), *(*[]uint32)(unsafe.Pointer(&y)))
+		dispatch.IntMaxU32((*uint32)(dstSpan.Base), (*uint32)(xSpan.Base), (*uint32)(ySpan.Base), len(dst))
 	default:
-		dispatch.IntMaxU64(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)), *(*[]uint64)(unsafe.Pointer(&y)))
+		dispatch.IntMaxU64((*uint64)(dstSpan.Base), (*uint64)(xSpan.Base), (*uint64)(ySpan.Base), len(dst))
 	}
 }
 
@@ -347,13 +347,13 @@ func IntMin[T num.Integer](dst, x, y []T) {
 	kindT := operand.KindOf[T]()
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
-		dispatch.IntMinI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&y)))
+		dispatch.IntMinI32((*int32)(dstSpan.Base), (*int32)(xSpan.Base), (*int32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
-		dispatch.IntMinI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&y)))
+		dispatch.IntMinI64((*int64)(dstSpan.Base), (*int64)(xSpan.Base), (*int64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
-		dispatch.IntMinU32(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)), *(*[]uint32)(unsafe.Pointer(&y)))
+		dispatch.IntMinU32((*uint32)(dstSpan.Base), (*uint32)(xSpan.Base), (*uint32)(ySpan.Base), len(dst))
 	default:
-		dispatch.IntMinU64(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)), *(*[]uint64)(unsafe.Pointer(&y)))
+		dispatch.IntMinU64((*uint64)(dstSpan.Base), (*uint64)(xSpan.Base), (*uint64)(ySpan.Base), len(dst))
 	}
 }
 
@@ -365,13 +365,13 @@ func IsFinite[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsFiniteF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.IsFiniteF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsFiniteF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.IsFiniteF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsFiniteF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.IsFiniteF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.IsFiniteBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.IsFiniteBF16((*bool)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -383,13 +383,13 @@ func IsInf[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsInfF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.IsInfF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsInfF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.IsInfF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsInfF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.IsInfF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.IsInfBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.IsInfBF16((*bool)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -401,13 +401,13 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNaNF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.IsNaNF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNaNF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.IsNaNF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsNaNF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.IsNaNF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.IsNaNBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.IsNaNBF16((*bool)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -420,13 +420,13 @@ func IsNormal[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNormalF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.IsNormalF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNormalF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.IsNormalF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsNormalF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.IsNormalF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.IsNormalBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.IsNormalBF16((*bool)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -440,21 +440,21 @@ func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF32I32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.LdexpF32I32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF32I64(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
+		dispatch.LdexpF32I64((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int64)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF64I32(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.LdexpF64I32((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF64I64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
+		dispatch.LdexpF64I64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int64)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF16I32(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.LdexpF16I32((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF16I64(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
+		dispatch.LdexpF16I64((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int64)(nSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpBF16I32(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
+		dispatch.LdexpBF16I32((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	default:
-		dispatch.LdexpBF16I64(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
+		dispatch.LdexpBF16I64((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*int64)(nSpan.Base), len(dst))
 	}
 }
 
@@ -472,13 +472,13 @@ func Logb[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogbF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.LogbF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogbF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.LogbF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.LogbF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.LogbF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.LogbBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.LogbBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -492,13 +492,13 @@ func MaxMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MaxMagF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.MaxMagF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MaxMagF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.MaxMagF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MaxMagF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.MaxMagF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.MaxMagBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.MaxMagBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -512,13 +512,13 @@ func MinMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MinMagF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.MinMagF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MinMagF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.MinMagF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MinMagF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.MinMagF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.MinMagBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.MinMagBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -539,13 +539,13 @@ func Mod[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.ModF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.ModF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ModF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.ModF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.ModBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.ModBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -565,13 +565,13 @@ func Modf[T num.Real](whole, frac, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModfF32(*(*[]float32)(unsafe.Pointer(&whole)), *(*[]float32)(unsafe.Pointer(&frac)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ModfF32((*float32)(wholeSpan.Base), (*float32)(fracSpan.Base), (*float32)(xSpan.Base), len(whole))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModfF64(*(*[]float64)(unsafe.Pointer(&whole)), *(*[]float64)(unsafe.Pointer(&frac)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ModfF64((*float64)(wholeSpan.Base), (*float64)(fracSpan.Base), (*float64)(xSpan.Base), len(whole))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ModfF16(*(*[]num.Float16)(unsafe.Pointer(&whole)), *(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.ModfF16((*num.Float16)(wholeSpan.Base), (*num.Float16)(fracSpan.Base), (*num.Float16)(xSpan.Base), len(whole))
 	default:
-		dispatch.ModfBF16(*(*[]num.BFloat16)(unsafe.Pointer(&whole)), *(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.ModfBF16((*num.BFloat16)(wholeSpan.Base), (*num.BFloat16)(fracSpan.Base), (*num.BFloat16)(xSpan.Base), len(whole))
 	}
 }
 
@@ -585,13 +585,13 @@ func Mul[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MulF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.MulF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MulF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.MulF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MulF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.MulF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.MulBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.MulBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -604,13 +604,13 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NaNF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
+		dispatch.NaNF32((*float32)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NaNF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
+		dispatch.NaNF64((*float64)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NaNF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
+		dispatch.NaNF16((*num.Float16)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
 	default:
-		dispatch.NaNBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
+		dispatch.NaNBF16((*num.BFloat16)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
 	}
 }
 
@@ -623,13 +623,13 @@ func Neg[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NegF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.NegF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NegF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.NegF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NegF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.NegF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.NegBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.NegBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -646,13 +646,13 @@ func NextDown[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextDownF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.NextDownF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextDownF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.NextDownF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextDownF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.NextDownF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.NextDownBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.NextDownBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -669,13 +669,13 @@ func NextUp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextUpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.NextUpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextUpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.NextUpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextUpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.NextUpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.NextUpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.NextUpBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -694,13 +694,13 @@ func Nextafter[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextafterF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.NextafterF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextafterF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.NextafterF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextafterF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.NextafterF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.NextafterBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.NextafterBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -713,13 +713,13 @@ func Recip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RecipF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RecipF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.RecipF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.RecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.RecipBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -739,13 +739,13 @@ func Remainder[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemainderF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.RemainderF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemainderF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.RemainderF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RemainderF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.RemainderF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.RemainderBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.RemainderBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -771,13 +771,13 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemquoF32(*(*[]float32)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.RemquoF32((*float32)(remSpan.Base), (*int32)(quoSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(rem))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemquoF64(*(*[]float64)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.RemquoF64((*float64)(remSpan.Base), (*int32)(quoSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(rem))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RemquoF16(*(*[]num.Float16)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.RemquoF16((*num.Float16)(remSpan.Base), (*int32)(quoSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(rem))
 	default:
-		tiled.RemquoBF16(*(*[]num.BFloat16)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.RemquoBF16((*num.BFloat16)(remSpan.Base), (*int32)(quoSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(rem))
 	}
 }
 
@@ -790,13 +790,13 @@ func Round[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RoundF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RoundF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.RoundF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.RoundBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.RoundBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -809,13 +809,13 @@ func RoundToEven[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToEvenF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RoundToEvenF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToEvenF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RoundToEvenF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundToEvenF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.RoundToEvenF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.RoundToEvenBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.RoundToEvenBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -829,13 +829,13 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToIntF32(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.RoundToIntF32((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToIntF64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.RoundToIntF64((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundToIntF16(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.RoundToIntF16((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.RoundToIntBF16(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.RoundToIntBF16((*int64)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -852,13 +852,13 @@ func Saturate[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SaturateF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SaturateF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SaturateF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SaturateF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SaturateF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.SaturateF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.SaturateBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.SaturateBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -879,13 +879,13 @@ func Scalb[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ScalbF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.ScalbF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ScalbF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.ScalbF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ScalbF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.ScalbF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.ScalbBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.ScalbBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -902,13 +902,13 @@ func Signbit[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SignbitF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.SignbitF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SignbitF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.SignbitF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SignbitF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.SignbitF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.SignbitBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.SignbitBF16((*bool)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -922,13 +922,13 @@ func Sub[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SubF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.SubF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SubF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.SubF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SubF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.SubF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.SubBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.SubBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -940,12 +940,12 @@ func Trunc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TruncF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.TruncF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TruncF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.TruncF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.TruncF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		dispatch.TruncF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		dispatch.TruncBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		dispatch.TruncBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }

@@ -26,13 +26,13 @@ func FastCos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastCosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastCosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastCosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastCosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastCosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastCosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastCosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastCosBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -53,13 +53,13 @@ func FastDiv[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.DivF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.DivF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		dispatch.DivF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		dispatch.DivBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -79,13 +79,13 @@ func FastExp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastExpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastExpBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -105,13 +105,13 @@ func FastExp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastExp10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastExp10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExp10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastExp10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastExp10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastExp10BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -131,13 +131,13 @@ func FastExp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastExp2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastExp2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExp2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastExp2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastExp2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastExp2BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -158,13 +158,13 @@ func FastLog[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLogF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastLogF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLogF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastLogF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLogF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastLogF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastLogBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastLogBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -185,13 +185,13 @@ func FastLog10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastLog10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastLog10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLog10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastLog10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastLog10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastLog10BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -212,13 +212,13 @@ func FastLog2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastLog2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastLog2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLog2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastLog2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastLog2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastLog2BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -244,13 +244,13 @@ func FastPow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastPowF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+		dispatch.FastPowF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastPowF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+		dispatch.FastPowF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastPowF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+		tiled.FastPowF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
-		tiled.FastPowBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+		tiled.FastPowBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 	}
 }
 
@@ -269,13 +269,13 @@ func FastRecip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastRecipF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastRecipF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastRecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastRecipF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastRecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastRecipBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -295,13 +295,13 @@ func FastRsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRsqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastRsqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRsqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastRsqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastRsqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastRsqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastRsqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastRsqrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -320,13 +320,13 @@ func FastSin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastSinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastSinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastSinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastSinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastSinBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -349,13 +349,13 @@ func FastSincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSincosF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastSincosF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSincosF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastSincosF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSincosF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastSincosF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
-		tiled.FastSincosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastSincosBF16((*num.BFloat16)(sinSpan.Base), (*num.BFloat16)(cosSpan.Base), (*num.BFloat16)(xSpan.Base), len(sin))
 	}
 }
 
@@ -375,13 +375,13 @@ func FastSqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastSqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastSqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastSqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastSqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastSqrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -400,13 +400,13 @@ func FastTan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastTanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastTanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastTanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastTanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastTanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastTanBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -425,12 +425,12 @@ func FastTanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.FastTanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.FastTanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastTanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.FastTanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.FastTanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.FastTanhBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }

@@ -36,8 +36,9 @@ func TestLinksOnlyWhatIsCalled(t *testing.T) {
 		t.Error("that is too much")
 	}
 	ours := regexp.MustCompile(`devmath/(asm|dispatch|internal/(portable|defs|ir))\.\w+`)
+	needed := regexp.MustCompile(`\.(ExpF32|table|fma32|cut|Fence)`)
 	for _, symbol := range ours.FindAllString(goTool(t, "tool", "nm", program), -1) {
-		if !strings.Contains(symbol, ".ExpF32") && !strings.Contains(symbol, ".table") && !strings.Contains(symbol, ".fma32") {
+		if !needed.MatchString(symbol) {
 			t.Errorf("links %s", symbol)
 		}
 	}

@@ -23,61 +23,61 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.AddF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.AddRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.AddRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.AddRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.AddF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.AddRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.AddRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.AddRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.AddRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			dispatch.AddF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.AddRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.AddRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.AddRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			dispatch.AddBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.AddRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.AddRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.AddRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.AddRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		}
 	}
@@ -96,61 +96,61 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.DivF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.DivRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.DivRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.DivRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.DivF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.DivRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.DivRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.DivRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.DivRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			dispatch.DivF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.DivRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.DivRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.DivRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			dispatch.DivBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.DivRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.DivRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.DivRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.DivRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		}
 	}
@@ -171,61 +171,61 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+			dispatch.FMAF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.FMARoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.FMARoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.FMARoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+			dispatch.FMAF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.FMARoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.FMARoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.FMARoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
+			dispatch.FMARoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+			dispatch.FMAF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.FMARoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.FMARoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.FMARoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMABF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+			dispatch.FMABF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.FMARoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.FMARoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.FMARoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
+			tiled.FMARoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), (*num.BFloat16)(zSpan.Base), len(dst))
 			return
 		}
 	}
@@ -244,61 +244,61 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.MulF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.MulRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.MulRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.MulRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.MulF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.MulRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.MulRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.MulRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.MulRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			dispatch.MulF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.MulRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.MulRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.MulRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			dispatch.MulBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.MulRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.MulRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.MulRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.MulRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		}
 	}
@@ -316,61 +316,61 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.RecipF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.RecipRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.RecipRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.RecipRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.RecipF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.RecipRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.RecipRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.RecipRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.RecipRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.RecipF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.RecipRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.RecipRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.RecipRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.RecipBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.RecipRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.RecipRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.RecipRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.RecipRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	}
@@ -389,61 +389,61 @@ func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.SqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.SqrtRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.SqrtRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.SqrtRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.SqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.SqrtRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.SqrtRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.SqrtRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+			dispatch.SqrtRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			dispatch.SqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.SqrtRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.SqrtRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.SqrtRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			dispatch.SqrtBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.SqrtRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.SqrtRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.SqrtRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+			tiled.SqrtRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 			return
 		}
 	}
@@ -462,61 +462,61 @@ func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.SubF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.SubRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF32ToZero((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.SubRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF32ToNegativeInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.SubRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF32ToPositiveInf((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.SubF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			dispatch.SubRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF64ToZero((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			dispatch.SubRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF64ToNegativeInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			dispatch.SubRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
+			dispatch.SubRoundedF64ToPositiveInf((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			dispatch.SubF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.SubRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedF16ToZero((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.SubRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedF16ToNegativeInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.SubRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedF16ToPositiveInf((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			dispatch.SubBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToZero:
-			tiled.SubRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedBF16ToZero((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToNegativeInf:
-			tiled.SubRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedBF16ToNegativeInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		case num.ToPositiveInf:
-			tiled.SubRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
+			tiled.SubRoundedBF16ToPositiveInf((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), (*num.BFloat16)(ySpan.Base), len(dst))
 			return
 		}
 	}

@@ -20,9 +20,9 @@ func AddScalar[T num.Float](dst, x []T, c T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AddScalarF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), float32(c))
+		dispatch.AddScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
 	default:
-		dispatch.AddScalarF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), float64(c))
+		dispatch.AddScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
 	}
 }
 
@@ -35,9 +35,9 @@ func DivScalar[T num.Float](dst, x []T, c T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivScalarF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), float32(c))
+		dispatch.DivScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
 	default:
-		dispatch.DivScalarF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), float64(c))
+		dispatch.DivScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
 	}
 }
 
@@ -50,9 +50,9 @@ func MulScalar[T num.Float](dst, x []T, c T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MulScalarF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), float32(c))
+		dispatch.MulScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
 	default:
-		dispatch.MulScalarF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), float64(c))
+		dispatch.MulScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
 	}
 }
 
@@ -66,8 +66,8 @@ func PowScalar[T num.Float](dst, x []T, c T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		tiled.PowScalarF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), float32(c))
+		tiled.PowScalarF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), float32(c), len(dst))
 	default:
-		tiled.PowScalarF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), float64(c))
+		tiled.PowScalarF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), float64(c), len(dst))
 	}
 }

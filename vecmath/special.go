@@ -27,13 +27,13 @@ func Erfc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ErfcF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ErfcF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ErfcF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ErfcBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ErfcBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -54,13 +54,13 @@ func Erfcinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcinvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ErfcinvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcinvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ErfcinvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcinvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ErfcinvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ErfcinvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ErfcinvBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -81,13 +81,13 @@ func Erfcx[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcxF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ErfcxF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcxF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ErfcxF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcxF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ErfcxF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ErfcxBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ErfcxBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -107,13 +107,13 @@ func Erfinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfinvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.ErfinvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfinvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.ErfinvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfinvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.ErfinvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.ErfinvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.ErfinvBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -135,13 +135,13 @@ func Gamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.GammaF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.GammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.GammaF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.GammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.GammaF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.GammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.GammaBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.GammaBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -161,13 +161,13 @@ func I0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.I0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.I0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.I0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.I0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.I0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.I0BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -187,13 +187,13 @@ func I1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.I1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.I1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.I1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.I1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.I1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.I1BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -213,13 +213,13 @@ func J0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.J0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.J0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.J0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.J0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.J0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.J0BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -239,13 +239,13 @@ func J1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.J1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.J1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.J1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.J1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.J1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.J1BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -268,13 +268,13 @@ func Lgamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.LgammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.LgammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LgammaF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.LgammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.LgammaBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.LgammaBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -301,13 +301,13 @@ func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaSignF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.LgammaSignF32((*float32)(dstSpan.Base), (*int32)(signSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaSignF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.LgammaSignF64((*float64)(dstSpan.Base), (*int32)(signSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LgammaSignF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.LgammaSignF16((*num.Float16)(dstSpan.Base), (*int32)(signSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.LgammaSignBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.LgammaSignBF16((*num.BFloat16)(dstSpan.Base), (*int32)(signSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -328,13 +328,13 @@ func NormCDF[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.NormCDFF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.NormCDFF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NormCDFF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.NormCDFF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.NormCDFBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.NormCDFBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -356,13 +356,13 @@ func NormCDFInv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFInvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.NormCDFInvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFInvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.NormCDFInvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NormCDFInvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.NormCDFInvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.NormCDFInvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.NormCDFInvBF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -383,13 +383,13 @@ func Y0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Y0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Y0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Y0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Y0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Y0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Y0BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }
 
@@ -410,12 +410,12 @@ func Y1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
+		dispatch.Y1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
+		dispatch.Y1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Y1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
+		tiled.Y1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
-		tiled.Y1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
+		tiled.Y1BF16((*num.BFloat16)(dstSpan.Base), (*num.BFloat16)(xSpan.Base), len(dst))
 	}
 }

@@ -20,43 +20,43 @@ type kernel func(at *operands, n int)
 
 func slice[T any](p unsafe.Pointer, n int) []T { return unsafe.Slice((*T)(p), n) }
 
-func of2[A, B any](f func([]A, []B)) kernel {
-	return func(at *operands, n int) { f(slice[A](at[0], n), slice[B](at[1], n)) }
+func of2[A, B any](f func(*A, *B, int)) kernel {
+	return func(at *operands, n int) { f((*A)(at[0]), (*B)(at[1]), n) }
 }
 
-func of3[A, B, C any](f func([]A, []B, []C)) kernel {
-	return func(at *operands, n int) { f(slice[A](at[0], n), slice[B](at[1], n), slice[C](at[2], n)) }
+func of3[A, B, C any](f func(*A, *B, *C, int)) kernel {
+	return func(at *operands, n int) { f((*A)(at[0]), (*B)(at[1]), (*C)(at[2]), n) }
 }
 
-func of4[A, B, C, D any](f func([]A, []B, []C, []D)) kernel {
+func of4[A, B, C, D any](f func(*A, *B, *C, *D, int)) kernel {
 	return func(at *operands, n int) {
-		f(slice[A](at[0], n), slice[B](at[1], n), slice[C](at[2], n), slice[D](at[3], n))
+		f((*A)(at[0]), (*B)(at[1]), (*C)(at[2]), (*D)(at[3]), n)
 	}
 }
 
-func of5[T any](f func(a, b, c, d, e []T)) kernel {
+func of5[T any](f func(a, b, c, d, e *T, n int)) kernel {
 	return func(at *operands, n int) {
-		f(slice[T](at[0], n), slice[T](at[1], n), slice[T](at[2], n), slice[T](at[3], n), slice[T](at[4], n))
+		f((*T)(at[0]), (*T)(at[1]), (*T)(at[2]), (*T)(at[3]), (*T)(at[4]), n)
 	}
 }
 
-func of6[T any](f func(a, b, c, d, e, g []T)) kernel {
+func of6[T any](f func(a, b, c, d, e, g *T, n int)) kernel {
 	return func(at *operands, n int) {
-		f(slice[T](at[0], n), slice[T](at[1], n), slice[T](at[2], n), slice[T](at[3], n), slice[T](at[4], n), slice[T](at[5], n))
+		f((*T)(at[0]), (*T)(at[1]), (*T)(at[2]), (*T)(at[3]), (*T)(at[4]), (*T)(at[5]), n)
 	}
 }
 
-func of1AndScalar[T any](f func([]T, T)) kernel {
-	return func(at *operands, n int) { f(slice[T](at[0], n), *(*T)(at[1])) }
+func of1AndScalar[T any](f func(*T, T, int)) kernel {
+	return func(at *operands, n int) { f((*T)(at[0]), *(*T)(at[1]), n) }
 }
 
-func of2AndScalar[T any](f func(a, b []T, c T)) kernel {
-	return func(at *operands, n int) { f(slice[T](at[0], n), slice[T](at[1], n), *(*T)(at[2])) }
+func of2AndScalar[T any](f func(a, b *T, c T, n int)) kernel {
+	return func(at *operands, n int) { f((*T)(at[0]), (*T)(at[1]), *(*T)(at[2]), n) }
 }
 
-func of4AndScalar[T any](f func(a, b, c, d []T, e T)) kernel {
+func of4AndScalar[T any](f func(a, b, c, d *T, e T, n int)) kernel {
 	return func(at *operands, n int) {
-		f(slice[T](at[0], n), slice[T](at[1], n), slice[T](at[2], n), slice[T](at[3], n), *(*T)(at[4]))
+		f((*T)(at[0]), (*T)(at[1]), (*T)(at[2]), (*T)(at[3]), *(*T)(at[4]), n)
 	}
 }
 

@@ -12,4 +12,4 @@ var expFunction = define(Function{
 	Hard:    baseE.hardExp,
 })
 
-func exp(x Float) Float { return baseE.exponential(x, accurateExp) }
+func exp(x Float) Float { return baseE.exponential(x, narrowExp(x.Width)) }

@@ -12,4 +12,4 @@ var exp10Function = define(Function{
 	Hard:    base10.hardExp,
 })
 
-func exp10(x Float) Float { return base10.exponential(x, accurateExp) }
+func exp10(x Float) Float { return base10.exponential(x, narrowExp(x.Width)) }

@@ -12,7 +12,7 @@ var exp2Function = define(Function{
 	Hard:    base2.hardExp,
 })
 
-func exp2(x Float) Float { return base2.exponential(x, accurateExp) }
+func exp2(x Float) Float { return base2.exponential(x, narrowExp(x.Width)) }
 
 // exp2Fraction returns 2**(frac(n) + r), for |r| ≤ 1/32.
 func exp2Fraction(n Step, r Float) Float { return base2.fraction(n, r) }

@@ -35,6 +35,11 @@ type expMethod struct {
 
 var accurateExp = expMethod{func(Width) int { return expTableBits }, radix.fraction}
 
+// narrowExp is as accurate as an exponential must be, and no more. Its float32 tables fit one AVX2 register.
+func narrowExp(w Width) expMethod {
+	return ByWidth(w, expMethod{func(Width) int { return 3 }, radix.centredFraction}, accurateExp)
+}
+
 // exponential takes x = n·log_b(2) + r, with n a multiple of the table's step, so that
 //
 //	b**x = 2**floor(n) · 2**frac(n) · (1 + r·q(r)).
@@ -73,12 +78,26 @@ func (b radix) fraction(n Step, r Float) Float {
 	return expFraction(n, r, b.expSlope(n, r, expTerms(r.Width)))
 }
 
+// centredFraction is [radix.fraction] with a constant term, which halves the error of the polynomial.
+// It is free, as the table of errors holds it.
+func (b radix) centredFraction(n Step, r Float) Float {
+	w, entries, radius := r.Width, 1<<n.Bits, b.expRadius(n.Bits)
+	c := fit.Minimax{Of: b.exp + "(x)-1", Weight: "1", Lo: -radius, Hi: radius, Terms: 1 + expTerms(w)}.Coefficients(w)
+	t, _ := tabledPower(n, 1)
+	constant := Lookup(fit.Table(w, fmt.Sprintf("%s+(%x)", powerError(entries), c[0]), entries), n.Index)
+	return FMA(t, FMA(r, evaluate(r, c[1:]), constant), t)
+}
+
+// powerError is the formula of the relative error in entry j of a table of powers.
+func powerError(entries int) string {
+	return fmt.Sprintf("exp2(j/%d)/stored(exp2(j/%[1]d))-1", entries)
+}
+
 // tabledPower returns t and ε with factor·2**frac(n) = t·(1+ε). The factor is a power of two.
 func tabledPower(n Step, factor float64) (t, relativeError Float) {
 	w, entries := n.Value.Width, 1<<n.Bits
-	power := fmt.Sprintf("exp2(j/%d)", entries)
-	return Lookup(fit.Table(w, fmt.Sprint(factor, "*", power), entries), n.Index),
-		Lookup(fit.Table(w, power+"/stored("+power+")-1", entries), n.Index)
+	return Lookup(fit.Table(w, fmt.Sprintf("%v*exp2(j/%d)", factor, entries), entries), n.Index),
+		Lookup(fit.Table(w, powerError(entries), entries), n.Index)
 }
 
 // expFraction returns 2**frac(n) · (1 + r·q), where frac(n) = n - floor(n).

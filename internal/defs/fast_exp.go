@@ -11,12 +11,12 @@ var (
 	_ = fasterThan(powFunction, "__powf", 3.5, binary(fastPow))
 )
 
-// roughExp ignores the table's rounding errors. For float32, a table twice as long saves a term.
+// roughExp ignores the table's rounding errors.
 var roughExp = expMethod{
-	tableBits: func(w Width) int { return ByWidth(w, 5, 4) },
+	tableBits: func(w Width) int { return ByWidth(w, 3, 4) },
 	fraction: func(b radix, n Step, r Float) Float {
 		t, _ := tabledPower(n, 1)
-		return FMA(Mul(t, r), b.expSlope(n, r, ByWidth(r.Width, 2, 6)), t)
+		return FMA(Mul(t, r), b.expSlope(n, r, expTerms(r.Width)), t)
 	},
 }
 

@@ -37,8 +37,13 @@ func reduceLog(x Float) logArgument {
 
 // reduceLogWith is [reduceLog] for a table that starts so many pieces below the one that holds 1.
 func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
+	m, e, index := splitLog(x, logOffset(x.Width, piecesBelow))
+	return logArgument{e, FMA(m, Lookup(inverses, index), -1), index}
+}
+
+// splitLog returns |x| = 2**e · m, and the piece of m. Its range starts offset encodings below 1.
+func splitLog(x Float, offset int) (m, e Float, index Int) {
 	w := x.Width
-	offset := logOffset(w, piecesBelow)
 	split := func(normal Float) (m, e, index Float) {
 		shifted := IAdd(Bits(normal), offset)
 		e, piece := logPiece(shifted)
@@ -47,12 +52,11 @@ func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
 	// A subnormal or huge x is split by way of its mantissa.
 	unusual := logUnusual(x)
 	extreme := unusual.And(isRegular(x)).And(logUnusual(Abs(x)))
-	m, e, index := split(x)
-	anyM, carry, anyIndex := split(Mantissa(x))
-	usual := []Float{m, e, index}
-	parts := RareAll(unusual, RareAll(extreme, []Float{anyM, Add(carry, Exponent(x)), anyIndex}, usual), usual)
-	m, e, index = parts[0], parts[1], parts[2]
-	return logArgument{e, FMA(m, Lookup(inverses, Bits(index)), -1), Bits(index)}
+	m, e, piece := split(x)
+	anyM, carry, anyPiece := split(Mantissa(x))
+	usual := []Float{m, e, piece}
+	parts := RareAll(unusual, RareAll(extreme, []Float{anyM, Add(carry, Exponent(x)), anyPiece}, usual), usual)
+	return parts[0], parts[1], Bits(parts[2])
 }
 
 // isRegular reports whether x is finite and not zero.

@@ -6,8 +6,10 @@ import (
 )
 
 // polynomial evaluates a fit at x.
-func polynomial(x Float, m fit.Minimax) Float {
-	c := m.Coefficients(x.Width)
+func polynomial(x Float, m fit.Minimax) Float { return evaluate(x, m.Coefficients(x.Width)) }
+
+// evaluate returns the polynomial of x with the given coefficients, the constant first.
+func evaluate(x Float, c []float64) Float {
 	return horner(x, len(c), func(k int) Float { return x.Const(c[k]) }, true)
 }
 

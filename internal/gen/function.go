@@ -192,13 +192,46 @@ func declare(params []ir.Param, typePattern string) string {
 	return strings.Join(texts, ", ")
 }
 
-func pointerParams(in *defs.Instance) string { return declare(in.Params, "*$elem") + ", count int" }
+// pointerParams returns the parameters of an instance's function outside assembly.
+func pointerParams(in *defs.Instance) string {
+	return declare(in.Params, "*$elem|$elem") + ", count int"
+}
+
+// asmParams returns those of its kernels, which take a scalar by its address too.
+func asmParams(in *defs.Instance) string { return declare(in.Params, "*$elem") + ", count int" }
+
+// inputCount returns the expression for the length of an input.
+func inputCount(in *defs.Instance) string {
+	if in.Rows > 0 {
+		return fmt.Sprint("count*", in.Rows)
+	}
+	return "count"
+}
+
+// streamable returns the condition under which an instance may write past the cache: it has one output, which is no input.
+func streamable(in *defs.Instance) string {
+	if len(in.Outputs()) > 1 {
+		return "false"
+	}
+	dst := in.Params[0]
+	alike := slices.DeleteFunc(in.Slices()[1:], func(p ir.Param) bool { return p.Elem.Size() != dst.Elem.Size() })
+	terms := make([]string, len(alike))
+	for i, p := range alike {
+		if terms[i] = dst.Name + " != " + p.Name; p.Elem != dst.Elem {
+			terms[i] = fmt.Sprintf("unsafe.Pointer(%s) != unsafe.Pointer(%s)", dst.Name, p.Name)
+		}
+	}
+	return cmp.Or(strings.Join(terms, " && "), "true")
+}
 
 var templateFuncs = template.FuncMap{
 	"each":          each,
 	"list":          func(params []ir.Param, pattern string) string { return each(params, pattern, ", ") },
 	"declare":       declare,
 	"pointerParams": pointerParams,
+	"asmParams":     asmParams,
+	"inputCount":    inputCount,
+	"streamable":    streamable,
 	"wrap":          wrap,
 	"serving":       serving,
 	"own":           own,

@@ -98,12 +98,12 @@ func (g *generator) kernels(f function) {
 		return
 	}
 	for _, in := range own(f) {
-		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+builtinTypes.Replace(pointerParams(in))+")"))
+		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+builtinTypes.Replace(asmParams(in))+")"))
 		arm64.Add(in.Kernel)
 	}
 	text, err := amd64.Text()
 	g.err = errors.Join(g.err, err)
-	g.assembly("asm/"+name+"_amd64.s", x86.Constraint, text)
+	g.assembly("asm/"+name+"_amd64.s", x86.Constraint, x86.Macros+text)
 	g.assembly("asm/"+name+"_arm64.s", "!purego", arm64.String())
 	g.source("internal/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
 }

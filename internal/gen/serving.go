@@ -59,7 +59,7 @@ func redo(in *defs.Instance, output int) string {
 	for _, stage := range r.Narrow.Plan.Stages {
 		value = "portable." + serving(stage.Instance).Name + "(" + value + ")"
 	}
-	return fmt.Sprintf("%s := portable.%s(float64(%s[j]))\n%s[j] = %s",
+	return fmt.Sprintf("%s := portable.%s(float64(*operand.At(%s, j)))\n*operand.At(%s, j) = %s",
 		strings.Join(results, ", "), serving(r.Instance).Name, r.Args[len(r.Args)-1], in.Params[output].Name, value)
 }
 

@@ -96,6 +96,10 @@ func simplify(n *Node) *Node {
 		if inner := n.Args[0]; inner.Op == OpAbs {
 			return inner
 		}
+	case OpIAdd:
+		if inner := n.Args[0]; inner.Op == OpISub && inner.Args[1].Op == OpConst && n.Args[1].Op == OpConst {
+			return IAdd(Int{inner.Args[0]}, n.Args[1].Imm-inner.Args[1].Imm).Node
+		}
 	case OpShl, OpShr, OpSar:
 		if n.Imm == 0 {
 			return n.Args[0]

@@ -22,6 +22,12 @@ func (l Level) String() string { return [...]string{"generic", "avx2", "avx512",
 // Active is the level in use. Only tests and benchmarks change it, while no kernel runs.
 var Active = choose(os.Getenv("DEVMATH_ISA"), Available())
 
+// StreamFrom is the size in bytes of an output that no cache would keep. Only tests change it.
+var StreamFrom = 32 << 20
+
+// Streams reports whether an output of so many bytes is written past the cache.
+func Streams(bytes int) bool { return bytes >= StreamFrom && (Active == AVX2 || Active == AVX512) }
+
 // choose returns the requested level, or else the best, which is the last.
 func choose(requested string, available []Level) Level {
 	best := available[len(available)-1]

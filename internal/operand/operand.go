@@ -27,6 +27,12 @@ func Slice[T any](s Span) []T { return unsafe.Slice((*T)(s.Base), s.Len) }
 // As returns the same memory as a slice of another type of the same size.
 func As[To, From any](s []From) []To { return *(*[]To)(unsafe.Pointer(&s)) }
 
+// Start returns the address of the first element, as another type of the same size.
+func Start[To, From any](s []From) *To { return (*To)(unsafe.Pointer(unsafe.SliceData(s))) }
+
+// At returns the address of element i of an array that starts at p.
+func At[T any](p *T, i int) *T { return (*T)(unsafe.Add(unsafe.Pointer(p), i*int(unsafe.Sizeof(*p)))) }
+
 // Apart reports whether the spans have one length and share no memory, as an
 // output and any other argument must, unless that is an input with the very same span.
 //

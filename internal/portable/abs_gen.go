@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func AbsF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AbsF32(x[i])
+func AbsF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AbsF32(*operand.At(x, i))
 	}
 }
 
@@ -22,9 +23,9 @@ func AbsF32(x float32) float32 {
 	return v3
 }
 
-func AbsF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AbsF64(x[i])
+func AbsF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AbsF64(*operand.At(x, i))
 	}
 }
 
@@ -36,9 +37,9 @@ func AbsF64(x float64) float64 {
 	return v3
 }
 
-func AbsF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = AbsF16(x[i])
+func AbsF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AbsF16(*operand.At(x, i))
 	}
 }
 
@@ -48,9 +49,9 @@ func AbsF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v1))
 }
 
-func AbsBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = AbsBF16(x[i])
+func AbsBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AbsBF16(*operand.At(x, i))
 	}
 }
 

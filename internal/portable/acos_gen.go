@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AcosF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AcosF32(x[i])
+func AcosF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcosF32(*operand.At(x, i))
 	}
 }
 
@@ -65,9 +67,9 @@ func AcosF32(x float32) float32 {
 	return v40
 }
 
-func AcosF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AcosF64(x[i])
+func AcosF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcosF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AcoshF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AcoshF32(x[i])
+func AcoshF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcoshF32(*operand.At(x, i))
 	}
 }
 
@@ -87,9 +89,9 @@ func AcoshF32(x float32) float32 {
 	return v50
 }
 
-func AcoshF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AcoshF64(x[i])
+func AcoshF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcoshF64(*operand.At(x, i))
 	}
 }
 

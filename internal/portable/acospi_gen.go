@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AcosPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AcosPiF32(x[i])
+func AcosPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcosPiF32(*operand.At(x, i))
 	}
 }
 
@@ -65,9 +67,9 @@ func AcosPiF32(x float32) float32 {
 	return v40
 }
 
-func AcosPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AcosPiF64(x[i])
+func AcosPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AcosPiF64(*operand.At(x, i))
 	}
 }
 

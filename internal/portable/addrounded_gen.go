@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AddRoundedF32ToZeroSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = AddRoundedF32ToZero(x[i], y[i])
+func AddRoundedF32ToZeroSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF32ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -48,9 +50,9 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 	return v28
 }
 
-func AddRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = AddRoundedF32ToNegativeInf(x[i], y[i])
+func AddRoundedF32ToNegativeInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF32ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -98,9 +100,9 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	return v36
 }
 
-func AddRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = AddRoundedF32ToPositiveInf(x[i], y[i])
+func AddRoundedF32ToPositiveInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF32ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -145,9 +147,9 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	return v33
 }
 
-func AddRoundedF64ToZeroSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = AddRoundedF64ToZero(x[i], y[i])
+func AddRoundedF64ToZeroSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF64ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -187,9 +189,9 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 	return v28
 }
 
-func AddRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = AddRoundedF64ToNegativeInf(x[i], y[i])
+func AddRoundedF64ToNegativeInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF64ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -237,9 +239,9 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	return v36
 }
 
-func AddRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = AddRoundedF64ToPositiveInf(x[i], y[i])
+func AddRoundedF64ToPositiveInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddRoundedF64ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

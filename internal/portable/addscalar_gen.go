@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AddScalarF32Slice(dst, x []float32, c float32) {
-	for i := range dst {
-		dst[i] = AddScalarF32(x[i], c)
+func AddScalarF32Slice(dst, x *float32, c float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddScalarF32(*operand.At(x, i), c)
 	}
 }
 
@@ -25,9 +27,9 @@ func AddScalarF32(x float32, c float32) float32 {
 	return v5
 }
 
-func AddScalarF64Slice(dst, x []float64, c float64) {
-	for i := range dst {
-		dst[i] = AddScalarF64(x[i], c)
+func AddScalarF64Slice(dst, x *float64, c float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AddScalarF64(*operand.At(x, i), c)
 	}
 }
 

@@ -3,12 +3,13 @@
 package portable
 
 import (
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func AndBoolSlice(dst []bool, x, y []num.Class) {
-	for i := range dst {
-		dst[i] = AndBool(x[i], y[i])
+func AndBoolSlice(dst *bool, x, y *num.Class, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AndBool(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AsinF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AsinF32(x[i])
+func AsinF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinF32(*operand.At(x, i))
 	}
 }
 
@@ -61,9 +63,9 @@ func AsinF32(x float32) float32 {
 	return v36
 }
 
-func AsinF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AsinF64(x[i])
+func AsinF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AsinhF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AsinhF32(x[i])
+func AsinhF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinhF32(*operand.At(x, i))
 	}
 }
 
@@ -88,9 +90,9 @@ func AsinhF32(x float32) float32 {
 	return v54
 }
 
-func AsinhF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AsinhF64(x[i])
+func AsinhF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinhF64(*operand.At(x, i))
 	}
 }
 

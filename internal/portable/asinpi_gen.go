@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AsinPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AsinPiF32(x[i])
+func AsinPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinPiF32(*operand.At(x, i))
 	}
 }
 
@@ -64,9 +66,9 @@ func AsinPiF32(x float32) float32 {
 	return v39
 }
 
-func AsinPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AsinPiF64(x[i])
+func AsinPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AsinPiF64(*operand.At(x, i))
 	}
 }
 

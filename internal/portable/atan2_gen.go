@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Atan2F32Slice(dst, y, x []float32) {
-	for i := range dst {
-		dst[i] = Atan2F32(y[i], x[i])
+func Atan2F32Slice(dst, y, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Atan2F32(*operand.At(y, i), *operand.At(x, i))
 	}
 }
 
@@ -96,9 +98,9 @@ func Atan2F32(y float32, x float32) float32 {
 	return v65
 }
 
-func Atan2F64Slice(dst, y, x []float64) {
-	for i := range dst {
-		dst[i] = Atan2F64(y[i], x[i])
+func Atan2F64Slice(dst, y, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Atan2F64(*operand.At(y, i), *operand.At(x, i))
 	}
 }
 

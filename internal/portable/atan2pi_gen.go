@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Atan2PiF32Slice(dst, y, x []float32) {
-	for i := range dst {
-		dst[i] = Atan2PiF32(y[i], x[i])
+func Atan2PiF32Slice(dst, y, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Atan2PiF32(*operand.At(y, i), *operand.At(x, i))
 	}
 }
 
@@ -98,9 +100,9 @@ func Atan2PiF32(y float32, x float32) float32 {
 	return v67
 }
 
-func Atan2PiF64Slice(dst, y, x []float64) {
-	for i := range dst {
-		dst[i] = Atan2PiF64(y[i], x[i])
+func Atan2PiF64Slice(dst, y, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Atan2PiF64(*operand.At(y, i), *operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AtanF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AtanF32(x[i])
+func AtanF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanF32(*operand.At(x, i))
 	}
 }
 
@@ -60,9 +62,9 @@ func AtanF32(x float32) float32 {
 	return v31
 }
 
-func AtanF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AtanF64(x[i])
+func AtanF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AtanhF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AtanhF32(x[i])
+func AtanhF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanhF32(*operand.At(x, i))
 	}
 }
 
@@ -80,9 +82,9 @@ func AtanhF32(x float32) float32 {
 	return v52
 }
 
-func AtanhF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AtanhF64(x[i])
+func AtanhF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanhF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func AtanPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = AtanPiF32(x[i])
+func AtanPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanPiF32(*operand.At(x, i))
 	}
 }
 
@@ -61,9 +63,9 @@ func AtanPiF32(x float32) float32 {
 	return v32
 }
 
-func AtanPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = AtanPiF64(x[i])
+func AtanPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = AtanPiF64(*operand.At(x, i))
 	}
 }
 

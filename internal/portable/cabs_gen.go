@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAbsC64F32Slice(dst []float32, x []complex64) {
-	for i := range dst {
-		dst[i] = CAbsC64F32(x[i])
+func CAbsC64F32Slice(dst *float32, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAbsC64F32(*operand.At(x, i))
 	}
 }
 
@@ -100,9 +102,9 @@ func CAbsC64F32(x complex64) float32 {
 	return v59
 }
 
-func CAbsC128F64Slice(dst []float64, x []complex128) {
-	for i := range dst {
-		dst[i] = CAbsC128F64(x[i])
+func CAbsC128F64Slice(dst *float64, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAbsC128F64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAcosC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CAcosC64(x[i])
+func CAcosC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAcosC64(*operand.At(x, i))
 	}
 }
 
@@ -286,9 +288,9 @@ func CAcosC64(x complex64) complex64 {
 	return complex(v234, v160)
 }
 
-func CAcosC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CAcosC128(x[i])
+func CAcosC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAcosC128(*operand.At(x, i))
 	}
 }
 

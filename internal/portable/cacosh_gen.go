@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAcoshC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CAcoshC64(x[i])
+func CAcoshC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAcoshC64(*operand.At(x, i))
 	}
 }
 
@@ -287,9 +289,9 @@ func CAcoshC64(x complex64) complex64 {
 	return complex(v157, v231)
 }
 
-func CAcoshC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CAcoshC128(x[i])
+func CAcoshC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAcoshC128(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CArgC64F32Slice(dst []float32, x []complex64) {
-	for i := range dst {
-		dst[i] = CArgC64F32(x[i])
+func CArgC64F32Slice(dst *float32, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CArgC64F32(*operand.At(x, i))
 	}
 }
 
@@ -96,9 +98,9 @@ func CArgC64F32(x complex64) float32 {
 	return v65
 }
 
-func CArgC128F64Slice(dst []float64, x []complex128) {
-	for i := range dst {
-		dst[i] = CArgC128F64(x[i])
+func CArgC128F64Slice(dst *float64, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CArgC128F64(*operand.At(x, i))
 	}
 }
 

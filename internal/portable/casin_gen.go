@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAsinC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CAsinC64(x[i])
+func CAsinC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAsinC64(*operand.At(x, i))
 	}
 }
 
@@ -283,9 +285,9 @@ func CAsinC64(x complex64) complex64 {
 	return complex(v231, v157)
 }
 
-func CAsinC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CAsinC128(x[i])
+func CAsinC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAsinC128(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAtanhC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CAtanhC64(x[i])
+func CAtanhC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAtanhC64(*operand.At(x, i))
 	}
 }
 
@@ -257,9 +259,9 @@ func CAtanhC64(x complex64) complex64 {
 	return complex(v182, v183)
 }
 
-func CAtanhC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CAtanhC128(x[i])
+func CAtanhC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CAtanhC128(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CbrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = CbrtF32(x[i])
+func CbrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CbrtF32(*operand.At(x, i))
 	}
 }
 
@@ -76,9 +78,9 @@ func CbrtF32(x float32) float32 {
 	return v39
 }
 
-func CbrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = CbrtF64(x[i])
+func CbrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CbrtF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CCosC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CCosC64(x[i])
+func CCosC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CCosC64(*operand.At(x, i))
 	}
 }
 
@@ -263,9 +265,9 @@ func CCosC64(x complex64) complex64 {
 	return complex(v175, v176)
 }
 
-func CCosC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CCosC128(x[i])
+func CCosC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CCosC128(*operand.At(x, i))
 	}
 }
 

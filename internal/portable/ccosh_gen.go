@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CCoshC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CCoshC64(x[i])
+func CCoshC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CCoshC64(*operand.At(x, i))
 	}
 }
 
@@ -262,9 +264,9 @@ func CCoshC64(x complex64) complex64 {
 	return complex(v174, v175)
 }
 
-func CCoshC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CCoshC128(x[i])
+func CCoshC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CCoshC128(*operand.At(x, i))
 	}
 }
 

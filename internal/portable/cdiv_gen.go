@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CDivC64Slice(dst, x, y []complex64) {
-	for i := range dst {
-		dst[i] = CDivC64(x[i], y[i])
+func CDivC64Slice(dst, x, y *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CDivC64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -244,9 +246,9 @@ func CDivC64(x complex64, y complex64) complex64 {
 	return complex(v39, v40)
 }
 
-func CDivC128Slice(dst, x, y []complex128) {
-	for i := range dst {
-		dst[i] = CDivC128(x[i], y[i])
+func CDivC128Slice(dst, x, y *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CDivC128(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

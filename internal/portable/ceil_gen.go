@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func CeilF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = CeilF32(x[i])
+func CeilF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CeilF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func CeilF32(x float32) float32 {
 	return v4
 }
 
-func CeilF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = CeilF64(x[i])
+func CeilF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CeilF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func CeilF64(x float64) float64 {
 	return v4
 }
 
-func CeilF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = CeilF16(x[i])
+func CeilF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CeilF16(*operand.At(x, i))
 	}
 }
 
@@ -120,9 +121,9 @@ func CeilF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func CeilBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = CeilBF16(x[i])
+func CeilBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CeilBF16(*operand.At(x, i))
 	}
 }
 

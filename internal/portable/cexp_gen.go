@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CExpC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CExpC64(x[i])
+func CExpC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CExpC64(*operand.At(x, i))
 	}
 }
 
@@ -232,9 +234,9 @@ func CExpC64(x complex64) complex64 {
 	return complex(v144, v145)
 }
 
-func CExpC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CExpC128(x[i])
+func CExpC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CExpC128(*operand.At(x, i))
 	}
 }
 

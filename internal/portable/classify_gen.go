@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ClassifyF32Slice(dst []num.Class, x []float32) {
-	for i := range dst {
-		dst[i] = ClassifyF32(x[i])
+func ClassifyF32Slice(dst *num.Class, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ClassifyF32(*operand.At(x, i))
 	}
 }
 
@@ -37,9 +38,9 @@ func ClassifyF32(x float32) num.Class {
 	return num.Class(v15)
 }
 
-func ClassifyF64Slice(dst []num.Class, x []float64) {
-	for i := range dst {
-		dst[i] = ClassifyF64(x[i])
+func ClassifyF64Slice(dst *num.Class, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ClassifyF64(*operand.At(x, i))
 	}
 }
 
@@ -66,9 +67,9 @@ func ClassifyF64(x float64) num.Class {
 	return num.Class(v15)
 }
 
-func ClassifyF16Slice(dst []num.Class, x []num.Float16) {
-	for i := range dst {
-		dst[i] = ClassifyF16(x[i])
+func ClassifyF16Slice(dst *num.Class, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ClassifyF16(*operand.At(x, i))
 	}
 }
 
@@ -110,9 +111,9 @@ func ClassifyF16(x num.Float16) num.Class {
 	return num.Class(v30)
 }
 
-func ClassifyBF16Slice(dst []num.Class, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = ClassifyBF16(x[i])
+func ClassifyBF16Slice(dst *num.Class, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ClassifyBF16(*operand.At(x, i))
 	}
 }
 

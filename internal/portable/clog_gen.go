@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CLogC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CLogC64(x[i])
+func CLogC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CLogC64(*operand.At(x, i))
 	}
 }
 
@@ -218,9 +220,9 @@ func CLogC64(x complex64) complex64 {
 	return complex(v99, v166)
 }
 
-func CLogC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CLogC128(x[i])
+func CLogC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CLogC128(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CMulC64Slice(dst, x, y []complex64) {
-	for i := range dst {
-		dst[i] = CMulC64(x[i], y[i])
+func CMulC64Slice(dst, x, y *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CMulC64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -157,9 +159,9 @@ func CMulC64(x complex64, y complex64) complex64 {
 	return complex(v14, v15)
 }
 
-func CMulC128Slice(dst, x, y []complex128) {
-	for i := range dst {
-		dst[i] = CMulC128(x[i], y[i])
+func CMulC128Slice(dst, x, y *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CMulC128(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

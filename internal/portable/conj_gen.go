@@ -2,9 +2,13 @@
 
 package portable
 
-func ConjC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = ConjC64(x[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func ConjC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConjC64(*operand.At(x, i))
 	}
 }
 
@@ -15,9 +19,9 @@ func ConjC64(x complex64) complex64 {
 	return complex(v0, v2)
 }
 
-func ConjC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = ConjC128(x[i])
+func ConjC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConjC128(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ConvertF32F32ToNearestEvenSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF32F32ToNearestEven(x[i])
+func ConvertF32F32ToNearestEvenSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -24,9 +25,9 @@ func ConvertF32F32ToNearestEven(x float32) float32 {
 	return v2
 }
 
-func ConvertF32F64ToNearestEvenSlice(dst []float32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertF32F64ToNearestEven(x[i])
+func ConvertF32F64ToNearestEvenSlice(dst *float32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -41,9 +42,9 @@ func ConvertF32F64ToNearestEven(x float64) float32 {
 	return v3
 }
 
-func ConvertF32F64ToZeroSlice(dst []float32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertF32F64ToZero(x[i])
+func ConvertF32F64ToZeroSlice(dst *float32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -71,9 +72,9 @@ func ConvertF32F64ToZero(x float64) float32 {
 	return v16
 }
 
-func ConvertF32F64ToNegativeInfSlice(dst []float32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertF32F64ToNegativeInf(x[i])
+func ConvertF32F64ToNegativeInfSlice(dst *float32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -108,9 +109,9 @@ func ConvertF32F64ToNegativeInf(x float64) float32 {
 	return v23
 }
 
-func ConvertF32F64ToPositiveInfSlice(dst []float32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertF32F64ToPositiveInf(x[i])
+func ConvertF32F64ToPositiveInfSlice(dst *float32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -145,9 +146,9 @@ func ConvertF32F64ToPositiveInf(x float64) float32 {
 	return v23
 }
 
-func ConvertF32F16ToNearestEvenSlice(dst []float32, x []num.Float16) {
-	for i := range dst {
-		dst[i] = ConvertF32F16ToNearestEven(x[i])
+func ConvertF32F16ToNearestEvenSlice(dst *float32, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32F16ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -177,9 +178,9 @@ func ConvertF32F16ToNearestEven(x num.Float16) float32 {
 	return v18
 }
 
-func ConvertF32BF16ToNearestEvenSlice(dst []float32, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = ConvertF32BF16ToNearestEven(x[i])
+func ConvertF32BF16ToNearestEvenSlice(dst *float32, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32BF16ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -195,9 +196,9 @@ func ConvertF32BF16ToNearestEven(x num.BFloat16) float32 {
 	return v4
 }
 
-func ConvertF32I16ToNearestEvenSlice(dst []float32, x []int16) {
-	for i := range dst {
-		dst[i] = ConvertF32I16ToNearestEven(x[i])
+func ConvertF32I16ToNearestEvenSlice(dst *float32, x *int16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I16ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -207,9 +208,9 @@ func ConvertF32I16ToNearestEven(x int16) float32 {
 	return v1
 }
 
-func ConvertF32U16ToNearestEvenSlice(dst []float32, x []uint16) {
-	for i := range dst {
-		dst[i] = ConvertF32U16ToNearestEven(x[i])
+func ConvertF32U16ToNearestEvenSlice(dst *float32, x *uint16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U16ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -219,9 +220,9 @@ func ConvertF32U16ToNearestEven(x uint16) float32 {
 	return v1
 }
 
-func ConvertF32I32ToNearestEvenSlice(dst []float32, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertF32I32ToNearestEven(x[i])
+func ConvertF32I32ToNearestEvenSlice(dst *float32, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -236,9 +237,9 @@ func ConvertF32I32ToNearestEven(x int32) float32 {
 	return v6
 }
 
-func ConvertF32I32ToZeroSlice(dst []float32, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertF32I32ToZero(x[i])
+func ConvertF32I32ToZeroSlice(dst *float32, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -276,9 +277,9 @@ func ConvertF32I32ToZero(x int32) float32 {
 	return v29
 }
 
-func ConvertF32I32ToNegativeInfSlice(dst []float32, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertF32I32ToNegativeInf(x[i])
+func ConvertF32I32ToNegativeInfSlice(dst *float32, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -324,9 +325,9 @@ func ConvertF32I32ToNegativeInf(x int32) float32 {
 	return v37
 }
 
-func ConvertF32I32ToPositiveInfSlice(dst []float32, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertF32I32ToPositiveInf(x[i])
+func ConvertF32I32ToPositiveInfSlice(dst *float32, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32I32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -369,9 +370,9 @@ func ConvertF32I32ToPositiveInf(x int32) float32 {
 	return v34
 }
 
-func ConvertF32U32ToNearestEvenSlice(dst []float32, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertF32U32ToNearestEven(x[i])
+func ConvertF32U32ToNearestEvenSlice(dst *float32, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -386,9 +387,9 @@ func ConvertF32U32ToNearestEven(x uint32) float32 {
 	return v6
 }
 
-func ConvertF32U32ToZeroSlice(dst []float32, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertF32U32ToZero(x[i])
+func ConvertF32U32ToZeroSlice(dst *float32, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -426,9 +427,9 @@ func ConvertF32U32ToZero(x uint32) float32 {
 	return v29
 }
 
-func ConvertF32U32ToNegativeInfSlice(dst []float32, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertF32U32ToNegativeInf(x[i])
+func ConvertF32U32ToNegativeInfSlice(dst *float32, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -474,9 +475,9 @@ func ConvertF32U32ToNegativeInf(x uint32) float32 {
 	return v37
 }
 
-func ConvertF32U32ToPositiveInfSlice(dst []float32, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertF32U32ToPositiveInf(x[i])
+func ConvertF32U32ToPositiveInfSlice(dst *float32, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF32U32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -519,9 +520,9 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	return v34
 }
 
-func ConvertF64F32ToNearestEvenSlice(dst []float64, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF64F32ToNearestEven(x[i])
+func ConvertF64F32ToNearestEvenSlice(dst *float64, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -536,9 +537,9 @@ func ConvertF64F32ToNearestEven(x float32) float64 {
 	return v3
 }
 
-func ConvertF64F64ToNearestEvenSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertF64F64ToNearestEven(x[i])
+func ConvertF64F64ToNearestEvenSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -552,9 +553,9 @@ func ConvertF64F64ToNearestEven(x float64) float64 {
 	return v2
 }
 
-func ConvertF64I32ToNearestEvenSlice(dst []float64, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertF64I32ToNearestEven(x[i])
+func ConvertF64I32ToNearestEvenSlice(dst *float64, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64I32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -565,9 +566,9 @@ func ConvertF64I32ToNearestEven(x int32) float64 {
 	return v2
 }
 
-func ConvertF64U32ToNearestEvenSlice(dst []float64, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertF64U32ToNearestEven(x[i])
+func ConvertF64U32ToNearestEvenSlice(dst *float64, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64U32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -579,9 +580,9 @@ func ConvertF64U32ToNearestEven(x uint32) float64 {
 	return v3
 }
 
-func ConvertF64I64ToNearestEvenSlice(dst []float64, x []int64) {
-	for i := range dst {
-		dst[i] = ConvertF64I64ToNearestEven(x[i])
+func ConvertF64I64ToNearestEvenSlice(dst *float64, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64I64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -596,9 +597,9 @@ func ConvertF64I64ToNearestEven(x int64) float64 {
 	return v6
 }
 
-func ConvertF64I64ToZeroSlice(dst []float64, x []int64) {
-	for i := range dst {
-		dst[i] = ConvertF64I64ToZero(x[i])
+func ConvertF64I64ToZeroSlice(dst *float64, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64I64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -636,9 +637,9 @@ func ConvertF64I64ToZero(x int64) float64 {
 	return v29
 }
 
-func ConvertF64I64ToNegativeInfSlice(dst []float64, x []int64) {
-	for i := range dst {
-		dst[i] = ConvertF64I64ToNegativeInf(x[i])
+func ConvertF64I64ToNegativeInfSlice(dst *float64, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64I64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -684,9 +685,9 @@ func ConvertF64I64ToNegativeInf(x int64) float64 {
 	return v37
 }
 
-func ConvertF64I64ToPositiveInfSlice(dst []float64, x []int64) {
-	for i := range dst {
-		dst[i] = ConvertF64I64ToPositiveInf(x[i])
+func ConvertF64I64ToPositiveInfSlice(dst *float64, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64I64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -729,9 +730,9 @@ func ConvertF64I64ToPositiveInf(x int64) float64 {
 	return v34
 }
 
-func ConvertF64U64ToNearestEvenSlice(dst []float64, x []uint64) {
-	for i := range dst {
-		dst[i] = ConvertF64U64ToNearestEven(x[i])
+func ConvertF64U64ToNearestEvenSlice(dst *float64, x *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64U64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -746,9 +747,9 @@ func ConvertF64U64ToNearestEven(x uint64) float64 {
 	return v6
 }
 
-func ConvertF64U64ToZeroSlice(dst []float64, x []uint64) {
-	for i := range dst {
-		dst[i] = ConvertF64U64ToZero(x[i])
+func ConvertF64U64ToZeroSlice(dst *float64, x *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64U64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -786,9 +787,9 @@ func ConvertF64U64ToZero(x uint64) float64 {
 	return v29
 }
 
-func ConvertF64U64ToNegativeInfSlice(dst []float64, x []uint64) {
-	for i := range dst {
-		dst[i] = ConvertF64U64ToNegativeInf(x[i])
+func ConvertF64U64ToNegativeInfSlice(dst *float64, x *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64U64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -834,9 +835,9 @@ func ConvertF64U64ToNegativeInf(x uint64) float64 {
 	return v37
 }
 
-func ConvertF64U64ToPositiveInfSlice(dst []float64, x []uint64) {
-	for i := range dst {
-		dst[i] = ConvertF64U64ToPositiveInf(x[i])
+func ConvertF64U64ToPositiveInfSlice(dst *float64, x *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF64U64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -879,9 +880,9 @@ func ConvertF64U64ToPositiveInf(x uint64) float64 {
 	return v34
 }
 
-func ConvertF16F32ToNearestEvenSlice(dst []num.Float16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF16F32ToNearestEven(x[i])
+func ConvertF16F32ToNearestEvenSlice(dst *num.Float16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF16F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -917,9 +918,9 @@ func ConvertF16F32ToNearestEven(x float32) num.Float16 {
 	return num.Float16FromBits(uint16(v24))
 }
 
-func ConvertF16F32ToZeroSlice(dst []num.Float16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF16F32ToZero(x[i])
+func ConvertF16F32ToZeroSlice(dst *num.Float16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF16F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -975,9 +976,9 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	return num.Float16FromBits(uint16(v44))
 }
 
-func ConvertF16F32ToNegativeInfSlice(dst []num.Float16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF16F32ToNegativeInf(x[i])
+func ConvertF16F32ToNegativeInfSlice(dst *num.Float16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF16F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1038,9 +1039,9 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	return num.Float16FromBits(uint16(v49))
 }
 
-func ConvertF16F32ToPositiveInfSlice(dst []num.Float16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertF16F32ToPositiveInf(x[i])
+func ConvertF16F32ToPositiveInfSlice(dst *num.Float16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertF16F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1101,9 +1102,9 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	return num.Float16FromBits(uint16(v49))
 }
 
-func ConvertBF16F32ToNearestEvenSlice(dst []num.BFloat16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertBF16F32ToNearestEven(x[i])
+func ConvertBF16F32ToNearestEvenSlice(dst *num.BFloat16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertBF16F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1123,9 +1124,9 @@ func ConvertBF16F32ToNearestEven(x float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v8))
 }
 
-func ConvertBF16F32ToZeroSlice(dst []num.BFloat16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertBF16F32ToZero(x[i])
+func ConvertBF16F32ToZeroSlice(dst *num.BFloat16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertBF16F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1141,9 +1142,9 @@ func ConvertBF16F32ToZero(x float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v4))
 }
 
-func ConvertBF16F32ToNegativeInfSlice(dst []num.BFloat16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertBF16F32ToNegativeInf(x[i])
+func ConvertBF16F32ToNegativeInfSlice(dst *num.BFloat16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertBF16F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1162,9 +1163,9 @@ func ConvertBF16F32ToNegativeInf(x float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v7))
 }
 
-func ConvertBF16F32ToPositiveInfSlice(dst []num.BFloat16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertBF16F32ToPositiveInf(x[i])
+func ConvertBF16F32ToPositiveInfSlice(dst *num.BFloat16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertBF16F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1184,9 +1185,9 @@ func ConvertBF16F32ToPositiveInf(x float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v8))
 }
 
-func ConvertI16F32ToNearestEvenSlice(dst []int16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI16F32ToNearestEven(x[i])
+func ConvertI16F32ToNearestEvenSlice(dst *int16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1203,9 +1204,9 @@ func ConvertI16F32ToNearestEven(x float32) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F32ToZeroSlice(dst []int16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI16F32ToZero(x[i])
+func ConvertI16F32ToZeroSlice(dst *int16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1222,9 +1223,9 @@ func ConvertI16F32ToZero(x float32) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F32ToNegativeInfSlice(dst []int16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI16F32ToNegativeInf(x[i])
+func ConvertI16F32ToNegativeInfSlice(dst *int16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1241,9 +1242,9 @@ func ConvertI16F32ToNegativeInf(x float32) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F32ToPositiveInfSlice(dst []int16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI16F32ToPositiveInf(x[i])
+func ConvertI16F32ToPositiveInfSlice(dst *int16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1260,9 +1261,9 @@ func ConvertI16F32ToPositiveInf(x float32) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F64ToNearestEvenSlice(dst []int16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI16F64ToNearestEven(x[i])
+func ConvertI16F64ToNearestEvenSlice(dst *int16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1279,9 +1280,9 @@ func ConvertI16F64ToNearestEven(x float64) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F64ToZeroSlice(dst []int16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI16F64ToZero(x[i])
+func ConvertI16F64ToZeroSlice(dst *int16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1298,9 +1299,9 @@ func ConvertI16F64ToZero(x float64) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F64ToNegativeInfSlice(dst []int16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI16F64ToNegativeInf(x[i])
+func ConvertI16F64ToNegativeInfSlice(dst *int16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1317,9 +1318,9 @@ func ConvertI16F64ToNegativeInf(x float64) int16 {
 	return int16(v8)
 }
 
-func ConvertI16F64ToPositiveInfSlice(dst []int16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI16F64ToPositiveInf(x[i])
+func ConvertI16F64ToPositiveInfSlice(dst *int16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI16F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1336,9 +1337,9 @@ func ConvertI16F64ToPositiveInf(x float64) int16 {
 	return int16(v8)
 }
 
-func ConvertU16F32ToNearestEvenSlice(dst []uint16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU16F32ToNearestEven(x[i])
+func ConvertU16F32ToNearestEvenSlice(dst *uint16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1355,9 +1356,9 @@ func ConvertU16F32ToNearestEven(x float32) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F32ToZeroSlice(dst []uint16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU16F32ToZero(x[i])
+func ConvertU16F32ToZeroSlice(dst *uint16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1374,9 +1375,9 @@ func ConvertU16F32ToZero(x float32) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F32ToNegativeInfSlice(dst []uint16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU16F32ToNegativeInf(x[i])
+func ConvertU16F32ToNegativeInfSlice(dst *uint16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1393,9 +1394,9 @@ func ConvertU16F32ToNegativeInf(x float32) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F32ToPositiveInfSlice(dst []uint16, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU16F32ToPositiveInf(x[i])
+func ConvertU16F32ToPositiveInfSlice(dst *uint16, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1412,9 +1413,9 @@ func ConvertU16F32ToPositiveInf(x float32) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F64ToNearestEvenSlice(dst []uint16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU16F64ToNearestEven(x[i])
+func ConvertU16F64ToNearestEvenSlice(dst *uint16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1431,9 +1432,9 @@ func ConvertU16F64ToNearestEven(x float64) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F64ToZeroSlice(dst []uint16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU16F64ToZero(x[i])
+func ConvertU16F64ToZeroSlice(dst *uint16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1450,9 +1451,9 @@ func ConvertU16F64ToZero(x float64) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F64ToNegativeInfSlice(dst []uint16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU16F64ToNegativeInf(x[i])
+func ConvertU16F64ToNegativeInfSlice(dst *uint16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1469,9 +1470,9 @@ func ConvertU16F64ToNegativeInf(x float64) uint16 {
 	return uint16(v8)
 }
 
-func ConvertU16F64ToPositiveInfSlice(dst []uint16, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU16F64ToPositiveInf(x[i])
+func ConvertU16F64ToPositiveInfSlice(dst *uint16, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU16F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1488,9 +1489,9 @@ func ConvertU16F64ToPositiveInf(x float64) uint16 {
 	return uint16(v8)
 }
 
-func ConvertI32F32ToNearestEvenSlice(dst []int32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI32F32ToNearestEven(x[i])
+func ConvertI32F32ToNearestEvenSlice(dst *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1507,9 +1508,9 @@ func ConvertI32F32ToNearestEven(x float32) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F32ToZeroSlice(dst []int32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI32F32ToZero(x[i])
+func ConvertI32F32ToZeroSlice(dst *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1526,9 +1527,9 @@ func ConvertI32F32ToZero(x float32) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F32ToNegativeInfSlice(dst []int32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI32F32ToNegativeInf(x[i])
+func ConvertI32F32ToNegativeInfSlice(dst *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1545,9 +1546,9 @@ func ConvertI32F32ToNegativeInf(x float32) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F32ToPositiveInfSlice(dst []int32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertI32F32ToPositiveInf(x[i])
+func ConvertI32F32ToPositiveInfSlice(dst *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1564,9 +1565,9 @@ func ConvertI32F32ToPositiveInf(x float32) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F64ToNearestEvenSlice(dst []int32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI32F64ToNearestEven(x[i])
+func ConvertI32F64ToNearestEvenSlice(dst *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1583,9 +1584,9 @@ func ConvertI32F64ToNearestEven(x float64) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F64ToZeroSlice(dst []int32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI32F64ToZero(x[i])
+func ConvertI32F64ToZeroSlice(dst *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1602,9 +1603,9 @@ func ConvertI32F64ToZero(x float64) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F64ToNegativeInfSlice(dst []int32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI32F64ToNegativeInf(x[i])
+func ConvertI32F64ToNegativeInfSlice(dst *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1621,9 +1622,9 @@ func ConvertI32F64ToNegativeInf(x float64) int32 {
 	return int32(v8)
 }
 
-func ConvertI32F64ToPositiveInfSlice(dst []int32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI32F64ToPositiveInf(x[i])
+func ConvertI32F64ToPositiveInfSlice(dst *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI32F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1640,9 +1641,9 @@ func ConvertI32F64ToPositiveInf(x float64) int32 {
 	return int32(v8)
 }
 
-func ConvertU32F32ToNearestEvenSlice(dst []uint32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU32F32ToNearestEven(x[i])
+func ConvertU32F32ToNearestEvenSlice(dst *uint32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F32ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1666,9 +1667,9 @@ func ConvertU32F32ToNearestEven(x float32) uint32 {
 	return uint32(v15)
 }
 
-func ConvertU32F32ToZeroSlice(dst []uint32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU32F32ToZero(x[i])
+func ConvertU32F32ToZeroSlice(dst *uint32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1692,9 +1693,9 @@ func ConvertU32F32ToZero(x float32) uint32 {
 	return uint32(v15)
 }
 
-func ConvertU32F32ToNegativeInfSlice(dst []uint32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU32F32ToNegativeInf(x[i])
+func ConvertU32F32ToNegativeInfSlice(dst *uint32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1718,9 +1719,9 @@ func ConvertU32F32ToNegativeInf(x float32) uint32 {
 	return uint32(v15)
 }
 
-func ConvertU32F32ToPositiveInfSlice(dst []uint32, x []float32) {
-	for i := range dst {
-		dst[i] = ConvertU32F32ToPositiveInf(x[i])
+func ConvertU32F32ToPositiveInfSlice(dst *uint32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1744,9 +1745,9 @@ func ConvertU32F32ToPositiveInf(x float32) uint32 {
 	return uint32(v15)
 }
 
-func ConvertU32F64ToNearestEvenSlice(dst []uint32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU32F64ToNearestEven(x[i])
+func ConvertU32F64ToNearestEvenSlice(dst *uint32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1763,9 +1764,9 @@ func ConvertU32F64ToNearestEven(x float64) uint32 {
 	return uint32(v8)
 }
 
-func ConvertU32F64ToZeroSlice(dst []uint32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU32F64ToZero(x[i])
+func ConvertU32F64ToZeroSlice(dst *uint32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1782,9 +1783,9 @@ func ConvertU32F64ToZero(x float64) uint32 {
 	return uint32(v8)
 }
 
-func ConvertU32F64ToNegativeInfSlice(dst []uint32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU32F64ToNegativeInf(x[i])
+func ConvertU32F64ToNegativeInfSlice(dst *uint32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1801,9 +1802,9 @@ func ConvertU32F64ToNegativeInf(x float64) uint32 {
 	return uint32(v8)
 }
 
-func ConvertU32F64ToPositiveInfSlice(dst []uint32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU32F64ToPositiveInf(x[i])
+func ConvertU32F64ToPositiveInfSlice(dst *uint32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU32F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1820,9 +1821,9 @@ func ConvertU32F64ToPositiveInf(x float64) uint32 {
 	return uint32(v8)
 }
 
-func ConvertI64F64ToNearestEvenSlice(dst []int64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI64F64ToNearestEven(x[i])
+func ConvertI64F64ToNearestEvenSlice(dst *int64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI64F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1839,9 +1840,9 @@ func ConvertI64F64ToNearestEven(x float64) int64 {
 	return int64(v8)
 }
 
-func ConvertI64F64ToZeroSlice(dst []int64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI64F64ToZero(x[i])
+func ConvertI64F64ToZeroSlice(dst *int64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI64F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1858,9 +1859,9 @@ func ConvertI64F64ToZero(x float64) int64 {
 	return int64(v8)
 }
 
-func ConvertI64F64ToNegativeInfSlice(dst []int64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI64F64ToNegativeInf(x[i])
+func ConvertI64F64ToNegativeInfSlice(dst *int64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI64F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1877,9 +1878,9 @@ func ConvertI64F64ToNegativeInf(x float64) int64 {
 	return int64(v8)
 }
 
-func ConvertI64F64ToPositiveInfSlice(dst []int64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertI64F64ToPositiveInf(x[i])
+func ConvertI64F64ToPositiveInfSlice(dst *int64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertI64F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -1896,9 +1897,9 @@ func ConvertI64F64ToPositiveInf(x float64) int64 {
 	return int64(v8)
 }
 
-func ConvertU64F64ToNearestEvenSlice(dst []uint64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU64F64ToNearestEven(x[i])
+func ConvertU64F64ToNearestEvenSlice(dst *uint64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU64F64ToNearestEven(*operand.At(x, i))
 	}
 }
 
@@ -1922,9 +1923,9 @@ func ConvertU64F64ToNearestEven(x float64) uint64 {
 	return uint64(v15)
 }
 
-func ConvertU64F64ToZeroSlice(dst []uint64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU64F64ToZero(x[i])
+func ConvertU64F64ToZeroSlice(dst *uint64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU64F64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -1948,9 +1949,9 @@ func ConvertU64F64ToZero(x float64) uint64 {
 	return uint64(v15)
 }
 
-func ConvertU64F64ToNegativeInfSlice(dst []uint64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU64F64ToNegativeInf(x[i])
+func ConvertU64F64ToNegativeInfSlice(dst *uint64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU64F64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -1974,9 +1975,9 @@ func ConvertU64F64ToNegativeInf(x float64) uint64 {
 	return uint64(v15)
 }
 
-func ConvertU64F64ToPositiveInfSlice(dst []uint64, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertU64F64ToPositiveInf(x[i])
+func ConvertU64F64ToPositiveInfSlice(dst *uint64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertU64F64ToPositiveInf(*operand.At(x, i))
 	}
 }
 

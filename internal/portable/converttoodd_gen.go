@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ConvertToOddF32F64Slice(dst []float32, x []float64) {
-	for i := range dst {
-		dst[i] = ConvertToOddF32F64(x[i])
+func ConvertToOddF32F64Slice(dst *float32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertToOddF32F64(*operand.At(x, i))
 	}
 }
 
@@ -41,9 +43,9 @@ func ConvertToOddF32F64(x float64) float32 {
 	return v21
 }
 
-func ConvertToOddF32I32Slice(dst []float32, x []int32) {
-	for i := range dst {
-		dst[i] = ConvertToOddF32I32(x[i])
+func ConvertToOddF32I32Slice(dst *float32, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertToOddF32I32(*operand.At(x, i))
 	}
 }
 
@@ -73,9 +75,9 @@ func ConvertToOddF32I32(x int32) float32 {
 	return v21
 }
 
-func ConvertToOddF32U32Slice(dst []float32, x []uint32) {
-	for i := range dst {
-		dst[i] = ConvertToOddF32U32(x[i])
+func ConvertToOddF32U32Slice(dst *float32, x *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertToOddF32U32(*operand.At(x, i))
 	}
 }
 
@@ -105,9 +107,9 @@ func ConvertToOddF32U32(x uint32) float32 {
 	return v21
 }
 
-func ConvertToOddF64I64Slice(dst []float64, x []int64) {
-	for i := range dst {
-		dst[i] = ConvertToOddF64I64(x[i])
+func ConvertToOddF64I64Slice(dst *float64, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertToOddF64I64(*operand.At(x, i))
 	}
 }
 
@@ -137,9 +139,9 @@ func ConvertToOddF64I64(x int64) float64 {
 	return v21
 }
 
-func ConvertToOddF64U64Slice(dst []float64, x []uint64) {
-	for i := range dst {
-		dst[i] = ConvertToOddF64U64(x[i])
+func ConvertToOddF64U64Slice(dst *float64, x *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ConvertToOddF64U64(*operand.At(x, i))
 	}
 }
 

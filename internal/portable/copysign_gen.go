@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func CopysignF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = CopysignF32(x[i], y[i])
+func CopysignF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CopysignF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func CopysignF32(x float32, y float32) float32 {
 	return v7
 }
 
-func CopysignF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = CopysignF64(x[i], y[i])
+func CopysignF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CopysignF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func CopysignF64(x float64, y float64) float64 {
 	return v7
 }
 
-func CopysignF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = CopysignF16(x[i], y[i])
+func CopysignF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CopysignF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -59,9 +60,9 @@ func CopysignF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v4))
 }
 
-func CopysignBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = CopysignBF16(x[i], y[i])
+func CopysignBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CopysignBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CosF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = CosF32(x[i])
+func CosF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CosF32(*operand.At(x, i))
 	}
 }
 
@@ -133,9 +135,9 @@ func CosF32(x float32) float32 {
 	return v102
 }
 
-func CosF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = CosF64(x[i])
+func CosF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CosF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CoshF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = CoshF32(x[i])
+func CoshF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CoshF32(*operand.At(x, i))
 	}
 }
 
@@ -91,9 +93,9 @@ func CoshF32(x float32) float32 {
 	return v31
 }
 
-func CoshF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = CoshF64(x[i])
+func CoshF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CoshF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CosPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = CosPiF32(x[i])
+func CosPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CosPiF32(*operand.At(x, i))
 	}
 }
 
@@ -63,9 +65,9 @@ func CosPiF32(x float32) float32 {
 	return v34
 }
 
-func CosPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = CosPiF64(x[i])
+func CosPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CosPiF64(*operand.At(x, i))
 	}
 }
 

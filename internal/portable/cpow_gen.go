@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CPowC64Slice(dst, x, y []complex64) {
-	for i := range dst {
-		dst[i] = CPowC64(x[i], y[i])
+func CPowC64Slice(dst, x, y *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CPowC64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -496,9 +498,9 @@ func CPowC64(x complex64, y complex64) complex64 {
 	return complex(v400, v401)
 }
 
-func CPowC128Slice(dst, x, y []complex128) {
-	for i := range dst {
-		dst[i] = CPowC128(x[i], y[i])
+func CPowC128Slice(dst, x, y *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CPowC128(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

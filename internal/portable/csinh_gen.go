@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CSinhC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CSinhC64(x[i])
+func CSinhC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CSinhC64(*operand.At(x, i))
 	}
 }
 
@@ -260,9 +262,9 @@ func CSinhC64(x complex64) complex64 {
 	return complex(v174, v175)
 }
 
-func CSinhC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CSinhC128(x[i])
+func CSinhC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CSinhC128(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CSqrtC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CSqrtC64(x[i])
+func CSqrtC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CSqrtC64(*operand.At(x, i))
 	}
 }
 
@@ -107,9 +109,9 @@ func CSqrtC64(x complex64) complex64 {
 	return complex(v28, v29)
 }
 
-func CSqrtC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CSqrtC128(x[i])
+func CSqrtC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CSqrtC128(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CTanhC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = CTanhC64(x[i])
+func CTanhC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CTanhC64(*operand.At(x, i))
 	}
 }
 
@@ -317,9 +319,9 @@ func CTanhC64(x complex64) complex64 {
 	return complex(v228, v229)
 }
 
-func CTanhC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = CTanhC128(x[i])
+func CTanhC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = CTanhC128(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func DimF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DimF32(x[i], y[i])
+func DimF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DimF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -29,9 +30,9 @@ func DimF32(x float32, y float32) float32 {
 	return v7
 }
 
-func DimF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DimF64(x[i], y[i])
+func DimF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DimF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -50,9 +51,9 @@ func DimF64(x float64, y float64) float64 {
 	return v7
 }
 
-func DimF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = DimF16(x[i], y[i])
+func DimF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DimF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -125,9 +126,9 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v61))
 }
 
-func DimBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = DimBF16(x[i], y[i])
+func DimBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DimBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func DivF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DivF32(x[i], y[i])
+func DivF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -27,9 +28,9 @@ func DivF32(x float32, y float32) float32 {
 	return v5
 }
 
-func DivF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DivF64(x[i], y[i])
+func DivF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -46,9 +47,9 @@ func DivF64(x float64, y float64) float64 {
 	return v5
 }
 
-func DivF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = DivF16(x[i], y[i])
+func DivF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -119,9 +120,9 @@ func DivF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v59))
 }
 
-func DivBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = DivBF16(x[i], y[i])
+func DivBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func DivRoundedF32ToZeroSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DivRoundedF32ToZero(x[i], y[i])
+func DivRoundedF32ToZeroSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF32ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -47,9 +49,9 @@ func DivRoundedF32ToZero(x float32, y float32) float32 {
 	return v27
 }
 
-func DivRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DivRoundedF32ToNegativeInf(x[i], y[i])
+func DivRoundedF32ToNegativeInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF32ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -93,9 +95,9 @@ func DivRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	return v32
 }
 
-func DivRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DivRoundedF32ToPositiveInf(x[i], y[i])
+func DivRoundedF32ToPositiveInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF32ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -139,9 +141,9 @@ func DivRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	return v32
 }
 
-func DivRoundedF64ToZeroSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DivRoundedF64ToZero(x[i], y[i])
+func DivRoundedF64ToZeroSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF64ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -180,9 +182,9 @@ func DivRoundedF64ToZero(x float64, y float64) float64 {
 	return v27
 }
 
-func DivRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DivRoundedF64ToNegativeInf(x[i], y[i])
+func DivRoundedF64ToNegativeInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF64ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -226,9 +228,9 @@ func DivRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	return v32
 }
 
-func DivRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DivRoundedF64ToPositiveInf(x[i], y[i])
+func DivRoundedF64ToPositiveInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivRoundedF64ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

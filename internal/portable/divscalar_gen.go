@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func DivScalarF32Slice(dst, x []float32, c float32) {
-	for i := range dst {
-		dst[i] = DivScalarF32(x[i], c)
+func DivScalarF32Slice(dst, x *float32, c float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivScalarF32(*operand.At(x, i), c)
 	}
 }
 
@@ -25,9 +27,9 @@ func DivScalarF32(x float32, c float32) float32 {
 	return v5
 }
 
-func DivScalarF64Slice(dst, x []float64, c float64) {
-	for i := range dst {
-		dst[i] = DivScalarF64(x[i], c)
+func DivScalarF64Slice(dst, x *float64, c float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = DivScalarF64(*operand.At(x, i), c)
 	}
 }
 

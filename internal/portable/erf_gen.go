@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ErfF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ErfF32(x[i])
+func ErfF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfF32(*operand.At(x, i))
 	}
 }
 
@@ -52,9 +54,9 @@ func ErfF32(x float32) float32 {
 	return v31
 }
 
-func ErfF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ErfF64(x[i])
+func ErfF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfF64(*operand.At(x, i))
 	}
 }
 

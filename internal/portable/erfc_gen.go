@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ErfcF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ErfcF32(x[i])
+func ErfcF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcF32(*operand.At(x, i))
 	}
 }
 
@@ -109,9 +111,9 @@ func ErfcF32(x float32) float32 {
 	return v82
 }
 
-func ErfcF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ErfcF64(x[i])
+func ErfcF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcF64(*operand.At(x, i))
 	}
 }
 

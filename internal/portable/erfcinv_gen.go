@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ErfcinvF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ErfcinvF32(x[i])
+func ErfcinvF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcinvF32(*operand.At(x, i))
 	}
 }
 
@@ -181,9 +183,9 @@ func ErfcinvF32(x float32) float32 {
 	return v40
 }
 
-func ErfcinvF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ErfcinvF64(x[i])
+func ErfcinvF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcinvF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ErfcxF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ErfcxF32(x[i])
+func ErfcxF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcxF32(*operand.At(x, i))
 	}
 }
 
@@ -78,9 +80,9 @@ func ErfcxF32(x float32) float32 {
 	return v57
 }
 
-func ErfcxF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ErfcxF64(x[i])
+func ErfcxF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfcxF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ErfinvF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ErfinvF32(x[i])
+func ErfinvF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfinvF32(*operand.At(x, i))
 	}
 }
 
@@ -178,9 +180,9 @@ func ErfinvF32(x float32) float32 {
 	return v37
 }
 
-func ErfinvF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ErfinvF64(x[i])
+func ErfinvF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ErfinvF64(*operand.At(x, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func ExchangeC64Slice(dst, x []complex64) {
-	for i := range dst {
-		dst[i] = ExchangeC64(x[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func ExchangeC64Slice(dst, x *complex64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ExchangeC64(*operand.At(x, i))
 	}
 }
 
@@ -14,9 +18,9 @@ func ExchangeC64(x complex64) complex64 {
 	return complex(v1, v0)
 }
 
-func ExchangeC128Slice(dst, x []complex128) {
-	for i := range dst {
-		dst[i] = ExchangeC128(x[i])
+func ExchangeC128Slice(dst, x *complex128, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ExchangeC128(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Exp10F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Exp10F32(x[i])
+func Exp10F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Exp10F32(*operand.At(x, i))
 	}
 }
 
@@ -27,18 +29,18 @@ func Exp10F32(x float32) float32 {
 		v9 := choose32(v8, v7, 49)
 		v5 = v9
 	}
-	v10 := fma32(v5, 3.321928, 786432)
-	v11 := v10 - 786432
+	v10 := fma32(v5, 3.321928, 1.572864e+06)
+	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
 	v13 := fma32(v11, -0.30103, v5)
 	v14 := fma32(v11, 1.4320989e-08, v13)
-	v15 := fma32(2.0343645, v14, 2.6510344)
-	v16 := fma32(v15, v14, 2.3025851)
-	v17 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
-	v18 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
-	v19 := fma32(v14, v16, v18)
-	v20 := fma32(v17, v19, v17)
-	v21 := v12 >> 4
+	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
+	v16 := *(*float32)(unsafe.Pointer(&table6d51cdad[v12&7]))
+	v17 := fma32(2.0347786, v14, 2.6513646)
+	v18 := fma32(v17, v14, 2.3025851)
+	v19 := fma32(v14, v18, v16)
+	v20 := fma32(v15, v19, v15)
+	v21 := v12 >> 3
 	v22 := math.Float32bits(v20)
 	v23 := v21 << 23
 	v24 := v22 + v23
@@ -87,9 +89,9 @@ func Exp10F32(x float32) float32 {
 	return v26
 }
 
-func Exp10F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Exp10F64(x[i])
+func Exp10F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Exp10F64(*operand.At(x, i))
 	}
 }
 

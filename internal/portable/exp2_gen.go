@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Exp2F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Exp2F32(x[i])
+func Exp2F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Exp2F32(*operand.At(x, i))
 	}
 }
 
@@ -27,17 +29,17 @@ func Exp2F32(x float32) float32 {
 		v9 := choose32(v8, v7, 160)
 		v5 = v9
 	}
-	v10 := v5 + 786432
-	v11 := v10 - 786432
+	v10 := v5 + 1.572864e+06
+	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
 	v13 := v5 - v11
-	v14 := fma32(0.055503435, v13, 0.2402343)
-	v15 := fma32(v14, v13, 0.6931472)
-	v16 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
-	v17 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
-	v18 := fma32(v13, v15, v17)
-	v19 := fma32(v16, v18, v16)
-	v20 := v12 >> 4
+	v14 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
+	v15 := *(*float32)(unsafe.Pointer(&table7d4c0b1f[v12&7]))
+	v16 := fma32(0.05550856, v13, 0.2402642)
+	v17 := fma32(v16, v13, 0.6931472)
+	v18 := fma32(v13, v17, v15)
+	v19 := fma32(v14, v18, v14)
+	v20 := v12 >> 3
 	v21 := math.Float32bits(v19)
 	v22 := v20 << 23
 	v23 := v21 + v22
@@ -86,9 +88,9 @@ func Exp2F32(x float32) float32 {
 	return v25
 }
 
-func Exp2F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Exp2F64(x[i])
+func Exp2F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Exp2F64(*operand.At(x, i))
 	}
 }
 

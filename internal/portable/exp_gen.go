@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ExpF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = ExpF32(x[i])
+func ExpF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ExpF32(*operand.At(x, i))
 	}
 }
 
@@ -27,18 +29,18 @@ func ExpF32(x float32) float32 {
 		v9 := choose32(v8, v7, 111)
 		v5 = v9
 	}
-	v10 := fma32(v5, 1.442695, 786432)
-	v11 := v10 - 786432
+	v10 := fma32(v5, 1.442695, 1.572864e+06)
+	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
 	v13 := fma32(v11, -0.6931472, v5)
 	v14 := fma32(v11, 1.9046542e-09, v13)
-	v15 := fma32(0.16666995, v14, 0.5000163)
-	v16 := fma32(v15, v14, 1)
-	v17 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
-	v18 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
-	v19 := fma32(v14, v16, v18)
-	v20 := fma32(v17, v19, v17)
-	v21 := v12 >> 4
+	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
+	v16 := *(*float32)(unsafe.Pointer(&table36a0dade[v12&7]))
+	v17 := fma32(0.16668105, v14, 0.5000785)
+	v18 := fma32(v17, v14, 1)
+	v19 := fma32(v14, v18, v16)
+	v20 := fma32(v15, v19, v15)
+	v21 := v12 >> 3
 	v22 := math.Float32bits(v20)
 	v23 := v21 << 23
 	v24 := v22 + v23
@@ -87,9 +89,9 @@ func ExpF32(x float32) float32 {
 	return v26
 }
 
-func ExpF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ExpF64(x[i])
+func ExpF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ExpF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Expm1F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Expm1F32(x[i])
+func Expm1F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Expm1F32(*operand.At(x, i))
 	}
 }
 
@@ -104,9 +106,9 @@ func Expm1F32(x float32) float32 {
 	return v41
 }
 
-func Expm1F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Expm1F64(x[i])
+func Expm1F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Expm1F64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastCosF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastCosF32(x[i])
+func FastCosF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastCosF32(*operand.At(x, i))
 	}
 }
 
@@ -130,9 +132,9 @@ func FastCosF32(x float32) float32 {
 	return v25
 }
 
-func FastCosF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastCosF64(x[i])
+func FastCosF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastCosF64(*operand.At(x, i))
 	}
 }
 

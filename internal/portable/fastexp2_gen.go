@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastExp2F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastExp2F32(x[i])
+func FastExp2F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastExp2F32(*operand.At(x, i))
 	}
 }
 
@@ -27,66 +29,67 @@ func FastExp2F32(x float32) float32 {
 		v9 := choose32(v8, v7, 160)
 		v5 = v9
 	}
-	v10 := v5 + 393216
-	v11 := v10 - 393216
+	v10 := v5 + 1.572864e+06
+	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
 	v13 := v5 - v11
-	v14 := *(*float32)(unsafe.Pointer(&table78fd0109[v12&31]))
+	v14 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v15 := float32(v14 * v13)
-	v16 := fma32(0.24022879, v13, 0.6931574)
-	v17 := fma32(v15, v16, v14)
-	v18 := v12 >> 5
-	v19 := math.Float32bits(v17)
-	v20 := v18 << 23
-	v21 := v19 + v20
-	v22 := math.Float32frombits(v21)
-	v23 := v22
+	v16 := fma32(0.055508528, v13, 0.24025774)
+	v17 := fma32(v16, v13, 0.6931472)
+	v18 := fma32(v15, v17, v14)
+	v19 := v12 >> 3
+	v20 := math.Float32bits(v18)
+	v21 := v19 << 23
+	v22 := v20 + v21
+	v23 := math.Float32frombits(v22)
+	v24 := v23
 	if v4 {
-		v24 := v0 == v0
-		v25 := v11 < -151
-		v26 := choose32(v25, 0, v17)
-		v27 := float32(math.Floor(float64(v11)))
-		v28 := -126 < v27
-		v29 := choose32(v28, v27, -126)
-		v30 := v29 < 127
-		v31 := choose32(v30, v29, 127)
-		v32 := v27 - v31
-		v33 := -126 < v32
-		v34 := choose32(v33, v32, -126)
-		v35 := v34 < 127
-		v36 := choose32(v35, v34, 127)
-		v37 := v32 - v36
-		v38 := -126 < v37
-		v39 := choose32(v38, v37, -126)
-		v40 := v39 < 127
-		v41 := choose32(v40, v39, 127)
-		v42 := v41 + 1.2583039e+07
-		v43 := math.Float32bits(v42)
-		v44 := v43 << 23
-		v45 := math.Float32frombits(v44)
-		v46 := float32(v26 * v45)
-		v47 := v36 + 1.2583039e+07
-		v48 := math.Float32bits(v47)
-		v49 := v48 << 23
-		v50 := math.Float32frombits(v49)
-		v51 := float32(v46 * v50)
-		v52 := v31 + 1.2583039e+07
-		v53 := math.Float32bits(v52)
-		v54 := v53 << 23
-		v55 := math.Float32frombits(v54)
-		v56 := float32(v51 * v55)
-		v57 := float32(math.Float32frombits(0x7fc00000))
-		if v24 {
-			v57 = v56
+		v25 := v0 == v0
+		v26 := v11 < -151
+		v27 := choose32(v26, 0, v18)
+		v28 := float32(math.Floor(float64(v11)))
+		v29 := -126 < v28
+		v30 := choose32(v29, v28, -126)
+		v31 := v30 < 127
+		v32 := choose32(v31, v30, 127)
+		v33 := v28 - v32
+		v34 := -126 < v33
+		v35 := choose32(v34, v33, -126)
+		v36 := v35 < 127
+		v37 := choose32(v36, v35, 127)
+		v38 := v33 - v37
+		v39 := -126 < v38
+		v40 := choose32(v39, v38, -126)
+		v41 := v40 < 127
+		v42 := choose32(v41, v40, 127)
+		v43 := v42 + 1.2583039e+07
+		v44 := math.Float32bits(v43)
+		v45 := v44 << 23
+		v46 := math.Float32frombits(v45)
+		v47 := float32(v27 * v46)
+		v48 := v37 + 1.2583039e+07
+		v49 := math.Float32bits(v48)
+		v50 := v49 << 23
+		v51 := math.Float32frombits(v50)
+		v52 := float32(v47 * v51)
+		v53 := v32 + 1.2583039e+07
+		v54 := math.Float32bits(v53)
+		v55 := v54 << 23
+		v56 := math.Float32frombits(v55)
+		v57 := float32(v52 * v56)
+		v58 := float32(math.Float32frombits(0x7fc00000))
+		if v25 {
+			v58 = v57
 		}
-		v23 = v57
+		v24 = v58
 	}
-	return v23
+	return v24
 }
 
-func FastExp2F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastExp2F64(x[i])
+func FastExp2F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastExp2F64(*operand.At(x, i))
 	}
 }
 

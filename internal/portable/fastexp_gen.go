@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastExpF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastExpF32(x[i])
+func FastExpF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastExpF32(*operand.At(x, i))
 	}
 }
 
@@ -27,67 +29,68 @@ func FastExpF32(x float32) float32 {
 		v9 := choose32(v8, v7, 111)
 		v5 = v9
 	}
-	v10 := fma32(v5, 1.442695, 393216)
-	v11 := v10 - 393216
+	v10 := fma32(v5, 1.442695, 1.572864e+06)
+	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
 	v13 := fma32(v11, -0.6931472, v5)
 	v14 := fma32(v11, 1.9046542e-09, v13)
-	v15 := *(*float32)(unsafe.Pointer(&table78fd0109[v12&31]))
+	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v16 := float32(v15 * v14)
-	v17 := fma32(0.50000495, v14, 1.0000147)
-	v18 := fma32(v16, v17, v15)
-	v19 := v12 >> 5
-	v20 := math.Float32bits(v18)
-	v21 := v19 << 23
-	v22 := v20 + v21
-	v23 := math.Float32frombits(v22)
-	v24 := v23
+	v17 := fma32(0.1666813, v14, 0.500065)
+	v18 := fma32(v17, v14, 1)
+	v19 := fma32(v16, v18, v15)
+	v20 := v12 >> 3
+	v21 := math.Float32bits(v19)
+	v22 := v20 << 23
+	v23 := v21 + v22
+	v24 := math.Float32frombits(v23)
+	v25 := v24
 	if v4 {
-		v25 := v0 == v0
-		v26 := v11 < -151
-		v27 := choose32(v26, 0, v18)
-		v28 := float32(math.Floor(float64(v11)))
-		v29 := -126 < v28
-		v30 := choose32(v29, v28, -126)
-		v31 := v30 < 127
-		v32 := choose32(v31, v30, 127)
-		v33 := v28 - v32
-		v34 := -126 < v33
-		v35 := choose32(v34, v33, -126)
-		v36 := v35 < 127
-		v37 := choose32(v36, v35, 127)
-		v38 := v33 - v37
-		v39 := -126 < v38
-		v40 := choose32(v39, v38, -126)
-		v41 := v40 < 127
-		v42 := choose32(v41, v40, 127)
-		v43 := v42 + 1.2583039e+07
-		v44 := math.Float32bits(v43)
-		v45 := v44 << 23
-		v46 := math.Float32frombits(v45)
-		v47 := float32(v27 * v46)
-		v48 := v37 + 1.2583039e+07
-		v49 := math.Float32bits(v48)
-		v50 := v49 << 23
-		v51 := math.Float32frombits(v50)
-		v52 := float32(v47 * v51)
-		v53 := v32 + 1.2583039e+07
-		v54 := math.Float32bits(v53)
-		v55 := v54 << 23
-		v56 := math.Float32frombits(v55)
-		v57 := float32(v52 * v56)
-		v58 := float32(math.Float32frombits(0x7fc00000))
-		if v25 {
-			v58 = v57
+		v26 := v0 == v0
+		v27 := v11 < -151
+		v28 := choose32(v27, 0, v19)
+		v29 := float32(math.Floor(float64(v11)))
+		v30 := -126 < v29
+		v31 := choose32(v30, v29, -126)
+		v32 := v31 < 127
+		v33 := choose32(v32, v31, 127)
+		v34 := v29 - v33
+		v35 := -126 < v34
+		v36 := choose32(v35, v34, -126)
+		v37 := v36 < 127
+		v38 := choose32(v37, v36, 127)
+		v39 := v34 - v38
+		v40 := -126 < v39
+		v41 := choose32(v40, v39, -126)
+		v42 := v41 < 127
+		v43 := choose32(v42, v41, 127)
+		v44 := v43 + 1.2583039e+07
+		v45 := math.Float32bits(v44)
+		v46 := v45 << 23
+		v47 := math.Float32frombits(v46)
+		v48 := float32(v28 * v47)
+		v49 := v38 + 1.2583039e+07
+		v50 := math.Float32bits(v49)
+		v51 := v50 << 23
+		v52 := math.Float32frombits(v51)
+		v53 := float32(v48 * v52)
+		v54 := v33 + 1.2583039e+07
+		v55 := math.Float32bits(v54)
+		v56 := v55 << 23
+		v57 := math.Float32frombits(v56)
+		v58 := float32(v53 * v57)
+		v59 := float32(math.Float32frombits(0x7fc00000))
+		if v26 {
+			v59 = v58
 		}
-		v24 = v58
+		v25 = v59
 	}
-	return v24
+	return v25
 }
 
-func FastExpF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastExpF64(x[i])
+func FastExpF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastExpF64(*operand.At(x, i))
 	}
 }
 

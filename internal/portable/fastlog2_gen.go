@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastLog2F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastLog2F32(x[i])
+func FastLog2F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastLog2F32(*operand.At(x, i))
 	}
 }
 
@@ -106,9 +108,9 @@ func FastLog2F32(x float32) float32 {
 	return v65
 }
 
-func FastLog2F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastLog2F64(x[i])
+func FastLog2F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastLog2F64(*operand.At(x, i))
 	}
 }
 

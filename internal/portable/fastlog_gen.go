@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastLogF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastLogF32(x[i])
+func FastLogF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastLogF32(*operand.At(x, i))
 	}
 }
 
@@ -106,9 +108,9 @@ func FastLogF32(x float32) float32 {
 	return v65
 }
 
-func FastLogF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastLogF64(x[i])
+func FastLogF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastLogF64(*operand.At(x, i))
 	}
 }
 

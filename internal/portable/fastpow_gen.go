@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastPowF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = FastPowF32(x[i], y[i])
+func FastPowF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastPowF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -88,183 +90,185 @@ func FastPowF32(x float32, y float32) float32 {
 	v65 := fma32(v64, v59, 1.4426949)
 	v66 := fma32(v59, v65, v61)
 	v67 := v62 + v66
-	v68 := fma32(v2, v67, 393216)
-	v69 := v68 - 393216
+	v68 := fma32(v2, v67, 1.572864e+06)
+	v69 := v68 - 1.572864e+06
 	v70 := math.Float32bits(v68)
 	v71 := -v69
 	v72 := fma32(v2, v62, v71)
 	v73 := fma32(v2, v66, v72)
-	v74 := *(*float32)(unsafe.Pointer(&table78fd0109[v70&31]))
+	v74 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v70&7]))
 	v75 := float32(v74 * v73)
-	v76 := fma32(0.24022879, v73, 0.6931574)
-	v77 := fma32(v75, v76, v74)
-	v78 := math.Float32bits(v69)
-	v79 := v78 & 0x7fffffff
-	v80 := v79 < 0x42fa0000
-	v81 := !v80
-	v82 := v5 || v81
-	v83 := math.Float32bits(v2)
-	v84 := v83 & 0x7fffffff
-	v85 := v84 < 0x41800000
-	v86 := !v85
-	v87 := v82 || v86
-	v88 := v70 >> 5
-	v89 := math.Float32bits(v77)
-	v90 := v88 << 23
-	v91 := v89 + v90
-	v92 := math.Float32frombits(v91)
-	v93 := v92
-	if v87 {
-		v94 := math.Float32frombits(v79)
-		v95 := float32(math.Floor(float64(v69)))
-		v96 := -126 < v95
-		v97 := choose32(v96, v95, -126)
-		v98 := v97 < 127
-		v99 := choose32(v98, v97, 127)
-		v100 := v95 - v99
-		v101 := -126 < v100
-		v102 := choose32(v101, v100, -126)
-		v103 := v102 < 127
-		v104 := choose32(v103, v102, 127)
-		v105 := v100 - v104
-		v106 := -126 < v105
-		v107 := choose32(v106, v105, -126)
-		v108 := v107 < 127
-		v109 := choose32(v108, v107, 127)
-		v110 := v109 + 1.2583039e+07
-		v111 := math.Float32bits(v110)
-		v112 := v111 << 23
-		v113 := math.Float32frombits(v112)
-		v114 := float32(v77 * v113)
-		v115 := v104 + 1.2583039e+07
-		v116 := math.Float32bits(v115)
-		v117 := v116 << 23
-		v118 := math.Float32frombits(v117)
-		v119 := float32(v114 * v118)
-		v120 := v99 + 1.2583039e+07
-		v121 := math.Float32bits(v120)
-		v122 := v121 << 23
-		v123 := math.Float32frombits(v122)
-		v124 := float32(v119 * v123)
-		v125 := v94 < 160
-		v126 := v10 && v125
-		v127 := v86 && v126
-		v128 := v124
-		if v127 {
-			v129 := fma32(-0.24076153, v59, 0.28874722)
-			v130 := fma32(v129, v59, -0.36067364)
-			v131 := fma32(v130, v59, -3.514231e-09)
-			v132 := 0.48089835 + v131
-			v133 := 0.48089835 - v132
-			v134 := v133 + v131
-			v135 := fma32(v132, v59, -0.7213475)
-			v136 := -0.7213475 - v135
-			v137 := fma32(v132, v59, v136)
-			v138 := fma32(v134, v59, -9.629815e-09)
-			v139 := v137 + v138
-			v140 := fma32(v135, v59, 1.442695)
-			v141 := 1.442695 - v140
-			v142 := fma32(v135, v59, v141)
-			v143 := fma32(v139, v59, 1.925963e-08)
-			v144 := v142 + v143
-			v145 := fma32(v140, v59, v62)
-			v146 := v62 - v145
-			v147 := fma32(v140, v59, v146)
-			v148 := fma32(v144, v59, v61)
-			v149 := v147 + v148
-			v150 := v145 + v149
-			v151 := fma32(v2, v150, 393216)
-			v152 := v151 - 393216
-			v153 := math.Float32bits(v151)
-			v154 := -v152
-			v155 := fma32(v2, v145, v154)
-			v156 := fma32(v2, v149, v155)
-			v157 := *(*float32)(unsafe.Pointer(&table78fd0109[v153&31]))
-			v158 := float32(v157 * v156)
-			v159 := fma32(0.24022879, v156, 0.6931574)
-			v160 := fma32(v158, v159, v157)
-			v161 := float32(math.Floor(float64(v152)))
-			v162 := -126 < v161
-			v163 := choose32(v162, v161, -126)
-			v164 := v163 < 127
-			v165 := choose32(v164, v163, 127)
-			v166 := v161 - v165
-			v167 := -126 < v166
-			v168 := choose32(v167, v166, -126)
-			v169 := v168 < 127
-			v170 := choose32(v169, v168, 127)
-			v171 := v166 - v170
-			v172 := -126 < v171
-			v173 := choose32(v172, v171, -126)
-			v174 := v173 < 127
-			v175 := choose32(v174, v173, 127)
-			v176 := v175 + 1.2583039e+07
-			v177 := math.Float32bits(v176)
-			v178 := v177 << 23
-			v179 := math.Float32frombits(v178)
-			v180 := float32(v160 * v179)
-			v181 := v170 + 1.2583039e+07
-			v182 := math.Float32bits(v181)
-			v183 := v182 << 23
-			v184 := math.Float32frombits(v183)
-			v185 := float32(v180 * v184)
-			v186 := v165 + 1.2583039e+07
-			v187 := math.Float32bits(v186)
-			v188 := v187 << 23
-			v189 := math.Float32frombits(v188)
-			v190 := float32(v185 * v189)
-			v128 = v190
+	v76 := fma32(0.055508528, v73, 0.24025774)
+	v77 := fma32(v76, v73, 0.6931472)
+	v78 := fma32(v75, v77, v74)
+	v79 := math.Float32bits(v69)
+	v80 := v79 & 0x7fffffff
+	v81 := v80 < 0x42fa0000
+	v82 := !v81
+	v83 := v5 || v82
+	v84 := math.Float32bits(v2)
+	v85 := v84 & 0x7fffffff
+	v86 := v85 < 0x41800000
+	v87 := !v86
+	v88 := v83 || v87
+	v89 := v70 >> 3
+	v90 := math.Float32bits(v78)
+	v91 := v89 << 23
+	v92 := v90 + v91
+	v93 := math.Float32frombits(v92)
+	v94 := v93
+	if v88 {
+		v95 := math.Float32frombits(v80)
+		v96 := float32(math.Floor(float64(v69)))
+		v97 := -126 < v96
+		v98 := choose32(v97, v96, -126)
+		v99 := v98 < 127
+		v100 := choose32(v99, v98, 127)
+		v101 := v96 - v100
+		v102 := -126 < v101
+		v103 := choose32(v102, v101, -126)
+		v104 := v103 < 127
+		v105 := choose32(v104, v103, 127)
+		v106 := v101 - v105
+		v107 := -126 < v106
+		v108 := choose32(v107, v106, -126)
+		v109 := v108 < 127
+		v110 := choose32(v109, v108, 127)
+		v111 := v110 + 1.2583039e+07
+		v112 := math.Float32bits(v111)
+		v113 := v112 << 23
+		v114 := math.Float32frombits(v113)
+		v115 := float32(v78 * v114)
+		v116 := v105 + 1.2583039e+07
+		v117 := math.Float32bits(v116)
+		v118 := v117 << 23
+		v119 := math.Float32frombits(v118)
+		v120 := float32(v115 * v119)
+		v121 := v100 + 1.2583039e+07
+		v122 := math.Float32bits(v121)
+		v123 := v122 << 23
+		v124 := math.Float32frombits(v123)
+		v125 := float32(v120 * v124)
+		v126 := v95 < 160
+		v127 := v10 && v126
+		v128 := v87 && v127
+		v129 := v125
+		if v128 {
+			v130 := fma32(-0.24076153, v59, 0.28874722)
+			v131 := fma32(v130, v59, -0.36067364)
+			v132 := fma32(v131, v59, -3.514231e-09)
+			v133 := 0.48089835 + v132
+			v134 := 0.48089835 - v133
+			v135 := v134 + v132
+			v136 := fma32(v133, v59, -0.7213475)
+			v137 := -0.7213475 - v136
+			v138 := fma32(v133, v59, v137)
+			v139 := fma32(v135, v59, -9.629815e-09)
+			v140 := v138 + v139
+			v141 := fma32(v136, v59, 1.442695)
+			v142 := 1.442695 - v141
+			v143 := fma32(v136, v59, v142)
+			v144 := fma32(v140, v59, 1.925963e-08)
+			v145 := v143 + v144
+			v146 := fma32(v141, v59, v62)
+			v147 := v62 - v146
+			v148 := fma32(v141, v59, v147)
+			v149 := fma32(v145, v59, v61)
+			v150 := v148 + v149
+			v151 := v146 + v150
+			v152 := fma32(v2, v151, 1.572864e+06)
+			v153 := v152 - 1.572864e+06
+			v154 := math.Float32bits(v152)
+			v155 := -v153
+			v156 := fma32(v2, v146, v155)
+			v157 := fma32(v2, v150, v156)
+			v158 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v154&7]))
+			v159 := float32(v158 * v157)
+			v160 := fma32(0.055508528, v157, 0.24025774)
+			v161 := fma32(v160, v157, 0.6931472)
+			v162 := fma32(v159, v161, v158)
+			v163 := float32(math.Floor(float64(v153)))
+			v164 := -126 < v163
+			v165 := choose32(v164, v163, -126)
+			v166 := v165 < 127
+			v167 := choose32(v166, v165, 127)
+			v168 := v163 - v167
+			v169 := -126 < v168
+			v170 := choose32(v169, v168, -126)
+			v171 := v170 < 127
+			v172 := choose32(v171, v170, 127)
+			v173 := v168 - v172
+			v174 := -126 < v173
+			v175 := choose32(v174, v173, -126)
+			v176 := v175 < 127
+			v177 := choose32(v176, v175, 127)
+			v178 := v177 + 1.2583039e+07
+			v179 := math.Float32bits(v178)
+			v180 := v179 << 23
+			v181 := math.Float32frombits(v180)
+			v182 := float32(v162 * v181)
+			v183 := v172 + 1.2583039e+07
+			v184 := math.Float32bits(v183)
+			v185 := v184 << 23
+			v186 := math.Float32frombits(v185)
+			v187 := float32(v182 * v186)
+			v188 := v167 + 1.2583039e+07
+			v189 := math.Float32bits(v188)
+			v190 := v189 << 23
+			v191 := math.Float32frombits(v190)
+			v192 := float32(v187 * v191)
+			v129 = v192
 		}
-		v191 := float32(v2 * 0.5)
-		v192 := float32(math.RoundToEven(float64(v191)))
-		v193 := fma32(v192, -2, v2)
-		v194 := math.Float32bits(v193)
-		v195 := v194 & 0x7fffffff
-		v196 := math.Float32frombits(v195)
-		v197 := v196 == 1
-		v198 := v0 < 0
-		v199 := v198 && v9
-		v200 := 0 < v196
-		v201 := v199 && v200
-		v202 := v201 && !v197
-		v203 := v0 == v0
-		v204 := v2 == v2
-		v205 := v203 && v204
-		v206 := !v205
-		v207 := v0 == 1
-		v208 := v206 && !v207
-		v209 := v2 == 0
+		v193 := float32(v2 * 0.5)
+		v194 := float32(math.RoundToEven(float64(v193)))
+		v195 := fma32(v194, -2, v2)
+		v196 := math.Float32bits(v195)
+		v197 := v196 & 0x7fffffff
+		v198 := math.Float32frombits(v197)
+		v199 := v198 == 1
+		v200 := v0 < 0
+		v201 := v200 && v9
+		v202 := 0 < v198
+		v203 := v201 && v202
+		v204 := v203 && !v199
+		v205 := v0 == v0
+		v206 := v2 == v2
+		v207 := v205 && v206
+		v208 := !v207
+		v209 := v0 == 1
 		v210 := v208 && !v209
-		v211 := v202 || v210
-		v212 := v7 - 1
-		v213 := float32(v212 * v2)
-		v214 := 0 < v213
-		v215 := v213 < 0
-		v216 := choose32(v215, 0, 1)
-		v217 := v216
-		if v214 {
-			v217 = math.Float32frombits(0x7f800000)
+		v211 := v2 == 0
+		v212 := v210 && !v211
+		v213 := v204 || v212
+		v214 := v7 - 1
+		v215 := float32(v214 * v2)
+		v216 := 0 < v215
+		v217 := v215 < 0
+		v218 := choose32(v217, 0, 1)
+		v219 := v218
+		if v216 {
+			v219 = math.Float32frombits(0x7f800000)
 		}
-		v218 := choose32(v126, v128, v217)
-		v219 := choose32(v197, v0, 0)
-		v220 := math.Float32bits(v218)
-		v221 := v220 & 0x7fffffff
-		v222 := math.Float32bits(v219)
-		v223 := v222 & 0x80000000
-		v224 := v221 | v223
-		v225 := math.Float32frombits(v224)
-		v226 := v225
-		if v211 {
-			v226 = math.Float32frombits(0x7fc00000)
+		v220 := choose32(v127, v129, v219)
+		v221 := choose32(v199, v0, 0)
+		v222 := math.Float32bits(v220)
+		v223 := v222 & 0x7fffffff
+		v224 := math.Float32bits(v221)
+		v225 := v224 & 0x80000000
+		v226 := v223 | v225
+		v227 := math.Float32frombits(v226)
+		v228 := v227
+		if v213 {
+			v228 = math.Float32frombits(0x7fc00000)
 		}
-		v93 = v226
+		v94 = v228
 	}
-	return v93
+	return v94
 }
 
-func FastPowF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = FastPowF64(x[i], y[i])
+func FastPowF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastPowF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

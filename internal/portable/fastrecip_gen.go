@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastRecipF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastRecipF32(x[i])
+func FastRecipF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastRecipF32(*operand.At(x, i))
 	}
 }
 
@@ -40,9 +42,9 @@ func FastRecipF32(x float32) float32 {
 	return v14
 }
 
-func FastRecipF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastRecipF64(x[i])
+func FastRecipF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastRecipF64(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastRsqrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastRsqrtF32(x[i])
+func FastRsqrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastRsqrtF32(*operand.At(x, i))
 	}
 }
 
@@ -47,9 +49,9 @@ func FastRsqrtF32(x float32) float32 {
 	return v17
 }
 
-func FastRsqrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastRsqrtF64(x[i])
+func FastRsqrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastRsqrtF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastSinF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastSinF32(x[i])
+func FastSinF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastSinF32(*operand.At(x, i))
 	}
 }
 
@@ -129,9 +131,9 @@ func FastSinF32(x float32) float32 {
 	return v21
 }
 
-func FastSinF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastSinF64(x[i])
+func FastSinF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastSinF64(*operand.At(x, i))
 	}
 }
 

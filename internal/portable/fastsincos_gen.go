@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastSincosF32Slice(sin, cos, x []float32) {
-	for i := range sin {
-		sin[i], cos[i] = FastSincosF32(x[i])
+func FastSincosF32Slice(sin, cos, x *float32, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = FastSincosF32(*operand.At(x, i))
 	}
 }
 
@@ -151,9 +153,9 @@ func FastSincosF32(x float32) (float32, float32) {
 	return v32, v33
 }
 
-func FastSincosF64Slice(sin, cos, x []float64) {
-	for i := range sin {
-		sin[i], cos[i] = FastSincosF64(x[i])
+func FastSincosF64Slice(sin, cos, x *float64, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = FastSincosF64(*operand.At(x, i))
 	}
 }
 

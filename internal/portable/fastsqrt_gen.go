@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastSqrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastSqrtF32(x[i])
+func FastSqrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastSqrtF32(*operand.At(x, i))
 	}
 }
 
@@ -46,9 +48,9 @@ func FastSqrtF32(x float32) float32 {
 	return v17
 }
 
-func FastSqrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastSqrtF64(x[i])
+func FastSqrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastSqrtF64(*operand.At(x, i))
 	}
 }
 

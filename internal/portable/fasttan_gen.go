@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastTanF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastTanF32(x[i])
+func FastTanF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastTanF32(*operand.At(x, i))
 	}
 }
 
@@ -139,9 +141,9 @@ func FastTanF32(x float32) float32 {
 	return v21
 }
 
-func FastTanF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastTanF64(x[i])
+func FastTanF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastTanF64(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FastTanhF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FastTanhF32(x[i])
+func FastTanhF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastTanhF32(*operand.At(x, i))
 	}
 }
 
@@ -49,9 +51,9 @@ func FastTanhF32(x float32) float32 {
 	return v29
 }
 
-func FastTanhF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FastTanhF64(x[i])
+func FastTanhF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FastTanhF64(*operand.At(x, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func FillF32Slice(dst []float32, c float32) {
-	for i := range dst {
-		dst[i] = FillF32(c)
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func FillF32Slice(dst *float32, c float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FillF32(c)
 	}
 }
 
@@ -13,9 +17,9 @@ func FillF32(c float32) float32 {
 	return v0
 }
 
-func FillF64Slice(dst []float64, c float64) {
-	for i := range dst {
-		dst[i] = FillF64(c)
+func FillF64Slice(dst *float64, c float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FillF64(c)
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FloorF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = FloorF32(x[i])
+func FloorF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FloorF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func FloorF32(x float32) float32 {
 	return v4
 }
 
-func FloorF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = FloorF64(x[i])
+func FloorF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FloorF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func FloorF64(x float64) float64 {
 	return v4
 }
 
-func FloorF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = FloorF16(x[i])
+func FloorF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FloorF16(*operand.At(x, i))
 	}
 }
 
@@ -120,9 +121,9 @@ func FloorF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func FloorBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = FloorBF16(x[i])
+func FloorBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FloorBF16(*operand.At(x, i))
 	}
 }
 

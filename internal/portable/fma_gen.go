@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FMAF32Slice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = FMAF32(x[i], y[i], z[i])
+func FMAF32Slice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMAF32(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -28,9 +29,9 @@ func FMAF32(x float32, y float32, z float32) float32 {
 	return v6
 }
 
-func FMAF64Slice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = FMAF64(x[i], y[i], z[i])
+func FMAF64Slice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMAF64(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -48,9 +49,9 @@ func FMAF64(x float64, y float64, z float64) float64 {
 	return v6
 }
 
-func FMAF16Slice(dst, x, y, z []num.Float16) {
-	for i := range dst {
-		dst[i] = FMAF16(x[i], y[i], z[i])
+func FMAF16Slice(dst, x, y, z *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMAF16(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -209,9 +210,9 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v144))
 }
 
-func FMABF16Slice(dst, x, y, z []num.BFloat16) {
-	for i := range dst {
-		dst[i] = FMABF16(x[i], y[i], z[i])
+func FMABF16Slice(dst, x, y, z *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMABF16(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FMARoundedF32ToZeroSlice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = FMARoundedF32ToZero(x[i], y[i], z[i])
+func FMARoundedF32ToZeroSlice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF32ToZero(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -248,9 +250,9 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 	return v225
 }
 
-func FMARoundedF32ToNegativeInfSlice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = FMARoundedF32ToNegativeInf(x[i], y[i], z[i])
+func FMARoundedF32ToNegativeInfSlice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF32ToNegativeInf(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -498,9 +500,9 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 	return v233
 }
 
-func FMARoundedF32ToPositiveInfSlice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = FMARoundedF32ToPositiveInf(x[i], y[i], z[i])
+func FMARoundedF32ToPositiveInfSlice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF32ToPositiveInf(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -745,9 +747,9 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 	return v230
 }
 
-func FMARoundedF64ToZeroSlice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = FMARoundedF64ToZero(x[i], y[i], z[i])
+func FMARoundedF64ToZeroSlice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF64ToZero(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -987,9 +989,9 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 	return v225
 }
 
-func FMARoundedF64ToNegativeInfSlice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = FMARoundedF64ToNegativeInf(x[i], y[i], z[i])
+func FMARoundedF64ToNegativeInfSlice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF64ToNegativeInf(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -1237,9 +1239,9 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 	return v233
 }
 
-func FMARoundedF64ToPositiveInfSlice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = FMARoundedF64ToPositiveInf(x[i], y[i], z[i])
+func FMARoundedF64ToPositiveInfSlice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FMARoundedF64ToPositiveInf(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FmaxF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = FmaxF32(x[i], y[i])
+func FmaxF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FmaxF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -42,9 +43,9 @@ func FmaxF32(x float32, y float32) float32 {
 	return v14
 }
 
-func FmaxF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = FmaxF64(x[i], y[i])
+func FmaxF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FmaxF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -76,9 +77,9 @@ func FmaxF64(x float64, y float64) float64 {
 	return v14
 }
 
-func FmaxF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = FmaxF16(x[i], y[i])
+func FmaxF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FmaxF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -184,9 +185,9 @@ func FmaxF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v91))
 }
 
-func FmaxBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = FmaxBF16(x[i], y[i])
+func FmaxBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FmaxBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FminF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = FminF32(x[i], y[i])
+func FminF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FminF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -42,9 +43,9 @@ func FminF32(x float32, y float32) float32 {
 	return v14
 }
 
-func FminF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = FminF64(x[i], y[i])
+func FminF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FminF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -76,9 +77,9 @@ func FminF64(x float64, y float64) float64 {
 	return v14
 }
 
-func FminF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = FminF16(x[i], y[i])
+func FminF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FminF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -184,9 +185,9 @@ func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v91))
 }
 
-func FminBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = FminBF16(x[i], y[i])
+func FminBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = FminBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FractF32Slice(frac, floor, x []float32) {
-	for i := range frac {
-		frac[i], floor[i] = FractF32(x[i])
+func FractF32Slice(frac, floor, x *float32, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(floor, i) = FractF32(*operand.At(x, i))
 	}
 }
 
@@ -45,9 +46,9 @@ func FractF32(x float32) (float32, float32) {
 	return v9, v10
 }
 
-func FractF64Slice(frac, floor, x []float64) {
-	for i := range frac {
-		frac[i], floor[i] = FractF64(x[i])
+func FractF64Slice(frac, floor, x *float64, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(floor, i) = FractF64(*operand.At(x, i))
 	}
 }
 
@@ -82,9 +83,9 @@ func FractF64(x float64) (float64, float64) {
 	return v9, v10
 }
 
-func FractF16Slice(frac, floor, x []num.Float16) {
-	for i := range frac {
-		frac[i], floor[i] = FractF16(x[i])
+func FractF16Slice(frac, floor, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(floor, i) = FractF16(*operand.At(x, i))
 	}
 }
 
@@ -178,9 +179,9 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	return num.Float16FromBits(uint16(v54)), num.Float16FromBits(uint16(v76))
 }
 
-func FractBF16Slice(frac, floor, x []num.BFloat16) {
-	for i := range frac {
-		frac[i], floor[i] = FractBF16(x[i])
+func FractBF16Slice(frac, floor, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(floor, i) = FractBF16(*operand.At(x, i))
 	}
 }
 

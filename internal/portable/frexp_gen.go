@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func FrexpF32Slice(frac []float32, exp []int32, x []float32) {
-	for i := range frac {
-		frac[i], exp[i] = FrexpF32(x[i])
+func FrexpF32Slice(frac *float32, exp *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(exp, i) = FrexpF32(*operand.At(x, i))
 	}
 }
 
@@ -54,9 +56,9 @@ func FrexpF32(x float32) (float32, int32) {
 	return v27, int32(v31)
 }
 
-func FrexpF64Slice(frac []float64, exp []int32, x []float64) {
-	for i := range frac {
-		frac[i], exp[i] = FrexpF64(x[i])
+func FrexpF64Slice(frac *float64, exp *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(frac, i), *operand.At(exp, i) = FrexpF64(*operand.At(x, i))
 	}
 }
 

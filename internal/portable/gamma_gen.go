@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func GammaF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = GammaF32(x[i])
+func GammaF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = GammaF32(*operand.At(x, i))
 	}
 }
 
@@ -333,9 +335,9 @@ func GammaF32(x float32) float32 {
 	return v241
 }
 
-func GammaF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = GammaF64(x[i])
+func GammaF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = GammaF64(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func HypotF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = HypotF32(x[i], y[i])
+func HypotF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = HypotF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -100,9 +102,9 @@ func HypotF32(x float32, y float32) float32 {
 	return v59
 }
 
-func HypotF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = HypotF64(x[i], y[i])
+func HypotF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = HypotF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func I0F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = I0F32(x[i])
+func I0F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = I0F32(*operand.At(x, i))
 	}
 }
 
@@ -187,9 +189,9 @@ func I0F32(x float32) float32 {
 	return v120
 }
 
-func I0F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = I0F64(x[i])
+func I0F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = I0F64(*operand.At(x, i))
 	}
 }
 

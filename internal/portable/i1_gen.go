@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func I1F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = I1F32(x[i])
+func I1F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = I1F32(*operand.At(x, i))
 	}
 }
 
@@ -192,9 +194,9 @@ func I1F32(x float32) float32 {
 	return v122
 }
 
-func I1F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = I1F64(x[i])
+func I1F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = I1F64(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func IlogbF32Slice(dst []int32, x []float32) {
-	for i := range dst {
-		dst[i] = IlogbF32(x[i])
+func IlogbF32Slice(dst *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IlogbF32(*operand.At(x, i))
 	}
 }
 
@@ -50,9 +51,9 @@ func IlogbF32(x float32) int32 {
 	return int32(v28)
 }
 
-func IlogbF64Slice(dst []int32, x []float64) {
-	for i := range dst {
-		dst[i] = IlogbF64(x[i])
+func IlogbF64Slice(dst *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IlogbF64(*operand.At(x, i))
 	}
 }
 
@@ -92,9 +93,9 @@ func IlogbF64(x float64) int32 {
 	return int32(v28)
 }
 
-func IlogbF16Slice(dst []int32, x []num.Float16) {
-	for i := range dst {
-		dst[i] = IlogbF16(x[i])
+func IlogbF16Slice(dst *int32, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IlogbF16(*operand.At(x, i))
 	}
 }
 
@@ -149,9 +150,9 @@ func IlogbF16(x num.Float16) int32 {
 	return int32(v43)
 }
 
-func IlogbBF16Slice(dst []int32, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = IlogbBF16(x[i])
+func IlogbBF16Slice(dst *int32, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IlogbBF16(*operand.At(x, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func IntAbsI32Slice(dst, x []int32) {
-	for i := range dst {
-		dst[i] = IntAbsI32(x[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func IntAbsI32Slice(dst, x *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntAbsI32(*operand.At(x, i))
 	}
 }
 
@@ -15,9 +19,9 @@ func IntAbsI32(x int32) int32 {
 	return int32(v2)
 }
 
-func IntAbsI64Slice(dst, x []int64) {
-	for i := range dst {
-		dst[i] = IntAbsI64(x[i])
+func IntAbsI64Slice(dst, x *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntAbsI64(*operand.At(x, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func IntMaxI32Slice(dst, x, y []int32) {
-	for i := range dst {
-		dst[i] = IntMaxI32(x[i], y[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func IntMaxI32Slice(dst, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMaxI32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -15,9 +19,9 @@ func IntMaxI32(x int32, y int32) int32 {
 	return int32(v2)
 }
 
-func IntMaxI64Slice(dst, x, y []int64) {
-	for i := range dst {
-		dst[i] = IntMaxI64(x[i], y[i])
+func IntMaxI64Slice(dst, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMaxI64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -28,9 +32,9 @@ func IntMaxI64(x int64, y int64) int64 {
 	return int64(v2)
 }
 
-func IntMaxU32Slice(dst, x, y []uint32) {
-	for i := range dst {
-		dst[i] = IntMaxU32(x[i], y[i])
+func IntMaxU32Slice(dst, x, y *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMaxU32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -44,9 +48,9 @@ func IntMaxU32(x uint32, y uint32) uint32 {
 	return uint32(v5)
 }
 
-func IntMaxU64Slice(dst, x, y []uint64) {
-	for i := range dst {
-		dst[i] = IntMaxU64(x[i], y[i])
+func IntMaxU64Slice(dst, x, y *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMaxU64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func IntMinI32Slice(dst, x, y []int32) {
-	for i := range dst {
-		dst[i] = IntMinI32(x[i], y[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func IntMinI32Slice(dst, x, y *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMinI32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -15,9 +19,9 @@ func IntMinI32(x int32, y int32) int32 {
 	return int32(v2)
 }
 
-func IntMinI64Slice(dst, x, y []int64) {
-	for i := range dst {
-		dst[i] = IntMinI64(x[i], y[i])
+func IntMinI64Slice(dst, x, y *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMinI64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -28,9 +32,9 @@ func IntMinI64(x int64, y int64) int64 {
 	return int64(v2)
 }
 
-func IntMinU32Slice(dst, x, y []uint32) {
-	for i := range dst {
-		dst[i] = IntMinU32(x[i], y[i])
+func IntMinU32Slice(dst, x, y *uint32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMinU32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -44,9 +48,9 @@ func IntMinU32(x uint32, y uint32) uint32 {
 	return uint32(v5)
 }
 
-func IntMinU64Slice(dst, x, y []uint64) {
-	for i := range dst {
-		dst[i] = IntMinU64(x[i], y[i])
+func IntMinU64Slice(dst, x, y *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IntMinU64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func IsFiniteF32Slice(dst []bool, x []float32) {
-	for i := range dst {
-		dst[i] = IsFiniteF32(x[i])
+func IsFiniteF32Slice(dst *bool, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsFiniteF32(*operand.At(x, i))
 	}
 }
 
@@ -24,9 +25,9 @@ func IsFiniteF32(x float32) bool {
 	return v5 != 0
 }
 
-func IsFiniteF64Slice(dst []bool, x []float64) {
-	for i := range dst {
-		dst[i] = IsFiniteF64(x[i])
+func IsFiniteF64Slice(dst *bool, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsFiniteF64(*operand.At(x, i))
 	}
 }
 
@@ -40,9 +41,9 @@ func IsFiniteF64(x float64) bool {
 	return v5 != 0
 }
 
-func IsFiniteF16Slice(dst []bool, x []num.Float16) {
-	for i := range dst {
-		dst[i] = IsFiniteF16(x[i])
+func IsFiniteF16Slice(dst *bool, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsFiniteF16(*operand.At(x, i))
 	}
 }
 
@@ -70,9 +71,9 @@ func IsFiniteF16(x num.Float16) bool {
 	return v19 != 0
 }
 
-func IsFiniteBF16Slice(dst []bool, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = IsFiniteBF16(x[i])
+func IsFiniteBF16Slice(dst *bool, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsFiniteBF16(*operand.At(x, i))
 	}
 }
 

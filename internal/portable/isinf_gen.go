@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func IsInfF32Slice(dst []bool, x []float32) {
-	for i := range dst {
-		dst[i] = IsInfF32(x[i])
+func IsInfF32Slice(dst *bool, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsInfF32(*operand.At(x, i))
 	}
 }
 
@@ -24,9 +25,9 @@ func IsInfF32(x float32) bool {
 	return v5 != 0
 }
 
-func IsInfF64Slice(dst []bool, x []float64) {
-	for i := range dst {
-		dst[i] = IsInfF64(x[i])
+func IsInfF64Slice(dst *bool, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsInfF64(*operand.At(x, i))
 	}
 }
 
@@ -40,9 +41,9 @@ func IsInfF64(x float64) bool {
 	return v5 != 0
 }
 
-func IsInfF16Slice(dst []bool, x []num.Float16) {
-	for i := range dst {
-		dst[i] = IsInfF16(x[i])
+func IsInfF16Slice(dst *bool, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsInfF16(*operand.At(x, i))
 	}
 }
 
@@ -70,9 +71,9 @@ func IsInfF16(x num.Float16) bool {
 	return v19 != 0
 }
 
-func IsInfBF16Slice(dst []bool, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = IsInfBF16(x[i])
+func IsInfBF16Slice(dst *bool, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsInfBF16(*operand.At(x, i))
 	}
 }
 

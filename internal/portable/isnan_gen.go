@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func IsNaNF32Slice(dst []bool, x []float32) {
-	for i := range dst {
-		dst[i] = IsNaNF32(x[i])
+func IsNaNF32Slice(dst *bool, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNaNF32(*operand.At(x, i))
 	}
 }
 
@@ -21,9 +22,9 @@ func IsNaNF32(x float32) bool {
 	return v2 != 0
 }
 
-func IsNaNF64Slice(dst []bool, x []float64) {
-	for i := range dst {
-		dst[i] = IsNaNF64(x[i])
+func IsNaNF64Slice(dst *bool, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNaNF64(*operand.At(x, i))
 	}
 }
 
@@ -34,9 +35,9 @@ func IsNaNF64(x float64) bool {
 	return v2 != 0
 }
 
-func IsNaNF16Slice(dst []bool, x []num.Float16) {
-	for i := range dst {
-		dst[i] = IsNaNF16(x[i])
+func IsNaNF16Slice(dst *bool, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNaNF16(*operand.At(x, i))
 	}
 }
 
@@ -63,9 +64,9 @@ func IsNaNF16(x num.Float16) bool {
 	return v18 != 0
 }
 
-func IsNaNBF16Slice(dst []bool, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = IsNaNBF16(x[i])
+func IsNaNBF16Slice(dst *bool, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNaNBF16(*operand.At(x, i))
 	}
 }
 

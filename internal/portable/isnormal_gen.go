@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func IsNormalF32Slice(dst []bool, x []float32) {
-	for i := range dst {
-		dst[i] = IsNormalF32(x[i])
+func IsNormalF32Slice(dst *bool, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNormalF32(*operand.At(x, i))
 	}
 }
 
@@ -24,9 +25,9 @@ func IsNormalF32(x float32) bool {
 	return v5 != 0
 }
 
-func IsNormalF64Slice(dst []bool, x []float64) {
-	for i := range dst {
-		dst[i] = IsNormalF64(x[i])
+func IsNormalF64Slice(dst *bool, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNormalF64(*operand.At(x, i))
 	}
 }
 
@@ -40,9 +41,9 @@ func IsNormalF64(x float64) bool {
 	return v5 != 0
 }
 
-func IsNormalF16Slice(dst []bool, x []num.Float16) {
-	for i := range dst {
-		dst[i] = IsNormalF16(x[i])
+func IsNormalF16Slice(dst *bool, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNormalF16(*operand.At(x, i))
 	}
 }
 
@@ -70,9 +71,9 @@ func IsNormalF16(x num.Float16) bool {
 	return v19 != 0
 }
 
-func IsNormalBF16Slice(dst []bool, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = IsNormalBF16(x[i])
+func IsNormalBF16Slice(dst *bool, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = IsNormalBF16(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func J0F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = J0F32(x[i])
+func J0F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = J0F32(*operand.At(x, i))
 	}
 }
 
@@ -179,9 +181,9 @@ func J0F32(x float32) float32 {
 	return v146
 }
 
-func J0F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = J0F64(x[i])
+func J0F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = J0F64(*operand.At(x, i))
 	}
 }
 

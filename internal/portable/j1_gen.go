@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func J1F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = J1F32(x[i])
+func J1F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = J1F32(*operand.At(x, i))
 	}
 }
 
@@ -189,9 +191,9 @@ func J1F32(x float32) float32 {
 	return v154
 }
 
-func J1F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = J1F64(x[i])
+func J1F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = J1F64(*operand.At(x, i))
 	}
 }
 

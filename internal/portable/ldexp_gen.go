@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func LdexpF32I32Slice(dst, x []float32, n []int32) {
-	for i := range dst {
-		dst[i] = LdexpF32I32(x[i], n[i])
+func LdexpF32I32Slice(dst, x *float32, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF32I32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -58,9 +59,9 @@ func LdexpF32I32(x float32, n int32) float32 {
 	return v36
 }
 
-func LdexpF32I64Slice(dst, x []float32, n []int64) {
-	for i := range dst {
-		dst[i] = LdexpF32I64(x[i], n[i])
+func LdexpF32I64Slice(dst, x *float32, n *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF32I64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -109,9 +110,9 @@ func LdexpF32I64(x float32, n int64) float32 {
 	return v37
 }
 
-func LdexpF64I32Slice(dst, x []float64, n []int32) {
-	for i := range dst {
-		dst[i] = LdexpF64I32(x[i], n[i])
+func LdexpF64I32Slice(dst, x *float64, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF64I32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -159,9 +160,9 @@ func LdexpF64I32(x float64, n int32) float64 {
 	return v36
 }
 
-func LdexpF64I64Slice(dst, x []float64, n []int64) {
-	for i := range dst {
-		dst[i] = LdexpF64I64(x[i], n[i])
+func LdexpF64I64Slice(dst, x *float64, n *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF64I64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -209,9 +210,9 @@ func LdexpF64I64(x float64, n int64) float64 {
 	return v36
 }
 
-func LdexpF16I32Slice(dst, x []num.Float16, n []int32) {
-	for i := range dst {
-		dst[i] = LdexpF16I32(x[i], n[i])
+func LdexpF16I32Slice(dst, x *num.Float16, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF16I32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -297,9 +298,9 @@ func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	return num.Float16FromBits(uint16(v74))
 }
 
-func LdexpF16I64Slice(dst, x []num.Float16, n []int64) {
-	for i := range dst {
-		dst[i] = LdexpF16I64(x[i], n[i])
+func LdexpF16I64Slice(dst, x *num.Float16, n *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpF16I64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -386,9 +387,9 @@ func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	return num.Float16FromBits(uint16(v75))
 }
 
-func LdexpBF16I32Slice(dst, x []num.BFloat16, n []int32) {
-	for i := range dst {
-		dst[i] = LdexpBF16I32(x[i], n[i])
+func LdexpBF16I32Slice(dst, x *num.BFloat16, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpBF16I32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -444,9 +445,9 @@ func LdexpBF16I32(x num.BFloat16, n int32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v44))
 }
 
-func LdexpBF16I64Slice(dst, x []num.BFloat16, n []int64) {
-	for i := range dst {
-		dst[i] = LdexpBF16I64(x[i], n[i])
+func LdexpBF16I64Slice(dst, x *num.BFloat16, n *int64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LdexpBF16I64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 

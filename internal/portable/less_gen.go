@@ -2,9 +2,13 @@
 
 package portable
 
-func LessF32Slice(dst []bool, x, y []float32) {
-	for i := range dst {
-		dst[i] = LessF32(x[i], y[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func LessF32Slice(dst *bool, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -16,9 +20,9 @@ func LessF32(x float32, y float32) bool {
 	return v3 != 0
 }
 
-func LessF64Slice(dst []bool, x, y []float64) {
-	for i := range dst {
-		dst[i] = LessF64(x[i], y[i])
+func LessF64Slice(dst *bool, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func LessEqF32Slice(dst []bool, x, y []float32) {
-	for i := range dst {
-		dst[i] = LessEqF32(x[i], y[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func LessEqF32Slice(dst *bool, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -16,9 +20,9 @@ func LessEqF32(x float32, y float32) bool {
 	return v3 != 0
 }
 
-func LessEqF64Slice(dst []bool, x, y []float64) {
-	for i := range dst {
-		dst[i] = LessEqF64(x[i], y[i])
+func LessEqF64Slice(dst *bool, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LessEqF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func LgammaF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = LgammaF32(x[i])
+func LgammaF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LgammaF32(*operand.At(x, i))
 	}
 }
 
@@ -276,9 +278,9 @@ func LgammaF32(x float32) float32 {
 	return v110
 }
 
-func LgammaF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = LgammaF64(x[i])
+func LgammaF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LgammaF64(*operand.At(x, i))
 	}
 }
 

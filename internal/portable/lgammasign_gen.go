@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func LgammaSignF32Slice(dst []float32, sign []int32, x []float32) {
-	for i := range dst {
-		dst[i], sign[i] = LgammaSignF32(x[i])
+func LgammaSignF32Slice(dst *float32, sign *int32, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i), *operand.At(sign, i) = LgammaSignF32(*operand.At(x, i))
 	}
 }
 
@@ -292,9 +294,9 @@ func LgammaSignF32(x float32) (float32, int32) {
 	return v115, int32(v247)
 }
 
-func LgammaSignF64Slice(dst []float64, sign []int32, x []float64) {
-	for i := range dst {
-		dst[i], sign[i] = LgammaSignF64(x[i])
+func LgammaSignF64Slice(dst *float64, sign *int32, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i), *operand.At(sign, i) = LgammaSignF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Log10F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Log10F32(x[i])
+func Log10F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log10F32(*operand.At(x, i))
 	}
 }
 
@@ -111,9 +113,9 @@ func Log10F32(x float32) float32 {
 	return v70
 }
 
-func Log10F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Log10F64(x[i])
+func Log10F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log10F64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Log1pF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Log1pF32(x[i])
+func Log1pF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log1pF32(*operand.At(x, i))
 	}
 }
 
@@ -86,9 +88,9 @@ func Log1pF32(x float32) float32 {
 	return v45
 }
 
-func Log1pF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Log1pF64(x[i])
+func Log1pF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log1pF64(*operand.At(x, i))
 	}
 }
 

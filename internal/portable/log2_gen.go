@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Log2F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Log2F32(x[i])
+func Log2F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log2F32(*operand.At(x, i))
 	}
 }
 
@@ -110,9 +112,9 @@ func Log2F32(x float32) float32 {
 	return v69
 }
 
-func Log2F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Log2F64(x[i])
+func Log2F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Log2F64(*operand.At(x, i))
 	}
 }
 

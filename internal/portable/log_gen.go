@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func LogF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = LogF32(x[i])
+func LogF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogF32(*operand.At(x, i))
 	}
 }
 
@@ -19,7 +21,7 @@ func LogF32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
-	v5 := v1 + 0x3e000
+	v5 := v1 + 0x555555
 	v6 := v5 & 0x7fffffff
 	v7 := v6 >> 23
 	v8 := v7 - 0x7f
@@ -27,12 +29,13 @@ func LogF32(x float32) float32 {
 	v10 := v5 >> 19
 	v11 := v5 & 0x7fffff
 	v12 := v11 | 0x3f800000
-	v13 := v12 - 0x3e000
+	v13 := v12 - 0x555555
 	v14 := math.Float32frombits(v13)
 	v15 := math.Float32frombits(v10)
 	v16 := v14
 	v17 := v9
 	v18 := v15
+	_ = v18
 	if v4 {
 		v19 := v1 & 0x7fffffff
 		v20 := math.Float32frombits(v19)
@@ -54,7 +57,7 @@ func LogF32(x float32) float32 {
 			v35 := math.Float32bits(v34)
 			v36 := v35 & 0x7fffff
 			v37 := v36 | 0x3f800000
-			v38 := v37 + 0x3e000
+			v38 := v37 + 0x555555
 			v39 := v38 & 0x7fffffff
 			v40 := v39 >> 23
 			v41 := v40 - 0x7f
@@ -62,7 +65,7 @@ func LogF32(x float32) float32 {
 			v43 := v38 >> 19
 			v44 := v38 & 0x7fffff
 			v45 := v44 | 0x3f800000
-			v46 := v45 - 0x3e000
+			v46 := v45 - 0x555555
 			v47 := math.Float32frombits(v46)
 			v48 := math.Float32frombits(v43)
 			v49 := v35 & 0x7fffffff
@@ -76,44 +79,42 @@ func LogF32(x float32) float32 {
 		}
 		v16, v17, v18 = v29, v30, v31
 	}
-	v56 := math.Float32bits(v18)
-	v57 := *(*float32)(unsafe.Pointer(&table52fa328b[v56&15]))
-	v58 := fma32(v16, v57, -1)
-	v59 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v56&15]))
-	v60 := *(*float32)(unsafe.Pointer(&table668e5cb4[v56&15]))
-	v61 := fma32(v17, 0.69314575, v59)
-	v62 := fma32(v17, 1.4286068e-06, v60)
-	v63 := fma32(0.20025735, v58, -0.2502282)
-	v64 := fma32(v63, v58, 0.33333322)
-	v65 := fma32(v64, v58, -0.49999994)
-	v66 := float32(v58 * v58)
-	v67 := fma32(v66, v65, v62)
-	v68 := v58 + v67
-	v69 := v61 + v68
-	v70 := v69
+	v56 := v16 - 1
+	v57 := float32(v56 * v56)
+	v58 := fma32(0.13986897, v56, -0.12185748)
+	v59 := fma32(-0.12885466, v57, v58)
+	v60 := fma32(0.14005306, v56, -0.16680375)
+	v61 := fma32(v59, v57, v60)
+	v62 := fma32(0.20010446, v56, -0.249998)
+	v63 := fma32(v61, v57, v62)
+	v64 := fma32(v63, v56, 0.33333215)
+	v65 := fma32(v64, v56, -0.5)
+	v66 := fma32(v57, v65, v56)
+	v67 := fma32(v17, 0.6931472, v66)
+	v68 := v67
 	if v4 {
-		v71 := v0 == 0
-		v72 := v0 == math.Float32frombits(0x7f800000)
-		v73 := float32(math.Float32frombits(0x7fc00000))
-		if v72 {
-			v73 = math.Float32frombits(0x7f800000)
+		v69 := v0 == 0
+		v70 := v0 == math.Float32frombits(0x7f800000)
+		v71 := float32(math.Float32frombits(0x7fc00000))
+		if v70 {
+			v71 = math.Float32frombits(0x7f800000)
 		}
-		v74 := v73
-		if v71 {
-			v74 = math.Float32frombits(0xff800000)
+		v72 := v71
+		if v69 {
+			v72 = math.Float32frombits(0xff800000)
 		}
-		v75 := 0 < v0
-		v76 := v0 < math.Float32frombits(0x7f800000)
-		v77 := v75 && v76
-		v78 := choose32(v77, v69, v74)
-		v70 = v78
+		v73 := 0 < v0
+		v74 := v0 < math.Float32frombits(0x7f800000)
+		v75 := v73 && v74
+		v76 := choose32(v75, v67, v72)
+		v68 = v76
 	}
-	return v70
+	return v68
 }
 
-func LogF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = LogF64(x[i])
+func LogF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogF64(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func LogbF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = LogbF32(x[i])
+func LogbF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogbF32(*operand.At(x, i))
 	}
 }
 
@@ -18,40 +19,46 @@ func LogbF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 - 0x1
-	v5 := v4 < 0x7f7fffff
-	v6 := !v5
-	v7 := v3 < 1.1754944e-38
-	v8 := choose32(v7, 4.2949673e+09, 1)
-	v9 := float32(v3 * v8)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7fffffff
-	v12 := v11 >> 23
-	v13 := v12 - 0x7f
-	v14 := float32(int32(v13))
-	v15 := choose32(v7, 32, 0)
-	v16 := v14 - v15
-	v17 := v16
-	if v6 {
-		v18 := v0 == 0
-		v19 := v3 == v3
-		v20 := float32(math.Float32frombits(0x7fc00000))
-		if v19 {
-			v20 = v3
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7f000000
+	v5 := !v4
+	v6 := v2 >> 23
+	v7 := v6 - 0x7f
+	v8 := float32(int32(v7))
+	v9 := v8
+	if v5 {
+		v10 := v0 == 0
+		v11 := math.Float32frombits(v2)
+		v12 := v11 == v11
+		v13 := float32(math.Float32frombits(0x7fc00000))
+		if v12 {
+			v13 = v11
 		}
-		v21 := v20
-		if v18 {
-			v21 = math.Float32frombits(0xff800000)
+		v14 := v13
+		if v10 {
+			v14 = math.Float32frombits(0xff800000)
 		}
-		v17 = v21
+		v15 := v2 - 0x1
+		v16 := v15 < 0x7f7fffff
+		v17 := v11 < 1.1754944e-38
+		v18 := choose32(v17, 4.2949673e+09, 1)
+		v19 := float32(v11 * v18)
+		v20 := math.Float32bits(v19)
+		v21 := v20 & 0x7fffffff
+		v22 := v21 >> 23
+		v23 := v22 - 0x7f
+		v24 := float32(int32(v23))
+		v25 := choose32(v17, 32, 0)
+		v26 := v24 - v25
+		v27 := choose32(v16, v26, v14)
+		v9 = v27
 	}
-	return v17
+	return v9
 }
 
-func LogbF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = LogbF64(x[i])
+func LogbF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogbF64(*operand.At(x, i))
 	}
 }
 
@@ -59,40 +66,46 @@ func LogbF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 - 0x1
-	v5 := v4 < 0x7fefffffffffffff
-	v6 := !v5
-	v7 := v3 < 2.2250738585072014e-308
-	v8 := choose64(v7, 1.8446744073709552e+19, 1)
-	v9 := float64(v3 * v8)
-	v10 := math.Float64bits(v9)
-	v11 := v10 & 0x7fffffffffffffff
-	v12 := v11 >> 52
-	v13 := v12 - 0x3ff
-	v14 := float64(int64(v13))
-	v15 := choose64(v7, 64, 0)
-	v16 := v14 - v15
-	v17 := v16
-	if v6 {
-		v18 := v0 == 0
-		v19 := v3 == v3
-		v20 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v19 {
-			v20 = v3
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fe0000000000000
+	v5 := !v4
+	v6 := v2 >> 52
+	v7 := v6 - 0x3ff
+	v8 := float64(int64(v7))
+	v9 := v8
+	if v5 {
+		v10 := v0 == 0
+		v11 := math.Float64frombits(v2)
+		v12 := v11 == v11
+		v13 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v12 {
+			v13 = v11
 		}
-		v21 := v20
-		if v18 {
-			v21 = math.Float64frombits(0xfff0000000000000)
+		v14 := v13
+		if v10 {
+			v14 = math.Float64frombits(0xfff0000000000000)
 		}
-		v17 = v21
+		v15 := v2 - 0x1
+		v16 := v15 < 0x7fefffffffffffff
+		v17 := v11 < 2.2250738585072014e-308
+		v18 := choose64(v17, 1.8446744073709552e+19, 1)
+		v19 := float64(v11 * v18)
+		v20 := math.Float64bits(v19)
+		v21 := v20 & 0x7fffffffffffffff
+		v22 := v21 >> 52
+		v23 := v22 - 0x3ff
+		v24 := float64(int64(v23))
+		v25 := choose64(v17, 64, 0)
+		v26 := v24 - v25
+		v27 := choose64(v16, v26, v14)
+		v9 = v27
 	}
-	return v17
+	return v9
 }
 
-func LogbF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = LogbF16(x[i])
+func LogbF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogbF16(*operand.At(x, i))
 	}
 }
 
@@ -114,83 +127,89 @@ func LogbF16(x num.Float16) num.Float16 {
 	v14 := v13 << 16
 	v15 := v12 | v14
 	v16 := v15 & 0x7fffffff
-	v17 := math.Float32frombits(v16)
-	v18 := v16 - 0x1
-	v19 := v18 < 0x7f7fffff
-	v20 := !v19
-	v21 := v17 < 1.1754944e-38
-	v22 := choose32(v21, 4.2949673e+09, 1)
-	v23 := float32(v17 * v22)
-	v24 := math.Float32bits(v23)
-	v25 := v24 & 0x7fffffff
-	v26 := v25 >> 23
-	v27 := v26 - 0x7f
-	v28 := float32(int32(v27))
-	v29 := choose32(v21, 32, 0)
-	v30 := v28 - v29
-	v31 := v30
-	if v20 {
-		v32 := math.Float32frombits(v15)
-		v33 := v32 == 0
-		v34 := v17 == v17
-		v35 := float32(math.Float32frombits(0x7fc00000))
-		if v34 {
-			v35 = v17
+	v17 := v16 - 0x800000
+	v18 := v17 < 0x7f000000
+	v19 := !v18
+	v20 := v16 >> 23
+	v21 := v20 - 0x7f
+	v22 := float32(int32(v21))
+	v23 := v22
+	if v19 {
+		v24 := math.Float32frombits(v15)
+		v25 := v24 == 0
+		v26 := math.Float32frombits(v16)
+		v27 := v26 == v26
+		v28 := float32(math.Float32frombits(0x7fc00000))
+		if v27 {
+			v28 = v26
 		}
-		v36 := v35
-		if v33 {
-			v36 = math.Float32frombits(0xff800000)
+		v29 := v28
+		if v25 {
+			v29 = math.Float32frombits(0xff800000)
 		}
-		v31 = v36
+		v30 := v16 - 0x1
+		v31 := v30 < 0x7f7fffff
+		v32 := v26 < 1.1754944e-38
+		v33 := choose32(v32, 4.2949673e+09, 1)
+		v34 := float32(v26 * v33)
+		v35 := math.Float32bits(v34)
+		v36 := v35 & 0x7fffffff
+		v37 := v36 >> 23
+		v38 := v37 - 0x7f
+		v39 := float32(int32(v38))
+		v40 := choose32(v32, 32, 0)
+		v41 := v39 - v40
+		v42 := choose32(v31, v41, v29)
+		v23 = v42
 	}
-	v37 := math.Float32bits(v31)
-	v38 := v37 & 0x7fffffff
-	v39 := math.Float32frombits(v38)
-	v40 := v39 < 65536
-	v41 := choose32(v40, v39, 65536)
-	v42 := 6.1035156e-05 < v41
-	v43 := choose32(v42, v41, 6.1035156e-05)
-	v44 := math.Float32bits(v43)
-	v45 := v44 & 0x7f800000
-	v46 := v45 + 0x6800000
-	v47 := math.Float32frombits(v46)
-	v48 := v41 + v47
-	v49 := math.Float32bits(v48)
-	v50 := v49 - v46
-	v51 := v45 - 0x38800000
-	v52 := v51 >> 13
-	v53 := v52 + v50
-	v54 := v31 == v31
-	v55 := v37 >> 16
-	v56 := v55 & 0x8000
-	v57 := v53 | v56
-	v58 := choose[uint32](v54, v57, 0x7e00)
-	v59 := v58 & 0x7fff
-	v60 := v59 << 13
-	v61 := v60 + 0x38000000
-	v62 := v61 + 0x800000
-	v63 := math.Float32frombits(v62)
-	v64 := v63 - 6.1035156e-05
-	v65 := int32(v59) < 31744
-	v66 := v61 + 0x38000000
-	v67 := choose[uint32](v65, v61, v66)
-	v68 := int32(v59) < 1024
-	v69 := math.Float32bits(v64)
-	v70 := choose[uint32](v68, v69, v67)
-	v71 := v58 & 0x8000
-	v72 := v71 << 16
-	v73 := v70 | v72
-	v74 := v73 & 0x7fffffff
-	v75 := math.Float32frombits(v74)
-	v76 := v39 < v75
-	v77 := v58 - 0x1
-	v78 := choose[uint32](v76, v77, v58)
-	return num.Float16FromBits(uint16(v78))
+	v43 := math.Float32bits(v23)
+	v44 := v43 & 0x7fffffff
+	v45 := math.Float32frombits(v44)
+	v46 := v45 < 65536
+	v47 := choose32(v46, v45, 65536)
+	v48 := 6.1035156e-05 < v47
+	v49 := choose32(v48, v47, 6.1035156e-05)
+	v50 := math.Float32bits(v49)
+	v51 := v50 & 0x7f800000
+	v52 := v51 + 0x6800000
+	v53 := math.Float32frombits(v52)
+	v54 := v47 + v53
+	v55 := math.Float32bits(v54)
+	v56 := v55 - v52
+	v57 := v51 - 0x38800000
+	v58 := v57 >> 13
+	v59 := v58 + v56
+	v60 := v23 == v23
+	v61 := v43 >> 16
+	v62 := v61 & 0x8000
+	v63 := v59 | v62
+	v64 := choose[uint32](v60, v63, 0x7e00)
+	v65 := v64 & 0x7fff
+	v66 := v65 << 13
+	v67 := v66 + 0x38000000
+	v68 := v67 + 0x800000
+	v69 := math.Float32frombits(v68)
+	v70 := v69 - 6.1035156e-05
+	v71 := int32(v65) < 31744
+	v72 := v67 + 0x38000000
+	v73 := choose[uint32](v71, v67, v72)
+	v74 := int32(v65) < 1024
+	v75 := math.Float32bits(v70)
+	v76 := choose[uint32](v74, v75, v73)
+	v77 := v64 & 0x8000
+	v78 := v77 << 16
+	v79 := v76 | v78
+	v80 := v79 & 0x7fffffff
+	v81 := math.Float32frombits(v80)
+	v82 := v45 < v81
+	v83 := v64 - 0x1
+	v84 := choose[uint32](v82, v83, v64)
+	return num.Float16FromBits(uint16(v84))
 }
 
-func LogbBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = LogbBF16(x[i])
+func LogbBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = LogbBF16(*operand.At(x, i))
 	}
 }
 
@@ -198,36 +217,42 @@ func LogbBF16(x num.BFloat16) num.BFloat16 {
 	v0 := uint32(x.Bits())
 	v1 := v0 << 16
 	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 - 0x1
-	v5 := v4 < 0x7f7fffff
-	v6 := !v5
-	v7 := v3 < 1.1754944e-38
-	v8 := choose32(v7, 4.2949673e+09, 1)
-	v9 := float32(v3 * v8)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7fffffff
-	v12 := v11 >> 23
-	v13 := v12 - 0x7f
-	v14 := float32(int32(v13))
-	v15 := choose32(v7, 32, 0)
-	v16 := v14 - v15
-	v17 := v16
-	if v6 {
-		v18 := math.Float32frombits(v1)
-		v19 := v18 == 0
-		v20 := v3 == v3
-		v21 := float32(math.Float32frombits(0x7fc00000))
-		if v20 {
-			v21 = v3
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7f000000
+	v5 := !v4
+	v6 := v2 >> 23
+	v7 := v6 - 0x7f
+	v8 := float32(int32(v7))
+	v9 := v8
+	if v5 {
+		v10 := math.Float32frombits(v1)
+		v11 := v10 == 0
+		v12 := math.Float32frombits(v2)
+		v13 := v12 == v12
+		v14 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v14 = v12
 		}
-		v22 := v21
-		if v19 {
-			v22 = math.Float32frombits(0xff800000)
+		v15 := v14
+		if v11 {
+			v15 = math.Float32frombits(0xff800000)
 		}
-		v17 = v22
+		v16 := v2 - 0x1
+		v17 := v16 < 0x7f7fffff
+		v18 := v12 < 1.1754944e-38
+		v19 := choose32(v18, 4.2949673e+09, 1)
+		v20 := float32(v12 * v19)
+		v21 := math.Float32bits(v20)
+		v22 := v21 & 0x7fffffff
+		v23 := v22 >> 23
+		v24 := v23 - 0x7f
+		v25 := float32(int32(v24))
+		v26 := choose32(v18, 32, 0)
+		v27 := v25 - v26
+		v28 := choose32(v17, v27, v15)
+		v9 = v28
 	}
-	v23 := math.Float32bits(v17)
-	v24 := v23 >> 16
-	return num.BFloat16FromBits(uint16(v24))
+	v29 := math.Float32bits(v9)
+	v30 := v29 >> 16
+	return num.BFloat16FromBits(uint16(v30))
 }

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func MaxMagF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MaxMagF32(x[i], y[i])
+func MaxMagF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxMagF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -46,9 +47,9 @@ func MaxMagF32(x float32, y float32) float32 {
 	return v18
 }
 
-func MaxMagF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MaxMagF64(x[i], y[i])
+func MaxMagF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxMagF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -84,9 +85,9 @@ func MaxMagF64(x float64, y float64) float64 {
 	return v18
 }
 
-func MaxMagF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = MaxMagF16(x[i], y[i])
+func MaxMagF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxMagF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -194,9 +195,9 @@ func MaxMagF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v93))
 }
 
-func MaxMagBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = MaxMagBF16(x[i], y[i])
+func MaxMagBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxMagBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

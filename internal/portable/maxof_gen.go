@@ -4,11 +4,14 @@ package portable
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func MaxOfF32RowsSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = MaxOfF32Rows(x[i/16*16*8+i%16:])
+func MaxOfF32RowsSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxOfF32Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 
@@ -262,9 +265,9 @@ func MaxOfF32Columns(x []float32) float32 {
 	return v112
 }
 
-func MaxOfF64RowsSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = MaxOfF64Rows(x[i/16*16*8+i%16:])
+func MaxOfF64RowsSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MaxOfF64Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 

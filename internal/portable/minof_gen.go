@@ -4,11 +4,14 @@ package portable
 
 import (
 	"math"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func MinOfF32RowsSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = MinOfF32Rows(x[i/16*16*8+i%16:])
+func MinOfF32RowsSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MinOfF32Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 
@@ -288,9 +291,9 @@ func MinOfF32Columns(x []float32) float32 {
 	return v129
 }
 
-func MinOfF64RowsSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = MinOfF64Rows(x[i/16*16*8+i%16:])
+func MinOfF64RowsSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MinOfF64Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 

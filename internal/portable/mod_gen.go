@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ModF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = ModF32(x[i], y[i])
+func ModF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ModF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -147,9 +149,9 @@ func ModF32(x float32, y float32) float32 {
 	return v110
 }
 
-func ModF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = ModF64(x[i], y[i])
+func ModF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ModF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ModfF32Slice(whole, frac, x []float32) {
-	for i := range whole {
-		whole[i], frac[i] = ModfF32(x[i])
+func ModfF32Slice(whole, frac, x *float32, count int) {
+	for i := range count {
+		*operand.At(whole, i), *operand.At(frac, i) = ModfF32(*operand.At(x, i))
 	}
 }
 
@@ -45,9 +46,9 @@ func ModfF32(x float32) (float32, float32) {
 	return v11, v12
 }
 
-func ModfF64Slice(whole, frac, x []float64) {
-	for i := range whole {
-		whole[i], frac[i] = ModfF64(x[i])
+func ModfF64Slice(whole, frac, x *float64, count int) {
+	for i := range count {
+		*operand.At(whole, i), *operand.At(frac, i) = ModfF64(*operand.At(x, i))
 	}
 }
 
@@ -82,9 +83,9 @@ func ModfF64(x float64) (float64, float64) {
 	return v11, v12
 }
 
-func ModfF16Slice(whole, frac, x []num.Float16) {
-	for i := range whole {
-		whole[i], frac[i] = ModfF16(x[i])
+func ModfF16Slice(whole, frac, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(whole, i), *operand.At(frac, i) = ModfF16(*operand.At(x, i))
 	}
 }
 
@@ -218,9 +219,9 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	return num.Float16FromBits(uint16(v74)), num.Float16FromBits(uint16(v116))
 }
 
-func ModfBF16Slice(whole, frac, x []num.BFloat16) {
-	for i := range whole {
-		whole[i], frac[i] = ModfBF16(x[i])
+func ModfBF16Slice(whole, frac, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(whole, i), *operand.At(frac, i) = ModfBF16(*operand.At(x, i))
 	}
 }
 

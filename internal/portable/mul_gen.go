@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func MulF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MulF32(x[i], y[i])
+func MulF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -27,9 +28,9 @@ func MulF32(x float32, y float32) float32 {
 	return v5
 }
 
-func MulF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MulF64(x[i], y[i])
+func MulF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -46,9 +47,9 @@ func MulF64(x float64, y float64) float64 {
 	return v5
 }
 
-func MulF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = MulF16(x[i], y[i])
+func MulF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -119,9 +120,9 @@ func MulF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v59))
 }
 
-func MulBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = MulBF16(x[i], y[i])
+func MulBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func MulRoundedF32ToZeroSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MulRoundedF32ToZero(x[i], y[i])
+func MulRoundedF32ToZeroSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF32ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -52,9 +54,9 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	return v32
 }
 
-func MulRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MulRoundedF32ToNegativeInf(x[i], y[i])
+func MulRoundedF32ToNegativeInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF32ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -103,9 +105,9 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	return v37
 }
 
-func MulRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MulRoundedF32ToPositiveInf(x[i], y[i])
+func MulRoundedF32ToPositiveInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF32ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -154,9 +156,9 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	return v37
 }
 
-func MulRoundedF64ToZeroSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MulRoundedF64ToZero(x[i], y[i])
+func MulRoundedF64ToZeroSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF64ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -200,9 +202,9 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	return v32
 }
 
-func MulRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MulRoundedF64ToNegativeInf(x[i], y[i])
+func MulRoundedF64ToNegativeInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF64ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -251,9 +253,9 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	return v37
 }
 
-func MulRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MulRoundedF64ToPositiveInf(x[i], y[i])
+func MulRoundedF64ToPositiveInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = MulRoundedF64ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NaNF32Slice(dst []float32, payload []uint64) {
-	for i := range dst {
-		dst[i] = NaNF32(payload[i])
+func NaNF32Slice(dst *float32, payload *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NaNF32(*operand.At(payload, i))
 	}
 }
 
@@ -23,9 +24,9 @@ func NaNF32(payload uint64) float32 {
 	return v4
 }
 
-func NaNF64Slice(dst []float64, payload []uint64) {
-	for i := range dst {
-		dst[i] = NaNF64(payload[i])
+func NaNF64Slice(dst *float64, payload *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NaNF64(*operand.At(payload, i))
 	}
 }
 
@@ -37,9 +38,9 @@ func NaNF64(payload uint64) float64 {
 	return v3
 }
 
-func NaNF16Slice(dst []num.Float16, payload []uint64) {
-	for i := range dst {
-		dst[i] = NaNF16(payload[i])
+func NaNF16Slice(dst *num.Float16, payload *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NaNF16(*operand.At(payload, i))
 	}
 }
 
@@ -51,9 +52,9 @@ func NaNF16(payload uint64) num.Float16 {
 	return num.Float16FromBits(uint16(v3))
 }
 
-func NaNBF16Slice(dst []num.BFloat16, payload []uint64) {
-	for i := range dst {
-		dst[i] = NaNBF16(payload[i])
+func NaNBF16Slice(dst *num.BFloat16, payload *uint64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NaNBF16(*operand.At(payload, i))
 	}
 }
 

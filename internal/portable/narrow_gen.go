@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NarrowF16ToNearestEvenSlice(dst []num.Float16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowF16ToNearestEven(y[i])
+func NarrowF16ToNearestEvenSlice(dst *num.Float16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowF16ToNearestEven(*operand.At(y, i))
 	}
 }
 
@@ -41,9 +42,9 @@ func NarrowF16ToNearestEven(y float32) num.Float16 {
 	return num.Float16FromBits(uint16(v22))
 }
 
-func NarrowF16ToZeroSlice(dst []num.Float16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowF16ToZero(y[i])
+func NarrowF16ToZeroSlice(dst *num.Float16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowF16ToZero(*operand.At(y, i))
 	}
 }
 
@@ -94,9 +95,9 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	return num.Float16FromBits(uint16(v42))
 }
 
-func NarrowF16ToNegativeInfSlice(dst []num.Float16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowF16ToNegativeInf(y[i])
+func NarrowF16ToNegativeInfSlice(dst *num.Float16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowF16ToNegativeInf(*operand.At(y, i))
 	}
 }
 
@@ -152,9 +153,9 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	return num.Float16FromBits(uint16(v47))
 }
 
-func NarrowF16ToPositiveInfSlice(dst []num.Float16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowF16ToPositiveInf(y[i])
+func NarrowF16ToPositiveInfSlice(dst *num.Float16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowF16ToPositiveInf(*operand.At(y, i))
 	}
 }
 
@@ -210,9 +211,9 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	return num.Float16FromBits(uint16(v47))
 }
 
-func NarrowBF16ToNearestEvenSlice(dst []num.BFloat16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowBF16ToNearestEven(y[i])
+func NarrowBF16ToNearestEvenSlice(dst *num.BFloat16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowBF16ToNearestEven(*operand.At(y, i))
 	}
 }
 
@@ -227,9 +228,9 @@ func NarrowBF16ToNearestEven(y float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v6))
 }
 
-func NarrowBF16ToZeroSlice(dst []num.BFloat16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowBF16ToZero(y[i])
+func NarrowBF16ToZeroSlice(dst *num.BFloat16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowBF16ToZero(*operand.At(y, i))
 	}
 }
 
@@ -240,9 +241,9 @@ func NarrowBF16ToZero(y float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v2))
 }
 
-func NarrowBF16ToNegativeInfSlice(dst []num.BFloat16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowBF16ToNegativeInf(y[i])
+func NarrowBF16ToNegativeInfSlice(dst *num.BFloat16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowBF16ToNegativeInf(*operand.At(y, i))
 	}
 }
 
@@ -256,9 +257,9 @@ func NarrowBF16ToNegativeInf(y float32) num.BFloat16 {
 	return num.BFloat16FromBits(uint16(v5))
 }
 
-func NarrowBF16ToPositiveInfSlice(dst []num.BFloat16, y []float32) {
-	for i := range dst {
-		dst[i] = NarrowBF16ToPositiveInf(y[i])
+func NarrowBF16ToPositiveInfSlice(dst *num.BFloat16, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NarrowBF16ToPositiveInf(*operand.At(y, i))
 	}
 }
 

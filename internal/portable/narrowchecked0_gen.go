@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NarrowChecked0F16Slice(dst []num.Float16, doubt []bool, y []float32) {
-	for i := range dst {
-		dst[i], doubt[i] = NarrowChecked0F16(y[i])
+func NarrowChecked0F16Slice(dst *num.Float16, doubt *bool, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i), *operand.At(doubt, i) = NarrowChecked0F16(*operand.At(y, i))
 	}
 }
 
@@ -49,9 +50,9 @@ func NarrowChecked0F16(y float32) (num.Float16, bool) {
 	return num.Float16FromBits(uint16(v29)), v30 != 0
 }
 
-func NarrowChecked0BF16Slice(dst []num.BFloat16, doubt []bool, y []float32) {
-	for i := range dst {
-		dst[i], doubt[i] = NarrowChecked0BF16(y[i])
+func NarrowChecked0BF16Slice(dst *num.BFloat16, doubt *bool, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i), *operand.At(doubt, i) = NarrowChecked0BF16(*operand.At(y, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NegF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = NegF32(x[i])
+func NegF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NegF32(*operand.At(x, i))
 	}
 }
 
@@ -22,9 +23,9 @@ func NegF32(x float32) float32 {
 	return v3
 }
 
-func NegF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = NegF64(x[i])
+func NegF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NegF64(*operand.At(x, i))
 	}
 }
 
@@ -36,9 +37,9 @@ func NegF64(x float64) float64 {
 	return v3
 }
 
-func NegF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = NegF16(x[i])
+func NegF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NegF16(*operand.At(x, i))
 	}
 }
 
@@ -48,9 +49,9 @@ func NegF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v1))
 }
 
-func NegBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = NegBF16(x[i])
+func NegBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NegBF16(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NextafterF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = NextafterF32(x[i], y[i])
+func NextafterF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextafterF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -54,9 +55,9 @@ func NextafterF32(x float32, y float32) float32 {
 	return v14
 }
 
-func NextafterF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = NextafterF64(x[i], y[i])
+func NextafterF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextafterF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -100,9 +101,9 @@ func NextafterF64(x float64, y float64) float64 {
 	return v14
 }
 
-func NextafterF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = NextafterF16(x[i], y[i])
+func NextafterF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextafterF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -176,9 +177,9 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func NextafterBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = NextafterBF16(x[i], y[i])
+func NextafterBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextafterBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

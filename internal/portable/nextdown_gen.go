@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NextDownF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = NextDownF32(x[i])
+func NextDownF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextDownF32(*operand.At(x, i))
 	}
 }
 
@@ -41,9 +42,9 @@ func NextDownF32(x float32) float32 {
 	return v12
 }
 
-func NextDownF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = NextDownF64(x[i])
+func NextDownF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextDownF64(*operand.At(x, i))
 	}
 }
 
@@ -74,9 +75,9 @@ func NextDownF64(x float64) float64 {
 	return v12
 }
 
-func NextDownF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = NextDownF16(x[i])
+func NextDownF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextDownF16(*operand.At(x, i))
 	}
 }
 
@@ -169,9 +170,9 @@ func NextDownF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v78))
 }
 
-func NextDownBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = NextDownBF16(x[i])
+func NextDownBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextDownBF16(*operand.At(x, i))
 	}
 }
 

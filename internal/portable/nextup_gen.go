@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NextUpF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = NextUpF32(x[i])
+func NextUpF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextUpF32(*operand.At(x, i))
 	}
 }
 
@@ -40,9 +41,9 @@ func NextUpF32(x float32) float32 {
 	return v11
 }
 
-func NextUpF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = NextUpF64(x[i])
+func NextUpF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextUpF64(*operand.At(x, i))
 	}
 }
 
@@ -72,9 +73,9 @@ func NextUpF64(x float64) float64 {
 	return v11
 }
 
-func NextUpF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = NextUpF16(x[i])
+func NextUpF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextUpF16(*operand.At(x, i))
 	}
 }
 
@@ -166,9 +167,9 @@ func NextUpF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v77))
 }
 
-func NextUpBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = NextUpBF16(x[i])
+func NextUpBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NextUpBF16(*operand.At(x, i))
 	}
 }
 

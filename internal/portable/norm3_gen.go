@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Norm3F32Slice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = Norm3F32(x[i], y[i], z[i])
+func Norm3F32Slice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Norm3F32(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -120,9 +122,9 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 	return v79
 }
 
-func Norm3F64Slice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = Norm3F64(x[i], y[i], z[i])
+func Norm3F64Slice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Norm3F64(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Norm4F32Slice(dst, x, y, z, w []float32) {
-	for i := range dst {
-		dst[i] = Norm4F32(x[i], y[i], z[i], w[i])
+func Norm4F32Slice(dst, x, y, z, w *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Norm4F32(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i), *operand.At(w, i))
 	}
 }
 
@@ -137,9 +139,9 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 	return v96
 }
 
-func Norm4F64Slice(dst, x, y, z, w []float64) {
-	for i := range dst {
-		dst[i] = Norm4F64(x[i], y[i], z[i], w[i])
+func Norm4F64Slice(dst, x, y, z, w *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Norm4F64(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i), *operand.At(w, i))
 	}
 }
 

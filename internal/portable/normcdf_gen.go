@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func NormCDFF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = NormCDFF32(x[i])
+func NormCDFF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NormCDFF32(*operand.At(x, i))
 	}
 }
 
@@ -110,9 +112,9 @@ func NormCDFF32(x float32) float32 {
 	return v83
 }
 
-func NormCDFF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = NormCDFF64(x[i])
+func NormCDFF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NormCDFF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func NormCDFInvF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = NormCDFInvF32(x[i])
+func NormCDFInvF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NormCDFInvF32(*operand.At(x, i))
 	}
 }
 
@@ -182,9 +184,9 @@ func NormCDFInvF32(x float32) float32 {
 	return v41
 }
 
-func NormCDFInvF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = NormCDFInvF64(x[i])
+func NormCDFInvF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NormCDFInvF64(*operand.At(x, i))
 	}
 }
 

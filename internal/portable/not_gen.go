@@ -3,12 +3,13 @@
 package portable
 
 import (
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func NotBoolSlice(dst []bool, x []num.Class) {
-	for i := range dst {
-		dst[i] = NotBool(x[i])
+func NotBoolSlice(dst *bool, x *num.Class, count int) {
+	for i := range count {
+		*operand.At(dst, i) = NotBool(*operand.At(x, i))
 	}
 }
 

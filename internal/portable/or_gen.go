@@ -3,12 +3,13 @@
 package portable
 
 import (
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func OrBoolSlice(dst []bool, x, y []num.Class) {
-	for i := range dst {
-		dst[i] = OrBool(x[i], y[i])
+func OrBoolSlice(dst *bool, x, y *num.Class, count int) {
+	for i := range count {
+		*operand.At(dst, i) = OrBool(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func PowF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = PowF32(x[i], y[i])
+func PowF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PowF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -271,9 +273,9 @@ func PowF32(x float32, y float32) float32 {
 	return v100
 }
 
-func PowF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = PowF64(x[i], y[i])
+func PowF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PowF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

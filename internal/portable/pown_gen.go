@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func PownF32Slice(dst, x []float32, n []int32) {
-	for i := range dst {
-		dst[i] = PownF32(x[i], n[i])
+func PownF32Slice(dst, x *float32, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PownF32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -274,9 +276,9 @@ func PownF32(x float32, n int32) float32 {
 	return v114
 }
 
-func PownF64Slice(dst, x []float64, n []int32) {
-	for i := range dst {
-		dst[i] = PownF64(x[i], n[i])
+func PownF64Slice(dst, x *float64, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PownF64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func PowrF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = PowrF32(x[i], y[i])
+func PowrF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PowrF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -254,9 +256,9 @@ func PowrF32(x float32, y float32) float32 {
 	return v100
 }
 
-func PowrF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = PowrF64(x[i], y[i])
+func PowrF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = PowrF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

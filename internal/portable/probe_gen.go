@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ProbeF32Slice(dst []float32, op []int32, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = ProbeF32(op[i], x[i], y[i], z[i])
+func ProbeF32Slice(dst *float32, op *int32, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ProbeF32(*operand.At(op, i), *operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -784,9 +786,9 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	return v489
 }
 
-func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = ProbeF64(op[i], x[i], y[i], z[i])
+func ProbeF64Slice(dst *float64, op *int32, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ProbeF64(*operand.At(op, i), *operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 

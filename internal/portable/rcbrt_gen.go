@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RcbrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RcbrtF32(x[i])
+func RcbrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RcbrtF32(*operand.At(x, i))
 	}
 }
 
@@ -85,9 +87,9 @@ func RcbrtF32(x float32) float32 {
 	return v38
 }
 
-func RcbrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RcbrtF64(x[i])
+func RcbrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RcbrtF64(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func RecipF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RecipF32(x[i])
+func RecipF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func RecipF32(x float32) float32 {
 	return v4
 }
 
-func RecipF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RecipF64(x[i])
+func RecipF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func RecipF64(x float64) float64 {
 	return v4
 }
 
-func RecipF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = RecipF16(x[i])
+func RecipF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipF16(*operand.At(x, i))
 	}
 }
 
@@ -100,9 +101,9 @@ func RecipF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v42))
 }
 
-func RecipBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = RecipBF16(x[i])
+func RecipBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipBF16(*operand.At(x, i))
 	}
 }
 

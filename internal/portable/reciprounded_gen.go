@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RecipRoundedF32ToZeroSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RecipRoundedF32ToZero(x[i])
+func RecipRoundedF32ToZeroSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -43,9 +45,9 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	return v23
 }
 
-func RecipRoundedF32ToNegativeInfSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RecipRoundedF32ToNegativeInf(x[i])
+func RecipRoundedF32ToNegativeInfSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -85,9 +87,9 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	return v28
 }
 
-func RecipRoundedF32ToPositiveInfSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RecipRoundedF32ToPositiveInf(x[i])
+func RecipRoundedF32ToPositiveInfSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -127,9 +129,9 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	return v28
 }
 
-func RecipRoundedF64ToZeroSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RecipRoundedF64ToZero(x[i])
+func RecipRoundedF64ToZeroSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -164,9 +166,9 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	return v23
 }
 
-func RecipRoundedF64ToNegativeInfSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RecipRoundedF64ToNegativeInf(x[i])
+func RecipRoundedF64ToNegativeInfSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -206,9 +208,9 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	return v28
 }
 
-func RecipRoundedF64ToPositiveInfSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RecipRoundedF64ToPositiveInf(x[i])
+func RecipRoundedF64ToPositiveInfSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RecipRoundedF64ToPositiveInf(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RemainderF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = RemainderF32(x[i], y[i])
+func RemainderF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RemainderF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -157,9 +159,9 @@ func RemainderF32(x float32, y float32) float32 {
 	return v120
 }
 
-func RemainderF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = RemainderF64(x[i], y[i])
+func RemainderF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RemainderF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

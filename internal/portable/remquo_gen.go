@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RemquoF32Slice(rem []float32, quo []int32, x, y []float32) {
-	for i := range rem {
-		rem[i], quo[i] = RemquoF32(x[i], y[i])
+func RemquoF32Slice(rem *float32, quo *int32, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(rem, i), *operand.At(quo, i) = RemquoF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -167,9 +169,9 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 	return v126, int32(v132)
 }
 
-func RemquoF64Slice(rem []float64, quo []int32, x, y []float64) {
-	for i := range rem {
-		rem[i], quo[i] = RemquoF64(x[i], y[i])
+func RemquoF64Slice(rem *float64, quo *int32, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(rem, i), *operand.At(quo, i) = RemquoF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

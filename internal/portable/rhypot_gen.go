@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RhypotF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = RhypotF32(x[i], y[i])
+func RhypotF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RhypotF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -108,9 +110,9 @@ func RhypotF32(x float32, y float32) float32 {
 	return v71
 }
 
-func RhypotF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = RhypotF64(x[i], y[i])
+func RhypotF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RhypotF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Rnorm3F32Slice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = Rnorm3F32(x[i], y[i], z[i])
+func Rnorm3F32Slice(dst, x, y, z *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Rnorm3F32(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 
@@ -125,9 +127,9 @@ func Rnorm3F32(x float32, y float32, z float32) float32 {
 	return v88
 }
 
-func Rnorm3F64Slice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = Rnorm3F64(x[i], y[i], z[i])
+func Rnorm3F64Slice(dst, x, y, z *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Rnorm3F64(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i))
 	}
 }
 

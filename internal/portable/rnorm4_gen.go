@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Rnorm4F32Slice(dst, x, y, z, w []float32) {
-	for i := range dst {
-		dst[i] = Rnorm4F32(x[i], y[i], z[i], w[i])
+func Rnorm4F32Slice(dst, x, y, z, w *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Rnorm4F32(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i), *operand.At(w, i))
 	}
 }
 
@@ -142,9 +144,9 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	return v105
 }
 
-func Rnorm4F64Slice(dst, x, y, z, w []float64) {
-	for i := range dst {
-		dst[i] = Rnorm4F64(x[i], y[i], z[i], w[i])
+func Rnorm4F64Slice(dst, x, y, z, w *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Rnorm4F64(*operand.At(x, i), *operand.At(y, i), *operand.At(z, i), *operand.At(w, i))
 	}
 }
 

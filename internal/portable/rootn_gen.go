@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RootnF32Slice(dst, x []float32, n []int32) {
-	for i := range dst {
-		dst[i] = RootnF32(x[i], n[i])
+func RootnF32Slice(dst, x *float32, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RootnF32(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 
@@ -200,9 +202,9 @@ func RootnF32(x float32, n int32) float32 {
 	return v106
 }
 
-func RootnF64Slice(dst, x []float64, n []int32) {
-	for i := range dst {
-		dst[i] = RootnF64(x[i], n[i])
+func RootnF64Slice(dst, x *float64, n *int32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RootnF64(*operand.At(x, i), *operand.At(n, i))
 	}
 }
 

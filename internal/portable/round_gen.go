@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func RoundF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RoundF32(x[i])
+func RoundF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundF32(*operand.At(x, i))
 	}
 }
 
@@ -31,9 +32,9 @@ func RoundF32(x float32) float32 {
 	return v9
 }
 
-func RoundF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RoundF64(x[i])
+func RoundF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundF64(*operand.At(x, i))
 	}
 }
 
@@ -54,9 +55,9 @@ func RoundF64(x float64) float64 {
 	return v9
 }
 
-func RoundF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = RoundF16(x[i])
+func RoundF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundF16(*operand.At(x, i))
 	}
 }
 
@@ -134,9 +135,9 @@ func RoundF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v66))
 }
 
-func RoundBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = RoundBF16(x[i])
+func RoundBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundBF16(*operand.At(x, i))
 	}
 }
 

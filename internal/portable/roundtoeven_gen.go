@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func RoundToEvenF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RoundToEvenF32(x[i])
+func RoundToEvenF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToEvenF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func RoundToEvenF32(x float32) float32 {
 	return v4
 }
 
-func RoundToEvenF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RoundToEvenF64(x[i])
+func RoundToEvenF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToEvenF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func RoundToEvenF64(x float64) float64 {
 	return v4
 }
 
-func RoundToEvenF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = RoundToEvenF16(x[i])
+func RoundToEvenF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToEvenF16(*operand.At(x, i))
 	}
 }
 
@@ -120,9 +121,9 @@ func RoundToEvenF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func RoundToEvenBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = RoundToEvenBF16(x[i])
+func RoundToEvenBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToEvenBF16(*operand.At(x, i))
 	}
 }
 

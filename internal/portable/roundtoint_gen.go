@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func RoundToIntF32Slice(dst []int64, x []float32) {
-	for i := range dst {
-		dst[i] = RoundToIntF32(x[i])
+func RoundToIntF32Slice(dst *int64, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToIntF32(*operand.At(x, i))
 	}
 }
 
@@ -31,9 +32,9 @@ func RoundToIntF32(x float32) int64 {
 	return int64(v12)
 }
 
-func RoundToIntF64Slice(dst []int64, x []float64) {
-	for i := range dst {
-		dst[i] = RoundToIntF64(x[i])
+func RoundToIntF64Slice(dst *int64, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToIntF64(*operand.At(x, i))
 	}
 }
 
@@ -53,9 +54,9 @@ func RoundToIntF64(x float64) int64 {
 	return int64(v11)
 }
 
-func RoundToIntF16Slice(dst []int64, x []num.Float16) {
-	for i := range dst {
-		dst[i] = RoundToIntF16(x[i])
+func RoundToIntF16Slice(dst *int64, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToIntF16(*operand.At(x, i))
 	}
 }
 
@@ -91,9 +92,9 @@ func RoundToIntF16(x num.Float16) int64 {
 	return int64(v27)
 }
 
-func RoundToIntBF16Slice(dst []int64, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = RoundToIntBF16(x[i])
+func RoundToIntBF16Slice(dst *int64, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RoundToIntBF16(*operand.At(x, i))
 	}
 }
 

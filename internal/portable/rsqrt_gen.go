@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func RsqrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RsqrtF32(x[i])
+func RsqrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RsqrtF32(*operand.At(x, i))
 	}
 }
 
@@ -80,9 +82,9 @@ func RsqrtF32(x float32) float32 {
 	return v33
 }
 
-func RsqrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RsqrtF64(x[i])
+func RsqrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = RsqrtF64(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func SaturateF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SaturateF32(x[i])
+func SaturateF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SaturateF32(*operand.At(x, i))
 	}
 }
 
@@ -23,9 +24,9 @@ func SaturateF32(x float32) float32 {
 	return v4
 }
 
-func SaturateF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SaturateF64(x[i])
+func SaturateF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SaturateF64(*operand.At(x, i))
 	}
 }
 
@@ -38,9 +39,9 @@ func SaturateF64(x float64) float64 {
 	return v4
 }
 
-func SaturateF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = SaturateF16(x[i])
+func SaturateF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SaturateF16(*operand.At(x, i))
 	}
 }
 
@@ -111,9 +112,9 @@ func SaturateF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func SaturateBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = SaturateBF16(x[i])
+func SaturateBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SaturateBF16(*operand.At(x, i))
 	}
 }
 

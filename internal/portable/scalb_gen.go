@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ScalbF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = ScalbF32(x[i], y[i])
+func ScalbF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ScalbF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -74,9 +75,9 @@ func ScalbF32(x float32, y float32) float32 {
 	return v44
 }
 
-func ScalbF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = ScalbF64(x[i], y[i])
+func ScalbF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ScalbF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -140,9 +141,9 @@ func ScalbF64(x float64, y float64) float64 {
 	return v44
 }
 
-func ScalbF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = ScalbF16(x[i], y[i])
+func ScalbF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ScalbF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -259,9 +260,9 @@ func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v102))
 }
 
-func ScalbBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = ScalbBF16(x[i], y[i])
+func ScalbBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ScalbBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

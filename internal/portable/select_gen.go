@@ -3,12 +3,13 @@
 package portable
 
 import (
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func SelectF32Slice(dst []float32, condition []num.Class, x, y []float32) {
-	for i := range dst {
-		dst[i] = SelectF32(condition[i], x[i], y[i])
+func SelectF32Slice(dst *float32, condition *num.Class, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectF32(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -22,9 +23,9 @@ func SelectF32(condition num.Class, x float32, y float32) float32 {
 	return v5
 }
 
-func SelectF64Slice(dst []float64, condition []num.Class, x, y []float64) {
-	for i := range dst {
-		dst[i] = SelectF64(condition[i], x[i], y[i])
+func SelectF64Slice(dst *float64, condition *num.Class, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SelectF64(*operand.At(condition, i), *operand.At(x, i), *operand.At(y, i))
 	}
 }
 

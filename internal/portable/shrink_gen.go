@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func ShrinkF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = ShrinkF64(x[i])
+func ShrinkF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = ShrinkF64(*operand.At(x, i))
 	}
 }
 

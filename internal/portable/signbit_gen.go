@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func SignbitF32Slice(dst []bool, x []float32) {
-	for i := range dst {
-		dst[i] = SignbitF32(x[i])
+func SignbitF32Slice(dst *bool, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SignbitF32(*operand.At(x, i))
 	}
 }
 
@@ -21,9 +22,9 @@ func SignbitF32(x float32) bool {
 	return v2 != 0
 }
 
-func SignbitF64Slice(dst []bool, x []float64) {
-	for i := range dst {
-		dst[i] = SignbitF64(x[i])
+func SignbitF64Slice(dst *bool, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SignbitF64(*operand.At(x, i))
 	}
 }
 
@@ -34,9 +35,9 @@ func SignbitF64(x float64) bool {
 	return v2 != 0
 }
 
-func SignbitF16Slice(dst []bool, x []num.Float16) {
-	for i := range dst {
-		dst[i] = SignbitF16(x[i])
+func SignbitF16Slice(dst *bool, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SignbitF16(*operand.At(x, i))
 	}
 }
 
@@ -46,9 +47,9 @@ func SignbitF16(x num.Float16) bool {
 	return v1 != 0
 }
 
-func SignbitBF16Slice(dst []bool, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = SignbitBF16(x[i])
+func SignbitBF16Slice(dst *bool, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SignbitBF16(*operand.At(x, i))
 	}
 }
 

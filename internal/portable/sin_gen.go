@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SinF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SinF32(x[i])
+func SinF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinF32(*operand.At(x, i))
 	}
 }
 
@@ -135,9 +137,9 @@ func SinF32(x float32) float32 {
 	return v104
 }
 
-func SinF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SinF64(x[i])
+func SinF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SincosF32Slice(sin, cos, x []float32) {
-	for i := range sin {
-		sin[i], cos[i] = SincosF32(x[i])
+func SincosF32Slice(sin, cos, x *float32, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = SincosF32(*operand.At(x, i))
 	}
 }
 
@@ -152,9 +154,9 @@ func SincosF32(x float32) (float32, float32) {
 	return v104, v115
 }
 
-func SincosF64Slice(sin, cos, x []float64) {
-	for i := range sin {
-		sin[i], cos[i] = SincosF64(x[i])
+func SincosF64Slice(sin, cos, x *float64, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = SincosF64(*operand.At(x, i))
 	}
 }
 

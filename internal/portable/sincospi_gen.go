@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SincosPiF32Slice(sin, cos, x []float32) {
-	for i := range sin {
-		sin[i], cos[i] = SincosPiF32(x[i])
+func SincosPiF32Slice(sin, cos, x *float32, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = SincosPiF32(*operand.At(x, i))
 	}
 }
 
@@ -90,9 +92,9 @@ func SincosPiF32(x float32) (float32, float32) {
 	return v54, v56
 }
 
-func SincosPiF64Slice(sin, cos, x []float64) {
-	for i := range sin {
-		sin[i], cos[i] = SincosPiF64(x[i])
+func SincosPiF64Slice(sin, cos, x *float64, count int) {
+	for i := range count {
+		*operand.At(sin, i), *operand.At(cos, i) = SincosPiF64(*operand.At(x, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SinhF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SinhF32(x[i])
+func SinhF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinhF32(*operand.At(x, i))
 	}
 }
 
@@ -110,9 +112,9 @@ func SinhF32(x float32) float32 {
 	return v48
 }
 
-func SinhF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SinhF64(x[i])
+func SinhF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinhF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SinPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SinPiF32(x[i])
+func SinPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinPiF32(*operand.At(x, i))
 	}
 }
 
@@ -67,9 +69,9 @@ func SinPiF32(x float32) float32 {
 	return v38
 }
 
-func SinPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SinPiF64(x[i])
+func SinPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SinPiF64(*operand.At(x, i))
 	}
 }
 

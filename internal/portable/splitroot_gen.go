@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak []float64) {
-	for i := range norm {
-		norm[i], reciprocal[i] = SplitRootF64(coarse[i], fine[i], rest[i], peak[i])
+func SplitRootF64Slice(norm, reciprocal, coarse, fine, rest, peak *float64, count int) {
+	for i := range count {
+		*operand.At(norm, i), *operand.At(reciprocal, i) = SplitRootF64(*operand.At(coarse, i), *operand.At(fine, i), *operand.At(rest, i), *operand.At(peak, i))
 	}
 }
 

@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SplitSquareF64Slice(coarse, fine, rest, x []float64, peak float64) {
-	for i := range coarse {
-		coarse[i], fine[i], rest[i] = SplitSquareF64(x[i], peak)
+func SplitSquareF64Slice(coarse, fine, rest, x *float64, peak float64, count int) {
+	for i := range count {
+		*operand.At(coarse, i), *operand.At(fine, i), *operand.At(rest, i) = SplitSquareF64(*operand.At(x, i), peak)
 	}
 }
 

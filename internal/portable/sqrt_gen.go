@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func SqrtF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SqrtF32(x[i])
+func SqrtF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func SqrtF32(x float32) float32 {
 	return v4
 }
 
-func SqrtF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SqrtF64(x[i])
+func SqrtF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func SqrtF64(x float64) float64 {
 	return v4
 }
 
-func SqrtF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = SqrtF16(x[i])
+func SqrtF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtF16(*operand.At(x, i))
 	}
 }
 
@@ -100,9 +101,9 @@ func SqrtF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v42))
 }
 
-func SqrtBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = SqrtBF16(x[i])
+func SqrtBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtBF16(*operand.At(x, i))
 	}
 }
 

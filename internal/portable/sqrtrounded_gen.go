@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SqrtRoundedF32ToZeroSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF32ToZero(x[i])
+func SqrtRoundedF32ToZeroSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF32ToZero(*operand.At(x, i))
 	}
 }
 
@@ -41,9 +43,9 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 	return v21
 }
 
-func SqrtRoundedF32ToNegativeInfSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF32ToNegativeInf(x[i])
+func SqrtRoundedF32ToNegativeInfSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF32ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -81,9 +83,9 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 	return v26
 }
 
-func SqrtRoundedF32ToPositiveInfSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF32ToPositiveInf(x[i])
+func SqrtRoundedF32ToPositiveInfSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF32ToPositiveInf(*operand.At(x, i))
 	}
 }
 
@@ -121,9 +123,9 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 	return v26
 }
 
-func SqrtRoundedF64ToZeroSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF64ToZero(x[i])
+func SqrtRoundedF64ToZeroSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF64ToZero(*operand.At(x, i))
 	}
 }
 
@@ -156,9 +158,9 @@ func SqrtRoundedF64ToZero(x float64) float64 {
 	return v21
 }
 
-func SqrtRoundedF64ToNegativeInfSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF64ToNegativeInf(x[i])
+func SqrtRoundedF64ToNegativeInfSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF64ToNegativeInf(*operand.At(x, i))
 	}
 }
 
@@ -196,9 +198,9 @@ func SqrtRoundedF64ToNegativeInf(x float64) float64 {
 	return v26
 }
 
-func SqrtRoundedF64ToPositiveInfSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF64ToPositiveInf(x[i])
+func SqrtRoundedF64ToPositiveInfSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SqrtRoundedF64ToPositiveInf(*operand.At(x, i))
 	}
 }
 

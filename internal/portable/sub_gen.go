@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func SubF32Slice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = SubF32(x[i], y[i])
+func SubF32Slice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubF32(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -27,9 +28,9 @@ func SubF32(x float32, y float32) float32 {
 	return v5
 }
 
-func SubF64Slice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = SubF64(x[i], y[i])
+func SubF64Slice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubF64(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -46,9 +47,9 @@ func SubF64(x float64, y float64) float64 {
 	return v5
 }
 
-func SubF16Slice(dst, x, y []num.Float16) {
-	for i := range dst {
-		dst[i] = SubF16(x[i], y[i])
+func SubF16Slice(dst, x, y *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -119,9 +120,9 @@ func SubF16(x num.Float16, y num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v59))
 }
 
-func SubBF16Slice(dst, x, y []num.BFloat16) {
-	for i := range dst {
-		dst[i] = SubBF16(x[i], y[i])
+func SubBF16Slice(dst, x, y *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubBF16(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

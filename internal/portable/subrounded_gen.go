@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func SubRoundedF32ToZeroSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = SubRoundedF32ToZero(x[i], y[i])
+func SubRoundedF32ToZeroSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF32ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -49,9 +51,9 @@ func SubRoundedF32ToZero(x float32, y float32) float32 {
 	return v29
 }
 
-func SubRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = SubRoundedF32ToNegativeInf(x[i], y[i])
+func SubRoundedF32ToNegativeInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF32ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -98,9 +100,9 @@ func SubRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	return v35
 }
 
-func SubRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = SubRoundedF32ToPositiveInf(x[i], y[i])
+func SubRoundedF32ToPositiveInfSlice(dst, x, y *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF32ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -146,9 +148,9 @@ func SubRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	return v34
 }
 
-func SubRoundedF64ToZeroSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = SubRoundedF64ToZero(x[i], y[i])
+func SubRoundedF64ToZeroSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF64ToZero(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -189,9 +191,9 @@ func SubRoundedF64ToZero(x float64, y float64) float64 {
 	return v29
 }
 
-func SubRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = SubRoundedF64ToNegativeInf(x[i], y[i])
+func SubRoundedF64ToNegativeInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF64ToNegativeInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 
@@ -238,9 +240,9 @@ func SubRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	return v35
 }
 
-func SubRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = SubRoundedF64ToPositiveInf(x[i], y[i])
+func SubRoundedF64ToPositiveInfSlice(dst, x, y *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SubRoundedF64ToPositiveInf(*operand.At(x, i), *operand.At(y, i))
 	}
 }
 

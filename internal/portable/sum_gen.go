@@ -2,9 +2,15 @@
 
 package portable
 
-func SumF32RowsSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SumF32Rows(x[i/16*16*8+i%16:])
+import (
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func SumF32RowsSlice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SumF32Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 
@@ -62,9 +68,9 @@ func SumF32Columns(x []float32) float32 {
 	return v30
 }
 
-func SumF64RowsSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SumF64Rows(x[i/16*16*8+i%16:])
+func SumF64RowsSlice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = SumF64Rows(unsafe.Slice(x, count*8)[i/16*16*8+i%16:])
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func TanF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = TanF32(x[i])
+func TanF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanF32(*operand.At(x, i))
 	}
 }
 
@@ -145,9 +147,9 @@ func TanF32(x float32) float32 {
 	return v114
 }
 
-func TanF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = TanF64(x[i])
+func TanF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanF64(*operand.At(x, i))
 	}
 }
 

@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func TanhF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = TanhF32(x[i])
+func TanhF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanhF32(*operand.At(x, i))
 	}
 }
 
@@ -52,9 +54,9 @@ func TanhF32(x float32) float32 {
 	return v31
 }
 
-func TanhF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = TanhF64(x[i])
+func TanhF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanhF64(*operand.At(x, i))
 	}
 }
 

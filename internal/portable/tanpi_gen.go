@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func TanPiF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = TanPiF32(x[i])
+func TanPiF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanPiF32(*operand.At(x, i))
 	}
 }
 
@@ -108,9 +110,9 @@ func TanPiF32(x float32) float32 {
 	return v73
 }
 
-func TanPiF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = TanPiF64(x[i])
+func TanPiF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TanPiF64(*operand.At(x, i))
 	}
 }
 

@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func TruncF32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = TruncF32(x[i])
+func TruncF32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TruncF32(*operand.At(x, i))
 	}
 }
 
@@ -26,9 +27,9 @@ func TruncF32(x float32) float32 {
 	return v4
 }
 
-func TruncF64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = TruncF64(x[i])
+func TruncF64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TruncF64(*operand.At(x, i))
 	}
 }
 
@@ -44,9 +45,9 @@ func TruncF64(x float64) float64 {
 	return v4
 }
 
-func TruncF16Slice(dst, x []num.Float16) {
-	for i := range dst {
-		dst[i] = TruncF16(x[i])
+func TruncF16Slice(dst, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TruncF16(*operand.At(x, i))
 	}
 }
 
@@ -120,9 +121,9 @@ func TruncF16(x num.Float16) num.Float16 {
 	return num.Float16FromBits(uint16(v62))
 }
 
-func TruncBF16Slice(dst, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = TruncBF16(x[i])
+func TruncBF16Slice(dst, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = TruncBF16(*operand.At(x, i))
 	}
 }
 

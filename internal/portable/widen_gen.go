@@ -5,12 +5,13 @@ package portable
 import (
 	"math"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func WidenF16Slice(dst []float32, x []num.Float16) {
-	for i := range dst {
-		dst[i] = WidenF16(x[i])
+func WidenF16Slice(dst *float32, x *num.Float16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = WidenF16(*operand.At(x, i))
 	}
 }
 
@@ -35,9 +36,9 @@ func WidenF16(x num.Float16) float32 {
 	return v16
 }
 
-func WidenBF16Slice(dst []float32, x []num.BFloat16) {
-	for i := range dst {
-		dst[i] = WidenBF16(x[i])
+func WidenBF16Slice(dst *float32, x *num.BFloat16, count int) {
+	for i := range count {
+		*operand.At(dst, i) = WidenBF16(*operand.At(x, i))
 	}
 }
 

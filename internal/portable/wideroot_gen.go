@@ -4,11 +4,13 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func WideRootF32Slice(norm, reciprocal []float32, sum []float64, peak []float32) {
-	for i := range norm {
-		norm[i], reciprocal[i] = WideRootF32(sum[i], peak[i])
+func WideRootF32Slice(norm, reciprocal *float32, sum *float64, peak *float32, count int) {
+	for i := range count {
+		*operand.At(norm, i), *operand.At(reciprocal, i) = WideRootF32(*operand.At(sum, i), *operand.At(peak, i))
 	}
 }
 

@@ -2,9 +2,13 @@
 
 package portable
 
-func WideSquareF32Slice(dst []float64, x []float32) {
-	for i := range dst {
-		dst[i] = WideSquareF32(x[i])
+import (
+	"github.com/devmath-go/devmath/internal/operand"
+)
+
+func WideSquareF32Slice(dst *float64, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = WideSquareF32(*operand.At(x, i))
 	}
 }
 

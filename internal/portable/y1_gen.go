@@ -5,11 +5,13 @@ package portable
 import (
 	"math"
 	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func Y1F32Slice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = Y1F32(x[i])
+func Y1F32Slice(dst, x *float32, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Y1F32(*operand.At(x, i))
 	}
 }
 
@@ -273,9 +275,9 @@ func Y1F32(x float32) float32 {
 	return v149
 }
 
-func Y1F64Slice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = Y1F64(x[i])
+func Y1F64Slice(dst, x *float64, count int) {
+	for i := range count {
+		*operand.At(dst, i) = Y1F64(*operand.At(x, i))
 	}
 }
 

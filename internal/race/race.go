@@ -5,15 +5,18 @@ package race
 
 import (
 	"runtime"
-
-	"github.com/devmath-go/devmath/internal/operand"
+	"unsafe"
 )
 
 // Enabled reports whether the race detector is on.
 const Enabled = true
 
-// Read records a read of the span.
-func Read(s operand.Span) { runtime.RaceReadRange(s.Base, s.Len*s.Size) }
+// Read records a read of count elements. A negative count marks a piece of a call that is already on record.
+func Read[T any](p *T, count int) { runtime.RaceReadRange(span(p, count)) }
 
-// Write records a write of the span.
-func Write(s operand.Span) { runtime.RaceWriteRange(s.Base, s.Len*s.Size) }
+// Write is [Read] for a write.
+func Write[T any](p *T, count int) { runtime.RaceWriteRange(span(p, count)) }
+
+func span[T any](p *T, count int) (unsafe.Pointer, int) {
+	return unsafe.Pointer(p), max(count, 0) * int(unsafe.Sizeof(*p))
+}

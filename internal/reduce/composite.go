@@ -24,9 +24,9 @@ func Dot[T num.Float](x, y []T) T {
 		end := min(i+tileLength, len(x))
 		products := tileOf[T](w, 0, end-i)
 		if unsafe.Sizeof(x[0]) == 4 {
-			dispatch.MulF32(operand.As[float32](products), operand.As[float32](x[i:end]), operand.As[float32](y[i:end]))
+			dispatch.MulF32(operand.Start[float32](products), operand.Start[float32](x[i:]), operand.Start[float32](y[i:]), end-i)
 		} else {
-			dispatch.MulF64(operand.As[float64](products), operand.As[float64](x[i:end]), operand.As[float64](y[i:end]))
+			dispatch.MulF64(operand.Start[float64](products), operand.Start[float64](x[i:]), operand.Start[float64](y[i:]), end-i)
 		}
 		sum.Add(products)
 	}
@@ -61,14 +61,14 @@ func wideNorms(w *workspace, results, x []float32) {
 	squares := treeOf[float64](w, 0, Sum)
 	for piece := range slices.Chunk(x, tileLength) {
 		tile := tileOf[float64](w, 0, len(piece))
-		dispatch.WideSquareF32(tile, piece)
+		dispatch.WideSquareF32(&tile[0], &piece[0], len(piece))
 		squares.Add(tile)
 	}
 	sum, peak := squares.Result(), float32(0)
 	if sum != sum { // only then does the peak matter
 		peak = peakOf(w, x)
 	}
-	dispatch.WideRootF32(results[:1], results[1:], []float64{sum}, []float32{peak})
+	dispatch.WideRootF32(&results[0], &results[1], &sum, &peak, 1)
 }
 
 func splitNorms(w *workspace, results, x []float64) {
@@ -76,12 +76,12 @@ func splitNorms(w *workspace, results, x []float64) {
 	coarse, fine, rest := treeOf[float64](w, 0, Sum), treeOf[float64](w, 1, Sum), treeOf[float64](w, 2, Sum)
 	for piece := range slices.Chunk(x, tileLength) {
 		part := func(i int) []float64 { return tileOf[float64](w, i, len(piece)) }
-		dispatch.SplitSquareF64(part(0), part(1), part(2), piece, peak)
+		dispatch.SplitSquareF64(&part(0)[0], &part(1)[0], &part(2)[0], &piece[0], peak, len(piece))
 		coarse.Add(part(0))
 		fine.Add(part(1))
 		rest.Add(part(2))
 	}
-	dispatch.SplitRootF64(results[:1], results[1:], []float64{coarse.Result()}, []float64{fine.Result()}, []float64{rest.Result()}, []float64{peak})
+	dispatch.SplitRootF64(&results[0], &results[1], new(coarse.Result()), new(fine.Result()), new(rest.Result()), &peak, 1)
 }
 
 // peakOf returns the largest magnitude.
@@ -91,9 +91,9 @@ func peakOf[T num.Float](w *workspace, x []T) T {
 		piece := x[i:min(i+tileLength, len(x))]
 		tile := tileOf[T](w, 0, len(piece))
 		if unsafe.Sizeof(x[0]) == 4 {
-			dispatch.AbsF32(operand.As[float32](tile), operand.As[float32](piece))
+			dispatch.AbsF32(operand.Start[float32](tile), operand.Start[float32](piece), len(piece))
 		} else {
-			dispatch.AbsF64(operand.As[float64](tile), operand.As[float64](piece))
+			dispatch.AbsF64(operand.Start[float64](tile), operand.Start[float64](piece), len(piece))
 		}
 		largest.Add(tile)
 	}

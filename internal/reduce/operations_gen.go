@@ -35,17 +35,17 @@ var constants = [...]struct{ identity, empty float64 }{
 func foldRows[T num.Float](op Operation, dst, x []T) {
 	switch {
 	case op == MaxOf && unsafe.Sizeof(x[0]) == 4:
-		dispatch.MaxOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.MaxOfF32Rows(operand.Start[float32](dst), operand.Start[float32](x), len(dst))
 	case op == MaxOf && unsafe.Sizeof(x[0]) == 8:
-		dispatch.MaxOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.MaxOfF64Rows(operand.Start[float64](dst), operand.Start[float64](x), len(dst))
 	case op == MinOf && unsafe.Sizeof(x[0]) == 4:
-		dispatch.MinOfF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.MinOfF32Rows(operand.Start[float32](dst), operand.Start[float32](x), len(dst))
 	case op == MinOf && unsafe.Sizeof(x[0]) == 8:
-		dispatch.MinOfF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.MinOfF64Rows(operand.Start[float64](dst), operand.Start[float64](x), len(dst))
 	case op == Sum && unsafe.Sizeof(x[0]) == 4:
-		dispatch.SumF32Rows(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SumF32Rows(operand.Start[float32](dst), operand.Start[float32](x), len(dst))
 	case op == Sum && unsafe.Sizeof(x[0]) == 8:
-		dispatch.SumF64Rows(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SumF64Rows(operand.Start[float64](dst), operand.Start[float64](x), len(dst))
 	}
 }
 

@@ -9,7 +9,11 @@ import (
 
 func init() {
 	entries["CAbsC64F32"] = entry{
-		vector: func(a []Slice) { vecmath.CAbs(View[float32](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAbs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -18,7 +22,11 @@ func init() {
 		},
 	}
 	entries["CAbsC128F64"] = entry{
-		vector: func(a []Slice) { vecmath.CAbs(View[float64](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAbs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -27,7 +35,11 @@ func init() {
 		},
 	}
 	entries["CAcosC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAcos(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAcos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -36,7 +48,11 @@ func init() {
 		},
 	}
 	entries["CAcosC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAcos(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAcos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -45,7 +61,11 @@ func init() {
 		},
 	}
 	entries["CAcoshC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAcosh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAcosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -54,7 +74,11 @@ func init() {
 		},
 	}
 	entries["CAcoshC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAcosh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAcosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -63,7 +87,11 @@ func init() {
 		},
 	}
 	entries["CArgC64F32"] = entry{
-		vector: func(a []Slice) { vecmath.CArg(View[float32](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CArg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -72,7 +100,11 @@ func init() {
 		},
 	}
 	entries["CArgC128F64"] = entry{
-		vector: func(a []Slice) { vecmath.CArg(View[float64](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CArg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -81,7 +113,11 @@ func init() {
 		},
 	}
 	entries["CAsinC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAsin(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAsin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -90,7 +126,11 @@ func init() {
 		},
 	}
 	entries["CAsinC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAsin(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAsin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -99,7 +139,11 @@ func init() {
 		},
 	}
 	entries["CAsinhC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAsinh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAsinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -108,7 +152,11 @@ func init() {
 		},
 	}
 	entries["CAsinhC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAsinh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAsinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -117,7 +165,11 @@ func init() {
 		},
 	}
 	entries["CAtanC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAtan(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAtan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -126,7 +178,11 @@ func init() {
 		},
 	}
 	entries["CAtanC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAtan(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAtan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -135,7 +191,11 @@ func init() {
 		},
 	}
 	entries["CAtanhC64"] = entry{
-		vector: func(a []Slice) { vecmath.CAtanh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CAtanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -144,7 +204,11 @@ func init() {
 		},
 	}
 	entries["CAtanhC128"] = entry{
-		vector: func(a []Slice) { vecmath.CAtanh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CAtanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -153,7 +217,11 @@ func init() {
 		},
 	}
 	entries["CCosC64"] = entry{
-		vector: func(a []Slice) { vecmath.CCos(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -162,7 +230,11 @@ func init() {
 		},
 	}
 	entries["CCosC128"] = entry{
-		vector: func(a []Slice) { vecmath.CCos(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -171,7 +243,11 @@ func init() {
 		},
 	}
 	entries["CCoshC64"] = entry{
-		vector: func(a []Slice) { vecmath.CCosh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CCosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -180,7 +256,11 @@ func init() {
 		},
 	}
 	entries["CCoshC128"] = entry{
-		vector: func(a []Slice) { vecmath.CCosh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CCosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -189,7 +269,11 @@ func init() {
 		},
 	}
 	entries["CDivC64"] = entry{
-		vector: func(a []Slice) { vecmath.CDiv(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				vecmath.CDiv(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
 			for i := range dst {
@@ -198,7 +282,11 @@ func init() {
 		},
 	}
 	entries["CDivC128"] = entry{
-		vector: func(a []Slice) { vecmath.CDiv(View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				vecmath.CDiv(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
 			for i := range dst {
@@ -207,7 +295,11 @@ func init() {
 		},
 	}
 	entries["CExpC64"] = entry{
-		vector: func(a []Slice) { vecmath.CExp(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -216,7 +308,11 @@ func init() {
 		},
 	}
 	entries["CExpC128"] = entry{
-		vector: func(a []Slice) { vecmath.CExp(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -225,7 +321,11 @@ func init() {
 		},
 	}
 	entries["CLogC64"] = entry{
-		vector: func(a []Slice) { vecmath.CLog(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -234,7 +334,11 @@ func init() {
 		},
 	}
 	entries["CLogC128"] = entry{
-		vector: func(a []Slice) { vecmath.CLog(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -243,7 +347,11 @@ func init() {
 		},
 	}
 	entries["CMulC64"] = entry{
-		vector: func(a []Slice) { vecmath.CMul(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				vecmath.CMul(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
 			for i := range dst {
@@ -252,7 +360,11 @@ func init() {
 		},
 	}
 	entries["CMulC128"] = entry{
-		vector: func(a []Slice) { vecmath.CMul(View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				vecmath.CMul(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
 			for i := range dst {
@@ -261,7 +373,11 @@ func init() {
 		},
 	}
 	entries["CPowC64"] = entry{
-		vector: func(a []Slice) { vecmath.CPow(View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2]); times > 0; times-- {
+				vecmath.CPow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
 			for i := range dst {
@@ -270,7 +386,11 @@ func init() {
 		},
 	}
 	entries["CPowC128"] = entry{
-		vector: func(a []Slice) { vecmath.CPow(View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2]); times > 0; times-- {
+				vecmath.CPow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
 			for i := range dst {
@@ -279,7 +399,11 @@ func init() {
 		},
 	}
 	entries["CSinC64"] = entry{
-		vector: func(a []Slice) { vecmath.CSin(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -288,7 +412,11 @@ func init() {
 		},
 	}
 	entries["CSinC128"] = entry{
-		vector: func(a []Slice) { vecmath.CSin(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -297,7 +425,11 @@ func init() {
 		},
 	}
 	entries["CSinhC64"] = entry{
-		vector: func(a []Slice) { vecmath.CSinh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CSinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -306,7 +438,11 @@ func init() {
 		},
 	}
 	entries["CSinhC128"] = entry{
-		vector: func(a []Slice) { vecmath.CSinh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CSinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -315,7 +451,11 @@ func init() {
 		},
 	}
 	entries["CSqrtC64"] = entry{
-		vector: func(a []Slice) { vecmath.CSqrt(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -324,7 +464,11 @@ func init() {
 		},
 	}
 	entries["CSqrtC128"] = entry{
-		vector: func(a []Slice) { vecmath.CSqrt(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -333,7 +477,11 @@ func init() {
 		},
 	}
 	entries["CTanC64"] = entry{
-		vector: func(a []Slice) { vecmath.CTan(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -342,7 +490,11 @@ func init() {
 		},
 	}
 	entries["CTanC128"] = entry{
-		vector: func(a []Slice) { vecmath.CTan(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -351,7 +503,11 @@ func init() {
 		},
 	}
 	entries["CTanhC64"] = entry{
-		vector: func(a []Slice) { vecmath.CTanh(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.CTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -360,7 +516,11 @@ func init() {
 		},
 	}
 	entries["CTanhC128"] = entry{
-		vector: func(a []Slice) { vecmath.CTanh(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.CTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {
@@ -369,7 +529,11 @@ func init() {
 		},
 	}
 	entries["ConjC64"] = entry{
-		vector: func(a []Slice) { vecmath.Conj(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				vecmath.Conj(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex64](a[0]), View[complex64](a[1])
 			for i := range dst {
@@ -378,7 +542,11 @@ func init() {
 		},
 	}
 	entries["ConjC128"] = entry{
-		vector: func(a []Slice) { vecmath.Conj(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				vecmath.Conj(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[complex128](a[0]), View[complex128](a[1])
 			for i := range dst {

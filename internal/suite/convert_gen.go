@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["ConvertF32F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -46,7 +62,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -55,7 +75,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -64,7 +88,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -73,7 +101,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -82,7 +114,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -91,7 +127,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -100,7 +140,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -109,7 +153,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -118,7 +166,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -127,7 +179,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -136,7 +192,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -145,7 +205,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -154,7 +218,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -163,7 +231,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -172,7 +244,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -181,7 +257,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -190,7 +270,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -199,7 +283,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -208,7 +296,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -217,7 +309,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -226,7 +322,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -235,7 +335,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -244,7 +348,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -253,7 +361,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -262,7 +374,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -271,7 +387,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -280,7 +400,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -289,7 +413,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -298,7 +426,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -307,7 +439,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -316,7 +452,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -325,7 +465,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32I64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[int64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -334,7 +478,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -343,7 +491,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -352,7 +504,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -361,7 +517,11 @@ func init() {
 		},
 	}
 	entries["ConvertF32U64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float32](a[0]), View[uint64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -370,7 +530,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -379,7 +543,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -388,7 +556,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -397,7 +569,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -406,7 +582,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -415,7 +595,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -424,7 +608,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -433,7 +621,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -442,7 +634,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -451,7 +647,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -460,7 +660,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -469,7 +673,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -478,7 +686,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -487,7 +699,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -496,7 +712,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -505,7 +725,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -514,7 +738,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -523,7 +751,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -532,7 +764,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -541,7 +777,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -550,7 +790,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -559,7 +803,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -568,7 +816,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -577,7 +829,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -586,7 +842,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -595,7 +855,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -604,7 +868,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -613,7 +881,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -622,7 +894,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -631,7 +907,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -640,7 +920,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -649,7 +933,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -658,7 +946,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -667,7 +959,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -676,7 +972,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -685,7 +985,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64I64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[int64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -694,7 +998,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -703,7 +1011,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -712,7 +1024,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -721,7 +1037,11 @@ func init() {
 		},
 	}
 	entries["ConvertF64U64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[float64](a[0]), View[uint64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -730,7 +1050,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -739,7 +1063,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -748,7 +1076,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -757,7 +1089,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -766,7 +1102,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -775,7 +1115,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -784,7 +1128,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -793,7 +1141,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -802,7 +1154,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -811,7 +1167,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -820,7 +1180,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -829,7 +1193,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -838,7 +1206,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -847,7 +1219,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -856,7 +1232,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -865,7 +1245,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -874,7 +1258,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -883,7 +1271,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -892,7 +1284,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -901,7 +1297,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -910,7 +1310,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -919,7 +1323,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -928,7 +1336,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -937,7 +1349,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -946,7 +1362,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -955,7 +1375,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -964,7 +1388,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -973,7 +1401,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -982,7 +1414,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -991,7 +1427,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1000,7 +1440,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1009,7 +1453,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1018,7 +1466,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1027,7 +1479,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1036,7 +1492,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1045,7 +1505,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16I64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[int64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1054,7 +1518,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1063,7 +1531,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1072,7 +1544,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1081,7 +1557,11 @@ func init() {
 		},
 	}
 	entries["ConvertF16U64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.Float16](a[0]), View[uint64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1090,7 +1570,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1099,7 +1583,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1108,7 +1596,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1117,7 +1609,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1126,7 +1622,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1135,7 +1635,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1144,7 +1648,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1153,7 +1661,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1162,7 +1674,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1171,7 +1687,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1180,7 +1700,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1189,7 +1713,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1198,8 +1726,10 @@ func init() {
 		},
 	}
 	entries["ConvertBF16BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Convert(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -1209,7 +1739,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1218,8 +1752,10 @@ func init() {
 		},
 	}
 	entries["ConvertBF16BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Convert(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -1229,8 +1765,10 @@ func init() {
 		},
 	}
 	entries["ConvertBF16BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Convert(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -1240,7 +1778,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -1249,7 +1791,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -1258,7 +1804,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -1267,7 +1817,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
 			for i := range dst {
@@ -1276,7 +1830,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -1285,7 +1843,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -1294,7 +1856,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -1303,7 +1869,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
 			for i := range dst {
@@ -1312,7 +1882,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -1321,7 +1895,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -1330,7 +1908,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -1339,7 +1921,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -1348,7 +1934,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1357,7 +1947,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1366,7 +1960,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1375,7 +1973,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
 			for i := range dst {
@@ -1384,7 +1986,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1393,7 +1999,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1402,7 +2012,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1411,7 +2025,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16I64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[int64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -1420,7 +2038,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1429,7 +2051,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1438,7 +2064,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1447,7 +2077,11 @@ func init() {
 		},
 	}
 	entries["ConvertBF16U64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[num.BFloat16](a[0]), View[uint64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1456,7 +2090,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1465,7 +2103,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1474,7 +2116,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1483,7 +2129,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1492,7 +2142,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1501,7 +2155,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1510,7 +2168,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1519,7 +2181,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1528,7 +2194,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1537,7 +2207,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1546,7 +2220,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1555,7 +2233,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1564,7 +2246,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1573,7 +2259,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1582,7 +2272,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1591,7 +2285,11 @@ func init() {
 		},
 	}
 	entries["ConvertI16BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1600,7 +2298,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1609,7 +2311,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1618,7 +2324,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1627,7 +2337,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1636,7 +2350,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1645,7 +2363,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1654,7 +2376,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1663,7 +2389,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1672,7 +2402,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1681,7 +2415,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1690,7 +2428,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1699,7 +2441,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1708,7 +2454,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1717,7 +2467,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1726,7 +2480,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1735,7 +2493,11 @@ func init() {
 		},
 	}
 	entries["ConvertU16BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1744,7 +2506,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1753,7 +2519,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1762,7 +2532,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1771,7 +2545,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1780,7 +2558,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1789,7 +2571,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1798,7 +2584,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1807,7 +2597,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1816,7 +2610,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1825,7 +2623,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1834,7 +2636,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1843,7 +2649,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1852,7 +2662,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1861,7 +2675,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1870,7 +2688,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1879,7 +2701,11 @@ func init() {
 		},
 	}
 	entries["ConvertI32BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int32](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1888,7 +2714,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1897,7 +2727,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1906,7 +2740,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1915,7 +2753,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1924,7 +2766,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1933,7 +2779,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1942,7 +2792,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1951,7 +2805,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1960,7 +2818,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1969,7 +2831,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1978,7 +2844,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1987,7 +2857,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1996,7 +2870,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2005,7 +2883,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2014,7 +2896,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2023,7 +2909,11 @@ func init() {
 		},
 	}
 	entries["ConvertU32BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint32](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2032,7 +2922,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2041,7 +2935,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2050,7 +2948,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2059,7 +2961,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2068,7 +2974,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2077,7 +2987,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2086,7 +3000,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2095,7 +3013,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2104,7 +3026,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2113,7 +3039,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2122,7 +3052,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2131,7 +3065,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2140,7 +3078,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2149,7 +3091,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2158,7 +3104,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2167,7 +3117,11 @@ func init() {
 		},
 	}
 	entries["ConvertI64BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[int64](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2176,7 +3130,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2185,7 +3143,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2194,7 +3156,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2203,7 +3169,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -2212,7 +3182,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2221,7 +3195,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2230,7 +3208,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2239,7 +3221,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -2248,7 +3234,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.Float16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2257,7 +3247,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2266,7 +3260,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.Float16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2275,7 +3273,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64F16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.Float16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -2284,7 +3286,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64BF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2293,7 +3299,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64BF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2302,7 +3312,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64BF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -2311,7 +3325,11 @@ func init() {
 		},
 	}
 	entries["ConvertU64BF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.Convert(View[uint64](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Convert(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

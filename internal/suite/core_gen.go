@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["Atan2F32"] = entry{
-		vector: func(a []Slice) { vecmath.Atan2(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Atan2(dst, y, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["Atan2F64"] = entry{
-		vector: func(a []Slice) { vecmath.Atan2(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Atan2(dst, y, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -28,8 +36,10 @@ func init() {
 		},
 	}
 	entries["Atan2F16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Atan2(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Atan2(dst, y, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -39,8 +49,10 @@ func init() {
 		},
 	}
 	entries["Atan2BF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Atan2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Atan2(dst, y, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -50,7 +62,11 @@ func init() {
 		},
 	}
 	entries["CosF32"] = entry{
-		vector: func(a []Slice) { vecmath.Cos(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Cos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -59,7 +75,11 @@ func init() {
 		},
 	}
 	entries["CosF64"] = entry{
-		vector: func(a []Slice) { vecmath.Cos(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Cos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -68,7 +88,11 @@ func init() {
 		},
 	}
 	entries["CosF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cos(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Cos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -77,7 +101,11 @@ func init() {
 		},
 	}
 	entries["CosBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Cos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -86,7 +114,11 @@ func init() {
 		},
 	}
 	entries["ErfF32"] = entry{
-		vector: func(a []Slice) { vecmath.Erf(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Erf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -95,7 +127,11 @@ func init() {
 		},
 	}
 	entries["ErfF64"] = entry{
-		vector: func(a []Slice) { vecmath.Erf(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Erf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -104,7 +140,11 @@ func init() {
 		},
 	}
 	entries["ErfF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erf(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Erf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -113,7 +153,11 @@ func init() {
 		},
 	}
 	entries["ErfBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erf(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Erf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -122,7 +166,11 @@ func init() {
 		},
 	}
 	entries["ExpF32"] = entry{
-		vector: func(a []Slice) { vecmath.Exp(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Exp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -131,7 +179,11 @@ func init() {
 		},
 	}
 	entries["ExpF64"] = entry{
-		vector: func(a []Slice) { vecmath.Exp(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Exp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -140,7 +192,11 @@ func init() {
 		},
 	}
 	entries["ExpF16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Exp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -149,7 +205,11 @@ func init() {
 		},
 	}
 	entries["ExpBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Exp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -158,7 +218,11 @@ func init() {
 		},
 	}
 	entries["Exp2F32"] = entry{
-		vector: func(a []Slice) { vecmath.Exp2(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Exp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -167,7 +231,11 @@ func init() {
 		},
 	}
 	entries["Exp2F64"] = entry{
-		vector: func(a []Slice) { vecmath.Exp2(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Exp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -176,7 +244,11 @@ func init() {
 		},
 	}
 	entries["Exp2F16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Exp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -185,7 +257,11 @@ func init() {
 		},
 	}
 	entries["Exp2BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Exp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -194,8 +270,10 @@ func init() {
 		},
 	}
 	entries["FMAF32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMA(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.FMA(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -205,8 +283,10 @@ func init() {
 		},
 	}
 	entries["FMAF64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMA(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.FMA(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -216,8 +296,10 @@ func init() {
 		},
 	}
 	entries["FMAF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMA(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.FMA(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -227,8 +309,10 @@ func init() {
 		},
 	}
 	entries["FMABF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMA(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.FMA(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -238,7 +322,11 @@ func init() {
 		},
 	}
 	entries["LogF32"] = entry{
-		vector: func(a []Slice) { vecmath.Log(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Log(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -247,7 +335,11 @@ func init() {
 		},
 	}
 	entries["LogF64"] = entry{
-		vector: func(a []Slice) { vecmath.Log(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Log(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -256,7 +348,11 @@ func init() {
 		},
 	}
 	entries["LogF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Log(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -265,7 +361,11 @@ func init() {
 		},
 	}
 	entries["LogBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Log(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -274,7 +374,11 @@ func init() {
 		},
 	}
 	entries["Log2F32"] = entry{
-		vector: func(a []Slice) { vecmath.Log2(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Log2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -283,7 +387,11 @@ func init() {
 		},
 	}
 	entries["Log2F64"] = entry{
-		vector: func(a []Slice) { vecmath.Log2(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Log2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -292,7 +400,11 @@ func init() {
 		},
 	}
 	entries["Log2F16"] = entry{
-		vector: func(a []Slice) { vecmath.Log2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Log2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -301,7 +413,11 @@ func init() {
 		},
 	}
 	entries["Log2BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Log2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -310,7 +426,11 @@ func init() {
 		},
 	}
 	entries["PowF32"] = entry{
-		vector: func(a []Slice) { vecmath.Pow(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Pow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -319,7 +439,11 @@ func init() {
 		},
 	}
 	entries["PowF64"] = entry{
-		vector: func(a []Slice) { vecmath.Pow(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Pow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -328,8 +452,10 @@ func init() {
 		},
 	}
 	entries["PowF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Pow(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Pow(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -339,8 +465,10 @@ func init() {
 		},
 	}
 	entries["PowBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Pow(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Pow(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -350,7 +478,11 @@ func init() {
 		},
 	}
 	entries["SinF32"] = entry{
-		vector: func(a []Slice) { vecmath.Sin(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Sin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -359,7 +491,11 @@ func init() {
 		},
 	}
 	entries["SinF64"] = entry{
-		vector: func(a []Slice) { vecmath.Sin(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Sin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -368,7 +504,11 @@ func init() {
 		},
 	}
 	entries["SinF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sin(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Sin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -377,7 +517,11 @@ func init() {
 		},
 	}
 	entries["SinBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Sin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -386,7 +530,11 @@ func init() {
 		},
 	}
 	entries["SqrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.Sqrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Sqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -395,7 +543,11 @@ func init() {
 		},
 	}
 	entries["SqrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.Sqrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Sqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -404,7 +556,11 @@ func init() {
 		},
 	}
 	entries["SqrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sqrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Sqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -413,7 +569,11 @@ func init() {
 		},
 	}
 	entries["SqrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sqrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Sqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -422,7 +582,11 @@ func init() {
 		},
 	}
 	entries["TanhF32"] = entry{
-		vector: func(a []Slice) { vecmath.Tanh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Tanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -431,7 +595,11 @@ func init() {
 		},
 	}
 	entries["TanhF64"] = entry{
-		vector: func(a []Slice) { vecmath.Tanh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Tanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -440,7 +608,11 @@ func init() {
 		},
 	}
 	entries["TanhF16"] = entry{
-		vector: func(a []Slice) { vecmath.Tanh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Tanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -449,7 +621,11 @@ func init() {
 		},
 	}
 	entries["TanhBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Tanh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Tanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["AcosF32"] = entry{
-		vector: func(a []Slice) { vecmath.Acos(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Acos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["AcosF64"] = entry{
-		vector: func(a []Slice) { vecmath.Acos(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Acos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["AcosF16"] = entry{
-		vector: func(a []Slice) { vecmath.Acos(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Acos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["AcosBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Acos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Acos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -46,7 +62,11 @@ func init() {
 		},
 	}
 	entries["AcosPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.AcosPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.AcosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -55,7 +75,11 @@ func init() {
 		},
 	}
 	entries["AcosPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.AcosPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.AcosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -64,7 +88,11 @@ func init() {
 		},
 	}
 	entries["AcosPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.AcosPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.AcosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -73,7 +101,11 @@ func init() {
 		},
 	}
 	entries["AcosPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.AcosPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.AcosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -82,7 +114,11 @@ func init() {
 		},
 	}
 	entries["AcoshF32"] = entry{
-		vector: func(a []Slice) { vecmath.Acosh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Acosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -91,7 +127,11 @@ func init() {
 		},
 	}
 	entries["AcoshF64"] = entry{
-		vector: func(a []Slice) { vecmath.Acosh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Acosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -100,7 +140,11 @@ func init() {
 		},
 	}
 	entries["AcoshF16"] = entry{
-		vector: func(a []Slice) { vecmath.Acosh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Acosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -109,7 +153,11 @@ func init() {
 		},
 	}
 	entries["AcoshBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Acosh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Acosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -118,7 +166,11 @@ func init() {
 		},
 	}
 	entries["AsinF32"] = entry{
-		vector: func(a []Slice) { vecmath.Asin(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Asin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -127,7 +179,11 @@ func init() {
 		},
 	}
 	entries["AsinF64"] = entry{
-		vector: func(a []Slice) { vecmath.Asin(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Asin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -136,7 +192,11 @@ func init() {
 		},
 	}
 	entries["AsinF16"] = entry{
-		vector: func(a []Slice) { vecmath.Asin(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Asin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -145,7 +205,11 @@ func init() {
 		},
 	}
 	entries["AsinBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Asin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Asin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -154,7 +218,11 @@ func init() {
 		},
 	}
 	entries["AsinPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.AsinPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.AsinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -163,7 +231,11 @@ func init() {
 		},
 	}
 	entries["AsinPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.AsinPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.AsinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -172,7 +244,11 @@ func init() {
 		},
 	}
 	entries["AsinPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.AsinPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.AsinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -181,7 +257,11 @@ func init() {
 		},
 	}
 	entries["AsinPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.AsinPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.AsinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -190,7 +270,11 @@ func init() {
 		},
 	}
 	entries["AsinhF32"] = entry{
-		vector: func(a []Slice) { vecmath.Asinh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Asinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -199,7 +283,11 @@ func init() {
 		},
 	}
 	entries["AsinhF64"] = entry{
-		vector: func(a []Slice) { vecmath.Asinh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Asinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -208,7 +296,11 @@ func init() {
 		},
 	}
 	entries["AsinhF16"] = entry{
-		vector: func(a []Slice) { vecmath.Asinh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Asinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -217,7 +309,11 @@ func init() {
 		},
 	}
 	entries["AsinhBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Asinh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Asinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -226,7 +322,11 @@ func init() {
 		},
 	}
 	entries["AtanF32"] = entry{
-		vector: func(a []Slice) { vecmath.Atan(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Atan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -235,7 +335,11 @@ func init() {
 		},
 	}
 	entries["AtanF64"] = entry{
-		vector: func(a []Slice) { vecmath.Atan(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Atan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -244,7 +348,11 @@ func init() {
 		},
 	}
 	entries["AtanF16"] = entry{
-		vector: func(a []Slice) { vecmath.Atan(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Atan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -253,7 +361,11 @@ func init() {
 		},
 	}
 	entries["AtanBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Atan(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Atan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -262,7 +374,11 @@ func init() {
 		},
 	}
 	entries["Atan2PiF32"] = entry{
-		vector: func(a []Slice) { vecmath.Atan2Pi(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Atan2Pi(dst, y, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -271,7 +387,11 @@ func init() {
 		},
 	}
 	entries["Atan2PiF64"] = entry{
-		vector: func(a []Slice) { vecmath.Atan2Pi(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Atan2Pi(dst, y, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -280,8 +400,10 @@ func init() {
 		},
 	}
 	entries["Atan2PiF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Atan2Pi(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Atan2Pi(dst, y, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -291,8 +413,10 @@ func init() {
 		},
 	}
 	entries["Atan2PiBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Atan2Pi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, y, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Atan2Pi(dst, y, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, y, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -302,7 +426,11 @@ func init() {
 		},
 	}
 	entries["AtanPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.AtanPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.AtanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -311,7 +439,11 @@ func init() {
 		},
 	}
 	entries["AtanPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.AtanPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.AtanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -320,7 +452,11 @@ func init() {
 		},
 	}
 	entries["AtanPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.AtanPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.AtanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -329,7 +465,11 @@ func init() {
 		},
 	}
 	entries["AtanPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.AtanPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.AtanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -338,7 +478,11 @@ func init() {
 		},
 	}
 	entries["AtanhF32"] = entry{
-		vector: func(a []Slice) { vecmath.Atanh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Atanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -347,7 +491,11 @@ func init() {
 		},
 	}
 	entries["AtanhF64"] = entry{
-		vector: func(a []Slice) { vecmath.Atanh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Atanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -356,7 +504,11 @@ func init() {
 		},
 	}
 	entries["AtanhF16"] = entry{
-		vector: func(a []Slice) { vecmath.Atanh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Atanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -365,7 +517,11 @@ func init() {
 		},
 	}
 	entries["AtanhBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Atanh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Atanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -374,7 +530,11 @@ func init() {
 		},
 	}
 	entries["CbrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.Cbrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Cbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -383,7 +543,11 @@ func init() {
 		},
 	}
 	entries["CbrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.Cbrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Cbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -392,7 +556,11 @@ func init() {
 		},
 	}
 	entries["CbrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cbrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Cbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -401,7 +569,11 @@ func init() {
 		},
 	}
 	entries["CbrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cbrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Cbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -410,7 +582,11 @@ func init() {
 		},
 	}
 	entries["CosPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.CosPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.CosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -419,7 +595,11 @@ func init() {
 		},
 	}
 	entries["CosPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.CosPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.CosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -428,7 +608,11 @@ func init() {
 		},
 	}
 	entries["CosPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.CosPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.CosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -437,7 +621,11 @@ func init() {
 		},
 	}
 	entries["CosPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.CosPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.CosPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -446,7 +634,11 @@ func init() {
 		},
 	}
 	entries["CoshF32"] = entry{
-		vector: func(a []Slice) { vecmath.Cosh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Cosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -455,7 +647,11 @@ func init() {
 		},
 	}
 	entries["CoshF64"] = entry{
-		vector: func(a []Slice) { vecmath.Cosh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Cosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -464,7 +660,11 @@ func init() {
 		},
 	}
 	entries["CoshF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cosh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Cosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -473,7 +673,11 @@ func init() {
 		},
 	}
 	entries["CoshBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Cosh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Cosh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -482,7 +686,11 @@ func init() {
 		},
 	}
 	entries["Exp10F32"] = entry{
-		vector: func(a []Slice) { vecmath.Exp10(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Exp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -491,7 +699,11 @@ func init() {
 		},
 	}
 	entries["Exp10F64"] = entry{
-		vector: func(a []Slice) { vecmath.Exp10(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Exp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -500,7 +712,11 @@ func init() {
 		},
 	}
 	entries["Exp10F16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp10(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Exp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -509,7 +725,11 @@ func init() {
 		},
 	}
 	entries["Exp10BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Exp10(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Exp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -518,7 +738,11 @@ func init() {
 		},
 	}
 	entries["Expm1F32"] = entry{
-		vector: func(a []Slice) { vecmath.Expm1(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Expm1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -527,7 +751,11 @@ func init() {
 		},
 	}
 	entries["Expm1F64"] = entry{
-		vector: func(a []Slice) { vecmath.Expm1(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Expm1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -536,7 +764,11 @@ func init() {
 		},
 	}
 	entries["Expm1F16"] = entry{
-		vector: func(a []Slice) { vecmath.Expm1(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Expm1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -545,7 +777,11 @@ func init() {
 		},
 	}
 	entries["Expm1BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Expm1(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Expm1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -554,7 +790,11 @@ func init() {
 		},
 	}
 	entries["HypotF32"] = entry{
-		vector: func(a []Slice) { vecmath.Hypot(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Hypot(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -563,7 +803,11 @@ func init() {
 		},
 	}
 	entries["HypotF64"] = entry{
-		vector: func(a []Slice) { vecmath.Hypot(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Hypot(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -572,8 +816,10 @@ func init() {
 		},
 	}
 	entries["HypotF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Hypot(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Hypot(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -583,8 +829,10 @@ func init() {
 		},
 	}
 	entries["HypotBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Hypot(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Hypot(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -594,7 +842,11 @@ func init() {
 		},
 	}
 	entries["Log10F32"] = entry{
-		vector: func(a []Slice) { vecmath.Log10(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Log10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -603,7 +855,11 @@ func init() {
 		},
 	}
 	entries["Log10F64"] = entry{
-		vector: func(a []Slice) { vecmath.Log10(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Log10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -612,7 +868,11 @@ func init() {
 		},
 	}
 	entries["Log10F16"] = entry{
-		vector: func(a []Slice) { vecmath.Log10(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Log10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -621,7 +881,11 @@ func init() {
 		},
 	}
 	entries["Log10BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log10(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Log10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -630,7 +894,11 @@ func init() {
 		},
 	}
 	entries["Log1pF32"] = entry{
-		vector: func(a []Slice) { vecmath.Log1p(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Log1p(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -639,7 +907,11 @@ func init() {
 		},
 	}
 	entries["Log1pF64"] = entry{
-		vector: func(a []Slice) { vecmath.Log1p(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Log1p(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -648,7 +920,11 @@ func init() {
 		},
 	}
 	entries["Log1pF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log1p(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Log1p(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -657,7 +933,11 @@ func init() {
 		},
 	}
 	entries["Log1pBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Log1p(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Log1p(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -666,8 +946,10 @@ func init() {
 		},
 	}
 	entries["Norm3F32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm3(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.Norm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -677,8 +959,10 @@ func init() {
 		},
 	}
 	entries["Norm3F64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm3(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.Norm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -688,8 +972,10 @@ func init() {
 		},
 	}
 	entries["Norm3F16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm3(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.Norm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -699,8 +985,10 @@ func init() {
 		},
 	}
 	entries["Norm3BF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm3(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.Norm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -710,8 +998,10 @@ func init() {
 		},
 	}
 	entries["Norm4F32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm4(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]); times > 0; times-- {
+				vecmath.Norm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4])
@@ -721,8 +1011,10 @@ func init() {
 		},
 	}
 	entries["Norm4F64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm4(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				vecmath.Norm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4])
@@ -732,8 +1024,10 @@ func init() {
 		},
 	}
 	entries["Norm4F16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm4(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4]); times > 0; times-- {
+				vecmath.Norm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4])
@@ -743,8 +1037,10 @@ func init() {
 		},
 	}
 	entries["Norm4BF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Norm4(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4]); times > 0; times-- {
+				vecmath.Norm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4])
@@ -754,7 +1050,11 @@ func init() {
 		},
 	}
 	entries["PownF32"] = entry{
-		vector: func(a []Slice) { vecmath.Pown(View[float32](a[0]), View[float32](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Pown(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -763,7 +1063,11 @@ func init() {
 		},
 	}
 	entries["PownF64"] = entry{
-		vector: func(a []Slice) { vecmath.Pown(View[float64](a[0]), View[float64](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Pown(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -772,7 +1076,11 @@ func init() {
 		},
 	}
 	entries["PownF16"] = entry{
-		vector: func(a []Slice) { vecmath.Pown(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Pown(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -781,7 +1089,11 @@ func init() {
 		},
 	}
 	entries["PownBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Pown(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Pown(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -790,7 +1102,11 @@ func init() {
 		},
 	}
 	entries["PowrF32"] = entry{
-		vector: func(a []Slice) { vecmath.Powr(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Powr(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -799,7 +1115,11 @@ func init() {
 		},
 	}
 	entries["PowrF64"] = entry{
-		vector: func(a []Slice) { vecmath.Powr(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Powr(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -808,8 +1128,10 @@ func init() {
 		},
 	}
 	entries["PowrF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Powr(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Powr(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -819,8 +1141,10 @@ func init() {
 		},
 	}
 	entries["PowrBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Powr(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Powr(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -830,7 +1154,11 @@ func init() {
 		},
 	}
 	entries["RcbrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.Rcbrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Rcbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -839,7 +1167,11 @@ func init() {
 		},
 	}
 	entries["RcbrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.Rcbrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Rcbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -848,7 +1180,11 @@ func init() {
 		},
 	}
 	entries["RcbrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rcbrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Rcbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -857,7 +1193,11 @@ func init() {
 		},
 	}
 	entries["RcbrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rcbrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Rcbrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -866,7 +1206,11 @@ func init() {
 		},
 	}
 	entries["RhypotF32"] = entry{
-		vector: func(a []Slice) { vecmath.Rhypot(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Rhypot(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -875,7 +1219,11 @@ func init() {
 		},
 	}
 	entries["RhypotF64"] = entry{
-		vector: func(a []Slice) { vecmath.Rhypot(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Rhypot(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -884,8 +1232,10 @@ func init() {
 		},
 	}
 	entries["RhypotF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rhypot(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Rhypot(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -895,8 +1245,10 @@ func init() {
 		},
 	}
 	entries["RhypotBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rhypot(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Rhypot(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -906,8 +1258,10 @@ func init() {
 		},
 	}
 	entries["Rnorm3F32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm3(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.Rnorm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -917,8 +1271,10 @@ func init() {
 		},
 	}
 	entries["Rnorm3F64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm3(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.Rnorm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -928,8 +1284,10 @@ func init() {
 		},
 	}
 	entries["Rnorm3F16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm3(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.Rnorm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -939,8 +1297,10 @@ func init() {
 		},
 	}
 	entries["Rnorm3BF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm3(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.Rnorm3(dst, x, y, z)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -950,8 +1310,10 @@ func init() {
 		},
 	}
 	entries["Rnorm4F32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm4(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]); times > 0; times-- {
+				vecmath.Rnorm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4])
@@ -961,8 +1323,10 @@ func init() {
 		},
 	}
 	entries["Rnorm4F64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm4(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				vecmath.Rnorm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4])
@@ -972,8 +1336,10 @@ func init() {
 		},
 	}
 	entries["Rnorm4F16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm4(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4]); times > 0; times-- {
+				vecmath.Rnorm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), View[num.Float16](a[4])
@@ -983,8 +1349,10 @@ func init() {
 		},
 	}
 	entries["Rnorm4BF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Rnorm4(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z, w := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4]); times > 0; times-- {
+				vecmath.Rnorm4(dst, x, y, z, w)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z, w := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), View[num.BFloat16](a[4])
@@ -994,7 +1362,11 @@ func init() {
 		},
 	}
 	entries["RootnF32"] = entry{
-		vector: func(a []Slice) { vecmath.Rootn(View[float32](a[0]), View[float32](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Rootn(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -1003,7 +1375,11 @@ func init() {
 		},
 	}
 	entries["RootnF64"] = entry{
-		vector: func(a []Slice) { vecmath.Rootn(View[float64](a[0]), View[float64](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Rootn(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -1012,7 +1388,11 @@ func init() {
 		},
 	}
 	entries["RootnF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rootn(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Rootn(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -1021,7 +1401,11 @@ func init() {
 		},
 	}
 	entries["RootnBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rootn(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Rootn(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -1030,7 +1414,11 @@ func init() {
 		},
 	}
 	entries["RsqrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.Rsqrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Rsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1039,7 +1427,11 @@ func init() {
 		},
 	}
 	entries["RsqrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.Rsqrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Rsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1048,7 +1440,11 @@ func init() {
 		},
 	}
 	entries["RsqrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rsqrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Rsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1057,7 +1453,11 @@ func init() {
 		},
 	}
 	entries["RsqrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Rsqrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Rsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1066,7 +1466,11 @@ func init() {
 		},
 	}
 	entries["SinPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.SinPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1075,7 +1479,11 @@ func init() {
 		},
 	}
 	entries["SinPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.SinPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1084,7 +1492,11 @@ func init() {
 		},
 	}
 	entries["SinPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.SinPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1093,7 +1505,11 @@ func init() {
 		},
 	}
 	entries["SinPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.SinPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SinPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1102,7 +1518,11 @@ func init() {
 		},
 	}
 	entries["SincosF32"] = entry{
-		vector: func(a []Slice) { vecmath.Sincos(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Sincos(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range sin {
@@ -1111,7 +1531,11 @@ func init() {
 		},
 	}
 	entries["SincosF64"] = entry{
-		vector: func(a []Slice) { vecmath.Sincos(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Sincos(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range sin {
@@ -1120,8 +1544,10 @@ func init() {
 		},
 	}
 	entries["SincosF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Sincos(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Sincos(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1131,8 +1557,10 @@ func init() {
 		},
 	}
 	entries["SincosBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Sincos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Sincos(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1142,7 +1570,11 @@ func init() {
 		},
 	}
 	entries["SincosPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.SincosPi(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.SincosPi(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range sin {
@@ -1151,7 +1583,11 @@ func init() {
 		},
 	}
 	entries["SincosPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.SincosPi(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.SincosPi(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range sin {
@@ -1160,8 +1596,10 @@ func init() {
 		},
 	}
 	entries["SincosPiF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SincosPi(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.SincosPi(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1171,8 +1609,10 @@ func init() {
 		},
 	}
 	entries["SincosPiBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SincosPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.SincosPi(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1182,7 +1622,11 @@ func init() {
 		},
 	}
 	entries["SinhF32"] = entry{
-		vector: func(a []Slice) { vecmath.Sinh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Sinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1191,7 +1635,11 @@ func init() {
 		},
 	}
 	entries["SinhF64"] = entry{
-		vector: func(a []Slice) { vecmath.Sinh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Sinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1200,7 +1648,11 @@ func init() {
 		},
 	}
 	entries["SinhF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sinh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Sinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1209,7 +1661,11 @@ func init() {
 		},
 	}
 	entries["SinhBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Sinh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Sinh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1218,7 +1674,11 @@ func init() {
 		},
 	}
 	entries["TanF32"] = entry{
-		vector: func(a []Slice) { vecmath.Tan(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Tan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1227,7 +1687,11 @@ func init() {
 		},
 	}
 	entries["TanF64"] = entry{
-		vector: func(a []Slice) { vecmath.Tan(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Tan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1236,7 +1700,11 @@ func init() {
 		},
 	}
 	entries["TanF16"] = entry{
-		vector: func(a []Slice) { vecmath.Tan(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Tan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1245,7 +1713,11 @@ func init() {
 		},
 	}
 	entries["TanBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Tan(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Tan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1254,7 +1726,11 @@ func init() {
 		},
 	}
 	entries["TanPiF32"] = entry{
-		vector: func(a []Slice) { vecmath.TanPi(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.TanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1263,7 +1739,11 @@ func init() {
 		},
 	}
 	entries["TanPiF64"] = entry{
-		vector: func(a []Slice) { vecmath.TanPi(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.TanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1272,7 +1752,11 @@ func init() {
 		},
 	}
 	entries["TanPiF16"] = entry{
-		vector: func(a []Slice) { vecmath.TanPi(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.TanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1281,7 +1765,11 @@ func init() {
 		},
 	}
 	entries["TanPiBF16"] = entry{
-		vector: func(a []Slice) { vecmath.TanPi(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.TanPi(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["AbsF32"] = entry{
-		vector: func(a []Slice) { vecmath.Abs(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Abs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["AbsF64"] = entry{
-		vector: func(a []Slice) { vecmath.Abs(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Abs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["AbsF16"] = entry{
-		vector: func(a []Slice) { vecmath.Abs(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Abs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["AbsBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Abs(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Abs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -46,7 +62,11 @@ func init() {
 		},
 	}
 	entries["AddF32"] = entry{
-		vector: func(a []Slice) { vecmath.Add(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Add(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -55,7 +75,11 @@ func init() {
 		},
 	}
 	entries["AddF64"] = entry{
-		vector: func(a []Slice) { vecmath.Add(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Add(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -64,8 +88,10 @@ func init() {
 		},
 	}
 	entries["AddF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Add(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Add(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -75,8 +101,10 @@ func init() {
 		},
 	}
 	entries["AddBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Add(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Add(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -86,7 +114,11 @@ func init() {
 		},
 	}
 	entries["CeilF32"] = entry{
-		vector: func(a []Slice) { vecmath.Ceil(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Ceil(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -95,7 +127,11 @@ func init() {
 		},
 	}
 	entries["CeilF64"] = entry{
-		vector: func(a []Slice) { vecmath.Ceil(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Ceil(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -104,7 +140,11 @@ func init() {
 		},
 	}
 	entries["CeilF16"] = entry{
-		vector: func(a []Slice) { vecmath.Ceil(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Ceil(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -113,7 +153,11 @@ func init() {
 		},
 	}
 	entries["CeilBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Ceil(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Ceil(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -122,7 +166,11 @@ func init() {
 		},
 	}
 	entries["ClassifyF32"] = entry{
-		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Class](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Classify(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Class](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -131,7 +179,11 @@ func init() {
 		},
 	}
 	entries["ClassifyF64"] = entry{
-		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Class](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Classify(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Class](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -140,7 +192,11 @@ func init() {
 		},
 	}
 	entries["ClassifyF16"] = entry{
-		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Class](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Classify(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Class](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -149,7 +205,11 @@ func init() {
 		},
 	}
 	entries["ClassifyBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Class](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Classify(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Class](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -158,7 +218,11 @@ func init() {
 		},
 	}
 	entries["CopysignF32"] = entry{
-		vector: func(a []Slice) { vecmath.Copysign(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Copysign(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -167,7 +231,11 @@ func init() {
 		},
 	}
 	entries["CopysignF64"] = entry{
-		vector: func(a []Slice) { vecmath.Copysign(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Copysign(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -176,8 +244,10 @@ func init() {
 		},
 	}
 	entries["CopysignF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Copysign(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Copysign(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -187,8 +257,10 @@ func init() {
 		},
 	}
 	entries["CopysignBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Copysign(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Copysign(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -198,7 +270,11 @@ func init() {
 		},
 	}
 	entries["DimF32"] = entry{
-		vector: func(a []Slice) { vecmath.Dim(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Dim(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -207,7 +283,11 @@ func init() {
 		},
 	}
 	entries["DimF64"] = entry{
-		vector: func(a []Slice) { vecmath.Dim(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Dim(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -216,8 +296,10 @@ func init() {
 		},
 	}
 	entries["DimF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Dim(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Dim(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -227,8 +309,10 @@ func init() {
 		},
 	}
 	entries["DimBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Dim(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Dim(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -238,7 +322,11 @@ func init() {
 		},
 	}
 	entries["DivF32"] = entry{
-		vector: func(a []Slice) { vecmath.Div(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Div(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -247,7 +335,11 @@ func init() {
 		},
 	}
 	entries["DivF64"] = entry{
-		vector: func(a []Slice) { vecmath.Div(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Div(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -256,8 +348,10 @@ func init() {
 		},
 	}
 	entries["DivF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Div(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Div(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -267,8 +361,10 @@ func init() {
 		},
 	}
 	entries["DivBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Div(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Div(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -278,7 +374,11 @@ func init() {
 		},
 	}
 	entries["FloorF32"] = entry{
-		vector: func(a []Slice) { vecmath.Floor(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Floor(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -287,7 +387,11 @@ func init() {
 		},
 	}
 	entries["FloorF64"] = entry{
-		vector: func(a []Slice) { vecmath.Floor(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Floor(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -296,7 +400,11 @@ func init() {
 		},
 	}
 	entries["FloorF16"] = entry{
-		vector: func(a []Slice) { vecmath.Floor(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Floor(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -305,7 +413,11 @@ func init() {
 		},
 	}
 	entries["FloorBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Floor(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Floor(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -314,7 +426,11 @@ func init() {
 		},
 	}
 	entries["FmaxF32"] = entry{
-		vector: func(a []Slice) { vecmath.Fmax(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Fmax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -323,7 +439,11 @@ func init() {
 		},
 	}
 	entries["FmaxF64"] = entry{
-		vector: func(a []Slice) { vecmath.Fmax(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Fmax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -332,8 +452,10 @@ func init() {
 		},
 	}
 	entries["FmaxF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fmax(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Fmax(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -343,8 +465,10 @@ func init() {
 		},
 	}
 	entries["FmaxBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fmax(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Fmax(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -354,7 +478,11 @@ func init() {
 		},
 	}
 	entries["FminF32"] = entry{
-		vector: func(a []Slice) { vecmath.Fmin(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Fmin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -363,7 +491,11 @@ func init() {
 		},
 	}
 	entries["FminF64"] = entry{
-		vector: func(a []Slice) { vecmath.Fmin(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Fmin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -372,8 +504,10 @@ func init() {
 		},
 	}
 	entries["FminF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fmin(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Fmin(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -383,8 +517,10 @@ func init() {
 		},
 	}
 	entries["FminBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fmin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Fmin(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -394,7 +530,11 @@ func init() {
 		},
 	}
 	entries["FractF32"] = entry{
-		vector: func(a []Slice) { vecmath.Fract(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, floor, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Fract(frac, floor, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, floor, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range frac {
@@ -403,7 +543,11 @@ func init() {
 		},
 	}
 	entries["FractF64"] = entry{
-		vector: func(a []Slice) { vecmath.Fract(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, floor, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Fract(frac, floor, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, floor, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range frac {
@@ -412,8 +556,10 @@ func init() {
 		},
 	}
 	entries["FractF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fract(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for frac, floor, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Fract(frac, floor, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			frac, floor, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -423,8 +569,10 @@ func init() {
 		},
 	}
 	entries["FractBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Fract(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for frac, floor, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Fract(frac, floor, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			frac, floor, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -434,7 +582,11 @@ func init() {
 		},
 	}
 	entries["FrexpF32"] = entry{
-		vector: func(a []Slice) { vecmath.Frexp(View[float32](a[0]), View[int32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, exp, x := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Frexp(frac, exp, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, exp, x := View[float32](a[0]), View[int32](a[1]), View[float32](a[2])
 			for i := range frac {
@@ -443,7 +595,11 @@ func init() {
 		},
 	}
 	entries["FrexpF64"] = entry{
-		vector: func(a []Slice) { vecmath.Frexp(View[float64](a[0]), View[int32](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, exp, x := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Frexp(frac, exp, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, exp, x := View[float64](a[0]), View[int32](a[1]), View[float64](a[2])
 			for i := range frac {
@@ -452,7 +608,11 @@ func init() {
 		},
 	}
 	entries["FrexpF16"] = entry{
-		vector: func(a []Slice) { vecmath.Frexp(View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, exp, x := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Frexp(frac, exp, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, exp, x := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2])
 			for i := range frac {
@@ -461,7 +621,11 @@ func init() {
 		},
 	}
 	entries["FrexpBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Frexp(View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for frac, exp, x := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Frexp(frac, exp, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			frac, exp, x := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2])
 			for i := range frac {
@@ -470,7 +634,11 @@ func init() {
 		},
 	}
 	entries["IlogbF32"] = entry{
-		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Ilogb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -479,7 +647,11 @@ func init() {
 		},
 	}
 	entries["IlogbF64"] = entry{
-		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Ilogb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -488,7 +660,11 @@ func init() {
 		},
 	}
 	entries["IlogbF16"] = entry{
-		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Ilogb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -497,7 +673,11 @@ func init() {
 		},
 	}
 	entries["IlogbBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Ilogb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -506,7 +686,11 @@ func init() {
 		},
 	}
 	entries["IntAbsI32"] = entry{
-		vector: func(a []Slice) { vecmath.IntAbs(View[int32](a[0]), View[int32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int32](a[0]), View[int32](a[1]); times > 0; times-- {
+				vecmath.IntAbs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int32](a[0]), View[int32](a[1])
 			for i := range dst {
@@ -515,7 +699,11 @@ func init() {
 		},
 	}
 	entries["IntAbsI64"] = entry{
-		vector: func(a []Slice) { vecmath.IntAbs(View[int64](a[0]), View[int64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[int64](a[1]); times > 0; times-- {
+				vecmath.IntAbs(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[int64](a[1])
 			for i := range dst {
@@ -524,7 +712,11 @@ func init() {
 		},
 	}
 	entries["IntMaxI32"] = entry{
-		vector: func(a []Slice) { vecmath.IntMax(View[int32](a[0]), View[int32](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.IntMax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -533,7 +725,11 @@ func init() {
 		},
 	}
 	entries["IntMaxI64"] = entry{
-		vector: func(a []Slice) { vecmath.IntMax(View[int64](a[0]), View[int64](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.IntMax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -542,7 +738,11 @@ func init() {
 		},
 	}
 	entries["IntMaxU32"] = entry{
-		vector: func(a []Slice) { vecmath.IntMax(View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				vecmath.IntMax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])
 			for i := range dst {
@@ -551,7 +751,11 @@ func init() {
 		},
 	}
 	entries["IntMaxU64"] = entry{
-		vector: func(a []Slice) { vecmath.IntMax(View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				vecmath.IntMax(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])
 			for i := range dst {
@@ -560,7 +764,11 @@ func init() {
 		},
 	}
 	entries["IntMinI32"] = entry{
-		vector: func(a []Slice) { vecmath.IntMin(View[int32](a[0]), View[int32](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.IntMin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -569,7 +777,11 @@ func init() {
 		},
 	}
 	entries["IntMinI64"] = entry{
-		vector: func(a []Slice) { vecmath.IntMin(View[int64](a[0]), View[int64](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.IntMin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -578,7 +790,11 @@ func init() {
 		},
 	}
 	entries["IntMinU32"] = entry{
-		vector: func(a []Slice) { vecmath.IntMin(View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2]); times > 0; times-- {
+				vecmath.IntMin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])
 			for i := range dst {
@@ -587,7 +803,11 @@ func init() {
 		},
 	}
 	entries["IntMinU64"] = entry{
-		vector: func(a []Slice) { vecmath.IntMin(View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2]); times > 0; times-- {
+				vecmath.IntMin(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])
 			for i := range dst {
@@ -596,7 +816,11 @@ func init() {
 		},
 	}
 	entries["IsFiniteF32"] = entry{
-		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.IsFinite(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -605,7 +829,11 @@ func init() {
 		},
 	}
 	entries["IsFiniteF64"] = entry{
-		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.IsFinite(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -614,7 +842,11 @@ func init() {
 		},
 	}
 	entries["IsFiniteF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.IsFinite(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -623,7 +855,11 @@ func init() {
 		},
 	}
 	entries["IsFiniteBF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.IsFinite(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -632,7 +868,11 @@ func init() {
 		},
 	}
 	entries["IsInfF32"] = entry{
-		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.IsInf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -641,7 +881,11 @@ func init() {
 		},
 	}
 	entries["IsInfF64"] = entry{
-		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.IsInf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -650,7 +894,11 @@ func init() {
 		},
 	}
 	entries["IsInfF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.IsInf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -659,7 +907,11 @@ func init() {
 		},
 	}
 	entries["IsInfBF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.IsInf(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -668,7 +920,11 @@ func init() {
 		},
 	}
 	entries["IsNaNF32"] = entry{
-		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.IsNaN(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -677,7 +933,11 @@ func init() {
 		},
 	}
 	entries["IsNaNF64"] = entry{
-		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.IsNaN(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -686,7 +946,11 @@ func init() {
 		},
 	}
 	entries["IsNaNF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.IsNaN(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -695,7 +959,11 @@ func init() {
 		},
 	}
 	entries["IsNaNBF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.IsNaN(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -704,7 +972,11 @@ func init() {
 		},
 	}
 	entries["IsNormalF32"] = entry{
-		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.IsNormal(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -713,7 +985,11 @@ func init() {
 		},
 	}
 	entries["IsNormalF64"] = entry{
-		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.IsNormal(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -722,7 +998,11 @@ func init() {
 		},
 	}
 	entries["IsNormalF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.IsNormal(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -731,7 +1011,11 @@ func init() {
 		},
 	}
 	entries["IsNormalBF16"] = entry{
-		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.IsNormal(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -740,7 +1024,11 @@ func init() {
 		},
 	}
 	entries["LdexpF32I32"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[float32](a[0]), View[float32](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -749,7 +1037,11 @@ func init() {
 		},
 	}
 	entries["LdexpF32I64"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[float32](a[0]), View[float32](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -758,7 +1050,11 @@ func init() {
 		},
 	}
 	entries["LdexpF64I32"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[float64](a[0]), View[float64](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -767,7 +1063,11 @@ func init() {
 		},
 	}
 	entries["LdexpF64I64"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[float64](a[0]), View[float64](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -776,7 +1076,11 @@ func init() {
 		},
 	}
 	entries["LdexpF16I32"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -785,7 +1089,11 @@ func init() {
 		},
 	}
 	entries["LdexpF16I64"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -794,7 +1102,11 @@ func init() {
 		},
 	}
 	entries["LdexpBF16I32"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])
 			for i := range dst {
@@ -803,7 +1115,11 @@ func init() {
 		},
 	}
 	entries["LdexpBF16I64"] = entry{
-		vector: func(a []Slice) { vecmath.Ldexp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int64](a[2]); times > 0; times-- {
+				vecmath.Ldexp(dst, x, n)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int64](a[2])
 			for i := range dst {
@@ -812,7 +1128,11 @@ func init() {
 		},
 	}
 	entries["LogbF32"] = entry{
-		vector: func(a []Slice) { vecmath.Logb(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Logb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -821,7 +1141,11 @@ func init() {
 		},
 	}
 	entries["LogbF64"] = entry{
-		vector: func(a []Slice) { vecmath.Logb(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Logb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -830,7 +1154,11 @@ func init() {
 		},
 	}
 	entries["LogbF16"] = entry{
-		vector: func(a []Slice) { vecmath.Logb(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Logb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -839,7 +1167,11 @@ func init() {
 		},
 	}
 	entries["LogbBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Logb(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Logb(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -848,7 +1180,11 @@ func init() {
 		},
 	}
 	entries["MaxMagF32"] = entry{
-		vector: func(a []Slice) { vecmath.MaxMag(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MaxMag(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -857,7 +1193,11 @@ func init() {
 		},
 	}
 	entries["MaxMagF64"] = entry{
-		vector: func(a []Slice) { vecmath.MaxMag(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MaxMag(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -866,8 +1206,10 @@ func init() {
 		},
 	}
 	entries["MaxMagF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MaxMag(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MaxMag(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -877,8 +1219,10 @@ func init() {
 		},
 	}
 	entries["MaxMagBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MaxMag(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MaxMag(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -888,7 +1232,11 @@ func init() {
 		},
 	}
 	entries["MinMagF32"] = entry{
-		vector: func(a []Slice) { vecmath.MinMag(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MinMag(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -897,7 +1245,11 @@ func init() {
 		},
 	}
 	entries["MinMagF64"] = entry{
-		vector: func(a []Slice) { vecmath.MinMag(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MinMag(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -906,8 +1258,10 @@ func init() {
 		},
 	}
 	entries["MinMagF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MinMag(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MinMag(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -917,8 +1271,10 @@ func init() {
 		},
 	}
 	entries["MinMagBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MinMag(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MinMag(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -928,7 +1284,11 @@ func init() {
 		},
 	}
 	entries["ModF32"] = entry{
-		vector: func(a []Slice) { vecmath.Mod(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Mod(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -937,7 +1297,11 @@ func init() {
 		},
 	}
 	entries["ModF64"] = entry{
-		vector: func(a []Slice) { vecmath.Mod(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Mod(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -946,8 +1310,10 @@ func init() {
 		},
 	}
 	entries["ModF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Mod(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Mod(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -957,8 +1323,10 @@ func init() {
 		},
 	}
 	entries["ModBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Mod(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Mod(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -968,7 +1336,11 @@ func init() {
 		},
 	}
 	entries["ModfF32"] = entry{
-		vector: func(a []Slice) { vecmath.Modf(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for whole, frac, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Modf(whole, frac, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			whole, frac, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range whole {
@@ -977,7 +1349,11 @@ func init() {
 		},
 	}
 	entries["ModfF64"] = entry{
-		vector: func(a []Slice) { vecmath.Modf(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for whole, frac, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Modf(whole, frac, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			whole, frac, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range whole {
@@ -986,8 +1362,10 @@ func init() {
 		},
 	}
 	entries["ModfF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Modf(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for whole, frac, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Modf(whole, frac, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			whole, frac, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -997,8 +1375,10 @@ func init() {
 		},
 	}
 	entries["ModfBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Modf(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for whole, frac, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Modf(whole, frac, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			whole, frac, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1008,7 +1388,11 @@ func init() {
 		},
 	}
 	entries["MulF32"] = entry{
-		vector: func(a []Slice) { vecmath.Mul(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Mul(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -1017,7 +1401,11 @@ func init() {
 		},
 	}
 	entries["MulF64"] = entry{
-		vector: func(a []Slice) { vecmath.Mul(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Mul(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -1026,8 +1414,10 @@ func init() {
 		},
 	}
 	entries["MulF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Mul(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Mul(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1037,8 +1427,10 @@ func init() {
 		},
 	}
 	entries["MulBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Mul(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Mul(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1048,7 +1440,11 @@ func init() {
 		},
 	}
 	entries["NaNF32"] = entry{
-		vector: func(a []Slice) { vecmath.NaN(View[float32](a[0]), View[uint64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, payload := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.NaN(dst, payload)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, payload := View[float32](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1057,7 +1453,11 @@ func init() {
 		},
 	}
 	entries["NaNF64"] = entry{
-		vector: func(a []Slice) { vecmath.NaN(View[float64](a[0]), View[uint64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, payload := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.NaN(dst, payload)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, payload := View[float64](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1066,7 +1466,11 @@ func init() {
 		},
 	}
 	entries["NaNF16"] = entry{
-		vector: func(a []Slice) { vecmath.NaN(View[num.Float16](a[0]), View[uint64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, payload := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.NaN(dst, payload)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, payload := View[num.Float16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1075,7 +1479,11 @@ func init() {
 		},
 	}
 	entries["NaNBF16"] = entry{
-		vector: func(a []Slice) { vecmath.NaN(View[num.BFloat16](a[0]), View[uint64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, payload := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+				vecmath.NaN(dst, payload)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, payload := View[num.BFloat16](a[0]), View[uint64](a[1])
 			for i := range dst {
@@ -1084,7 +1492,11 @@ func init() {
 		},
 	}
 	entries["NegF32"] = entry{
-		vector: func(a []Slice) { vecmath.Neg(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Neg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1093,7 +1505,11 @@ func init() {
 		},
 	}
 	entries["NegF64"] = entry{
-		vector: func(a []Slice) { vecmath.Neg(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Neg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1102,7 +1518,11 @@ func init() {
 		},
 	}
 	entries["NegF16"] = entry{
-		vector: func(a []Slice) { vecmath.Neg(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Neg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1111,7 +1531,11 @@ func init() {
 		},
 	}
 	entries["NegBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Neg(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Neg(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1120,7 +1544,11 @@ func init() {
 		},
 	}
 	entries["NextDownF32"] = entry{
-		vector: func(a []Slice) { vecmath.NextDown(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.NextDown(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1129,7 +1557,11 @@ func init() {
 		},
 	}
 	entries["NextDownF64"] = entry{
-		vector: func(a []Slice) { vecmath.NextDown(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.NextDown(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1138,7 +1570,11 @@ func init() {
 		},
 	}
 	entries["NextDownF16"] = entry{
-		vector: func(a []Slice) { vecmath.NextDown(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.NextDown(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1147,7 +1583,11 @@ func init() {
 		},
 	}
 	entries["NextDownBF16"] = entry{
-		vector: func(a []Slice) { vecmath.NextDown(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.NextDown(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1156,7 +1596,11 @@ func init() {
 		},
 	}
 	entries["NextUpF32"] = entry{
-		vector: func(a []Slice) { vecmath.NextUp(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.NextUp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1165,7 +1609,11 @@ func init() {
 		},
 	}
 	entries["NextUpF64"] = entry{
-		vector: func(a []Slice) { vecmath.NextUp(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.NextUp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1174,7 +1622,11 @@ func init() {
 		},
 	}
 	entries["NextUpF16"] = entry{
-		vector: func(a []Slice) { vecmath.NextUp(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.NextUp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1183,7 +1635,11 @@ func init() {
 		},
 	}
 	entries["NextUpBF16"] = entry{
-		vector: func(a []Slice) { vecmath.NextUp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.NextUp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1192,7 +1648,11 @@ func init() {
 		},
 	}
 	entries["NextafterF32"] = entry{
-		vector: func(a []Slice) { vecmath.Nextafter(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Nextafter(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -1201,7 +1661,11 @@ func init() {
 		},
 	}
 	entries["NextafterF64"] = entry{
-		vector: func(a []Slice) { vecmath.Nextafter(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Nextafter(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -1210,8 +1674,10 @@ func init() {
 		},
 	}
 	entries["NextafterF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Nextafter(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Nextafter(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1221,8 +1687,10 @@ func init() {
 		},
 	}
 	entries["NextafterBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Nextafter(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Nextafter(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1232,7 +1700,11 @@ func init() {
 		},
 	}
 	entries["RecipF32"] = entry{
-		vector: func(a []Slice) { vecmath.Recip(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Recip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1241,7 +1713,11 @@ func init() {
 		},
 	}
 	entries["RecipF64"] = entry{
-		vector: func(a []Slice) { vecmath.Recip(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Recip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1250,7 +1726,11 @@ func init() {
 		},
 	}
 	entries["RecipF16"] = entry{
-		vector: func(a []Slice) { vecmath.Recip(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Recip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1259,7 +1739,11 @@ func init() {
 		},
 	}
 	entries["RecipBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Recip(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Recip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1268,7 +1752,11 @@ func init() {
 		},
 	}
 	entries["RemainderF32"] = entry{
-		vector: func(a []Slice) { vecmath.Remainder(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Remainder(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -1277,7 +1765,11 @@ func init() {
 		},
 	}
 	entries["RemainderF64"] = entry{
-		vector: func(a []Slice) { vecmath.Remainder(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Remainder(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -1286,8 +1778,10 @@ func init() {
 		},
 	}
 	entries["RemainderF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remainder(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Remainder(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1297,8 +1791,10 @@ func init() {
 		},
 	}
 	entries["RemainderBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remainder(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Remainder(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1308,8 +1804,10 @@ func init() {
 		},
 	}
 	entries["RemquoF32"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remquo(View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for rem, quo, x, y := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.Remquo(rem, quo, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -1319,8 +1817,10 @@ func init() {
 		},
 	}
 	entries["RemquoF64"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remquo(View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]))
+		repeat: func(a []Slice, times int) {
+			for rem, quo, x, y := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.Remquo(rem, quo, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -1330,8 +1830,10 @@ func init() {
 		},
 	}
 	entries["RemquoF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remquo(View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for rem, quo, x, y := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.Remquo(rem, quo, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -1341,8 +1843,10 @@ func init() {
 		},
 	}
 	entries["RemquoBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Remquo(View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		repeat: func(a []Slice, times int) {
+			for rem, quo, x, y := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.Remquo(rem, quo, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -1352,7 +1856,11 @@ func init() {
 		},
 	}
 	entries["RoundF32"] = entry{
-		vector: func(a []Slice) { vecmath.Round(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Round(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1361,7 +1869,11 @@ func init() {
 		},
 	}
 	entries["RoundF64"] = entry{
-		vector: func(a []Slice) { vecmath.Round(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Round(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1370,7 +1882,11 @@ func init() {
 		},
 	}
 	entries["RoundF16"] = entry{
-		vector: func(a []Slice) { vecmath.Round(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Round(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1379,7 +1895,11 @@ func init() {
 		},
 	}
 	entries["RoundBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Round(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Round(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1388,7 +1908,11 @@ func init() {
 		},
 	}
 	entries["RoundToEvenF32"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToEven(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RoundToEven(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1397,7 +1921,11 @@ func init() {
 		},
 	}
 	entries["RoundToEvenF64"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToEven(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RoundToEven(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1406,7 +1934,11 @@ func init() {
 		},
 	}
 	entries["RoundToEvenF16"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToEven(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RoundToEven(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1415,7 +1947,11 @@ func init() {
 		},
 	}
 	entries["RoundToEvenBF16"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToEven(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RoundToEven(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1424,7 +1960,11 @@ func init() {
 		},
 	}
 	entries["RoundToIntF32"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RoundToInt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1433,7 +1973,11 @@ func init() {
 		},
 	}
 	entries["RoundToIntF64"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RoundToInt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1442,7 +1986,11 @@ func init() {
 		},
 	}
 	entries["RoundToIntF16"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RoundToInt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1451,7 +1999,11 @@ func init() {
 		},
 	}
 	entries["RoundToIntBF16"] = entry{
-		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RoundToInt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1460,7 +2012,11 @@ func init() {
 		},
 	}
 	entries["SaturateF32"] = entry{
-		vector: func(a []Slice) { vecmath.Saturate(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Saturate(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1469,7 +2025,11 @@ func init() {
 		},
 	}
 	entries["SaturateF64"] = entry{
-		vector: func(a []Slice) { vecmath.Saturate(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Saturate(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1478,7 +2038,11 @@ func init() {
 		},
 	}
 	entries["SaturateF16"] = entry{
-		vector: func(a []Slice) { vecmath.Saturate(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Saturate(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1487,7 +2051,11 @@ func init() {
 		},
 	}
 	entries["SaturateBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Saturate(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Saturate(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1496,7 +2064,11 @@ func init() {
 		},
 	}
 	entries["ScalbF32"] = entry{
-		vector: func(a []Slice) { vecmath.Scalb(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Scalb(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -1505,7 +2077,11 @@ func init() {
 		},
 	}
 	entries["ScalbF64"] = entry{
-		vector: func(a []Slice) { vecmath.Scalb(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Scalb(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -1514,8 +2090,10 @@ func init() {
 		},
 	}
 	entries["ScalbF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Scalb(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Scalb(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1525,8 +2103,10 @@ func init() {
 		},
 	}
 	entries["ScalbBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Scalb(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Scalb(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1536,7 +2116,11 @@ func init() {
 		},
 	}
 	entries["SignbitF32"] = entry{
-		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Signbit(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1545,7 +2129,11 @@ func init() {
 		},
 	}
 	entries["SignbitF64"] = entry{
-		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Signbit(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1554,7 +2142,11 @@ func init() {
 		},
 	}
 	entries["SignbitF16"] = entry{
-		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Signbit(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1563,7 +2155,11 @@ func init() {
 		},
 	}
 	entries["SignbitBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Signbit(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1572,7 +2168,11 @@ func init() {
 		},
 	}
 	entries["SubF32"] = entry{
-		vector: func(a []Slice) { vecmath.Sub(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.Sub(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -1581,7 +2181,11 @@ func init() {
 		},
 	}
 	entries["SubF64"] = entry{
-		vector: func(a []Slice) { vecmath.Sub(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.Sub(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -1590,8 +2194,10 @@ func init() {
 		},
 	}
 	entries["SubF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Sub(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.Sub(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1601,8 +2207,10 @@ func init() {
 		},
 	}
 	entries["SubBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.Sub(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.Sub(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1612,7 +2220,11 @@ func init() {
 		},
 	}
 	entries["TruncF32"] = entry{
-		vector: func(a []Slice) { vecmath.Trunc(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Trunc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -1621,7 +2233,11 @@ func init() {
 		},
 	}
 	entries["TruncF64"] = entry{
-		vector: func(a []Slice) { vecmath.Trunc(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Trunc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -1630,7 +2246,11 @@ func init() {
 		},
 	}
 	entries["TruncF16"] = entry{
-		vector: func(a []Slice) { vecmath.Trunc(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Trunc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -1639,7 +2259,11 @@ func init() {
 		},
 	}
 	entries["TruncBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Trunc(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Trunc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["FastCosF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastCos(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["FastCosF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastCos(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["FastCosF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastCos(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["FastCosBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastCos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastCos(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -46,7 +62,11 @@ func init() {
 		},
 	}
 	entries["FastDivF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastDiv(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.FastDiv(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -55,7 +75,11 @@ func init() {
 		},
 	}
 	entries["FastDivF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastDiv(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.FastDiv(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -64,8 +88,10 @@ func init() {
 		},
 	}
 	entries["FastDivF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastDiv(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.FastDiv(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -75,8 +101,10 @@ func init() {
 		},
 	}
 	entries["FastDivBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastDiv(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.FastDiv(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -86,7 +114,11 @@ func init() {
 		},
 	}
 	entries["FastExpF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -95,7 +127,11 @@ func init() {
 		},
 	}
 	entries["FastExpF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -104,7 +140,11 @@ func init() {
 		},
 	}
 	entries["FastExpF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -113,7 +153,11 @@ func init() {
 		},
 	}
 	entries["FastExpBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastExp(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -122,7 +166,11 @@ func init() {
 		},
 	}
 	entries["FastExp10F32"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp10(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastExp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -131,7 +179,11 @@ func init() {
 		},
 	}
 	entries["FastExp10F64"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp10(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastExp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -140,7 +192,11 @@ func init() {
 		},
 	}
 	entries["FastExp10F16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp10(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastExp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -149,7 +205,11 @@ func init() {
 		},
 	}
 	entries["FastExp10BF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp10(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastExp10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -158,7 +218,11 @@ func init() {
 		},
 	}
 	entries["FastExp2F32"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp2(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastExp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -167,7 +231,11 @@ func init() {
 		},
 	}
 	entries["FastExp2F64"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp2(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastExp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -176,7 +244,11 @@ func init() {
 		},
 	}
 	entries["FastExp2F16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastExp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -185,7 +257,11 @@ func init() {
 		},
 	}
 	entries["FastExp2BF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastExp2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastExp2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -194,7 +270,11 @@ func init() {
 		},
 	}
 	entries["FastLogF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -203,7 +283,11 @@ func init() {
 		},
 	}
 	entries["FastLogF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -212,7 +296,11 @@ func init() {
 		},
 	}
 	entries["FastLogF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -221,7 +309,11 @@ func init() {
 		},
 	}
 	entries["FastLogBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastLog(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -230,7 +322,11 @@ func init() {
 		},
 	}
 	entries["FastLog10F32"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog10(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastLog10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -239,7 +335,11 @@ func init() {
 		},
 	}
 	entries["FastLog10F64"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog10(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastLog10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -248,7 +348,11 @@ func init() {
 		},
 	}
 	entries["FastLog10F16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog10(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastLog10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -257,7 +361,11 @@ func init() {
 		},
 	}
 	entries["FastLog10BF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog10(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastLog10(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -266,7 +374,11 @@ func init() {
 		},
 	}
 	entries["FastLog2F32"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog2(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastLog2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -275,7 +387,11 @@ func init() {
 		},
 	}
 	entries["FastLog2F64"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog2(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastLog2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -284,7 +400,11 @@ func init() {
 		},
 	}
 	entries["FastLog2F16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastLog2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -293,7 +413,11 @@ func init() {
 		},
 	}
 	entries["FastLog2BF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastLog2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastLog2(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -302,7 +426,11 @@ func init() {
 		},
 	}
 	entries["FastPowF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastPow(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.FastPow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -311,7 +439,11 @@ func init() {
 		},
 	}
 	entries["FastPowF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastPow(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.FastPow(dst, x, y)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -320,8 +452,10 @@ func init() {
 		},
 	}
 	entries["FastPowF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastPow(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.FastPow(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -331,8 +465,10 @@ func init() {
 		},
 	}
 	entries["FastPowBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastPow(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.FastPow(dst, x, y)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -342,7 +478,11 @@ func init() {
 		},
 	}
 	entries["FastRecipF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastRecip(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastRecip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -351,7 +491,11 @@ func init() {
 		},
 	}
 	entries["FastRecipF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastRecip(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastRecip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -360,7 +504,11 @@ func init() {
 		},
 	}
 	entries["FastRecipF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastRecip(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastRecip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -369,7 +517,11 @@ func init() {
 		},
 	}
 	entries["FastRecipBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastRecip(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastRecip(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -378,7 +530,11 @@ func init() {
 		},
 	}
 	entries["FastRsqrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastRsqrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastRsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -387,7 +543,11 @@ func init() {
 		},
 	}
 	entries["FastRsqrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastRsqrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastRsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -396,7 +556,11 @@ func init() {
 		},
 	}
 	entries["FastRsqrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastRsqrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastRsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -405,7 +569,11 @@ func init() {
 		},
 	}
 	entries["FastRsqrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastRsqrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastRsqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -414,7 +582,11 @@ func init() {
 		},
 	}
 	entries["FastSinF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastSin(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -423,7 +595,11 @@ func init() {
 		},
 	}
 	entries["FastSinF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastSin(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -432,7 +608,11 @@ func init() {
 		},
 	}
 	entries["FastSinF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastSin(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -441,7 +621,11 @@ func init() {
 		},
 	}
 	entries["FastSinBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastSin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastSin(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -450,7 +634,11 @@ func init() {
 		},
 	}
 	entries["FastSincosF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastSincos(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.FastSincos(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range sin {
@@ -459,7 +647,11 @@ func init() {
 		},
 	}
 	entries["FastSincosF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastSincos(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.FastSincos(sin, cos, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range sin {
@@ -468,8 +660,10 @@ func init() {
 		},
 	}
 	entries["FastSincosF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastSincos(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.FastSincos(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -479,8 +673,10 @@ func init() {
 		},
 	}
 	entries["FastSincosBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FastSincos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.FastSincos(sin, cos, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			sin, cos, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -490,7 +686,11 @@ func init() {
 		},
 	}
 	entries["FastSqrtF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastSqrt(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -499,7 +699,11 @@ func init() {
 		},
 	}
 	entries["FastSqrtF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastSqrt(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -508,7 +712,11 @@ func init() {
 		},
 	}
 	entries["FastSqrtF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastSqrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -517,7 +725,11 @@ func init() {
 		},
 	}
 	entries["FastSqrtBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastSqrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastSqrt(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -526,7 +738,11 @@ func init() {
 		},
 	}
 	entries["FastTanF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastTan(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -535,7 +751,11 @@ func init() {
 		},
 	}
 	entries["FastTanF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastTan(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -544,7 +764,11 @@ func init() {
 		},
 	}
 	entries["FastTanF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastTan(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -553,7 +777,11 @@ func init() {
 		},
 	}
 	entries["FastTanBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastTan(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastTan(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -562,7 +790,11 @@ func init() {
 		},
 	}
 	entries["FastTanhF32"] = entry{
-		vector: func(a []Slice) { vecmath.FastTanh(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.FastTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -571,7 +803,11 @@ func init() {
 		},
 	}
 	entries["FastTanhF64"] = entry{
-		vector: func(a []Slice) { vecmath.FastTanh(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.FastTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -580,7 +816,11 @@ func init() {
 		},
 	}
 	entries["FastTanhF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastTanh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.FastTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -589,7 +829,11 @@ func init() {
 		},
 	}
 	entries["FastTanhBF16"] = entry{
-		vector: func(a []Slice) { vecmath.FastTanh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.FastTanh(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

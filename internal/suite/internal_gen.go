@@ -3,157 +3,305 @@
 package suite
 
 import (
+	"unsafe"
+
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/num"
 )
 
 func init() {
 	entries["AndBool"] = entry{
-		vector: func(a []Slice) { dispatch.AndBool(View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
+				dispatch.AndBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["ConvertToOddF32F64"] = entry{
-		vector: func(a []Slice) { dispatch.ConvertToOddF32F64(View[float32](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.ConvertToOddF32F64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["ConvertToOddF32I32"] = entry{
-		vector: func(a []Slice) { dispatch.ConvertToOddF32I32(View[float32](a[0]), View[int32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+				dispatch.ConvertToOddF32I32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["ConvertToOddF32U32"] = entry{
-		vector: func(a []Slice) { dispatch.ConvertToOddF32U32(View[float32](a[0]), View[uint32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+				dispatch.ConvertToOddF32U32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["ConvertToOddF64I64"] = entry{
-		vector: func(a []Slice) { dispatch.ConvertToOddF64I64(View[float64](a[0]), View[int64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+				dispatch.ConvertToOddF64I64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["ConvertToOddF64U64"] = entry{
-		vector: func(a []Slice) { dispatch.ConvertToOddF64U64(View[float64](a[0]), View[uint64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+				dispatch.ConvertToOddF64U64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["EqualF32"] = entry{
-		vector: func(a []Slice) { dispatch.EqualF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.EqualF32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["EqualF64"] = entry{
-		vector: func(a []Slice) { dispatch.EqualF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.EqualF64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["ExchangeC64"] = entry{
-		vector: func(a []Slice) { dispatch.ExchangeC64(View[complex64](a[0]), View[complex64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex64](a[0]), View[complex64](a[1]); times > 0; times-- {
+				dispatch.ExchangeC64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["ExchangeC128"] = entry{
-		vector: func(a []Slice) { dispatch.ExchangeC128(View[complex128](a[0]), View[complex128](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[complex128](a[0]), View[complex128](a[1]); times > 0; times-- {
+				dispatch.ExchangeC128(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["FillF32"] = entry{
-		vector: func(a []Slice) { dispatch.FillF32(View[float32](a[0]), View[float32](a[1])[0]) },
+		repeat: func(a []Slice, times int) {
+			for dst, c := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.FillF32(unsafe.SliceData(dst), c[0], len(dst))
+			}
+		},
 	}
 	entries["FillF64"] = entry{
-		vector: func(a []Slice) { dispatch.FillF64(View[float64](a[0]), View[float64](a[1])[0]) },
+		repeat: func(a []Slice, times int) {
+			for dst, c := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.FillF64(unsafe.SliceData(dst), c[0], len(dst))
+			}
+		},
 	}
 	entries["GrowF64"] = entry{
-		vector: func(a []Slice) { dispatch.GrowF64(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.GrowF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["LessF32"] = entry{
-		vector: func(a []Slice) { dispatch.LessF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.LessF32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["LessF64"] = entry{
-		vector: func(a []Slice) { dispatch.LessF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.LessF64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["LessEqF32"] = entry{
-		vector: func(a []Slice) { dispatch.LessEqF32(View[bool](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.LessEqF32(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["LessEqF64"] = entry{
-		vector: func(a []Slice) { dispatch.LessEqF64(View[bool](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dispatch.LessEqF64(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowF16ToNearestEven(View[num.Float16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowF16ToNearestEven(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowF16ToZero"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowF16ToZero(View[num.Float16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowF16ToZero(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowF16ToNegativeInf(View[num.Float16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowF16ToNegativeInf(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowF16ToPositiveInf(View[num.Float16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowF16ToPositiveInf(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowBF16ToNearestEven(View[num.BFloat16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowBF16ToNearestEven(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowBF16ToZero"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowBF16ToZero(View[num.BFloat16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowBF16ToZero(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowBF16ToNegativeInf(View[num.BFloat16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowBF16ToNegativeInf(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) { dispatch.NarrowBF16ToPositiveInf(View[num.BFloat16](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, y := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.NarrowBF16ToPositiveInf(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["NarrowChecked0F16"] = entry{
-		vector: func(a []Slice) {
-			dispatch.NarrowChecked0F16(View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked0F16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["NarrowChecked0BF16"] = entry{
-		vector: func(a []Slice) {
-			dispatch.NarrowChecked0BF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked0BF16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["NarrowChecked1F16"] = entry{
-		vector: func(a []Slice) {
-			dispatch.NarrowChecked1F16(View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked1F16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["NarrowChecked1BF16"] = entry{
-		vector: func(a []Slice) {
-			dispatch.NarrowChecked1BF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, doubt, y := View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]); times > 0; times-- {
+				dispatch.NarrowChecked1BF16(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["NotBool"] = entry{
-		vector: func(a []Slice) { dispatch.NotBool(View[bool](a[0]), View[num.Class](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[bool](a[0]), View[num.Class](a[1]); times > 0; times-- {
+				dispatch.NotBool(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["OrBool"] = entry{
-		vector: func(a []Slice) { dispatch.OrBool(View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[bool](a[0]), View[num.Class](a[1]), View[num.Class](a[2]); times > 0; times-- {
+				dispatch.OrBool(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
+		},
 	}
 	entries["ProbeF32"] = entry{
-		vector: func(a []Slice) {
-			dispatch.ProbeF32(View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, op, x, y, z := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3]), View[float32](a[4]); times > 0; times-- {
+				dispatch.ProbeF32(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+			}
 		},
 	}
 	entries["ProbeF64"] = entry{
-		vector: func(a []Slice) {
-			dispatch.ProbeF64(View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]))
+		repeat: func(a []Slice, times int) {
+			for dst, op, x, y, z := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				dispatch.ProbeF64(unsafe.SliceData(dst), unsafe.SliceData(op), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+			}
 		},
 	}
 	entries["SelectF32"] = entry{
-		vector: func(a []Slice) {
-			dispatch.SelectF32(View[float32](a[0]), View[num.Class](a[1]), View[float32](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[float32](a[0]), View[num.Class](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				dispatch.SelectF32(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["SelectF64"] = entry{
-		vector: func(a []Slice) {
-			dispatch.SelectF64(View[float64](a[0]), View[num.Class](a[1]), View[float64](a[2]), View[float64](a[3]))
+		repeat: func(a []Slice, times int) {
+			for dst, condition, x, y := View[float64](a[0]), View[num.Class](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				dispatch.SelectF64(unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+			}
 		},
 	}
 	entries["ShrinkF64"] = entry{
-		vector: func(a []Slice) { dispatch.ShrinkF64(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dispatch.ShrinkF64(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["SplitRootF64"] = entry{
-		vector: func(a []Slice) {
-			dispatch.SplitRootF64(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]), View[float64](a[5]))
+		repeat: func(a []Slice, times int) {
+			for norm, reciprocal, coarse, fine, rest, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]), View[float64](a[5]); times > 0; times-- {
+				dispatch.SplitRootF64(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(peak), len(norm))
+			}
 		},
 	}
 	entries["SplitSquareF64"] = entry{
-		vector: func(a []Slice) {
-			dispatch.SplitSquareF64(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4])[0])
+		repeat: func(a []Slice, times int) {
+			for coarse, fine, rest, x, peak := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), View[float64](a[4]); times > 0; times-- {
+				dispatch.SplitSquareF64(unsafe.SliceData(coarse), unsafe.SliceData(fine), unsafe.SliceData(rest), unsafe.SliceData(x), peak[0], len(coarse))
+			}
 		},
 	}
 	entries["WideRootF32"] = entry{
-		vector: func(a []Slice) {
-			dispatch.WideRootF32(View[float32](a[0]), View[float32](a[1]), View[float64](a[2]), View[float32](a[3]))
+		repeat: func(a []Slice, times int) {
+			for norm, reciprocal, sum, peak := View[float32](a[0]), View[float32](a[1]), View[float64](a[2]), View[float32](a[3]); times > 0; times-- {
+				dispatch.WideRootF32(unsafe.SliceData(norm), unsafe.SliceData(reciprocal), unsafe.SliceData(sum), unsafe.SliceData(peak), len(norm))
+			}
 		},
 	}
 	entries["WideSquareF32"] = entry{
-		vector: func(a []Slice) { dispatch.WideSquareF32(View[float64](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+				dispatch.WideSquareF32(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["WidenF16"] = entry{
-		vector: func(a []Slice) { dispatch.WidenF16(View[float32](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				dispatch.WidenF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 	entries["WidenBF16"] = entry{
-		vector: func(a []Slice) { dispatch.WidenBF16(View[float32](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				dispatch.WidenBF16(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+			}
+		},
 	}
 }

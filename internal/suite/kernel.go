@@ -13,22 +13,29 @@ import (
 )
 
 // An entry calls the public functions.
-type entry struct{ vector, scalar func([]Slice) }
+type entry struct {
+	repeat func(args []Slice, times int)
+	scalar func([]Slice)
+}
 
 var entries = map[string]entry{}
 
 // A Kernel is a function for one type and rounding mode.
 type Kernel struct {
 	*defs.Instance
-	// Vector calls vecmath; a reduction sets the first element of its output.
+	// Repeat calls vecmath so many times; a reduction sets the first element of its output.
+	Repeat func(args []Slice, times int)
 	// Scalar loops over package generic, and is nil for a reduction.
-	Vector, Scalar func([]Slice)
+	Scalar func([]Slice)
 }
+
+// Vector calls vecmath once.
+func (k Kernel) Vector(args []Slice) { k.Repeat(args, 1) }
 
 // Of returns the kernels of a function.
 func Of(f *defs.Function) (kernels []Kernel) {
 	for _, in := range f.Instances() {
-		kernels = append(kernels, Kernel{in, entries[in.Name].vector, entries[in.Name].scalar})
+		kernels = append(kernels, Kernel{in, entries[in.Name].repeat, entries[in.Name].scalar})
 	}
 	return kernels
 }

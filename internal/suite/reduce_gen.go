@@ -8,39 +8,87 @@ import (
 
 func init() {
 	entries["DotF32"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Dot(View[float32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				dst[0] = vecmath.Dot(x, y)
+			}
+		},
 	}
 	entries["DotF64"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Dot(View[float64](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				dst[0] = vecmath.Dot(x, y)
+			}
+		},
 	}
 	entries["MaxOfF32Rows"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.MaxOf(View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = vecmath.MaxOf(x)
+			}
+		},
 	}
 	entries["MaxOfF64Rows"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.MaxOf(View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = vecmath.MaxOf(x)
+			}
+		},
 	}
 	entries["MinOfF32Rows"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.MinOf(View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = vecmath.MinOf(x)
+			}
+		},
 	}
 	entries["MinOfF64Rows"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.MinOf(View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = vecmath.MinOf(x)
+			}
+		},
 	}
 	entries["NormF32"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Norm(View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Norm(x)
+			}
+		},
 	}
 	entries["NormF64"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Norm(View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Norm(x)
+			}
+		},
 	}
 	entries["RnormF32"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Rnorm(View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Rnorm(x)
+			}
+		},
 	}
 	entries["RnormF64"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Rnorm(View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Rnorm(x)
+			}
+		},
 	}
 	entries["SumF32Rows"] = entry{
-		vector: func(a []Slice) { View[float32](a[0])[0] = vecmath.Sum(View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Sum(x)
+			}
+		},
 	}
 	entries["SumF64Rows"] = entry{
-		vector: func(a []Slice) { View[float64](a[0])[0] = vecmath.Sum(View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				dst[0] = vecmath.Sum(x)
+			}
+		},
 	}
 }

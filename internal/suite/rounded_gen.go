@@ -10,8 +10,10 @@ import (
 
 func init() {
 	entries["AddRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -21,8 +23,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -32,8 +36,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -43,8 +49,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -54,8 +62,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -65,8 +75,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -76,8 +88,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -87,8 +101,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -98,8 +114,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -109,8 +127,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -120,8 +140,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -131,8 +153,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -142,8 +166,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -153,8 +179,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -164,8 +192,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -175,8 +205,10 @@ func init() {
 		},
 	}
 	entries["AddRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -186,8 +218,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -197,8 +231,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -208,8 +244,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -219,8 +257,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -230,8 +270,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -241,8 +283,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -252,8 +296,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -263,8 +309,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -274,8 +322,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -285,8 +335,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -296,8 +348,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -307,8 +361,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -318,8 +374,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -329,8 +387,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -340,8 +400,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -351,8 +413,10 @@ func init() {
 		},
 	}
 	entries["DivRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -362,8 +426,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -373,8 +439,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF32ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -384,8 +452,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -395,8 +465,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
@@ -406,8 +478,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -417,8 +491,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF64ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -428,8 +504,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -439,8 +517,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
@@ -450,8 +530,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -461,8 +543,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -472,8 +556,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -483,8 +569,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
@@ -494,8 +582,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -505,8 +595,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -516,8 +608,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -527,8 +621,10 @@ func init() {
 		},
 	}
 	entries["FMARoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
@@ -538,8 +634,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -549,8 +647,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -560,8 +660,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -571,8 +673,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -582,8 +686,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -593,8 +699,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -604,8 +712,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -615,8 +725,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -626,8 +738,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -637,8 +751,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -648,8 +764,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -659,8 +777,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -670,8 +790,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -681,8 +803,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -692,8 +816,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -703,8 +829,10 @@ func init() {
 		},
 	}
 	entries["MulRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -714,7 +842,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -723,7 +855,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -732,7 +868,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -741,7 +881,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -750,7 +894,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -759,7 +907,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -768,7 +920,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -777,7 +933,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -786,8 +946,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -797,7 +959,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -806,8 +972,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -817,8 +985,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -828,8 +998,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -839,7 +1011,11 @@ func init() {
 		},
 	}
 	entries["RecipRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -848,8 +1024,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -859,8 +1037,10 @@ func init() {
 		},
 	}
 	entries["RecipRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -870,7 +1050,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -879,7 +1063,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -888,7 +1076,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -897,7 +1089,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -906,7 +1102,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -915,7 +1115,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -924,7 +1128,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -933,7 +1141,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -942,8 +1154,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -953,7 +1167,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -962,8 +1180,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -973,8 +1193,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
@@ -984,8 +1206,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -995,7 +1219,11 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) { vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToZero)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -1004,8 +1232,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -1015,8 +1245,10 @@ func init() {
 		},
 	}
 	entries["SqrtRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
@@ -1026,8 +1258,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF32ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -1037,8 +1271,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF32ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -1048,8 +1284,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF32ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -1059,8 +1297,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF32ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
@@ -1070,8 +1310,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF64ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -1081,8 +1323,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF64ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -1092,8 +1336,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF64ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -1103,8 +1349,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF64ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
@@ -1114,8 +1362,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1125,8 +1375,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1136,8 +1388,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1147,8 +1401,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
@@ -1158,8 +1414,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedBF16ToNearestEven"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1169,8 +1427,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedBF16ToZero"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToZero)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1180,8 +1440,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedBF16ToNegativeInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
@@ -1191,8 +1453,10 @@ func init() {
 		},
 	}
 	entries["SubRoundedBF16ToPositiveInf"] = entry{
-		vector: func(a []Slice) {
-			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		repeat: func(a []Slice, times int) {
+			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])

@@ -20,11 +20,13 @@ func (s Slice) Runs(yield func(i, j int) bool) {
 }
 
 // withScalar calls f once for each run of elements that share the scalar.
-func withScalar[T num.Float](f func(dst, x []T, c T)) func([]Slice) {
-	return func(a []Slice) {
+func withScalar[T num.Float](f func(dst, x []T, c T)) func([]Slice, int) {
+	return func(a []Slice, times int) {
 		dst, x, c := View[T](a[0]), View[T](a[1]), View[T](a[2])
-		if len(c) == 1 { // a benchmark must not pay for the search
-			f(dst, x, c[0])
+		if len(c) == 1 { // as in a benchmark, which alone repeats, and must not pay for the search
+			for range times {
+				f(dst, x, c[0])
+			}
 			return
 		}
 		for i, j := range a[2].Runs {

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	entries["AddScalarF32"] = entry{
-		vector: withScalar(vecmath.AddScalar[float32]),
+		repeat: withScalar(vecmath.AddScalar[float32]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -18,7 +18,7 @@ func init() {
 		},
 	}
 	entries["AddScalarF64"] = entry{
-		vector: withScalar(vecmath.AddScalar[float64]),
+		repeat: withScalar(vecmath.AddScalar[float64]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -27,7 +27,7 @@ func init() {
 		},
 	}
 	entries["DivScalarF32"] = entry{
-		vector: withScalar(vecmath.DivScalar[float32]),
+		repeat: withScalar(vecmath.DivScalar[float32]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -36,7 +36,7 @@ func init() {
 		},
 	}
 	entries["DivScalarF64"] = entry{
-		vector: withScalar(vecmath.DivScalar[float64]),
+		repeat: withScalar(vecmath.DivScalar[float64]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -45,7 +45,7 @@ func init() {
 		},
 	}
 	entries["MulScalarF32"] = entry{
-		vector: withScalar(vecmath.MulScalar[float32]),
+		repeat: withScalar(vecmath.MulScalar[float32]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -54,7 +54,7 @@ func init() {
 		},
 	}
 	entries["MulScalarF64"] = entry{
-		vector: withScalar(vecmath.MulScalar[float64]),
+		repeat: withScalar(vecmath.MulScalar[float64]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -63,7 +63,7 @@ func init() {
 		},
 	}
 	entries["PowScalarF32"] = entry{
-		vector: withScalar(vecmath.PowScalar[float32]),
+		repeat: withScalar(vecmath.PowScalar[float32]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -72,7 +72,7 @@ func init() {
 		},
 	}
 	entries["PowScalarF64"] = entry{
-		vector: withScalar(vecmath.PowScalar[float64]),
+		repeat: withScalar(vecmath.PowScalar[float64]),
 		scalar: func(a []Slice) {
 			dst, x, c := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {

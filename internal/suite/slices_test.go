@@ -56,11 +56,15 @@ func TestAnyPlace(t *testing.T) {
 	})
 }
 
-// TestInPlace also takes more elements than go to assembly at once.
+// TestInPlace also takes more elements than go to assembly at once. Lone unusual
+// elements come up in any stage of a block, while other blocks are under way.
 func TestInPlace(t *testing.T) {
 	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
 		r := Seeded(5)
 		cases := slices.Concat(k.Cases(Typical, r, 8300), k.Cases(Mixed, r, 203))
+		for _, c := range k.HalfSpecial(r, 30) {
+			cases[r.IntN(len(cases))] = c
+		}
 		original := k.Arguments(cases)
 		want := k.Run(k.Scalar, cases)
 		for out, output := range k.Outputs() {
@@ -69,14 +73,10 @@ func TestInPlace(t *testing.T) {
 					continue
 				}
 				for _, level := range isa.Available() {
-					args := make([]Slice, len(original))
-					for i, s := range original {
-						args[i] = NewSlice(s.Elem, s.Len())
-						copy(args[i].Bytes, s.Bytes)
-					}
+					args := moved(original, 0)
 					args[out] = args[in]
 					On(level, func() { k.Vector(args) })
-					if !slices.EqualFunc(args[:len(want)], want, func(a, b Slice) bool { return bytes.Equal(a.Bytes, b.Bytes) }) {
+					if !slices.EqualFunc(args[:len(want)], want, sameBytes) {
 						t.Errorf("%v: wrong results with %s in the place of %s", level, output.Name, input.Name)
 					}
 				}
@@ -84,6 +84,42 @@ func TestInPlace(t *testing.T) {
 		}
 	})
 }
+
+// TestStreaming writes outputs as it would very long ones, past the cache, from any place in a cache line.
+func TestStreaming(t *testing.T) {
+	defer func(old int) { isa.StreamFrom = old }(isa.StreamFrom)
+	isa.StreamFrom = 0
+	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
+		r := Seeded(7)
+		cases := slices.Concat(k.Cases(Typical, r, 700), k.HalfSpecial(r, 3))
+		const repeats = 25 // for three pieces
+		original, want := k.Arguments(slices.Repeat(cases, repeats)), k.Arguments(cases)
+		k.HoldScalars(original, len(cases)*repeats)
+		k.HoldScalars(want, len(cases))
+		k.Scalar(want)
+		for _, level := range isa.Available()[1:] {
+			args := moved(original, r.IntN(64))
+			On(level, func() { k.Vector(args) })
+			for i, s := range want {
+				if !bytes.Equal(args[i].Bytes, bytes.Repeat(s.Bytes, repeats)) {
+					t.Errorf("%v: wrong results in %s", level, k.Params[i].Name)
+				}
+			}
+		}
+	})
+}
+
+// moved returns copies of the slices that start so many parts after a cache line.
+func moved(args []Slice, parts int) []Slice {
+	copies := make([]Slice, len(args))
+	for i, s := range args {
+		copies[i] = Slice{s.Elem, NewSlice(s.Elem, parts+s.Len()).Bytes[parts*s.Elem.PartSize():][:len(s.Bytes)]}
+		copy(copies[i].Bytes, s.Bytes)
+	}
+	return copies
+}
+
+func sameBytes(a, b Slice) bool { return bytes.Equal(a.Bytes, b.Bytes) }
 
 func TestBadSlices(t *testing.T) {
 	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {

@@ -10,7 +10,11 @@ import (
 
 func init() {
 	entries["ErfcF32"] = entry{
-		vector: func(a []Slice) { vecmath.Erfc(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Erfc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -19,7 +23,11 @@ func init() {
 		},
 	}
 	entries["ErfcF64"] = entry{
-		vector: func(a []Slice) { vecmath.Erfc(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Erfc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -28,7 +36,11 @@ func init() {
 		},
 	}
 	entries["ErfcF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfc(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Erfc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -37,7 +49,11 @@ func init() {
 		},
 	}
 	entries["ErfcBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfc(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Erfc(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -46,7 +62,11 @@ func init() {
 		},
 	}
 	entries["ErfcinvF32"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcinv(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Erfcinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -55,7 +75,11 @@ func init() {
 		},
 	}
 	entries["ErfcinvF64"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcinv(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Erfcinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -64,7 +88,11 @@ func init() {
 		},
 	}
 	entries["ErfcinvF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcinv(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Erfcinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -73,7 +101,11 @@ func init() {
 		},
 	}
 	entries["ErfcinvBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcinv(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Erfcinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -82,7 +114,11 @@ func init() {
 		},
 	}
 	entries["ErfcxF32"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcx(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Erfcx(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -91,7 +127,11 @@ func init() {
 		},
 	}
 	entries["ErfcxF64"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcx(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Erfcx(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -100,7 +140,11 @@ func init() {
 		},
 	}
 	entries["ErfcxF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcx(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Erfcx(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -109,7 +153,11 @@ func init() {
 		},
 	}
 	entries["ErfcxBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfcx(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Erfcx(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -118,7 +166,11 @@ func init() {
 		},
 	}
 	entries["ErfinvF32"] = entry{
-		vector: func(a []Slice) { vecmath.Erfinv(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Erfinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -127,7 +179,11 @@ func init() {
 		},
 	}
 	entries["ErfinvF64"] = entry{
-		vector: func(a []Slice) { vecmath.Erfinv(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Erfinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -136,7 +192,11 @@ func init() {
 		},
 	}
 	entries["ErfinvF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfinv(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Erfinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -145,7 +205,11 @@ func init() {
 		},
 	}
 	entries["ErfinvBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Erfinv(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Erfinv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -154,7 +218,11 @@ func init() {
 		},
 	}
 	entries["GammaF32"] = entry{
-		vector: func(a []Slice) { vecmath.Gamma(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Gamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -163,7 +231,11 @@ func init() {
 		},
 	}
 	entries["GammaF64"] = entry{
-		vector: func(a []Slice) { vecmath.Gamma(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Gamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -172,7 +244,11 @@ func init() {
 		},
 	}
 	entries["GammaF16"] = entry{
-		vector: func(a []Slice) { vecmath.Gamma(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Gamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -181,7 +257,11 @@ func init() {
 		},
 	}
 	entries["GammaBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Gamma(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Gamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -190,7 +270,11 @@ func init() {
 		},
 	}
 	entries["I0F32"] = entry{
-		vector: func(a []Slice) { vecmath.I0(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.I0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -199,7 +283,11 @@ func init() {
 		},
 	}
 	entries["I0F64"] = entry{
-		vector: func(a []Slice) { vecmath.I0(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.I0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -208,7 +296,11 @@ func init() {
 		},
 	}
 	entries["I0F16"] = entry{
-		vector: func(a []Slice) { vecmath.I0(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.I0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -217,7 +309,11 @@ func init() {
 		},
 	}
 	entries["I0BF16"] = entry{
-		vector: func(a []Slice) { vecmath.I0(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.I0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -226,7 +322,11 @@ func init() {
 		},
 	}
 	entries["I1F32"] = entry{
-		vector: func(a []Slice) { vecmath.I1(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.I1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -235,7 +335,11 @@ func init() {
 		},
 	}
 	entries["I1F64"] = entry{
-		vector: func(a []Slice) { vecmath.I1(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.I1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -244,7 +348,11 @@ func init() {
 		},
 	}
 	entries["I1F16"] = entry{
-		vector: func(a []Slice) { vecmath.I1(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.I1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -253,7 +361,11 @@ func init() {
 		},
 	}
 	entries["I1BF16"] = entry{
-		vector: func(a []Slice) { vecmath.I1(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.I1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -262,7 +374,11 @@ func init() {
 		},
 	}
 	entries["J0F32"] = entry{
-		vector: func(a []Slice) { vecmath.J0(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.J0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -271,7 +387,11 @@ func init() {
 		},
 	}
 	entries["J0F64"] = entry{
-		vector: func(a []Slice) { vecmath.J0(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.J0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -280,7 +400,11 @@ func init() {
 		},
 	}
 	entries["J0F16"] = entry{
-		vector: func(a []Slice) { vecmath.J0(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.J0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -289,7 +413,11 @@ func init() {
 		},
 	}
 	entries["J0BF16"] = entry{
-		vector: func(a []Slice) { vecmath.J0(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.J0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -298,7 +426,11 @@ func init() {
 		},
 	}
 	entries["J1F32"] = entry{
-		vector: func(a []Slice) { vecmath.J1(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.J1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -307,7 +439,11 @@ func init() {
 		},
 	}
 	entries["J1F64"] = entry{
-		vector: func(a []Slice) { vecmath.J1(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.J1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -316,7 +452,11 @@ func init() {
 		},
 	}
 	entries["J1F16"] = entry{
-		vector: func(a []Slice) { vecmath.J1(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.J1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -325,7 +465,11 @@ func init() {
 		},
 	}
 	entries["J1BF16"] = entry{
-		vector: func(a []Slice) { vecmath.J1(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.J1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -334,7 +478,11 @@ func init() {
 		},
 	}
 	entries["LgammaF32"] = entry{
-		vector: func(a []Slice) { vecmath.Lgamma(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Lgamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -343,7 +491,11 @@ func init() {
 		},
 	}
 	entries["LgammaF64"] = entry{
-		vector: func(a []Slice) { vecmath.Lgamma(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Lgamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -352,7 +504,11 @@ func init() {
 		},
 	}
 	entries["LgammaF16"] = entry{
-		vector: func(a []Slice) { vecmath.Lgamma(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Lgamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -361,7 +517,11 @@ func init() {
 		},
 	}
 	entries["LgammaBF16"] = entry{
-		vector: func(a []Slice) { vecmath.Lgamma(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Lgamma(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -370,7 +530,11 @@ func init() {
 		},
 	}
 	entries["LgammaSignF32"] = entry{
-		vector: func(a []Slice) { vecmath.LgammaSign(View[float32](a[0]), View[int32](a[1]), View[float32](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, sign, x := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]); times > 0; times-- {
+				vecmath.LgammaSign(dst, sign, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, sign, x := View[float32](a[0]), View[int32](a[1]), View[float32](a[2])
 			for i := range dst {
@@ -379,7 +543,11 @@ func init() {
 		},
 	}
 	entries["LgammaSignF64"] = entry{
-		vector: func(a []Slice) { vecmath.LgammaSign(View[float64](a[0]), View[int32](a[1]), View[float64](a[2])) },
+		repeat: func(a []Slice, times int) {
+			for dst, sign, x := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]); times > 0; times-- {
+				vecmath.LgammaSign(dst, sign, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, sign, x := View[float64](a[0]), View[int32](a[1]), View[float64](a[2])
 			for i := range dst {
@@ -388,8 +556,10 @@ func init() {
 		},
 	}
 	entries["LgammaSignF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.LgammaSign(View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, sign, x := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+				vecmath.LgammaSign(dst, sign, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, sign, x := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2])
@@ -399,8 +569,10 @@ func init() {
 		},
 	}
 	entries["LgammaSignBF16"] = entry{
-		vector: func(a []Slice) {
-			vecmath.LgammaSign(View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]))
+		repeat: func(a []Slice, times int) {
+			for dst, sign, x := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+				vecmath.LgammaSign(dst, sign, x)
+			}
 		},
 		scalar: func(a []Slice) {
 			dst, sign, x := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2])
@@ -410,7 +582,11 @@ func init() {
 		},
 	}
 	entries["NormCDFF32"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDF(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.NormCDF(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -419,7 +595,11 @@ func init() {
 		},
 	}
 	entries["NormCDFF64"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDF(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.NormCDF(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -428,7 +608,11 @@ func init() {
 		},
 	}
 	entries["NormCDFF16"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDF(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.NormCDF(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -437,7 +621,11 @@ func init() {
 		},
 	}
 	entries["NormCDFBF16"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDF(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.NormCDF(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -446,7 +634,11 @@ func init() {
 		},
 	}
 	entries["NormCDFInvF32"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDFInv(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.NormCDFInv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -455,7 +647,11 @@ func init() {
 		},
 	}
 	entries["NormCDFInvF64"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDFInv(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.NormCDFInv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -464,7 +660,11 @@ func init() {
 		},
 	}
 	entries["NormCDFInvF16"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDFInv(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.NormCDFInv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -473,7 +673,11 @@ func init() {
 		},
 	}
 	entries["NormCDFInvBF16"] = entry{
-		vector: func(a []Slice) { vecmath.NormCDFInv(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.NormCDFInv(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -482,7 +686,11 @@ func init() {
 		},
 	}
 	entries["Y0F32"] = entry{
-		vector: func(a []Slice) { vecmath.Y0(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Y0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -491,7 +699,11 @@ func init() {
 		},
 	}
 	entries["Y0F64"] = entry{
-		vector: func(a []Slice) { vecmath.Y0(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Y0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -500,7 +712,11 @@ func init() {
 		},
 	}
 	entries["Y0F16"] = entry{
-		vector: func(a []Slice) { vecmath.Y0(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Y0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -509,7 +725,11 @@ func init() {
 		},
 	}
 	entries["Y0BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Y0(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Y0(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {
@@ -518,7 +738,11 @@ func init() {
 		},
 	}
 	entries["Y1F32"] = entry{
-		vector: func(a []Slice) { vecmath.Y1(View[float32](a[0]), View[float32](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+				vecmath.Y1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
@@ -527,7 +751,11 @@ func init() {
 		},
 	}
 	entries["Y1F64"] = entry{
-		vector: func(a []Slice) { vecmath.Y1(View[float64](a[0]), View[float64](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+				vecmath.Y1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
@@ -536,7 +764,11 @@ func init() {
 		},
 	}
 	entries["Y1F16"] = entry{
-		vector: func(a []Slice) { vecmath.Y1(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+				vecmath.Y1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
 			for i := range dst {
@@ -545,7 +777,11 @@ func init() {
 		},
 	}
 	entries["Y1BF16"] = entry{
-		vector: func(a []Slice) { vecmath.Y1(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		repeat: func(a []Slice, times int) {
+			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+				vecmath.Y1(dst, x)
+			}
+		},
 		scalar: func(a []Slice) {
 			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
 			for i := range dst {

@@ -4,108 +4,101 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func CAsinhC64(dst, x []complex64) {
+func CAsinhC64(dst, x *complex64, count int) {
 	work := borrow()
 	t0 := tile[complex64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC64(t0, x)
-		dispatch.CAsinC64(t0, t0)
-		dispatch.ExchangeC64(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC64(t0, x, count)
+		dispatch.CAsinC64(t0, t0, count)
+		dispatch.ExchangeC64(dst, t0, count)
 	}
 	work.release()
 }
 
-func CAsinhC128(dst, x []complex128) {
+func CAsinhC128(dst, x *complex128, count int) {
 	work := borrow()
 	t0 := tile[complex128](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC128(t0, x)
-		dispatch.CAsinC128(t0, t0)
-		dispatch.ExchangeC128(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC128(t0, x, count)
+		dispatch.CAsinC128(t0, t0, count)
+		dispatch.ExchangeC128(dst, t0, count)
 	}
 	work.release()
 }
 
-func CAtanC64(dst, x []complex64) {
+func CAtanC64(dst, x *complex64, count int) {
 	work := borrow()
 	t0 := tile[complex64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC64(t0, x)
-		dispatch.CAtanhC64(t0, t0)
-		dispatch.ExchangeC64(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC64(t0, x, count)
+		dispatch.CAtanhC64(t0, t0, count)
+		dispatch.ExchangeC64(dst, t0, count)
 	}
 	work.release()
 }
 
-func CAtanC128(dst, x []complex128) {
+func CAtanC128(dst, x *complex128, count int) {
 	work := borrow()
 	t0 := tile[complex128](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC128(t0, x)
-		dispatch.CAtanhC128(t0, t0)
-		dispatch.ExchangeC128(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC128(t0, x, count)
+		dispatch.CAtanhC128(t0, t0, count)
+		dispatch.ExchangeC128(dst, t0, count)
 	}
 	work.release()
 }
 
-func CSinC64(dst, x []complex64) {
+func CSinC64(dst, x *complex64, count int) {
 	work := borrow()
 	t0 := tile[complex64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC64(t0, x)
-		dispatch.CSinhC64(t0, t0)
-		dispatch.ExchangeC64(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC64(t0, x, count)
+		dispatch.CSinhC64(t0, t0, count)
+		dispatch.ExchangeC64(dst, t0, count)
 	}
 	work.release()
 }
 
-func CSinC128(dst, x []complex128) {
+func CSinC128(dst, x *complex128, count int) {
 	work := borrow()
 	t0 := tile[complex128](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC128(t0, x)
-		dispatch.CSinhC128(t0, t0)
-		dispatch.ExchangeC128(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC128(t0, x, count)
+		dispatch.CSinhC128(t0, t0, count)
+		dispatch.ExchangeC128(dst, t0, count)
 	}
 	work.release()
 }
 
-func CTanC64(dst, x []complex64) {
+func CTanC64(dst, x *complex64, count int) {
 	work := borrow()
 	t0 := tile[complex64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC64(t0, x)
-		dispatch.CTanhC64(t0, t0)
-		dispatch.ExchangeC64(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC64(t0, x, count)
+		dispatch.CTanhC64(t0, t0, count)
+		dispatch.ExchangeC64(dst, t0, count)
 	}
 	work.release()
 }
 
-func CTanC128(dst, x []complex128) {
+func CTanC128(dst, x *complex128, count int) {
 	work := borrow()
 	t0 := tile[complex128](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ExchangeC128(t0, x)
-		dispatch.CTanhC128(t0, t0)
-		dispatch.ExchangeC128(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ExchangeC128(t0, x, count)
+		dispatch.CTanhC128(t0, t0, count)
+		dispatch.ExchangeC128(dst, t0, count)
 	}
 	work.release()
 }

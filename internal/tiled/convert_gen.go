@@ -4,1717 +4,1578 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ConvertF32I64ToNearestEven(dst []float32, x []int64) {
+func ConvertF32I64ToNearestEven(dst *float32, x *int64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertF32F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertF32F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32I64ToZero(dst []float32, x []int64) {
+func ConvertF32I64ToZero(dst *float32, x *int64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertF32F64ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertF32F64ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32I64ToNegativeInf(dst []float32, x []int64) {
+func ConvertF32I64ToNegativeInf(dst *float32, x *int64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertF32F64ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertF32F64ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32I64ToPositiveInf(dst []float32, x []int64) {
+func ConvertF32I64ToPositiveInf(dst *float32, x *int64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertF32F64ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertF32F64ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32U64ToNearestEven(dst []float32, x []uint64) {
+func ConvertF32U64ToNearestEven(dst *float32, x *uint64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertF32F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertF32F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32U64ToZero(dst []float32, x []uint64) {
+func ConvertF32U64ToZero(dst *float32, x *uint64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertF32F64ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertF32F64ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32U64ToNegativeInf(dst []float32, x []uint64) {
+func ConvertF32U64ToNegativeInf(dst *float32, x *uint64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertF32F64ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertF32F64ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF32U64ToPositiveInf(dst []float32, x []uint64) {
+func ConvertF32U64ToPositiveInf(dst *float32, x *uint64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertF32F64ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertF32F64ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF64F16ToNearestEven(dst []float64, x []num.Float16) {
+func ConvertF64F16ToNearestEven(dst *float64, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF64BF16ToNearestEven(dst []float64, x []num.BFloat16) {
+func ConvertF64BF16ToNearestEven(dst *float64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF64I16ToNearestEven(dst []float64, x []int16) {
+func ConvertF64I16ToNearestEven(dst *float64, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF64U16ToNearestEven(dst []float64, x []uint16) {
+func ConvertF64U16ToNearestEven(dst *float64, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F64ToNearestEven(dst []num.Float16, x []float64) {
+func ConvertF16F64ToNearestEven(dst *num.Float16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F64ToZero(dst []num.Float16, x []float64) {
+func ConvertF16F64ToZero(dst *num.Float16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F64ToNegativeInf(dst []num.Float16, x []float64) {
+func ConvertF16F64ToNegativeInf(dst *num.Float16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F64ToPositiveInf(dst []num.Float16, x []float64) {
+func ConvertF16F64ToPositiveInf(dst *num.Float16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F16ToNearestEven(dst, x []num.Float16) {
+func ConvertF16F16ToNearestEven(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F16ToZero(dst, x []num.Float16) {
+func ConvertF16F16ToZero(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F16ToNegativeInf(dst, x []num.Float16) {
+func ConvertF16F16ToNegativeInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16F16ToPositiveInf(dst, x []num.Float16) {
+func ConvertF16F16ToPositiveInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16BF16ToNearestEven(dst []num.Float16, x []num.BFloat16) {
+func ConvertF16BF16ToNearestEven(dst *num.Float16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16BF16ToZero(dst []num.Float16, x []num.BFloat16) {
+func ConvertF16BF16ToZero(dst *num.Float16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16BF16ToNegativeInf(dst []num.Float16, x []num.BFloat16) {
+func ConvertF16BF16ToNegativeInf(dst *num.Float16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16BF16ToPositiveInf(dst []num.Float16, x []num.BFloat16) {
+func ConvertF16BF16ToPositiveInf(dst *num.Float16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I16ToNearestEven(dst []num.Float16, x []int16) {
+func ConvertF16I16ToNearestEven(dst *num.Float16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I16ToZero(dst []num.Float16, x []int16) {
+func ConvertF16I16ToZero(dst *num.Float16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I16ToNegativeInf(dst []num.Float16, x []int16) {
+func ConvertF16I16ToNegativeInf(dst *num.Float16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I16ToPositiveInf(dst []num.Float16, x []int16) {
+func ConvertF16I16ToPositiveInf(dst *num.Float16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U16ToNearestEven(dst []num.Float16, x []uint16) {
+func ConvertF16U16ToNearestEven(dst *num.Float16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U16ToZero(dst []num.Float16, x []uint16) {
+func ConvertF16U16ToZero(dst *num.Float16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U16ToNegativeInf(dst []num.Float16, x []uint16) {
+func ConvertF16U16ToNegativeInf(dst *num.Float16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U16ToPositiveInf(dst []num.Float16, x []uint16) {
+func ConvertF16U16ToPositiveInf(dst *num.Float16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I32ToNearestEven(dst []num.Float16, x []int32) {
+func ConvertF16I32ToNearestEven(dst *num.Float16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I32ToZero(dst []num.Float16, x []int32) {
+func ConvertF16I32ToZero(dst *num.Float16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I32ToNegativeInf(dst []num.Float16, x []int32) {
+func ConvertF16I32ToNegativeInf(dst *num.Float16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I32ToPositiveInf(dst []num.Float16, x []int32) {
+func ConvertF16I32ToPositiveInf(dst *num.Float16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U32ToNearestEven(dst []num.Float16, x []uint32) {
+func ConvertF16U32ToNearestEven(dst *num.Float16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U32ToZero(dst []num.Float16, x []uint32) {
+func ConvertF16U32ToZero(dst *num.Float16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U32ToNegativeInf(dst []num.Float16, x []uint32) {
+func ConvertF16U32ToNegativeInf(dst *num.Float16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16U32ToPositiveInf(dst []num.Float16, x []uint32) {
+func ConvertF16U32ToPositiveInf(dst *num.Float16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertF16I64ToNearestEven(dst []num.Float16, x []int64) {
+func ConvertF16I64ToNearestEven(dst *num.Float16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16I64ToZero(dst []num.Float16, x []int64) {
+func ConvertF16I64ToZero(dst *num.Float16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16I64ToNegativeInf(dst []num.Float16, x []int64) {
+func ConvertF16I64ToNegativeInf(dst *num.Float16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16I64ToPositiveInf(dst []num.Float16, x []int64) {
+func ConvertF16I64ToPositiveInf(dst *num.Float16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16U64ToNearestEven(dst []num.Float16, x []uint64) {
+func ConvertF16U64ToNearestEven(dst *num.Float16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16U64ToZero(dst []num.Float16, x []uint64) {
+func ConvertF16U64ToZero(dst *num.Float16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16U64ToNegativeInf(dst []num.Float16, x []uint64) {
+func ConvertF16U64ToNegativeInf(dst *num.Float16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertF16U64ToPositiveInf(dst []num.Float16, x []uint64) {
+func ConvertF16U64ToPositiveInf(dst *num.Float16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertF16F32ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F64ToNearestEven(dst []num.BFloat16, x []float64) {
+func ConvertBF16F64ToNearestEven(dst *num.BFloat16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F64ToZero(dst []num.BFloat16, x []float64) {
+func ConvertBF16F64ToZero(dst *num.BFloat16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F64ToNegativeInf(dst []num.BFloat16, x []float64) {
+func ConvertBF16F64ToNegativeInf(dst *num.BFloat16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F64ToPositiveInf(dst []num.BFloat16, x []float64) {
+func ConvertBF16F64ToPositiveInf(dst *num.BFloat16, x *float64, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32F64(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32F64(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F16ToNearestEven(dst []num.BFloat16, x []num.Float16) {
+func ConvertBF16F16ToNearestEven(dst *num.BFloat16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F16ToZero(dst []num.BFloat16, x []num.Float16) {
+func ConvertBF16F16ToZero(dst *num.BFloat16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F16ToNegativeInf(dst []num.BFloat16, x []num.Float16) {
+func ConvertBF16F16ToNegativeInf(dst *num.BFloat16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16F16ToPositiveInf(dst []num.BFloat16, x []num.Float16) {
+func ConvertBF16F16ToPositiveInf(dst *num.BFloat16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16BF16ToNearestEven(dst, x []num.BFloat16) {
+func ConvertBF16BF16ToNearestEven(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16BF16ToZero(dst, x []num.BFloat16) {
+func ConvertBF16BF16ToZero(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16BF16ToNegativeInf(dst, x []num.BFloat16) {
+func ConvertBF16BF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16BF16ToPositiveInf(dst, x []num.BFloat16) {
+func ConvertBF16BF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I16ToNearestEven(dst []num.BFloat16, x []int16) {
+func ConvertBF16I16ToNearestEven(dst *num.BFloat16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I16ToZero(dst []num.BFloat16, x []int16) {
+func ConvertBF16I16ToZero(dst *num.BFloat16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I16ToNegativeInf(dst []num.BFloat16, x []int16) {
+func ConvertBF16I16ToNegativeInf(dst *num.BFloat16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I16ToPositiveInf(dst []num.BFloat16, x []int16) {
+func ConvertBF16I16ToPositiveInf(dst *num.BFloat16, x *int16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32I16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32I16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U16ToNearestEven(dst []num.BFloat16, x []uint16) {
+func ConvertBF16U16ToNearestEven(dst *num.BFloat16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U16ToZero(dst []num.BFloat16, x []uint16) {
+func ConvertBF16U16ToZero(dst *num.BFloat16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U16ToNegativeInf(dst []num.BFloat16, x []uint16) {
+func ConvertBF16U16ToNegativeInf(dst *num.BFloat16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U16ToPositiveInf(dst []num.BFloat16, x []uint16) {
+func ConvertBF16U16ToPositiveInf(dst *num.BFloat16, x *uint16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32U16ToNearestEven(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32U16ToNearestEven(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I32ToNearestEven(dst []num.BFloat16, x []int32) {
+func ConvertBF16I32ToNearestEven(dst *num.BFloat16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I32ToZero(dst []num.BFloat16, x []int32) {
+func ConvertBF16I32ToZero(dst *num.BFloat16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I32ToNegativeInf(dst []num.BFloat16, x []int32) {
+func ConvertBF16I32ToNegativeInf(dst *num.BFloat16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I32ToPositiveInf(dst []num.BFloat16, x []int32) {
+func ConvertBF16I32ToPositiveInf(dst *num.BFloat16, x *int32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32I32(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32I32(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U32ToNearestEven(dst []num.BFloat16, x []uint32) {
+func ConvertBF16U32ToNearestEven(dst *num.BFloat16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U32ToZero(dst []num.BFloat16, x []uint32) {
+func ConvertBF16U32ToZero(dst *num.BFloat16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertBF16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U32ToNegativeInf(dst []num.BFloat16, x []uint32) {
+func ConvertBF16U32ToNegativeInf(dst *num.BFloat16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U32ToPositiveInf(dst []num.BFloat16, x []uint32) {
+func ConvertBF16U32ToPositiveInf(dst *num.BFloat16, x *uint32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertToOddF32U32(t0, x)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF32U32(t0, x, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I64ToNearestEven(dst []num.BFloat16, x []int64) {
+func ConvertBF16I64ToNearestEven(dst *num.BFloat16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I64ToZero(dst []num.BFloat16, x []int64) {
+func ConvertBF16I64ToZero(dst *num.BFloat16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I64ToNegativeInf(dst []num.BFloat16, x []int64) {
+func ConvertBF16I64ToNegativeInf(dst *num.BFloat16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16I64ToPositiveInf(dst []num.BFloat16, x []int64) {
+func ConvertBF16I64ToPositiveInf(dst *num.BFloat16, x *int64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64I64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64I64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U64ToNearestEven(dst []num.BFloat16, x []uint64) {
+func ConvertBF16U64ToNearestEven(dst *num.BFloat16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U64ToZero(dst []num.BFloat16, x []uint64) {
+func ConvertBF16U64ToZero(dst *num.BFloat16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U64ToNegativeInf(dst []num.BFloat16, x []uint64) {
+func ConvertBF16U64ToNegativeInf(dst *num.BFloat16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertBF16U64ToPositiveInf(dst []num.BFloat16, x []uint64) {
+func ConvertBF16U64ToPositiveInf(dst *num.BFloat16, x *uint64, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertToOddF64U64(t0, x)
-		dispatch.ConvertToOddF32F64(t1, t0)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertToOddF64U64(t0, x, count)
+		dispatch.ConvertToOddF32F64(t1, t0, count)
+		dispatch.ConvertBF16F32ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI16F16ToNearestEven(dst []int16, x []num.Float16) {
+func ConvertI16F16ToNearestEven(dst *int16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16F16ToZero(dst []int16, x []num.Float16) {
+func ConvertI16F16ToZero(dst *int16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16F16ToNegativeInf(dst []int16, x []num.Float16) {
+func ConvertI16F16ToNegativeInf(dst *int16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16F16ToPositiveInf(dst []int16, x []num.Float16) {
+func ConvertI16F16ToPositiveInf(dst *int16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16BF16ToNearestEven(dst []int16, x []num.BFloat16) {
+func ConvertI16BF16ToNearestEven(dst *int16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16BF16ToZero(dst []int16, x []num.BFloat16) {
+func ConvertI16BF16ToZero(dst *int16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16BF16ToNegativeInf(dst []int16, x []num.BFloat16) {
+func ConvertI16BF16ToNegativeInf(dst *int16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI16BF16ToPositiveInf(dst []int16, x []num.BFloat16) {
+func ConvertI16BF16ToPositiveInf(dst *int16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16F16ToNearestEven(dst []uint16, x []num.Float16) {
+func ConvertU16F16ToNearestEven(dst *uint16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16F16ToZero(dst []uint16, x []num.Float16) {
+func ConvertU16F16ToZero(dst *uint16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16F16ToNegativeInf(dst []uint16, x []num.Float16) {
+func ConvertU16F16ToNegativeInf(dst *uint16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16F16ToPositiveInf(dst []uint16, x []num.Float16) {
+func ConvertU16F16ToPositiveInf(dst *uint16, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16BF16ToNearestEven(dst []uint16, x []num.BFloat16) {
+func ConvertU16BF16ToNearestEven(dst *uint16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16BF16ToZero(dst []uint16, x []num.BFloat16) {
+func ConvertU16BF16ToZero(dst *uint16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16BF16ToNegativeInf(dst []uint16, x []num.BFloat16) {
+func ConvertU16BF16ToNegativeInf(dst *uint16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU16BF16ToPositiveInf(dst []uint16, x []num.BFloat16) {
+func ConvertU16BF16ToPositiveInf(dst *uint16, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU16F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU16F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32F16ToNearestEven(dst []int32, x []num.Float16) {
+func ConvertI32F16ToNearestEven(dst *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32F16ToZero(dst []int32, x []num.Float16) {
+func ConvertI32F16ToZero(dst *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32F16ToNegativeInf(dst []int32, x []num.Float16) {
+func ConvertI32F16ToNegativeInf(dst *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32F16ToPositiveInf(dst []int32, x []num.Float16) {
+func ConvertI32F16ToPositiveInf(dst *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32BF16ToNearestEven(dst []int32, x []num.BFloat16) {
+func ConvertI32BF16ToNearestEven(dst *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32BF16ToZero(dst []int32, x []num.BFloat16) {
+func ConvertI32BF16ToZero(dst *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32BF16ToNegativeInf(dst []int32, x []num.BFloat16) {
+func ConvertI32BF16ToNegativeInf(dst *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI32BF16ToPositiveInf(dst []int32, x []num.BFloat16) {
+func ConvertI32BF16ToPositiveInf(dst *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertI32F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertI32F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32F16ToNearestEven(dst []uint32, x []num.Float16) {
+func ConvertU32F16ToNearestEven(dst *uint32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32F16ToZero(dst []uint32, x []num.Float16) {
+func ConvertU32F16ToZero(dst *uint32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32F16ToNegativeInf(dst []uint32, x []num.Float16) {
+func ConvertU32F16ToNegativeInf(dst *uint32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32F16ToPositiveInf(dst []uint32, x []num.Float16) {
+func ConvertU32F16ToPositiveInf(dst *uint32, x *num.Float16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32BF16ToNearestEven(dst []uint32, x []num.BFloat16) {
+func ConvertU32BF16ToNearestEven(dst *uint32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32BF16ToZero(dst []uint32, x []num.BFloat16) {
+func ConvertU32BF16ToZero(dst *uint32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32BF16ToNegativeInf(dst []uint32, x []num.BFloat16) {
+func ConvertU32BF16ToNegativeInf(dst *uint32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU32BF16ToPositiveInf(dst []uint32, x []num.BFloat16) {
+func ConvertU32BF16ToPositiveInf(dst *uint32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertU32F32ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertU32F32ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI64F32ToNearestEven(dst []int64, x []float32) {
+func ConvertI64F32ToNearestEven(dst *int64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertI64F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertI64F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI64F32ToZero(dst []int64, x []float32) {
+func ConvertI64F32ToZero(dst *int64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertI64F64ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertI64F64ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI64F32ToNegativeInf(dst []int64, x []float32) {
+func ConvertI64F32ToNegativeInf(dst *int64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertI64F64ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertI64F64ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI64F32ToPositiveInf(dst []int64, x []float32) {
+func ConvertI64F32ToPositiveInf(dst *int64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertI64F64ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertI64F64ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertI64F16ToNearestEven(dst []int64, x []num.Float16) {
+func ConvertI64F16ToNearestEven(dst *int64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64F16ToZero(dst []int64, x []num.Float16) {
+func ConvertI64F16ToZero(dst *int64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64F16ToNegativeInf(dst []int64, x []num.Float16) {
+func ConvertI64F16ToNegativeInf(dst *int64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64F16ToPositiveInf(dst []int64, x []num.Float16) {
+func ConvertI64F16ToPositiveInf(dst *int64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64BF16ToNearestEven(dst []int64, x []num.BFloat16) {
+func ConvertI64BF16ToNearestEven(dst *int64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64BF16ToZero(dst []int64, x []num.BFloat16) {
+func ConvertI64BF16ToZero(dst *int64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64BF16ToNegativeInf(dst []int64, x []num.BFloat16) {
+func ConvertI64BF16ToNegativeInf(dst *int64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertI64BF16ToPositiveInf(dst []int64, x []num.BFloat16) {
+func ConvertI64BF16ToPositiveInf(dst *int64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertI64F64ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertI64F64ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64F32ToNearestEven(dst []uint64, x []float32) {
+func ConvertU64F32ToNearestEven(dst *uint64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertU64F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertU64F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU64F32ToZero(dst []uint64, x []float32) {
+func ConvertU64F32ToZero(dst *uint64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertU64F64ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertU64F64ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU64F32ToNegativeInf(dst []uint64, x []float32) {
+func ConvertU64F32ToNegativeInf(dst *uint64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertU64F64ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertU64F64ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU64F32ToPositiveInf(dst []uint64, x []float32) {
+func ConvertU64F32ToPositiveInf(dst *uint64, x *float32, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF64F32ToNearestEven(t0, x)
-		dispatch.ConvertU64F64ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF64F32ToNearestEven(t0, x, count)
+		dispatch.ConvertU64F64ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func ConvertU64F16ToNearestEven(dst []uint64, x []num.Float16) {
+func ConvertU64F16ToNearestEven(dst *uint64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64F16ToZero(dst []uint64, x []num.Float16) {
+func ConvertU64F16ToZero(dst *uint64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64F16ToNegativeInf(dst []uint64, x []num.Float16) {
+func ConvertU64F16ToNegativeInf(dst *uint64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64F16ToPositiveInf(dst []uint64, x []num.Float16) {
+func ConvertU64F16ToPositiveInf(dst *uint64, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32F16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64BF16ToNearestEven(dst []uint64, x []num.BFloat16) {
+func ConvertU64BF16ToNearestEven(dst *uint64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToNearestEven(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNearestEven(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64BF16ToZero(dst []uint64, x []num.BFloat16) {
+func ConvertU64BF16ToZero(dst *uint64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToZero(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToZero(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64BF16ToNegativeInf(dst []uint64, x []num.BFloat16) {
+func ConvertU64BF16ToNegativeInf(dst *uint64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToNegativeInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToNegativeInf(dst, t1, count)
 	}
 	work.release()
 }
 
-func ConvertU64BF16ToPositiveInf(dst []uint64, x []num.BFloat16) {
+func ConvertU64BF16ToPositiveInf(dst *uint64, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.ConvertF64F32ToNearestEven(t1, t0)
-		dispatch.ConvertU64F64ToPositiveInf(dst, t1)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.ConvertF32BF16ToNearestEven(t0, x, count)
+		dispatch.ConvertF64F32ToNearestEven(t1, t0, count)
+		dispatch.ConvertU64F64ToPositiveInf(dst, t1, count)
 	}
 	work.release()
 }

@@ -4,333 +4,314 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
-func Atan2F16(dst, y, x []num.Float16) {
+func Atan2F16(dst, y, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, y)
-		dispatch.WidenF16(t2, x)
-		dispatch.Atan2F32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Atan2F32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Atan2BF16(dst, y, x []num.BFloat16) {
+func Atan2BF16(dst, y, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, y)
-		dispatch.WidenBF16(t2, x)
-		dispatch.Atan2F32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Atan2F32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func CosF16(dst, x []num.Float16) {
+func CosF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.CosF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CosF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.CosF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CosF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CosBF16(dst, x []num.BFloat16) {
+func CosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.CosF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CosF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.CosF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CosF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfF16(dst, x []num.Float16) {
+func ErfF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ErfF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ErfF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfBF16(dst, x []num.BFloat16) {
+func ErfBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ErfF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ErfF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ExpF16(dst, x []num.Float16) {
+func ExpF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ExpF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ExpF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ExpF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ExpF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ExpBF16(dst, x []num.BFloat16) {
+func ExpBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ExpF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ExpF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ExpF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ExpF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Exp2F16(dst, x []num.Float16) {
+func Exp2F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Exp2F32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Exp2F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Exp2F32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Exp2F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Exp2BF16(dst, x []num.BFloat16) {
+func Exp2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Exp2F32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Exp2F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Exp2F32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Exp2F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func LogF16(dst, x []num.Float16) {
+func LogF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.LogF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.LogF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.LogF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.LogF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func LogBF16(dst, x []num.BFloat16) {
+func LogBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.LogF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.LogF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.LogF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.LogF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Log2F16(dst, x []num.Float16) {
+func Log2F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Log2F32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log2F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Log2F32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log2F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Log2BF16(dst, x []num.BFloat16) {
+func Log2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Log2F32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log2F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Log2F32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log2F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func PowF16(dst, x, y []num.Float16) {
+func PowF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.PowF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.PowF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func PowBF16(dst, x, y []num.BFloat16) {
+func PowBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.PowF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.PowF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func SinF16(dst, x []num.Float16) {
+func SinF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.SinF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.SinF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SinBF16(dst, x []num.BFloat16) {
+func SinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.SinF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.SinF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanhF16(dst, x []num.Float16) {
+func TanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.TanhF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanhF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.TanhF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanhBF16(dst, x []num.BFloat16) {
+func TanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.TanhF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanhF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.TanhF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()

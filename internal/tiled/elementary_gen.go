@@ -4,1129 +4,1062 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
-func AcosF16(dst, x []num.Float16) {
+func AcosF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AcosF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcosF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AcosF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcosF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AcosBF16(dst, x []num.BFloat16) {
+func AcosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AcosF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcosF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AcosF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcosF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AcosPiF16(dst, x []num.Float16) {
+func AcosPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AcosPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcosPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AcosPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcosPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AcosPiBF16(dst, x []num.BFloat16) {
+func AcosPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AcosPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcosPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AcosPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcosPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AcoshF16(dst, x []num.Float16) {
+func AcoshF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AcoshF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcoshF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AcoshF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcoshF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AcoshBF16(dst, x []num.BFloat16) {
+func AcoshBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AcoshF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AcoshF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AcoshF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AcoshF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinF16(dst, x []num.Float16) {
+func AsinF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AsinF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AsinF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinBF16(dst, x []num.BFloat16) {
+func AsinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AsinF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AsinF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinPiF16(dst, x []num.Float16) {
+func AsinPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AsinPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AsinPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinPiBF16(dst, x []num.BFloat16) {
+func AsinPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AsinPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AsinPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinhF16(dst, x []num.Float16) {
+func AsinhF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AsinhF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinhF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AsinhF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AsinhBF16(dst, x []num.BFloat16) {
+func AsinhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AsinhF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AsinhF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AsinhF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AsinhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AtanF16(dst, x []num.Float16) {
+func AtanF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AtanF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AtanF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AtanBF16(dst, x []num.BFloat16) {
+func AtanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AtanF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AtanF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Atan2PiF16(dst, y, x []num.Float16) {
+func Atan2PiF16(dst, y, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, y)
-		dispatch.WidenF16(t2, x)
-		dispatch.Atan2PiF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Atan2PiF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Atan2PiBF16(dst, y, x []num.BFloat16) {
+func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, y)
-		dispatch.WidenBF16(t2, x)
-		dispatch.Atan2PiF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, y, x, count := operand.At(dst, i), operand.At(y, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Atan2PiF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func AtanPiF16(dst, x []num.Float16) {
+func AtanPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AtanPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AtanPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AtanPiBF16(dst, x []num.BFloat16) {
+func AtanPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AtanPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AtanPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AtanhF16(dst, x []num.Float16) {
+func AtanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.AtanhF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanhF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.AtanhF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func AtanhBF16(dst, x []num.BFloat16) {
+func AtanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.AtanhF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.AtanhF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.AtanhF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.AtanhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CbrtF16(dst, x []num.Float16) {
+func CbrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.CbrtF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CbrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.CbrtF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CbrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CbrtBF16(dst, x []num.BFloat16) {
+func CbrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.CbrtF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CbrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.CbrtF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CbrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CosPiF16(dst, x []num.Float16) {
+func CosPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.CosPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CosPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.CosPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CosPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CosPiBF16(dst, x []num.BFloat16) {
+func CosPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.CosPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CosPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.CosPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CosPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CoshF16(dst, x []num.Float16) {
+func CoshF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.CoshF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CoshF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.CoshF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CoshF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func CoshBF16(dst, x []num.BFloat16) {
+func CoshBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.CoshF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.CoshF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.CoshF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.CoshF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Exp10F16(dst, x []num.Float16) {
+func Exp10F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Exp10F32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Exp10F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Exp10F32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Exp10F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Exp10BF16(dst, x []num.BFloat16) {
+func Exp10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Exp10F32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Exp10F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Exp10F32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Exp10F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Expm1F16(dst, x []num.Float16) {
+func Expm1F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Expm1F32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Expm1F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Expm1F32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Expm1F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Expm1BF16(dst, x []num.BFloat16) {
+func Expm1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Expm1F32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Expm1F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Expm1F32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Expm1F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func HypotF16(dst, x, y []num.Float16) {
+func HypotF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.HypotF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.HypotF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func HypotBF16(dst, x, y []num.BFloat16) {
+func HypotBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.HypotF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.HypotF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Log10F16(dst, x []num.Float16) {
+func Log10F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Log10F32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log10F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Log10F32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log10F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Log10BF16(dst, x []num.BFloat16) {
+func Log10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Log10F32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log10F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Log10F32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log10F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Log1pF16(dst, x []num.Float16) {
+func Log1pF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.Log1pF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log1pF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.Log1pF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log1pF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Log1pBF16(dst, x []num.BFloat16) {
+func Log1pBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.Log1pF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.Log1pF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.Log1pF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.Log1pF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Norm3F16(dst, x, y, z []num.Float16) {
+func Norm3F16(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.Norm3F32(t0, t1, t2, t3)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.Norm3F32(t0, t1, t2, t3, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Norm3BF16(dst, x, y, z []num.BFloat16) {
+func Norm3BF16(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.Norm3F32(t0, t1, t2, t3)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.Norm3F32(t0, t1, t2, t3, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Norm4F16(dst, x, y, z, w []num.Float16) {
+func Norm4F16(dst, x, y, z, w *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.WidenF16(t4, w)
-		dispatch.Norm4F32(t0, t1, t2, t3, t4)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.WidenF16(t4, w, count)
+		dispatch.Norm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Norm4BF16(dst, x, y, z, w []num.BFloat16) {
+func Norm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.WidenBF16(t4, w)
-		dispatch.Norm4F32(t0, t1, t2, t3, t4)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.WidenBF16(t4, w, count)
+		dispatch.Norm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func PownF16(dst, x []num.Float16, n []int32) {
+func PownF16(dst, x *num.Float16, n *int32, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.PownF32(t0, t1, n)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.PownF32(t0, t1, n, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func PownBF16(dst, x []num.BFloat16, n []int32) {
+func PownBF16(dst, x *num.BFloat16, n *int32, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.PownF32(t0, t1, n)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.PownF32(t0, t1, n, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func PowrF16(dst, x, y []num.Float16) {
+func PowrF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.PowrF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.PowrF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func PowrBF16(dst, x, y []num.BFloat16) {
+func PowrBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.PowrF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.PowrF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func RcbrtF16(dst, x []num.Float16) {
+func RcbrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.RcbrtF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.RcbrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.RcbrtF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.RcbrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func RcbrtBF16(dst, x []num.BFloat16) {
+func RcbrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.RcbrtF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.RcbrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.RcbrtF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.RcbrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func RhypotF16(dst, x, y []num.Float16) {
+func RhypotF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.RhypotF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.RhypotF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func RhypotBF16(dst, x, y []num.BFloat16) {
+func RhypotBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.RhypotF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.RhypotF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Rnorm3F16(dst, x, y, z []num.Float16) {
+func Rnorm3F16(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.Rnorm3F32(t0, t1, t2, t3)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.Rnorm3F32(t0, t1, t2, t3, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Rnorm3BF16(dst, x, y, z []num.BFloat16) {
+func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.Rnorm3F32(t0, t1, t2, t3)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.Rnorm3F32(t0, t1, t2, t3, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Rnorm4F16(dst, x, y, z, w []num.Float16) {
+func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.WidenF16(t4, w)
-		dispatch.Rnorm4F32(t0, t1, t2, t3, t4)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.WidenF16(t4, w, count)
+		dispatch.Rnorm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Rnorm4BF16(dst, x, y, z, w []num.BFloat16) {
+func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.WidenBF16(t4, w)
-		dispatch.Rnorm4F32(t0, t1, t2, t3, t4)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, w, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), operand.At(w, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.WidenBF16(t4, w, count)
+		dispatch.Rnorm4F32(t0, t1, t2, t3, t4, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func RootnF16(dst, x []num.Float16, n []int32) {
+func RootnF16(dst, x *num.Float16, n *int32, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.RootnF32(t0, t1, n)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.RootnF32(t0, t1, n, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func RootnBF16(dst, x []num.BFloat16, n []int32) {
+func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.RootnF32(t0, t1, n)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, n, count := operand.At(dst, i), operand.At(x, i), operand.At(n, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.RootnF32(t0, t1, n, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func RsqrtF16(dst, x []num.Float16) {
+func RsqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.RsqrtF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.RsqrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.RsqrtF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.RsqrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func RsqrtBF16(dst, x []num.BFloat16) {
+func RsqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.RsqrtF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.RsqrtF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.RsqrtF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.RsqrtF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SinPiF16(dst, x []num.Float16) {
+func SinPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.SinPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.SinPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SinPiBF16(dst, x []num.BFloat16) {
+func SinPiBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.SinPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.SinPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SincosF16(sin, cos, x []num.Float16) {
+func SincosF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenF16(t4, x)
-		dispatch.SincosF32(t0, t2, t4)
-		dispatch.NarrowChecked0F16(sin, t1, t0)
-		dispatch.NarrowChecked0F16(cos, t3, t2)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y, _ := portable.SincosF64(float64(t4[j]))
-			sin[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t4, x, count)
+		dispatch.SincosF32(t0, t2, t4, count)
+		dispatch.NarrowChecked0F16(sin, t1, t0, count)
+		dispatch.NarrowChecked0F16(cos, t3, t2, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y, _ := portable.SincosF64(float64(*operand.At(t4, j)))
+			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
-		for j := nextTrue(t3, 0); j < count; j = nextTrue(t3, j+1) {
-			_, y := portable.SincosF64(float64(t4[j]))
-			cos[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
+			_, y := portable.SincosF64(float64(*operand.At(t4, j)))
+			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SincosBF16(sin, cos, x []num.BFloat16) {
+func SincosBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenBF16(t4, x)
-		dispatch.SincosF32(t0, t2, t4)
-		dispatch.NarrowChecked0BF16(sin, t1, t0)
-		dispatch.NarrowChecked0BF16(cos, t3, t2)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y, _ := portable.SincosF64(float64(t4[j]))
-			sin[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t4, x, count)
+		dispatch.SincosF32(t0, t2, t4, count)
+		dispatch.NarrowChecked0BF16(sin, t1, t0, count)
+		dispatch.NarrowChecked0BF16(cos, t3, t2, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y, _ := portable.SincosF64(float64(*operand.At(t4, j)))
+			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
-		for j := nextTrue(t3, 0); j < count; j = nextTrue(t3, j+1) {
-			_, y := portable.SincosF64(float64(t4[j]))
-			cos[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
+			_, y := portable.SincosF64(float64(*operand.At(t4, j)))
+			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SincosPiF16(sin, cos, x []num.Float16) {
+func SincosPiF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenF16(t4, x)
-		dispatch.SincosPiF32(t0, t2, t4)
-		dispatch.NarrowChecked0F16(sin, t1, t0)
-		dispatch.NarrowChecked0F16(cos, t3, t2)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y, _ := portable.SincosPiF64(float64(t4[j]))
-			sin[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t4, x, count)
+		dispatch.SincosPiF32(t0, t2, t4, count)
+		dispatch.NarrowChecked0F16(sin, t1, t0, count)
+		dispatch.NarrowChecked0F16(cos, t3, t2, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y, _ := portable.SincosPiF64(float64(*operand.At(t4, j)))
+			*operand.At(sin, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
-		for j := nextTrue(t3, 0); j < count; j = nextTrue(t3, j+1) {
-			_, y := portable.SincosPiF64(float64(t4[j]))
-			cos[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
+			_, y := portable.SincosPiF64(float64(*operand.At(t4, j)))
+			*operand.At(cos, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SincosPiBF16(sin, cos, x []num.BFloat16) {
+func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[bool](work), tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.WidenBF16(t4, x)
-		dispatch.SincosPiF32(t0, t2, t4)
-		dispatch.NarrowChecked0BF16(sin, t1, t0)
-		dispatch.NarrowChecked0BF16(cos, t3, t2)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y, _ := portable.SincosPiF64(float64(t4[j]))
-			sin[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t4, x, count)
+		dispatch.SincosPiF32(t0, t2, t4, count)
+		dispatch.NarrowChecked0BF16(sin, t1, t0, count)
+		dispatch.NarrowChecked0BF16(cos, t3, t2, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y, _ := portable.SincosPiF64(float64(*operand.At(t4, j)))
+			*operand.At(sin, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
-		for j := nextTrue(t3, 0); j < count; j = nextTrue(t3, j+1) {
-			_, y := portable.SincosPiF64(float64(t4[j]))
-			cos[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
-		}
-	}
-	work.release()
-}
-
-func SinhF16(dst, x []num.Float16) {
-	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.SinhF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinhF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		for j := nextTrue(t3, 0, count); j < count; j = nextTrue(t3, j+1, count) {
+			_, y := portable.SincosPiF64(float64(*operand.At(t4, j)))
+			*operand.At(cos, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func SinhBF16(dst, x []num.BFloat16) {
+func SinhF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.SinhF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.SinhF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.SinhF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanF16(dst, x []num.Float16) {
+func SinhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.TanF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.SinhF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.SinhF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanBF16(dst, x []num.BFloat16) {
+func TanF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.TanF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.TanF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanPiF16(dst, x []num.Float16) {
+func TanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.TanPiF32(t0, t2)
-		dispatch.NarrowChecked0F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.TanF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func TanPiBF16(dst, x []num.BFloat16) {
+func TanPiF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.TanPiF32(t0, t2)
-		dispatch.NarrowChecked0BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.TanPiF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.TanPiF32(t0, t2, count)
+		dispatch.NarrowChecked0F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+		}
+	}
+	work.release()
+}
+
+func TanPiBF16(dst, x *num.BFloat16, count int) {
+	work := borrow()
+	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.TanPiF32(t0, t2, count)
+		dispatch.NarrowChecked0BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.TanPiF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()

@@ -4,115 +4,108 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FrexpF16(frac []num.Float16, exp []int32, x []num.Float16) {
+func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(frac); i += length {
-		count := min(length, len(frac)-i)
-		frac, exp, x, t0, t1 := frac[i:i+count], exp[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FrexpF32(t0, exp, t1)
-		dispatch.NarrowF16ToZero(frac, t0)
+	for i := 0; i < count; i += length {
+		frac, exp, x, count := operand.At(frac, i), operand.At(exp, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FrexpF32(t0, exp, t1, count)
+		dispatch.NarrowF16ToZero(frac, t0, count)
 	}
 	work.release()
 }
 
-func FrexpBF16(frac []num.BFloat16, exp []int32, x []num.BFloat16) {
+func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(frac); i += length {
-		count := min(length, len(frac)-i)
-		frac, exp, x, t0, t1 := frac[i:i+count], exp[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FrexpF32(t0, exp, t1)
-		dispatch.NarrowBF16ToZero(frac, t0)
+	for i := 0; i < count; i += length {
+		frac, exp, x, count := operand.At(frac, i), operand.At(exp, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FrexpF32(t0, exp, t1, count)
+		dispatch.NarrowBF16ToZero(frac, t0, count)
 	}
 	work.release()
 }
 
-func ModF16(dst, x, y []num.Float16) {
+func ModF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.ModF32(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.ModF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func ModBF16(dst, x, y []num.BFloat16) {
+func ModBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.ModF32(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.ModF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func RemainderF16(dst, x, y []num.Float16) {
+func RemainderF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.RemainderF32(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.RemainderF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func RemainderBF16(dst, x, y []num.BFloat16) {
+func RemainderBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.RemainderF32(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.RemainderF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func RemquoF16(rem []num.Float16, quo []int32, x, y []num.Float16) {
+func RemquoF16(rem *num.Float16, quo *int32, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(rem); i += length {
-		count := min(length, len(rem)-i)
-		rem, quo, x, y, t0, t1, t2 := rem[i:i+count], quo[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.RemquoF32(t0, quo, t1, t2)
-		dispatch.NarrowF16ToZero(rem, t0)
+	for i := 0; i < count; i += length {
+		rem, quo, x, y, count := operand.At(rem, i), operand.At(quo, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.RemquoF32(t0, quo, t1, t2, count)
+		dispatch.NarrowF16ToZero(rem, t0, count)
 	}
 	work.release()
 }
 
-func RemquoBF16(rem []num.BFloat16, quo []int32, x, y []num.BFloat16) {
+func RemquoBF16(rem *num.BFloat16, quo *int32, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(rem); i += length {
-		count := min(length, len(rem)-i)
-		rem, quo, x, y, t0, t1, t2 := rem[i:i+count], quo[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.RemquoF32(t0, quo, t1, t2)
-		dispatch.NarrowBF16ToZero(rem, t0)
+	for i := 0; i < count; i += length {
+		rem, quo, x, y, count := operand.At(rem, i), operand.At(quo, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.RemquoF32(t0, quo, t1, t2, count)
+		dispatch.NarrowBF16ToZero(rem, t0, count)
 	}
 	work.release()
 }

@@ -4,399 +4,370 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func FastCosF16(dst, x []num.Float16) {
+func FastCosF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastCosF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastCosF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastCosBF16(dst, x []num.BFloat16) {
+func FastCosBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastCosF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastCosF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExpF16(dst, x []num.Float16) {
+func FastExpF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastExpF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastExpF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExpBF16(dst, x []num.BFloat16) {
+func FastExpBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastExpF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastExpF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExp10F16(dst, x []num.Float16) {
+func FastExp10F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastExp10F32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastExp10F32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExp10BF16(dst, x []num.BFloat16) {
+func FastExp10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastExp10F32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastExp10F32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExp2F16(dst, x []num.Float16) {
+func FastExp2F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastExp2F32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastExp2F32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastExp2BF16(dst, x []num.BFloat16) {
+func FastExp2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastExp2F32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastExp2F32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLogF16(dst, x []num.Float16) {
+func FastLogF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastLogF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastLogF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLogBF16(dst, x []num.BFloat16) {
+func FastLogBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastLogF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastLogF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLog10F16(dst, x []num.Float16) {
+func FastLog10F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastLog10F32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastLog10F32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLog10BF16(dst, x []num.BFloat16) {
+func FastLog10BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastLog10F32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastLog10F32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLog2F16(dst, x []num.Float16) {
+func FastLog2F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastLog2F32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastLog2F32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastLog2BF16(dst, x []num.BFloat16) {
+func FastLog2BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastLog2F32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastLog2F32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastPowF16(dst, x, y []num.Float16) {
+func FastPowF16(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.FastPowF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.FastPowF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastPowBF16(dst, x, y []num.BFloat16) {
+func FastPowBF16(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.FastPowF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.FastPowF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastRecipF16(dst, x []num.Float16) {
+func FastRecipF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastRecipF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastRecipF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastRecipBF16(dst, x []num.BFloat16) {
+func FastRecipBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastRecipF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastRecipF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastRsqrtF16(dst, x []num.Float16) {
+func FastRsqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastRsqrtF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastRsqrtF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastRsqrtBF16(dst, x []num.BFloat16) {
+func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastRsqrtF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastRsqrtF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastSinF16(dst, x []num.Float16) {
+func FastSinF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastSinF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastSinF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastSinBF16(dst, x []num.BFloat16) {
+func FastSinBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastSinF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastSinF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastSincosF16(sin, cos, x []num.Float16) {
+func FastSincosF16(sin, cos, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.FastSincosF32(t0, t1, t2)
-		dispatch.NarrowF16ToNearestEven(sin, t0)
-		dispatch.NarrowF16ToNearestEven(cos, t1)
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.FastSincosF32(t0, t1, t2, count)
+		dispatch.NarrowF16ToNearestEven(sin, t0, count)
+		dispatch.NarrowF16ToNearestEven(cos, t1, count)
 	}
 	work.release()
 }
 
-func FastSincosBF16(sin, cos, x []num.BFloat16) {
+func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(sin); i += length {
-		count := min(length, len(sin)-i)
-		sin, cos, x, t0, t1, t2 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.FastSincosF32(t0, t1, t2)
-		dispatch.NarrowBF16ToNearestEven(sin, t0)
-		dispatch.NarrowBF16ToNearestEven(cos, t1)
+	for i := 0; i < count; i += length {
+		sin, cos, x, count := operand.At(sin, i), operand.At(cos, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.FastSincosF32(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNearestEven(sin, t0, count)
+		dispatch.NarrowBF16ToNearestEven(cos, t1, count)
 	}
 	work.release()
 }
 
-func FastSqrtF16(dst, x []num.Float16) {
+func FastSqrtF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastSqrtF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastSqrtF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastSqrtBF16(dst, x []num.BFloat16) {
+func FastSqrtBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastSqrtF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastSqrtF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastTanF16(dst, x []num.Float16) {
+func FastTanF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastTanF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastTanF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastTanBF16(dst, x []num.BFloat16) {
+func FastTanBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastTanF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastTanF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastTanhF16(dst, x []num.Float16) {
+func FastTanhF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.FastTanhF32(t0, t1)
-		dispatch.NarrowF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.FastTanhF32(t0, t1, count)
+		dispatch.NarrowF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func FastTanhBF16(dst, x []num.BFloat16) {
+func FastTanhBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.FastTanhF32(t0, t1)
-		dispatch.NarrowBF16ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.FastTanhF32(t0, t1, count)
+		dispatch.NarrowBF16ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }

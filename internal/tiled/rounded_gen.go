@@ -4,587 +4,546 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
-func AddRoundedF16ToZero(dst, x, y []num.Float16) {
+func AddRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.AddRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.AddRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func AddRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
+func AddRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func AddRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
+func AddRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func AddRoundedBF16ToZero(dst, x, y []num.BFloat16) {
+func AddRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.AddRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.AddRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func AddRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
+func AddRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func AddRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
+func AddRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedF16ToZero(dst, x, y []num.Float16) {
+func DivRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.DivRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.DivRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
+func DivRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
+func DivRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedBF16ToZero(dst, x, y []num.BFloat16) {
+func DivRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.DivRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.DivRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
+func DivRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func DivRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
+func DivRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedF16ToZero(dst, x, y, z []num.Float16) {
+func FMARoundedF16ToZero(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedF16ToNegativeInf(dst, x, y, z []num.Float16) {
+func FMARoundedF16ToNegativeInf(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedF16ToPositiveInf(dst, x, y, z []num.Float16) {
+func FMARoundedF16ToPositiveInf(dst, x, y, z *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.WidenF16(t3, z)
-		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.WidenF16(t3, z, count)
+		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedBF16ToZero(dst, x, y, z []num.BFloat16) {
+func FMARoundedBF16ToZero(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedBF16ToNegativeInf(dst, x, y, z []num.BFloat16) {
+func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func FMARoundedBF16ToPositiveInf(dst, x, y, z []num.BFloat16) {
+func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.WidenBF16(t3, z)
-		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, z, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), operand.At(z, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.WidenBF16(t3, z, count)
+		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedF16ToZero(dst, x, y []num.Float16) {
+func MulRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.MulRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.MulRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
+func MulRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
+func MulRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedBF16ToZero(dst, x, y []num.BFloat16) {
+func MulRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.MulRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.MulRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
+func MulRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func MulRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
+func MulRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedF16ToZero(dst, x []num.Float16) {
+func RecipRoundedF16ToZero(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.RecipRoundedF32ToZero(t0, t1)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.RecipRoundedF32ToZero(t0, t1, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedF16ToNegativeInf(dst, x []num.Float16) {
+func RecipRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.RecipRoundedF32ToNegativeInf(t0, t1)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.RecipRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedF16ToPositiveInf(dst, x []num.Float16) {
+func RecipRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.RecipRoundedF32ToPositiveInf(t0, t1)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.RecipRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedBF16ToZero(dst, x []num.BFloat16) {
+func RecipRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.RecipRoundedF32ToZero(t0, t1)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.RecipRoundedF32ToZero(t0, t1, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedBF16ToNegativeInf(dst, x []num.BFloat16) {
+func RecipRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.RecipRoundedF32ToNegativeInf(t0, t1)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.RecipRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func RecipRoundedBF16ToPositiveInf(dst, x []num.BFloat16) {
+func RecipRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.RecipRoundedF32ToPositiveInf(t0, t1)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.RecipRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedF16ToZero(dst, x []num.Float16) {
+func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.SqrtRoundedF32ToZero(t0, t1)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToZero(t0, t1, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedF16ToNegativeInf(dst, x []num.Float16) {
+func SqrtRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedF16ToPositiveInf(dst, x []num.Float16) {
+func SqrtRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedBF16ToZero(dst, x []num.BFloat16) {
+func SqrtRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.SqrtRoundedF32ToZero(t0, t1)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToZero(t0, t1, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedBF16ToNegativeInf(dst, x []num.BFloat16) {
+func SqrtRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SqrtRoundedBF16ToPositiveInf(dst, x []num.BFloat16) {
+func SqrtRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedF16ToZero(dst, x, y []num.Float16) {
+func SubRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.SubRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.SubRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
+func SubRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
+func SubRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t1, x)
-		dispatch.WidenF16(t2, y)
-		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenF16(t1, x, count)
+		dispatch.WidenF16(t2, y, count)
+		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedBF16ToZero(dst, x, y []num.BFloat16) {
+func SubRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.SubRoundedF32ToZero(t0, t1, t2)
-		dispatch.NarrowBF16ToZero(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.SubRoundedF32ToZero(t0, t1, t2, count)
+		dispatch.NarrowBF16ToZero(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
+func SubRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.NarrowBF16ToNegativeInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0, count)
 	}
 	work.release()
 }
 
-func SubRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
+func SubRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t1, x)
-		dispatch.WidenBF16(t2, y)
-		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.NarrowBF16ToPositiveInf(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, y, count := operand.At(dst, i), operand.At(x, i), operand.At(y, i), min(length, count-i)
+		dispatch.WidenBF16(t1, x, count)
+		dispatch.WidenBF16(t2, y, count)
+		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2, count)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0, count)
 	}
 	work.release()
 }

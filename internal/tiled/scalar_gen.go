@@ -4,28 +4,27 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 )
 
-func PowScalarF32(dst, x []float32, c float32) {
+func PowScalarF32(dst, x *float32, c float32, count int) {
 	work := borrow()
 	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.FillF32(t0, c)
-		dispatch.PowF32(dst, x, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.FillF32(t0, c, count)
+		dispatch.PowF32(dst, x, t0, count)
 	}
 	work.release()
 }
 
-func PowScalarF64(dst, x []float64, c float64) {
+func PowScalarF64(dst, x *float64, c float64, count int) {
 	work := borrow()
 	t0 := tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.FillF64(t0, c)
-		dispatch.PowF64(dst, x, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.FillF64(t0, c, count)
+		dispatch.PowF64(dst, x, t0, count)
 	}
 	work.release()
 }

@@ -4,464 +4,435 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
-func ErfcF16(dst, x []num.Float16) {
+func ErfcF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ErfcF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ErfcF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfcBF16(dst, x []num.BFloat16) {
+func ErfcBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ErfcF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ErfcF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfcinvF16(dst, x []num.Float16) {
+func ErfcinvF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ErfcinvF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcinvF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ErfcinvF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcinvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfcinvBF16(dst, x []num.BFloat16) {
+func ErfcinvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ErfcinvF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcinvF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ErfcinvF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcinvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfcxF16(dst, x []num.Float16) {
+func ErfcxF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ErfcxF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcxF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ErfcxF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcxF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfcxBF16(dst, x []num.BFloat16) {
+func ErfcxBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ErfcxF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfcxF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ErfcxF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfcxF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfinvF16(dst, x []num.Float16) {
+func ErfinvF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.ErfinvF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfinvF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.ErfinvF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfinvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func ErfinvBF16(dst, x []num.BFloat16) {
+func ErfinvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.ErfinvF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.ErfinvF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.ErfinvF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.ErfinvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func GammaF16(dst, x []num.Float16) {
+func GammaF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.GammaF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.GammaF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.GammaF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.GammaF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func GammaBF16(dst, x []num.BFloat16) {
+func GammaBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.GammaF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.GammaF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.GammaF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.GammaF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func I0F16(dst, x []num.Float16) {
+func I0F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.I0F32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.I0F64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.I0F32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.I0F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func I0BF16(dst, x []num.BFloat16) {
+func I0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.I0F32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.I0F64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.I0F32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.I0F64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func I1F16(dst, x []num.Float16) {
+func I1F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.I1F64(t0, t1)
-		dispatch.GrowF64(t0, t0)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.I1F64(t0, t1, count)
+		dispatch.GrowF64(t0, t0, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func I1BF16(dst, x []num.BFloat16) {
+func I1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.I1F64(t0, t1)
-		dispatch.GrowF64(t0, t0)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.I1F64(t0, t1, count)
+		dispatch.GrowF64(t0, t0, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func J0F16(dst, x []num.Float16) {
+func J0F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.J0F64(t0, t1)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.J0F64(t0, t1, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func J0BF16(dst, x []num.BFloat16) {
+func J0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.J0F64(t0, t1)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.J0F64(t0, t1, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func J1F16(dst, x []num.Float16) {
+func J1F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.J1F64(t0, t1)
-		dispatch.ShrinkF64(t0, t0)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.J1F64(t0, t1, count)
+		dispatch.ShrinkF64(t0, t0, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func J1BF16(dst, x []num.BFloat16) {
+func J1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.J1F64(t0, t1)
-		dispatch.ShrinkF64(t0, t0)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.J1F64(t0, t1, count)
+		dispatch.ShrinkF64(t0, t0, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func LgammaF16(dst, x []num.Float16) {
+func LgammaF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.LgammaF64(t0, t1)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.LgammaF64(t0, t1, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func LgammaBF16(dst, x []num.BFloat16) {
+func LgammaBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.LgammaF64(t0, t1)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.LgammaF64(t0, t1, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func LgammaSignF16(dst []num.Float16, sign []int32, x []num.Float16) {
+func LgammaSignF16(dst *num.Float16, sign *int32, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, sign, x, t0, t1 := dst[i:i+count], sign[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.LgammaSignF64(t0, sign, t1)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.LgammaSignF64(t0, sign, t1, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func LgammaSignBF16(dst []num.BFloat16, sign []int32, x []num.BFloat16) {
+func LgammaSignBF16(dst *num.BFloat16, sign *int32, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, sign, x, t0, t1 := dst[i:i+count], sign[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.LgammaSignF64(t0, sign, t1)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, sign, x, count := operand.At(dst, i), operand.At(sign, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.LgammaSignF64(t0, sign, t1, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func NormCDFF16(dst, x []num.Float16) {
+func NormCDFF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.NormCDFF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.NormCDFF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.NormCDFF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.NormCDFF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func NormCDFBF16(dst, x []num.BFloat16) {
+func NormCDFBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.NormCDFF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.NormCDFF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.NormCDFF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.NormCDFF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func NormCDFInvF16(dst, x []num.Float16) {
+func NormCDFInvF16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenF16(t2, x)
-		dispatch.NormCDFInvF32(t0, t2)
-		dispatch.NarrowChecked1F16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.NormCDFInvF64(float64(t2[j]))
-			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenF16(t2, x, count)
+		dispatch.NormCDFInvF32(t0, t2, count)
+		dispatch.NarrowChecked1F16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.NormCDFInvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func NormCDFInvBF16(dst, x []num.BFloat16) {
+func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[bool](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.WidenBF16(t2, x)
-		dispatch.NormCDFInvF32(t0, t2)
-		dispatch.NarrowChecked1BF16(dst, t1, t0)
-		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
-			y := portable.NormCDFInvF64(float64(t2[j]))
-			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		dispatch.WidenBF16(t2, x, count)
+		dispatch.NormCDFInvF32(t0, t2, count)
+		dispatch.NarrowChecked1BF16(dst, t1, t0, count)
+		for j := nextTrue(t1, 0, count); j < count; j = nextTrue(t1, j+1, count) {
+			y := portable.NormCDFInvF64(float64(*operand.At(t2, j)))
+			*operand.At(dst, j) = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
 		}
 	}
 	work.release()
 }
 
-func Y0F16(dst, x []num.Float16) {
+func Y0F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.Y0F64(t0, t1)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.Y0F64(t0, t1, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Y0BF16(dst, x []num.BFloat16) {
+func Y0BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.Y0F64(t0, t1)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.Y0F64(t0, t1, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Y1F16(dst, x []num.Float16) {
+func Y1F16(dst, x *num.Float16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64F16ToNearestEven(t1, x)
-		dispatch.Y1F64(t0, t1)
-		ConvertF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64F16ToNearestEven(t1, x, count)
+		dispatch.Y1F64(t0, t1, count)
+		ConvertF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }
 
-func Y1BF16(dst, x []num.BFloat16) {
+func Y1BF16(dst, x *num.BFloat16, count int) {
 	work := borrow()
 	t0, t1 := tile[float64](work), tile[float64](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		ConvertF64BF16ToNearestEven(t1, x)
-		dispatch.Y1F64(t0, t1)
-		ConvertBF16F64ToNearestEven(dst, t0)
+	for i := 0; i < count; i += length {
+		dst, x, count := operand.At(dst, i), operand.At(x, i), min(length, count-i)
+		ConvertF64BF16ToNearestEven(t1, x, count)
+		dispatch.Y1F64(t0, t1, count)
+		ConvertBF16F64ToNearestEven(dst, t0, count)
 	}
 	work.release()
 }

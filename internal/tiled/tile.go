@@ -28,17 +28,17 @@ func borrow() *workspace {
 
 func (w *workspace) release() { workspaces.Put(w) }
 
-// tile returns room for a tile of type T.
-func tile[T any](w *workspace) *[length]T {
+// tile returns the start of room for a tile of type T.
+func tile[T any](w *workspace) *T {
 	start := w.used
 	w.used += unsafe.Sizeof(*new([length]T))
-	return (*[length]T)(unsafe.Pointer(&w.memory[start:w.used][0]))
+	return (*T)(unsafe.Pointer(&w.memory[start:w.used][0]))
 }
 
-// nextTrue returns the first index from i on at which flags is true, or its length.
-func nextTrue(flags []bool, i int) int {
-	if found := bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(&flags[0])), len(flags))[i:], 1); found >= 0 {
+// nextTrue returns the first index from i on at which one of so many flags is true, or else count.
+func nextTrue(flags *bool, i, count int) int {
+	if found := bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(flags)), count)[i:], 1); found >= 0 {
 		return i + found
 	}
-	return len(flags)
+	return count
 }

@@ -21,9 +21,10 @@ const (
 const firstTable = 28
 
 type machine struct {
-	kernel *ir.Kernel
-	code   bytes.Buffer
-	pool   vector.Pool
+	kernel      *ir.Kernel
+	code, aside bytes.Buffer
+	lag         int
+	pool        vector.Pool
 	// loadedTable is what the table registers hold. A label makes it unknown.
 	loadedTable ir.Table
 }
@@ -44,6 +45,24 @@ func (m *machine) Label(name string) {
 	m.loadedTable = ""
 }
 
+func (m *machine) Aside(write func()) {
+	before := m.code
+	m.code = bytes.Buffer{}
+	write()
+	m.aside.Write(m.code.Bytes())
+	m.code = before
+}
+
+func (m *machine) SetBank(from vector.Address, bits int) {
+	frame := scalar(vector.Frame)
+	m.emit(fmt.Sprintf("ADD $%d, %s, %s", from.Offset, scalar(from.Base), scratch))
+	m.emit(fmt.Sprintf("AND $%d, %s", bits, scratch))
+	m.emit(fmt.Sprintf("BIC $%d, %s", bits, frame))
+	m.emit(fmt.Sprintf("ORR %s, %s", scratch, frame))
+}
+
+func (m *machine) Lag(elements int) { m.lag = elements }
+
 func (m *machine) Jump(label string) { m.emit("B " + label) }
 
 func (m *machine) JumpIf(s vector.Scalar, c vector.Comparison, n int, label string) {
@@ -57,8 +76,12 @@ func (m *machine) Test(mask vector.Place) {
 	m.loadedTable = ""
 }
 
-func (m *machine) JumpIfAny(some bool, label string) {
-	m.emit(map[bool]string{true: "CBNZ ", false: "CBZ "}[some] + tested + ", " + label)
+func (m *machine) JumpIfAny(label string) { m.emit("CBNZ " + tested + ", " + label) }
+
+func (m *machine) SetIfAny(s vector.Scalar, n int) {
+	m.emit(fmt.Sprintf("MOVD $%d, %s", n, scratch))
+	m.emit("CMP $0, " + tested)
+	m.emit(fmt.Sprintf("CSEL NE, %s, %s, %[2]s", scratch, scalar(s)))
 }
 
 func (m *machine) Return() { m.emit("RET") }

@@ -14,8 +14,13 @@ func (a *allocator) run(steps []step) {
 		switch s.Op {
 		case ir.OpExit:
 			a.machine.Test(a.fetch(s.Args[0]))
-			a.machine.JumpIfAny(true, singles)
+			a.machine.JumpIfAny(leave)
 			a.release()
+		case opStage:
+			for i := range a.holds {
+				a.evict(a.register(i))
+			}
+			a.enterStage(int(s.Imm))
 		case ir.OpRare:
 			a.rare(s)
 		case ir.OpLoop:
@@ -41,27 +46,46 @@ func (a *allocator) rare(s step) {
 		}
 	}
 	a.copyInto(copies, originals, func(v *ir.Node) bool { return heirs[v] != nil })
-	join, after := a.clone(), a.newLabel("usual")
+	join := a.clone()
 	for i, n := range join.holds {
 		if join.holds[i] = cmp.Or(heirs[n], n); slices.Contains(results, join.holds[i]) {
 			a.wanted[taken[slices.Index(results, join.holds[i])]] = a.register(i)
 		}
 	}
-	a.machine.JumpIfAny(false, after)
-
-	a.machine.Set(Streak, a.interleave)
-	a.forget(func(n *ir.Node) bool { return slices.Contains(results, n) })
-	a.release()
-	a.run(s.body)
-	a.now = s.end
-	// A constant that the body has displaced is loaded when it is next needed.
-	for i, n := range join.holds {
-		if n != nil && IsConstant(n) && a.holds[i] != n {
-			join.holds[i] = nil
+	write := func() {
+		a.forget(func(n *ir.Node) bool { return slices.Contains(results, n) })
+		a.release()
+		a.run(s.body)
+		a.now = s.end
+		// A constant that the body has displaced is loaded when it is next needed.
+		for i, n := range join.holds {
+			if n != nil && IsConstant(n) && a.holds[i] != n {
+				join.holds[i] = nil
+			}
 		}
+		a.restore(join, results, taken)
 	}
-	a.restore(join, results, taken)
+	if cheap(s.body) {
+		a.machine.SetIfAny(Streak, a.streak())
+		write()
+		return
+	}
+	body, after := a.newLabel("rare"), a.newLabel("usual")
+	a.machine.JumpIfAny(body)
+	a.machine.Aside(func() {
+		a.machine.Label(body)
+		a.machine.Set(Streak, a.streak())
+		write()
+		a.machine.Jump(after)
+	})
 	a.machine.Label(after)
+}
+
+// cheap reports whether a rare path costs less to run for every vector than to jump to.
+// It does no arithmetic that a subnormal number would slow.
+func cheap(body []step) bool {
+	const most = 3
+	return len(body) <= most && !slices.ContainsFunc(body, func(s step) bool { return s.body != nil || latency(s) > leastLatency || s.Op == ir.OpScale })
 }
 
 func (a *allocator) loop(s step) {
@@ -80,7 +104,7 @@ func (a *allocator) loop(s step) {
 		head.holds[slices.Index(head.holds, v)] = results[i]
 	}
 	a.restore(head, results, next)
-	a.machine.JumpIfAny(true, start)
+	a.machine.JumpIfAny(start)
 }
 
 func (a *allocator) resultsOf(s step, count int) []*ir.Node {

@@ -10,9 +10,10 @@ import (
 const (
 	blocks  = "blocks"
 	block   = "block"
+	next    = "next"
+	leave   = "leave"
 	singles = "singles"
 	single  = "single"
-	general = "general"
 	tail    = "tail"
 	finish  = "finish"
 	done    = "done"
@@ -24,17 +25,21 @@ type compiler struct {
 	machine    Machine
 	lanes      int // elements in one vector of the narrowest lanes
 	interleave int // vectors in a block
+	stages     int // of a block
 	spillArea  int // where spill slots start in the frame
-	frameSize  int
+	frame      Layout
 	labels     int
 }
 
-// Compile writes the body of a kernel, and returns the size of the frame that it needs.
+// A Layout describes the frame that a kernel needs.
+type Layout struct{ Size, Align int }
+
+// Compile writes the body of a kernel.
 //
 // The block loop takes several vectors a step, interleaved, with no rare path. A block that needs
 // one falls to the general loop, which takes single vectors until they are ordinary again.
 // It also takes what is left at the end.
-func Compile(k *ir.Kernel, t *Target, m Machine) (frameSize int) {
+func Compile(k *ir.Kernel, t *Target, m Machine) Layout {
 	// What stands for a directed operation may have a rare path, which the loops must know of.
 	k = k.Rewrite(func(n *ir.Node) *ir.Node {
 		if n.Op == ir.OpDirected {
@@ -42,7 +47,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine) (frameSize int) {
 		}
 		return nil
 	})
-	c := &compiler{kernel: k, target: t, machine: m}
+	c := &compiler{kernel: k, target: t, machine: m, stages: 1, frame: Layout{Align: t.Bytes}}
 	for _, n := range k.Live() {
 		if n.Kind != ir.KindNone {
 			c.lanes = max(c.lanes, t.Bytes/n.Width.Bytes())
@@ -51,42 +56,53 @@ func Compile(k *ir.Kernel, t *Target, m Machine) (frameSize int) {
 	if k.Rows > 0 {
 		c.blockLoop(c.program(k, ir.FoldColumns, false), ir.FoldColumns)
 		m.Return()
-		return c.frameSize
+		return c.frame
 	}
 
-	masking, canMask := m.(MaskingMachine)
-	if canMask {
-		masking.LimitLanes(false)
-	} else {
+	if _, canMask := m.(MaskingMachine); !canMask {
 		c.spillArea = c.stagingSize()
-		c.frameSize = c.spillArea
+		c.frame.Size = c.spillArea
 	}
 	body := c.chooseBlock()
 	m.Label(blocks)
 	m.JumpIf(Count, Below, c.interleave*c.lanes, singles)
 	c.blockLoop(body, c.interleave*c.lanes)
+	c.generalLoop()
+	return c.frame
+}
 
+func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
+	return newProgram(spread(k, c.target, elements), c.machine, partial)
+}
+
+// generalLoop is all that a short slice runs, so it sets up nothing that it can do without.
+func (c *compiler) generalLoop() {
+	m := c.machine
+	masking, canMask := m.(MaskingMachine)
 	m.Label(singles)
 	m.JumpIf(Count, Below, 1, done)
-	m.Set(Streak, c.interleave)
-	one := c.newAllocator(c.program(k, c.lanes, canMask))
-	m.Label(single)
-	m.JumpIf(Count, Below, c.lanes, tail)
-	m.Label(general)
-	one.run(one.steps)
-	c.advance(c.lanes)
-	m.JumpIf(Count, Below, 1, finish)
-	m.Offset(Streak, Streak, -1)
-	m.JumpIf(Streak, AtLeast, 0, single)
-	m.Jump(blocks)
-
+	m.Set(Streak, c.streak())
+	if canMask {
+		masking.LimitLanes(false)
+	}
+	m.JumpIf(Count, AtLeast, c.lanes, single)
 	m.Label(tail)
 	if canMask {
 		masking.LimitLanes(true)
 	} else {
 		c.stageInputs()
 	}
-	m.Jump(general)
+
+	m.Label(single)
+	one := c.newAllocator(c.program(c.kernel, c.lanes, canMask), nil)
+	one.run(one.steps)
+	c.advance(c.lanes)
+	m.JumpIf(Count, Below, 1, finish)
+	m.JumpIf(Count, Below, c.lanes, tail)
+	m.Offset(Streak, Streak, -1)
+	m.JumpIf(Streak, AtLeast, 0, single)
+	m.Jump(blocks)
+
 	m.Label(finish)
 	if !canMask {
 		m.JumpIf(Count, AtLeast, 0, done)
@@ -94,57 +110,10 @@ func Compile(k *ir.Kernel, t *Target, m Machine) (frameSize int) {
 	}
 	m.Label(done)
 	m.Return()
-	return c.frameSize
 }
 
-func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
-	return newProgram(spread(k, c.target, elements), c.machine, partial)
-}
-
-// chooseBlock returns the block with the most vectors that a limit on code
-// allows, and that nearly fits the registers: a few spills cost less than waiting.
-func (c *compiler) chooseBlock() *program {
-	// Many look-ups by rows are faster if all their offsets stay in general-purpose registers.
-	const mostVectors, manyRows, mostOffsets = 4, 6, 8
-	ordinary := c.kernel.Ordinary()
-	c.interleave = mostVectors
-	if c.target.Rows && len(rowMates(ordinary)) >= manyRows {
-		c.interleave = max(1, mostOffsets/c.lanes)
-	}
-	for ; ; c.interleave-- {
-		p := c.program(ordinary, c.interleave*c.lanes, false)
-		vectors, masks := p.pressure(c.target)
-		if c.interleave == 1 || (c.interleave%2 == 0 || !inPairs(ordinary)) && 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= c.target.BlockLimit {
-			return p
-		}
-	}
-}
-
-func (c *compiler) blockLoop(p *program, elements int) {
-	a := c.newAllocator(p)
-	c.machine.Label(block)
-	c.prefetch(p, elements)
-	a.run(p.steps)
-	c.advance(elements)
-	c.machine.JumpIf(Count, AtLeast, elements, block)
-}
-
-// prefetch asks for each slice well ahead, which Intel's cores need to stream from memory. A
-// kernel that has little else to do is left alone: in the cache, it has no load to spare.
-func (c *compiler) prefetch(p *program, elements int) {
-	const ahead, line, leastWorkPerLine = 2048, 64, 6
-	var lines []Address
-	for i, param := range c.kernel.Params {
-		for offset := 0; offset < elements*param.Elem.Size(); offset += line {
-			lines = append(lines, Address{Pointer + Scalar(i), ahead + offset})
-		}
-	}
-	if m, ok := c.machine.(interface{ Prefetch(Address) }); ok && c.kernel.Rows == 0 && p.size*c.target.Bytes/line >= leastWorkPerLine*len(lines) {
-		for _, a := range lines {
-			m.Prefetch(a)
-		}
-	}
-}
+// streak returns how many vectors take the general loop past all the blocks that were under way.
+func (c *compiler) streak() int { return c.stages * c.interleave }
 
 func (c *compiler) advance(elements int) {
 	for i, p := range c.kernel.Slices() {

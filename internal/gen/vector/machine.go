@@ -14,6 +14,7 @@ const (
 	OpZipRows                        // OpZip within each 16 bytes
 	OpRows                           // in each 16 bytes, the row of Table at the offset in their lane Imm
 	OpUMaxWords                      // the unsigned maximum of each 32-bit word
+	opStage                          // the start of stage Imm
 
 	// OpMachine is the first number that a machine may use for operations of its own.
 	OpMachine
@@ -28,6 +29,15 @@ func StoredSize(k *ir.Kernel, n *ir.Node) int {
 		return n.Width.Bytes()
 	}
 	return k.Params[n.Param].Elem.PartSize()
+}
+
+// AddressOf returns the address of a load or store, so many elements behind its pointer.
+func AddressOf(k *ir.Kernel, n *ir.Node, lag int) Address {
+	p := k.Params[n.Param]
+	if p.Scalar {
+		lag = 0
+	}
+	return Address{Pointer + Scalar(n.Param), int(n.Imm)*p.Elem.PartSize() - lag*p.Elem.Size()}
 }
 
 // A Target describes an instruction set.
@@ -94,7 +104,7 @@ const (
 	Count  Scalar = iota // elements left
 	Streak               // vectors to take singly before blocks are tried again
 	Index
-	Frame // the address of the frame, aligned to a vector
+	Frame // the address of the frame, or of a bank in it
 	Pointer
 )
 
@@ -126,14 +136,22 @@ type Machine interface {
 	Select(*ir.Node, Context) Inst
 	// Move copies a vector or mask. One of the places is a register.
 	Move(dst, src Place)
-	// Test notes whether any lane of a mask is true, for JumpIfAny. Move keeps the note.
+	// Test notes whether any lane of a mask is true, for JumpIfAny or SetIfAny. Move keeps the note.
 	Test(mask Place)
-	JumpIfAny(some bool, label string)
+	JumpIfAny(label string)
+	SetIfAny(s Scalar, n int)
 
 	Label(string)
 	Jump(label string)
 	JumpIf(s Scalar, c Comparison, n int, label string)
 	Return()
+	// Aside puts the code that write makes out of the way, after the rest.
+	Aside(write func())
+
+	// SetBank replaces the given bits of Frame by those of an address.
+	SetBank(from Address, bits int)
+	// Lag makes the loads and stores that follow go to so many elements before their Pointers.
+	Lag(elements int)
 
 	Set(s Scalar, n int)
 	// Offset sets dst to src+n.
@@ -149,6 +167,16 @@ type MaskingMachine interface {
 	Machine
 	// LimitLanes confines partial loads and stores to the first Count elements, or lifts the limit.
 	LimitLanes(limit bool)
+}
+
+// A StreamingMachine can prefetch, and store past the cache.
+type StreamingMachine interface {
+	Machine
+	Prefetch(Address)
+	// JumpIfStreaming jumps if the caller has asked for that.
+	JumpIfStreaming(label string)
+	// Stream makes the stores that it is given go past the cache.
+	Stream(stores func())
 }
 
 // A WordLoader can load part of a vector, by 32-bit words.

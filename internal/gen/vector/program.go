@@ -21,6 +21,7 @@ type program struct {
 	steps []step
 	uses  map[*ir.Node][]int // the positions at which each value is needed, ascending
 	size  int
+	cuts  []int // the positions at which stages start, after the first
 }
 
 // newProgram picks the instructions for a kernel that spread made.
@@ -56,11 +57,16 @@ func newProgram(k *ir.Kernel, m Machine, partial bool) *program {
 		return steps
 	}
 
-	p := &program{steps: pick(k.Graph.Structure(k.Stores...)), uses: map[*ir.Node][]int{}}
+	steps := pick(k.Graph.Structure(k.Stores...))
 	if exit := k.Stores[0]; exit.Op == ir.OpExit {
-		p.steps = exitFirst(p.steps, k.Graph.Live(exit))
+		steps = exitFirst(steps, k.Graph.Live(exit))
 	}
-	p.number(p.steps)
+	return programOf(steps)
+}
+
+func programOf(steps []step) *program {
+	p := &program{steps: steps, uses: map[*ir.Node][]int{}}
+	p.number(steps)
 	return p
 }
 
@@ -102,6 +108,8 @@ func (p *program) number(steps []step) {
 			use(again)
 			use(next...)
 			use(invariants(s.body, vars, next)...)
+		case opStage:
+			p.cuts = append(p.cuts, p.size)
 		default:
 			use(s.inst.Uses...)
 		}
@@ -113,7 +121,7 @@ func (p *program) number(steps []step) {
 func invariants(body []step, vars, next []*ir.Node) []*ir.Node {
 	inside := slices.Clone(vars)
 	used := slices.Clone(next)
-	(&program{steps: body}).each(func(s step, _ int) {
+	each(body, func(s step) {
 		inside, used = append(inside, s.Node), append(used, s.inst.Uses...)
 	})
 	return slices.DeleteFunc(used, func(n *ir.Node) bool {
@@ -130,19 +138,27 @@ func (p *program) nextUse(n *ir.Node, after int) int {
 	return 0
 }
 
+func (p *program) stageAt(position int) int {
+	stage, _ := slices.BinarySearch(p.cuts, position)
+	return stage
+}
+
 // pressure returns the most vectors and masks that the program holds at once, constants aside.
 func (p *program) pressure(t *Target) (vectors, masks int) {
 	changes := map[bool][]int{false: make([]int, p.size+2), true: make([]int, p.size+2)}
 	starts := map[*ir.Node]int{}
-	p.each(func(s step, _ int) { starts[s.Node] = s.start })
+	each(p.steps, func(s step) { starts[s.Node] = s.start })
 	for n, uses := range p.uses {
 		start, defined := starts[n]
 		if n.Op == ir.OpResult {
 			start, defined = starts[n.Args[0]], true
 		}
-		if defined {
-			changes[t.inMask(n)][start]++
-			changes[t.inMask(n)][uses[len(uses)-1]]--
+		for _, use := range uses {
+			if defined && p.stageAt(start) == p.stageAt(use) {
+				changes[t.inMask(n)][start]++
+				changes[t.inMask(n)][use]--
+			}
+			start = use
 		}
 	}
 	peak := func(changes []int) (most int) {
@@ -156,37 +172,32 @@ func (p *program) pressure(t *Target) (vectors, masks int) {
 	return peak(changes[false]), peak(changes[true])
 }
 
-// each visits every step, with the number of constructs around it.
-func (p *program) each(visit func(s step, depth int)) {
-	var walk func([]step, int)
-	walk = func(steps []step, depth int) {
-		for _, s := range steps {
-			visit(s, depth)
-			walk(s.body, depth+1)
-		}
+// each visits every step, those of bodies too.
+func each(steps []step, visit func(step)) {
+	for _, s := range steps {
+		visit(s)
+		each(s.body, visit)
 	}
-	walk(p.steps, 0)
 }
 
-// constants returns those that are worth a register, the most so first: those that are used
-// often, outside rare paths, and where they cannot be a memory operand.
+// constants returns those of a block, the most worth a register first: those
+// that are used often, and where they cannot be a memory operand.
 func (p *program) constants() []*ir.Node {
 	var constants []*ir.Node
 	gain := map[*ir.Node]int{}
-	p.each(func(s step, depth int) {
+	for _, s := range p.steps {
 		for i, u := range s.inst.Uses {
-			needsRegister := !slices.Contains(s.inst.Memory, i)
-			if !IsConstant(u) || depth > 1 || depth == 1 && !needsRegister {
+			if !IsConstant(u) {
 				continue
 			}
 			if gain[u] == 0 {
 				constants = append(constants, u)
 			}
-			if gain[u]++; needsRegister && depth == 0 {
+			if gain[u]++; !slices.Contains(s.inst.Memory, i) {
 				gain[u]++
 			}
 		}
-	})
+	}
 	slices.SortStableFunc(constants, func(a, b *ir.Node) int { return cmp.Compare(gain[b], gain[a]) })
 	return constants
 }

@@ -29,10 +29,9 @@ type state struct {
 func (s state) clone() state { return state{slices.Clone(s.holds), maps.Clone(s.spilled)} }
 
 // newAllocator loads constants into the last registers, as far as the program leaves those free.
-func (c *compiler) newAllocator(p *program) *allocator {
+func (c *compiler) newAllocator(p *program, pinned []*ir.Node) *allocator {
 	const spare, leastUnpinned = 2, 7 // for operands that are loaded on the way
 	vectors, _ := p.pressure(c.target)
-	pinned := p.constants()
 	pinned = pinned[:max(0, min(len(pinned), c.target.Vectors-max(vectors+spare, leastUnpinned)))]
 	a := &allocator{compiler: c, program: p, pinned: map[*ir.Node]Place{}, wanted: map[*ir.Node]Place{}}
 	a.state = state{make([]*ir.Node, c.target.Vectors-len(pinned)+c.target.Masks), map[*ir.Node]bool{}}
@@ -83,8 +82,12 @@ func (a *allocator) home(n *ir.Node) Place {
 		slot, a.slots = len(a.slots), append(a.slots, nil)
 	}
 	a.slots[slot] = n
-	offset := a.spillArea + slot*a.target.Bytes
-	a.frameSize = max(a.frameSize, offset+a.target.Bytes)
+	stride := a.target.Bytes
+	if a.cuts != nil {
+		stride *= a.banks()
+	}
+	offset := a.spillArea + slot*stride
+	a.frame.Size = max(a.frame.Size, offset+a.target.Bytes)
 	return Place{Where: InFrame, Index: offset, Mask: a.target.inMask(n)}
 }
 

@@ -7,25 +7,28 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A float64 table of 16 entries takes many permutes on a narrow machine. There, two tables with one index
-// are laid side by side: each lane loads its row of two, and interleaving gives a vector for each table.
+// A long table takes many permutes on a narrow machine. There, tables with one index are laid
+// side by side: each lane loads its row, and transposing the rows gives a vector for each table.
 
 // RowBytes is the size of a row.
 const RowBytes = 16
 
-// rowMates returns, for each look-up that goes by rows, the two that share its row.
-func rowMates(k *ir.Kernel) map[*ir.Node][2]*ir.Node {
+// rowMates returns, for each look-up that goes by rows, those that share its row.
+func rowMates(k *ir.Kernel) map[*ir.Node][]*ir.Node {
 	byIndex := map[*ir.Node][]*ir.Node{}
 	for _, n := range k.Live() {
-		if n.Op == ir.OpLookup && n.Width == ir.W64 && len(n.Table) == MaxRegisterTable {
+		if n.Op == ir.OpLookup && len(n.Table) == MaxRegisterTable {
 			byIndex[n.Args[0]] = append(byIndex[n.Args[0]], n)
 		}
 	}
-	mates := map[*ir.Node][2]*ir.Node{}
-	for _, lookups := range byIndex {
-		for i, n := range lookups {
-			if len(lookups) > 1 {
-				mates[n] = [2]*ir.Node{lookups[i&^1], lookups[min(i|1, len(lookups)-1)]}
+	mates := map[*ir.Node][]*ir.Node{}
+	for index, lookups := range byIndex {
+		for row := range slices.Chunk(lookups, RowBytes/index.Width.Bytes()) {
+			if len(row) == 1 && (len(lookups) == 1 || index.Width == ir.W32) {
+				continue // permuting it is cheaper
+			}
+			for _, n := range row {
+				mates[n] = row
 			}
 		}
 	}
@@ -33,15 +36,22 @@ func rowMates(k *ir.Kernel) map[*ir.Node][2]*ir.Node {
 }
 
 // byRows returns one vector of the look-up n.
-func byRows(n *ir.Node, mates [2]*ir.Node, index *ir.Node) *ir.Node {
-	entries := n.Table.Len(ir.W64)
+func byRows(n *ir.Node, mates []*ir.Node, index *ir.Node) *ir.Node {
+	w := n.Width
+	entries, columns := n.Table.Len(w), RowBytes/w.Bytes()
 	var table ir.Table
-	for i := range entries {
-		table += ir.NewTable(ir.W64, mates[0].Table.At(ir.W64, i), mates[1].Table.At(ir.W64, i))
+	for i := range entries * columns {
+		table += ir.NewTable(w, mates[i%columns%len(mates)].Table.At(w, i/columns))
 	}
 	offsets := ir.And(ir.Shl(ir.Int{Node: index}, bits.TrailingZeros(RowBytes)), (entries-1)*RowBytes)
-	rows := func(lane uint64) *ir.Node {
-		return index.Graph.Add(ir.Attrs{Op: OpRows, Type: n.Type, Imm: lane, Table: table}, offsets.Node)
+
+	// zipped interleaves the rows of every stride-th lane from the first, and keeps the given part of them.
+	var zipped func(first, stride, part int) *ir.Node
+	zipped = func(first, stride, part int) *ir.Node {
+		if stride == columns {
+			return index.Graph.Add(ir.Attrs{Op: OpRows, Type: n.Type, Imm: uint64(first), Table: table}, offsets.Node)
+		}
+		return ir.Build(OpZipRows, n.Kind, part%2, zipped(first, 2*stride, part/2), zipped(first+stride, 2*stride, part/2))
 	}
-	return ir.Build(OpZipRows, n.Kind, slices.Index(mates[:], n), rows(0), rows(1))
+	return zipped(0, 1, slices.Index(mates, n))
 }

@@ -15,7 +15,7 @@ type spreader struct {
 	vectors         map[*ir.Node][]*ir.Node
 	// paired says that vectors take the even and the odd elements in turn, which needs no shuffle.
 	paired bool
-	mates  map[*ir.Node][2]*ir.Node // see [rowMates]
+	mates  map[*ir.Node][]*ir.Node // see [rowMates]
 }
 
 // spread returns the kernel for a run of elements, lowered for the target. Its exits become one, the first root.
@@ -65,6 +65,18 @@ func (s *spreader) pair(n *ir.Node, i int) *ir.Node {
 	return []ir.Int{ir.And(words, 0xFFFF), ir.Shr(words, 16)}[i%2].Node
 }
 
+// zip returns one half of some complex numbers. Those that are only conjugated need not be taken apart.
+func (s *spreader) zip(half int, re, im *ir.Node) *ir.Node {
+	isPart := func(n *ir.Node, part uint64) bool {
+		return n.Op == OpUnzip && n.Imm == part && slices.Equal(n.Args, re.Args)
+	}
+	if isPart(re, 0) && im.Op == ir.OpNeg && isPart(im.Args[0], 1) {
+		signs := Constant(re, Repeat(ir.NewTable(re.Width, 0, re.Width.SignBit()), s.bytes))
+		return ir.Xor(ir.Bits(ir.Float{Node: re.Args[half]}), ir.Int{Node: signs}).Node
+	}
+	return ir.Build(OpZip, re.Kind, half, re, im)
+}
+
 func (s *spreader) lanes(w ir.Width) int { return s.bytes / w.Bytes() }
 
 // each makes the vectors of a value of width w.
@@ -104,7 +116,7 @@ func (s *spreader) spread(n *ir.Node) []*ir.Node {
 	interleaved := s.kernel.Params[n.Param].Elem.Parts() == 2
 	return s.each(n.Width, func(i int) *ir.Node {
 		switch {
-		case s.mates[n][0] != nil:
+		case s.mates[n] != nil:
 			return byRows(n, s.mates[n], s.vectors[n.Args[0]][i])
 		case s.paired && (n.Op == ir.OpLoad || n.Op == ir.OpStore):
 			return s.pair(n, i)
@@ -116,8 +128,7 @@ func (s *spreader) spread(n *ir.Node) []*ir.Node {
 			return like(n.Op, part+i*lanes)
 		case n.Op == ir.OpStore && interleaved:
 			pair := s.kernel.Stores[slices.Index(s.kernel.Stores, n)-part:]
-			re, im := s.vectors[pair[0].Args[0]][i], s.vectors[pair[1].Args[0]][i]
-			return like(n.Op, (2*i+part)*lanes, ir.Build(OpZip, re.Kind, part, re, im))
+			return like(n.Op, (2*i+part)*lanes, s.zip(part, s.vectors[pair[0].Args[0]][i], s.vectors[pair[1].Args[0]][i]))
 		case n.Op == ir.OpStore:
 			return like(n.Op, i*lanes, s.vectors[n.Args[0]][i])
 		case n.Op == ir.OpResize && n.Width == ir.W64:

@@ -57,10 +57,10 @@ func commonForm(n *ir.Node, round string) (form, bool) {
 }
 
 // inMemory returns those of the candidates among uses that an instruction can read from memory.
-// Only AVX-512 can broadcast on the way, and only at the instruction's own width.
+// AVX-512 broadcasts a constant on the way, but only at the instruction's own width.
 func (m *machine) inMemory(w ir.Width, uses []*ir.Node, candidates ...int) []int {
 	return slices.DeleteFunc(candidates, func(i int) bool {
-		return uses[i].Op == ir.OpConst && (m.target.Masks == 0 || uses[i].Width != w)
+		return uses[i].Op == ir.OpConst && m.target.Masks > 0 && uses[i].Width != w
 	})
 }
 

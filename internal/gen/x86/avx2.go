@@ -31,6 +31,12 @@ func lowerAVX2(n *ir.Node) *ir.Node {
 		if n.Width == ir.W32 {
 			return nil
 		}
+	case ir.OpULess:
+		if limit := n.Args[1]; n.Width == ir.W32 && limit.Op == ir.OpConst {
+			// This negation cancels the one that a test for rare lanes has.
+			largest := ir.Int{Node: ir.Build(vector.OpUMaxWords, ir.KindInt, 0, n.Args...)}
+			return ir.IEqual(largest, ir.Int{Node: n.Args[0]}).Not().Node
+		}
 	case ir.OpLookup:
 		if len(n.Table) > vector.MaxRegisterTable {
 			return vector.Gather(n)
@@ -95,7 +101,8 @@ func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
 	case vector.OpRows:
 		return m.rows(n)
 	case vector.OpZipRows:
-		return m.plain(form{name: []string{"VUNPCKL#", "VUNPCKH#"}[n.Imm]}, n.Width, n.Args...)
+		// The integer forms have twice the ports on Intel's cores.
+		return m.plain(form{name: []string{"VPUNPCKL", "VPUNPCKH"}[n.Imm] + ir.ByWidth(n.Width, "DQ", "QDQ")}, n.Width, n.Args...)
 	case vector.OpWiden:
 		return m.widen(n)
 	case vector.OpNarrow:
@@ -152,7 +159,7 @@ func (m *avx2) narrow(n *ir.Node) vector.Inst {
 func (m *avx2) store(n *ir.Node) vector.Inst {
 	size, lane := vector.StoredSize(m.kernel, n), n.Width.Bytes()
 	if size == lane {
-		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit("VMOVUPS", m.operand(o.Uses[0]), m.element(n)) }}
+		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit(m.resizingMove(n), m.operand(o.Uses[0]), m.element(n)) }}
 	}
 	perHalf := 16 / lane * size
 	control := make([]byte, 32)

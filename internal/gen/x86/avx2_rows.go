@@ -22,6 +22,11 @@ func (m *avx2) Label(name string) {
 	m.machine.Label(name)
 }
 
+func (m *avx2) SetIfAny(s vector.Scalar, n int) {
+	m.offsets = nil
+	m.machine.SetIfAny(s, n)
+}
+
 func (m *avx2) rows(n *ir.Node) vector.Inst {
 	return vector.Inst{Uses: n.Args, Spilled: true, Emit: func(o vector.Operands) {
 		row := func(half int) operand.Op {

@@ -22,6 +22,8 @@ func (m *avx512) LimitLanes(limit bool) {
 	for parts := 1; parts <= 2; parts++ {
 		switch {
 		case !slices.ContainsFunc(m.kernel.Params, func(p ir.Param) bool { return p.Elem.Parts() == parts }):
+		case limit && parts == 1:
+			m.emit("BZHIQ", scalars[vector.Count], activeParts[parts], activeParts[parts])
 		case limit:
 			m.emit("IMUL3Q", operand.I32(parts), scalars[vector.Count], scratch)
 			m.emit("BZHIQ", scratch, activeParts[parts], activeParts[parts])
@@ -50,6 +52,8 @@ func (m *machine) resizingMove(n *ir.Node) string {
 	switch {
 	case m.kernel.Params[n.Param].Scalar:
 		return "VBROADCAST" + ir.ByWidth(n.Width, "SS", "SD")
+	case m.streaming && n.Op == ir.OpStore:
+		return "VMOVNTPS"
 	case lane == stored:
 		return spell("VMOVU#", n.Width)
 	case n.Op == ir.OpLoad && m.kernel.Params[n.Param].Elem.Signed():

@@ -4,6 +4,7 @@ package x86
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/gotypes"
@@ -43,18 +44,32 @@ func (f *File) Add(k *ir.Kernel, signature string) error {
 	}
 	// A pool is laid out as code, since the linker aligns no data to a cache line.
 	fmt.Fprintf(&f.pools, "\nTEXT %s<>(SB), NOSPLIT, $0\n\tPCALIGN $64", k.Name)
-	for data, i := pool.Data(), 0; i < data.Len(ir.W64); i++ {
-		fmt.Fprintf(&f.pools, "%sQUAD $%#x", map[bool]string{true: "\n\t", false: "; "}[i%4 == 0], data.At(ir.W64, i))
+	for data, i := pool.Data(), 0; i < data.Len(ir.W64); i += 4 {
+		words := []uint64{data.At(ir.W64, i), data.At(ir.W64, i+1), data.At(ir.W64, i+2), data.At(ir.W64, i+3)}
+		if slices.Min(words) == slices.Max(words) {
+			fmt.Fprintf(&f.pools, "\n\tALL(%#x)", words[0])
+		} else {
+			fmt.Fprintf(&f.pools, "\n\tROW(%#x,%#x,%#x,%#x)", words[0], words[1], words[2], words[3])
+		}
 	}
 	f.pools.WriteString("\n\tRET\n")
 	return nil
 }
 
-// Text returns the file without its header. Operands are not lined up, which saves a tenth of its size.
+// Macros spell the pools.
+const Macros = `
+#define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
+#define ALL(a) ROW(a, a, a, a)
+`
+
+// Text returns the file without its header. It has no more spaces than it needs, which saves a fifth of its size.
 func (f *File) Text() (string, error) {
 	text, err := printer.NewGoAsm(printer.Config{}).Print(&f.functions)
 	_, body, _ := strings.Cut(string(text), "\n")
-	return spaces.ReplaceAllString(body, " ") + f.pools.String(), err
+	return compact.Replace(spaces.ReplaceAllString(body, " ")) + f.pools.String(), err
 }
 
-var spaces = regexp.MustCompile("  +")
+var (
+	spaces  = regexp.MustCompile("  +")
+	compact = strings.NewReplacer(", ", ",", "$+", "$", "\n\n", "\n")
+)

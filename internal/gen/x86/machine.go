@@ -27,10 +27,13 @@ const poolCell = 64
 
 // machine is what AVX-512 and AVX2 have in common.
 type machine struct {
-	target   *vector.Target
-	kernel   *ir.Kernel
-	pool     *vector.Pool
-	function *avo.Function
+	target    *vector.Target
+	kernel    *ir.Kernel
+	pool      *vector.Pool
+	function  *avo.Function
+	aside     []avo.Node
+	lag       int
+	streaming bool
 }
 
 // emit adds an instruction, such as "VADDPS.BCST", with its operands in Go's order.
@@ -44,34 +47,69 @@ func (m *machine) emit(name string, operands ...operand.Op) {
 	})
 }
 
-// enter puts the prologue before the code written so far.
-func (m *machine) enter(frameSize int, constants operand.Mem) {
+// enter puts the prologue before the code written so far, and what was set aside after it.
+func (m *machine) enter(frame vector.Layout, constants operand.Mem) {
 	body := m.function.Nodes
 	m.function.Nodes = nil
 	for i, p := range m.kernel.Params {
 		m.emit("MOVQ", operand.NewParamAddr(p.Name, 8*i), scalars[vector.Pointer+vector.Scalar(i)])
 	}
-	m.emit("MOVQ", operand.NewParamAddr("count", 8*len(m.kernel.Params)), scalars[vector.Count])
+	m.emit("MOVQ", m.count(), scalars[vector.Count])
+	m.emit("MOVL", scalars[vector.Count], scalars[vector.Count]) // without the sign bit
 	m.emit("LEAQ", constants, poolBase)
-	if frameSize > 0 {
-		m.function.AllocLocal(frameSize + m.target.Bytes)
-		m.emit("LEAQ", operand.NewStackAddr(m.target.Bytes-1), scalars[vector.Frame])
-		m.emit("ANDQ", operand.I32(-m.target.Bytes), scalars[vector.Frame])
+	if frame.Size > 0 {
+		// Aligning takes room before the frame, and its last bank as much after it.
+		m.function.AllocLocal(frame.Size + 2*frame.Align - m.target.Bytes)
+		m.emit("LEAQ", operand.NewStackAddr(frame.Align-1), scalars[vector.Frame])
+		m.emit("ANDQ", operand.I32(-frame.Align), scalars[vector.Frame])
 	}
-	m.function.Nodes = slices.Concat(m.function.Nodes, body)
+	m.function.Nodes = slices.Concat(m.function.Nodes, body, m.aside)
 }
+
+func (m *machine) count() operand.Mem { return operand.NewParamAddr("count", 8*len(m.kernel.Params)) }
+
+func (m *machine) Aside(write func()) {
+	before := m.function.Nodes
+	m.function.Nodes = nil
+	write()
+	m.aside, m.function.Nodes = append(m.aside, m.function.Nodes...), before
+}
+
+func (m *machine) SetBank(from vector.Address, bits int) {
+	m.emit("LEAQ", address(from), scratch)
+	m.emit("XORQ", scalars[vector.Frame], scratch)
+	m.emit("ANDL", operand.I32(bits), scratch)
+	m.emit("XORQ", scratch, scalars[vector.Frame])
+}
+
+func (m *machine) Lag(elements int) { m.lag = elements }
 
 func (m *machine) Label(name string) { m.function.AddLabel(avo.Label(name)) }
 
 func (m *machine) Jump(label string) { m.emit("JMP", operand.LabelRef(label)) }
 
 func (m *machine) JumpIf(s vector.Scalar, c vector.Comparison, n int, label string) {
-	m.emit("CMPQ", scalars[s], operand.I32(n))
-	m.emit([]string{vector.Below: "JL", vector.AtLeast: "JGE"}[c], operand.LabelRef(label))
+	jumps := []string{vector.Below: "JL", vector.AtLeast: "JGE"}
+	switch {
+	case n < 0 || n > 1 || !m.justAddedTo(s):
+		m.emit("CMPQ", scalars[s], operand.I32(n))
+	case n == 1:
+		jumps = []string{vector.Below: "JLE", vector.AtLeast: "JGT"}
+	}
+	m.emit(jumps[c], operand.LabelRef(label))
 }
 
-func (m *machine) JumpIfAny(some bool, label string) {
-	m.emit(map[bool]string{true: "JNE", false: "JE"}[some], operand.LabelRef(label))
+// justAddedTo reports whether the flags already compare s with zero.
+func (m *machine) justAddedTo(s vector.Scalar) bool {
+	last, ok := m.function.Nodes[len(m.function.Nodes)-1].(*avo.Instruction)
+	return ok && last.Opcode == "ADDQ" && last.Operands[1] == scalars[s]
+}
+
+func (m *machine) JumpIfAny(label string) { m.emit("JNE", operand.LabelRef(label)) }
+
+func (m *machine) SetIfAny(s vector.Scalar, n int) {
+	m.emit("MOVL", operand.I32(n), scratch)
+	m.emit("CMOVQNE", scratch, scalars[s])
 }
 
 func (m *machine) Return() {
@@ -96,8 +134,6 @@ func (m *machine) Load(dst vector.Scalar, from vector.Address) {
 func (m *machine) Store(to vector.Address, src vector.Scalar) {
 	m.emit("MOVQ", scalars[src], address(to))
 }
-
-func (m *machine) Prefetch(a vector.Address) { m.emit("PREFETCHT0", address(a)) }
 
 func (m *machine) CopyElement(size int, to, from vector.Address) {
 	index, chunk := reg.Register(scalars[vector.Index]), min(size, 8)
@@ -127,8 +163,7 @@ func address(a vector.Address) operand.Mem { return operand.Mem{Base: scalars[a.
 
 // element returns the address of a load or store.
 func (m *machine) element(n *ir.Node) operand.Mem {
-	offset := int(n.Imm) * m.kernel.Params[n.Param].Elem.PartSize()
-	return address(vector.Address{Base: vector.Pointer + vector.Scalar(n.Param), Offset: offset})
+	return address(vector.AddressOf(m.kernel, n, m.lag))
 }
 
 // broadcast reports whether p is a constant that is stored once for all lanes.
@@ -160,6 +195,10 @@ func (m *machine) op(name string, immediates []int, places ...vector.Place) {
 		operands = append(operands, operand.U8(imm))
 	}
 	for _, p := range places {
+		if broadcast(p) && m.target.Masks == 0 { // only AVX-512 can broadcast on the way
+			c := p.Constant
+			p.Constant = vector.Constant(c, vector.Repeat(ir.NewTable(c.Width, c.Imm), m.target.Bytes))
+		}
 		if operands = append(operands, m.operand(p)); broadcast(p) {
 			opcode, suffix, _ := strings.Cut(name, ".")
 			name = opcode + ".BCST." + suffix

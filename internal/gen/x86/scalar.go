@@ -94,7 +94,7 @@ func (m *scalar) Select(n *ir.Node, c vector.Context) vector.Inst {
 		return vector.Inst{Uses: []*ir.Node{mask}, Emit: func(o vector.Operands) {
 			m.emit("VMOVD", m.operand(o.Uses[0]), scratch)
 			m.emit("TESTL", scratch, scratch)
-			m.JumpIfAny(opposite == 0, unusual)
+			m.emit([]string{"JNE", "JE"}[opposite], operand.LabelRef(unusual))
 		}}
 	case opExitAtLeast:
 		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
