@@ -277,137 +277,184 @@ TEXT ·AcosF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $AcosF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V25.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x6ee1f8c8 // fsqrt v8.2d, v6.2d
-	WORD $0x6ee1f8e9 // fsqrt v9.2d, v7.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
-	VMOV V1.B16, V11.B16
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
-	VMOV V27.B16, V14.B16
-	WORD $0x4e78cc4e // fmla v14.2d, v2.2d, v24.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e78cc62 // fmla v2.2d, v3.2d, v24.2d
-	WORD $0x6eece5c3 // fcmgt v3.2d, v14.2d, v12.2d
-	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
-	WORD $0x6eede443 // fcmgt v3.2d, v2.2d, v13.2d
-	WORD $0x6ea31da2 // bit v2.16b, v13.16b, v3.16b
-	WORD $0x4f410403 // sshr v3.2d, v0.2d, #63
-	WORD $0x4f41042c // sshr v12.2d, v1.2d, #63
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
-	WORD $0x6ee41ec3 // bif v3.16b, v22.16b, v4.16b
-	WORD $0x6ee51ecc // bif v12.16b, v22.16b, v5.16b
-	WORD $0x4e6ad46d // fadd v13.2d, v3.2d, v10.2d
-	WORD $0x4e6bd58f // fadd v15.2d, v12.2d, v11.2d
-	WORD $0x4ee3d5b0 // fsub v16.2d, v13.2d, v3.2d
-	WORD $0x4eecd5f1 // fsub v17.2d, v15.2d, v12.2d
-	WORD $0x4ef0ce06 // fmls v6.2d, v16.2d, v16.2d
-	WORD $0x4ef1ce27 // fmls v7.2d, v17.2d, v17.2d
-	WORD $0x6ee886a8 // sub v8.2d, v21.2d, v8.2d
-	WORD $0x6ee986a9 // sub v9.2d, v21.2d, v9.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
-	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea51ce1 // bit v1.16b, v7.16b, v5.16b
-	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
-	WORD $0x6e74dd84 // fmul v4.2d, v12.2d, v20.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6e6edd43 // fmul v3.2d, v10.2d, v14.2d
-	WORD $0x6e62dd64 // fmul v4.2d, v11.2d, v2.2d
-	WORD $0x6e6eddc5 // fmul v5.2d, v14.2d, v14.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 144(R12), F7
-	FMOVQ 160(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	FMOVQ 192(R12), F7
-	FMOVQ 208(R12), F10
-	WORD $0x4e6eccea // fmla v10.2d, v7.2d, v14.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 224(R12), F7
-	FMOVQ 240(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 240(R12), F9
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 256(R12), F7
-	FMOVQ 272(R12), F10
-	WORD $0x4e6eccea // fmla v10.2d, v7.2d, v14.2d
-	FMOVQ 272(R12), F11
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 288(R12), F7
-	FMOVQ 304(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 304(R12), F9
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 320(R12), F5
-	WORD $0x4e6ecd05 // fmla v5.2d, v8.2d, v14.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	FMOVQ 16(R12), F6
+	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
+	WORD $0x6ee6e488 // fcmgt v8.2d, v4.2d, v6.2d
+	WORD $0x6ee6e4a9 // fcmgt v9.2d, v5.2d, v6.2d
+	FMOVQ 32(R12), F10
+	FMOVQ 48(R12), F11
+	WORD $0x4e6acc6b // fmla v11.2d, v3.2d, v10.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
+	FMOVQ 48(R12), F13
+	WORD $0x4e6accad // fmla v13.2d, v5.2d, v10.2d
+	WORD $0x6ee1f96a // fsqrt v10.2d, v11.2d
+	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
+	WORD $0x6ee1f9af // fsqrt v15.2d, v13.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x6ea71d50 // bit v16.16b, v10.16b, v7.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
+	VMOV V2.B16, V18.B16
+	WORD $0x6ea91df2 // bit v18.16b, v15.16b, v9.16b
+	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
+	WORD $0x6e61dc34 // fmul v20.2d, v1.2d, v1.2d
+	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
+	FMOVQ 64(R12), F22
+	VMOV V6.B16, V23.B16
+	WORD $0x4e76cc77 // fmla v23.2d, v3.2d, v22.2d
+	VMOV V6.B16, V3.B16
+	WORD $0x4e76cc83 // fmla v3.2d, v4.2d, v22.2d
+	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
+	WORD $0x6ef3e6e4 // fcmgt v4.2d, v23.2d, v19.2d
+	WORD $0x6ea41e77 // bit v23.16b, v19.16b, v4.16b
+	WORD $0x6ef4e464 // fcmgt v4.2d, v3.2d, v20.2d
+	WORD $0x6ea41e83 // bit v3.16b, v20.16b, v4.16b
+	WORD $0x6ef5e4c4 // fcmgt v4.2d, v6.2d, v21.2d
+	WORD $0x6ea41ea6 // bit v6.16b, v21.16b, v4.16b
+	WORD $0x4f410404 // sshr v4.2d, v0.2d, #63
+	WORD $0x4f410425 // sshr v5.2d, v1.2d, #63
+	WORD $0x4f410453 // sshr v19.2d, v2.2d, #63
+	FMOVQ 80(R12), F20
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 96(R12), F20
+	WORD $0x6ee71e84 // bif v4.16b, v20.16b, v7.16b
+	WORD $0x6ee81e85 // bif v5.16b, v20.16b, v8.16b
+	WORD $0x6ea91e74 // bit v20.16b, v19.16b, v9.16b
+	WORD $0x4e70d493 // fadd v19.2d, v4.2d, v16.2d
+	WORD $0x4e71d4b5 // fadd v21.2d, v5.2d, v17.2d
+	WORD $0x4e72d696 // fadd v22.2d, v20.2d, v18.2d
+	WORD $0x4ee4d678 // fsub v24.2d, v19.2d, v4.2d
+	WORD $0x4ee5d6b9 // fsub v25.2d, v21.2d, v5.2d
+	WORD $0x4ef4d6da // fsub v26.2d, v22.2d, v20.2d
+	WORD $0x4ef8cf0b // fmls v11.2d, v24.2d, v24.2d
+	WORD $0x4ef9cf2c // fmls v12.2d, v25.2d, v25.2d
+	WORD $0x4efacf4d // fmls v13.2d, v26.2d, v26.2d
+	FMOVQ 112(R12), F27
+	WORD $0x6eea876a // sub v10.2d, v27.2d, v10.2d
+	WORD $0x6eee876e // sub v14.2d, v27.2d, v14.2d
+	WORD $0x6eef876f // sub v15.2d, v27.2d, v15.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x6e6edd8b // fmul v11.2d, v12.2d, v14.2d
+	WORD $0x6e6fddac // fmul v12.2d, v13.2d, v15.2d
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
+	WORD $0x6ea71d40 // bit v0.16b, v10.16b, v7.16b
+	WORD $0x6ea81d61 // bit v1.16b, v11.16b, v8.16b
+	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
+	FMOVQ 128(R12), F7
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e77de04 // fmul v4.2d, v16.2d, v23.2d
+	WORD $0x6e63de25 // fmul v5.2d, v17.2d, v3.2d
+	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
+	WORD $0x6e77dee8 // fmul v8.2d, v23.2d, v23.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	FMOVQ 144(R12), F11
+	FMOVQ 160(R12), F12
+	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
+	FMOVQ 160(R12), F13
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	FMOVQ 176(R12), F11
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
+	FMOVQ 192(R12), F11
+	FMOVQ 208(R12), F15
+	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
+	FMOVQ 208(R12), F16
+	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
+	FMOVQ 208(R12), F17
+	WORD $0x4e66cd71 // fmla v17.2d, v11.2d, v6.2d
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	FMOVQ 224(R12), F11
+	FMOVQ 240(R12), F12
+	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
+	FMOVQ 240(R12), F13
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	FMOVQ 240(R12), F14
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
+	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
+	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	FMOVQ 256(R12), F11
+	FMOVQ 272(R12), F15
+	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
+	FMOVQ 272(R12), F16
+	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
+	FMOVQ 272(R12), F17
+	WORD $0x4e66cd71 // fmla v17.2d, v11.2d, v6.2d
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	FMOVQ 288(R12), F11
+	FMOVQ 304(R12), F12
+	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
+	FMOVQ 304(R12), F13
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	FMOVQ 304(R12), F14
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
+	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
+	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4e77cd88 // fmla v8.2d, v12.2d, v23.2d
+	FMOVQ 320(R12), F9
+	WORD $0x4e63cda9 // fmla v9.2d, v13.2d, v3.2d
+	FMOVQ 320(R12), F3
+	WORD $0x4e66cdc3 // fmla v3.2d, v14.2d, v6.2d
+	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
+	WORD $0x4e61d6a1 // fadd v1.2d, v21.2d, v1.2d
+	WORD $0x4e62d6c2 // fadd v2.2d, v22.2d, v2.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -428,33 +475,33 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
 	VMOV V0.B16, V6.B16
 	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F8
+	FMOVQ 64(R12), F8
 	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
 	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
 	WORD $0x4f410407 // sshr v7.2d, v0.2d, #63
-	FMOVQ 64(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	FMOVQ 80(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 96(R12), F8
 	WORD $0x6ee31d07 // bif v7.16b, v8.16b, v3.16b
 	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
 	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
 	WORD $0x4ee9cd25 // fmls v5.2d, v9.2d, v9.2d
-	FMOVQ 96(R12), F10
+	FMOVQ 112(R12), F10
 	WORD $0x6ee48544 // sub v4.2d, v10.2d, v4.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
 	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 112(R12), F3
+	FMOVQ 128(R12), F3
 	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
@@ -485,15 +532,15 @@ single:
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
 	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 128(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 128(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
 	FMOVQ 352(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
@@ -528,11 +575,11 @@ done:
 	RET
 
 #define AT(offset, word) DATA AcosF64<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
-AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xbfe0000000000000); AT(56,0xbfe0000000000000)
-AT(64,0xc00921fb54442d18); AT(72,0xc00921fb54442d18); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
-AT(96,0x7fce666666666666); AT(104,0x7fce666666666666); AT(112,0x3c8678afae35cdd1); AT(120,0x3c8678afae35cdd1)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0xbf90af39aa06e31c); AT(152,0xbf90af39aa06e31c)
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
+AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
+AT(64,0xbfe0000000000000); AT(72,0xbfe0000000000000); AT(80,0xc00921fb54442d18); AT(88,0xc00921fb54442d18)
+AT(96,0xbff921fb54442d18); AT(104,0xbff921fb54442d18); AT(112,0x7fce666666666666); AT(120,0x7fce666666666666)
+AT(128,0x3c8678afae35cdd1); AT(136,0x3c8678afae35cdd1); AT(144,0xbf90af39aa06e31c); AT(152,0xbf90af39aa06e31c)
 AT(160,0x3f940b11953312df); AT(168,0x3f940b11953312df); AT(176,0x3fa05cdee5b4203a); AT(184,0x3fa05cdee5b4203a)
 AT(192,0x3f7aab4ceb880f9e); AT(200,0x3f7aab4ceb880f9e); AT(208,0x3f88ee48560d0f0e); AT(216,0x3f88ee48560d0f0e)
 AT(224,0x3f8c6f882b1fa0d5); AT(232,0x3f8c6f882b1fa0d5); AT(240,0x3f91c6c277fae7cb); AT(248,0x3f91c6c277fae7cb)

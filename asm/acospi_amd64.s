@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func AcosPiF32AVX512(dst *float32,x *float32,count int)
 TEXT ·AcosPiF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -39,7 +38,7 @@ block:
 	VPMAXUD Z5,Z4,Z8
 	VPMAXUD Z7,Z6,Z9
 	VPMAXUD Z9,Z8,Z8
-	VPCMPUD.BCST $0x05,24(BX),Z8,K1
+	VPCMPUD.BCST $0x5,24(BX),Z8,K1
 	KORTESTW K1,K1
 	JNE leave
 	VCMPPS $0x11,Z4,Z31,K1
@@ -229,7 +228,7 @@ single:
 	VADDPS Z5,Z7,Z0
 	VMULPS.BCST 64(BX),Z0,Z0
 	VANDPS.BCST 4(BX),Z0,Z0
-	VPCMPUD.BCST $0x05,24(BX),Z1,K1
+	VPCMPUD.BCST $0x5,24(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -257,7 +256,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func AcosPiF32AVX2(dst *float32,x *float32,count int)
+
 TEXT ·AcosPiF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -451,7 +450,7 @@ stream:
 	VMOVNTPS Y0,(DI)
 	VMOVNTPS Y1,32(DI)
 	JMP next
-// func AcosPiF64AVX512(dst *float64,x *float64,count int)
+
 TEXT ·AcosPiF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -479,7 +478,7 @@ block:
 	VPMAXUD Z5,Z4,Z8
 	VPMAXUD Z7,Z6,Z9
 	VPMAXUD Z9,Z8,Z8
-	VPCMPUQ.BCST $0x05,16(BX),Z8,K1
+	VPCMPUQ.BCST $0x5,16(BX),Z8,K1
 	KORTESTW K1,K1
 	JNE leave
 	VCMPPD $0x11,Z4,Z31,K1
@@ -732,7 +731,7 @@ single:
 	VADDPD Z5,Z7,Z0
 	VMULPD.BCST 184(BX),Z0,Z0
 	VANDPD.BCST 8(BX),Z0,Z0
-	VPCMPUQ.BCST $0x05,16(BX),Z1,K1
+	VPCMPUQ.BCST $0x5,16(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -760,7 +759,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func AcosPiF64AVX2(dst *float64,x *float64,count int)
+
 TEXT ·AcosPiF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -4,165 +4,212 @@
 
 #include "textflag.h"
 
-TEXT ·AcosPiF32NEON(SB), $64-24
+TEXT ·AcosPiF32NEON(SB), $112-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AcosPiF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 64(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
-	VMOV V24.B16, V9.B16
-	WORD $0x4e39cc69 // fmla v9.4s, v3.4s, v25.4s
-	VMOV V24.B16, V10.B16
-	WORD $0x4e39cc8a // fmla v10.4s, v4.4s, v25.4s
-	VMOV V24.B16, V11.B16
-	WORD $0x4e39ccab // fmla v11.4s, v5.4s, v25.4s
-	WORD $0x6ea1f92c // fsqrt v12.4s, v9.4s
-	WORD $0x6ea1f94d // fsqrt v13.4s, v10.4s
-	WORD $0x6ea1f96e // fsqrt v14.4s, v11.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
-	VMOV V2.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	WORD $0x6e20dc12 // fmul v18.4s, v0.4s, v0.4s
-	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
-	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
-	FMOVQ 80(R12), F21
-	VMOV V27.B16, V22.B16
-	WORD $0x4e35cc76 // fmla v22.4s, v3.4s, v21.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e35cc83 // fmla v3.4s, v4.4s, v21.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
-	WORD $0x6eb2e6c5 // fcmgt v5.4s, v22.4s, v18.4s
-	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
-	WORD $0x6eb3e465 // fcmgt v5.4s, v3.4s, v19.4s
-	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
-	WORD $0x6eb4e485 // fcmgt v5.4s, v4.4s, v20.4s
-	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
+	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
+	FMOVQ 48(R12), F15
+	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
+	FMOVQ 48(R12), F16
+	WORD $0x4e2dccd0 // fmla v16.4s, v6.4s, v13.4s
+	FMOVQ 48(R12), F17
+	WORD $0x4e2dccf1 // fmla v17.4s, v7.4s, v13.4s
+	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
+	WORD $0x6ea1f9f2 // fsqrt v18.4s, v15.4s
+	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
+	WORD $0x6ea1fa34 // fsqrt v20.4s, v17.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
+	VMOV V1.B16, V22.B16
+	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
+	VMOV V2.B16, V23.B16
+	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
+	VMOV V3.B16, V24.B16
+	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
+	WORD $0x6e20dc19 // fmul v25.4s, v0.4s, v0.4s
+	WORD $0x6e21dc3a // fmul v26.4s, v1.4s, v1.4s
+	WORD $0x6e22dc5b // fmul v27.4s, v2.4s, v2.4s
+	FMOVQ F17, 48(R3)
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	FMOVQ F20, 64(R3)
+	FMOVQ 64(R12), F20
+	FMOVQ F16, 80(R3)
+	VMOV V8.B16, V16.B16
+	WORD $0x4e34cc90 // fmla v16.4s, v4.4s, v20.4s
+	VMOV V8.B16, V4.B16
+	WORD $0x4e34cca4 // fmla v4.4s, v5.4s, v20.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e34ccc5 // fmla v5.4s, v6.4s, v20.4s
+	WORD $0x4e34cce8 // fmla v8.4s, v7.4s, v20.4s
+	WORD $0x6eb9e606 // fcmgt v6.4s, v16.4s, v25.4s
+	WORD $0x6ea61f30 // bit v16.16b, v25.16b, v6.16b
+	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
+	WORD $0x6ea61f44 // bit v4.16b, v26.16b, v6.16b
+	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
+	WORD $0x6ea61f65 // bit v5.16b, v27.16b, v6.16b
+	WORD $0x6eb1e506 // fcmgt v6.4s, v8.4s, v17.4s
+	WORD $0x6ea61e28 // bit v8.16b, v17.16b, v6.16b
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	FMOVQ 96(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6ee61ca0 // bif v0.16b, v5.16b, v6.16b
-	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6e3adde2 // fmul v2.4s, v15.4s, v26.4s
-	WORD $0x6e3ade12 // fmul v18.4s, v16.4s, v26.4s
-	WORD $0x6e3ade33 // fmul v19.4s, v17.4s, v26.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x4e33d4b3 // fadd v19.4s, v5.4s, v19.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x4e3acde0 // fmla v0.4s, v15.4s, v26.4s
-	WORD $0x4e3ace01 // fmla v1.4s, v16.4s, v26.4s
-	WORD $0x4e3ace25 // fmla v5.4s, v17.4s, v26.4s
-	WORD $0x4eaccd89 // fmls v9.4s, v12.4s, v12.4s
-	WORD $0x4eadcdaa // fmls v10.4s, v13.4s, v13.4s
-	WORD $0x4eaecdcb // fmls v11.4s, v14.4s, v14.4s
-	FMOVQ 128(R12), F20
-	WORD $0x6eac868c // sub v12.4s, v20.4s, v12.4s
-	WORD $0x6ead868d // sub v13.4s, v20.4s, v13.4s
-	WORD $0x6eae868e // sub v14.4s, v20.4s, v14.4s
-	VMOV V0.B16, V20.B16
-	WORD $0x4e2ccd34 // fmla v20.4s, v9.4s, v12.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	WORD $0x6ea61e80 // bit v0.16b, v20.16b, v6.16b
-	WORD $0x6ea71d21 // bit v1.16b, v9.16b, v7.16b
-	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
-	FMOVQ 160(R12), F8
-	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	FMOVQ 80(R12), F6
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	FMOVQ 96(R12), F6
+	WORD $0x6ee91cc0 // bif v0.16b, v6.16b, v9.16b
+	WORD $0x6eea1cc1 // bif v1.16b, v6.16b, v10.16b
+	WORD $0x6eeb1cc2 // bif v2.16b, v6.16b, v11.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	FMOVQ 112(R12), F3
+	WORD $0x6e23dea7 // fmul v7.4s, v21.4s, v3.4s
+	WORD $0x6e23ded1 // fmul v17.4s, v22.4s, v3.4s
+	WORD $0x6e23def4 // fmul v20.4s, v23.4s, v3.4s
+	WORD $0x6e23df19 // fmul v25.4s, v24.4s, v3.4s
+	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x4e23cea0 // fmla v0.4s, v21.4s, v3.4s
+	WORD $0x4e23cec1 // fmla v1.4s, v22.4s, v3.4s
+	WORD $0x4e23cee2 // fmla v2.4s, v23.4s, v3.4s
+	WORD $0x4e23cf06 // fmla v6.4s, v24.4s, v3.4s
+	WORD $0x4eadcdae // fmls v14.4s, v13.4s, v13.4s
+	WORD $0x4eb2ce4f // fmls v15.4s, v18.4s, v18.4s
+	FMOVQ 80(R3), F3
+	WORD $0x4eb3ce63 // fmls v3.4s, v19.4s, v19.4s
+	FMOVQ 64(R3), F26
+	FMOVQ 48(R3), F27
+	WORD $0x4ebacf5b // fmls v27.4s, v26.4s, v26.4s
+	FMOVQ F25, 48(R3)
+	FMOVQ 128(R12), F25
+	WORD $0x6ead872d // sub v13.4s, v25.4s, v13.4s
+	WORD $0x6eb28732 // sub v18.4s, v25.4s, v18.4s
+	WORD $0x6eb38733 // sub v19.4s, v25.4s, v19.4s
+	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
+	VMOV V0.B16, V26.B16
+	WORD $0x4e2dcdda // fmla v26.4s, v14.4s, v13.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x4e32cded // fmla v13.4s, v15.4s, v18.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x4e33cc6e // fmla v14.4s, v3.4s, v19.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e39cf63 // fmla v3.4s, v27.4s, v25.4s
+	WORD $0x6ea91f40 // bit v0.16b, v26.16b, v9.16b
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
+	WORD $0x6eab1dc2 // bit v2.16b, v14.16b, v11.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	FMOVQ 144(R12), F3
 	FMOVQ 160(R12), F9
-	WORD $0x4e24ccc9 // fmla v9.4s, v6.4s, v4.4s
-	FMOVQ 176(R12), F6
-	WORD $0x4e36cce6 // fmla v6.4s, v7.4s, v22.4s
-	FMOVQ 176(R12), F7
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	FMOVQ 176(R12), F8
-	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
+	WORD $0x4e30cc69 // fmla v9.4s, v3.4s, v16.4s
+	FMOVQ 160(R12), F10
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	FMOVQ 160(R12), F11
+	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
+	FMOVQ 160(R12), F12
+	WORD $0x4e28cc6c // fmla v12.4s, v3.4s, v8.4s
+	FMOVQ 176(R12), F3
+	WORD $0x4e30cd23 // fmla v3.4s, v9.4s, v16.4s
+	FMOVQ 176(R12), F9
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVQ 176(R12), F10
+	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
+	FMOVQ 176(R12), F11
+	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	FMOVQ 192(R12), F12
+	WORD $0x4e30cc6c // fmla v12.4s, v3.4s, v16.4s
+	FMOVQ 192(R12), F3
+	WORD $0x4e24cd23 // fmla v3.4s, v9.4s, v4.4s
 	FMOVQ 192(R12), F9
-	WORD $0x4e36ccc9 // fmla v9.4s, v6.4s, v22.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4e36cd28 // fmla v8.4s, v9.4s, v22.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVQ 192(R12), F10
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
+	FMOVQ 208(R12), F11
+	WORD $0x4e30cd8b // fmla v11.4s, v12.4s, v16.4s
+	FMOVQ 208(R12), F12
+	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
+	FMOVQ 208(R12), F3
+	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
 	FMOVQ 208(R12), F9
-	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
-	FMOVQ 208(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4e28cec7 // fmla v7.4s, v22.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
+	FMOVQ 224(R12), F10
+	WORD $0x4e2bce0a // fmla v10.4s, v16.4s, v11.4s
+	FMOVQ 224(R12), F11
+	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
+	FMOVQ 224(R12), F4
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	FMOVQ 224(R12), F3
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	WORD $0x4e27cde0 // fmla v0.4s, v15.4s, v7.4s
-	WORD $0x4e28ce01 // fmla v1.4s, v16.4s, v8.4s
-	WORD $0x4e23ce25 // fmla v5.4s, v17.4s, v3.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-	WORD $0x4e25d662 // fadd v2.4s, v19.4s, v5.4s
-	FMOVQ 240(R12), F3
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
+	WORD $0x4e2acea0 // fmla v0.4s, v21.4s, v10.4s
+	WORD $0x4e2bcec1 // fmla v1.4s, v22.4s, v11.4s
+	WORD $0x4e24cee2 // fmla v2.4s, v23.4s, v4.4s
+	WORD $0x4e23cf06 // fmla v6.4s, v24.4s, v3.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	FMOVQ 48(R3), F3
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 240(R12), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -183,7 +230,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
 	FMOVQ 32(R12), F4
 	FMOVQ 48(R12), F5
@@ -192,16 +239,16 @@ single:
 	VMOV V0.B16, V6.B16
 	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F8
+	FMOVQ 64(R12), F8
 	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
 	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
-	FMOVQ 96(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 112(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x6ee31ce0 // bif v0.16b, v7.16b, v3.16b
-	FMOVQ 16(R12), F7
+	FMOVQ 112(R12), F7
 	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
 	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
@@ -228,15 +275,15 @@ single:
 	FMOVQ 240(R12), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 64(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 64(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
 	FMOVQ 272(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
@@ -271,10 +318,10 @@ done:
 	RET
 
 #define AT(offset, word) DATA AcosPiF32<>+offset(SB)/8, $word
-AT(0,0x3f0000003f000000); AT(8,0x3f0000003f000000); AT(16,0x42a2f98342a2f983); AT(24,0x42a2f98342a2f983)
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
 AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xbf000000bf000000); AT(88,0xbf000000bf000000)
-AT(96,0xc3800000c3800000); AT(104,0xc3800000c3800000); AT(112,0xc3000000c3000000); AT(120,0xc3000000c3000000)
+AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xc3800000c3800000); AT(88,0xc3800000c3800000)
+AT(96,0xc3000000c3000000); AT(104,0xc3000000c3000000); AT(112,0x42a2f98342a2f983); AT(120,0x42a2f98342a2f983)
 AT(128,0x819ad370819ad370); AT(136,0x819ad370819ad370); AT(144,0x405c346d405c346d); AT(152,0x405c346d405c346d)
 AT(160,0x3ffbd55d3ffbd55d); AT(168,0x3ffbd55d3ffbd55d); AT(176,0x406d2cfc406d2cfc); AT(184,0x406d2cfc406d2cfc)
 AT(192,0x40c3720140c37201); AT(200,0x40c3720140c37201); AT(208,0x41594cfa41594cfa); AT(216,0x41594cfa41594cfa)
@@ -290,143 +337,193 @@ TEXT ·AcosPiF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $AcosPiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 176(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 64(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
-	WORD $0x6ee1f8c8 // fsqrt v8.2d, v6.2d
-	WORD $0x6ee1f8e9 // fsqrt v9.2d, v7.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
-	VMOV V1.B16, V11.B16
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
-	VMOV V27.B16, V14.B16
-	WORD $0x4e77cc4e // fmla v14.2d, v2.2d, v23.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e77cc62 // fmla v2.2d, v3.2d, v23.2d
-	WORD $0x6eece5c3 // fcmgt v3.2d, v14.2d, v12.2d
-	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
-	WORD $0x6eede443 // fcmgt v3.2d, v2.2d, v13.2d
-	WORD $0x6ea31da2 // bit v2.16b, v13.16b, v3.16b
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
+	VMOV V24.B16, V9.B16
+	WORD $0x4e79cc69 // fmla v9.2d, v3.2d, v25.2d
+	VMOV V24.B16, V10.B16
+	WORD $0x4e79cc8a // fmla v10.2d, v4.2d, v25.2d
+	VMOV V24.B16, V11.B16
+	WORD $0x4e79ccab // fmla v11.2d, v5.2d, v25.2d
+	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
+	WORD $0x6ee1f94d // fsqrt v13.2d, v10.2d
+	WORD $0x6ee1f96e // fsqrt v14.2d, v11.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	VMOV V2.B16, V17.B16
+	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
+	WORD $0x6e60dc12 // fmul v18.2d, v0.2d, v0.2d
+	WORD $0x6e61dc33 // fmul v19.2d, v1.2d, v1.2d
+	WORD $0x6e62dc54 // fmul v20.2d, v2.2d, v2.2d
+	FMOVQ 80(R12), F21
+	VMOV V27.B16, V22.B16
+	WORD $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e75cc83 // fmla v3.2d, v4.2d, v21.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e75cca4 // fmla v4.2d, v5.2d, v21.2d
+	WORD $0x6ef2e6c5 // fcmgt v5.2d, v22.2d, v18.2d
+	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
+	WORD $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
+	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
+	WORD $0x6ef4e485 // fcmgt v5.2d, v4.2d, v20.2d
+	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
 	WORD $0x4f410400 // sshr v0.2d, v0.2d, #63
 	WORD $0x4f410421 // sshr v1.2d, v1.2d, #63
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x6ee41ea0 // bif v0.16b, v21.16b, v4.16b
-	WORD $0x6ee51ea1 // bif v1.16b, v21.16b, v5.16b
-	WORD $0x6e7add43 // fmul v3.2d, v10.2d, v26.2d
-	WORD $0x6e7add6c // fmul v12.2d, v11.2d, v26.2d
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
-	WORD $0x4e7acd40 // fmla v0.2d, v10.2d, v26.2d
-	WORD $0x4e7acd61 // fmla v1.2d, v11.2d, v26.2d
-	WORD $0x4ee8cd06 // fmls v6.2d, v8.2d, v8.2d
-	WORD $0x4ee9cd27 // fmls v7.2d, v9.2d, v9.2d
-	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
-	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e68cccd // fmla v13.2d, v6.2d, v8.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	WORD $0x6ea41da0 // bit v0.16b, v13.16b, v4.16b
-	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	WORD $0x6e6eddc4 // fmul v4.2d, v14.2d, v14.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e6ece66 // fmla v6.2d, v19.2d, v14.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
-	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
-	WORD $0x4e65ce27 // fmla v7.2d, v17.2d, v5.2d
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F9
-	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
+	WORD $0x4f410442 // sshr v2.2d, v2.2d, #63
+	FMOVQ 96(R12), F5
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	FMOVQ 112(R12), F5
+	WORD $0x6ee61ca0 // bif v0.16b, v5.16b, v6.16b
+	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	WORD $0x6e7adde2 // fmul v2.2d, v15.2d, v26.2d
+	WORD $0x6e7ade12 // fmul v18.2d, v16.2d, v26.2d
+	WORD $0x6e7ade33 // fmul v19.2d, v17.2d, v26.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x4e72d432 // fadd v18.2d, v1.2d, v18.2d
+	WORD $0x4e73d4b3 // fadd v19.2d, v5.2d, v19.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
+	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
+	WORD $0x4e7acde0 // fmla v0.2d, v15.2d, v26.2d
+	WORD $0x4e7ace01 // fmla v1.2d, v16.2d, v26.2d
+	WORD $0x4e7ace25 // fmla v5.2d, v17.2d, v26.2d
+	WORD $0x4eeccd89 // fmls v9.2d, v12.2d, v12.2d
+	WORD $0x4eedcdaa // fmls v10.2d, v13.2d, v13.2d
+	WORD $0x4eeecdcb // fmls v11.2d, v14.2d, v14.2d
+	FMOVQ 128(R12), F20
+	WORD $0x6eec868c // sub v12.2d, v20.2d, v12.2d
+	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	VMOV V0.B16, V20.B16
+	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
+	VMOV V5.B16, V10.B16
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	WORD $0x6ea61e80 // bit v0.16b, v20.16b, v6.16b
+	WORD $0x6ea71d21 // bit v1.16b, v9.16b, v7.16b
+	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
+	WORD $0x6e76dec6 // fmul v6.2d, v22.2d, v22.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	FMOVQ 144(R12), F9
+	FMOVQ 160(R12), F10
+	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 192(R12), F9
 	FMOVQ 208(R12), F13
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	FMOVQ 224(R12), F6
-	FMOVQ 240(R12), F7
-	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
-	FMOVQ 240(R12), F8
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	WORD $0x4e65cda8 // fmla v8.2d, v13.2d, v5.2d
-	FMOVQ 256(R12), F6
-	FMOVQ 272(R12), F9
-	WORD $0x4e6eccc9 // fmla v9.2d, v6.2d, v14.2d
+	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
+	FMOVQ 208(R12), F14
+	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
+	FMOVQ 208(R12), F20
+	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
+	FMOVQ 224(R12), F9
+	FMOVQ 240(R12), F10
+	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
+	FMOVQ 240(R12), F11
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
+	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
+	WORD $0x4e68ce8c // fmla v12.2d, v20.2d, v8.2d
+	FMOVQ 256(R12), F9
 	FMOVQ 272(R12), F13
-	WORD $0x4e62cccd // fmla v13.2d, v6.2d, v2.2d
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd0d // fmla v13.2d, v8.2d, v5.2d
-	FMOVQ 288(R12), F6
-	FMOVQ 304(R12), F7
-	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	WORD $0x4e65cda8 // fmla v8.2d, v13.2d, v5.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e6ecce4 // fmla v4.2d, v7.2d, v14.2d
-	FMOVQ 320(R12), F5
-	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
+	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
+	FMOVQ 272(R12), F14
+	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
+	FMOVQ 272(R12), F20
+	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
+	FMOVQ 288(R12), F9
+	FMOVQ 304(R12), F10
+	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
+	FMOVQ 304(R12), F11
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	FMOVQ 304(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
+	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
+	WORD $0x4e68ce8c // fmla v12.2d, v20.2d, v8.2d
+	FMOVQ 320(R12), F6
+	WORD $0x4e76cd46 // fmla v6.2d, v10.2d, v22.2d
+	FMOVQ 320(R12), F7
+	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
+	FMOVQ 336(R12), F9
+	WORD $0x4e66cec9 // fmla v9.2d, v22.2d, v6.2d
 	FMOVQ 336(R12), F6
-	WORD $0x4e64cdc6 // fmla v6.2d, v14.2d, v4.2d
-	FMOVQ 336(R12), F4
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	WORD $0x4e66cd40 // fmla v0.2d, v10.2d, v6.2d
-	WORD $0x4e64cd61 // fmla v1.2d, v11.2d, v4.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	FMOVQ 352(R12), F2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 336(R12), F3
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	WORD $0x4e69cde0 // fmla v0.2d, v15.2d, v9.2d
+	WORD $0x4e66ce01 // fmla v1.2d, v16.2d, v6.2d
+	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
+	WORD $0x4e65d662 // fadd v2.2d, v19.2d, v5.2d
+	FMOVQ 352(R12), F3
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -456,14 +553,14 @@ single:
 	VMOV V0.B16, V6.B16
 	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
 	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
 	WORD $0x4f410400 // sshr v0.2d, v0.2d, #63
-	FMOVQ 80(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	FMOVQ 96(R12), F7
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 112(R12), F7
 	WORD $0x6ee31ce0 // bif v0.16b, v7.16b, v3.16b
 	FMOVQ 16(R12), F7
 	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
@@ -471,16 +568,16 @@ single:
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
 	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
 	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 128(R12), F7
 	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
 	VMOV V0.B16, V7.B16
 	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
 	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 128(R12), F4
-	FMOVQ 144(R12), F5
+	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F5
 	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F4
 	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
 	FMOVQ 192(R12), F4
 	FMOVQ 208(R12), F7
@@ -507,15 +604,15 @@ single:
 	FMOVQ 352(R12), F2
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 176(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 176(R12), F3
+	FMOVQ 64(R12), F3
 	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
 	FMOVQ 384(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
@@ -552,10 +649,10 @@ done:
 #define AT(offset, word) DATA AcosPiF64<>+offset(SB)/8, $word
 AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
 AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
-AT(64,0xbfe0000000000000); AT(72,0xbfe0000000000000); AT(80,0xc070000000000000); AT(88,0xc070000000000000)
-AT(96,0xc060000000000000); AT(104,0xc060000000000000); AT(112,0x80335a6e01e61816); AT(120,0x80335a6e01e61816)
-AT(128,0xbff53e33ee2e48d2); AT(136,0xbff53e33ee2e48d2); AT(144,0x3ff98504b0c027d2); AT(152,0x3ff98504b0c027d2)
-AT(160,0x4004d5681ffe7cb2); AT(168,0x4004d5681ffe7cb2); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
+AT(96,0xc070000000000000); AT(104,0xc070000000000000); AT(112,0xc060000000000000); AT(120,0xc060000000000000)
+AT(128,0x80335a6e01e61816); AT(136,0x80335a6e01e61816); AT(144,0xbff53e33ee2e48d2); AT(152,0xbff53e33ee2e48d2)
+AT(160,0x3ff98504b0c027d2); AT(168,0x3ff98504b0c027d2); AT(176,0x4004d5681ffe7cb2); AT(184,0x4004d5681ffe7cb2)
 AT(192,0x3fe0fa7149d45a6f); AT(200,0x3fe0fa7149d45a6f); AT(208,0x3fefbe299aa9f6f7); AT(216,0x3fefbe299aa9f6f7)
 AT(224,0x3ff21a4b81a8f210); AT(232,0x3ff21a4b81a8f210); AT(240,0x3ff6a234ff8b673c); AT(248,0x3ff6a234ff8b673c)
 AT(256,0x3ffd2b113d50255a); AT(264,0x3ffd2b113d50255a); AT(272,0x4003ce5346679660); AT(280,0x4003ce5346679660)

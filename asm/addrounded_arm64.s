@@ -219,7 +219,7 @@ TEXT ·AddRoundedF32ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -230,106 +230,135 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
-	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6ea6e526 // fcmgt v6.4s, v9.4s, v6.4s
-	WORD $0x6ea7e547 // fcmgt v7.4s, v10.4s, v7.4s
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6ea71c8a // bit v10.16b, v4.16b, v7.16b
-	VMOV V2.B16, V11.B16
-	WORD $0x6ea81cab // bit v11.16b, v5.16b, v8.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x4e23d520 // fadd v0.4s, v9.4s, v3.4s
-	WORD $0x4e24d541 // fadd v1.4s, v10.4s, v4.4s
-	WORD $0x4e25d562 // fadd v2.4s, v11.4s, v5.4s
-	WORD $0x4ea9d406 // fsub v6.4s, v0.4s, v9.4s
-	WORD $0x4eaad427 // fsub v7.4s, v1.4s, v10.4s
-	WORD $0x4eabd448 // fsub v8.4s, v2.4s, v11.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6ef91f09 // bif v9.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0a // bif v10.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0b // bif v11.16b, v24.16b, v25.16b
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4ea036e6 // cmgt v6.4s, v23.4s, v0.4s
-	WORD $0x4ea136e7 // cmgt v7.4s, v23.4s, v1.4s
-	WORD $0x4ea236e8 // cmgt v8.4s, v23.4s, v2.4s
-	WORD $0x6ebbe469 // fcmgt v9.4s, v3.4s, v27.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6ebbe4ab // fcmgt v11.4s, v5.4s, v27.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
+	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
+	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
+	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
+	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4ea036e8 // cmgt v8.4s, v23.4s, v0.4s
+	WORD $0x4ea136e9 // cmgt v9.4s, v23.4s, v1.4s
+	WORD $0x4ea236ea // cmgt v10.4s, v23.4s, v2.4s
+	WORD $0x4ea336eb // cmgt v11.4s, v23.4s, v3.4s
+	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
+	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
+	WORD $0x6ebbe4ce // fcmgt v14.4s, v6.4s, v27.4s
+	WORD $0x6ebbe4ef // fcmgt v15.4s, v7.4s, v27.4s
 	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
 	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
-	WORD $0x6eba840c // sub v12.4s, v0.4s, v26.4s
-	WORD $0x6eba842d // sub v13.4s, v1.4s, v26.4s
-	WORD $0x6eba844e // sub v14.4s, v2.4s, v26.4s
-	WORD $0x6ee31c0c // bif v12.16b, v0.16b, v3.16b
-	WORD $0x6ee41c2d // bif v13.16b, v1.16b, v4.16b
-	WORD $0x6ee51c4e // bif v14.16b, v2.16b, v5.16b
-	WORD $0x4eba8403 // add v3.4s, v0.4s, v26.4s
-	WORD $0x4eba8424 // add v4.4s, v1.4s, v26.4s
-	WORD $0x4eba8445 // add v5.4s, v2.4s, v26.4s
-	WORD $0x6ee91c03 // bif v3.16b, v0.16b, v9.16b
-	WORD $0x6eea1c24 // bif v4.16b, v1.16b, v10.16b
-	WORD $0x6eeb1c45 // bif v5.16b, v2.16b, v11.16b
-	WORD $0x6ea61d83 // bit v3.16b, v12.16b, v6.16b
-	WORD $0x6ea71da4 // bit v4.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc5 // bit v5.16b, v14.16b, v8.16b
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
+	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
+	WORD $0x6eba8431 // sub v17.4s, v1.4s, v26.4s
+	WORD $0x6eba8452 // sub v18.4s, v2.4s, v26.4s
+	WORD $0x6eba8473 // sub v19.4s, v3.4s, v26.4s
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
+	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
+	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
+	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -390,7 +419,7 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 80(R12), F2
@@ -880,7 +909,7 @@ TEXT ·AddRoundedF64ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -891,106 +920,135 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
-	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	WORD $0x6ee7e547 // fcmgt v7.2d, v10.2d, v7.2d
-	WORD $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6ea71c8a // bit v10.16b, v4.16b, v7.16b
-	VMOV V2.B16, V11.B16
-	WORD $0x6ea81cab // bit v11.16b, v5.16b, v8.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x4e63d520 // fadd v0.2d, v9.2d, v3.2d
-	WORD $0x4e64d541 // fadd v1.2d, v10.2d, v4.2d
-	WORD $0x4e65d562 // fadd v2.2d, v11.2d, v5.2d
-	WORD $0x4ee9d406 // fsub v6.2d, v0.2d, v9.2d
-	WORD $0x4eead427 // fsub v7.2d, v1.2d, v10.2d
-	WORD $0x4eebd448 // fsub v8.2d, v2.2d, v11.2d
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x6ef91f09 // bif v9.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0a // bif v10.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0b // bif v11.16b, v24.16b, v25.16b
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4ee036e6 // cmgt v6.2d, v23.2d, v0.2d
-	WORD $0x4ee136e7 // cmgt v7.2d, v23.2d, v1.2d
-	WORD $0x4ee236e8 // cmgt v8.2d, v23.2d, v2.2d
-	WORD $0x6efbe469 // fcmgt v9.2d, v3.2d, v27.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6efbe4ab // fcmgt v11.2d, v5.2d, v27.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
+	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
+	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
+	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
+	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
+	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
+	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4ee036e8 // cmgt v8.2d, v23.2d, v0.2d
+	WORD $0x4ee136e9 // cmgt v9.2d, v23.2d, v1.2d
+	WORD $0x4ee236ea // cmgt v10.2d, v23.2d, v2.2d
+	WORD $0x4ee336eb // cmgt v11.2d, v23.2d, v3.2d
+	WORD $0x6efbe48c // fcmgt v12.2d, v4.2d, v27.2d
+	WORD $0x6efbe4ad // fcmgt v13.2d, v5.2d, v27.2d
+	WORD $0x6efbe4ce // fcmgt v14.2d, v6.2d, v27.2d
+	WORD $0x6efbe4ef // fcmgt v15.2d, v7.2d, v27.2d
 	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
 	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
-	WORD $0x6efa840c // sub v12.2d, v0.2d, v26.2d
-	WORD $0x6efa842d // sub v13.2d, v1.2d, v26.2d
-	WORD $0x6efa844e // sub v14.2d, v2.2d, v26.2d
-	WORD $0x6ee31c0c // bif v12.16b, v0.16b, v3.16b
-	WORD $0x6ee41c2d // bif v13.16b, v1.16b, v4.16b
-	WORD $0x6ee51c4e // bif v14.16b, v2.16b, v5.16b
-	WORD $0x4efa8403 // add v3.2d, v0.2d, v26.2d
-	WORD $0x4efa8424 // add v4.2d, v1.2d, v26.2d
-	WORD $0x4efa8445 // add v5.2d, v2.2d, v26.2d
-	WORD $0x6ee91c03 // bif v3.16b, v0.16b, v9.16b
-	WORD $0x6eea1c24 // bif v4.16b, v1.16b, v10.16b
-	WORD $0x6eeb1c45 // bif v5.16b, v2.16b, v11.16b
-	WORD $0x6ea61d83 // bit v3.16b, v12.16b, v6.16b
-	WORD $0x6ea71da4 // bit v4.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc5 // bit v5.16b, v14.16b, v8.16b
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	WORD $0x6ee6e766 // fcmgt v6.2d, v27.2d, v6.2d
+	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
+	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
+	WORD $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
+	WORD $0x6efa8452 // sub v18.2d, v2.2d, v26.2d
+	WORD $0x6efa8473 // sub v19.2d, v3.2d, v26.2d
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4efa8404 // add v4.2d, v0.2d, v26.2d
+	WORD $0x4efa8425 // add v5.2d, v1.2d, v26.2d
+	WORD $0x4efa8446 // add v6.2d, v2.2d, v26.2d
+	WORD $0x4efa8467 // add v7.2d, v3.2d, v26.2d
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1051,7 +1109,7 @@ single:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 80(R12), F2

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func AsinF32AVX512(dst *float32,x *float32,count int)
 TEXT ·AsinF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -35,7 +34,7 @@ block:
 	VPMAXUD Z5,Z4,Z8
 	VPMAXUD Z7,Z6,Z9
 	VPMAXUD Z9,Z8,Z8
-	VPCMPUD.BCST $0x05,8(BX),Z8,K1
+	VPCMPUD.BCST $0x5,8(BX),Z8,K1
 	KORTESTW K1,K1
 	JNE leave
 	VCMPPS $0x11,Z4,Z31,K1
@@ -202,7 +201,7 @@ single:
 	VFMADD213PS Z4,Z6,Z5
 	VADDPS Z5,Z3,Z2
 	VPTERNLOGD.BCST $0xe4,4(BX),Z0,Z2
-	VPCMPUD.BCST $0x05,8(BX),Z1,K1
+	VPCMPUD.BCST $0x5,8(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -230,7 +229,7 @@ stream:
 	VMOVNTPS Z6,128(DI)
 	VMOVNTPS Z7,192(DI)
 	JMP next
-// func AsinF32AVX2(dst *float32,x *float32,count int)
+
 TEXT ·AsinF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -414,7 +413,7 @@ stream:
 	VMOVNTPS Y0,(DI)
 	VMOVNTPS Y1,32(DI)
 	JMP next
-// func AsinF64AVX512(dst *float64,x *float64,count int)
+
 TEXT ·AsinF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -441,7 +440,7 @@ block:
 	VPMAXUD Z6,Z5,Z9
 	VPMAXUD Z8,Z7,Z10
 	VPMAXUD Z10,Z9,Z9
-	VPCMPUQ.BCST $0x05,8(BX),Z9,K1
+	VPCMPUQ.BCST $0x5,8(BX),Z9,K1
 	KORTESTW K1,K1
 	JNE leave
 	VBROADCASTSD 16(BX),Z9
@@ -669,7 +668,7 @@ single:
 	VFMADD213PD Z4,Z7,Z5
 	VADDPD Z5,Z3,Z2
 	VPTERNLOGQ.BCST $0xe4,(BX),Z0,Z2
-	VPCMPUQ.BCST $0x05,8(BX),Z1,K1
+	VPCMPUQ.BCST $0x5,8(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -697,7 +696,7 @@ stream:
 	VMOVNTPS Z6,128(DI)
 	VMOVNTPS Z7,192(DI)
 	JMP next
-// func AsinF64AVX2(dst *float64,x *float64,count int)
+
 TEXT ·AsinF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -298,180 +298,234 @@ AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
 #undef AT
 GLOBL AsinF32<>(SB), RODATA|NOPTR, $272
 
-TEXT ·AsinF64NEON(SB), $64-24
+TEXT ·AsinF64NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AsinF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
-	WORD $0x6ee1f96d // fsqrt v13.2d, v11.2d
-	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
-	VMOV V3.B16, V15.B16
-	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
-	VMOV V4.B16, V16.B16
-	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
-	VMOV V5.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
-	WORD $0x6e64dc93 // fmul v19.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb4 // fmul v20.2d, v5.2d, v5.2d
-	FMOVQ 80(R12), F21
-	VMOV V27.B16, V22.B16
-	WORD $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e75cc83 // fmla v3.2d, v4.2d, v21.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e75cca4 // fmla v4.2d, v5.2d, v21.2d
-	WORD $0x6ef2e6c5 // fcmgt v5.2d, v22.2d, v18.2d
-	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
-	WORD $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
-	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
-	WORD $0x6ef4e485 // fcmgt v5.2d, v4.2d, v20.2d
-	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
-	WORD $0x4e69d745 // fadd v5.2d, v26.2d, v9.2d
-	WORD $0x4e6dd752 // fadd v18.2d, v26.2d, v13.2d
-	WORD $0x4e6ed753 // fadd v19.2d, v26.2d, v14.2d
-	WORD $0x4efad4b4 // fsub v20.2d, v5.2d, v26.2d
-	WORD $0x4efad655 // fsub v21.2d, v18.2d, v26.2d
-	WORD $0x4efad677 // fsub v23.2d, v19.2d, v26.2d
-	WORD $0x4ef4ce8a // fmls v10.2d, v20.2d, v20.2d
-	WORD $0x4ef5ceab // fmls v11.2d, v21.2d, v21.2d
-	WORD $0x4ef7ceec // fmls v12.2d, v23.2d, v23.2d
-	FMOVQ 96(R12), F20
-	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
-	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
-	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e69cd54 // fmla v20.2d, v10.2d, v9.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
-	WORD $0x6ee61de5 // bif v5.16b, v15.16b, v6.16b
-	WORD $0x6ee71e12 // bif v18.16b, v16.16b, v7.16b
-	WORD $0x6ee81e33 // bif v19.16b, v17.16b, v8.16b
-	FMOVQ 128(R12), F11
-	WORD $0x6ee61d74 // bif v20.16b, v11.16b, v6.16b
-	WORD $0x6ee71d69 // bif v9.16b, v11.16b, v7.16b
-	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
-	WORD $0x6e76dde6 // fmul v6.2d, v15.2d, v22.2d
-	WORD $0x6e63de07 // fmul v7.2d, v16.2d, v3.2d
-	WORD $0x6e64de28 // fmul v8.2d, v17.2d, v4.2d
-	WORD $0x6e76deca // fmul v10.2d, v22.2d, v22.2d
-	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
-	FMOVQ 144(R12), F14
-	FMOVQ 160(R12), F15
-	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
-	FMOVQ 160(R12), F16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdd1 // fmla v17.2d, v14.2d, v13.2d
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F21
-	WORD $0x4e76cdd5 // fmla v21.2d, v14.2d, v22.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e63cdd7 // fmla v23.2d, v14.2d, v3.2d
+	FMOVQ 16(R12), F8
+	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD $0x6ee8e4aa // fcmgt v10.2d, v5.2d, v8.2d
+	WORD $0x6ee8e4cb // fcmgt v11.2d, v6.2d, v8.2d
+	WORD $0x6ee8e4ec // fcmgt v12.2d, v7.2d, v8.2d
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	WORD $0x4e6dcc8e // fmla v14.2d, v4.2d, v13.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4e6dccd0 // fmla v16.2d, v6.2d, v13.2d
+	FMOVQ 48(R12), F17
+	WORD $0x4e6dccf1 // fmla v17.2d, v7.2d, v13.2d
+	WORD $0x6ee1f9cd // fsqrt v13.2d, v14.2d
+	WORD $0x6ee1f9f2 // fsqrt v18.2d, v15.2d
+	WORD $0x6ee1fa13 // fsqrt v19.2d, v16.2d
+	WORD $0x6ee1fa34 // fsqrt v20.2d, v17.2d
+	VMOV V4.B16, V21.B16
+	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
+	VMOV V5.B16, V22.B16
+	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
+	VMOV V6.B16, V23.B16
+	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
+	VMOV V7.B16, V24.B16
+	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
+	WORD $0x6e64dc99 // fmul v25.2d, v4.2d, v4.2d
+	WORD $0x6e65dcba // fmul v26.2d, v5.2d, v5.2d
+	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
+	FMOVQ F3, 48(R3)
+	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
+	FMOVQ F2, 64(R3)
+	FMOVQ 64(R12), F2
+	FMOVQ F1, 80(R3)
+	VMOV V8.B16, V1.B16
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	VMOV V8.B16, V4.B16
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
+	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
+	WORD $0x6efae482 // fcmgt v2.2d, v4.2d, v26.2d
+	WORD $0x6ea21f44 // bit v4.16b, v26.16b, v2.16b
+	WORD $0x6efbe4a2 // fcmgt v2.2d, v5.2d, v27.2d
+	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
+	WORD $0x6ee3e502 // fcmgt v2.2d, v8.2d, v3.2d
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 80(R12), F2
+	WORD $0x4e6dd443 // fadd v3.2d, v2.2d, v13.2d
+	WORD $0x4e72d446 // fadd v6.2d, v2.2d, v18.2d
+	WORD $0x4e73d447 // fadd v7.2d, v2.2d, v19.2d
+	WORD $0x4e74d459 // fadd v25.2d, v2.2d, v20.2d
+	WORD $0x4ee2d47a // fsub v26.2d, v3.2d, v2.2d
+	WORD $0x4ee2d4db // fsub v27.2d, v6.2d, v2.2d
+	FMOVQ F0, 96(R3)
+	WORD $0x4ee2d4e0 // fsub v0.2d, v7.2d, v2.2d
+	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
+	WORD $0x4efacf4e // fmls v14.2d, v26.2d, v26.2d
+	WORD $0x4efbcf6f // fmls v15.2d, v27.2d, v27.2d
+	WORD $0x4ee0cc10 // fmls v16.2d, v0.2d, v0.2d
+	WORD $0x4ee2cc51 // fmls v17.2d, v2.2d, v2.2d
+	FMOVQ 96(R12), F0
+	WORD $0x6eed8402 // sub v2.2d, v0.2d, v13.2d
+	WORD $0x6ef2840d // sub v13.2d, v0.2d, v18.2d
+	WORD $0x6ef38412 // sub v18.2d, v0.2d, v19.2d
+	WORD $0x6ef48400 // sub v0.2d, v0.2d, v20.2d
+	FMOVQ 112(R12), F19
+	WORD $0x4e62cdd3 // fmla v19.2d, v14.2d, v2.2d
+	FMOVQ 112(R12), F2
+	WORD $0x4e6dcde2 // fmla v2.2d, v15.2d, v13.2d
+	FMOVQ 112(R12), F13
+	WORD $0x4e72ce0d // fmla v13.2d, v16.2d, v18.2d
+	FMOVQ 112(R12), F14
+	WORD $0x4e60ce2e // fmla v14.2d, v17.2d, v0.2d
+	WORD $0x6ee91ea3 // bif v3.16b, v21.16b, v9.16b
+	WORD $0x6eea1ec6 // bif v6.16b, v22.16b, v10.16b
+	WORD $0x6eeb1ee7 // bif v7.16b, v23.16b, v11.16b
+	WORD $0x6eec1f19 // bif v25.16b, v24.16b, v12.16b
+	FMOVQ 128(R12), F0
+	WORD $0x6ee91c13 // bif v19.16b, v0.16b, v9.16b
+	WORD $0x6eea1c02 // bif v2.16b, v0.16b, v10.16b
+	WORD $0x6eeb1c0d // bif v13.16b, v0.16b, v11.16b
+	WORD $0x6eac1dc0 // bit v0.16b, v14.16b, v12.16b
+	WORD $0x6e61dea9 // fmul v9.2d, v21.2d, v1.2d
+	WORD $0x6e64deca // fmul v10.2d, v22.2d, v4.2d
+	WORD $0x6e65deeb // fmul v11.2d, v23.2d, v5.2d
+	WORD $0x6e68df0c // fmul v12.2d, v24.2d, v8.2d
+	WORD $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
+	WORD $0x6e64dc8f // fmul v15.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb0 // fmul v16.2d, v5.2d, v5.2d
+	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F20
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	FMOVQ 160(R12), F21
+	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
+	FMOVQ 160(R12), F22
+	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
+	FMOVQ 160(R12), F23
+	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
+	WORD $0x4e71ce57 // fmla v23.2d, v18.2d, v17.2d
+	FMOVQ 192(R12), F18
 	FMOVQ 208(R12), F24
-	WORD $0x4e64cdd8 // fmla v24.2d, v14.2d, v4.2d
-	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
-	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	FMOVQ 224(R12), F14
-	FMOVQ 240(R12), F15
-	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
-	FMOVQ 240(R12), F16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
-	WORD $0x4e6aceaf // fmla v15.2d, v21.2d, v10.2d
-	WORD $0x4e6ccef0 // fmla v16.2d, v23.2d, v12.2d
-	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
-	FMOVQ 256(R12), F14
-	FMOVQ 272(R12), F21
-	WORD $0x4e76cdd5 // fmla v21.2d, v14.2d, v22.2d
-	FMOVQ 272(R12), F23
-	WORD $0x4e63cdd7 // fmla v23.2d, v14.2d, v3.2d
+	WORD $0x4e61ce58 // fmla v24.2d, v18.2d, v1.2d
+	FMOVQ 208(R12), F26
+	WORD $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
+	FMOVQ 208(R12), F27
+	WORD $0x4e65ce5b // fmla v27.2d, v18.2d, v5.2d
+	FMOVQ F25, 112(R3)
+	FMOVQ 208(R12), F25
+	WORD $0x4e68ce59 // fmla v25.2d, v18.2d, v8.2d
+	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
+	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
+	WORD $0x4e70cedb // fmla v27.2d, v22.2d, v16.2d
+	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
+	FMOVQ 224(R12), F18
+	FMOVQ 240(R12), F20
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	FMOVQ 240(R12), F21
+	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
+	FMOVQ 240(R12), F22
+	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
+	FMOVQ 240(R12), F23
+	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
+	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
+	WORD $0x4e6fcf55 // fmla v21.2d, v26.2d, v15.2d
+	WORD $0x4e70cf76 // fmla v22.2d, v27.2d, v16.2d
+	WORD $0x4e71cf37 // fmla v23.2d, v25.2d, v17.2d
+	FMOVQ 256(R12), F18
 	FMOVQ 272(R12), F24
-	WORD $0x4e64cdd8 // fmla v24.2d, v14.2d, v4.2d
-	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
-	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	FMOVQ 288(R12), F14
-	FMOVQ 304(R12), F15
-	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
-	FMOVQ 304(R12), F16
-	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
-	FMOVQ 304(R12), F17
-	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
-	WORD $0x4e6aceaf // fmla v15.2d, v21.2d, v10.2d
-	WORD $0x4e6ccef0 // fmla v16.2d, v23.2d, v12.2d
-	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
-	FMOVQ 320(R12), F10
-	WORD $0x4e76cdea // fmla v10.2d, v15.2d, v22.2d
-	FMOVQ 320(R12), F12
-	WORD $0x4e63ce0c // fmla v12.2d, v16.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	WORD $0x4e6accd4 // fmla v20.2d, v6.2d, v10.2d
-	WORD $0x4e6ccce9 // fmla v9.2d, v7.2d, v12.2d
-	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
-	WORD $0x4e74d4a3 // fadd v3.2d, v5.2d, v20.2d
-	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
-	WORD $0x4e6bd665 // fadd v5.2d, v19.2d, v11.2d
-	FMOVQ 336(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	WORD $0x4e61ce58 // fmla v24.2d, v18.2d, v1.2d
+	FMOVQ 272(R12), F25
+	WORD $0x4e64ce59 // fmla v25.2d, v18.2d, v4.2d
+	FMOVQ 272(R12), F26
+	WORD $0x4e65ce5a // fmla v26.2d, v18.2d, v5.2d
+	FMOVQ 272(R12), F27
+	WORD $0x4e68ce5b // fmla v27.2d, v18.2d, v8.2d
+	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
+	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
+	WORD $0x4e71cefb // fmla v27.2d, v23.2d, v17.2d
+	FMOVQ 288(R12), F18
+	FMOVQ 304(R12), F20
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	FMOVQ 304(R12), F21
+	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
+	FMOVQ 304(R12), F22
+	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
+	FMOVQ 304(R12), F23
+	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
+	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
+	WORD $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
+	WORD $0x4e70cf56 // fmla v22.2d, v26.2d, v16.2d
+	WORD $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
+	FMOVQ 320(R12), F14
+	WORD $0x4e61ce8e // fmla v14.2d, v20.2d, v1.2d
+	FMOVQ 320(R12), F1
+	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e65cec4 // fmla v4.2d, v22.2d, v5.2d
+	FMOVQ 320(R12), F5
+	WORD $0x4e68cee5 // fmla v5.2d, v23.2d, v8.2d
+	WORD $0x4e6ecd33 // fmla v19.2d, v9.2d, v14.2d
+	WORD $0x4e61cd42 // fmla v2.2d, v10.2d, v1.2d
+	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
+	WORD $0x4e65cd80 // fmla v0.2d, v12.2d, v5.2d
+	WORD $0x4e73d461 // fadd v1.2d, v3.2d, v19.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e6dd4e3 // fadd v3.2d, v7.2d, v13.2d
+	FMOVQ 112(R3), F4
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	FMOVQ 336(R12), F4
+	FMOVQ 96(R3), F5
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	FMOVQ 80(R3), F5
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	FMOVQ 64(R3), F5
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	FMOVQ 48(R3), F5
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F0, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -492,20 +546,20 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
+	FMOVQ 32(R12), F4
+	FMOVQ 48(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
 	VMOV V1.B16, V6.B16
 	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 80(R12), F8
+	FMOVQ 64(R12), F8
 	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
 	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	FMOVQ 16(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x4e64d4e8 // fadd v8.2d, v7.2d, v4.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
 	WORD $0x4ee7cce5 // fmls v5.2d, v7.2d, v7.2d
@@ -545,15 +599,15 @@ single:
 	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
 	FMOVQ 336(R12), F3
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 32(R12), F0
+	FMOVQ 0(R12), F0
 	WORD $0x6ee13400 // cmhi v0.2d, v0.2d, v1.2d
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 32(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
 	FMOVQ 368(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
@@ -588,9 +642,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA AsinF64<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0xbff921fb54442d18); AT(24,0xbff921fb54442d18)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0xc000000000000000); AT(56,0xc000000000000000)
-AT(64,0x4000000000000000); AT(72,0x4000000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
+AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
+AT(64,0xbfe0000000000000); AT(72,0xbfe0000000000000); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
 AT(96,0x7fce666666666666); AT(104,0x7fce666666666666); AT(112,0xbc91a62633145c07); AT(120,0xbc91a62633145c07)
 AT(128,0x0); AT(136,0x0); AT(144,0xbf90af39aa06e31c); AT(152,0xbf90af39aa06e31c)
 AT(160,0x3f940b11953312df); AT(168,0x3f940b11953312df); AT(176,0x3fa05cdee5b4203a); AT(184,0x3fa05cdee5b4203a)

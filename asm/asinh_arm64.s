@@ -4,178 +4,191 @@
 
 #include "textflag.h"
 
-TEXT ·AsinhF32NEON(SB), $208-24
+TEXT ·AsinhF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $AsinhF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 80(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V27.B16, V1.B16
-	WORD $0x4ea0cc01 // fmls v1.4s, v0.4s, v0.4s
-	FMOVQ 144(R3), F2
-	VMOV V27.B16, V3.B16
-	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
-	FMOVQ 48(R3), F4
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	FMOVQ 80(R3), F5
-	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
-	WORD $0x6ea08746 // sub v6.4s, v26.4s, v0.4s
-	WORD $0x6ea28747 // sub v7.4s, v26.4s, v2.4s
-	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
-	WORD $0x4e25d449 // fadd v9.4s, v2.4s, v5.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	WORD $0x4eb98501 // add v1.4s, v8.4s, v25.4s
-	WORD $0x4eb98523 // add v3.4s, v9.4s, v25.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb88484 // sub v4.4s, v4.4s, v24.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0426 // ushr v6.4s, v1.4s, #19
-	WORD $0x6f2d0467 // ushr v7.4s, v3.4s, #19
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4eb69cc6 // mul v6.4s, v6.4s, v22.4s
-	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
-	ADD $240, R12, R13
+	VMOV V27.B16, V6.B16
+	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4ea6ccc9 // fmls v9.4s, v6.4s, v6.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4ea7ccea // fmls v10.4s, v7.4s, v7.4s
+	VMOV V27.B16, V11.B16
+	WORD $0x4ea8cd0b // fmls v11.4s, v8.4s, v8.4s
+	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
+	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
+	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
+	WORD $0x6ea6874c // sub v12.4s, v26.4s, v6.4s
+	WORD $0x6ea7874d // sub v13.4s, v26.4s, v7.4s
+	WORD $0x6ea8874e // sub v14.4s, v26.4s, v8.4s
+	WORD $0x4e23d4cf // fadd v15.4s, v6.4s, v3.4s
+	WORD $0x4e24d4f0 // fadd v16.4s, v7.4s, v4.4s
+	WORD $0x4e25d511 // fadd v17.4s, v8.4s, v5.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e2ccd23 // fmla v3.4s, v9.4s, v12.4s
+	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
+	WORD $0x4e2ecd65 // fmla v5.4s, v11.4s, v14.4s
+	WORD $0x4eb985e6 // add v6.4s, v15.4s, v25.4s
+	WORD $0x4eb98607 // add v7.4s, v16.4s, v25.4s
+	WORD $0x4eb98628 // add v8.4s, v17.4s, v25.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f2d04cc // ushr v12.4s, v6.4s, #19
+	WORD $0x6f2d04ed // ushr v13.4s, v7.4s, #19
+	WORD $0x6f2d050e // ushr v14.4s, v8.4s, #19
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	FMOVQ 96(R12), F18
+	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x4eb69ce7 // mul v7.4s, v7.4s, v22.4s
-	WORD $0x4eb51ce7 // orr v7.16b, v7.16b, v21.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
-	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	ADD $304, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD $0x4eb29dad // mul v13.4s, v13.4s, v18.4s
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
+	WORD $0x4eb29dce // mul v14.4s, v14.4s, v18.4s
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 192(R12), F19
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x6ea68686 // sub v6.4s, v20.4s, v6.4s
+	WORD $0x6ea786a7 // sub v7.4s, v21.4s, v7.4s
+	WORD $0x6ea88648 // sub v8.4s, v18.4s, v8.4s
+	FMOVQ 208(R12), F18
+	WORD $0x4e26cdf2 // fmla v18.4s, v15.4s, v6.4s
+	FMOVQ 208(R12), F15
+	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
+	FMOVQ 208(R12), F16
+	WORD $0x4e28ce30 // fmla v16.4s, v17.4s, v8.4s
+	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $368, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e32cc89 // fmla v9.4s, v4.4s, v18.4s
-	WORD $0x4e32ccab // fmla v11.4s, v5.4s, v18.4s
-	WORD $0x4e31cc86 // fmla v6.4s, v4.4s, v17.4s
-	WORD $0x4e31cca7 // fmla v7.4s, v5.4s, v17.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
-	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
-	VMOV V15.B16, V0.B16
-	WORD $0x4e24ce00 // fmla v0.4s, v16.4s, v4.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e25ce01 // fmla v1.4s, v16.4s, v5.4s
-	VMOV V14.B16, V2.B16
-	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
-	VMOV V14.B16, V0.B16
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
-	FMOVQ 432(R12), F1
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
-	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	WORD $0x4e26d540 // fadd v0.4s, v10.4s, v6.4s
-	WORD $0x4e27d501 // fadd v1.4s, v8.4s, v7.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	FMOVQ -32(R5), F2
-	FMOVQ 448(R12), F3
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	FMOVQ -16(R5), F2
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 352(R12), F21
+	WORD $0x4e35cd31 // fmla v17.4s, v9.4s, v21.4s
+	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
+	WORD $0x4e35cd74 // fmla v20.4s, v11.4s, v21.4s
+	FMOVQ 368(R12), F21
+	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
+	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
+	WORD $0x4e35cd6e // fmla v14.4s, v11.4s, v21.4s
+	VMOV V18.B16, V9.B16
+	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
+	VMOV V15.B16, V10.B16
+	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
+	WORD $0x4e26cc6c // fmla v12.4s, v3.4s, v6.4s
+	WORD $0x4e27cc8d // fmla v13.4s, v4.4s, v7.4s
+	WORD $0x4e28ccae // fmla v14.4s, v5.4s, v8.4s
+	FMOVQ 384(R12), F3
+	FMOVQ 400(R12), F4
+	WORD $0x4e29cc64 // fmla v4.4s, v3.4s, v9.4s
+	FMOVQ 400(R12), F5
+	WORD $0x4e2acc65 // fmla v5.4s, v3.4s, v10.4s
+	FMOVQ 400(R12), F6
+	WORD $0x4e2bcc66 // fmla v6.4s, v3.4s, v11.4s
+	FMOVQ 416(R12), F3
+	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
+	FMOVQ 416(R12), F4
+	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
+	FMOVQ 416(R12), F5
+	WORD $0x4e2bccc5 // fmla v5.4s, v6.4s, v11.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e29cc66 // fmla v6.4s, v3.4s, v9.4s
+	FMOVQ 432(R12), F3
+	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
+	FMOVQ 432(R12), F4
+	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
+	WORD $0x4e26ccac // fmla v12.4s, v5.4s, v6.4s
+	WORD $0x4e23cced // fmla v13.4s, v7.4s, v3.4s
+	WORD $0x4e24cd0e // fmla v14.4s, v8.4s, v4.4s
+	WORD $0x4e2cd643 // fadd v3.4s, v18.4s, v12.4s
+	WORD $0x4e2dd5e4 // fadd v4.4s, v15.4s, v13.4s
+	WORD $0x4e2ed605 // fadd v5.4s, v16.4s, v14.4s
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	FMOVQ 448(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -208,7 +221,7 @@ single:
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	FMOVQ 224(R12), F3
+	FMOVQ 80(R12), F3
 	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -225,7 +238,7 @@ usual3:
 	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 512(R12), F9
@@ -234,35 +247,35 @@ usual3:
 	VMOV V9.B16, V7.B16
 	FMOVQ 64(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
 	FMOVQ 96(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 112(R12), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $240, R12, R13
+	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 112(R12), F10
+	FMOVQ 192(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	FMOVQ 128(R12), F9
+	FMOVQ 208(R12), F9
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	ADD $304, R12, R13
+	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $368, R12, R13
+	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 144(R12), F10
+	FMOVQ 352(R12), F10
 	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	FMOVQ 160(R12), F10
+	FMOVQ 368(R12), F10
 	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
 	VMOV V9.B16, V7.B16
 	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
 	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	FMOVQ 176(R12), F2
-	FMOVQ 192(R12), F6
+	FMOVQ 384(R12), F2
+	FMOVQ 400(R12), F6
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	FMOVQ 208(R12), F2
+	FMOVQ 416(R12), F2
 	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
 	FMOVQ 432(R12), F6
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
@@ -304,7 +317,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 480(R12), F6
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
 	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
@@ -313,8 +326,8 @@ rare2:
 	VMOV V6.B16, V5.B16
 	B usual3
 rare4:
-	MOVD $4, R1
-	FMOVQ 112(R12), F4
+	MOVD $3, R1
+	FMOVQ 192(R12), F4
 	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	FMOVQ 528(R12), F5
@@ -327,233 +340,239 @@ rare4:
 #define AT(offset, word) DATA AsinhF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e8000007e800000); AT(24,0x7e8000007e800000)
 AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3f3172003f317200); AT(152,0x3f3172003f317200)
-AT(160,0x35bfbe8e35bfbe8e); AT(168,0x35bfbe8e35bfbe8e); AT(176,0x3e4d10433e4d1043); AT(184,0x3e4d10433e4d1043)
-AT(192,0xbe801de9be801de9); AT(200,0xbe801de9be801de9); AT(208,0x3eaaaaa73eaaaaa7); AT(216,0x3eaaaaa73eaaaaa7)
-AT(224,0x5f0000005f000000); AT(232,0x5f0000005f000000); AT(240,0x7ef000007f000000); AT(248,0x7ed800007ee40000)
-AT(256,0x7ec400007ecc0000); AT(264,0x7eb000007eb80000); AT(272,0x7ea400007eac0000); AT(280,0x7e9800007e9c0000)
-AT(288,0x7e8c00007e940000); AT(296,0x7e8400007e880000); AT(304,0x3d84300000000000); AT(312,0x3e2dfc003ded3800)
-AT(320,0x3e88bc003e688000); AT(328,0x3ebfd8003ea91600); AT(336,0x3ee400003ecb9e00); AT(344,0x3f0574003efd9a00)
-AT(352,0x3f1a81003f0c4700); AT(360,0x3f2991003f21ed00); AT(368,0xb6ce94c400000000); AT(376,0xb6fe52af361d8e11)
-AT(384,0x3668227e36dfc995); AT(392,0xb5b884fdb68fc63b); AT(400,0xb5c71755b6e5e765); AT(408,0xb691d2fb36c57bd2)
-AT(416,0x368ad9d936e40f24); AT(424,0x36e26868b2d06dc4); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
+AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x5f0000005f000000); AT(88,0x5f0000005f000000)
+AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(128,0x7ef000007f000000); AT(136,0x7ed800007ee40000); AT(144,0x7ec400007ecc0000); AT(152,0x7eb000007eb80000)
+AT(160,0x7ea400007eac0000); AT(168,0x7e9800007e9c0000); AT(176,0x7e8c00007e940000); AT(184,0x7e8400007e880000)
+AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
+AT(224,0x3d84300000000000); AT(232,0x3e2dfc003ded3800); AT(240,0x3e88bc003e688000); AT(248,0x3ebfd8003ea91600)
+AT(256,0x3ee400003ecb9e00); AT(264,0x3f0574003efd9a00); AT(272,0x3f1a81003f0c4700); AT(280,0x3f2991003f21ed00)
+AT(288,0xb6ce94c400000000); AT(296,0xb6fe52af361d8e11); AT(304,0x3668227e36dfc995); AT(312,0xb5b884fdb68fc63b)
+AT(320,0xb5c71755b6e5e765); AT(328,0xb691d2fb36c57bd2); AT(336,0x368ad9d936e40f24); AT(344,0x36e26868b2d06dc4)
+AT(352,0x3f3172003f317200); AT(360,0x3f3172003f317200); AT(368,0x35bfbe8e35bfbe8e); AT(376,0x35bfbe8e35bfbe8e)
+AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
+AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
 AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
 AT(480,0x3e0000003e000000); AT(488,0x3e0000003e000000); AT(496,0x0); AT(504,0x0)
 AT(512,0x4080000040800000); AT(520,0x4080000040800000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
 #undef AT
 GLOBL AsinhF32<>(SB), RODATA|NOPTR, $544
 
-TEXT ·AsinhF64NEON(SB), $400-24
+TEXT ·AsinhF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $AsinhF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e60cc02 // fmla v2.2d, v0.2d, v0.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x4e60d444 // fadd v4.2d, v2.2d, v0.2d
-	WORD $0x4e61d465 // fadd v5.2d, v3.2d, v1.2d
-	WORD $0x4efa8486 // add v6.2d, v4.2d, v26.2d
-	WORD $0x4efa84a7 // add v7.2d, v5.2d, v26.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x6f5004e9 // ushr v9.2d, v7.2d, #48
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V27.B16, V1.B16
-	WORD $0x4ee0cc01 // fmls v1.2d, v0.2d, v0.2d
-	FMOVQ 144(R3), F2
-	VMOV V27.B16, V3.B16
-	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
-	FMOVQ 48(R3), F4
-	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
-	FMOVQ 80(R3), F5
-	WORD $0x4e65cca3 // fmla v3.2d, v5.2d, v5.2d
-	WORD $0x6ee08706 // sub v6.2d, v24.2d, v0.2d
-	WORD $0x6ee28707 // sub v7.2d, v24.2d, v2.2d
-	FMOVQ 176(R3), F8
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	FMOVQ 208(R3), F9
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 240(R3), F1
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 272(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef784a5 // sub v5.2d, v5.2d, v23.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 304(R3), F6
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	FMOVQ 336(R3), F12
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x6ee18561 // sub v1.2d, v11.2d, v1.2d
-	WORD $0x6ee485e4 // sub v4.2d, v15.2d, v4.2d
-	VMOV V21.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	VMOV V21.B16, V8.B16
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4ece79a9 // zip2 v9.2d, v13.2d, v14.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F10
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F6
-	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F10
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F12
-	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
-	WORD $0x4e74cc67 // fmla v7.2d, v3.2d, v20.2d
-	WORD $0x4e74cca9 // fmla v9.2d, v5.2d, v20.2d
-	WORD $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
-	WORD $0x4e73ccaa // fmla v10.2d, v5.2d, v19.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
-	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
-	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
-	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
-	FMOVQ 688(R12), F2
-	WORD $0x4e63ce42 // fmla v2.2d, v18.2d, v3.2d
-	FMOVQ 688(R12), F4
-	WORD $0x4e65ce44 // fmla v4.2d, v18.2d, v5.2d
-	FMOVQ 704(R12), F12
-	WORD $0x4e60cd82 // fmla v2.2d, v12.2d, v0.2d
-	WORD $0x4e61cd84 // fmla v4.2d, v12.2d, v1.2d
-	FMOVQ 720(R12), F12
-	FMOVQ 736(R12), F13
-	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
-	FMOVQ 736(R12), F14
-	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
-	WORD $0x4e60cc4d // fmla v13.2d, v2.2d, v0.2d
-	WORD $0x4e61cc8e // fmla v14.2d, v4.2d, v1.2d
-	FMOVQ 752(R12), F2
-	FMOVQ 768(R12), F4
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 768(R12), F12
-	WORD $0x4e65cc4c // fmla v12.2d, v2.2d, v5.2d
-	WORD $0x4e60cda4 // fmla v4.2d, v13.2d, v0.2d
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	FMOVQ 784(R12), F2
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	FMOVQ 784(R12), F3
-	WORD $0x4e65cd83 // fmla v3.2d, v12.2d, v5.2d
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e66d560 // fadd v0.2d, v11.2d, v6.2d
-	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	FMOVQ -32(R5), F2
-	FMOVQ 800(R12), F3
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	FMOVQ -16(R5), F2
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	FMOVQ 16(R12), F6
+	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	FMOVQ 16(R12), F8
+	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	FMOVQ 16(R12), F9
+	WORD $0x4ee6ccc9 // fmls v9.2d, v6.2d, v6.2d
+	FMOVQ 16(R12), F10
+	WORD $0x4ee7ccea // fmls v10.2d, v7.2d, v7.2d
+	FMOVQ 16(R12), F11
+	WORD $0x4ee8cd0b // fmls v11.2d, v8.2d, v8.2d
+	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
+	WORD $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
+	WORD $0x4e65ccab // fmla v11.2d, v5.2d, v5.2d
+	FMOVQ 32(R12), F12
+	WORD $0x6ee6858d // sub v13.2d, v12.2d, v6.2d
+	WORD $0x6ee7858e // sub v14.2d, v12.2d, v7.2d
+	WORD $0x6ee8858c // sub v12.2d, v12.2d, v8.2d
+	WORD $0x4e63d4cf // fadd v15.2d, v6.2d, v3.2d
+	WORD $0x4e64d4f0 // fadd v16.2d, v7.2d, v4.2d
+	WORD $0x4e65d511 // fadd v17.2d, v8.2d, v5.2d
+	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
+	WORD $0x4ef0d4e7 // fsub v7.2d, v7.2d, v16.2d
+	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e6dcd23 // fmla v3.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd44 // fmla v4.2d, v10.2d, v14.2d
+	WORD $0x4e6ccd65 // fmla v5.2d, v11.2d, v12.2d
+	FMOVQ 48(R12), F6
+	WORD $0x4ee685e7 // add v7.2d, v15.2d, v6.2d
+	WORD $0x4ee68608 // add v8.2d, v16.2d, v6.2d
+	WORD $0x4ee68626 // add v6.2d, v17.2d, v6.2d
+	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	FMOVQ 64(R12), F10
+	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6eea858a // sub v10.2d, v12.2d, v10.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f5004ec // ushr v12.2d, v7.2d, #48
+	WORD $0x6f50050d // ushr v13.2d, v8.2d, #48
+	WORD $0x6f5004ce // ushr v14.2d, v6.2d, #48
+	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
+	FMOVQ 80(R12), F18
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F19
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	VMOV V13.S[0], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F22
+	VMOV V13.S[2], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	VMOV V14.S[0], R23
+	ADD R12, R23
+	FMOVQ 96(R23), F18
+	VMOV V14.S[2], R24
+	ADD R12, R24
+	FMOVQ 96(R24), F25
+	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
+	FMOVQ 352(R12), F27
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x6ee786a7 // sub v7.2d, v21.2d, v7.2d
+	WORD $0x6ee88708 // sub v8.2d, v24.2d, v8.2d
+	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
+	FMOVQ 368(R12), F21
+	WORD $0x4e67cdf5 // fmla v21.2d, v15.2d, v7.2d
+	FMOVQ 368(R12), F15
+	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
+	FMOVQ 368(R12), F16
+	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
+	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
+	WORD $0x4ed77ad3 // zip2 v19.2d, v22.2d, v23.2d
+	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
+	FMOVQ 384(R19), F20
+	FMOVQ 384(R20), F12
+	WORD $0x4ecc3a8c // zip1 v12.2d, v20.2d, v12.2d
+	FMOVQ 384(R21), F20
+	FMOVQ 384(R22), F13
+	WORD $0x4ecd3a8d // zip1 v13.2d, v20.2d, v13.2d
+	FMOVQ 384(R23), F20
+	FMOVQ 384(R24), F14
+	WORD $0x4ece3a8e // zip1 v14.2d, v20.2d, v14.2d
+	FMOVQ 640(R12), F20
+	WORD $0x4e74cd31 // fmla v17.2d, v9.2d, v20.2d
+	WORD $0x4e74cd73 // fmla v19.2d, v11.2d, v20.2d
+	WORD $0x4e74cd52 // fmla v18.2d, v10.2d, v20.2d
+	FMOVQ 656(R12), F20
+	WORD $0x4e74cd2c // fmla v12.2d, v9.2d, v20.2d
+	WORD $0x4e74cd6d // fmla v13.2d, v11.2d, v20.2d
+	WORD $0x4e74cd4e // fmla v14.2d, v10.2d, v20.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
+	VMOV V15.B16, V10.B16
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	VMOV V16.B16, V11.B16
+	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
+	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
+	WORD $0x4e68cc8d // fmla v13.2d, v4.2d, v8.2d
+	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
+	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
+	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
+	FMOVQ 672(R12), F6
+	FMOVQ 688(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 688(R12), F8
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 688(R12), F20
+	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
+	FMOVQ 704(R12), F6
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e65ccd4 // fmla v20.2d, v6.2d, v5.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F22
+	WORD $0x4e69ccd6 // fmla v22.2d, v6.2d, v9.2d
+	FMOVQ 736(R12), F23
+	WORD $0x4e6accd7 // fmla v23.2d, v6.2d, v10.2d
+	FMOVQ 736(R12), F24
+	WORD $0x4e6bccd8 // fmla v24.2d, v6.2d, v11.2d
+	WORD $0x4e63ccf6 // fmla v22.2d, v7.2d, v3.2d
+	WORD $0x4e64cd17 // fmla v23.2d, v8.2d, v4.2d
+	WORD $0x4e65ce98 // fmla v24.2d, v20.2d, v5.2d
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 768(R12), F8
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 768(R12), F20
+	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
+	WORD $0x4e63cec7 // fmla v7.2d, v22.2d, v3.2d
+	WORD $0x4e64cee8 // fmla v8.2d, v23.2d, v4.2d
+	WORD $0x4e65cf14 // fmla v20.2d, v24.2d, v5.2d
+	FMOVQ 784(R12), F6
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	FMOVQ 784(R12), F7
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	FMOVQ 784(R12), F8
+	WORD $0x4e6bce88 // fmla v8.2d, v20.2d, v11.2d
+	WORD $0x4e66cc6c // fmla v12.2d, v3.2d, v6.2d
+	WORD $0x4e67cc8d // fmla v13.2d, v4.2d, v7.2d
+	WORD $0x4e68ccae // fmla v14.2d, v5.2d, v8.2d
+	WORD $0x4e6cd6a3 // fadd v3.2d, v21.2d, v12.2d
+	WORD $0x4e6dd5e4 // fadd v4.2d, v15.2d, v13.2d
+	WORD $0x4e6ed605 // fadd v5.2d, v16.2d, v14.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
+	FMOVQ 800(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -574,26 +593,26 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F3
 	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
 	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	FMOVQ 48(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ee28484 // sub v4.2d, v4.2d, v2.2d
 	WORD $0x4e61d445 // fadd v5.2d, v2.2d, v1.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F6
+	FMOVQ 48(R12), F6
 	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
@@ -603,7 +622,7 @@ usual3:
 	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 864(R12), F9
@@ -611,37 +630,33 @@ usual3:
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 32(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F10
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 80(R12), F12
+	FMOVQ 352(R12), F12
 	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
 	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 368(R12), F11
 	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
 	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F8
+	FMOVQ 384(R19), F9
+	FMOVQ 384(R20), F8
 	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	FMOVQ 112(R12), F9
+	FMOVQ 640(R12), F9
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 128(R12), F9
+	FMOVQ 656(R12), F9
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	VMOV V11.B16, V7.B16
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
 	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 672(R12), F6
 	FMOVQ 688(R12), F9
 	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
 	FMOVQ 704(R12), F6
@@ -693,7 +708,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 832(R12), F6
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
 	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
@@ -702,8 +717,8 @@ rare2:
 	VMOV V6.B16, V5.B16
 	B usual3
 rare4:
-	MOVD $4, R1
-	FMOVQ 80(R12), F4
+	MOVD $3, R1
+	FMOVQ 352(R12), F4
 	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	FMOVQ 880(R12), F5
@@ -714,28 +729,28 @@ rare4:
 	B usual5
 
 #define AT(offset, word) DATA AsinhF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x7fd0000000000000); AT(56,0x7fd0000000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
-AT(160,0x5fe0000000000000); AT(168,0x5fe0000000000000); AT(176,0x7fe0000000000000); AT(184,0x0)
-AT(192,0x7fde000000000000); AT(200,0x3fb08598b59e4000); AT(208,0x7fdc800000000000); AT(216,0x3fbda72763844000)
-AT(224,0x7fdb000000000000); AT(232,0x3fc5bf406b544000); AT(240,0x7fd9800000000000); AT(248,0x3fcd1037f2656000)
-AT(256,0x7fd8800000000000); AT(264,0x3fd1178e8227e000); AT(272,0x7fd7000000000000); AT(280,0x3fd522ae0738a000)
-AT(288,0x7fd6000000000000); AT(296,0x3fd7fafa3bd81000); AT(304,0x7fd5800000000000); AT(312,0x3fd973a343135000)
-AT(320,0x7fd4800000000000); AT(328,0x3fdc7ff9c7455000); AT(336,0x7fd3800000000000); AT(344,0x3fdfb358af7a5000)
-AT(352,0x7fd3000000000000); AT(360,0x3fe0ae76e2d05800); AT(368,0x7fd2800000000000); AT(376,0x3fe188ee40f24000)
-AT(384,0x7fd1800000000000); AT(392,0x3fe35028ad9d9000); AT(400,0x7fd1000000000000); AT(408,0x3fe43d9ff2f92000)
-AT(416,0x7fd0800000000000); AT(424,0x3fe5322e26867800); AT(432,0x0); AT(440,0x0)
-AT(448,0xbd17e5dd7009902c); AT(456,0xbd17e5dd7009902c); AT(464,0x3d1a89401fa71733); AT(472,0x3d1a89401fa71733)
-AT(480,0xbd127023eb68981c); AT(488,0xbd127023eb68981c); AT(496,0xbd084a7e75b6f6e4); AT(504,0xbd084a7e75b6f6e4)
-AT(512,0x3d31ef78ce2d07f2); AT(520,0x3d31ef78ce2d07f2); AT(528,0x3d2ebe708164c759); AT(536,0x3d2ebe708164c759)
-AT(544,0x3d346fb79bf6d4cb); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3ab73b16bf4984)
-AT(576,0x3d3324911f56db29); AT(584,0x3d3324911f56db29); AT(592,0xbd3def40b87d36d9); AT(600,0xbd3def40b87d36d9)
-AT(608,0xbd382de51de06076); AT(616,0xbd382de51de06076); AT(624,0xbd3accec41d52e6c); AT(632,0xbd3accec41d52e6c)
-AT(640,0xbd3bd1f01ab60655); AT(648,0xbd3bd1f01ab60655); AT(656,0x3d3e267b0b7efae1); AT(664,0x3d3e267b0b7efae1)
-AT(672,0x3d05ccc45d257531); AT(680,0x3d05ccc45d257531); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
+AT(0,0x5fe0000000000000); AT(8,0x5fe0000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
+AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
+AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
+AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
+AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
+AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
+AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
+AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
+AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
+AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
+AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
+AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
+AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
+AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
+AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
+AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
+AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
+AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
+AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
 AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
 AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func AsinPiF32AVX512(dst *float32,x *float32,count int)
 TEXT ·AsinPiF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -35,7 +34,7 @@ block:
 	VPMAXUD Z5,Z4,Z8
 	VPMAXUD Z7,Z6,Z9
 	VPMAXUD Z9,Z8,Z8
-	VPCMPUD.BCST $0x05,8(BX),Z8,K1
+	VPCMPUD.BCST $0x5,8(BX),Z8,K1
 	KORTESTW K1,K1
 	JNE leave
 	VCMPPS $0x11,Z4,Z31,K1
@@ -219,7 +218,7 @@ single:
 	VADDPS Z5,Z8,Z2
 	VMULPS.BCST 64(BX),Z2,Z2
 	VPTERNLOGD.BCST $0xe4,4(BX),Z0,Z2
-	VPCMPUD.BCST $0x05,8(BX),Z1,K1
+	VPCMPUD.BCST $0x5,8(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -247,7 +246,7 @@ stream:
 	VMOVNTPS Z6,128(DI)
 	VMOVNTPS Z7,192(DI)
 	JMP next
-// func AsinPiF32AVX2(dst *float32,x *float32,count int)
+
 TEXT ·AsinPiF32AVX2(SB),$160-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -443,7 +442,7 @@ stream:
 	VMOVNTPS Y0,(DI)
 	VMOVNTPS Y1,32(DI)
 	JMP next
-// func AsinPiF64AVX512(dst *float64,x *float64,count int)
+
 TEXT ·AsinPiF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -470,7 +469,7 @@ block:
 	VPMAXUD Z6,Z5,Z9
 	VPMAXUD Z8,Z7,Z10
 	VPMAXUD Z10,Z9,Z9
-	VPCMPUQ.BCST $0x05,8(BX),Z9,K1
+	VPCMPUQ.BCST $0x5,8(BX),Z9,K1
 	KORTESTW K1,K1
 	JNE leave
 	VBROADCASTSD 16(BX),Z9
@@ -715,7 +714,7 @@ single:
 	VADDPD Z5,Z8,Z2
 	VMULPD.BCST 184(BX),Z2,Z2
 	VPTERNLOGQ.BCST $0xe4,(BX),Z0,Z2
-	VPCMPUQ.BCST $0x05,8(BX),Z1,K1
+	VPCMPUQ.BCST $0x5,8(BX),Z1,K1
 	KORTESTW K1,K1
 	MOVL $4,AX
 	CMOVQNE AX,R12
@@ -743,7 +742,7 @@ stream:
 	VMOVNTPS Z6,128(DI)
 	VMOVNTPS Z7,192(DI)
 	JMP next
-// func AsinPiF64AVX2(dst *float64,x *float64,count int)
+
 TEXT ·AsinPiF64AVX2(SB),$160-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -12,132 +12,175 @@ TEXT ·Atan2PiF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $Atan2PiF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 32(R12), F24
 	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x4ea434c8 // cmgt v8.4s, v6.4s, v4.4s
-	WORD $0x4ea534e9 // cmgt v9.4s, v7.4s, v5.4s
-	VMOV V6.B16, V10.B16
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	VMOV V7.B16, V11.B16
-	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
-	WORD $0x6ea81cc4 // bit v4.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce5 // bit v5.16b, v7.16b, v9.16b
-	WORD $0x6eb98486 // sub v6.4s, v4.4s, v25.4s
-	WORD $0x6eb984a7 // sub v7.4s, v5.4s, v25.4s
-	WORD $0x6eaae70c // fcmgt v12.4s, v24.4s, v10.4s
-	WORD $0x6eabe70d // fcmgt v13.4s, v24.4s, v11.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 176(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61da6 // orr v6.16b, v13.16b, v6.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
+	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
+	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
+	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
+	WORD $0x4ea7354d // cmgt v13.4s, v10.4s, v7.4s
+	WORD $0x4ea8356e // cmgt v14.4s, v11.4s, v8.4s
+	VMOV V9.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6ead1cf0 // bit v16.16b, v7.16b, v13.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6eae1d11 // bit v17.16b, v8.16b, v14.16b
+	WORD $0x6eac1d26 // bit v6.16b, v9.16b, v12.16b
+	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	WORD $0x6eae1d68 // bit v8.16b, v11.16b, v14.16b
+	WORD $0x6eb984c9 // sub v9.4s, v6.4s, v25.4s
+	WORD $0x6eb984ea // sub v10.4s, v7.4s, v25.4s
+	WORD $0x6eb9850b // sub v11.4s, v8.4s, v25.4s
+	WORD $0x6eafe712 // fcmgt v18.4s, v24.4s, v15.4s
+	WORD $0x6eb0e713 // fcmgt v19.4s, v24.4s, v16.4s
+	WORD $0x6eb1e714 // fcmgt v20.4s, v24.4s, v17.4s
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ 64(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4eb31e4a // orr v10.16b, v18.16b, v19.16b
+	WORD $0x4ea91e89 // orr v9.16b, v20.16b, v9.16b
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e221ea2 // eor v2.16b, v21.16b, v2.16b
-	WORD $0x6e231ea3 // eor v3.16b, v21.16b, v3.16b
-	WORD $0x6ea81c46 // bit v6.16b, v2.16b, v8.16b
-	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
-	WORD $0x6eaa8482 // sub v2.4s, v4.4s, v10.4s
-	WORD $0x6eab84a3 // sub v3.4s, v5.4s, v11.4s
-	WORD $0x6f2b0442 // ushr v2.4s, v2.4s, #21
+	WORD $0x4f210469 // sshr v9.4s, v3.4s, #31
+	WORD $0x4f21048a // sshr v10.4s, v4.4s, #31
+	WORD $0x4f2104ab // sshr v11.4s, v5.4s, #31
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
+	FMOVQ 80(R12), F18
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	FMOVQ 96(R12), F18
+	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
+	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
+	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	WORD $0x6eaf84c3 // sub v3.4s, v6.4s, v15.4s
+	WORD $0x6eb084e4 // sub v4.4s, v7.4s, v16.4s
+	WORD $0x6eb18505 // sub v5.4s, v8.4s, v17.4s
 	WORD $0x6f2b0463 // ushr v3.4s, v3.4s, #21
-	WORD $0x4ebb6c42 // smin v2.4s, v2.4s, v27.4s
+	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
+	WORD $0x6f2b04a5 // ushr v5.4s, v5.4s, #21
 	WORD $0x4ebb6c63 // smin v3.4s, v3.4s, v27.4s
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb49c42 // mul v2.4s, v2.4s, v20.4s
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
+	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
 	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4eb49c63 // mul v3.4s, v3.4s, v20.4s
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VMOV V10.B16, V12.B16
-	WORD $0x4ea4cd0c // fmls v12.4s, v8.4s, v4.4s
-	VMOV V11.B16, V13.B16
-	WORD $0x4ea5cd2d // fmls v13.4s, v9.4s, v5.4s
-	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	WORD $0x6e24fd88 // fdiv v8.4s, v12.4s, v4.4s
-	WORD $0x6e25fda9 // fdiv v9.4s, v13.4s, v5.4s
-	WORD $0x4ea4cd0c // fmls v12.4s, v8.4s, v4.4s
-	WORD $0x4ea5cd2d // fmls v13.4s, v9.4s, v5.4s
-	ADD $256, R12, R13
+	FMOVQ 112(R12), F12
+	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
+	FMOVQ 128(R12), F13
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
+	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VMOV V15.B16, V13.B16
+	WORD $0x4ea6cdcd // fmls v13.4s, v14.4s, v6.4s
+	VMOV V16.B16, V19.B16
+	WORD $0x4ea7ce53 // fmls v19.4s, v18.4s, v7.4s
+	VMOV V17.B16, V20.B16
+	WORD $0x4ea8cd94 // fmls v20.4s, v12.4s, v8.4s
+	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
+	WORD $0x4e30ce47 // fmla v7.4s, v18.4s, v16.4s
+	WORD $0x4e31cd88 // fmla v8.4s, v12.4s, v17.4s
+	WORD $0x6e26fdac // fdiv v12.4s, v13.4s, v6.4s
+	WORD $0x6e27fe6e // fdiv v14.4s, v19.4s, v7.4s
+	WORD $0x6e28fe8f // fdiv v15.4s, v20.4s, v8.4s
+	WORD $0x4ea6cd8d // fmls v13.4s, v12.4s, v6.4s
+	WORD $0x4ea7cdd3 // fmls v19.4s, v14.4s, v7.4s
+	WORD $0x4ea8cdf4 // fmls v20.4s, v15.4s, v8.4s
+	ADD $208, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	VMOV V17.B16, V10.B16
-	WORD $0x4e26ce4a // fmla v10.4s, v18.4s, v6.4s
-	VMOV V17.B16, V11.B16
-	WORD $0x4e27ce4b // fmla v11.4s, v18.4s, v7.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
+	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
+	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
+	FMOVQ 272(R12), F16
+	FMOVQ 288(R12), F17
+	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
+	FMOVQ 288(R12), F18
+	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
+	FMOVQ 288(R12), F21
+	WORD $0x4e2bce15 // fmla v21.4s, v16.4s, v11.4s
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
-	WORD $0x6ea58605 // sub v5.4s, v16.4s, v5.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	FMOVQ 320(R12), F12
-	WORD $0x4e2acccc // fmla v12.4s, v6.4s, v10.4s
-	FMOVQ 320(R12), F6
-	WORD $0x4e2bcce6 // fmla v6.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
-	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
-	WORD $0x4e3acd04 // fmla v4.4s, v8.4s, v26.4s
-	WORD $0x4e3acd25 // fmla v5.4s, v9.4s, v26.4s
-	FMOVQ 336(R12), F6
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	WORD $0x6e3ade70 // fmul v16.4s, v19.4s, v26.4s
+	WORD $0x6e3ade93 // fmul v19.4s, v20.4s, v26.4s
+	FMOVQ 304(R12), F20
+	WORD $0x6ea68686 // sub v6.4s, v20.4s, v6.4s
+	WORD $0x6ea78687 // sub v7.4s, v20.4s, v7.4s
+	WORD $0x6ea88688 // sub v8.4s, v20.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	FMOVQ 320(R12), F13
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	FMOVQ 320(R12), F9
+	WORD $0x4e32cd49 // fmla v9.4s, v10.4s, v18.4s
+	FMOVQ 320(R12), F10
+	WORD $0x4e35cd6a // fmla v10.4s, v11.4s, v21.4s
+	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
+	WORD $0x4e29cdc7 // fmla v7.4s, v14.4s, v9.4s
+	WORD $0x4e2acde8 // fmla v8.4s, v15.4s, v10.4s
+	WORD $0x4e3acd86 // fmla v6.4s, v12.4s, v26.4s
+	WORD $0x4e3acdc7 // fmla v7.4s, v14.4s, v26.4s
+	WORD $0x4e3acde8 // fmla v8.4s, v15.4s, v26.4s
+	FMOVQ 336(R12), F9
+	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
+	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
+	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -173,7 +216,7 @@ single:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	FMOVQ 32(R12), F3
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 176(R12), F6
+	FMOVQ 64(R12), F6
 	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	FMOVQ 32(R12), F6
@@ -186,9 +229,9 @@ usual3:
 	WORD $0x4f210426 // sshr v6.4s, v1.4s, #31
 	FMOVQ 48(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 64(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	FMOVQ 80(R12), F8
+	FMOVQ 96(R12), F8
 	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
@@ -196,11 +239,11 @@ usual3:
 	FMOVQ 0(R12), F7
 	WORD $0x4ea76c84 // smin v4.4s, v4.4s, v7.4s
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	FMOVQ 96(R12), F7
-	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
 	FMOVQ 112(R12), F7
+	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
+	FMOVQ 128(R12), F7
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $192, R12, R13
+	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V5.B16, V8.B16
@@ -208,17 +251,17 @@ usual3:
 	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
 	WORD $0x6e22fd05 // fdiv v5.4s, v8.4s, v2.4s
 	WORD $0x4ea2cca8 // fmls v8.4s, v5.4s, v2.4s
-	ADD $256, R12, R13
+	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	FMOVQ 128(R12), F7
-	FMOVQ 144(R12), F9
+	FMOVQ 272(R12), F7
+	FMOVQ 288(R12), F9
 	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
 	FMOVQ 16(R12), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 160(R12), F10
+	FMOVQ 304(R12), F10
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	FMOVQ 320(R12), F8
@@ -227,7 +270,7 @@ usual3:
 	WORD $0x4e27cca2 // fmla v2.4s, v5.4s, v7.4s
 	FMOVQ 336(R12), F5
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
@@ -262,7 +305,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 368(R12), F6
 	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
 	FMOVQ 384(R12), F7
@@ -284,7 +327,7 @@ rare2:
 	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
@@ -296,14 +339,14 @@ rare4:
 #define AT(offset, word) DATA Atan2PiF32<>+offset(SB)/8, $word
 AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x42a2f98342a2f983); AT(24,0x42a2f98342a2f983)
 AT(32,0x1780000017800000); AT(40,0x1780000017800000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0xbf000000bf000000); AT(88,0xbf000000bf000000)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x41818aad41818aad); AT(136,0x41818aad41818aad); AT(144,0xc1d94c41c1d94c41); AT(152,0xc1d94c41c1d94c41)
-AT(160,0x7ef333337ef33333); AT(168,0x7ef333337ef33333); AT(176,0x6580000065800000); AT(184,0x6580000065800000)
-AT(192,0x3f43151d3f615623); AT(200,0x3f0a4a653f2448ec); AT(208,0x3ec3d7353ee8d289); AT(216,0x3e8a9b593ea4de35)
-AT(224,0x3e4448973e69a2f0); AT(232,0x3e0ae0083e252235); AT(240,0x3dc3db793de984d4); AT(248,0x3da53464)
-AT(256,0x3e543f003e6b4370); AT(264,0x3e2170303e39f800); AT(272,0x3dee28a03e0b1bf0); AT(280,0x3dac59403dcb14e0)
-AT(288,0x3d76ebc03d923c00); AT(296,0x3d2fbfc03d5075c0); AT(304,0x3cf89e003d140600); AT(312,0x3cd1e400)
+AT(64,0x6580000065800000); AT(72,0x6580000065800000); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0xbf000000bf000000); AT(104,0xbf000000bf000000); AT(112,0x404040404040404); AT(120,0x404040404040404)
+AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3f43151d3f615623); AT(152,0x3f0a4a653f2448ec)
+AT(160,0x3ec3d7353ee8d289); AT(168,0x3e8a9b593ea4de35); AT(176,0x3e4448973e69a2f0); AT(184,0x3e0ae0083e252235)
+AT(192,0x3dc3db793de984d4); AT(200,0x3da53464); AT(208,0x3e543f003e6b4370); AT(216,0x3e2170303e39f800)
+AT(224,0x3dee28a03e0b1bf0); AT(232,0x3dac59403dcb14e0); AT(240,0x3d76ebc03d923c00); AT(248,0x3d2fbfc03d5075c0)
+AT(256,0x3cf89e003d140600); AT(264,0x3cd1e400); AT(272,0x41818aad41818aad); AT(280,0x41818aad41818aad)
+AT(288,0xc1d94c41c1d94c41); AT(296,0xc1d94c41c1d94c41); AT(304,0x7ef333337ef33333); AT(312,0x7ef333337ef33333)
 AT(320,0x365c9c88365c9c88); AT(328,0x365c9c88365c9c88); AT(336,0x3b8000003b800000); AT(344,0x3b8000003b800000)
 AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x5380000053800000); AT(376,0x5380000053800000)
 AT(384,0x6780000067800000); AT(392,0x6780000067800000); AT(400,0x0); AT(408,0x0)
@@ -312,212 +355,214 @@ AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
 #undef AT
 GLOBL Atan2PiF32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·Atan2PiF64NEON(SB), $480-32
+TEXT ·Atan2PiF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Atan2PiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
-	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	VMOV V1.B16, V7.B16
-	WORD $0x6ea51c67 // bit v7.16b, v3.16b, v5.16b
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ef98440 // sub v0.2d, v2.2d, v25.2d
-	WORD $0x6ef98461 // sub v1.2d, v3.2d, v25.2d
-	WORD $0x6ee6e708 // fcmgt v8.2d, v24.2d, v6.2d
-	WORD $0x6ee7e709 // fcmgt v9.2d, v24.2d, v7.2d
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R12), F1
-	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
+	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
+	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
+	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
+	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
+	WORD $0x4ee6352c // cmgt v12.2d, v9.2d, v6.2d
+	WORD $0x4ee7354d // cmgt v13.2d, v10.2d, v7.2d
+	WORD $0x4ee8356e // cmgt v14.2d, v11.2d, v8.2d
+	VMOV V9.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6ead1cf0 // bit v16.16b, v7.16b, v13.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6eae1d11 // bit v17.16b, v8.16b, v14.16b
+	WORD $0x6eac1d26 // bit v6.16b, v9.16b, v12.16b
+	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	WORD $0x6eae1d68 // bit v8.16b, v11.16b, v14.16b
+	FMOVQ 32(R12), F9
+	WORD $0x6ee984ca // sub v10.2d, v6.2d, v9.2d
+	WORD $0x6ee984eb // sub v11.2d, v7.2d, v9.2d
+	WORD $0x6ee98509 // sub v9.2d, v8.2d, v9.2d
+	FMOVQ 32(R12), F18
+	WORD $0x6eefe653 // fcmgt v19.2d, v18.2d, v15.2d
+	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
+	WORD $0x6ef1e652 // fcmgt v18.2d, v18.2d, v17.2d
+	WORD $0x6ea96569 // umax v9.4s, v11.4s, v9.4s
+	WORD $0x6ea96549 // umax v9.4s, v10.4s, v9.4s
+	FMOVQ 48(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4eb41e6a // orr v10.16b, v19.16b, v20.16b
+	WORD $0x4ea91e49 // orr v9.16b, v18.16b, v9.16b
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee68440 // sub v0.2d, v2.2d, v6.2d
-	WORD $0x6ee78461 // sub v1.2d, v3.2d, v7.2d
-	WORD $0x6f4e0400 // ushr v0.2d, v0.2d, #50
-	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
-	WORD $0x4ee03768 // cmgt v8.2d, v27.2d, v0.2d
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	WORD $0x4ee13768 // cmgt v8.2d, v27.2d, v1.2d
-	WORD $0x6ee81f61 // bif v1.16b, v27.16b, v8.16b
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F8
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F0
-	WORD $0x4ec03909 // zip1 v9.2d, v8.2d, v0.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F10
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F1
-	WORD $0x4ec1394b // zip1 v11.2d, v10.2d, v1.2d
-	VMOV V6.B16, V12.B16
-	WORD $0x4ee2cd2c // fmls v12.2d, v9.2d, v2.2d
-	VMOV V7.B16, V13.B16
-	WORD $0x4ee3cd6d // fmls v13.2d, v11.2d, v3.2d
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
-	WORD $0x6e62fd86 // fdiv v6.2d, v12.2d, v2.2d
-	WORD $0x6e63fda7 // fdiv v7.2d, v13.2d, v3.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-	FMOVQ F6, 256(R3)
-	FMOVQ F7, 288(R3)
-	FMOVQ F8, 320(R3)
-	FMOVQ F10, 352(R3)
-	FMOVQ F12, 384(R3)
-	FMOVQ F13, 416(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -32(R6), F0
-	WORD $0x4f410401 // sshr v1.2d, v0.2d, #63
-	FMOVQ -16(R6), F2
-	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x6e201e80 // eor v0.16b, v20.16b, v0.16b
-	WORD $0x6e221e82 // eor v2.16b, v20.16b, v2.16b
-	FMOVQ 192(R3), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	FMOVQ 224(R3), F0
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	FMOVQ 256(R3), F0
-	FMOVQ 128(R3), F2
-	FMOVQ 384(R3), F4
-	WORD $0x4ee2cc04 // fmls v4.2d, v0.2d, v2.2d
-	FMOVQ 288(R3), F5
-	FMOVQ 160(R3), F6
-	FMOVQ 416(R3), F7
-	WORD $0x4ee6cca7 // fmls v7.2d, v5.2d, v6.2d
-	FMOVQ 320(R3), F8
-	FMOVQ 64(R3), F9
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 352(R3), F9
-	FMOVQ 96(R3), F10
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e68ce6a // fmla v10.2d, v19.2d, v8.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e69ce6b // fmla v11.2d, v19.2d, v9.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	VMOV V16.B16, V12.B16
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	VMOV V15.B16, V10.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	VMOV V15.B16, V11.B16
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
-	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
-	WORD $0x6ee285c2 // sub v2.2d, v14.2d, v2.2d
-	WORD $0x6ee685c6 // sub v6.2d, v14.2d, v6.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e66dce4 // fmul v4.2d, v7.2d, v6.2d
-	FMOVQ 480(R12), F6
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	FMOVQ 480(R12), F7
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x4e7acc02 // fmla v2.2d, v0.2d, v26.2d
-	WORD $0x4e7acca4 // fmla v4.2d, v5.2d, v26.2d
-	FMOVQ 496(R12), F0
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ -32(R5), F0
-	FMOVQ 80(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ -16(R5), F0
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F1, -32(R4)
-	FMOVQ F3, -16(R4)
+	WORD $0x4f410469 // sshr v9.2d, v3.2d, #63
+	WORD $0x4f41048a // sshr v10.2d, v4.2d, #63
+	WORD $0x4f4104ab // sshr v11.2d, v5.2d, #63
+	FMOVQ 64(R12), F18
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 80(R12), F18
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	FMOVQ 96(R12), F18
+	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
+	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
+	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	WORD $0x6eef84c3 // sub v3.2d, v6.2d, v15.2d
+	WORD $0x6ef084e4 // sub v4.2d, v7.2d, v16.2d
+	WORD $0x6ef18505 // sub v5.2d, v8.2d, v17.2d
+	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
+	WORD $0x4ee3376c // cmgt v12.2d, v27.2d, v3.2d
+	WORD $0x6eec1f63 // bif v3.16b, v27.16b, v12.16b
+	WORD $0x4ee4376c // cmgt v12.2d, v27.2d, v4.2d
+	WORD $0x6eec1f64 // bif v4.16b, v27.16b, v12.16b
+	WORD $0x4ee5376c // cmgt v12.2d, v27.2d, v5.2d
+	WORD $0x6eec1f65 // bif v5.16b, v27.16b, v12.16b
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	FMOVQ 112(R12), F12
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 128(R19), F13
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 128(R20), F3
+	WORD $0x4ec339ae // zip1 v14.2d, v13.2d, v3.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	VMOV V4.S[0], R21
+	ADD R12, R21
+	FMOVQ 128(R21), F18
+	VMOV V4.S[2], R22
+	ADD R12, R22
+	FMOVQ 128(R22), F4
+	WORD $0x4ec43a53 // zip1 v19.2d, v18.2d, v4.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	VMOV V5.S[0], R23
+	ADD R12, R23
+	FMOVQ 128(R23), F12
+	VMOV V5.S[2], R24
+	ADD R12, R24
+	FMOVQ 128(R24), F5
+	WORD $0x4ec53994 // zip1 v20.2d, v12.2d, v5.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4ee6cdd5 // fmls v21.2d, v14.2d, v6.2d
+	VMOV V16.B16, V22.B16
+	WORD $0x4ee7ce76 // fmls v22.2d, v19.2d, v7.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x4ee8ce97 // fmls v23.2d, v20.2d, v8.2d
+	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
+	WORD $0x4e70ce67 // fmla v7.2d, v19.2d, v16.2d
+	WORD $0x4e71ce88 // fmla v8.2d, v20.2d, v17.2d
+	WORD $0x6e66feae // fdiv v14.2d, v21.2d, v6.2d
+	WORD $0x6e67fecf // fdiv v15.2d, v22.2d, v7.2d
+	WORD $0x6e68fef0 // fdiv v16.2d, v23.2d, v8.2d
+	WORD $0x4ee6cdd5 // fmls v21.2d, v14.2d, v6.2d
+	WORD $0x4ee7cdf6 // fmls v22.2d, v15.2d, v7.2d
+	WORD $0x4ee8ce17 // fmls v23.2d, v16.2d, v8.2d
+	WORD $0x4ec379a3 // zip2 v3.2d, v13.2d, v3.2d
+	WORD $0x4ec47a44 // zip2 v4.2d, v18.2d, v4.2d
+	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x6e6eddc9 // fmul v9.2d, v14.2d, v14.2d
+	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
+	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
+	FMOVQ 384(R12), F12
+	FMOVQ 400(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	FMOVQ 400(R12), F17
+	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
+	FMOVQ 400(R12), F18
+	WORD $0x4e6bcd92 // fmla v18.2d, v12.2d, v11.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	FMOVQ 416(R12), F13
+	WORD $0x4e6ace2d // fmla v13.2d, v17.2d, v10.2d
+	FMOVQ 416(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 432(R12), F18
+	WORD $0x4e69cd92 // fmla v18.2d, v12.2d, v9.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 432(R12), F13
+	WORD $0x4e6bce2d // fmla v13.2d, v17.2d, v11.2d
+	FMOVQ 448(R12), F17
+	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
+	FMOVQ 448(R12), F18
+	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
+	FMOVQ 448(R12), F12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x6e7adead // fmul v13.2d, v21.2d, v26.2d
+	WORD $0x6e7aded3 // fmul v19.2d, v22.2d, v26.2d
+	WORD $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
+	FMOVQ 464(R12), F21
+	WORD $0x6ee686a6 // sub v6.2d, v21.2d, v6.2d
+	WORD $0x6ee786a7 // sub v7.2d, v21.2d, v7.2d
+	WORD $0x6ee886a8 // sub v8.2d, v21.2d, v8.2d
+	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
+	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	FMOVQ 480(R12), F13
+	WORD $0x4e71cd2d // fmla v13.2d, v9.2d, v17.2d
+	FMOVQ 480(R12), F9
+	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
+	FMOVQ 480(R12), F10
+	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
+	WORD $0x4e6dcdc6 // fmla v6.2d, v14.2d, v13.2d
+	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
+	WORD $0x4e6ace08 // fmla v8.2d, v16.2d, v10.2d
+	WORD $0x4e7acdc6 // fmla v6.2d, v14.2d, v26.2d
+	WORD $0x4e7acde7 // fmla v7.2d, v15.2d, v26.2d
+	WORD $0x4e7ace08 // fmla v8.2d, v16.2d, v26.2d
+	FMOVQ 496(R12), F9
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 80(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -553,7 +598,7 @@ single:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	FMOVQ 32(R12), F3
 	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 208(R12), F6
+	FMOVQ 48(R12), F6
 	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	FMOVQ 32(R12), F6
@@ -577,14 +622,14 @@ usual3:
 	WORD $0x4ee434e8 // cmgt v8.2d, v7.2d, v4.2d
 	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
 	WORD $0x4f4454e4 // shl v4.2d, v7.2d, #4
-	FMOVQ 48(R12), F7
+	FMOVQ 112(R12), F7
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 128(R19), F7
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 128(R20), F4
 	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
 	VMOV V5.B16, V9.B16
 	WORD $0x4ee2cd09 // fmls v9.2d, v8.2d, v2.2d
@@ -594,18 +639,18 @@ usual3:
 	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 112(R12), F7
-	FMOVQ 128(R12), F8
+	FMOVQ 384(R12), F7
+	FMOVQ 400(R12), F8
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 144(R12), F7
+	FMOVQ 416(R12), F7
 	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 160(R12), F8
+	FMOVQ 432(R12), F8
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 176(R12), F7
+	FMOVQ 448(R12), F7
 	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
 	FMOVQ 16(R12), F8
 	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	FMOVQ 192(R12), F10
+	FMOVQ 464(R12), F10
 	WORD $0x6ee28542 // sub v2.2d, v10.2d, v2.2d
 	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
 	FMOVQ 480(R12), F9
@@ -649,7 +694,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 528(R12), F6
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	FMOVQ 544(R12), F7
@@ -671,7 +716,7 @@ rare2:
 	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
@@ -682,20 +727,20 @@ rare4:
 
 #define AT(offset, word) DATA Atan2PiF64<>+offset(SB)/8, $word
 AT(0,0xf); AT(8,0xf); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
-AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0xf0); AT(56,0xf0)
+AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0x77f0000000000000); AT(56,0x77f0000000000000)
 AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x8000000000000000); AT(88,0x8000000000000000)
-AT(96,0xbfe0000000000000); AT(104,0xbfe0000000000000); AT(112,0xc01d2809ecd5a2cf); AT(120,0xc01d2809ecd5a2cf)
-AT(128,0x40221b4aa5262fc0); AT(136,0x40221b4aa5262fc0); AT(144,0xc0274836fd71f9d5); AT(152,0xc0274836fd71f9d5)
-AT(160,0x40304c26be2a84bb); AT(168,0x40304c26be2a84bb); AT(176,0xc03b2995e7b7b414); AT(184,0xc03b2995e7b7b414)
-AT(192,0x7fde666666666666); AT(200,0x7fde666666666666); AT(208,0x77f0000000000000); AT(216,0x77f0000000000000)
-AT(224,0x3fec2aa3ca3bb460); AT(232,0x3fcd68569f8c21e0); AT(240,0x3fe860470033951c); AT(248,0x3fca85f8ea39c520)
-AT(256,0x3fe489ed7bb60b20); AT(264,0x3fc73fbb8f14db60); AT(272,0x3fe14e2c78e62a9e); AT(280,0x3fc432d3996fa830)
-AT(288,0x3fdd14fa2292ae01); AT(296,0x3fc160acc6822ff0); AT(304,0x3fd8851ba72a72eb); AT(312,0x3fbdd069c4da9000)
-AT(320,0x3fd490edc80063be); AT(328,0x3fb95617f455a7e0); AT(336,0x3fd156d44b9b748f); AT(344,0x3fb58f33c95b2840)
-AT(352,0x3fcd27b40723d7c9); AT(360,0x3fb23fd60e94ee40); AT(368,0x3fc886d5ecd78699); AT(376,0x3faedab857afea40)
-AT(384,0x3fc4a166be31477c); AT(392,0x3faa0b26c82095c0); AT(400,0x3fc15bd478d56c7c); AT(408,0x3fa5f7c054335e00)
-AT(416,0x3fbd2da2b4b9c282); AT(424,0x3fa27ee28169f800); AT(432,0x3fb8946cfb15840c); AT(440,0x3f9f3347e2824080)
-AT(448,0x3fb4a41d478086d8); AT(456,0x3f9a396b9e492c00); AT(464,0x0); AT(472,0x0)
+AT(96,0xbfe0000000000000); AT(104,0xbfe0000000000000); AT(112,0xf0); AT(120,0xf0)
+AT(128,0x3fec2aa3ca3bb460); AT(136,0x3fcd68569f8c21e0); AT(144,0x3fe860470033951c); AT(152,0x3fca85f8ea39c520)
+AT(160,0x3fe489ed7bb60b20); AT(168,0x3fc73fbb8f14db60); AT(176,0x3fe14e2c78e62a9e); AT(184,0x3fc432d3996fa830)
+AT(192,0x3fdd14fa2292ae01); AT(200,0x3fc160acc6822ff0); AT(208,0x3fd8851ba72a72eb); AT(216,0x3fbdd069c4da9000)
+AT(224,0x3fd490edc80063be); AT(232,0x3fb95617f455a7e0); AT(240,0x3fd156d44b9b748f); AT(248,0x3fb58f33c95b2840)
+AT(256,0x3fcd27b40723d7c9); AT(264,0x3fb23fd60e94ee40); AT(272,0x3fc886d5ecd78699); AT(280,0x3faedab857afea40)
+AT(288,0x3fc4a166be31477c); AT(296,0x3faa0b26c82095c0); AT(304,0x3fc15bd478d56c7c); AT(312,0x3fa5f7c054335e00)
+AT(320,0x3fbd2da2b4b9c282); AT(328,0x3fa27ee28169f800); AT(336,0x3fb8946cfb15840c); AT(344,0x3f9f3347e2824080)
+AT(352,0x3fb4a41d478086d8); AT(360,0x3f9a396b9e492c00); AT(368,0x0); AT(376,0x0)
+AT(384,0xc01d2809ecd5a2cf); AT(392,0xc01d2809ecd5a2cf); AT(400,0x40221b4aa5262fc0); AT(408,0x40221b4aa5262fc0)
+AT(416,0xc0274836fd71f9d5); AT(424,0xc0274836fd71f9d5); AT(432,0x40304c26be2a84bb); AT(440,0x40304c26be2a84bb)
+AT(448,0xc03b2995e7b7b414); AT(456,0xc03b2995e7b7b414); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
 AT(480,0xbcf6b01ec5417056); AT(488,0xbcf6b01ec5417056); AT(496,0x3f70000000000000); AT(504,0x3f70000000000000)
 AT(512,0x3fe8000000000000); AT(520,0x3fe8000000000000); AT(528,0x71f0000000000000); AT(536,0x71f0000000000000)
 AT(544,0x4c70000000000000); AT(552,0x4c70000000000000); AT(560,0x0); AT(568,0x0)

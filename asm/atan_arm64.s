@@ -265,15 +265,14 @@ AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000); AT(304,0x7fc000007fc0000
 #undef AT
 GLOBL AtanF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·AtanF64NEON(SB), $688-24
+TEXT ·AtanF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $AtanF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -281,206 +280,172 @@ blocks:
 	FMOVQ 32(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	WORD $0x6ee33603 // cmhi v3.2d, v16.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 80(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
-	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x6f4d0463 // ushr v3.2d, v3.2d, #51
-	WORD $0x6f4d0484 // ushr v4.2d, v4.2d, #51
-	WORD $0x6f4d04a5 // ushr v5.2d, v5.2d, #51
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-	FMOVQ F5, 368(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 240(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F0
-	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
-	FMOVQ 304(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F3
-	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
-	FMOVQ 368(R3), F6
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	FMOVQ 48(R3), F9
-	WORD $0x4ee2d52a // fsub v10.2d, v9.2d, v2.2d
-	FMOVQ 112(R3), F11
-	WORD $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
-	FMOVQ 176(R3), F13
-	WORD $0x4ee8d5ae // fsub v14.2d, v13.2d, v8.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e69cc4f // fmla v15.2d, v2.2d, v9.2d
-	VMOV V23.B16, V2.B16
-	WORD $0x4e6bcca2 // fmla v2.2d, v5.2d, v11.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6efbe4a9 // fcmgt v9.2d, v5.2d, v27.2d
+	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
+	WORD $0x6efbe4ca // fcmgt v10.2d, v6.2d, v27.2d
+	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
+	WORD $0x6efbe4eb // fcmgt v11.2d, v7.2d, v27.2d
+	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
+	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
+	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
+	WORD $0x6ee9e74c // fcmgt v12.2d, v26.2d, v9.2d
+	WORD $0x6eec1f49 // bif v9.16b, v26.16b, v12.16b
+	WORD $0x6eeae74c // fcmgt v12.2d, v26.2d, v10.2d
+	WORD $0x6eec1f4a // bif v10.16b, v26.16b, v12.16b
+	WORD $0x6eebe74c // fcmgt v12.2d, v26.2d, v11.2d
+	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
+	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
+	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
+	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
+	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
+	WORD $0x6f4d0508 // ushr v8.2d, v8.2d, #51
+	WORD $0x6f4d0529 // ushr v9.2d, v9.2d, #51
+	WORD $0x6f4d054a // ushr v10.2d, v10.2d, #51
+	WORD $0x6f4d056b // ushr v11.2d, v11.2d, #51
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F12
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F8
+	WORD $0x4ec8398d // zip1 v13.2d, v12.2d, v8.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F14
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F9
+	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	VMOV V10.S[0], R23
+	ADD R12, R23
+	FMOVQ 96(R23), F16
+	VMOV V10.S[2], R24
+	ADD R12, R24
+	FMOVQ 96(R24), F10
+	WORD $0x4eca3a11 // zip1 v17.2d, v16.2d, v10.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	VMOV V11.S[0], R25
+	ADD R12, R25
+	FMOVQ 96(R25), F18
+	VMOV V11.S[2], R26
+	ADD R12, R26
+	FMOVQ 96(R26), F11
+	WORD $0x4ecb3a53 // zip1 v19.2d, v18.2d, v11.2d
+	WORD $0x4ec87988 // zip2 v8.2d, v12.2d, v8.2d
+	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
+	WORD $0x4eca7a0a // zip2 v10.2d, v16.2d, v10.2d
+	WORD $0x4ecb7a4b // zip2 v11.2d, v18.2d, v11.2d
+	WORD $0x4eedd48c // fsub v12.2d, v4.2d, v13.2d
+	WORD $0x4eefd4ae // fsub v14.2d, v5.2d, v15.2d
+	WORD $0x4ef1d4d0 // fsub v16.2d, v6.2d, v17.2d
+	WORD $0x4ef3d4f2 // fsub v18.2d, v7.2d, v19.2d
+	VMOV V23.B16, V20.B16
+	WORD $0x4e64cdb4 // fmla v20.2d, v13.2d, v4.2d
+	VMOV V23.B16, V4.B16
+	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
 	VMOV V23.B16, V5.B16
-	WORD $0x4e6dcd05 // fmla v5.2d, v8.2d, v13.2d
-	WORD $0x6e6ffd48 // fdiv v8.2d, v10.2d, v15.2d
-	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
-	WORD $0x6e65fdc5 // fdiv v5.2d, v14.2d, v5.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-	FMOVQ F5, 368(R3)
-	FMOVQ F6, 432(R3)
-	FMOVQ F7, 496(R3)
-	FMOVQ F8, 560(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	FMOVQ 48(R3), F1
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 304(R3), F1
-	FMOVQ 240(R3), F2
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 496(R3), F2
-	FMOVQ 432(R3), F3
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 560(R3), F3
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 176(R3), F5
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 368(R3), F7
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e64cec9 // fmla v9.2d, v22.2d, v4.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e66ceca // fmla v10.2d, v22.2d, v6.2d
-	VMOV V21.B16, V11.B16
-	WORD $0x4e68cecb // fmla v11.2d, v22.2d, v8.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
-	WORD $0x4e6acc83 // fmla v3.2d, v4.2d, v10.2d
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ -96(R5), F3
-	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
-	FMOVQ -80(R5), F3
-	WORD $0x6eb11c61 // bit v1.16b, v3.16b, v17.16b
-	FMOVQ -64(R5), F3
-	WORD $0x6eb11c62 // bit v2.16b, v3.16b, v17.16b
-	FMOVQ F0, -96(R4)
-	FMOVQ F1, -80(R4)
-	FMOVQ F2, -64(R4)
+	WORD $0x4e66ce25 // fmla v5.2d, v17.2d, v6.2d
+	VMOV V23.B16, V6.B16
+	WORD $0x4e67ce66 // fmla v6.2d, v19.2d, v7.2d
+	WORD $0x6e74fd87 // fdiv v7.2d, v12.2d, v20.2d
+	WORD $0x6e64fdc4 // fdiv v4.2d, v14.2d, v4.2d
+	WORD $0x6e65fe05 // fdiv v5.2d, v16.2d, v5.2d
+	WORD $0x6e66fe46 // fdiv v6.2d, v18.2d, v6.2d
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
+	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
+	WORD $0x6e66dccf // fmul v15.2d, v6.2d, v6.2d
+	FMOVQ 352(R12), F16
+	WORD $0x4e6cced0 // fmla v16.2d, v22.2d, v12.2d
+	FMOVQ 352(R12), F17
+	WORD $0x4e6dced1 // fmla v17.2d, v22.2d, v13.2d
+	FMOVQ 352(R12), F18
+	WORD $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
+	FMOVQ 352(R12), F19
+	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
+	FMOVQ 368(R12), F20
+	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
+	FMOVQ 368(R12), F16
+	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
+	FMOVQ 368(R12), F17
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	FMOVQ 368(R12), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	FMOVQ 384(R12), F19
+	WORD $0x4e6cce93 // fmla v19.2d, v20.2d, v12.2d
+	FMOVQ 384(R12), F20
+	WORD $0x4e6dce14 // fmla v20.2d, v16.2d, v13.2d
+	FMOVQ 384(R12), F16
+	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
+	FMOVQ 384(R12), F17
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	FMOVQ 400(R12), F18
+	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
+	FMOVQ 400(R12), F19
+	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
+	FMOVQ 400(R12), F20
+	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
+	FMOVQ 400(R12), F16
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x6e6ddc8d // fmul v13.2d, v4.2d, v13.2d
+	WORD $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
+	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x4e72cd87 // fmla v7.2d, v12.2d, v18.2d
+	WORD $0x4e73cda4 // fmla v4.2d, v13.2d, v19.2d
+	WORD $0x4e74cdc5 // fmla v5.2d, v14.2d, v20.2d
+	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	FMOVQ 416(R12), F8
+	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
+	WORD $0x6ea81c66 // bit v6.16b, v3.16b, v8.16b
+	FMOVQ F7, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-6, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $6, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $9, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -510,15 +475,15 @@ single:
 	FMOVQ 0(R12), F2
 	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	WORD $0x6f4d0442 // ushr v2.2d, v2.2d, #51
-	FMOVQ 160(R12), F3
+	FMOVQ 80(R12), F3
 	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $9, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 160(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
 	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
@@ -526,12 +491,12 @@ single:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F2
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F2
 	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
 	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
 	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
@@ -540,22 +505,22 @@ single:
 	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F7
+	FMOVQ 352(R12), F7
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 96(R12), F6
+	FMOVQ 368(R12), F6
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 384(R12), F7
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 128(R12), F6
+	FMOVQ 400(R12), F6
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 144(R12), F2
+	FMOVQ 416(R12), F2
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $9, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -594,18 +559,18 @@ done:
 #define AT(offset, word) DATA AtanF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0xbfb6d35d87011be5); AT(72,0xbfb6d35d87011be5); AT(80,0x3fbc70cd9289ce80); AT(88,0x3fbc70cd9289ce80)
-AT(96,0xbfc24924168ba919); AT(104,0xbfc24924168ba919); AT(112,0x3fc999999964007e); AT(120,0x3fc999999964007e)
-AT(128,0xbfd5555555555190); AT(136,0xbfd5555555555190); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
-AT(160,0x43b0000000000000); AT(168,0x43b0000000000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x3fb60039c0732236); AT(200,0x3fb5f26ba3e1f0d6); AT(208,0x3fbefbb461309c80); AT(216,0x3fbed55064cca07c)
-AT(224,0x3fc5f8373abc9470); AT(232,0x3fc5c1f1733f4ada); AT(240,0x3fcef788e1501190); AT(248,0x3fce621562aee661)
-AT(256,0x3fd5edc873797460); AT(264,0x3fd520617455807e); AT(272,0x3fded886e8f29d41); AT(280,0x3fdcbe52bef35c22)
-AT(288,0x3fe5c4bb65dbfceb); AT(296,0x3fe31d8e661a8418); AT(304,0x3fee9d9d85f06f69); AT(312,0x3fe86ce6ca6383c2)
-AT(320,0x3ff590968e0c9d9d); AT(328,0x3fedd6c5724b020e); AT(336,0x3ffe624aafcce1c5); AT(344,0x3ff160ab2b250246)
-AT(352,0x40055baed5cfaace); AT(360,0x3ff366056a53f6be); AT(368,0x400e3dd8122fad6d); AT(376,0x3ff4feb4690a3ba1)
-AT(384,0x40154cd5ee631f8a); AT(392,0x3ff629a3f229bbb3); AT(400,0x401e3a739d9d3459); AT(408,0x3ff7071ab4bb73e0)
-AT(416,0x4032111171de69ad); AT(424,0x3ff83f7f3f8d696e); AT(432,0x3fe8000000000000); AT(440,0x3fe8000000000000)
+AT(64,0xbfb6d35d87011be5); AT(72,0xbfb6d35d87011be5); AT(80,0x43b0000000000000); AT(88,0x43b0000000000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x3fb60039c0732236); AT(120,0x3fb5f26ba3e1f0d6)
+AT(128,0x3fbefbb461309c80); AT(136,0x3fbed55064cca07c); AT(144,0x3fc5f8373abc9470); AT(152,0x3fc5c1f1733f4ada)
+AT(160,0x3fcef788e1501190); AT(168,0x3fce621562aee661); AT(176,0x3fd5edc873797460); AT(184,0x3fd520617455807e)
+AT(192,0x3fded886e8f29d41); AT(200,0x3fdcbe52bef35c22); AT(208,0x3fe5c4bb65dbfceb); AT(216,0x3fe31d8e661a8418)
+AT(224,0x3fee9d9d85f06f69); AT(232,0x3fe86ce6ca6383c2); AT(240,0x3ff590968e0c9d9d); AT(248,0x3fedd6c5724b020e)
+AT(256,0x3ffe624aafcce1c5); AT(264,0x3ff160ab2b250246); AT(272,0x40055baed5cfaace); AT(280,0x3ff366056a53f6be)
+AT(288,0x400e3dd8122fad6d); AT(296,0x3ff4feb4690a3ba1); AT(304,0x40154cd5ee631f8a); AT(312,0x3ff629a3f229bbb3)
+AT(320,0x401e3a739d9d3459); AT(328,0x3ff7071ab4bb73e0); AT(336,0x4032111171de69ad); AT(344,0x3ff83f7f3f8d696e)
+AT(352,0x3fbc70cd9289ce80); AT(360,0x3fbc70cd9289ce80); AT(368,0xbfc24924168ba919); AT(376,0xbfc24924168ba919)
+AT(384,0x3fc999999964007e); AT(392,0x3fc999999964007e); AT(400,0xbfd5555555555190); AT(408,0xbfd5555555555190)
+AT(416,0x8000000000000000); AT(424,0x8000000000000000); AT(432,0x3fe8000000000000); AT(440,0x3fe8000000000000)
 AT(448,0x7ff8000000000000); AT(456,0x7ff8000000000000)
 #undef AT
 GLOBL AtanF64<>(SB), RODATA|NOPTR, $464

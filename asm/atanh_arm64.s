@@ -4,194 +4,204 @@
 
 #include "textflag.h"
 
-TEXT ·AtanhF32NEON(SB), $336-24
+TEXT ·AtanhF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $AtanhF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
-	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
-	WORD $0x4e22d764 // fadd v4.4s, v27.4s, v2.4s
-	WORD $0x4e23d765 // fadd v5.4s, v27.4s, v3.4s
-	WORD $0x6e24ff66 // fdiv v6.4s, v27.4s, v4.4s
-	WORD $0x6e25ff67 // fdiv v7.4s, v27.4s, v5.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4e22d443 // fadd v3.4s, v2.4s, v2.4s
-	FMOVQ 176(R3), F4
-	WORD $0x4ea4d765 // fsub v5.4s, v27.4s, v4.4s
-	FMOVQ 208(R3), F6
-	WORD $0x4ea6d767 // fsub v7.4s, v27.4s, v6.4s
-	FMOVQ 112(R3), F8
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 144(R3), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 240(R3), F8
-	VMOV V27.B16, V9.B16
-	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
-	FMOVQ 272(R3), F10
-	VMOV V27.B16, V11.B16
-	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	WORD $0x4ebbd52c // fsub v12.4s, v9.4s, v27.4s
-	WORD $0x4ebbd56d // fsub v13.4s, v11.4s, v27.4s
-	WORD $0x4ea4cd81 // fmls v1.4s, v12.4s, v4.4s
-	WORD $0x4ea6cda3 // fmls v3.4s, v13.4s, v6.4s
-	WORD $0x4ea5cd81 // fmls v1.4s, v12.4s, v5.4s
-	WORD $0x4ea7cda3 // fmls v3.4s, v13.4s, v7.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x4eba8524 // add v4.4s, v9.4s, v26.4s
-	WORD $0x4eba8565 // add v5.4s, v11.4s, v26.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
-	WORD $0x6f2d04aa // ushr v10.4s, v5.4s, #19
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4eb79d08 // mul v8.4s, v8.4s, v23.4s
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
+	WORD $0x4e23d466 // fadd v6.4s, v3.4s, v3.4s
+	WORD $0x4e24d487 // fadd v7.4s, v4.4s, v4.4s
+	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
+	WORD $0x6ea0f869 // fneg v9.4s, v3.4s
+	WORD $0x6ea0f88a // fneg v10.4s, v4.4s
+	WORD $0x6ea0f8ab // fneg v11.4s, v5.4s
+	WORD $0x4e29d76c // fadd v12.4s, v27.4s, v9.4s
+	WORD $0x4e2ad76d // fadd v13.4s, v27.4s, v10.4s
+	WORD $0x4e2bd76e // fadd v14.4s, v27.4s, v11.4s
+	WORD $0x4eacd76f // fsub v15.4s, v27.4s, v12.4s
+	WORD $0x4eadd770 // fsub v16.4s, v27.4s, v13.4s
+	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x6e2cff6f // fdiv v15.4s, v27.4s, v12.4s
+	WORD $0x6e2dff70 // fdiv v16.4s, v27.4s, v13.4s
+	WORD $0x6e2eff71 // fdiv v17.4s, v27.4s, v14.4s
+	VMOV V27.B16, V18.B16
+	WORD $0x4e2fccd2 // fmla v18.4s, v6.4s, v15.4s
+	VMOV V27.B16, V19.B16
+	WORD $0x4e30ccf3 // fmla v19.4s, v7.4s, v16.4s
+	VMOV V27.B16, V20.B16
+	WORD $0x4e31cd14 // fmla v20.4s, v8.4s, v17.4s
+	WORD $0x4ebbd655 // fsub v21.4s, v18.4s, v27.4s
+	WORD $0x4ebbd676 // fsub v22.4s, v19.4s, v27.4s
+	WORD $0x4ebbd697 // fsub v23.4s, v20.4s, v27.4s
+	WORD $0x4eaccea6 // fmls v6.4s, v21.4s, v12.4s
+	WORD $0x4eadcec7 // fmls v7.4s, v22.4s, v13.4s
+	WORD $0x4eaecee8 // fmls v8.4s, v23.4s, v14.4s
+	WORD $0x4ea9cea6 // fmls v6.4s, v21.4s, v9.4s
+	WORD $0x4eaacec7 // fmls v7.4s, v22.4s, v10.4s
+	WORD $0x4eabcee8 // fmls v8.4s, v23.4s, v11.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4eba8649 // add v9.4s, v18.4s, v26.4s
+	WORD $0x4eba866a // add v10.4s, v19.4s, v26.4s
+	WORD $0x4eba868b // add v11.4s, v20.4s, v26.4s
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 32(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f2d052f // ushr v15.4s, v9.4s, #19
+	WORD $0x6f2d0550 // ushr v16.4s, v10.4s, #19
+	WORD $0x6f2d0571 // ushr v17.4s, v11.4s, #19
+	FMOVQ 48(R12), F21
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	FMOVQ 64(R12), F22
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	FMOVQ 80(R12), F23
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	ADD $96, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	WORD $0x4eb69e10 // mul v16.4s, v16.4s, v22.4s
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	FMOVQ 160(R12), F22
+	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x6ea98709 // sub v9.4s, v24.4s, v9.4s
+	WORD $0x6eaa872a // sub v10.4s, v25.4s, v10.4s
+	WORD $0x6eab86ab // sub v11.4s, v21.4s, v11.4s
+	FMOVQ 176(R12), F21
+	WORD $0x4e29ce55 // fmla v21.4s, v18.4s, v9.4s
+	FMOVQ 176(R12), F18
+	WORD $0x4e2ace72 // fmla v18.4s, v19.4s, v10.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
 	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	WORD $0x4eb79d4a // mul v10.4s, v10.4s, v23.4s
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x6ea48584 // sub v4.4s, v12.4s, v4.4s
-	WORD $0x6ea585a5 // sub v5.4s, v13.4s, v5.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e24cd2c // fmla v12.4s, v9.4s, v4.4s
-	VMOV V20.B16, V9.B16
-	WORD $0x4e25cd69 // fmla v9.4s, v11.4s, v5.4s
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e33cccb // fmla v11.4s, v6.4s, v19.4s
-	WORD $0x4e33cced // fmla v13.4s, v7.4s, v19.4s
-	WORD $0x4e32ccc8 // fmla v8.4s, v6.4s, v18.4s
-	WORD $0x4e32ccea // fmla v10.4s, v7.4s, v18.4s
-	VMOV V12.B16, V6.B16
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	VMOV V9.B16, V7.B16
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
-	WORD $0x4e25cc6a // fmla v10.4s, v3.4s, v5.4s
-	VMOV V16.B16, V1.B16
-	WORD $0x4e26ce21 // fmla v1.4s, v17.4s, v6.4s
-	VMOV V16.B16, V3.B16
-	WORD $0x4e27ce23 // fmla v3.4s, v17.4s, v7.4s
-	FMOVQ 384(R12), F4
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	FMOVQ 384(R12), F1
-	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 400(R12), F4
-	WORD $0x4e27cc24 // fmla v4.4s, v1.4s, v7.4s
-	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e23cc28 // fmla v8.4s, v1.4s, v3.4s
-	WORD $0x4e24ccaa // fmla v10.4s, v5.4s, v4.4s
-	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
-	WORD $0x4e2ad523 // fadd v3.4s, v9.4s, v10.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 416(R12), F4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 432(R12), F4
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	FMOVQ -32(R5), F0
-	FMOVQ 448(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ -16(R5), F0
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F1, -32(R4)
-	FMOVQ F3, -16(R4)
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	FMOVQ 320(R12), F24
+	WORD $0x4e38cd94 // fmla v20.4s, v12.4s, v24.4s
+	WORD $0x4e38cdd6 // fmla v22.4s, v14.4s, v24.4s
+	WORD $0x4e38cdb7 // fmla v23.4s, v13.4s, v24.4s
+	FMOVQ 336(R12), F24
+	WORD $0x4e38cd8f // fmla v15.4s, v12.4s, v24.4s
+	WORD $0x4e38cdd0 // fmla v16.4s, v14.4s, v24.4s
+	WORD $0x4e38cdb1 // fmla v17.4s, v13.4s, v24.4s
+	VMOV V21.B16, V12.B16
+	WORD $0x4e29cccc // fmla v12.4s, v6.4s, v9.4s
+	VMOV V18.B16, V13.B16
+	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x4e2bcd0e // fmla v14.4s, v8.4s, v11.4s
+	WORD $0x4e29cccf // fmla v15.4s, v6.4s, v9.4s
+	WORD $0x4e2accf0 // fmla v16.4s, v7.4s, v10.4s
+	WORD $0x4e2bcd11 // fmla v17.4s, v8.4s, v11.4s
+	FMOVQ 352(R12), F6
+	FMOVQ 368(R12), F7
+	WORD $0x4e2cccc7 // fmla v7.4s, v6.4s, v12.4s
+	FMOVQ 368(R12), F8
+	WORD $0x4e2dccc8 // fmla v8.4s, v6.4s, v13.4s
+	FMOVQ 368(R12), F9
+	WORD $0x4e2eccc9 // fmla v9.4s, v6.4s, v14.4s
+	FMOVQ 384(R12), F6
+	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
+	FMOVQ 384(R12), F7
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
+	FMOVQ 384(R12), F8
+	WORD $0x4e2ecd28 // fmla v8.4s, v9.4s, v14.4s
+	FMOVQ 400(R12), F9
+	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
+	FMOVQ 400(R12), F6
+	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e2ecd07 // fmla v7.4s, v8.4s, v14.4s
+	WORD $0x6e2cdd88 // fmul v8.4s, v12.4s, v12.4s
+	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	WORD $0x4e29cd0f // fmla v15.4s, v8.4s, v9.4s
+	WORD $0x4e26cd50 // fmla v16.4s, v10.4s, v6.4s
+	WORD $0x4e27cd71 // fmla v17.4s, v11.4s, v7.4s
+	WORD $0x4e2fd6a6 // fadd v6.4s, v21.4s, v15.4s
+	WORD $0x4e30d647 // fadd v7.4s, v18.4s, v16.4s
+	WORD $0x4e31d668 // fadd v8.4s, v19.4s, v17.4s
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
+	FMOVQ 416(R12), F9
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 432(R12), F9
+	WORD $0x6ea3e52a // fcmgt v10.4s, v9.4s, v3.4s
+	WORD $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x6eaa1c66 // bit v6.16b, v3.16b, v10.16b
+	WORD $0x6eab1c87 // bit v7.16b, v4.16b, v11.16b
+	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
+	FMOVQ 448(R12), F3
+	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -239,29 +249,29 @@ single:
 	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
 	FMOVQ 80(R12), F8
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $192, R12, R13
+	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 96(R12), F9
+	FMOVQ 160(R12), F9
 	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
 	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	FMOVQ 112(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $256, R12, R13
+	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $320, R12, R13
+	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F9
+	FMOVQ 320(R12), F9
 	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 144(R12), F9
+	FMOVQ 336(R12), F9
 	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
 	VMOV V8.B16, V5.B16
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
 	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F2
-	FMOVQ 176(R12), F3
+	FMOVQ 352(R12), F2
+	FMOVQ 368(R12), F3
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
 	FMOVQ 384(R12), F2
 	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
@@ -313,9 +323,9 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
-	FMOVQ 96(R12), F4
+	FMOVQ 160(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	FMOVQ 480(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
@@ -327,15 +337,15 @@ rare2:
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3e0000003e000); AT(24,0x3e0000003e000)
 AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0xf0000000f); AT(56,0xf0000000f)
 AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0xbf800000bf800000); AT(120,0xbf800000bf800000)
-AT(128,0x3f3172003f317200); AT(136,0x3f3172003f317200); AT(144,0x35bfbe8e35bfbe8e); AT(152,0x35bfbe8e35bfbe8e)
-AT(160,0x3e4d10433e4d1043); AT(168,0x3e4d10433e4d1043); AT(176,0xbe801de9be801de9); AT(184,0xbe801de9be801de9)
-AT(192,0x7ef000007f000000); AT(200,0x7ed800007ee40000); AT(208,0x7ec400007ecc0000); AT(216,0x7eb000007eb80000)
-AT(224,0x7ea400007eac0000); AT(232,0x7e9800007e9c0000); AT(240,0x7e8c00007e940000); AT(248,0x7e8400007e880000)
-AT(256,0x3d84300000000000); AT(264,0x3e2dfc003ded3800); AT(272,0x3e88bc003e688000); AT(280,0x3ebfd8003ea91600)
-AT(288,0x3ee400003ecb9e00); AT(296,0x3f0574003efd9a00); AT(304,0x3f1a81003f0c4700); AT(312,0x3f2991003f21ed00)
-AT(320,0xb6ce94c400000000); AT(328,0xb6fe52af361d8e11); AT(336,0x3668227e36dfc995); AT(344,0xb5b884fdb68fc63b)
-AT(352,0xb5c71755b6e5e765); AT(360,0xb691d2fb36c57bd2); AT(368,0x368ad9d936e40f24); AT(376,0x36e26868b2d06dc4)
+AT(96,0x7ef000007f000000); AT(104,0x7ed800007ee40000); AT(112,0x7ec400007ecc0000); AT(120,0x7eb000007eb80000)
+AT(128,0x7ea400007eac0000); AT(136,0x7e9800007e9c0000); AT(144,0x7e8c00007e940000); AT(152,0x7e8400007e880000)
+AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
+AT(192,0x3d84300000000000); AT(200,0x3e2dfc003ded3800); AT(208,0x3e88bc003e688000); AT(216,0x3ebfd8003ea91600)
+AT(224,0x3ee400003ecb9e00); AT(232,0x3f0574003efd9a00); AT(240,0x3f1a81003f0c4700); AT(248,0x3f2991003f21ed00)
+AT(256,0xb6ce94c400000000); AT(264,0xb6fe52af361d8e11); AT(272,0x3668227e36dfc995); AT(280,0xb5b884fdb68fc63b)
+AT(288,0xb5c71755b6e5e765); AT(296,0xb691d2fb36c57bd2); AT(304,0x368ad9d936e40f24); AT(312,0x36e26868b2d06dc4)
+AT(320,0x3f3172003f317200); AT(328,0x3f3172003f317200); AT(336,0x35bfbe8e35bfbe8e); AT(344,0x35bfbe8e35bfbe8e)
+AT(352,0x3e4d10433e4d1043); AT(360,0x3e4d10433e4d1043); AT(368,0xbe801de9be801de9); AT(376,0xbe801de9be801de9)
 AT(384,0x3eaaaaa73eaaaaa7); AT(392,0x3eaaaaa73eaaaaa7); AT(400,0xbefffffebefffffe); AT(408,0xbefffffebefffffe)
 AT(416,0x3f0000003f000000); AT(424,0x3f0000003f000000); AT(432,0x3900000039000000); AT(440,0x3900000039000000)
 AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
@@ -343,12 +353,11 @@ AT(480,0x7fc000007fc00000); AT(488,0x7fc000007fc00000)
 #undef AT
 GLOBL AtanhF32<>(SB), RODATA|NOPTR, $496
 
-TEXT ·AtanhF64NEON(SB), $1392-24
+TEXT ·AtanhF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $AtanhF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -359,245 +368,158 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4e60d402 // fadd v2.2d, v0.2d, v0.2d
-	WORD $0x4e61d423 // fadd v3.2d, v1.2d, v1.2d
-	WORD $0x6ee0f804 // fneg v4.2d, v0.2d
-	WORD $0x6ee0f825 // fneg v5.2d, v1.2d
-	WORD $0x4e64d766 // fadd v6.2d, v27.2d, v4.2d
-	WORD $0x4e65d767 // fadd v7.2d, v27.2d, v5.2d
-	WORD $0x6e66ff68 // fdiv v8.2d, v27.2d, v6.2d
-	WORD $0x6e67ff69 // fdiv v9.2d, v27.2d, v7.2d
-	VMOV V27.B16, V10.B16
-	WORD $0x4e68cc4a // fmla v10.2d, v2.2d, v8.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x4e69cc6b // fmla v11.2d, v3.2d, v9.2d
-	WORD $0x4efa854c // add v12.2d, v10.2d, v26.2d
-	WORD $0x4efa856d // add v13.2d, v11.2d, v26.2d
-	WORD $0x6f50058e // ushr v14.2d, v12.2d, #48
-	WORD $0x6f5005af // ushr v15.2d, v13.2d, #48
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-	FMOVQ F5, 368(R3)
-	FMOVQ F6, 432(R3)
-	FMOVQ F7, 496(R3)
-	FMOVQ F8, 560(R3)
-	FMOVQ F9, 624(R3)
-	FMOVQ F10, 688(R3)
-	FMOVQ F11, 752(R3)
-	FMOVQ F12, 816(R3)
-	FMOVQ F13, 880(R3)
-	FMOVQ F14, 944(R3)
-	FMOVQ F15, 1008(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 944(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F2
-	FMOVQ 1008(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F5
-	FMOVQ F1, 1072(R3)
-	FMOVQ F2, 1136(R3)
-	FMOVQ F4, 1200(R3)
-	FMOVQ F5, 1264(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 432(R3), F0
-	WORD $0x4ee0d761 // fsub v1.2d, v27.2d, v0.2d
-	FMOVQ 496(R3), F2
-	WORD $0x4ee2d763 // fsub v3.2d, v27.2d, v2.2d
-	FMOVQ 304(R3), F4
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ 368(R3), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 688(R3), F4
-	WORD $0x4efbd485 // fsub v5.2d, v4.2d, v27.2d
-	FMOVQ 752(R3), F6
-	WORD $0x4efbd4c7 // fsub v7.2d, v6.2d, v27.2d
-	FMOVQ 176(R3), F8
-	WORD $0x4ee0cca8 // fmls v8.2d, v5.2d, v0.2d
-	FMOVQ 240(R3), F0
-	WORD $0x4ee2cce0 // fmls v0.2d, v7.2d, v2.2d
-	WORD $0x4ee1cca8 // fmls v8.2d, v5.2d, v1.2d
-	WORD $0x4ee3cce0 // fmls v0.2d, v7.2d, v3.2d
-	FMOVQ 560(R3), F1
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
-	FMOVQ 624(R3), F2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 816(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 880(R3), F5
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 1072(R3), F8
-	FMOVQ 1136(R3), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	FMOVQ 1200(R3), F11
-	FMOVQ 1264(R3), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	WORD $0x6ee28542 // sub v2.2d, v10.2d, v2.2d
-	WORD $0x6ee585a5 // sub v5.2d, v13.2d, v5.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
-	FMOVQ 944(R3), F9
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F11
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
-	FMOVQ 1008(R3), F11
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F12
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F11
-	WORD $0x4ecb398b // zip1 v11.2d, v12.2d, v11.2d
-	WORD $0x4e75cc66 // fmla v6.2d, v3.2d, v21.2d
-	WORD $0x4e75cce8 // fmla v8.2d, v7.2d, v21.2d
-	WORD $0x4e74cc69 // fmla v9.2d, v3.2d, v20.2d
-	WORD $0x4e74cceb // fmla v11.2d, v7.2d, v20.2d
-	VMOV V10.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	VMOV V4.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
-	WORD $0x4e65cc0b // fmla v11.2d, v0.2d, v5.2d
-	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e63ce62 // fmla v2.2d, v19.2d, v3.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e67ce65 // fmla v5.2d, v19.2d, v7.2d
-	WORD $0x4e60ce22 // fmla v2.2d, v17.2d, v0.2d
-	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
-	FMOVQ 704(R12), F12
-	WORD $0x4e63ce0c // fmla v12.2d, v16.2d, v3.2d
-	FMOVQ 704(R12), F13
-	WORD $0x4e67ce0d // fmla v13.2d, v16.2d, v7.2d
-	WORD $0x4e60cc4c // fmla v12.2d, v2.2d, v0.2d
-	WORD $0x4e61ccad // fmla v13.2d, v5.2d, v1.2d
-	FMOVQ 720(R12), F2
-	FMOVQ 736(R12), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 736(R12), F14
-	WORD $0x4e67cc4e // fmla v14.2d, v2.2d, v7.2d
-	WORD $0x4e60cd85 // fmla v5.2d, v12.2d, v0.2d
-	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
-	FMOVQ 752(R12), F2
-	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
-	FMOVQ 752(R12), F3
-	WORD $0x4e67cdc3 // fmla v3.2d, v14.2d, v7.2d
-	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e69d540 // fadd v0.2d, v10.2d, v9.2d
-	WORD $0x4e6bd481 // fadd v1.2d, v4.2d, v11.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	FMOVQ 768(R12), F2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 784(R12), F2
-	FMOVQ 48(R3), F3
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	FMOVQ 112(R3), F5
-	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	FMOVQ -64(R5), F2
-	FMOVQ 800(R12), F3
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	FMOVQ -48(R5), F2
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ F0, -64(R4)
-	FMOVQ F1, -48(R4)
+	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
+	WORD $0x4e63d465 // fadd v5.2d, v3.2d, v3.2d
+	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
+	WORD $0x6ee0f867 // fneg v7.2d, v3.2d
+	WORD $0x4e66d768 // fadd v8.2d, v27.2d, v6.2d
+	WORD $0x4e67d769 // fadd v9.2d, v27.2d, v7.2d
+	WORD $0x4ee8d76a // fsub v10.2d, v27.2d, v8.2d
+	WORD $0x4ee9d76b // fsub v11.2d, v27.2d, v9.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x6e68ff6a // fdiv v10.2d, v27.2d, v8.2d
+	WORD $0x6e69ff6b // fdiv v11.2d, v27.2d, v9.2d
+	VMOV V27.B16, V12.B16
+	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
+	VMOV V27.B16, V13.B16
+	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
+	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
+	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
+	WORD $0x4ee8cdc4 // fmls v4.2d, v14.2d, v8.2d
+	WORD $0x4ee9cde5 // fmls v5.2d, v15.2d, v9.2d
+	WORD $0x4ee6cdc4 // fmls v4.2d, v14.2d, v6.2d
+	WORD $0x4ee7cde5 // fmls v5.2d, v15.2d, v7.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4efa8586 // add v6.2d, v12.2d, v26.2d
+	WORD $0x4efa85a7 // add v7.2d, v13.2d, v26.2d
+	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x6f5004ca // ushr v10.2d, v6.2d, #48
+	WORD $0x6f5004eb // ushr v11.2d, v7.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	VMOV V10.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F14
+	VMOV V10.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	VMOV V11.S[0], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F17
+	VMOV V11.S[2], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
+	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
+	VMOV V22.B16, V12.B16
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	WORD $0x4ecf79cd // zip2 v13.2d, v14.2d, v15.2d
+	WORD $0x4ed27a2e // zip2 v14.2d, v17.2d, v18.2d
+	FMOVQ 352(R19), F15
+	FMOVQ 352(R20), F10
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	FMOVQ 352(R21), F15
+	FMOVQ 352(R22), F11
+	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	FMOVQ 608(R12), F15
+	WORD $0x4e6fcd0d // fmla v13.2d, v8.2d, v15.2d
+	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
+	FMOVQ 624(R12), F15
+	WORD $0x4e6fcd0a // fmla v10.2d, v8.2d, v15.2d
+	WORD $0x4e6fcd2b // fmla v11.2d, v9.2d, v15.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	VMOV V12.B16, V9.B16
+	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	FMOVQ 640(R12), F6
+	FMOVQ 656(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 656(R12), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 672(R12), F6
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cccf // fmla v15.2d, v6.2d, v5.2d
+	FMOVQ 688(R12), F6
+	FMOVQ 704(R12), F17
+	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
+	FMOVQ 704(R12), F18
+	WORD $0x4e69ccd2 // fmla v18.2d, v6.2d, v9.2d
+	WORD $0x4e64ccf1 // fmla v17.2d, v7.2d, v4.2d
+	WORD $0x4e65cdf2 // fmla v18.2d, v15.2d, v5.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 736(R12), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	WORD $0x4e64ce27 // fmla v7.2d, v17.2d, v4.2d
+	WORD $0x4e65ce4f // fmla v15.2d, v18.2d, v5.2d
+	FMOVQ 752(R12), F6
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
+	WORD $0x4e6ad604 // fadd v4.2d, v16.2d, v10.2d
+	WORD $0x4e6bd585 // fadd v5.2d, v12.2d, v11.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	FMOVQ 768(R12), F6
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 784(R12), F6
+	WORD $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	FMOVQ 800(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -635,19 +557,19 @@ single:
 	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
 	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 48(R12), F6
+	FMOVQ 32(R12), F6
 	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x6f500466 // ushr v6.2d, v3.2d, #48
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F8
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	FMOVQ 64(R12), F11
 	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
@@ -655,27 +577,23 @@ single:
 	FMOVQ 80(R12), F10
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
+	FMOVQ 352(R19), F8
+	FMOVQ 352(R20), F6
 	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	FMOVQ 96(R12), F8
+	FMOVQ 608(R12), F8
 	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 112(R12), F8
+	FMOVQ 624(R12), F8
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
 	VMOV V10.B16, V5.B16
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
 	WORD $0x6e65dca2 // fmul v2.2d, v5.2d, v5.2d
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F8
+	FMOVQ 640(R12), F3
+	FMOVQ 656(R12), F8
 	WORD $0x4e65cc68 // fmla v8.2d, v3.2d, v5.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 672(R12), F3
 	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
-	FMOVQ 176(R12), F3
+	FMOVQ 688(R12), F3
 	FMOVQ 704(R12), F9
 	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
 	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
@@ -730,7 +648,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $6, R1
+	MOVD $2, R1
 	WORD $0x4e64e421 // fcmeq v1.2d, v1.2d, v4.2d
 	FMOVQ 64(R12), F4
 	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
@@ -742,27 +660,27 @@ rare2:
 
 #define AT(offset, word) DATA AtanhF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf0); AT(56,0xf0)
 AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0x3fe62e42fefa3800); AT(104,0x3fe62e42fefa3800); AT(112,0x3d2ef35793c76730); AT(120,0x3d2ef35793c76730)
-AT(128,0xbfc008541d25fc2d); AT(136,0xbfc008541d25fc2d); AT(144,0x3fc249221089327c); AT(152,0x3fc249221089327c)
-AT(160,0x3fbc83ffc7773c0d); AT(168,0x3fbc83ffc7773c0d); AT(176,0xbfc5555387942d3f); AT(184,0xbfc5555387942d3f)
-AT(192,0x7fe0000000000000); AT(200,0x0); AT(208,0x7fde000000000000); AT(216,0x3fb08598b59e4000)
-AT(224,0x7fdc800000000000); AT(232,0x3fbda72763844000); AT(240,0x7fdb000000000000); AT(248,0x3fc5bf406b544000)
-AT(256,0x7fd9800000000000); AT(264,0x3fcd1037f2656000); AT(272,0x7fd8800000000000); AT(280,0x3fd1178e8227e000)
-AT(288,0x7fd7000000000000); AT(296,0x3fd522ae0738a000); AT(304,0x7fd6000000000000); AT(312,0x3fd7fafa3bd81000)
-AT(320,0x7fd5800000000000); AT(328,0x3fd973a343135000); AT(336,0x7fd4800000000000); AT(344,0x3fdc7ff9c7455000)
-AT(352,0x7fd3800000000000); AT(360,0x3fdfb358af7a5000); AT(368,0x7fd3000000000000); AT(376,0x3fe0ae76e2d05800)
-AT(384,0x7fd2800000000000); AT(392,0x3fe188ee40f24000); AT(400,0x7fd1800000000000); AT(408,0x3fe35028ad9d9000)
-AT(416,0x7fd1000000000000); AT(424,0x3fe43d9ff2f92000); AT(432,0x7fd0800000000000); AT(440,0x3fe5322e26867800)
-AT(448,0x0); AT(456,0x0); AT(464,0xbd17e5dd7009902c); AT(472,0xbd17e5dd7009902c)
-AT(480,0x3d1a89401fa71733); AT(488,0x3d1a89401fa71733); AT(496,0xbd127023eb68981c); AT(504,0xbd127023eb68981c)
-AT(512,0xbd084a7e75b6f6e4); AT(520,0xbd084a7e75b6f6e4); AT(528,0x3d31ef78ce2d07f2); AT(536,0x3d31ef78ce2d07f2)
-AT(544,0x3d2ebe708164c759); AT(552,0x3d2ebe708164c759); AT(560,0x3d346fb79bf6d4cb); AT(568,0x3d346fb79bf6d4cb)
-AT(576,0x3d3ab73b16bf4984); AT(584,0x3d3ab73b16bf4984); AT(592,0x3d3324911f56db29); AT(600,0x3d3324911f56db29)
-AT(608,0xbd3def40b87d36d9); AT(616,0xbd3def40b87d36d9); AT(624,0xbd382de51de06076); AT(632,0xbd382de51de06076)
-AT(640,0xbd3accec41d52e6c); AT(648,0xbd3accec41d52e6c); AT(656,0xbd3bd1f01ab60655); AT(664,0xbd3bd1f01ab60655)
-AT(672,0x3d3e267b0b7efae1); AT(680,0x3d3e267b0b7efae1); AT(688,0x3d05ccc45d257531); AT(696,0x3d05ccc45d257531)
+AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
+AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
+AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
+AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
+AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
+AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
+AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
+AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
+AT(352,0x0); AT(360,0x0); AT(368,0xbd17e5dd7009902c); AT(376,0xbd17e5dd7009902c)
+AT(384,0x3d1a89401fa71733); AT(392,0x3d1a89401fa71733); AT(400,0xbd127023eb68981c); AT(408,0xbd127023eb68981c)
+AT(416,0xbd084a7e75b6f6e4); AT(424,0xbd084a7e75b6f6e4); AT(432,0x3d31ef78ce2d07f2); AT(440,0x3d31ef78ce2d07f2)
+AT(448,0x3d2ebe708164c759); AT(456,0x3d2ebe708164c759); AT(464,0x3d346fb79bf6d4cb); AT(472,0x3d346fb79bf6d4cb)
+AT(480,0x3d3ab73b16bf4984); AT(488,0x3d3ab73b16bf4984); AT(496,0x3d3324911f56db29); AT(504,0x3d3324911f56db29)
+AT(512,0xbd3def40b87d36d9); AT(520,0xbd3def40b87d36d9); AT(528,0xbd382de51de06076); AT(536,0xbd382de51de06076)
+AT(544,0xbd3accec41d52e6c); AT(552,0xbd3accec41d52e6c); AT(560,0xbd3bd1f01ab60655); AT(568,0xbd3bd1f01ab60655)
+AT(576,0x3d3e267b0b7efae1); AT(584,0x3d3e267b0b7efae1); AT(592,0x3d05ccc45d257531); AT(600,0x3d05ccc45d257531)
+AT(608,0x3fe62e42fefa3800); AT(616,0x3fe62e42fefa3800); AT(624,0x3d2ef35793c76730); AT(632,0x3d2ef35793c76730)
+AT(640,0xbfc008541d25fc2d); AT(648,0xbfc008541d25fc2d); AT(656,0x3fc249221089327c); AT(664,0x3fc249221089327c)
+AT(672,0x3fbc83ffc7773c0d); AT(680,0x3fbc83ffc7773c0d); AT(688,0xbfc5555387942d3f); AT(696,0xbfc5555387942d3f)
 AT(704,0x3fc9999999e14593); AT(712,0x3fc9999999e14593); AT(720,0xbfd0000000127e37); AT(728,0xbfd0000000127e37)
 AT(736,0x3fd5555555555407); AT(744,0x3fd5555555555407); AT(752,0xbfdfffffffffff9a); AT(760,0xbfdfffffffffff9a)
 AT(768,0x3fe0000000000000); AT(776,0x3fe0000000000000); AT(784,0x3e30000000000000); AT(792,0x3e30000000000000)

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·CAcosC64NEON(SB), $720-24
+TEXT ·CAcosC64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $CAcosC64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -21,245 +20,184 @@ blocks:
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
-	FMOVQ 64(R12), F20
+	FMOVQ 48(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
 	FMOVQ 144(R12), F17
 	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x6e33dc64 // fmul v4.4s, v3.4s, v19.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x6ea1f8a6 // fsqrt v6.4s, v5.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27fc28 // fdiv v8.4s, v1.4s, v7.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 144(R3)
-	FMOVQ F2, 208(R3)
-	FMOVQ F3, 272(R3)
-	FMOVQ F4, 336(R3)
-	FMOVQ F5, 400(R3)
-	FMOVQ F6, 464(R3)
-	FMOVQ F7, 528(R3)
-	FMOVQ F8, 592(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 272(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 528(R3), F2
-	WORD $0x4ea2cc41 // fmls v1.4s, v2.4s, v2.4s
-	FMOVQ 592(R3), F3
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	FMOVQ 464(R3), F4
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6ea48704 // sub v4.4s, v24.4s, v4.4s
-	WORD $0x4e371c05 // and v5.16b, v0.16b, v23.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
-	VMOV V2.B16, V4.B16
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6e21dc80 // fmul v0.4s, v4.4s, v1.4s
-	FMOVQ 336(R3), F2
-	VMOV V25.B16, V5.B16
-	WORD $0x4ea2cc45 // fmls v5.4s, v2.4s, v2.4s
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x6ea28606 // sub v6.4s, v16.4s, v2.4s
-	WORD $0x4e24d487 // fadd v7.4s, v4.4s, v4.4s
-	WORD $0x4e20cce5 // fmla v5.4s, v7.4s, v0.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x4ea2cc26 // fmls v6.4s, v1.4s, v2.4s
-	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-	FMOVQ F0, 272(R3)
-	FMOVQ F1, 464(R3)
-	FMOVQ F4, 528(R3)
-	FMOVQ F5, 592(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 208(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 144(R3), F2
-	WORD $0x4ea26422 // smax v2.4s, v1.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea235e2 // cmhi v2.4s, v15.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 400(R3), F3
-	FMOVQ 192(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	FMOVQ 208(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 464(R3), F4
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	WORD $0x4ea134a6 // cmgt v6.4s, v5.4s, v1.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	FMOVQ 224(R12), F8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	FMOVQ 240(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea36424 // smax v4.4s, v1.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VMOV V26.B16, V5.B16
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
+	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
+	WORD $0x6ea1f8e8 // fsqrt v8.4s, v7.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
+	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
+	WORD $0x4ea9cd2a // fmls v10.4s, v9.4s, v9.4s
+	WORD $0x4e23cc6a // fmla v10.4s, v3.4s, v3.4s
+	WORD $0x6e31dd0b // fmul v11.4s, v8.4s, v17.4s
+	WORD $0x6eab872b // sub v11.4s, v25.4s, v11.4s
+	WORD $0x4e381cac // and v12.16b, v5.16b, v24.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
+	FMOVQ 176(R12), F11
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	FMOVQ 192(R12), F11
+	WORD $0x6ea73567 // cmhi v7.4s, v11.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+	WORD $0x4e26d505 // fadd v5.4s, v8.4s, v6.4s
+	WORD $0x6e2add66 // fmul v6.4s, v11.4s, v10.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4ea5cca8 // fmls v8.4s, v5.4s, v5.4s
+	WORD $0x4e2bcd68 // fmla v8.4s, v11.4s, v11.4s
+	FMOVQ 208(R12), F9
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4e2bd56c // fadd v12.4s, v11.4s, v11.4s
+	WORD $0x4e26cd88 // fmla v8.4s, v12.4s, v6.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	VMOV V8.B16, V9.B16
+	WORD $0x4ea5cd49 // fmls v9.4s, v10.4s, v5.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e25cc69 // fmla v9.4s, v3.4s, v5.4s
+	WORD $0x4ea0f923 // fabs v3.4s, v9.4s
+	WORD $0x4ea1346a // cmgt v10.4s, v3.4s, v1.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	FMOVQ 224(R12), F13
+	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
+	FMOVQ 240(R12), F14
+	WORD $0x6ead35cd // cmhi v13.4s, v14.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 80(R3), F2
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 336(R3), F3
-	FMOVQ 528(R3), F8
-	WORD $0x4e28d469 // fadd v9.4s, v3.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 592(R3), F8
-	FMOVQ 272(R3), F10
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	FMOVQ 272(R12), F11
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d050b // ushr v11.4s, v8.4s, #19
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x4e2bd4a4 // fadd v4.4s, v5.4s, v11.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 256(R12), F6
+	WORD $0x4ea68486 // add v6.4s, v4.4s, v6.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	FMOVQ 272(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
+	WORD $0x4eb51d08 // orr v8.16b, v8.16b, v21.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 352(R12), F13
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
-	WORD $0x6ea88588 // sub v8.4s, v12.4s, v8.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
+	WORD $0x6ea68566 // sub v6.4s, v11.4s, v6.4s
+	VMOV V26.B16, V11.B16
+	WORD $0x4e26cc8b // fmla v11.4s, v4.4s, v6.4s
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	FMOVQ 496(R12), F13
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
+	WORD $0x4e2dcce4 // fmla v4.4s, v7.4s, v13.4s
 	FMOVQ 512(R12), F13
-	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
-	VMOV V12.B16, V10.B16
-	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	WORD $0x4e28cc6b // fmla v11.4s, v3.4s, v8.4s
-	FMOVQ 528(R12), F3
-	FMOVQ 544(R12), F8
-	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
-	FMOVQ 560(R12), F3
-	WORD $0x4e2acd03 // fmla v3.4s, v8.4s, v10.4s
-	FMOVQ 576(R12), F8
-	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
-	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
-	WORD $0x4e28cc6b // fmla v11.4s, v3.4s, v8.4s
-	WORD $0x4e2bd583 // fadd v3.4s, v12.4s, v11.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x6eb41c43 // bit v3.16b, v2.16b, v20.16b
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	FMOVQ 592(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	FMOVQ 528(R12), F5
+	FMOVQ 544(R12), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	FMOVQ 560(R12), F5
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	FMOVQ 576(R12), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x4e28d565 // fadd v5.4s, v11.4s, v8.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6eb41c04 // bit v4.16b, v0.16b, v20.16b
+	WORD $0x6eaa1c23 // bit v3.16b, v1.16b, v10.16b
+	WORD $0x4f210440 // sshr v0.4s, v2.4s, #31
+	FMOVQ 592(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e381c41 // and v1.16b, v2.16b, v24.16b
 	FMOVQ 608(R12), F2
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea584e0 // sub v0.4s, v7.4s, v5.4s
-	WORD $0x6f2b0400 // ushr v0.4s, v0.4s, #21
-	WORD $0x4ebb6c00 // smin v0.4s, v0.4s, v27.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb69c00 // mul v0.4s, v0.4s, v22.4s
-	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
+	WORD $0x6ea38581 // sub v1.4s, v12.4s, v3.4s
+	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
+	WORD $0x4ebb6c21 // smin v1.4s, v1.4s, v27.4s
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
+	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
 	ADD $624, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x4ea7cc46 // fmls v6.4s, v2.4s, v7.4s
-	WORD $0x4e25cc47 // fmla v7.4s, v2.4s, v5.4s
-	WORD $0x6e27fcc2 // fdiv v2.4s, v6.4s, v7.4s
-	WORD $0x4ea7cc46 // fmls v6.4s, v2.4s, v7.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VMOV V3.B16, V5.B16
+	WORD $0x4eaccc45 // fmls v5.4s, v2.4s, v12.4s
+	WORD $0x4e23cc4c // fmla v12.4s, v2.4s, v3.4s
+	WORD $0x6e2cfca2 // fdiv v2.4s, v5.4s, v12.4s
+	WORD $0x4eaccc45 // fmls v5.4s, v2.4s, v12.4s
 	ADD $688, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	FMOVQ 752(R12), F8
-	FMOVQ 768(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x6ea78707 // sub v7.4s, v24.4s, v7.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	FMOVQ 752(R12), F6
+	FMOVQ 768(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	WORD $0x6eac8726 // sub v6.4s, v25.4s, v12.4s
 	FMOVQ 784(R12), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6eb41c80 // bit v0.16b, v4.16b, v20.16b
-	WORD $0x4e833801 // zip1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, -64(R4)
-	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, -48(R4)
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6eb41d20 // bit v0.16b, v9.16b, v20.16b
+	WORD $0x4e843801 // zip1 v1.4s, v0.4s, v4.4s
+	FMOVQ F1, 0(R4)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -289,10 +227,10 @@ single:
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
 	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
 	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	FMOVQ 176(R12), F7
+	FMOVQ 112(R12), F7
 	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ea8e469 // fcmgt v9.4s, v3.4s, v8.4s
 	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
 	WORD $0x6ea9e48a // fcmgt v10.4s, v4.4s, v9.4s
@@ -300,12 +238,12 @@ single:
 	FMOVQ 352(R12), F10
 	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
 	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
-	FMOVQ 32(R12), F12
+	FMOVQ 64(R12), F12
 	WORD $0x6eeb1d85 // bif v5.16b, v12.16b, v11.16b
 	FMOVQ 816(R12), F11
 	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
 	WORD $0x6ead1cab // bit v11.16b, v5.16b, v13.16b
-	FMOVQ 160(R12), F5
+	FMOVQ 208(R12), F5
 	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
 	WORD $0x6ead1d65 // bit v5.16b, v11.16b, v13.16b
 	WORD $0x4e22e44b // fcmeq v11.4s, v2.4s, v2.4s
@@ -319,7 +257,7 @@ usual3:
 	FMOVQ 16(R12), F3
 	WORD $0x4e2ecdc3 // fmla v3.4s, v14.4s, v14.4s
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	FMOVQ 112(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
 	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
 	WORD $0x4e24cc8f // fmla v15.4s, v4.4s, v4.4s
@@ -331,18 +269,18 @@ usual3:
 	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
 	WORD $0x4eb1ce33 // fmls v19.4s, v17.4s, v17.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 128(R12), F20
+	FMOVQ 144(R12), F20
 	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	FMOVQ 48(R12), F21
+	FMOVQ 32(R12), F21
 	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
-	FMOVQ 64(R12), F22
+	FMOVQ 48(R12), F22
 	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
 	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
-	FMOVQ 192(R12), F20
+	FMOVQ 176(R12), F20
 	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	FMOVQ 208(R12), F20
+	FMOVQ 192(R12), F20
 	WORD $0x6eaf368f // cmhi v15.4s, v20.4s, v15.4s
 	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
 	VMOV V17.B16, V23.B16
@@ -359,7 +297,7 @@ usual5:
 	VMOV V12.B16, V4.B16
 	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
 	WORD $0x4e37cee4 // fmla v4.4s, v23.4s, v23.4s
-	FMOVQ 160(R12), F15
+	FMOVQ 208(R12), F15
 	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
 	WORD $0x4e37d6f0 // fadd v16.4s, v23.4s, v23.4s
 	WORD $0x4e23ce04 // fmla v4.4s, v16.4s, v3.4s
@@ -419,7 +357,7 @@ usual7:
 	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
 	WORD $0x4e34d723 // fadd v3.4s, v25.4s, v20.4s
 	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ 64(R12), F15
+	FMOVQ 48(R12), F15
 	WORD $0x6eaf1c23 // bit v3.16b, v1.16b, v15.16b
 	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
 	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
@@ -516,7 +454,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 352(R12), F14
 	WORD $0x4e2e1caf // and v15.16b, v5.16b, v14.16b
 	FMOVQ 832(R12), F16
@@ -525,7 +463,7 @@ rare2:
 	WORD $0x4eb01d30 // orr v16.16b, v9.16b, v16.16b
 	WORD $0x4e2ae463 // fcmeq v3.4s, v3.4s, v10.4s
 	WORD $0x6e681d83 // bsl v3.16b, v12.16b, v8.16b
-	FMOVQ 64(R12), F17
+	FMOVQ 48(R12), F17
 	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
 	WORD $0x6ef01c43 // bif v3.16b, v2.16b, v16.16b
 	WORD $0x6e2059b0 // mvn v16.16b, v13.16b
@@ -546,7 +484,7 @@ rare2:
 	VMOV V4.B16, V0.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6eef1c17 // bif v23.16b, v0.16b, v15.16b
 	WORD $0x6eaf1e40 // bit v0.16b, v18.16b, v15.16b
@@ -554,7 +492,7 @@ rare4:
 	VMOV V0.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb484a5 // sub v5.4s, v5.4s, v20.4s
@@ -566,7 +504,7 @@ rare6:
 	VMOV V5.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e2d1d60 // and v0.16b, v11.16b, v13.16b
 	WORD $0x4e2ee5c7 // fcmeq v7.4s, v14.4s, v14.4s
 	FMOVQ 880(R12), F11
@@ -585,7 +523,7 @@ rare8:
 	VMOV V0.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 896(R12), F9
 	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	FMOVQ 912(R12), F11
@@ -606,7 +544,7 @@ rare10:
 	VMOV V12.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -618,12 +556,12 @@ rare12:
 
 #define AT(offset, word) DATA CAcosC64<>+offset(SB)/8, $word
 AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0xbf800000bf800000); AT(24,0xbf800000bf800000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x7ef333337ef33333); AT(56,0x7ef333337ef33333)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x3f0000003f000000); AT(120,0x3f0000003f000000)
-AT(128,0x4080000040800000); AT(136,0x4080000040800000); AT(144,0x0); AT(152,0x0)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x4d8000004d800000); AT(184,0x4d8000004d800000)
-AT(192,0x1880000018800000); AT(200,0x1880000018800000); AT(208,0x6700000067000000); AT(216,0x6700000067000000)
+AT(32,0x7ef333337ef33333); AT(40,0x7ef333337ef33333); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x404040404040404); AT(88,0x404040404040404)
+AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x4d8000004d800000); AT(120,0x4d8000004d800000)
+AT(128,0x3f0000003f000000); AT(136,0x3f0000003f000000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
+AT(160,0x0); AT(168,0x0); AT(176,0x1880000018800000); AT(184,0x1880000018800000)
+AT(192,0x6700000067000000); AT(200,0x6700000067000000); AT(208,0x7e8000007e800000); AT(216,0x7e8000007e800000)
 AT(224,0x1780000017800000); AT(232,0x1780000017800000); AT(240,0x6580000065800000); AT(248,0x6580000065800000)
 AT(256,0x3e0000003e000); AT(264,0x3e0000003e000); AT(272,0x7f0000007f); AT(280,0x7f0000007f)
 AT(288,0x7ef000007f000000); AT(296,0x7ed800007ee40000); AT(304,0x7ec400007ecc0000); AT(312,0x7eb000007eb80000)
@@ -650,12 +588,11 @@ AT(928,0x3b8000003b800000); AT(936,0x3b8000003b800000)
 #undef AT
 GLOBL CAcosC64<>(SB), RODATA|NOPTR, $944
 
-TEXT ·CAcosC128NEON(SB), $1296-24
+TEXT ·CAcosC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $CAcosC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -665,308 +602,203 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 48(R12), F21
+	FMOVQ 32(R12), F22
+	FMOVQ 80(R12), F21
 	FMOVQ 96(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
 	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F10
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x6e74dc64 // fmul v4.2d, v3.2d, v20.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67fc28 // fdiv v8.2d, v1.2d, v7.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 144(R3)
-	FMOVQ F2, 208(R3)
-	FMOVQ F3, 272(R3)
-	FMOVQ F4, 336(R3)
-	FMOVQ F5, 400(R3)
-	FMOVQ F6, 464(R3)
-	FMOVQ F7, 528(R3)
-	FMOVQ F8, 592(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 272(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 528(R3), F2
-	WORD $0x4ee2cc41 // fmls v1.2d, v2.2d, v2.2d
-	FMOVQ 592(R3), F3
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	FMOVQ 464(R3), F4
-	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
-	WORD $0x6ee48724 // sub v4.2d, v25.2d, v4.2d
-	WORD $0x4e381c05 // and v5.16b, v0.16b, v24.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6e61dc80 // fmul v0.2d, v4.2d, v1.2d
-	FMOVQ 336(R3), F2
-	VMOV V26.B16, V5.B16
-	WORD $0x4ee2cc45 // fmls v5.2d, v2.2d, v2.2d
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x6ee28626 // sub v6.2d, v17.2d, v2.2d
-	WORD $0x4e64d487 // fadd v7.2d, v4.2d, v4.2d
-	WORD $0x4e60cce5 // fmla v5.2d, v7.2d, v0.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	VMOV V5.B16, V6.B16
-	WORD $0x4ee2cc26 // fmls v6.2d, v1.2d, v2.2d
-	WORD $0x6e66dc61 // fmul v1.2d, v3.2d, v6.2d
-	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
-	FMOVQ F0, 272(R3)
-	FMOVQ F1, 464(R3)
-	FMOVQ F4, 528(R3)
-	FMOVQ F5, 592(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 208(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 144(R3), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 400(R3), F3
-	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
-	WORD $0x6ee335c3 // cmhi v3.2d, v14.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 464(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x4ee134a6 // cmgt v6.2d, v5.2d, v1.2d
-	VMOV V1.B16, V7.B16
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	WORD $0x6eed84e8 // sub v8.2d, v7.2d, v13.2d
-	WORD $0x6ee83588 // cmhi v8.2d, v12.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VMOV V27.B16, V5.B16
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD $0x6e73dca6 // fmul v6.2d, v5.2d, v19.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	WORD $0x6ee1f8e8 // fsqrt v8.2d, v7.2d
+	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
+	WORD $0x4e69d509 // fadd v9.2d, v8.2d, v9.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
+	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
+	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
+	WORD $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
+	WORD $0x6e72dd0b // fmul v11.2d, v8.2d, v18.2d
+	WORD $0x6eeb874b // sub v11.2d, v26.2d, v11.2d
+	WORD $0x4e391cac // and v12.16b, v5.16b, v25.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6ee5e625 // fcmgt v5.2d, v17.2d, v5.2d
+	FMOVQ 160(R12), F11
+	WORD $0x6eeb84e7 // sub v7.2d, v7.2d, v11.2d
+	FMOVQ 176(R12), F11
+	WORD $0x6ee73567 // cmhi v7.2d, v11.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+	WORD $0x4e66d505 // fadd v5.2d, v8.2d, v6.2d
+	WORD $0x6e6add66 // fmul v6.2d, v11.2d, v10.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	VMOV V24.B16, V8.B16
+	WORD $0x4ee5cca8 // fmls v8.2d, v5.2d, v5.2d
+	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
+	FMOVQ 192(R12), F9
+	WORD $0x6ee58529 // sub v9.2d, v9.2d, v5.2d
+	WORD $0x4e6bd56c // fadd v12.2d, v11.2d, v11.2d
+	WORD $0x4e66cd88 // fmla v8.2d, v12.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x4ee5cd49 // fmls v9.2d, v10.2d, v5.2d
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
+	WORD $0x4ee0f923 // fabs v3.2d, v9.2d
+	WORD $0x4ee1346a // cmgt v10.2d, v3.2d, v1.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	FMOVQ 208(R12), F13
+	WORD $0x6eed858d // sub v13.2d, v12.2d, v13.2d
+	FMOVQ 224(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 336(R3), F2
-	FMOVQ 528(R3), F3
-	WORD $0x4e63d448 // fadd v8.2d, v2.2d, v3.2d
-	WORD $0x4eeb8509 // add v9.2d, v8.2d, v11.2d
-	WORD $0x6f500524 // ushr v4.2d, v9.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F0
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F3
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ee584e1 // sub v1.2d, v7.2d, v5.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x4e6bd4a4 // fadd v4.2d, v5.2d, v11.2d
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 240(R12), F6
+	WORD $0x4ee68486 // add v6.2d, v4.2d, v6.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	FMOVQ 256(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F11
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	FMOVQ 528(R12), F15
+	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
+	WORD $0x6ee685c6 // sub v6.2d, v14.2d, v6.2d
+	VMOV V27.B16, V14.B16
+	WORD $0x4e66cc8e // fmla v14.2d, v4.2d, v6.2d
+	WORD $0x4ecd7964 // zip2 v4.2d, v11.2d, v13.2d
+	FMOVQ 544(R19), F11
+	FMOVQ 544(R20), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	FMOVQ 800(R12), F11
+	WORD $0x4e6bcce4 // fmla v4.2d, v7.2d, v11.2d
+	FMOVQ 816(R12), F11
+	WORD $0x4e6bcce8 // fmla v8.2d, v7.2d, v11.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
+	FMOVQ 832(R12), F6
+	FMOVQ 848(R12), F11
+	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
+	FMOVQ 864(R12), F6
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	FMOVQ 880(R12), F6
+	FMOVQ 896(R12), F13
+	WORD $0x4e67cccd // fmla v13.2d, v6.2d, v7.2d
+	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
+	FMOVQ 912(R12), F6
+	FMOVQ 928(R12), F11
+	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
+	WORD $0x4e65cdab // fmla v11.2d, v13.2d, v5.2d
+	FMOVQ 944(R12), F6
+	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
+	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
+	WORD $0x4e68d5c5 // fadd v5.2d, v14.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6eb61c04 // bit v4.16b, v0.16b, v22.16b
+	WORD $0x6eaa1c23 // bit v3.16b, v1.16b, v10.16b
+	WORD $0x4f410440 // sshr v0.2d, v2.2d, #63
+	FMOVQ 960(R12), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e391c41 // and v1.16b, v2.16b, v25.16b
+	FMOVQ 976(R12), F2
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD $0x6eaa1c20 // bit v0.16b, v1.16b, v10.16b
+	WORD $0x6ee38581 // sub v1.2d, v12.2d, v3.2d
 	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
-	FMOVQ F6, 144(R3)
-	WORD $0x4ee136c6 // cmgt v6.2d, v22.2d, v1.2d
-	WORD $0x6ee61ec1 // bif v1.16b, v22.16b, v6.16b
+	WORD $0x4ee136a2 // cmgt v2.2d, v21.2d, v1.2d
+	WORD $0x6ee21ea1 // bif v1.16b, v21.16b, v2.16b
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 528(R13), F6
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 528(R13), F1
-	FMOVQ F4, 400(R3)
-	WORD $0x4ec138c4 // zip1 v4.2d, v6.2d, v1.2d
-	FMOVQ F1, 656(R3)
-	VMOV V5.B16, V1.B16
-	WORD $0x4ee7cc81 // fmls v1.2d, v4.2d, v7.2d
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	WORD $0x6e67fc24 // fdiv v4.2d, v1.2d, v7.2d
-	FMOVQ F0, 720(R3)
-	FMOVQ F1, 784(R3)
-	FMOVQ F3, 848(R3)
-	FMOVQ F4, 912(R3)
-	FMOVQ F6, 976(R3)
-	FMOVQ F7, 1040(R3)
-	FMOVQ F8, 1104(R3)
-	FMOVQ F9, 1168(R3)
-stage3:
-	CMP $48, R1
-	BLT next
-	ADD $-48, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ 336(R3), F1
-	FMOVQ 1104(R3), F2
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 528(R3), F3
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 592(R3), F3
-	FMOVQ 272(R3), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 1168(R3), F3
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6eea8484 // sub v4.2d, v4.2d, v10.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 720(R3), F5
-	FMOVQ 848(R3), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ 784(R12), F8
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x6ee384e3 // sub v3.2d, v7.2d, v3.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
-	FMOVQ 400(R3), F5
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F5
-	WORD $0x4ec538c5 // zip1 v5.2d, v6.2d, v5.2d
-	FMOVQ 1056(R12), F6
-	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	FMOVQ 1072(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	VMOV V7.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x6e64dc81 // fmul v1.2d, v4.2d, v4.2d
-	FMOVQ 1088(R12), F3
-	FMOVQ 1104(R12), F6
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	FMOVQ 1120(R12), F3
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	FMOVQ 1136(R12), F3
-	FMOVQ 1152(R12), F8
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	FMOVQ 1168(R12), F3
-	FMOVQ 1184(R12), F6
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	WORD $0x4e61cd06 // fmla v6.2d, v8.2d, v1.2d
-	FMOVQ 1200(R12), F3
-	WORD $0x4e64ccc3 // fmla v3.2d, v6.2d, v4.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e65d4e1 // fadd v1.2d, v7.2d, v5.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6eb51c01 // bit v1.16b, v0.16b, v21.16b
-	FMOVQ 208(R3), F0
-	WORD $0x4f410402 // sshr v2.2d, v0.2d, #63
-	FMOVQ 1216(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	FMOVQ 1232(R12), F3
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 144(R3), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 912(R3), F0
-	FMOVQ 1040(R3), F3
-	FMOVQ 784(R3), F4
-	WORD $0x4ee3cc04 // fmls v4.2d, v0.2d, v3.2d
-	FMOVQ 976(R3), F5
-	FMOVQ 656(R3), F6
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	FMOVQ 1248(R12), F7
-	FMOVQ 1264(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 1280(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 1296(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 1312(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x6ee38723 // sub v3.2d, v25.2d, v3.2d
+	VMOV V1.S[0], R21
+	ADD R12, R21
+	FMOVQ 992(R21), F2
+	VMOV V1.S[2], R22
+	ADD R12, R22
+	FMOVQ 992(R22), F1
+	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
+	VMOV V3.B16, V6.B16
+	WORD $0x4eeccca6 // fmls v6.2d, v5.2d, v12.2d
+	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
+	WORD $0x6e6cfcc3 // fdiv v3.2d, v6.2d, v12.2d
+	WORD $0x4eeccc66 // fmls v6.2d, v3.2d, v12.2d
+	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
+	FMOVQ 1248(R12), F5
+	FMOVQ 1264(R12), F7
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	FMOVQ 1280(R12), F5
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	FMOVQ 1296(R12), F7
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	FMOVQ 1312(R12), F5
+	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
+	WORD $0x6eec8747 // sub v7.2d, v26.2d, v12.2d
 	FMOVQ 1328(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6e66dc03 // fmul v3.2d, v0.2d, v6.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	FMOVQ 464(R3), F2
-	WORD $0x6eb51c40 // bit v0.16b, v2.16b, v21.16b
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, -96(R4)
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, -80(R4)
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6eb61d20 // bit v0.16b, v9.16b, v22.16b
+	WORD $0x4ec43801 // zip1 v1.2d, v0.2d, v4.2d
+	FMOVQ F1, 0(R4)
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
-	CMP $-4, R0
-	BGE stage3
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
-	CMP $48, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -997,23 +829,23 @@ single:
 	WORD $0x4ee33485 // cmgt v5.2d, v4.2d, v3.2d
 	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	FMOVQ 160(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x6ee8e469 // fcmgt v9.2d, v3.2d, v8.2d
 	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
 	WORD $0x6ee9e48a // fcmgt v10.2d, v4.2d, v9.2d
 	WORD $0x6eaa1c89 // bit v9.16b, v4.16b, v10.16b
-	FMOVQ 784(R12), F10
+	FMOVQ 528(R12), F10
 	WORD $0x4e6ae529 // fcmeq v9.2d, v9.2d, v10.2d
 	WORD $0x6ee5e54b // fcmgt v11.2d, v10.2d, v5.2d
-	FMOVQ 16(R12), F12
+	FMOVQ 48(R12), F12
 	WORD $0x6eeb1d85 // bif v5.16b, v12.16b, v11.16b
 	FMOVQ 1360(R12), F11
 	WORD $0x6eebe4ad // fcmgt v13.2d, v5.2d, v11.2d
 	WORD $0x6ead1cab // bit v11.16b, v5.16b, v13.16b
-	FMOVQ 144(R12), F5
+	FMOVQ 192(R12), F5
 	WORD $0x6eebe4ad // fcmgt v13.2d, v5.2d, v11.2d
 	WORD $0x6ead1d65 // bit v5.16b, v11.16b, v13.16b
 	WORD $0x4e62e44b // fcmeq v11.2d, v2.2d, v2.2d
@@ -1027,7 +859,7 @@ usual3:
 	FMOVQ 0(R12), F3
 	WORD $0x4e6ecdc3 // fmla v3.2d, v14.2d, v14.2d
 	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F4
 	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	WORD $0x6e60dc0f // fmul v15.2d, v0.2d, v0.2d
 	WORD $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
@@ -1039,18 +871,18 @@ usual3:
 	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
 	WORD $0x4ef1ce33 // fmls v19.2d, v17.2d, v17.2d
 	WORD $0x4e72ce53 // fmla v19.2d, v18.2d, v18.2d
-	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F20
 	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
-	FMOVQ 32(R12), F21
+	FMOVQ 16(R12), F21
 	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R12), F22
+	FMOVQ 32(R12), F22
 	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
 	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
 	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
 	WORD $0x6ee3e503 // fcmgt v3.2d, v8.2d, v3.2d
-	FMOVQ 176(R12), F20
+	FMOVQ 160(R12), F20
 	WORD $0x6ef485ef // sub v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R12), F20
+	FMOVQ 176(R12), F20
 	WORD $0x6eef368f // cmhi v15.2d, v20.2d, v15.2d
 	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
 	VMOV V17.B16, V23.B16
@@ -1067,7 +899,7 @@ usual5:
 	VMOV V12.B16, V4.B16
 	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
 	WORD $0x4e77cee4 // fmla v4.2d, v23.2d, v23.2d
-	FMOVQ 144(R12), F15
+	FMOVQ 192(R12), F15
 	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
 	WORD $0x4e77d6f0 // fadd v16.2d, v23.2d, v23.2d
 	WORD $0x4e63ce04 // fmla v4.2d, v16.2d, v3.2d
@@ -1092,53 +924,49 @@ usual7:
 	WORD $0x4f4456e5 // shl v5.2d, v23.2d, #4
 	FMOVQ 64(R12), F20
 	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F23
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F24
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F23
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F24
 	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 784(R12), F26
+	FMOVQ 528(R12), F26
 	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
 	WORD $0x6ef08730 // sub v16.2d, v25.2d, v16.2d
 	FMOVQ 0(R12), F25
 	WORD $0x4e70cdf9 // fmla v25.2d, v15.2d, v16.2d
 	WORD $0x4ed87aef // zip2 v15.2d, v23.2d, v24.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F23
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F5
+	FMOVQ 544(R19), F23
+	FMOVQ 544(R20), F5
 	WORD $0x4ec53ae5 // zip1 v5.2d, v23.2d, v5.2d
-	FMOVQ 1056(R12), F23
+	FMOVQ 800(R12), F23
 	WORD $0x4e77ce2f // fmla v15.2d, v17.2d, v23.2d
-	FMOVQ 1072(R12), F23
+	FMOVQ 816(R12), F23
 	WORD $0x4e77ce25 // fmla v5.2d, v17.2d, v23.2d
 	VMOV V25.B16, V17.B16
 	WORD $0x4e70cc71 // fmla v17.2d, v3.2d, v16.2d
 	WORD $0x4e70cc65 // fmla v5.2d, v3.2d, v16.2d
 	WORD $0x6e71de23 // fmul v3.2d, v17.2d, v17.2d
-	FMOVQ 1088(R12), F16
-	FMOVQ 1104(R12), F23
+	FMOVQ 832(R12), F16
+	FMOVQ 848(R12), F23
 	WORD $0x4e71ce17 // fmla v23.2d, v16.2d, v17.2d
-	FMOVQ 1120(R12), F16
+	FMOVQ 864(R12), F16
 	WORD $0x4e63ce17 // fmla v23.2d, v16.2d, v3.2d
-	FMOVQ 1136(R12), F16
-	FMOVQ 1152(R12), F24
+	FMOVQ 880(R12), F16
+	FMOVQ 896(R12), F24
 	WORD $0x4e71ce18 // fmla v24.2d, v16.2d, v17.2d
 	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
-	FMOVQ 1168(R12), F16
-	FMOVQ 1184(R12), F23
+	FMOVQ 912(R12), F16
+	FMOVQ 928(R12), F23
 	WORD $0x4e71ce17 // fmla v23.2d, v16.2d, v17.2d
 	WORD $0x4e63cf17 // fmla v23.2d, v24.2d, v3.2d
-	FMOVQ 1200(R12), F16
+	FMOVQ 944(R12), F16
 	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
 	WORD $0x4e70cc65 // fmla v5.2d, v3.2d, v16.2d
 	WORD $0x4e65d723 // fadd v3.2d, v25.2d, v5.2d
 	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	FMOVQ 48(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
 	WORD $0x4ee0ce64 // fmls v4.2d, v19.2d, v0.2d
 	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
@@ -1163,10 +991,10 @@ usual9:
 	CBNZ R15, rare10
 usual11:
 	WORD $0x4f4105c8 // sshr v8.2d, v14.2d, #63
-	FMOVQ 1216(R12), F9
+	FMOVQ 960(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4e361dc9 // and v9.16b, v14.16b, v22.16b
-	FMOVQ 1232(R12), F10
+	FMOVQ 976(R12), F10
 	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
 	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
 	WORD $0x6ee68402 // sub v2.2d, v0.2d, v6.2d
@@ -1176,12 +1004,12 @@ usual11:
 	WORD $0x6eaa1c49 // bit v9.16b, v2.16b, v10.16b
 	WORD $0x4f445522 // shl v2.2d, v9.2d, #4
 	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 528(R13), F9
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 528(R13), F2
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 992(R19), F9
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 992(R20), F2
 	WORD $0x4ec2392a // zip1 v10.2d, v9.2d, v2.2d
 	VMOV V6.B16, V11.B16
 	WORD $0x4ee0cd4b // fmls v11.2d, v10.2d, v0.2d
@@ -1244,8 +1072,8 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $4, R1
-	FMOVQ 784(R12), F14
+	MOVD $1, R1
+	FMOVQ 528(R12), F14
 	WORD $0x4e2e1caf // and v15.16b, v5.16b, v14.16b
 	FMOVQ 1376(R12), F16
 	WORD $0x6eef860f // sub v15.2d, v16.2d, v15.2d
@@ -1253,7 +1081,7 @@ rare2:
 	WORD $0x4eb01d30 // orr v16.16b, v9.16b, v16.16b
 	WORD $0x4e6ae463 // fcmeq v3.2d, v3.2d, v10.2d
 	WORD $0x6e681d83 // bsl v3.16b, v12.16b, v8.16b
-	FMOVQ 48(R12), F17
+	FMOVQ 32(R12), F17
 	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
 	WORD $0x6ef01c43 // bif v3.16b, v2.16b, v16.16b
 	WORD $0x6e2059b0 // mvn v16.16b, v13.16b
@@ -1274,7 +1102,7 @@ rare2:
 	VMOV V4.B16, V0.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6eef1c17 // bif v23.16b, v0.16b, v15.16b
 	WORD $0x6eaf1e40 // bit v0.16b, v18.16b, v15.16b
@@ -1282,7 +1110,7 @@ rare4:
 	VMOV V0.B16, V18.B16
 	B usual5
 rare6:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
@@ -1294,7 +1122,7 @@ rare6:
 	VMOV V5.B16, V17.B16
 	B usual7
 rare8:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4e2d1d60 // and v0.16b, v11.16b, v13.16b
 	WORD $0x4e6ee5c7 // fcmeq v7.2d, v14.2d, v14.2d
 	FMOVQ 1424(R12), F11
@@ -1313,7 +1141,7 @@ rare8:
 	VMOV V0.B16, V3.B16
 	B usual9
 rare10:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 1440(R12), F9
 	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
 	FMOVQ 1456(R12), F11
@@ -1334,7 +1162,7 @@ rare10:
 	VMOV V12.B16, V0.B16
 	B usual11
 rare12:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4e6ee5c2 // fcmeq v2.2d, v14.2d, v14.2d
 	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -1345,13 +1173,13 @@ rare12:
 	B usual13
 
 #define AT(offset, word) DATA CAcosC128<>+offset(SB)/8, $word
-AT(0,0xbff0000000000000); AT(8,0xbff0000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x7fde666666666666); AT(40,0x7fde666666666666); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(0,0xbff0000000000000); AT(8,0xbff0000000000000); AT(16,0x7fde666666666666); AT(24,0x7fde666666666666)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
 AT(64,0xf0); AT(72,0xf0); AT(80,0xf); AT(88,0xf)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x4010000000000000); AT(120,0x4010000000000000)
-AT(128,0x0); AT(136,0x0); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
-AT(160,0x41b0000000000000); AT(168,0x41b0000000000000); AT(176,0x1810000000000000); AT(184,0x1810000000000000)
-AT(192,0x67e0000000000000); AT(200,0x67e0000000000000); AT(208,0x7b0000000000000); AT(216,0x7b0000000000000)
+AT(96,0x41b0000000000000); AT(104,0x41b0000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x0); AT(152,0x0)
+AT(160,0x1810000000000000); AT(168,0x1810000000000000); AT(176,0x67e0000000000000); AT(184,0x67e0000000000000)
+AT(192,0x7fd0000000000000); AT(200,0x7fd0000000000000); AT(208,0x7b0000000000000); AT(216,0x7b0000000000000)
 AT(224,0x77f0000000000000); AT(232,0x77f0000000000000); AT(240,0x7c0000000000); AT(248,0x7c0000000000)
 AT(256,0x3ff); AT(264,0x3ff); AT(272,0x7fe0000000000000); AT(280,0x0)
 AT(288,0x7fde000000000000); AT(296,0x3fb08598b59e4000); AT(304,0x7fdc800000000000); AT(312,0x3fbda72763844000)
@@ -1361,29 +1189,29 @@ AT(384,0x7fd6000000000000); AT(392,0x3fd7fafa3bd81000); AT(400,0x7fd580000000000
 AT(416,0x7fd4800000000000); AT(424,0x3fdc7ff9c7455000); AT(432,0x7fd3800000000000); AT(440,0x3fdfb358af7a5000)
 AT(448,0x7fd3000000000000); AT(456,0x3fe0ae76e2d05800); AT(464,0x7fd2800000000000); AT(472,0x3fe188ee40f24000)
 AT(480,0x7fd1800000000000); AT(488,0x3fe35028ad9d9000); AT(496,0x7fd1000000000000); AT(504,0x3fe43d9ff2f92000)
-AT(512,0x7fd0800000000000); AT(520,0x3fe5322e26867800); AT(528,0x3fec28ead687154f); AT(536,0x3fe717c5c22ab25c)
-AT(544,0x3fe860f597542bf4); AT(552,0x3fe4d5436a832b98); AT(560,0x3fe48ba3f28cd5dc); AT(568,0x3fe243b15c422038)
-AT(576,0x3fe1462033d2788e); AT(584,0x3fdfaddb47410730); AT(592,0x3fdd14622a63264e); AT(600,0x3fdb4b785c4651f8)
-AT(608,0x3fd8808d64f2671a); AT(616,0x3fd76682a497fa60); AT(624,0x3fd49e398f90d305); AT(632,0x3fd3f236f4384ba0)
-AT(640,0x3fd15302174b4218); AT(648,0x3fd0eb3618ac9f30); AT(656,0x3fcd24a9dc63b942); AT(664,0x3fcca79cfcc5b8e0)
-AT(672,0x3fc885b46486c5c2); AT(680,0x3fc83a8c9fb61350); AT(688,0x3fc4ae42efe404da); AT(696,0x3fc480e6fbd273d0)
-AT(704,0x3fc15a6844253f1a); AT(712,0x3fc13f7ca7d67340); AT(720,0x3fbd34527284e200); AT(728,0x3fbd1423ea704bc0)
-AT(736,0x3fb889a0139782a2); AT(744,0x3fb8767e66a2cc40); AT(752,0x3fb4a48fd989c627); AT(760,0x3fb4992716aa6680)
-AT(768,0x0); AT(776,0x0); AT(784,0x7ff0000000000000); AT(792,0x7ff0000000000000)
-AT(800,0x0); AT(808,0x0); AT(816,0xbd17e5dd7009902c); AT(824,0xbd17e5dd7009902c)
-AT(832,0x3d1a89401fa71733); AT(840,0x3d1a89401fa71733); AT(848,0xbd127023eb68981c); AT(856,0xbd127023eb68981c)
-AT(864,0xbd084a7e75b6f6e4); AT(872,0xbd084a7e75b6f6e4); AT(880,0x3d31ef78ce2d07f2); AT(888,0x3d31ef78ce2d07f2)
-AT(896,0x3d2ebe708164c759); AT(904,0x3d2ebe708164c759); AT(912,0x3d346fb79bf6d4cb); AT(920,0x3d346fb79bf6d4cb)
-AT(928,0x3d3ab73b16bf4984); AT(936,0x3d3ab73b16bf4984); AT(944,0x3d3324911f56db29); AT(952,0x3d3324911f56db29)
-AT(960,0xbd3def40b87d36d9); AT(968,0xbd3def40b87d36d9); AT(976,0xbd382de51de06076); AT(984,0xbd382de51de06076)
-AT(992,0xbd3accec41d52e6c); AT(1000,0xbd3accec41d52e6c); AT(1008,0xbd3bd1f01ab60655); AT(1016,0xbd3bd1f01ab60655)
-AT(1024,0x3d3e267b0b7efae1); AT(1032,0x3d3e267b0b7efae1); AT(1040,0x3d05ccc45d257531); AT(1048,0x3d05ccc45d257531)
-AT(1056,0x3fe62e42fefa3800); AT(1064,0x3fe62e42fefa3800); AT(1072,0x3d2ef35793c76730); AT(1080,0x3d2ef35793c76730)
-AT(1088,0xbfc008541d25fc2d); AT(1096,0xbfc008541d25fc2d); AT(1104,0x3fc249221089327c); AT(1112,0x3fc249221089327c)
-AT(1120,0x3fbc83ffc7773c0d); AT(1128,0x3fbc83ffc7773c0d); AT(1136,0xbfc5555387942d3f); AT(1144,0xbfc5555387942d3f)
-AT(1152,0x3fc9999999e14593); AT(1160,0x3fc9999999e14593); AT(1168,0xbfd0000000127e37); AT(1176,0xbfd0000000127e37)
-AT(1184,0x3fd5555555555407); AT(1192,0x3fd5555555555407); AT(1200,0xbfdfffffffffff9a); AT(1208,0xbfdfffffffffff9a)
-AT(1216,0xc00921fb54442d18); AT(1224,0xc00921fb54442d18); AT(1232,0xbff921fb54442d18); AT(1240,0xbff921fb54442d18)
+AT(512,0x7fd0800000000000); AT(520,0x3fe5322e26867800); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0xbd17e5dd7009902c); AT(568,0xbd17e5dd7009902c)
+AT(576,0x3d1a89401fa71733); AT(584,0x3d1a89401fa71733); AT(592,0xbd127023eb68981c); AT(600,0xbd127023eb68981c)
+AT(608,0xbd084a7e75b6f6e4); AT(616,0xbd084a7e75b6f6e4); AT(624,0x3d31ef78ce2d07f2); AT(632,0x3d31ef78ce2d07f2)
+AT(640,0x3d2ebe708164c759); AT(648,0x3d2ebe708164c759); AT(656,0x3d346fb79bf6d4cb); AT(664,0x3d346fb79bf6d4cb)
+AT(672,0x3d3ab73b16bf4984); AT(680,0x3d3ab73b16bf4984); AT(688,0x3d3324911f56db29); AT(696,0x3d3324911f56db29)
+AT(704,0xbd3def40b87d36d9); AT(712,0xbd3def40b87d36d9); AT(720,0xbd382de51de06076); AT(728,0xbd382de51de06076)
+AT(736,0xbd3accec41d52e6c); AT(744,0xbd3accec41d52e6c); AT(752,0xbd3bd1f01ab60655); AT(760,0xbd3bd1f01ab60655)
+AT(768,0x3d3e267b0b7efae1); AT(776,0x3d3e267b0b7efae1); AT(784,0x3d05ccc45d257531); AT(792,0x3d05ccc45d257531)
+AT(800,0x3fe62e42fefa3800); AT(808,0x3fe62e42fefa3800); AT(816,0x3d2ef35793c76730); AT(824,0x3d2ef35793c76730)
+AT(832,0xbfc008541d25fc2d); AT(840,0xbfc008541d25fc2d); AT(848,0x3fc249221089327c); AT(856,0x3fc249221089327c)
+AT(864,0x3fbc83ffc7773c0d); AT(872,0x3fbc83ffc7773c0d); AT(880,0xbfc5555387942d3f); AT(888,0xbfc5555387942d3f)
+AT(896,0x3fc9999999e14593); AT(904,0x3fc9999999e14593); AT(912,0xbfd0000000127e37); AT(920,0xbfd0000000127e37)
+AT(928,0x3fd5555555555407); AT(936,0x3fd5555555555407); AT(944,0xbfdfffffffffff9a); AT(952,0xbfdfffffffffff9a)
+AT(960,0xc00921fb54442d18); AT(968,0xc00921fb54442d18); AT(976,0xbff921fb54442d18); AT(984,0xbff921fb54442d18)
+AT(992,0x3fec28ead687154f); AT(1000,0x3fe717c5c22ab25c); AT(1008,0x3fe860f597542bf4); AT(1016,0x3fe4d5436a832b98)
+AT(1024,0x3fe48ba3f28cd5dc); AT(1032,0x3fe243b15c422038); AT(1040,0x3fe1462033d2788e); AT(1048,0x3fdfaddb47410730)
+AT(1056,0x3fdd14622a63264e); AT(1064,0x3fdb4b785c4651f8); AT(1072,0x3fd8808d64f2671a); AT(1080,0x3fd76682a497fa60)
+AT(1088,0x3fd49e398f90d305); AT(1096,0x3fd3f236f4384ba0); AT(1104,0x3fd15302174b4218); AT(1112,0x3fd0eb3618ac9f30)
+AT(1120,0x3fcd24a9dc63b942); AT(1128,0x3fcca79cfcc5b8e0); AT(1136,0x3fc885b46486c5c2); AT(1144,0x3fc83a8c9fb61350)
+AT(1152,0x3fc4ae42efe404da); AT(1160,0x3fc480e6fbd273d0); AT(1168,0x3fc15a6844253f1a); AT(1176,0x3fc13f7ca7d67340)
+AT(1184,0x3fbd34527284e200); AT(1192,0x3fbd1423ea704bc0); AT(1200,0x3fb889a0139782a2); AT(1208,0x3fb8767e66a2cc40)
+AT(1216,0x3fb4a48fd989c627); AT(1224,0x3fb4992716aa6680); AT(1232,0x0); AT(1240,0x0)
 AT(1248,0xbfb6e63d5a6932be); AT(1256,0xbfb6e63d5a6932be); AT(1264,0x3fbc711954879247); AT(1272,0x3fbc711954879247)
 AT(1280,0xbfc249244a72a37b); AT(1288,0xbfc249244a72a37b); AT(1296,0x3fc99999997fa9e1); AT(1304,0x3fc99999997fa9e1)
 AT(1312,0xbfd55555555553d0); AT(1320,0xbfd55555555553d0); AT(1328,0x3c8678afae35cdd1); AT(1336,0x3c8678afae35cdd1)

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·CAtanhC64NEON(SB), $304-24
+TEXT ·CAtanhC64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CAtanhC64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -26,14 +25,7 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -51,180 +43,155 @@ block:
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	WORD $0x4ea13465 // cmgt v5.4s, v3.4s, v1.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD $0x6ea0f8a9 // fneg v9.4s, v5.4s
+	WORD $0x6eb68485 // sub v5.4s, v4.4s, v22.4s
+	WORD $0x6ea536a5 // cmhi v5.4s, v21.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea13466 // cmgt v6.4s, v3.4s, v1.4s
+	VMOV V3.B16, V7.B16
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
 	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
-	WORD $0x4e25d4e6 // fadd v6.4s, v7.4s, v5.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
-	WORD $0x4ea8d4ea // fsub v10.4s, v7.4s, v8.4s
-	WORD $0x4eaad4eb // fsub v11.4s, v7.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x6ea0f8ca // fneg v10.4s, v6.4s
+	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
+	WORD $0x4e26d507 // fadd v7.4s, v8.4s, v6.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
+	WORD $0x4ea9d50b // fsub v11.4s, v8.4s, v9.4s
+	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
 	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-	FMOVQ F4, 208(R3)
-	FMOVQ F5, 240(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 208(R3), F0
-	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
-	WORD $0x6ea03660 // cmhi v0.4s, v19.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 240(R3), F1
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	FMOVQ 176(R3), F3
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x4ea23485 // cmgt v5.4s, v4.4s, v2.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6eb284c7 // sub v7.4s, v6.4s, v18.4s
-	WORD $0x6ea73627 // cmhi v7.4s, v17.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x4ea0f868 // fabs v8.4s, v3.4s
+	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
+	WORD $0x6eb3854b // sub v11.4s, v10.4s, v19.4s
+	WORD $0x6eab364b // cmhi v11.4s, v18.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 112(R3), F0
-	WORD $0x4e20d767 // fadd v7.4s, v27.4s, v0.4s
-	WORD $0x4ea7d768 // fsub v8.4s, v27.4s, v7.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4eb084e8 // add v8.4s, v7.4s, v16.4s
-	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d050a // ushr v10.4s, v8.4s, #19
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eb89d4a // mul v10.4s, v10.4s, v24.4s
-	WORD $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
-	ADD $224, R12, R13
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d764 // fadd v4.4s, v27.4s, v1.4s
+	WORD $0x4ea4d765 // fsub v5.4s, v27.4s, v4.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4eb08485 // add v5.4s, v4.4s, v16.4s
+	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	FMOVQ 192(R12), F12
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f2d04ac // ushr v12.4s, v5.4s, #19
+	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD $0x4eb89d8c // mul v12.4s, v12.4s, v24.4s
+	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
+	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	FMOVQ 288(R12), F11
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 272(R12), F14
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x6ea585a5 // sub v5.4s, v13.4s, v5.4s
+	FMOVQ 288(R12), F13
+	WORD $0x4e25cc8d // fmla v13.4s, v4.4s, v5.4s
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 432(R12), F12
-	WORD $0x4e2ccd27 // fmla v7.4s, v9.4s, v12.4s
-	FMOVQ 448(R12), F12
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	FMOVQ 464(R12), F0
-	FMOVQ 480(R12), F8
-	WORD $0x4e29cc08 // fmla v8.4s, v0.4s, v9.4s
-	FMOVQ 496(R12), F0
-	WORD $0x4e29cd00 // fmla v0.4s, v8.4s, v9.4s
-	FMOVQ 512(R12), F8
-	WORD $0x4e29cc08 // fmla v8.4s, v0.4s, v9.4s
-	WORD $0x6e29dd20 // fmul v0.4s, v9.4s, v9.4s
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	WORD $0x4e2ad560 // fadd v0.4s, v11.4s, v10.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 528(R12), F7
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 144(R3), F7
-	WORD $0x6eb91ce0 // bit v0.16b, v7.16b, v25.16b
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	FMOVQ 544(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	FMOVQ 32(R12), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	FMOVQ 560(R12), F7
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	WORD $0x6ea484c1 // sub v1.4s, v6.4s, v4.4s
-	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
-	WORD $0x4eba6c21 // smin v1.4s, v1.4s, v26.4s
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4eb89c21 // mul v1.4s, v1.4s, v24.4s
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 432(R12), F14
+	WORD $0x4e2ecd64 // fmla v4.4s, v11.4s, v14.4s
+	FMOVQ 448(R12), F14
+	WORD $0x4e2ecd6c // fmla v12.4s, v11.4s, v14.4s
+	VMOV V13.B16, V11.B16
+	WORD $0x4e25cc2b // fmla v11.4s, v1.4s, v5.4s
+	WORD $0x4e25cc2c // fmla v12.4s, v1.4s, v5.4s
+	FMOVQ 464(R12), F1
+	FMOVQ 480(R12), F5
+	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
+	FMOVQ 496(R12), F1
+	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
+	FMOVQ 512(R12), F5
+	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x4e25cc2c // fmla v12.4s, v1.4s, v5.4s
+	WORD $0x4e2cd5a1 // fadd v1.4s, v13.4s, v12.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	FMOVQ 528(R12), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6eb91c41 // bit v1.16b, v2.16b, v25.16b
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	FMOVQ 544(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 32(R12), F4
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	FMOVQ 560(R12), F5
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
+	WORD $0x6ea88544 // sub v4.4s, v10.4s, v8.4s
+	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
+	WORD $0x4eba6c84 // smin v4.4s, v4.4s, v26.4s
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
+	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x4ea6cca7 // fmls v7.4s, v5.4s, v6.4s
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	WORD $0x6e26fce4 // fdiv v4.4s, v7.4s, v6.4s
-	WORD $0x4ea6cc87 // fmls v7.4s, v4.4s, v6.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VMOV V8.B16, V6.B16
+	WORD $0x4eaacca6 // fmls v6.4s, v5.4s, v10.4s
+	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
+	WORD $0x6e2afcc5 // fdiv v5.4s, v6.4s, v10.4s
+	WORD $0x4eaacca6 // fmls v6.4s, v5.4s, v10.4s
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	FMOVQ 704(R12), F8
 	FMOVQ 720(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	FMOVQ 736(R12), F8
-	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
-	FMOVQ 752(R12), F8
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e26cce2 // fmla v2.4s, v7.4s, v6.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4e29cca2 // fmla v2.4s, v5.4s, v9.4s
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	FMOVQ 752(R12), F10
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e28ccc2 // fmla v2.4s, v6.4s, v8.4s
+	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
+	WORD $0x4e29ccc2 // fmla v2.4s, v6.4s, v9.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6eb91c61 // bit v1.16b, v3.16b, v25.16b
-	FMOVQ 768(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 80(R3), F2
-	WORD $0x6eb91c41 // bit v1.16b, v2.16b, v25.16b
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, -32(R4)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, -16(R4)
+	WORD $0x6eb91c62 // bit v2.16b, v3.16b, v25.16b
+	FMOVQ 768(R12), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
+	WORD $0x4e823820 // zip1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e827820 // zip2 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -263,15 +230,15 @@ single:
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
 	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
-	FMOVQ 112(R12), F6
+	FMOVQ 80(R12), F6
 	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
-	FMOVQ 128(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x4e25e428 // fcmeq v8.4s, v1.4s, v5.4s
 	WORD $0x6ea3e4a9 // fcmgt v9.4s, v5.4s, v3.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 96(R12), F9
+	FMOVQ 160(R12), F9
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -295,10 +262,10 @@ usual3:
 	WORD $0x4eaf9dad // mul v13.4s, v13.4s, v15.4s
 	FMOVQ 64(R12), F16
 	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	ADD $224, R12, R13
+	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 208(R12), F18
+	FMOVQ 272(R12), F18
 	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
 	WORD $0x6eab862b // sub v11.4s, v17.4s, v11.4s
 	FMOVQ 288(R12), F17
@@ -350,7 +317,7 @@ usual3:
 	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 80(R12), F11
+	FMOVQ 112(R12), F11
 	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
 	WORD $0x4e23d46c // fadd v12.4s, v3.4s, v3.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
@@ -367,9 +334,9 @@ usual7:
 	VMOV V19.B16, V21.B16
 	WORD $0x6eb41e55 // bit v21.16b, v18.16b, v20.16b
 	WORD $0x6eb41e72 // bit v18.16b, v19.16b, v20.16b
-	FMOVQ 144(R12), F19
+	FMOVQ 128(R12), F19
 	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
-	FMOVQ 160(R12), F22
+	FMOVQ 144(R12), F22
 	WORD $0x6eb336d3 // cmhi v19.4s, v22.4s, v19.4s
 	WORD $0x6e205a76 // mvn v22.16b, v19.16b
 	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
@@ -458,7 +425,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 800(R12), F12
 	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
 	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
@@ -472,9 +439,9 @@ rare4:
 	WORD $0x6eaa1dc4 // bit v4.16b, v14.16b, v10.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ea3642a // smax v10.4s, v1.4s, v3.4s
-	FMOVQ 208(R12), F11
+	FMOVQ 272(R12), F11
 	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
 	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -483,7 +450,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 288(R12), F13
 	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
 	VMOV V11.B16, V17.B16
@@ -494,14 +461,14 @@ rare6:
 	VMOV V13.B16, V10.B16
 	B usual7
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 832(R12), F23
 	WORD $0x6eb2e6f7 // fcmgt v23.4s, v23.4s, v18.4s
 	FMOVQ 848(R12), F24
 	FMOVQ 864(R12), F25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
 	WORD $0x6eabe658 // fcmgt v24.4s, v18.4s, v11.4s
-	FMOVQ 208(R12), F25
+	FMOVQ 272(R12), F25
 	WORD $0x6eb2e73a // fcmgt v26.4s, v25.4s, v18.4s
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4e39e6ba // fcmeq v26.4s, v21.4s, v25.4s
@@ -516,7 +483,7 @@ rare8:
 	VMOV V5.B16, V18.B16
 	B usual9
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
 	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -526,11 +493,11 @@ rare10:
 	VMOV V10.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e2be460 // fcmeq v0.4s, v3.4s, v11.4s
 	FMOVQ 896(R12), F7
 	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
-	FMOVQ 208(R12), F9
+	FMOVQ 272(R12), F9
 	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
 	FMOVQ 800(R12), F0
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
@@ -563,13 +530,13 @@ rare12:
 #define AT(offset, word) DATA CAtanhC64<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x0); AT(88,0x0)
-AT(96,0x4080000040800000); AT(104,0x4080000040800000); AT(112,0x380000003800000); AT(120,0x380000003800000)
-AT(128,0x7800000078000000); AT(136,0x7800000078000000); AT(144,0x1780000017800000); AT(152,0x1780000017800000)
-AT(160,0x6580000065800000); AT(168,0x6580000065800000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
-AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x7ef000007f000000); AT(232,0x7ed800007ee40000); AT(240,0x7ec400007ecc0000); AT(248,0x7eb000007eb80000)
-AT(256,0x7ea400007eac0000); AT(264,0x7e9800007e9c0000); AT(272,0x7e8c00007e940000); AT(280,0x7e8400007e880000)
+AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x380000003800000); AT(88,0x380000003800000)
+AT(96,0x7800000078000000); AT(104,0x7800000078000000); AT(112,0x0); AT(120,0x0)
+AT(128,0x1780000017800000); AT(136,0x1780000017800000); AT(144,0x6580000065800000); AT(152,0x6580000065800000)
+AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
+AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x7ef000007f000000); AT(216,0x7ed800007ee40000)
+AT(224,0x7ec400007ecc0000); AT(232,0x7eb000007eb80000); AT(240,0x7ea400007eac0000); AT(248,0x7e9800007e9c0000)
+AT(256,0x7e8c00007e940000); AT(264,0x7e8400007e880000); AT(272,0x7f8000007f800000); AT(280,0x7f8000007f800000)
 AT(288,0xbf800000bf800000); AT(296,0xbf800000bf800000); AT(304,0x3d84300000000000); AT(312,0x3e2dfc003ded3800)
 AT(320,0x3e88bc003e688000); AT(328,0x3ebfd8003ea91600); AT(336,0x3ee400003ecb9e00); AT(344,0x3f0574003efd9a00)
 AT(352,0x3f1a81003f0c4700); AT(360,0x3f2991003f21ed00); AT(368,0xb6ce94c400000000); AT(376,0xb6fe52af361d8e11)
@@ -593,12 +560,11 @@ AT(896,0x4115b8444115b844); AT(904,0x4115b8444115b844)
 #undef AT
 GLOBL CAtanhC64<>(SB), RODATA|NOPTR, $912
 
-TEXT ·CAtanhC128NEON(SB), $976-24
+TEXT ·CAtanhC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $CAtanhC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -613,18 +579,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -642,232 +597,173 @@ block:
 	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
 	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	WORD $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc5 // fmul v5.2d, v6.2d, v6.2d
-	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
+	WORD $0x6ef78485 // sub v5.2d, v4.2d, v23.2d
+	WORD $0x6ee536c5 // cmhi v5.2d, v22.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ee13466 // cmgt v6.2d, v3.2d, v1.2d
+	VMOV V3.B16, V7.B16
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
 	WORD $0x4e66ccc9 // fmla v9.2d, v6.2d, v6.2d
-	WORD $0x4e65d4e6 // fadd v6.2d, v7.2d, v5.2d
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
-	WORD $0x4ee8d4ea // fsub v10.2d, v7.2d, v8.2d
-	WORD $0x4eead4eb // fsub v11.2d, v7.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
+	WORD $0x6ee0f8ca // fneg v10.2d, v6.2d
+	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
+	WORD $0x4e66d507 // fadd v7.2d, v8.2d, v6.2d
+	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
+	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
+	WORD $0x4eebd50c // fsub v12.2d, v8.2d, v11.2d
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
 	WORD $0x4e63d463 // fadd v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x4ee634e8 // cmgt v8.2d, v7.2d, v6.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
-	WORD $0x6e76dc21 // fmul v1.2d, v1.2d, v22.2d
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 144(R3)
-	FMOVQ F2, 208(R3)
-	FMOVQ F3, 272(R3)
-	FMOVQ F4, 336(R3)
-	FMOVQ F5, 400(R3)
-	FMOVQ F7, 464(R3)
-	FMOVQ F8, 528(R3)
-	FMOVQ F9, 592(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 336(R3), F0
-	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
-	WORD $0x6ee03680 // cmhi v0.2d, v20.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 592(R3), F1
-	WORD $0x6ef38422 // sub v2.2d, v1.2d, v19.2d
-	WORD $0x6ee23642 // cmhi v2.2d, v18.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
+	WORD $0x4ee73509 // cmgt v9.2d, v8.2d, v7.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
+	WORD $0x6ef4854b // sub v11.2d, v10.2d, v20.2d
+	WORD $0x6eeb366b // cmhi v11.2d, v19.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 144(R3), F0
-	WORD $0x4e60d762 // fadd v2.2d, v27.2d, v0.2d
-	WORD $0x4ef18443 // add v3.2d, v2.2d, v17.2d
-	WORD $0x6f500464 // ushr v4.2d, v3.2d, #48
+	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
+	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d764 // fadd v4.2d, v27.2d, v1.2d
+	WORD $0x4ee4d765 // fsub v5.2d, v27.2d, v4.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FMOVQ 160(R12), F5
+	WORD $0x4ee58485 // add v5.2d, v4.2d, v5.2d
+	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ 176(R12), F12
+	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6f5004ac // ushr v12.2d, v5.2d, #48
+	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
+	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F13
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 448(R12), F16
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6ee585e5 // sub v5.2d, v15.2d, v5.2d
+	FMOVQ 464(R12), F15
+	WORD $0x4e65cc8f // fmla v15.2d, v4.2d, v5.2d
+	WORD $0x4ece79a4 // zip2 v4.2d, v13.2d, v14.2d
+	FMOVQ 480(R19), F13
+	FMOVQ 480(R20), F12
+	WORD $0x4ecc39ac // zip1 v12.2d, v13.2d, v12.2d
+	FMOVQ 736(R12), F13
+	WORD $0x4e6dcd64 // fmla v4.2d, v11.2d, v13.2d
+	FMOVQ 752(R12), F13
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	VMOV V15.B16, V11.B16
+	WORD $0x4e65cc2b // fmla v11.2d, v1.2d, v5.2d
+	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
+	WORD $0x6e6bdd61 // fmul v1.2d, v11.2d, v11.2d
+	FMOVQ 768(R12), F5
+	FMOVQ 784(R12), F13
+	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
+	FMOVQ 800(R12), F5
+	WORD $0x4e61ccad // fmla v13.2d, v5.2d, v1.2d
+	FMOVQ 816(R12), F5
+	FMOVQ 832(R12), F14
+	WORD $0x4e6bccae // fmla v14.2d, v5.2d, v11.2d
+	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
+	FMOVQ 848(R12), F5
+	FMOVQ 864(R12), F13
+	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	FMOVQ 880(R12), F5
+	WORD $0x4e6bcda5 // fmla v5.2d, v13.2d, v11.2d
+	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
+	WORD $0x4e6cd5e1 // fadd v1.2d, v15.2d, v12.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 896(R12), F4
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	WORD $0x4f4104c2 // sshr v2.2d, v6.2d, #63
+	FMOVQ 912(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	FMOVQ 928(R12), F5
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
+	WORD $0x6ee88544 // sub v4.2d, v10.2d, v8.2d
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x4ee43705 // cmgt v5.2d, v24.2d, v4.2d
+	WORD $0x6ee51f04 // bif v4.16b, v24.16b, v5.16b
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	FMOVQ 464(R3), F5
-	WORD $0x6ee58426 // sub v6.2d, v1.2d, v5.2d
-	WORD $0x6f4e04c6 // ushr v6.2d, v6.2d, #50
-	WORD $0x4ee63707 // cmgt v7.2d, v24.2d, v6.2d
-	WORD $0x6ee71f06 // bif v6.16b, v24.16b, v7.16b
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F6
-	FMOVQ F2, 336(R3)
-	FMOVQ F3, 656(R3)
-	FMOVQ F4, 720(R3)
-	FMOVQ F6, 784(R3)
-	FMOVQ F7, 848(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 336(R3), F0
-	WORD $0x4ee0d761 // fsub v1.2d, v27.2d, v0.2d
-	FMOVQ 144(R3), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 656(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef08463 // sub v3.2d, v3.2d, v16.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 720(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x6ee284e2 // sub v2.2d, v7.2d, v2.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4ec678a0 // zip2 v0.2d, v5.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	WORD $0x4e6dcc60 // fmla v0.2d, v3.2d, v13.2d
-	WORD $0x4e6ccc64 // fmla v4.2d, v3.2d, v12.2d
-	VMOV V7.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x6e63dc61 // fmul v1.2d, v3.2d, v3.2d
-	FMOVQ 1024(R12), F2
-	FMOVQ 1040(R12), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 1056(R12), F2
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 1072(R12), F2
-	FMOVQ 1088(R12), F6
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 1104(R12), F2
-	FMOVQ 1120(R12), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 1136(R12), F2
-	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 1152(R12), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 208(R3), F1
-	WORD $0x6eba1c20 // bit v0.16b, v1.16b, v26.16b
-	FMOVQ 400(R3), F1
-	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
-	FMOVQ 1168(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 1184(R12), F3
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ 528(R3), F3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 848(R3), F1
-	FMOVQ 784(R3), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	FMOVQ 592(R3), F5
-	FMOVQ 464(R3), F6
-	WORD $0x4ee5cc86 // fmls v6.2d, v4.2d, v5.2d
-	FMOVQ 464(R3), F7
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	WORD $0x6e65fcc4 // fdiv v4.2d, v6.2d, v5.2d
-	WORD $0x4ee5cc86 // fmls v6.2d, v4.2d, v5.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
-	FMOVQ 1200(R12), F7
-	FMOVQ 1216(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 1232(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 1248(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 1264(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 1280(R12), F8
-	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
-	FMOVQ 1296(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	VMOV V4.S[0], R21
+	ADD R12, R21
+	FMOVQ 944(R21), F5
+	VMOV V4.S[2], R22
+	ADD R12, R22
+	FMOVQ 944(R22), F4
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	VMOV V8.B16, V7.B16
+	WORD $0x4eeaccc7 // fmls v7.2d, v6.2d, v10.2d
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	WORD $0x6e6afce6 // fdiv v6.2d, v7.2d, v10.2d
+	WORD $0x4eeaccc7 // fmls v7.2d, v6.2d, v10.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6e66dcc5 // fmul v5.2d, v6.2d, v6.2d
+	FMOVQ 1200(R12), F8
+	FMOVQ 1216(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 1232(R12), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 1248(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 1264(R12), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 1280(R12), F9
+	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
+	FMOVQ 1296(R12), F10
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 272(R3), F2
-	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
-	FMOVQ 1312(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R3), F2
-	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, -64(R4)
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, -48(R4)
+	WORD $0x6eba1c62 // bit v2.16b, v3.16b, v26.16b
+	FMOVQ 1312(R12), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
+	WORD $0x4ec23820 // zip1 v0.2d, v1.2d, v2.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec27820 // zip2 v0.2d, v1.2d, v2.2d
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -906,15 +802,15 @@ single:
 	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
 	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
 	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
-	FMOVQ 96(R12), F6
+	FMOVQ 64(R12), F6
 	WORD $0x6ee68486 // sub v6.2d, v4.2d, v6.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x4e65e428 // fcmeq v8.2d, v1.2d, v5.2d
 	WORD $0x6ee3e4a9 // fcmgt v9.2d, v5.2d, v3.2d
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 80(R12), F9
+	FMOVQ 144(R12), F9
 	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
 	WORD $0x4ee1346a // cmgt v10.2d, v3.2d, v1.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
@@ -936,48 +832,44 @@ usual3:
 	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
 	FMOVQ 32(R12), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F16
-	VMOV V14.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F17
+	VMOV V14.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F16
+	VMOV V14.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F17
 	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	FMOVQ 192(R12), F19
+	FMOVQ 448(R12), F19
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
 	WORD $0x6eec864c // sub v12.2d, v18.2d, v12.2d
-	FMOVQ 208(R12), F18
+	FMOVQ 464(R12), F18
 	WORD $0x4e6ccd32 // fmla v18.2d, v9.2d, v12.2d
 	WORD $0x4ed17a09 // zip2 v9.2d, v16.2d, v17.2d
-	VMOV V14.S[0], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F16
-	VMOV V14.S[2], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F14
+	FMOVQ 480(R19), F16
+	FMOVQ 480(R20), F14
 	WORD $0x4ece3a0e // zip1 v14.2d, v16.2d, v14.2d
-	FMOVQ 224(R12), F16
+	FMOVQ 736(R12), F16
 	WORD $0x4e70cda9 // fmla v9.2d, v13.2d, v16.2d
-	FMOVQ 240(R12), F16
+	FMOVQ 752(R12), F16
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	VMOV V18.B16, V13.B16
 	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
 	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
 	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	FMOVQ 1024(R12), F12
-	FMOVQ 1040(R12), F16
+	FMOVQ 768(R12), F12
+	FMOVQ 784(R12), F16
 	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 1056(R12), F12
+	FMOVQ 800(R12), F12
 	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 1072(R12), F12
-	FMOVQ 1088(R12), F17
+	FMOVQ 816(R12), F12
+	FMOVQ 832(R12), F17
 	WORD $0x4e6dcd91 // fmla v17.2d, v12.2d, v13.2d
 	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
-	FMOVQ 1104(R12), F12
-	FMOVQ 1120(R12), F16
+	FMOVQ 848(R12), F12
+	FMOVQ 864(R12), F16
 	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
 	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	FMOVQ 1136(R12), F12
+	FMOVQ 880(R12), F12
 	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
 	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
 	WORD $0x4e6ed64b // fadd v11.2d, v18.2d, v14.2d
@@ -1004,14 +896,14 @@ usual3:
 	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FMOVQ 64(R12), F11
+	FMOVQ 96(R12), F11
 	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
 	WORD $0x4e63d46c // fadd v12.2d, v3.2d, v3.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 1152(R12), F13
+	FMOVQ 896(R12), F13
 	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
 	FMOVQ 16(R12), F14
 	WORD $0x6eae1c4d // bit v13.16b, v2.16b, v14.16b
@@ -1021,9 +913,9 @@ usual7:
 	VMOV V17.B16, V19.B16
 	WORD $0x6eb21e13 // bit v19.16b, v16.16b, v18.16b
 	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
-	FMOVQ 128(R12), F17
+	FMOVQ 112(R12), F17
 	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	FMOVQ 144(R12), F20
+	FMOVQ 128(R12), F20
 	WORD $0x6ef13691 // cmhi v17.2d, v20.2d, v17.2d
 	WORD $0x6e205a34 // mvn v20.16b, v17.16b
 	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
@@ -1031,11 +923,11 @@ usual7:
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4f410545 // sshr v5.2d, v10.2d, #63
-	FMOVQ 1168(R12), F21
+	FMOVQ 912(R12), F21
 	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
 	FMOVQ 16(R12), F21
 	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	FMOVQ 1184(R12), F22
+	FMOVQ 928(R12), F22
 	WORD $0x6e351ed5 // eor v21.16b, v22.16b, v21.16b
 	WORD $0x6eb21ea5 // bit v5.16b, v21.16b, v18.16b
 	WORD $0x6ef38612 // sub v18.2d, v16.2d, v19.2d
@@ -1045,12 +937,12 @@ usual9:
 	WORD $0x6eb61e55 // bit v21.16b, v18.16b, v22.16b
 	WORD $0x4f4456b2 // shl v18.2d, v21.2d, #4
 	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	VMOV V15.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F18
-	VMOV V15.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F15
+	VMOV V15.S[0], R19
+	ADD R12, R19
+	FMOVQ 944(R19), F18
+	VMOV V15.S[2], R20
+	ADD R12, R20
+	FMOVQ 944(R20), F15
 	WORD $0x4ecf3a55 // zip1 v21.2d, v18.2d, v15.2d
 	VMOV V19.B16, V22.B16
 	WORD $0x4ef0ceb6 // fmls v22.2d, v21.2d, v16.2d
@@ -1121,7 +1013,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1344(R12), F13
 	WORD $0x6e6ddc4e // fmul v14.2d, v2.2d, v13.2d
 	WORD $0x6e6ddc0f // fmul v15.2d, v0.2d, v13.2d
@@ -1135,10 +1027,10 @@ rare4:
 	WORD $0x6eab1de4 // bit v4.16b, v15.16b, v11.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	VMOV V1.B16, V11.B16
 	WORD $0x6eaa1c6b // bit v11.16b, v3.16b, v10.16b
-	FMOVQ 192(R12), F12
+	FMOVQ 448(R12), F12
 	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
 	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
@@ -1147,8 +1039,8 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
-	FMOVQ 208(R12), F13
+	MOVD $1, R1
+	FMOVQ 464(R12), F13
 	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
 	VMOV V11.B16, V14.B16
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -1158,14 +1050,14 @@ rare6:
 	VMOV V13.B16, V10.B16
 	B usual7
 rare8:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1376(R12), F21
 	WORD $0x6ef0e6b5 // fcmgt v21.2d, v21.2d, v16.2d
 	FMOVQ 1392(R12), F22
 	FMOVQ 1408(R12), F23
 	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
 	WORD $0x6eebe616 // fcmgt v22.2d, v16.2d, v11.2d
-	FMOVQ 192(R12), F23
+	FMOVQ 448(R12), F23
 	WORD $0x6ef0e6f8 // fcmgt v24.2d, v23.2d, v16.2d
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e77e678 // fcmeq v24.2d, v19.2d, v23.2d
@@ -1180,7 +1072,7 @@ rare8:
 	VMOV V5.B16, V16.B16
 	B usual9
 rare10:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
@@ -1190,11 +1082,11 @@ rare10:
 	VMOV V10.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e6be460 // fcmeq v0.2d, v3.2d, v11.2d
 	FMOVQ 1440(R12), F7
 	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	FMOVQ 192(R12), F9
+	FMOVQ 448(R12), F9
 	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
 	FMOVQ 1344(R12), F0
 	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
@@ -1227,42 +1119,42 @@ rare12:
 #define AT(offset, word) DATA CAtanhC128<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0xf); AT(56,0xf)
-AT(64,0x0); AT(72,0x0); AT(80,0x4010000000000000); AT(88,0x4010000000000000)
-AT(96,0x70000000000000); AT(104,0x70000000000000); AT(112,0x7f00000000000000); AT(120,0x7f00000000000000)
-AT(128,0x7b0000000000000); AT(136,0x7b0000000000000); AT(144,0x77f0000000000000); AT(152,0x77f0000000000000)
+AT(64,0x70000000000000); AT(72,0x70000000000000); AT(80,0x7f00000000000000); AT(88,0x7f00000000000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7b0000000000000); AT(120,0x7b0000000000000)
+AT(128,0x77f0000000000000); AT(136,0x77f0000000000000); AT(144,0x4010000000000000); AT(152,0x4010000000000000)
 AT(160,0x7c0000000000); AT(168,0x7c0000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x7ff0000000000000); AT(200,0x7ff0000000000000); AT(208,0xbff0000000000000); AT(216,0xbff0000000000000)
-AT(224,0x3fe62e42fefa3800); AT(232,0x3fe62e42fefa3800); AT(240,0x3d2ef35793c76730); AT(248,0x3d2ef35793c76730)
-AT(256,0x3fec28ead687154f); AT(264,0x3fe717c5c22ab25c); AT(272,0x3fe860f597542bf4); AT(280,0x3fe4d5436a832b98)
-AT(288,0x3fe48ba3f28cd5dc); AT(296,0x3fe243b15c422038); AT(304,0x3fe1462033d2788e); AT(312,0x3fdfaddb47410730)
-AT(320,0x3fdd14622a63264e); AT(328,0x3fdb4b785c4651f8); AT(336,0x3fd8808d64f2671a); AT(344,0x3fd76682a497fa60)
-AT(352,0x3fd49e398f90d305); AT(360,0x3fd3f236f4384ba0); AT(368,0x3fd15302174b4218); AT(376,0x3fd0eb3618ac9f30)
-AT(384,0x3fcd24a9dc63b942); AT(392,0x3fcca79cfcc5b8e0); AT(400,0x3fc885b46486c5c2); AT(408,0x3fc83a8c9fb61350)
-AT(416,0x3fc4ae42efe404da); AT(424,0x3fc480e6fbd273d0); AT(432,0x3fc15a6844253f1a); AT(440,0x3fc13f7ca7d67340)
-AT(448,0x3fbd34527284e200); AT(456,0x3fbd1423ea704bc0); AT(464,0x3fb889a0139782a2); AT(472,0x3fb8767e66a2cc40)
-AT(480,0x3fb4a48fd989c627); AT(488,0x3fb4992716aa6680); AT(496,0x0); AT(504,0x0)
-AT(512,0x7fe0000000000000); AT(520,0x0); AT(528,0x7fde000000000000); AT(536,0x3fb08598b59e4000)
-AT(544,0x7fdc800000000000); AT(552,0x3fbda72763844000); AT(560,0x7fdb000000000000); AT(568,0x3fc5bf406b544000)
-AT(576,0x7fd9800000000000); AT(584,0x3fcd1037f2656000); AT(592,0x7fd8800000000000); AT(600,0x3fd1178e8227e000)
-AT(608,0x7fd7000000000000); AT(616,0x3fd522ae0738a000); AT(624,0x7fd6000000000000); AT(632,0x3fd7fafa3bd81000)
-AT(640,0x7fd5800000000000); AT(648,0x3fd973a343135000); AT(656,0x7fd4800000000000); AT(664,0x3fdc7ff9c7455000)
-AT(672,0x7fd3800000000000); AT(680,0x3fdfb358af7a5000); AT(688,0x7fd3000000000000); AT(696,0x3fe0ae76e2d05800)
-AT(704,0x7fd2800000000000); AT(712,0x3fe188ee40f24000); AT(720,0x7fd1800000000000); AT(728,0x3fe35028ad9d9000)
-AT(736,0x7fd1000000000000); AT(744,0x3fe43d9ff2f92000); AT(752,0x7fd0800000000000); AT(760,0x3fe5322e26867800)
-AT(768,0x0); AT(776,0x0); AT(784,0xbd17e5dd7009902c); AT(792,0xbd17e5dd7009902c)
-AT(800,0x3d1a89401fa71733); AT(808,0x3d1a89401fa71733); AT(816,0xbd127023eb68981c); AT(824,0xbd127023eb68981c)
-AT(832,0xbd084a7e75b6f6e4); AT(840,0xbd084a7e75b6f6e4); AT(848,0x3d31ef78ce2d07f2); AT(856,0x3d31ef78ce2d07f2)
-AT(864,0x3d2ebe708164c759); AT(872,0x3d2ebe708164c759); AT(880,0x3d346fb79bf6d4cb); AT(888,0x3d346fb79bf6d4cb)
-AT(896,0x3d3ab73b16bf4984); AT(904,0x3d3ab73b16bf4984); AT(912,0x3d3324911f56db29); AT(920,0x3d3324911f56db29)
-AT(928,0xbd3def40b87d36d9); AT(936,0xbd3def40b87d36d9); AT(944,0xbd382de51de06076); AT(952,0xbd382de51de06076)
-AT(960,0xbd3accec41d52e6c); AT(968,0xbd3accec41d52e6c); AT(976,0xbd3bd1f01ab60655); AT(984,0xbd3bd1f01ab60655)
-AT(992,0x3d3e267b0b7efae1); AT(1000,0x3d3e267b0b7efae1); AT(1008,0x3d05ccc45d257531); AT(1016,0x3d05ccc45d257531)
-AT(1024,0xbfc008541d25fc2d); AT(1032,0xbfc008541d25fc2d); AT(1040,0x3fc249221089327c); AT(1048,0x3fc249221089327c)
-AT(1056,0x3fbc83ffc7773c0d); AT(1064,0x3fbc83ffc7773c0d); AT(1072,0xbfc5555387942d3f); AT(1080,0xbfc5555387942d3f)
-AT(1088,0x3fc9999999e14593); AT(1096,0x3fc9999999e14593); AT(1104,0xbfd0000000127e37); AT(1112,0xbfd0000000127e37)
-AT(1120,0x3fd5555555555407); AT(1128,0x3fd5555555555407); AT(1136,0xbfdfffffffffff9a); AT(1144,0xbfdfffffffffff9a)
-AT(1152,0x3fd0000000000000); AT(1160,0x3fd0000000000000); AT(1168,0xc00921fb54442d18); AT(1176,0xc00921fb54442d18)
-AT(1184,0xbff921fb54442d18); AT(1192,0xbff921fb54442d18); AT(1200,0xbfb6e63d5a6932be); AT(1208,0xbfb6e63d5a6932be)
+AT(192,0x7fe0000000000000); AT(200,0x0); AT(208,0x7fde000000000000); AT(216,0x3fb08598b59e4000)
+AT(224,0x7fdc800000000000); AT(232,0x3fbda72763844000); AT(240,0x7fdb000000000000); AT(248,0x3fc5bf406b544000)
+AT(256,0x7fd9800000000000); AT(264,0x3fcd1037f2656000); AT(272,0x7fd8800000000000); AT(280,0x3fd1178e8227e000)
+AT(288,0x7fd7000000000000); AT(296,0x3fd522ae0738a000); AT(304,0x7fd6000000000000); AT(312,0x3fd7fafa3bd81000)
+AT(320,0x7fd5800000000000); AT(328,0x3fd973a343135000); AT(336,0x7fd4800000000000); AT(344,0x3fdc7ff9c7455000)
+AT(352,0x7fd3800000000000); AT(360,0x3fdfb358af7a5000); AT(368,0x7fd3000000000000); AT(376,0x3fe0ae76e2d05800)
+AT(384,0x7fd2800000000000); AT(392,0x3fe188ee40f24000); AT(400,0x7fd1800000000000); AT(408,0x3fe35028ad9d9000)
+AT(416,0x7fd1000000000000); AT(424,0x3fe43d9ff2f92000); AT(432,0x7fd0800000000000); AT(440,0x3fe5322e26867800)
+AT(448,0x7ff0000000000000); AT(456,0x7ff0000000000000); AT(464,0xbff0000000000000); AT(472,0xbff0000000000000)
+AT(480,0x0); AT(488,0x0); AT(496,0xbd17e5dd7009902c); AT(504,0xbd17e5dd7009902c)
+AT(512,0x3d1a89401fa71733); AT(520,0x3d1a89401fa71733); AT(528,0xbd127023eb68981c); AT(536,0xbd127023eb68981c)
+AT(544,0xbd084a7e75b6f6e4); AT(552,0xbd084a7e75b6f6e4); AT(560,0x3d31ef78ce2d07f2); AT(568,0x3d31ef78ce2d07f2)
+AT(576,0x3d2ebe708164c759); AT(584,0x3d2ebe708164c759); AT(592,0x3d346fb79bf6d4cb); AT(600,0x3d346fb79bf6d4cb)
+AT(608,0x3d3ab73b16bf4984); AT(616,0x3d3ab73b16bf4984); AT(624,0x3d3324911f56db29); AT(632,0x3d3324911f56db29)
+AT(640,0xbd3def40b87d36d9); AT(648,0xbd3def40b87d36d9); AT(656,0xbd382de51de06076); AT(664,0xbd382de51de06076)
+AT(672,0xbd3accec41d52e6c); AT(680,0xbd3accec41d52e6c); AT(688,0xbd3bd1f01ab60655); AT(696,0xbd3bd1f01ab60655)
+AT(704,0x3d3e267b0b7efae1); AT(712,0x3d3e267b0b7efae1); AT(720,0x3d05ccc45d257531); AT(728,0x3d05ccc45d257531)
+AT(736,0x3fe62e42fefa3800); AT(744,0x3fe62e42fefa3800); AT(752,0x3d2ef35793c76730); AT(760,0x3d2ef35793c76730)
+AT(768,0xbfc008541d25fc2d); AT(776,0xbfc008541d25fc2d); AT(784,0x3fc249221089327c); AT(792,0x3fc249221089327c)
+AT(800,0x3fbc83ffc7773c0d); AT(808,0x3fbc83ffc7773c0d); AT(816,0xbfc5555387942d3f); AT(824,0xbfc5555387942d3f)
+AT(832,0x3fc9999999e14593); AT(840,0x3fc9999999e14593); AT(848,0xbfd0000000127e37); AT(856,0xbfd0000000127e37)
+AT(864,0x3fd5555555555407); AT(872,0x3fd5555555555407); AT(880,0xbfdfffffffffff9a); AT(888,0xbfdfffffffffff9a)
+AT(896,0x3fd0000000000000); AT(904,0x3fd0000000000000); AT(912,0xc00921fb54442d18); AT(920,0xc00921fb54442d18)
+AT(928,0xbff921fb54442d18); AT(936,0xbff921fb54442d18); AT(944,0x3fec28ead687154f); AT(952,0x3fe717c5c22ab25c)
+AT(960,0x3fe860f597542bf4); AT(968,0x3fe4d5436a832b98); AT(976,0x3fe48ba3f28cd5dc); AT(984,0x3fe243b15c422038)
+AT(992,0x3fe1462033d2788e); AT(1000,0x3fdfaddb47410730); AT(1008,0x3fdd14622a63264e); AT(1016,0x3fdb4b785c4651f8)
+AT(1024,0x3fd8808d64f2671a); AT(1032,0x3fd76682a497fa60); AT(1040,0x3fd49e398f90d305); AT(1048,0x3fd3f236f4384ba0)
+AT(1056,0x3fd15302174b4218); AT(1064,0x3fd0eb3618ac9f30); AT(1072,0x3fcd24a9dc63b942); AT(1080,0x3fcca79cfcc5b8e0)
+AT(1088,0x3fc885b46486c5c2); AT(1096,0x3fc83a8c9fb61350); AT(1104,0x3fc4ae42efe404da); AT(1112,0x3fc480e6fbd273d0)
+AT(1120,0x3fc15a6844253f1a); AT(1128,0x3fc13f7ca7d67340); AT(1136,0x3fbd34527284e200); AT(1144,0x3fbd1423ea704bc0)
+AT(1152,0x3fb889a0139782a2); AT(1160,0x3fb8767e66a2cc40); AT(1168,0x3fb4a48fd989c627); AT(1176,0x3fb4992716aa6680)
+AT(1184,0x0); AT(1192,0x0); AT(1200,0xbfb6e63d5a6932be); AT(1208,0xbfb6e63d5a6932be)
 AT(1216,0x3fbc711954879247); AT(1224,0x3fbc711954879247); AT(1232,0xbfc249244a72a37b); AT(1240,0xbfc249244a72a37b)
 AT(1248,0x3fc99999997fa9e1); AT(1256,0x3fc99999997fa9e1); AT(1264,0xbfd55555555553d0); AT(1272,0xbfd55555555553d0)
 AT(1280,0x7fde666666666666); AT(1288,0x7fde666666666666); AT(1296,0x3c8678afae35cdd1); AT(1304,0x3c8678afae35cdd1)

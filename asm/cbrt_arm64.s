@@ -306,12 +306,11 @@ AT(288,0x2f8000002f800000); AT(296,0x2f8000002f800000); AT(304,0x4f8000004f80000
 #undef AT
 GLOBL CbrtF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·CbrtF64NEON(SB), $208-24
+TEXT ·CbrtF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CbrtF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -326,175 +325,143 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
+	WORD $0x6efb84a9 // sub v9.2d, v5.2d, v27.2d
+	WORD $0x6efb84ca // sub v10.2d, v6.2d, v27.2d
+	WORD $0x6efb84eb // sub v11.2d, v7.2d, v27.2d
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 160(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
+	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
+	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
+	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOV V25.B16, V12.B16
+	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
 	VMOV V25.B16, V8.B16
-	WORD $0x4e7acc88 // fmla v8.2d, v4.2d, v26.2d
-	VMOV V25.B16, V4.B16
-	WORD $0x4e7acca4 // fmla v4.2d, v5.2d, v26.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4e7accc5 // fmla v5.2d, v6.2d, v26.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e7acce6 // fmla v6.2d, v7.2d, v26.2d
-	WORD $0x4f605507 // shl v7.2d, v8.2d, #32
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
+	VMOV V25.B16, V9.B16
+	WORD $0x4e7acd49 // fmla v9.2d, v10.2d, v26.2d
+	VMOV V25.B16, V10.B16
+	WORD $0x4e7acd6a // fmla v10.2d, v11.2d, v26.2d
+	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	VMOV V23.B16, V12.B16
+	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
+	VMOV V23.B16, V13.B16
+	WORD $0x4e65cf0d // fmla v13.2d, v24.2d, v5.2d
+	VMOV V23.B16, V14.B16
+	WORD $0x4e66cf0e // fmla v14.2d, v24.2d, v6.2d
+	VMOV V23.B16, V15.B16
+	WORD $0x4e67cf0f // fmla v15.2d, v24.2d, v7.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
+	VMOV V22.B16, V4.B16
+	WORD $0x4e65cda4 // fmla v4.2d, v13.2d, v5.2d
+	VMOV V22.B16, V5.B16
+	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
+	VMOV V22.B16, V6.B16
+	WORD $0x4e67cde6 // fmla v6.2d, v15.2d, v7.2d
+	WORD $0x6e70dd67 // fmul v7.2d, v11.2d, v16.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e60cf08 // fmla v8.2d, v24.2d, v0.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e61cf09 // fmla v9.2d, v24.2d, v1.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e62cf0a // fmla v10.2d, v24.2d, v2.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e63cf0b // fmla v11.2d, v24.2d, v3.2d
-	VMOV V22.B16, V12.B16
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	VMOV V22.B16, V0.B16
-	WORD $0x4e61cd20 // fmla v0.2d, v9.2d, v1.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x4e62cd41 // fmla v1.2d, v10.2d, v2.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e63cd62 // fmla v2.2d, v11.2d, v3.2d
-	WORD $0x6e6cdce3 // fmul v3.2d, v7.2d, v12.2d
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 144(R3), F0
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	FMOVQ 48(R3), F1
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	FMOVQ 80(R3), F2
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	FMOVQ 112(R3), F3
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ -64(R5), F8
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	FMOVQ -48(R5), F9
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	FMOVQ -32(R5), F10
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	FMOVQ -16(R5), F11
-	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD $0x6eb41d00 // bit v0.16b, v8.16b, v20.16b
-	WORD $0x6eb41d21 // bit v1.16b, v9.16b, v20.16b
-	WORD $0x6eb41d42 // bit v2.16b, v10.16b, v20.16b
-	WORD $0x6eb41d63 // bit v3.16b, v11.16b, v20.16b
-	VMOV V19.B16, V8.B16
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
+	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	WORD $0x6eb41c07 // bit v7.16b, v0.16b, v20.16b
+	WORD $0x6eb41c24 // bit v4.16b, v1.16b, v20.16b
+	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
+	WORD $0x6eb41c66 // bit v6.16b, v3.16b, v20.16b
 	VMOV V19.B16, V0.B16
-	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
+	WORD $0x4e67cd00 // fmla v0.2d, v8.2d, v7.2d
 	VMOV V19.B16, V1.B16
-	WORD $0x4e62ccc1 // fmla v1.2d, v6.2d, v2.2d
+	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
 	VMOV V19.B16, V2.B16
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6e68dc83 // fmul v3.2d, v4.2d, v8.2d
-	WORD $0x6e60dca9 // fmul v9.2d, v5.2d, v0.2d
-	WORD $0x6e61dcca // fmul v10.2d, v6.2d, v1.2d
-	WORD $0x6e62dceb // fmul v11.2d, v7.2d, v2.2d
+	WORD $0x4e65cd42 // fmla v2.2d, v10.2d, v5.2d
+	VMOV V19.B16, V3.B16
+	WORD $0x4e66cd63 // fmla v3.2d, v11.2d, v6.2d
+	WORD $0x6e60dd04 // fmul v4.2d, v8.2d, v0.2d
+	WORD $0x6e61dd25 // fmul v5.2d, v9.2d, v1.2d
+	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
+	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
 	FMOVQ 176(R12), F12
-	WORD $0x4e68ce4c // fmla v12.2d, v18.2d, v8.2d
+	WORD $0x4e60ce4c // fmla v12.2d, v18.2d, v0.2d
 	FMOVQ 176(R12), F13
-	WORD $0x4e60ce4d // fmla v13.2d, v18.2d, v0.2d
+	WORD $0x4e61ce4d // fmla v13.2d, v18.2d, v1.2d
 	FMOVQ 176(R12), F14
-	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
+	WORD $0x4e62ce4e // fmla v14.2d, v18.2d, v2.2d
 	FMOVQ 176(R12), F15
-	WORD $0x4e62ce4f // fmla v15.2d, v18.2d, v2.2d
+	WORD $0x4e63ce4f // fmla v15.2d, v18.2d, v3.2d
 	FMOVQ 192(R12), F16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e60cda8 // fmla v8.2d, v13.2d, v0.2d
+	WORD $0x4e60cd90 // fmla v16.2d, v12.2d, v0.2d
 	FMOVQ 192(R12), F0
-	WORD $0x4e61cdc0 // fmla v0.2d, v14.2d, v1.2d
+	WORD $0x4e61cda0 // fmla v0.2d, v13.2d, v1.2d
 	FMOVQ 192(R12), F1
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
-	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
-	WORD $0x4e60cd46 // fmla v6.2d, v10.2d, v0.2d
-	WORD $0x4e61cd67 // fmla v7.2d, v11.2d, v1.2d
-	FMOVQ F4, -64(R4)
-	FMOVQ F5, -48(R4)
-	FMOVQ F6, -32(R4)
-	FMOVQ F7, -16(R4)
+	WORD $0x4e62cdc1 // fmla v1.2d, v14.2d, v2.2d
+	FMOVQ 192(R12), F2
+	WORD $0x4e63cde2 // fmla v2.2d, v15.2d, v3.2d
+	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
+	WORD $0x4e60cca9 // fmla v9.2d, v5.2d, v0.2d
+	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
+	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -596,7 +563,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 272(R12), F8
 	FMOVQ 288(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -605,7 +572,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -614,7 +581,7 @@ usual5:
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 320(R12), F1
 	FMOVQ 336(R12), F3
 	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
@@ -622,7 +589,7 @@ rare8:
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6e64e421 // fcmge v1.2d, v1.2d, v4.2d
 	FMOVQ 304(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b

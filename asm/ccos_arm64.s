@@ -784,20 +784,16 @@ block:
 	WORD $0x4f4454a7 // shl v7.2d, v5.2d, #4
 	FMOVQ 544(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F9
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 560(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 560(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F11
+	FMOVQ 816(R19), F9
+	FMOVQ 816(R20), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
@@ -807,12 +803,8 @@ block:
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F7
+	FMOVQ 1072(R19), F11
+	FMOVQ 1072(R20), F7
 	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
 	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
 	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
@@ -998,20 +990,16 @@ usual3:
 	WORD $0x4f4455aa // shl v10.2d, v13.2d, #4
 	FMOVQ 544(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F14
+	VMOV V10.S[0], R19
+	ADD R12, R19
+	FMOVQ 560(R19), F11
+	VMOV V10.S[2], R20
+	ADD R12, R20
+	FMOVQ 560(R20), F14
 	WORD $0x4ece3973 // zip1 v19.2d, v11.2d, v14.2d
 	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F14
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F20
+	FMOVQ 816(R19), F14
+	FMOVQ 816(R20), F20
 	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
 	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
 	WORD $0x4e6fcd75 // fmla v21.2d, v11.2d, v15.2d
@@ -1021,12 +1009,8 @@ usual3:
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
 	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
 	WORD $0x4ed479cd // zip2 v13.2d, v14.2d, v20.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F14
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F10
+	FMOVQ 1072(R19), F14
+	FMOVQ 1072(R20), F10
 	WORD $0x4eca39ca // zip1 v10.2d, v14.2d, v10.2d
 	WORD $0x4e67cdaa // fmla v10.2d, v13.2d, v7.2d
 	WORD $0x4e6fce6a // fmla v10.2d, v19.2d, v15.2d

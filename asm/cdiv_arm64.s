@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CDivC64NEON(SB), $128-32
+TEXT ·CDivC64NEON(SB), $192-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -12,10 +12,8 @@ TEXT ·CDivC64NEON(SB), $128-32
 	ADD $16, RSP, R3
 	MOVD $CDivC64<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -26,118 +24,163 @@ block:
 	FMOVQ 64(R5), F6
 	FMOVQ 80(R5), F7
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ 96(R5), F9
+	FMOVQ 112(R5), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F6
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ 64(R6), F12
-	FMOVQ 80(R6), F13
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	WORD $0x4e8d5989 // uzp2 v9.4s, v12.4s, v13.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x4ea0f88f // fabs v15.4s, v4.4s
-	WORD $0x4ea0f8d0 // fabs v16.4s, v6.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x4eaa35f2 // cmgt v18.4s, v15.4s, v10.4s
-	WORD $0x4eac3613 // cmgt v19.4s, v16.4s, v12.4s
-	WORD $0x4ead3634 // cmgt v20.4s, v17.4s, v13.4s
-	VMOV V15.B16, V21.B16
-	WORD $0x6eb21d55 // bit v21.16b, v10.16b, v18.16b
-	VMOV V16.B16, V22.B16
-	WORD $0x6eb31d96 // bit v22.16b, v12.16b, v19.16b
-	VMOV V17.B16, V23.B16
-	WORD $0x6eb41db7 // bit v23.16b, v13.16b, v20.16b
-	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
-	WORD $0x6eb31e0c // bit v12.16b, v16.16b, v19.16b
-	WORD $0x6eb41e2d // bit v13.16b, v17.16b, v20.16b
-	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
-	WORD $0x6ea0f8d0 // fneg v16.4s, v6.4s
-	WORD $0x6ea0f931 // fneg v17.4s, v9.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
-	WORD $0x4e2bccb0 // fmla v16.4s, v5.4s, v11.4s
-	WORD $0x4e2ecd11 // fmla v17.4s, v8.4s, v14.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x4ea4cc40 // fmls v0.4s, v2.4s, v4.4s
-	WORD $0x4ea6cca1 // fmls v1.4s, v5.4s, v6.4s
-	WORD $0x4ea9cd03 // fmls v3.4s, v8.4s, v9.4s
-	WORD $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
-	WORD $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
-	WORD $0x6e37dee5 // fmul v5.4s, v23.4s, v23.4s
-	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
-	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8487 // sub v7.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a8 // sub v8.4s, v5.4s, v27.4s
-	WORD $0x4ea0f9e9 // fabs v9.4s, v15.4s
-	WORD $0x4ea0fa0a // fabs v10.4s, v16.4s
-	WORD $0x4ea0fa2b // fabs v11.4s, v17.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x6ebb854a // sub v10.4s, v10.4s, v27.4s
-	WORD $0x6ebb856b // sub v11.4s, v11.4s, v27.4s
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	WORD $0x6eab6547 // umax v7.4s, v10.4s, v11.4s
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	WORD $0x6ea63746 // cmhi v6.4s, v26.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 16(R6), F7
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F12
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	FMOVQ 64(R6), F14
+	FMOVQ 80(R6), F15
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ 96(R6), F17
+	FMOVQ 112(R6), F18
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8c5947 // uzp2 v7.4s, v10.4s, v12.4s
+	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
+	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
+	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
+	WORD $0x4ea0f8d4 // fabs v20.4s, v6.4s
+	WORD $0x4ea0f8f5 // fabs v21.4s, v7.4s
+	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
+	WORD $0x4ea0f997 // fabs v23.4s, v12.4s
+	WORD $0x4eae3698 // cmgt v24.4s, v20.4s, v14.4s
+	WORD $0x4eaf36b9 // cmgt v25.4s, v21.4s, v15.4s
+	WORD $0x4eb136da // cmgt v26.4s, v22.4s, v17.4s
+	WORD $0x4eb236fb // cmgt v27.4s, v23.4s, v18.4s
+	FMOVQ F11, 112(R3)
+	VMOV V20.B16, V11.B16
+	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
+	FMOVQ F11, 128(R3)
+	VMOV V21.B16, V11.B16
+	WORD $0x6eb91deb // bit v11.16b, v15.16b, v25.16b
+	FMOVQ F11, 144(R3)
+	VMOV V22.B16, V11.B16
+	WORD $0x6eba1e2b // bit v11.16b, v17.16b, v26.16b
+	FMOVQ F11, 160(R3)
+	VMOV V23.B16, V11.B16
+	WORD $0x6ebb1e4b // bit v11.16b, v18.16b, v27.16b
+	WORD $0x6eb81e8e // bit v14.16b, v20.16b, v24.16b
+	WORD $0x6eb91eaf // bit v15.16b, v21.16b, v25.16b
+	WORD $0x6eba1ed1 // bit v17.16b, v22.16b, v26.16b
+	WORD $0x6ebb1ef2 // bit v18.16b, v23.16b, v27.16b
+	WORD $0x6ea0f8d4 // fneg v20.4s, v6.4s
+	WORD $0x6ea0f8f5 // fneg v21.4s, v7.4s
+	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
+	WORD $0x6ea0f997 // fneg v23.4s, v12.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x4e29cc54 // fmla v20.4s, v2.4s, v9.4s
+	WORD $0x4e2dccb5 // fmla v21.4s, v5.4s, v13.4s
+	WORD $0x4e30cd16 // fmla v22.4s, v8.4s, v16.4s
+	FMOVQ 112(R3), F24
+	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4ea6cc40 // fmls v0.4s, v2.4s, v6.4s
+	WORD $0x4ea7cca1 // fmls v1.4s, v5.4s, v7.4s
+	WORD $0x4eaacd03 // fmls v3.4s, v8.4s, v10.4s
+	WORD $0x4eaccf04 // fmls v4.4s, v24.4s, v12.4s
+	FMOVQ 128(R3), F2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 144(R3), F5
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 160(R3), F6
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
+	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
+	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
+	WORD $0x4e32ce47 // fmla v7.4s, v18.4s, v18.4s
+	FMOVQ 0(R12), F8
+	WORD $0x6ea88449 // sub v9.4s, v2.4s, v8.4s
+	WORD $0x6ea884aa // sub v10.4s, v5.4s, v8.4s
+	WORD $0x6ea884cb // sub v11.4s, v6.4s, v8.4s
+	WORD $0x6ea884ec // sub v12.4s, v7.4s, v8.4s
+	WORD $0x4ea0fa8d // fabs v13.4s, v20.4s
+	WORD $0x4ea0faae // fabs v14.4s, v21.4s
+	WORD $0x4ea0facf // fabs v15.4s, v22.4s
+	WORD $0x4ea0faf0 // fabs v16.4s, v23.4s
+	WORD $0x4ea0f811 // fabs v17.4s, v0.4s
+	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
+	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
+	WORD $0x4ea0f898 // fabs v24.4s, v4.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
+	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
+	WORD $0x6ea885ef // sub v15.4s, v15.4s, v8.4s
+	WORD $0x6ea88608 // sub v8.4s, v16.4s, v8.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eac656a // umax v10.4s, v11.4s, v12.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eae65aa // umax v10.4s, v13.4s, v14.4s
+	WORD $0x6ea865e8 // umax v8.4s, v15.4s, v8.4s
+	WORD $0x6ea86548 // umax v8.4s, v10.4s, v8.4s
+	WORD $0x6ea86528 // umax v8.4s, v9.4s, v8.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6e22fde6 // fdiv v6.4s, v15.4s, v2.4s
-	WORD $0x6e24fe07 // fdiv v7.4s, v16.4s, v4.4s
-	WORD $0x6e25fe28 // fdiv v8.4s, v17.4s, v5.4s
+	WORD $0x6e22fe88 // fdiv v8.4s, v20.4s, v2.4s
+	WORD $0x6e25fea9 // fdiv v9.4s, v21.4s, v5.4s
+	WORD $0x6e26feca // fdiv v10.4s, v22.4s, v6.4s
+	WORD $0x6e27feeb // fdiv v11.4s, v23.4s, v7.4s
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	WORD $0x6e25fc62 // fdiv v2.4s, v3.4s, v5.4s
-	WORD $0x4e8038c3 // zip1 v3.4s, v6.4s, v0.4s
-	FMOVQ F3, 0(R4)
-	WORD $0x4e8138e3 // zip1 v3.4s, v7.4s, v1.4s
-	FMOVQ F3, 32(R4)
-	WORD $0x4e823903 // zip1 v3.4s, v8.4s, v2.4s
-	FMOVQ F3, 64(R4)
-	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e26fc62 // fdiv v2.4s, v3.4s, v6.4s
+	WORD $0x6e27fc83 // fdiv v3.4s, v4.4s, v7.4s
+	WORD $0x4e803904 // zip1 v4.4s, v8.4s, v0.4s
+	FMOVQ F4, 0(R4)
+	WORD $0x4e813924 // zip1 v4.4s, v9.4s, v1.4s
+	FMOVQ F4, 32(R4)
+	WORD $0x4e823944 // zip1 v4.4s, v10.4s, v2.4s
+	FMOVQ F4, 64(R4)
+	WORD $0x4e833964 // zip1 v4.4s, v11.4s, v3.4s
+	FMOVQ F4, 96(R4)
+	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
 	FMOVQ F0, 16(R4)
-	WORD $0x4e8178e0 // zip2 v0.4s, v7.4s, v1.4s
+	WORD $0x4e817920 // zip2 v0.4s, v9.4s, v1.4s
 	FMOVQ F0, 48(R4)
-	WORD $0x4e827900 // zip2 v0.4s, v8.4s, v2.4s
+	WORD $0x4e827940 // zip2 v0.4s, v10.4s, v2.4s
 	FMOVQ F0, 80(R4)
+	WORD $0x4e837960 // zip2 v0.4s, v11.4s, v3.4s
+	FMOVQ F0, 112(R4)
 next:
-	ADD $96, R4, R4
-	ADD $96, R5, R5
-	ADD $96, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $128, R4, R4
+	ADD $128, R5, R5
+	ADD $128, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -239,7 +282,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
 	FMOVQ 128(R12), F3
 	WORD $0x6ea3e5c8 // fcmgt v8.4s, v14.4s, v3.4s
@@ -353,7 +396,7 @@ rare4:
 	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x4ea0f80d // fabs v13.4s, v0.4s
 	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
@@ -412,7 +455,7 @@ AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f)
 #undef AT
 GLOBL CDivC64<>(SB), RODATA|NOPTR, $240
 
-TEXT ·CDivC128NEON(SB), $128-32
+TEXT ·CDivC128NEON(SB), $192-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -420,10 +463,8 @@ TEXT ·CDivC128NEON(SB), $128-32
 	ADD $16, RSP, R3
 	MOVD $CDivC128<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -434,118 +475,163 @@ block:
 	FMOVQ 64(R5), F6
 	FMOVQ 80(R5), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 96(R5), F9
+	FMOVQ 112(R5), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
 	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F6
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ 64(R6), F12
-	FMOVQ 80(R6), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x4ee0f88f // fabs v15.2d, v4.2d
-	WORD $0x4ee0f8d0 // fabs v16.2d, v6.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4eea35f2 // cmgt v18.2d, v15.2d, v10.2d
-	WORD $0x4eec3613 // cmgt v19.2d, v16.2d, v12.2d
-	WORD $0x4eed3634 // cmgt v20.2d, v17.2d, v13.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x6eb21d55 // bit v21.16b, v10.16b, v18.16b
-	VMOV V16.B16, V22.B16
-	WORD $0x6eb31d96 // bit v22.16b, v12.16b, v19.16b
-	VMOV V17.B16, V23.B16
-	WORD $0x6eb41db7 // bit v23.16b, v13.16b, v20.16b
-	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
-	WORD $0x6eb31e0c // bit v12.16b, v16.16b, v19.16b
-	WORD $0x6eb41e2d // bit v13.16b, v17.16b, v20.16b
-	WORD $0x6ee0f88f // fneg v15.2d, v4.2d
-	WORD $0x6ee0f8d0 // fneg v16.2d, v6.2d
-	WORD $0x6ee0f931 // fneg v17.2d, v9.2d
-	WORD $0x6e6fdc0f // fmul v15.2d, v0.2d, v15.2d
-	WORD $0x6e70dc30 // fmul v16.2d, v1.2d, v16.2d
-	WORD $0x6e71dc71 // fmul v17.2d, v3.2d, v17.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x4e67cc4f // fmla v15.2d, v2.2d, v7.2d
-	WORD $0x4e6bccb0 // fmla v16.2d, v5.2d, v11.2d
-	WORD $0x4e6ecd11 // fmla v17.2d, v8.2d, v14.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
-	WORD $0x4ee4cc40 // fmls v0.2d, v2.2d, v4.2d
-	WORD $0x4ee6cca1 // fmls v1.2d, v5.2d, v6.2d
-	WORD $0x4ee9cd03 // fmls v3.2d, v8.2d, v9.2d
-	WORD $0x6e75dea2 // fmul v2.2d, v21.2d, v21.2d
-	WORD $0x6e76dec4 // fmul v4.2d, v22.2d, v22.2d
-	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
-	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	WORD $0x4e6ccd84 // fmla v4.2d, v12.2d, v12.2d
-	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8487 // sub v7.2d, v4.2d, v27.2d
-	WORD $0x6efb84a8 // sub v8.2d, v5.2d, v27.2d
-	WORD $0x4ee0f9e9 // fabs v9.2d, v15.2d
-	WORD $0x4ee0fa0a // fabs v10.2d, v16.2d
-	WORD $0x4ee0fa2b // fabs v11.2d, v17.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f86e // fabs v14.2d, v3.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
-	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	WORD $0x6eab6547 // umax v7.4s, v10.4s, v11.4s
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	WORD $0x6ee63746 // cmhi v6.2d, v26.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
+	FMOVQ 0(R6), F6
+	FMOVQ 16(R6), F7
+	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F12
+	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
+	FMOVQ 64(R6), F14
+	FMOVQ 80(R6), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	FMOVQ 96(R6), F17
+	FMOVQ 112(R6), F18
+	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ecc5947 // uzp2 v7.2d, v10.2d, v12.2d
+	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
+	WORD $0x4ed25a2c // uzp2 v12.2d, v17.2d, v18.2d
+	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
+	WORD $0x4ee0f8d4 // fabs v20.2d, v6.2d
+	WORD $0x4ee0f8f5 // fabs v21.2d, v7.2d
+	WORD $0x4ee0f956 // fabs v22.2d, v10.2d
+	WORD $0x4ee0f997 // fabs v23.2d, v12.2d
+	WORD $0x4eee3698 // cmgt v24.2d, v20.2d, v14.2d
+	WORD $0x4eef36b9 // cmgt v25.2d, v21.2d, v15.2d
+	WORD $0x4ef136da // cmgt v26.2d, v22.2d, v17.2d
+	WORD $0x4ef236fb // cmgt v27.2d, v23.2d, v18.2d
+	FMOVQ F11, 112(R3)
+	VMOV V20.B16, V11.B16
+	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
+	FMOVQ F11, 128(R3)
+	VMOV V21.B16, V11.B16
+	WORD $0x6eb91deb // bit v11.16b, v15.16b, v25.16b
+	FMOVQ F11, 144(R3)
+	VMOV V22.B16, V11.B16
+	WORD $0x6eba1e2b // bit v11.16b, v17.16b, v26.16b
+	FMOVQ F11, 160(R3)
+	VMOV V23.B16, V11.B16
+	WORD $0x6ebb1e4b // bit v11.16b, v18.16b, v27.16b
+	WORD $0x6eb81e8e // bit v14.16b, v20.16b, v24.16b
+	WORD $0x6eb91eaf // bit v15.16b, v21.16b, v25.16b
+	WORD $0x6eba1ed1 // bit v17.16b, v22.16b, v26.16b
+	WORD $0x6ebb1ef2 // bit v18.16b, v23.16b, v27.16b
+	WORD $0x6ee0f8d4 // fneg v20.2d, v6.2d
+	WORD $0x6ee0f8f5 // fneg v21.2d, v7.2d
+	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
+	WORD $0x6ee0f997 // fneg v23.2d, v12.2d
+	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
+	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
+	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
+	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
+	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
+	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
+	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
+	WORD $0x4e69cc54 // fmla v20.2d, v2.2d, v9.2d
+	WORD $0x4e6dccb5 // fmla v21.2d, v5.2d, v13.2d
+	WORD $0x4e70cd16 // fmla v22.2d, v8.2d, v16.2d
+	FMOVQ 112(R3), F24
+	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
+	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
+	WORD $0x4ee6cc40 // fmls v0.2d, v2.2d, v6.2d
+	WORD $0x4ee7cca1 // fmls v1.2d, v5.2d, v7.2d
+	WORD $0x4eeacd03 // fmls v3.2d, v8.2d, v10.2d
+	WORD $0x4eeccf04 // fmls v4.2d, v24.2d, v12.2d
+	FMOVQ 128(R3), F2
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	FMOVQ 144(R3), F5
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FMOVQ 160(R3), F6
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
+	WORD $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde5 // fmla v5.2d, v15.2d, v15.2d
+	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
+	WORD $0x4e72ce47 // fmla v7.2d, v18.2d, v18.2d
+	FMOVQ 0(R12), F8
+	WORD $0x6ee88449 // sub v9.2d, v2.2d, v8.2d
+	WORD $0x6ee884aa // sub v10.2d, v5.2d, v8.2d
+	WORD $0x6ee884cb // sub v11.2d, v6.2d, v8.2d
+	WORD $0x6ee884ec // sub v12.2d, v7.2d, v8.2d
+	WORD $0x4ee0fa8d // fabs v13.2d, v20.2d
+	WORD $0x4ee0faae // fabs v14.2d, v21.2d
+	WORD $0x4ee0facf // fabs v15.2d, v22.2d
+	WORD $0x4ee0faf0 // fabs v16.2d, v23.2d
+	WORD $0x4ee0f811 // fabs v17.2d, v0.2d
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
+	WORD $0x4ee0f898 // fabs v24.2d, v4.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x6ee885ad // sub v13.2d, v13.2d, v8.2d
+	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
+	WORD $0x6ee885ef // sub v15.2d, v15.2d, v8.2d
+	WORD $0x6ee88608 // sub v8.2d, v16.2d, v8.2d
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eac656a // umax v10.4s, v11.4s, v12.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	WORD $0x6eae65aa // umax v10.4s, v13.4s, v14.4s
+	WORD $0x6ea865e8 // umax v8.4s, v15.4s, v8.4s
+	WORD $0x6ea86548 // umax v8.4s, v10.4s, v8.4s
+	WORD $0x6ea86528 // umax v8.4s, v9.4s, v8.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6e62fde6 // fdiv v6.2d, v15.2d, v2.2d
-	WORD $0x6e64fe07 // fdiv v7.2d, v16.2d, v4.2d
-	WORD $0x6e65fe28 // fdiv v8.2d, v17.2d, v5.2d
+	WORD $0x6e62fe88 // fdiv v8.2d, v20.2d, v2.2d
+	WORD $0x6e65fea9 // fdiv v9.2d, v21.2d, v5.2d
+	WORD $0x6e66feca // fdiv v10.2d, v22.2d, v6.2d
+	WORD $0x6e67feeb // fdiv v11.2d, v23.2d, v7.2d
 	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	WORD $0x6e65fc62 // fdiv v2.2d, v3.2d, v5.2d
-	WORD $0x4ec038c3 // zip1 v3.2d, v6.2d, v0.2d
-	FMOVQ F3, 0(R4)
-	WORD $0x4ec138e3 // zip1 v3.2d, v7.2d, v1.2d
-	FMOVQ F3, 32(R4)
-	WORD $0x4ec23903 // zip1 v3.2d, v8.2d, v2.2d
-	FMOVQ F3, 64(R4)
-	WORD $0x4ec078c0 // zip2 v0.2d, v6.2d, v0.2d
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e66fc62 // fdiv v2.2d, v3.2d, v6.2d
+	WORD $0x6e67fc83 // fdiv v3.2d, v4.2d, v7.2d
+	WORD $0x4ec03904 // zip1 v4.2d, v8.2d, v0.2d
+	FMOVQ F4, 0(R4)
+	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
+	FMOVQ F4, 32(R4)
+	WORD $0x4ec23944 // zip1 v4.2d, v10.2d, v2.2d
+	FMOVQ F4, 64(R4)
+	WORD $0x4ec33964 // zip1 v4.2d, v11.2d, v3.2d
+	FMOVQ F4, 96(R4)
+	WORD $0x4ec07900 // zip2 v0.2d, v8.2d, v0.2d
 	FMOVQ F0, 16(R4)
-	WORD $0x4ec178e0 // zip2 v0.2d, v7.2d, v1.2d
+	WORD $0x4ec17920 // zip2 v0.2d, v9.2d, v1.2d
 	FMOVQ F0, 48(R4)
-	WORD $0x4ec27900 // zip2 v0.2d, v8.2d, v2.2d
+	WORD $0x4ec27940 // zip2 v0.2d, v10.2d, v2.2d
 	FMOVQ F0, 80(R4)
+	WORD $0x4ec37960 // zip2 v0.2d, v11.2d, v3.2d
+	FMOVQ F0, 112(R4)
 next:
-	ADD $96, R4, R4
-	ADD $96, R5, R5
-	ADD $96, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $128, R4, R4
+	ADD $128, R5, R5
+	ADD $128, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -647,7 +733,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
 	FMOVQ 128(R12), F3
 	WORD $0x6ee3e5c8 // fcmgt v8.2d, v14.2d, v3.2d
@@ -761,7 +847,7 @@ rare4:
 	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
 	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
 	WORD $0x4eec35ae // cmgt v14.2d, v13.2d, v12.2d

@@ -11,7 +11,7 @@ TEXT ·CExpC64NEON(SB), $128-24
 	ADD $16, RSP, R3
 	MOVD $CExpC64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -19,126 +19,198 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R5), F3
+	FMOVQ 48(R5), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13683 // cmhi v3.4s, v20.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	WORD $0x6ea46468 // umax v8.4s, v3.4s, v4.4s
+	FMOVQ 96(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	FMOVQ 112(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e32cc23 // fmla v3.4s, v1.4s, v18.4s
-	WORD $0x4ebbd464 // fsub v4.4s, v3.4s, v27.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x4e31cc85 // fmla v5.4s, v4.4s, v17.4s
-	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
-	WORD $0x4e30cc81 // fmla v1.4s, v4.4s, v16.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4e2fcc85 // fmla v5.4s, v4.4s, v15.4s
-	WORD $0x4e2ecc85 // fmla v5.4s, v4.4s, v14.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	VMOV V12.B16, V7.B16
-	WORD $0x4e24cda7 // fmla v7.4s, v13.4s, v4.4s
-	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	FMOVQ 256(R12), F6
-	FMOVQ 272(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e391c66 // and v6.16b, v3.16b, v25.16b
-	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
-	ADD $288, R12, R13
+	FMOVQ 128(R12), F6
+	VMOV V27.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
+	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
+	FMOVQ 144(R12), F10
+	VMOV V26.B16, V11.B16
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	WORD $0x4ebad56a // fsub v10.4s, v11.4s, v26.4s
+	WORD $0x4ebad58b // fsub v11.4s, v12.4s, v26.4s
+	FMOVQ 160(R12), F12
+	WORD $0x4e2cccc3 // fmla v3.4s, v6.4s, v12.4s
+	WORD $0x4e2ccd24 // fmla v4.4s, v9.4s, v12.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	FMOVQ 176(R12), F12
+	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
+	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
+	FMOVQ 192(R12), F12
+	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
+	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F15
+	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
+	FMOVQ 224(R12), F16
+	WORD $0x4e29cdd0 // fmla v16.4s, v14.4s, v9.4s
+	WORD $0x4e2fcd8a // fmla v10.4s, v12.4s, v15.4s
+	WORD $0x4e30cdab // fmla v11.4s, v13.4s, v16.4s
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F13
+	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
+	FMOVQ 256(R12), F14
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e391cec // and v12.16b, v7.16b, v25.16b
+	WORD $0x4eb89d8c // mul v12.4s, v12.4s, v24.4s
+	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $352, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e391d0e // and v14.16b, v8.16b, v25.16b
+	WORD $0x4eb89dce // mul v14.4s, v14.4s, v24.4s
+	WORD $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $416, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29d4e8 // fadd v8.4s, v7.4s, v9.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	ADD $480, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e26cdb2 // fmla v18.4s, v13.4s, v6.4s
+	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
+	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
+	WORD $0x4e2bce33 // fmla v19.4s, v17.4s, v11.4s
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	WORD $0x4e32d5b0 // fadd v16.4s, v13.4s, v18.4s
+	WORD $0x4e33d5f1 // fadd v17.4s, v15.4s, v19.4s
+	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
+	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $544, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e24cd26 // fmla v6.4s, v9.4s, v4.4s
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
-	WORD $0x4e26d521 // fadd v1.4s, v9.4s, v6.4s
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e26ce4c // fmla v12.4s, v18.4s, v6.4s
+	WORD $0x4e29ce6e // fmla v14.4s, v19.4s, v9.4s
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
+	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
+	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
+	WORD $0x4e2cd643 // fadd v3.4s, v18.4s, v12.4s
+	WORD $0x4e2ed664 // fadd v4.4s, v19.4s, v14.4s
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 608(R12), F1
-	VMOV V21.B16, V3.B16
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x4eb5d461 // fsub v1.4s, v3.4s, v21.4s
-	FMOVQ 624(R12), F4
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	FMOVQ 640(R12), F4
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	FMOVQ 656(R12), F1
-	FMOVQ 672(R12), F4
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FMOVQ 688(R12), F1
-	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
-	WORD $0x4e391c64 // and v4.16b, v3.16b, v25.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	FMOVQ 592(R12), F3
+	FMOVQ 608(R12), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 608(R12), F6
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVQ 608(R12), F3
+	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	FMOVQ 624(R12), F8
+	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
+	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
+	FMOVQ 640(R12), F8
+	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
+	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
+	FMOVQ 656(R12), F3
+	FMOVQ 672(R12), F7
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	FMOVQ 672(R12), F8
+	WORD $0x4e25cc68 // fmla v8.4s, v3.4s, v5.4s
+	FMOVQ 688(R12), F3
+	WORD $0x4e22cce3 // fmla v3.4s, v7.4s, v2.4s
+	FMOVQ 688(R12), F7
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	WORD $0x4e391c88 // and v8.16b, v4.16b, v25.16b
+	WORD $0x4eb89d08 // mul v8.4s, v8.4s, v24.4s
+	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
 	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e391cca // and v10.16b, v6.16b, v25.16b
+	WORD $0x4eb89d4a // mul v10.4s, v10.4s, v24.4s
+	WORD $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	WORD $0x6f3c0461 // ushr v1.4s, v3.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dd02 // fmul v2.4s, v8.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
+	WORD $0x4e27ccaa // fmla v10.4s, v5.4s, v7.4s
+	WORD $0x4e28cd29 // fmla v9.4s, v9.4s, v8.4s
+	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
+	WORD $0x6f3c0482 // ushr v2.4s, v4.4s, #4
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4ea28522 // add v2.4s, v9.4s, v2.4s
+	WORD $0x6f3c04c3 // ushr v3.4s, v6.4s, #4
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
+	WORD $0x6e22de04 // fmul v4.4s, v16.4s, v2.4s
+	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e803882 // zip1 v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 0(R4)
+	WORD $0x4e8138a2 // zip1 v2.4s, v5.4s, v1.4s
+	FMOVQ F2, 32(R4)
+	WORD $0x4e807880 // zip2 v0.4s, v4.4s, v0.4s
 	FMOVQ F0, 16(R4)
+	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
+	FMOVQ F0, 48(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVD $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -164,25 +236,25 @@ single:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 144(R12), F3
+	FMOVQ 128(R12), F3
 	FMOVQ 0(R12), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	FMOVQ 0(R12), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 160(R12), F5
+	FMOVQ 144(R12), F5
 	FMOVQ 16(R12), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	FMOVQ 16(R12), F5
 	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	FMOVQ 176(R12), F6
+	FMOVQ 160(R12), F6
 	VMOV V1.B16, V7.B16
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
 	WORD $0x4ea5d4e6 // fsub v6.4s, v7.4s, v5.4s
+	FMOVQ 176(R12), F7
+	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
 	FMOVQ 192(R12), F7
 	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
-	FMOVQ 208(R12), F7
-	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
-	FMOVQ 112(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	FMOVQ 848(R12), F7
@@ -193,12 +265,12 @@ single:
 usual3:
 	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
+	FMOVQ 208(R12), F9
+	FMOVQ 224(R12), F10
 	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
 	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	FMOVQ 256(R12), F7
-	FMOVQ 272(R12), F9
+	FMOVQ 240(R12), F7
+	FMOVQ 256(R12), F9
 	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 32(R12), F7
@@ -207,13 +279,13 @@ usual3:
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 64(R12), F11
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $288, R12, R13
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $352, R12, R13
+	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $416, R12, R13
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
@@ -224,10 +296,10 @@ usual3:
 	FMOVQ 80(R12), F14
 	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
 	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	ADD $480, R12, R13
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $544, R12, R13
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4e21cde9 // fmla v9.4s, v15.4s, v1.4s
@@ -238,7 +310,7 @@ usual3:
 	WORD $0x4e2e1c04 // and v4.16b, v0.16b, v14.16b
 	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
 	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	FMOVQ 128(R12), F5
+	FMOVQ 112(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
@@ -247,10 +319,10 @@ usual3:
 	VMOV V2.B16, V4.B16
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 608(R12), F5
-	FMOVQ 96(R12), F6
+	FMOVQ 592(R12), F5
+	FMOVQ 608(R12), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
+	FMOVQ 608(R12), F5
 	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
 	FMOVQ 624(R12), F9
 	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
@@ -316,7 +388,7 @@ copy12:
 done:
 	RET
 rare4:
-	MOVD $1, R1
+	MOVD $2, R1
 	WORD $0x0e61782a // fcvtl v10.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48054b // ushr v11.2d, v10.2d, #56
@@ -464,7 +536,7 @@ rare4:
 	FMOVQ 96(R3), F3
 	B usual5
 rare2:
-	MOVD $1, R1
+	MOVD $2, R1
 	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -472,7 +544,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $1, R1
+	MOVD $2, R1
 	FMOVQ 1264(R12), F4
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
@@ -483,13 +555,13 @@ rare6:
 	VMOV V5.B16, V4.B16
 	B usual7
 rare8:
-	MOVD $1, R1
+	MOVD $2, R1
 	FMOVQ 1296(R12), F6
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
 	B usual9
 rare10:
-	MOVD $1, R1
+	MOVD $2, R1
 	FMOVQ 1312(R12), F4
 	WORD $0x4e24e444 // fcmeq v4.4s, v2.4s, v4.4s
 	FMOVQ 848(R12), F7
@@ -549,23 +621,23 @@ rare10:
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
 AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
 AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x4800000048000000); AT(120,0x4800000048000000)
-AT(128,0x42ac000042ac0000); AT(136,0x42ac000042ac0000); AT(144,0x40a2f98340a2f983); AT(152,0x40a2f98340a2f983)
-AT(160,0xb1bbbd2eb1bbbd2e); AT(168,0xb1bbbd2eb1bbbd2e); AT(176,0xbe490fdbbe490fdb); AT(184,0xbe490fdbbe490fdb)
-AT(192,0x31bbbd2e31bbbd2e); AT(200,0x31bbbd2e31bbbd2e); AT(208,0x25772ced25772ced); AT(216,0x25772ced25772ced)
-AT(224,0x3c087c0b3c087c0b); AT(232,0x3c087c0b3c087c0b); AT(240,0xbe2aaaaabe2aaaaa); AT(248,0xbe2aaaaabe2aaaaa)
-AT(256,0x3d2a96193d2a9619); AT(264,0x3d2a96193d2a9619); AT(272,0xbefffffebefffffe); AT(280,0xbefffffebefffffe)
-AT(288,0x3f7b14be3f800000); AT(296,0x3f54db313f6c835e); AT(304,0x3f0e39da3f3504f3); AT(312,0x3e47c5c23ec3ef15)
-AT(320,0xbe47c5c200000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f3); AT(344,0xbf7b14bebf6c835e)
-AT(352,0xbe47c5c280000000); AT(360,0xbf0e39dabec3ef15); AT(368,0xbf54db31bf3504f3); AT(376,0xbf7b14bebf6c835e)
-AT(384,0xbf7b14bebf800000); AT(392,0xbf54db31bf6c835e); AT(400,0xbf0e39dabf3504f3); AT(408,0xbe47c5c2bec3ef15)
-AT(416,0x32ff75cb00000000); AT(424,0x3290ea1a32f328d4); AT(432,0xb24a32e7324fe77a); AT(440,0xb0e5967d31d5d52c)
-AT(448,0x30e5967d00000000); AT(456,0x324a32e7b1d5d52c); AT(464,0xb290ea1ab24fe77a); AT(472,0xb2ff75cbb2f328d4)
-AT(480,0x3e47c5c200000000); AT(488,0x3f0e39da3ec3ef15); AT(496,0x3f54db313f3504f3); AT(504,0x3f7b14be3f6c835e)
-AT(512,0x3f7b14be3f800000); AT(520,0x3f54db313f6c835e); AT(528,0x3f0e39da3f3504f3); AT(536,0x3e47c5c23ec3ef15)
-AT(544,0xb0e5967d00000000); AT(552,0xb24a32e731d5d52c); AT(560,0x3290ea1a324fe77a); AT(568,0x32ff75cb32f328d4)
-AT(576,0x32ff75cb00000000); AT(584,0x3290ea1a32f328d4); AT(592,0xb24a32e7324fe77a); AT(600,0xb0e5967d31d5d52c)
-AT(608,0x3fb8aa3b3fb8aa3b); AT(616,0x3fb8aa3b3fb8aa3b); AT(624,0xbf317218bf317218); AT(632,0xbf317218bf317218)
+AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x42ac000042ac0000); AT(120,0x42ac000042ac0000)
+AT(128,0x40a2f98340a2f983); AT(136,0x40a2f98340a2f983); AT(144,0xb1bbbd2eb1bbbd2e); AT(152,0xb1bbbd2eb1bbbd2e)
+AT(160,0xbe490fdbbe490fdb); AT(168,0xbe490fdbbe490fdb); AT(176,0x31bbbd2e31bbbd2e); AT(184,0x31bbbd2e31bbbd2e)
+AT(192,0x25772ced25772ced); AT(200,0x25772ced25772ced); AT(208,0x3c087c0b3c087c0b); AT(216,0x3c087c0b3c087c0b)
+AT(224,0xbe2aaaaabe2aaaaa); AT(232,0xbe2aaaaabe2aaaaa); AT(240,0x3d2a96193d2a9619); AT(248,0x3d2a96193d2a9619)
+AT(256,0xbefffffebefffffe); AT(264,0xbefffffebefffffe); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
+AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0xbe47c5c200000000); AT(312,0xbf0e39dabec3ef15)
+AT(320,0xbf54db31bf3504f3); AT(328,0xbf7b14bebf6c835e); AT(336,0xbe47c5c280000000); AT(344,0xbf0e39dabec3ef15)
+AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xbf7b14bebf800000); AT(376,0xbf54db31bf6c835e)
+AT(384,0xbf0e39dabf3504f3); AT(392,0xbe47c5c2bec3ef15); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
+AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x30e5967d00000000); AT(440,0x324a32e7b1d5d52c)
+AT(448,0xb290ea1ab24fe77a); AT(456,0xb2ff75cbb2f328d4); AT(464,0x3e47c5c200000000); AT(472,0x3f0e39da3ec3ef15)
+AT(480,0x3f54db313f3504f3); AT(488,0x3f7b14be3f6c835e); AT(496,0x3f7b14be3f800000); AT(504,0x3f54db313f6c835e)
+AT(512,0x3f0e39da3f3504f3); AT(520,0x3e47c5c23ec3ef15); AT(528,0xb0e5967d00000000); AT(536,0xb24a32e731d5d52c)
+AT(544,0x3290ea1a324fe77a); AT(552,0x32ff75cb32f328d4); AT(560,0x32ff75cb00000000); AT(568,0x3290ea1a32f328d4)
+AT(576,0xb24a32e7324fe77a); AT(584,0xb0e5967d31d5d52c); AT(592,0x3fb8aa3b3fb8aa3b); AT(600,0x3fb8aa3b3fb8aa3b)
+AT(608,0x4940000049400000); AT(616,0x4940000049400000); AT(624,0xbf317218bf317218); AT(632,0xbf317218bf317218)
 AT(640,0x3102e3083102e308); AT(648,0x3102e3083102e308); AT(656,0x3e2aab873e2aab87); AT(664,0x3e2aab873e2aab87)
 AT(672,0x3f0001113f000111); AT(680,0x3f0001113f000111); AT(688,0x3f8000003f800000); AT(696,0x3f8000003f800000)
 AT(704,0x3f85aac33f800000); AT(712,0x3f91c3d33f8b95c2); AT(720,0x3f9ef5323f9837f0); AT(728,0x3fad583f3fa5fed7)
@@ -661,20 +733,16 @@ block:
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
 	WORD $0x4f445466 // shl v6.2d, v3.2d, #4
 	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F8
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 320(R19), F7
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 320(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F10
+	FMOVQ 576(R19), F8
+	FMOVQ 576(R20), F10
 	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
 	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
 	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
@@ -684,12 +752,8 @@ block:
 	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F10
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F6
+	FMOVQ 832(R19), F10
+	FMOVQ 832(R20), F6
 	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
 	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
@@ -719,12 +783,12 @@ block:
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
 	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F1
+	VMOV V1.S[0], R21
+	ADD R12, R21
+	FMOVQ 1232(R21), F5
+	VMOV V1.S[2], R22
+	ADD R12, R22
+	FMOVQ 1232(R22), F1
 	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
 	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
@@ -822,20 +886,16 @@ usual3:
 	WORD $0x4f445483 // shl v3.2d, v4.2d, #4
 	FMOVQ 32(R12), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F11
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 320(R13), F12
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 320(R19), F11
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 320(R20), F12
 	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F12
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 576(R13), F14
+	FMOVQ 576(R19), F12
+	FMOVQ 576(R20), F14
 	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
 	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
 	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
@@ -846,12 +906,8 @@ usual3:
 	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
 	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
 	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F14
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 832(R13), F3
+	FMOVQ 832(R19), F14
+	FMOVQ 832(R20), F3
 	WORD $0x4ec339c3 // zip1 v3.2d, v14.2d, v3.2d
 	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
 	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
@@ -892,12 +948,12 @@ usual7:
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
 	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 1232(R13), F6
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 1232(R19), F8
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 1232(R20), F6
 	WORD $0x4ec6390d // zip1 v13.2d, v8.2d, v6.2d
 	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
 	WORD $0x4e6ccc86 // fmla v6.2d, v4.2d, v12.2d

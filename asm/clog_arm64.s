@@ -507,12 +507,11 @@ AT(928,0x3b8000003b800000); AT(936,0x3b8000003b800000)
 #undef AT
 GLOBL CLogC64<>(SB), RODATA|NOPTR, $944
 
-TEXT ·CLogC128NEON(SB), $496-24
+TEXT ·CLogC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CLogC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -530,15 +529,7 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -566,168 +557,127 @@ block:
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ef48503 // add v3.2d, v8.2d, v20.2d
-	WORD $0x6f500469 // ushr v9.2d, v3.2d, #48
+	WORD $0x6ee0f8c3 // fneg v3.2d, v6.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4ef48506 // add v6.2d, v8.2d, v20.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x6ee5842a // sub v10.2d, v1.2d, v5.2d
-	WORD $0x6f4e054a // ushr v10.2d, v10.2d, #50
-	WORD $0x4eea372b // cmgt v11.2d, v25.2d, v10.2d
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F10
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-	FMOVQ F4, 208(R3)
-	FMOVQ F5, 240(R3)
-	FMOVQ F6, 272(R3)
-	FMOVQ F7, 304(R3)
-	FMOVQ F8, 336(R3)
-	FMOVQ F9, 368(R3)
-	FMOVQ F10, 400(R3)
-	FMOVQ F11, 432(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 272(R3), F0
-	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	FMOVQ 112(R3), F2
-	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	FMOVQ 304(R3), F3
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	FMOVQ 240(R3), F5
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	FMOVQ 336(R3), F6
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 176(R3), F1
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef38463 // sub v3.2d, v3.2d, v19.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 368(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
-	WORD $0x6ee18521 // sub v1.2d, v9.2d, v1.2d
-	VMOV V17.B16, V9.B16
-	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
-	WORD $0x4ec878e6 // zip2 v6.2d, v7.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F4
-	WORD $0x4ec438e4 // zip1 v4.2d, v7.2d, v4.2d
-	WORD $0x4e70cc66 // fmla v6.2d, v3.2d, v16.2d
-	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
-	VMOV V9.B16, V3.B16
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
-	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x4e63cdc1 // fmla v1.2d, v14.2d, v3.2d
-	WORD $0x4e60cd81 // fmla v1.2d, v12.2d, v0.2d
-	FMOVQ 1024(R12), F7
-	FMOVQ 1040(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e60cc28 // fmla v8.2d, v1.2d, v0.2d
-	FMOVQ 1056(R12), F1
-	FMOVQ 1072(R12), F7
-	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
-	WORD $0x4e60cd07 // fmla v7.2d, v8.2d, v0.2d
-	FMOVQ 1088(R12), F1
-	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
-	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
-	WORD $0x4e64d520 // fadd v0.2d, v9.2d, v4.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	FMOVQ 1104(R12), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 144(R3), F1
-	WORD $0x4f410423 // sshr v3.2d, v1.2d, #63
-	FMOVQ 1120(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 1136(R12), F4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	FMOVQ 1152(R12), F4
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	FMOVQ 208(R3), F4
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ 432(R3), F1
-	FMOVQ 400(R3), F4
-	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x4ee2ccc7 // fmls v7.2d, v6.2d, v2.2d
-	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
-	WORD $0x6e62fce5 // fdiv v5.2d, v7.2d, v2.2d
-	WORD $0x4ee2cca7 // fmls v7.2d, v5.2d, v2.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VMOV V9.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F10
+	VMOV V9.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
+	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
+	FMOVQ 464(R19), F10
+	FMOVQ 464(R20), F9
+	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
+	WORD $0x4e70cce8 // fmla v8.2d, v7.2d, v16.2d
+	WORD $0x4e6fcce9 // fmla v9.2d, v7.2d, v15.2d
+	VMOV V12.B16, V7.B16
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
+	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F10
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
+	FMOVQ 752(R12), F6
+	WORD $0x4e63ccca // fmla v10.2d, v6.2d, v3.2d
+	FMOVQ 768(R12), F6
+	FMOVQ 784(R12), F11
+	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	FMOVQ 800(R12), F6
+	FMOVQ 816(R12), F10
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 832(R12), F6
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
+	WORD $0x4e69d583 // fadd v3.2d, v12.2d, v9.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	FMOVQ 848(R12), F6
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x4f410446 // sshr v6.2d, v2.2d, #63
+	FMOVQ 864(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 880(R12), F7
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	FMOVQ 896(R12), F7
+	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
+	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
+	WORD $0x6ee58422 // sub v2.2d, v1.2d, v5.2d
+	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
+	WORD $0x6ee41f22 // bif v2.16b, v25.16b, v4.16b
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	VMOV V2.S[0], R21
+	ADD R12, R21
+	FMOVQ 912(R21), F4
+	VMOV V2.S[2], R22
+	ADD R12, R22
+	FMOVQ 912(R22), F2
+	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x4ee1cce8 // fmls v8.2d, v7.2d, v1.2d
+	WORD $0x4e65cce1 // fmla v1.2d, v7.2d, v5.2d
+	WORD $0x6e61fd05 // fdiv v5.2d, v8.2d, v1.2d
+	WORD $0x4ee1cca8 // fmls v8.2d, v5.2d, v1.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	FMOVQ 1168(R12), F6
-	FMOVQ 1184(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 1200(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 1216(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 1232(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 1248(R12), F8
-	WORD $0x6ee28502 // sub v2.2d, v8.2d, v2.2d
-	FMOVQ 1264(R12), F8
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	WORD $0x6e64dca2 // fmul v2.2d, v5.2d, v4.2d
-	WORD $0x4e66cc43 // fmla v3.2d, v2.2d, v6.2d
-	WORD $0x4e63d4a2 // fadd v2.2d, v5.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 1136(R12), F2
-	FMOVQ 80(R3), F3
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, -32(R4)
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, -16(R4)
+	FMOVQ 1168(R12), F7
+	FMOVQ 1184(R12), F9
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	FMOVQ 1200(R12), F7
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	FMOVQ 1216(R12), F9
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	FMOVQ 1232(R12), F7
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	FMOVQ 1248(R12), F9
+	WORD $0x6ee18521 // sub v1.2d, v9.2d, v1.2d
+	FMOVQ 1264(R12), F9
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e61cd06 // fmla v6.2d, v8.2d, v1.2d
+	WORD $0x6e64dca1 // fmul v1.2d, v5.2d, v4.2d
+	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	WORD $0x4e66d4a1 // fadd v1.2d, v5.2d, v6.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	FMOVQ 880(R12), F2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4ec13860 // zip1 v0.2d, v3.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec17860 // zip2 v0.2d, v3.2d, v1.2d
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -809,12 +759,12 @@ usual5:
 	WORD $0x4f44570b // shl v11.2d, v24.2d, #4
 	FMOVQ 16(R12), F23
 	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F24
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F25
+	VMOV V11.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F24
+	VMOV V11.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F25
 	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
 	FMOVQ 144(R12), F27
 	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
@@ -822,12 +772,8 @@ usual5:
 	FMOVQ 160(R12), F26
 	WORD $0x4e75cdfa // fmla v26.2d, v15.2d, v21.2d
 	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F25
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F11
+	FMOVQ 464(R19), F25
+	FMOVQ 464(R20), F11
 	WORD $0x4ecb3b2b // zip1 v11.2d, v25.2d, v11.2d
 	FMOVQ 176(R12), F25
 	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
@@ -837,20 +783,20 @@ usual5:
 	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
 	WORD $0x4e75ce8b // fmla v11.2d, v20.2d, v21.2d
 	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	FMOVQ 208(R12), F21
-	FMOVQ 224(R12), F25
+	FMOVQ 720(R12), F21
+	FMOVQ 736(R12), F25
 	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	FMOVQ 240(R12), F21
+	FMOVQ 752(R12), F21
 	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	FMOVQ 1024(R12), F21
-	FMOVQ 1040(R12), F27
+	FMOVQ 768(R12), F21
+	FMOVQ 784(R12), F27
 	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
 	WORD $0x4e74cf3b // fmla v27.2d, v25.2d, v20.2d
-	FMOVQ 1056(R12), F21
-	FMOVQ 1072(R12), F25
+	FMOVQ 800(R12), F21
+	FMOVQ 816(R12), F25
 	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
 	WORD $0x4e74cf79 // fmla v25.2d, v27.2d, v20.2d
-	FMOVQ 1088(R12), F21
+	FMOVQ 832(R12), F21
 	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
 	WORD $0x4e75ce8b // fmla v11.2d, v20.2d, v21.2d
 	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
@@ -863,7 +809,7 @@ usual5:
 	FMOVD F28, R15
 	CBNZ R15, rare6
 usual7:
-	FMOVQ 1104(R12), F15
+	FMOVQ 848(R12), F15
 	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -879,11 +825,11 @@ usual9:
 	CBNZ R15, rare10
 usual11:
 	WORD $0x4f410447 // sshr v7.2d, v2.2d, #63
-	FMOVQ 1120(R12), F8
+	FMOVQ 864(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 1136(R12), F8
+	FMOVQ 880(R12), F8
 	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	FMOVQ 1152(R12), F9
+	FMOVQ 896(R12), F9
 	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
 	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
 	WORD $0x6ee584c4 // sub v4.2d, v6.2d, v5.2d
@@ -893,12 +839,12 @@ usual11:
 	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
 	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
 	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F8
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F4
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 912(R19), F8
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 912(R20), F4
 	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
 	VMOV V5.B16, V10.B16
 	WORD $0x4ee6cd2a // fmls v10.2d, v9.2d, v6.2d
@@ -926,7 +872,7 @@ usual11:
 	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1136(R12), F5
+	FMOVQ 880(R12), F5
 	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
@@ -963,7 +909,7 @@ copy14:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 144(R12), F15
 	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
 	FMOVQ 1344(R12), F17
@@ -981,7 +927,7 @@ rare2:
 	VMOV V18.B16, V15.B16
 	B usual3
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	WORD $0x6ef7856b // sub v11.2d, v11.2d, v23.2d
@@ -993,7 +939,7 @@ rare4:
 	VMOV V25.B16, V22.B16
 	B usual5
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ef2d635 // fsub v21.2d, v17.2d, v18.2d
 	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
 	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
@@ -1009,7 +955,7 @@ rare6:
 	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
 	B usual7
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6eeee428 // fcmgt v8.2d, v1.2d, v14.2d
 	WORD $0x6e6e1c28 // bsl v8.16b, v1.16b, v14.16b
 	WORD $0x6ee8e46f // fcmgt v15.2d, v3.2d, v8.2d
@@ -1031,7 +977,7 @@ rare8:
 	VMOV V15.B16, V11.B16
 	B usual9
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 1424(R12), F7
 	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
 	FMOVQ 1440(R12), F8
@@ -1049,7 +995,7 @@ rare10:
 	VMOV V12.B16, V5.B16
 	B usual11
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -1066,37 +1012,37 @@ AT(64,0x3d10000000000000); AT(72,0x3d10000000000000); AT(80,0x7b0000000000000); 
 AT(96,0x77f0000000000000); AT(104,0x77f0000000000000); AT(112,0x7c0000000000); AT(120,0x7c0000000000)
 AT(128,0x3ff); AT(136,0x3ff); AT(144,0x7ff0000000000000); AT(152,0x7ff0000000000000)
 AT(160,0xbff0000000000000); AT(168,0xbff0000000000000); AT(176,0x3fe62e42fefa3800); AT(184,0x3fe62e42fefa3800)
-AT(192,0x3d2ef35793c76730); AT(200,0x3d2ef35793c76730); AT(208,0xbfc008541d25fc2d); AT(216,0xbfc008541d25fc2d)
-AT(224,0x3fc249221089327c); AT(232,0x3fc249221089327c); AT(240,0x3fbc83ffc7773c0d); AT(248,0x3fbc83ffc7773c0d)
-AT(256,0x3fec28ead687154f); AT(264,0x3fe717c5c22ab25c); AT(272,0x3fe860f597542bf4); AT(280,0x3fe4d5436a832b98)
-AT(288,0x3fe48ba3f28cd5dc); AT(296,0x3fe243b15c422038); AT(304,0x3fe1462033d2788e); AT(312,0x3fdfaddb47410730)
-AT(320,0x3fdd14622a63264e); AT(328,0x3fdb4b785c4651f8); AT(336,0x3fd8808d64f2671a); AT(344,0x3fd76682a497fa60)
-AT(352,0x3fd49e398f90d305); AT(360,0x3fd3f236f4384ba0); AT(368,0x3fd15302174b4218); AT(376,0x3fd0eb3618ac9f30)
-AT(384,0x3fcd24a9dc63b942); AT(392,0x3fcca79cfcc5b8e0); AT(400,0x3fc885b46486c5c2); AT(408,0x3fc83a8c9fb61350)
-AT(416,0x3fc4ae42efe404da); AT(424,0x3fc480e6fbd273d0); AT(432,0x3fc15a6844253f1a); AT(440,0x3fc13f7ca7d67340)
-AT(448,0x3fbd34527284e200); AT(456,0x3fbd1423ea704bc0); AT(464,0x3fb889a0139782a2); AT(472,0x3fb8767e66a2cc40)
-AT(480,0x3fb4a48fd989c627); AT(488,0x3fb4992716aa6680); AT(496,0x0); AT(504,0x0)
-AT(512,0x7fe0000000000000); AT(520,0x0); AT(528,0x7fde000000000000); AT(536,0x3fb08598b59e4000)
-AT(544,0x7fdc800000000000); AT(552,0x3fbda72763844000); AT(560,0x7fdb000000000000); AT(568,0x3fc5bf406b544000)
-AT(576,0x7fd9800000000000); AT(584,0x3fcd1037f2656000); AT(592,0x7fd8800000000000); AT(600,0x3fd1178e8227e000)
-AT(608,0x7fd7000000000000); AT(616,0x3fd522ae0738a000); AT(624,0x7fd6000000000000); AT(632,0x3fd7fafa3bd81000)
-AT(640,0x7fd5800000000000); AT(648,0x3fd973a343135000); AT(656,0x7fd4800000000000); AT(664,0x3fdc7ff9c7455000)
-AT(672,0x7fd3800000000000); AT(680,0x3fdfb358af7a5000); AT(688,0x7fd3000000000000); AT(696,0x3fe0ae76e2d05800)
-AT(704,0x7fd2800000000000); AT(712,0x3fe188ee40f24000); AT(720,0x7fd1800000000000); AT(728,0x3fe35028ad9d9000)
-AT(736,0x7fd1000000000000); AT(744,0x3fe43d9ff2f92000); AT(752,0x7fd0800000000000); AT(760,0x3fe5322e26867800)
-AT(768,0x0); AT(776,0x0); AT(784,0xbd17e5dd7009902c); AT(792,0xbd17e5dd7009902c)
-AT(800,0x3d1a89401fa71733); AT(808,0x3d1a89401fa71733); AT(816,0xbd127023eb68981c); AT(824,0xbd127023eb68981c)
-AT(832,0xbd084a7e75b6f6e4); AT(840,0xbd084a7e75b6f6e4); AT(848,0x3d31ef78ce2d07f2); AT(856,0x3d31ef78ce2d07f2)
-AT(864,0x3d2ebe708164c759); AT(872,0x3d2ebe708164c759); AT(880,0x3d346fb79bf6d4cb); AT(888,0x3d346fb79bf6d4cb)
-AT(896,0x3d3ab73b16bf4984); AT(904,0x3d3ab73b16bf4984); AT(912,0x3d3324911f56db29); AT(920,0x3d3324911f56db29)
-AT(928,0xbd3def40b87d36d9); AT(936,0xbd3def40b87d36d9); AT(944,0xbd382de51de06076); AT(952,0xbd382de51de06076)
-AT(960,0xbd3accec41d52e6c); AT(968,0xbd3accec41d52e6c); AT(976,0xbd3bd1f01ab60655); AT(984,0xbd3bd1f01ab60655)
-AT(992,0x3d3e267b0b7efae1); AT(1000,0x3d3e267b0b7efae1); AT(1008,0x3d05ccc45d257531); AT(1016,0x3d05ccc45d257531)
-AT(1024,0xbfc5555387942d3f); AT(1032,0xbfc5555387942d3f); AT(1040,0x3fc9999999e14593); AT(1048,0x3fc9999999e14593)
-AT(1056,0xbfd0000000127e37); AT(1064,0xbfd0000000127e37); AT(1072,0x3fd5555555555407); AT(1080,0x3fd5555555555407)
-AT(1088,0xbfdfffffffffff9a); AT(1096,0xbfdfffffffffff9a); AT(1104,0x3fe0000000000000); AT(1112,0x3fe0000000000000)
-AT(1120,0xc00921fb54442d18); AT(1128,0xc00921fb54442d18); AT(1136,0x8000000000000000); AT(1144,0x8000000000000000)
-AT(1152,0xbff921fb54442d18); AT(1160,0xbff921fb54442d18); AT(1168,0xbfb6e63d5a6932be); AT(1176,0xbfb6e63d5a6932be)
+AT(192,0x3d2ef35793c76730); AT(200,0x3d2ef35793c76730); AT(208,0x7fe0000000000000); AT(216,0x0)
+AT(224,0x7fde000000000000); AT(232,0x3fb08598b59e4000); AT(240,0x7fdc800000000000); AT(248,0x3fbda72763844000)
+AT(256,0x7fdb000000000000); AT(264,0x3fc5bf406b544000); AT(272,0x7fd9800000000000); AT(280,0x3fcd1037f2656000)
+AT(288,0x7fd8800000000000); AT(296,0x3fd1178e8227e000); AT(304,0x7fd7000000000000); AT(312,0x3fd522ae0738a000)
+AT(320,0x7fd6000000000000); AT(328,0x3fd7fafa3bd81000); AT(336,0x7fd5800000000000); AT(344,0x3fd973a343135000)
+AT(352,0x7fd4800000000000); AT(360,0x3fdc7ff9c7455000); AT(368,0x7fd3800000000000); AT(376,0x3fdfb358af7a5000)
+AT(384,0x7fd3000000000000); AT(392,0x3fe0ae76e2d05800); AT(400,0x7fd2800000000000); AT(408,0x3fe188ee40f24000)
+AT(416,0x7fd1800000000000); AT(424,0x3fe35028ad9d9000); AT(432,0x7fd1000000000000); AT(440,0x3fe43d9ff2f92000)
+AT(448,0x7fd0800000000000); AT(456,0x3fe5322e26867800); AT(464,0x0); AT(472,0x0)
+AT(480,0xbd17e5dd7009902c); AT(488,0xbd17e5dd7009902c); AT(496,0x3d1a89401fa71733); AT(504,0x3d1a89401fa71733)
+AT(512,0xbd127023eb68981c); AT(520,0xbd127023eb68981c); AT(528,0xbd084a7e75b6f6e4); AT(536,0xbd084a7e75b6f6e4)
+AT(544,0x3d31ef78ce2d07f2); AT(552,0x3d31ef78ce2d07f2); AT(560,0x3d2ebe708164c759); AT(568,0x3d2ebe708164c759)
+AT(576,0x3d346fb79bf6d4cb); AT(584,0x3d346fb79bf6d4cb); AT(592,0x3d3ab73b16bf4984); AT(600,0x3d3ab73b16bf4984)
+AT(608,0x3d3324911f56db29); AT(616,0x3d3324911f56db29); AT(624,0xbd3def40b87d36d9); AT(632,0xbd3def40b87d36d9)
+AT(640,0xbd382de51de06076); AT(648,0xbd382de51de06076); AT(656,0xbd3accec41d52e6c); AT(664,0xbd3accec41d52e6c)
+AT(672,0xbd3bd1f01ab60655); AT(680,0xbd3bd1f01ab60655); AT(688,0x3d3e267b0b7efae1); AT(696,0x3d3e267b0b7efae1)
+AT(704,0x3d05ccc45d257531); AT(712,0x3d05ccc45d257531); AT(720,0xbfc008541d25fc2d); AT(728,0xbfc008541d25fc2d)
+AT(736,0x3fc249221089327c); AT(744,0x3fc249221089327c); AT(752,0x3fbc83ffc7773c0d); AT(760,0x3fbc83ffc7773c0d)
+AT(768,0xbfc5555387942d3f); AT(776,0xbfc5555387942d3f); AT(784,0x3fc9999999e14593); AT(792,0x3fc9999999e14593)
+AT(800,0xbfd0000000127e37); AT(808,0xbfd0000000127e37); AT(816,0x3fd5555555555407); AT(824,0x3fd5555555555407)
+AT(832,0xbfdfffffffffff9a); AT(840,0xbfdfffffffffff9a); AT(848,0x3fe0000000000000); AT(856,0x3fe0000000000000)
+AT(864,0xc00921fb54442d18); AT(872,0xc00921fb54442d18); AT(880,0x8000000000000000); AT(888,0x8000000000000000)
+AT(896,0xbff921fb54442d18); AT(904,0xbff921fb54442d18); AT(912,0x3fec28ead687154f); AT(920,0x3fe717c5c22ab25c)
+AT(928,0x3fe860f597542bf4); AT(936,0x3fe4d5436a832b98); AT(944,0x3fe48ba3f28cd5dc); AT(952,0x3fe243b15c422038)
+AT(960,0x3fe1462033d2788e); AT(968,0x3fdfaddb47410730); AT(976,0x3fdd14622a63264e); AT(984,0x3fdb4b785c4651f8)
+AT(992,0x3fd8808d64f2671a); AT(1000,0x3fd76682a497fa60); AT(1008,0x3fd49e398f90d305); AT(1016,0x3fd3f236f4384ba0)
+AT(1024,0x3fd15302174b4218); AT(1032,0x3fd0eb3618ac9f30); AT(1040,0x3fcd24a9dc63b942); AT(1048,0x3fcca79cfcc5b8e0)
+AT(1056,0x3fc885b46486c5c2); AT(1064,0x3fc83a8c9fb61350); AT(1072,0x3fc4ae42efe404da); AT(1080,0x3fc480e6fbd273d0)
+AT(1088,0x3fc15a6844253f1a); AT(1096,0x3fc13f7ca7d67340); AT(1104,0x3fbd34527284e200); AT(1112,0x3fbd1423ea704bc0)
+AT(1120,0x3fb889a0139782a2); AT(1128,0x3fb8767e66a2cc40); AT(1136,0x3fb4a48fd989c627); AT(1144,0x3fb4992716aa6680)
+AT(1152,0x0); AT(1160,0x0); AT(1168,0xbfb6e63d5a6932be); AT(1176,0xbfb6e63d5a6932be)
 AT(1184,0x3fbc711954879247); AT(1192,0x3fbc711954879247); AT(1200,0xbfc249244a72a37b); AT(1208,0xbfc249244a72a37b)
 AT(1216,0x3fc99999997fa9e1); AT(1224,0x3fc99999997fa9e1); AT(1232,0xbfd55555555553d0); AT(1240,0xbfd55555555553d0)
 AT(1248,0x7fde666666666666); AT(1256,0x7fde666666666666); AT(1264,0x3c8678afae35cdd1); AT(1272,0x3c8678afae35cdd1)

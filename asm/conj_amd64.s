@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func ConjC64AVX512(dst *complex64,x *complex64,count int)
 TEXT ·ConjC64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -108,7 +107,7 @@ stream:
 	VXORPS Z31,Z7,Z0
 	VMOVNTPS Z0,448(DI)
 	JMP next
-// func ConjC64AVX2(dst *complex64,x *complex64,count int)
+
 TEXT ·ConjC64AVX2(SB),$192-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -227,7 +226,7 @@ stream:
 	VXORPS Y15,Y7,Y0
 	VMOVNTPS Y0,224(DI)
 	JMP next
-// func ConjC128AVX512(dst *complex128,x *complex128,count int)
+
 TEXT ·ConjC128AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -288,14 +287,14 @@ single:
 	VBROADCASTSD 64(BX),Z0
 	VMOVUPD (SI),K7,Z0
 	VBROADCASTSD 64(BX),Z1
-	RORXQ $0x08,R14,AX
+	RORXQ $0x8,R14,AX
 	KMOVW AX,K6
 	VMOVUPD 64(SI),K6,Z1
 	VMOVUPS (BX),Z2
 	VXORPD Z2,Z0,Z0
 	VMOVUPD Z0,K7,(DI)
 	VXORPD Z2,Z1,Z0
-	RORXQ $0x08,R14,AX
+	RORXQ $0x8,R14,AX
 	KMOVW AX,K6
 	VMOVUPD Z0,K6,64(DI)
 	ADDQ $128,DI
@@ -328,7 +327,7 @@ stream:
 	VXORPD Z31,Z7,Z0
 	VMOVNTPS Z0,448(DI)
 	JMP next
-// func ConjC128AVX2(dst *complex128,x *complex128,count int)
+
 TEXT ·ConjC128AVX2(SB),$192-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -1467,7 +1467,7 @@ TEXT ·ConvertF32I32ToNegativeInfNEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $ConvertF32I32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -1475,112 +1475,143 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
-	WORD $0x4f300424 // sshr v4.4s, v1.4s, #16
-	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
+	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
+	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
+	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x6ea6e526 // fcmgt v6.4s, v9.4s, v6.4s
-	WORD $0x6ea7e547 // fcmgt v7.4s, v10.4s, v7.4s
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
-	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
-	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
-	WORD $0x4e22d565 // fadd v5.4s, v11.4s, v2.4s
-	WORD $0x4ea9d466 // fsub v6.4s, v3.4s, v9.4s
-	WORD $0x4eaad487 // fsub v7.4s, v4.4s, v10.4s
-	WORD $0x4eabd4a8 // fsub v8.4s, v5.4s, v11.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
-	WORD $0x6ef71eca // bif v10.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecb // bif v11.16b, v22.16b, v23.16b
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4ea336a6 // cmgt v6.4s, v21.4s, v3.4s
-	WORD $0x4ea436a7 // cmgt v7.4s, v21.4s, v4.4s
-	WORD $0x4ea536a8 // cmgt v8.4s, v21.4s, v5.4s
-	WORD $0x6ebbe409 // fcmgt v9.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42a // fcmgt v10.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44b // fcmgt v11.4s, v2.4s, v27.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
+	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
+	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
+	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
+	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
+	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
+	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
+	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
 	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
 	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
 	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6eba846c // sub v12.4s, v3.4s, v26.4s
-	WORD $0x6eba848d // sub v13.4s, v4.4s, v26.4s
-	WORD $0x6eba84ae // sub v14.4s, v5.4s, v26.4s
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee11c8d // bif v13.16b, v4.16b, v1.16b
-	WORD $0x6ee21cae // bif v14.16b, v5.16b, v2.16b
-	WORD $0x4eba8460 // add v0.4s, v3.4s, v26.4s
-	WORD $0x4eba8481 // add v1.4s, v4.4s, v26.4s
-	WORD $0x4eba84a2 // add v2.4s, v5.4s, v26.4s
-	WORD $0x6ee91c60 // bif v0.16b, v3.16b, v9.16b
-	WORD $0x6eea1c81 // bif v1.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ca2 // bif v2.16b, v5.16b, v11.16b
-	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
-	WORD $0x6ea71da1 // bit v1.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a8 // fcmeq v8.4s, v5.4s, v5.4s
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
-	WORD $0x6ea0f881 // fneg v1.4s, v4.4s
-	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
+	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
+	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
+	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
+	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
+	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
+	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
+	WORD $0x6ea0f8c2 // fneg v2.4s, v6.4s
+	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -2221,7 +2252,7 @@ TEXT ·ConvertF32U32ToNegativeInfNEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $ConvertF32U32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -2229,112 +2260,143 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x6f300403 // ushr v3.4s, v0.4s, #16
-	WORD $0x6f300424 // ushr v4.4s, v1.4s, #16
-	WORD $0x6f300445 // ushr v5.4s, v2.4s, #16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 48(R5), F3
+	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
+	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
+	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
+	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x6ea6e526 // fcmgt v6.4s, v9.4s, v6.4s
-	WORD $0x6ea7e547 // fcmgt v7.4s, v10.4s, v7.4s
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
-	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
-	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
-	WORD $0x4e22d565 // fadd v5.4s, v11.4s, v2.4s
-	WORD $0x4ea9d466 // fsub v6.4s, v3.4s, v9.4s
-	WORD $0x4eaad487 // fsub v7.4s, v4.4s, v10.4s
-	WORD $0x4eabd4a8 // fsub v8.4s, v5.4s, v11.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
-	WORD $0x6ef71eca // bif v10.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecb // bif v11.16b, v22.16b, v23.16b
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4ea336a6 // cmgt v6.4s, v21.4s, v3.4s
-	WORD $0x4ea436a7 // cmgt v7.4s, v21.4s, v4.4s
-	WORD $0x4ea536a8 // cmgt v8.4s, v21.4s, v5.4s
-	WORD $0x6ebbe409 // fcmgt v9.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42a // fcmgt v10.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44b // fcmgt v11.4s, v2.4s, v27.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
+	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
+	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
+	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
+	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
+	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
+	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
+	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
 	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
 	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
 	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6eba846c // sub v12.4s, v3.4s, v26.4s
-	WORD $0x6eba848d // sub v13.4s, v4.4s, v26.4s
-	WORD $0x6eba84ae // sub v14.4s, v5.4s, v26.4s
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee11c8d // bif v13.16b, v4.16b, v1.16b
-	WORD $0x6ee21cae // bif v14.16b, v5.16b, v2.16b
-	WORD $0x4eba8460 // add v0.4s, v3.4s, v26.4s
-	WORD $0x4eba8481 // add v1.4s, v4.4s, v26.4s
-	WORD $0x4eba84a2 // add v2.4s, v5.4s, v26.4s
-	WORD $0x6ee91c60 // bif v0.16b, v3.16b, v9.16b
-	WORD $0x6eea1c81 // bif v1.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ca2 // bif v2.16b, v5.16b, v11.16b
-	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
-	WORD $0x6ea71da1 // bit v1.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a8 // fcmeq v8.4s, v5.4s, v5.4s
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
-	WORD $0x6ea0f881 // fneg v1.4s, v4.4s
-	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
+	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
+	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
+	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
+	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
+	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
+	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
+	WORD $0x6ea0f8c2 // fneg v2.4s, v6.4s
+	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -3410,7 +3472,7 @@ TEXT ·ConvertF64I64ToNegativeInfNEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $ConvertF64I64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -3418,112 +3480,143 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4f600403 // sshr v3.2d, v0.2d, #32
-	WORD $0x4f600424 // sshr v4.2d, v1.2d, #32
-	WORD $0x4f600445 // sshr v5.2d, v2.2d, #32
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 48(R5), F3
+	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
+	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
+	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
+	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
 	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	WORD $0x6ee7e547 // fcmgt v7.2d, v10.2d, v7.2d
-	WORD $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
-	WORD $0x4e60d523 // fadd v3.2d, v9.2d, v0.2d
-	WORD $0x4e61d544 // fadd v4.2d, v10.2d, v1.2d
-	WORD $0x4e62d565 // fadd v5.2d, v11.2d, v2.2d
-	WORD $0x4ee9d466 // fsub v6.2d, v3.2d, v9.2d
-	WORD $0x4eead487 // fsub v7.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a8 // fsub v8.2d, v5.2d, v11.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
-	WORD $0x6ef71eca // bif v10.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecb // bif v11.16b, v22.16b, v23.16b
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	WORD $0x4ee336a6 // cmgt v6.2d, v21.2d, v3.2d
-	WORD $0x4ee436a7 // cmgt v7.2d, v21.2d, v4.2d
-	WORD $0x4ee536a8 // cmgt v8.2d, v21.2d, v5.2d
-	WORD $0x6efbe409 // fcmgt v9.2d, v0.2d, v27.2d
-	WORD $0x6efbe42a // fcmgt v10.2d, v1.2d, v27.2d
-	WORD $0x6efbe44b // fcmgt v11.2d, v2.2d, v27.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
+	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
+	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
+	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
+	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
+	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
+	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	FMOVQ 0(R12), F8
+	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
+	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
+	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
+	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
 	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6efa846c // sub v12.2d, v3.2d, v26.2d
-	WORD $0x6efa848d // sub v13.2d, v4.2d, v26.2d
-	WORD $0x6efa84ae // sub v14.2d, v5.2d, v26.2d
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee11c8d // bif v13.16b, v4.16b, v1.16b
-	WORD $0x6ee21cae // bif v14.16b, v5.16b, v2.16b
-	WORD $0x4efa8460 // add v0.2d, v3.2d, v26.2d
-	WORD $0x4efa8481 // add v1.2d, v4.2d, v26.2d
-	WORD $0x4efa84a2 // add v2.2d, v5.2d, v26.2d
-	WORD $0x6ee91c60 // bif v0.16b, v3.16b, v9.16b
-	WORD $0x6eea1c81 // bif v1.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ca2 // bif v2.16b, v5.16b, v11.16b
-	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
-	WORD $0x6ea71da1 // bit v1.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a8 // fcmeq v8.2d, v5.2d, v5.2d
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ee0f860 // fneg v0.2d, v3.2d
-	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
-	WORD $0x6ee0f8a2 // fneg v2.2d, v5.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
+	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
+	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
+	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
+	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
+	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
+	WORD $0x6ee0f8a1 // fneg v1.2d, v5.2d
+	WORD $0x6ee0f8c2 // fneg v2.2d, v6.2d
+	WORD $0x6ee0f8e3 // fneg v3.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -4164,7 +4257,7 @@ TEXT ·ConvertF64U64ToNegativeInfNEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $ConvertF64U64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -4172,112 +4265,143 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 48(R5), F3
+	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
+	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
 	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	WORD $0x6ee7e547 // fcmgt v7.2d, v10.2d, v7.2d
-	WORD $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
-	WORD $0x4e60d523 // fadd v3.2d, v9.2d, v0.2d
-	WORD $0x4e61d544 // fadd v4.2d, v10.2d, v1.2d
-	WORD $0x4e62d565 // fadd v5.2d, v11.2d, v2.2d
-	WORD $0x4ee9d466 // fsub v6.2d, v3.2d, v9.2d
-	WORD $0x4eead487 // fsub v7.2d, v4.2d, v10.2d
-	WORD $0x4eebd4a8 // fsub v8.2d, v5.2d, v11.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
-	WORD $0x6ef71eca // bif v10.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecb // bif v11.16b, v22.16b, v23.16b
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	WORD $0x4ee336a6 // cmgt v6.2d, v21.2d, v3.2d
-	WORD $0x4ee436a7 // cmgt v7.2d, v21.2d, v4.2d
-	WORD $0x4ee536a8 // cmgt v8.2d, v21.2d, v5.2d
-	WORD $0x6efbe409 // fcmgt v9.2d, v0.2d, v27.2d
-	WORD $0x6efbe42a // fcmgt v10.2d, v1.2d, v27.2d
-	WORD $0x6efbe44b // fcmgt v11.2d, v2.2d, v27.2d
+	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
+	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
+	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
+	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
+	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
+	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
+	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
+	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	FMOVQ 0(R12), F8
+	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
+	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
+	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
+	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
 	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6efa846c // sub v12.2d, v3.2d, v26.2d
-	WORD $0x6efa848d // sub v13.2d, v4.2d, v26.2d
-	WORD $0x6efa84ae // sub v14.2d, v5.2d, v26.2d
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee11c8d // bif v13.16b, v4.16b, v1.16b
-	WORD $0x6ee21cae // bif v14.16b, v5.16b, v2.16b
-	WORD $0x4efa8460 // add v0.2d, v3.2d, v26.2d
-	WORD $0x4efa8481 // add v1.2d, v4.2d, v26.2d
-	WORD $0x4efa84a2 // add v2.2d, v5.2d, v26.2d
-	WORD $0x6ee91c60 // bif v0.16b, v3.16b, v9.16b
-	WORD $0x6eea1c81 // bif v1.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ca2 // bif v2.16b, v5.16b, v11.16b
-	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
-	WORD $0x6ea71da1 // bit v1.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a8 // fcmeq v8.2d, v5.2d, v5.2d
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ee0f860 // fneg v0.2d, v3.2d
-	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
-	WORD $0x6ee0f8a2 // fneg v2.2d, v5.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
+	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
+	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
+	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
+	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
+	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
+	WORD $0x6ee0f8a1 // fneg v1.2d, v5.2d
+	WORD $0x6ee0f8c2 // fneg v2.2d, v6.2d
+	WORD $0x6ee0f8e3 // fneg v3.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func CopysignF32AVX512(dst *float32,x *float32,y *float32,count int)
 TEXT ·CopysignF32AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -84,7 +83,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func CopysignF32AVX2(dst *float32,x *float32,y *float32,count int)
+
 TEXT ·CopysignF32AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -196,7 +195,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func CopysignF64AVX512(dst *float64,x *float64,y *float64,count int)
+
 TEXT ·CopysignF64AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -273,7 +272,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func CopysignF64AVX2(dst *float64,x *float64,y *float64,count int)
+
 TEXT ·CopysignF64AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -385,7 +384,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func CopysignF16AVX512(dst *uint16,x *uint16,y *uint16,count int)
+
 TEXT ·CopysignF16AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -460,7 +459,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func CopysignF16AVX2(dst *uint16,x *uint16,y *uint16,count int)
+
 TEXT ·CopysignF16AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -546,7 +545,7 @@ single:
 	VANDPS 64(BX),Y1,Y1
 	VORPS Y1,Y0,Y0
 	VPSHUFB 96(BX),Y0,Y1
-	VEXTRACTI128 $0x01,Y1,X2
+	VEXTRACTI128 $0x1,Y1,X2
 	VPOR X2,X1,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI
@@ -573,7 +572,7 @@ copy2:
 done:
 	VZEROUPPER
 	RET
-// func CopysignBF16AVX512(dst *uint16,x *uint16,y *uint16,count int)
+
 TEXT ·CopysignBF16AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -648,7 +647,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func CopysignBF16AVX2(dst *uint16,x *uint16,y *uint16,count int)
+
 TEXT ·CopysignBF16AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -734,7 +733,7 @@ single:
 	VANDPS 64(BX),Y1,Y1
 	VORPS Y1,Y0,Y0
 	VPSHUFB 96(BX),Y0,Y1
-	VEXTRACTI128 $0x01,Y1,X2
+	VEXTRACTI128 $0x1,Y1,X2
 	VPOR X2,X1,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI

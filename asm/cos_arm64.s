@@ -11,149 +11,184 @@ TEXT ·CosF32NEON(SB), $80-24
 	ADD $16, RSP, R3
 	MOVD $CosF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
+	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc24 // fmla v4.4s, v1.4s, v25.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	WORD $0x4ebbd466 // fsub v6.4s, v3.4s, v27.4s
-	WORD $0x4ebbd487 // fsub v7.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a8 // fsub v8.4s, v5.4s, v27.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e38ccc9 // fmla v9.4s, v6.4s, v24.4s
-	VMOV V26.B16, V10.B16
-	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
-	VMOV V26.B16, V11.B16
-	WORD $0x4e38cd0b // fmla v11.4s, v8.4s, v24.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4e37ccc0 // fmla v0.4s, v6.4s, v23.4s
-	WORD $0x4e37cce1 // fmla v1.4s, v7.4s, v23.4s
-	WORD $0x4e37cd02 // fmla v2.4s, v8.4s, v23.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
-	WORD $0x6e27dc2d // fmul v13.4s, v1.4s, v7.4s
-	WORD $0x6e28dc4e // fmul v14.4s, v2.4s, v8.4s
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F16
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	FMOVQ 144(R12), F17
-	WORD $0x4e27cdf1 // fmla v17.4s, v15.4s, v7.4s
-	FMOVQ 144(R12), F18
-	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
-	WORD $0x4e30cd89 // fmla v9.4s, v12.4s, v16.4s
-	WORD $0x4e31cdaa // fmla v10.4s, v13.4s, v17.4s
-	WORD $0x4e32cdcb // fmla v11.4s, v14.4s, v18.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F13
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	FMOVQ 176(R12), F14
-	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
-	FMOVQ 176(R12), F15
-	WORD $0x4e28cd8f // fmla v15.4s, v12.4s, v8.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e2c1c6d // and v13.16b, v3.16b, v12.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 224(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
+	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
+	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	FMOVQ 48(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
+	FMOVQ 64(R12), F14
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	FMOVQ 64(R12), F15
+	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4e2ccc90 // fmla v16.4s, v4.4s, v12.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4e30cd20 // fmla v0.4s, v9.4s, v16.4s
+	WORD $0x4e30cd41 // fmla v1.4s, v10.4s, v16.4s
+	WORD $0x4e30cd62 // fmla v2.4s, v11.4s, v16.4s
+	WORD $0x4e30cc83 // fmla v3.4s, v4.4s, v16.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	FMOVQ 96(R12), F16
+	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
+	FMOVQ 112(R12), F16
+	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
+	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
+	WORD $0x6e29dc31 // fmul v17.4s, v1.4s, v9.4s
+	WORD $0x6e2adc52 // fmul v18.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc73 // fmul v19.4s, v3.4s, v11.4s
+	FMOVQ 128(R12), F20
+	FMOVQ 144(R12), F21
+	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
+	FMOVQ 144(R12), F22
+	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
+	FMOVQ 144(R12), F23
+	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
+	FMOVQ 144(R12), F24
+	WORD $0x4e2bce98 // fmla v24.4s, v20.4s, v11.4s
+	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
+	WORD $0x4e36ce2e // fmla v14.4s, v17.4s, v22.4s
+	WORD $0x4e37ce4f // fmla v15.4s, v18.4s, v23.4s
+	WORD $0x4e38ce6c // fmla v12.4s, v19.4s, v24.4s
+	FMOVQ 160(R12), F16
+	FMOVQ 176(R12), F17
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	FMOVQ 176(R12), F18
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
+	FMOVQ 176(R12), F20
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	FMOVQ 192(R12), F16
+	WORD $0x4e301cb1 // and v17.16b, v5.16b, v16.16b
+	FMOVQ 208(R12), F18
+	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2c1c91 // and v17.16b, v4.16b, v12.16b
-	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e301cd5 // and v21.16b, v6.16b, v16.16b
+	WORD $0x4eb29eb5 // mul v21.4s, v21.4s, v18.4s
+	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	WORD $0x4e301cf7 // and v23.16b, v7.16b, v16.16b
+	WORD $0x4eb29ef7 // mul v23.4s, v23.4s, v18.4s
+	WORD $0x4eb31ef7 // orr v23.16b, v23.16b, v19.16b
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
+	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 304(R12), F15
-	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
+	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
+	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
+	FMOVQ 304(R12), F19
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e26ce0d // fmla v13.4s, v16.4s, v6.4s
-	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
-	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
-	WORD $0x4e29cded // fmla v13.4s, v15.4s, v9.4s
-	WORD $0x4e2ace71 // fmla v17.4s, v19.4s, v10.4s
-	WORD $0x4e2bce8c // fmla v12.4s, v20.4s, v11.4s
-	WORD $0x4e20cded // fmla v13.4s, v15.4s, v0.4s
-	WORD $0x4e21ce71 // fmla v17.4s, v19.4s, v1.4s
-	WORD $0x4e22ce8c // fmla v12.4s, v20.4s, v2.4s
-	WORD $0x4e2dd600 // fadd v0.4s, v16.4s, v13.4s
-	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
-	WORD $0x4e2cd5c2 // fadd v2.4s, v14.4s, v12.4s
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e24ce91 // fmla v17.4s, v20.4s, v4.4s
+	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x4e2acf17 // fmla v23.4s, v24.4s, v10.4s
+	WORD $0x4e2bce50 // fmla v16.4s, v18.4s, v11.4s
+	WORD $0x4e2dce71 // fmla v17.4s, v19.4s, v13.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
+	WORD $0x4e2fcf57 // fmla v23.4s, v26.4s, v15.4s
+	WORD $0x4e2ccf70 // fmla v16.4s, v27.4s, v12.4s
+	WORD $0x4e20ce71 // fmla v17.4s, v19.4s, v0.4s
+	WORD $0x4e21cf35 // fmla v21.4s, v25.4s, v1.4s
+	WORD $0x4e22cf57 // fmla v23.4s, v26.4s, v2.4s
+	WORD $0x4e23cf70 // fmla v16.4s, v27.4s, v3.4s
+	WORD $0x4e31d680 // fadd v0.4s, v20.4s, v17.4s
+	WORD $0x4e35d6c1 // fadd v1.4s, v22.4s, v21.4s
+	WORD $0x4e37d702 // fadd v2.4s, v24.4s, v23.4s
+	WORD $0x4e30d643 // fadd v3.4s, v18.4s, v16.4s
+	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -174,17 +209,17 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 32(R12), F1
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
+	FMOVQ 32(R12), F1
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	FMOVQ 48(R12), F3
-	FMOVQ 16(R12), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	FMOVQ 64(R12), F4
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 64(R12), F3
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 80(R12), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
 	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
@@ -192,7 +227,7 @@ single:
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
 	FMOVQ 112(R12), F5
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	FMOVQ 464(R12), F6
@@ -236,7 +271,7 @@ usual3:
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 880(R12), F2
@@ -271,7 +306,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
@@ -417,7 +452,7 @@ rare4:
 	FMOVQ 48(R3), F1
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -426,9 +461,9 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
-AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
+AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
+AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
+AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
 AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
 AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
 AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
@@ -464,146 +499,186 @@ TEXT ·CosF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $CosF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
+	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
+	FMOVQ 32(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4e77cc80 // fmla v0.2d, v4.2d, v23.2d
-	WORD $0x4e77cca1 // fmla v1.2d, v5.2d, v23.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
-	WORD $0x4e76cca7 // fmla v7.2d, v5.2d, v22.2d
-	WORD $0x4e75cc86 // fmla v6.2d, v4.2d, v21.2d
-	WORD $0x4e75cca7 // fmla v7.2d, v5.2d, v21.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e65ce8b // fmla v11.2d, v20.2d, v5.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e64cd4c // fmla v12.2d, v10.2d, v4.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
-	WORD $0x4e6ccd27 // fmla v7.2d, v9.2d, v12.2d
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 224(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 240(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4f445448 // shl v8.2d, v2.2d, #4
-	FMOVQ 256(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F10
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f44546d // shl v13.2d, v3.2d, #4
-	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F13
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 528(R12), F16
-	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F13
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F13
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	WORD $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	WORD $0x4e60cd48 // fmla v8.2d, v10.2d, v0.2d
-	WORD $0x4e61cd69 // fmla v9.2d, v11.2d, v1.2d
-	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
-	WORD $0x4e69d5e1 // fadd v1.2d, v15.2d, v9.2d
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 48(R12), F3
+	VMOV V27.B16, V4.B16
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4efbd483 // fsub v3.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
+	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
+	FMOVQ 64(R12), F9
+	VMOV V26.B16, V10.B16
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	VMOV V26.B16, V11.B16
+	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
+	VMOV V26.B16, V12.B16
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
+	WORD $0x4efad56a // fsub v10.2d, v11.2d, v26.2d
+	WORD $0x4efad58b // fsub v11.2d, v12.2d, v26.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e6ccc60 // fmla v0.2d, v3.2d, v12.2d
+	WORD $0x4e6ccce1 // fmla v1.2d, v7.2d, v12.2d
+	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
+	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	FMOVQ 96(R12), F12
+	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
+	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
+	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
+	FMOVQ 112(R12), F12
+	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
+	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
+	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
+	WORD $0x6e67dc2d // fmul v13.2d, v1.2d, v7.2d
+	WORD $0x6e68dc4e // fmul v14.2d, v2.2d, v8.2d
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F16
+	WORD $0x4e63cdf0 // fmla v16.2d, v15.2d, v3.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e68cdf2 // fmla v18.2d, v15.2d, v8.2d
+	FMOVQ 160(R12), F15
+	WORD $0x4e63ce0f // fmla v15.2d, v16.2d, v3.2d
+	FMOVQ 160(R12), F16
+	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
+	FMOVQ 160(R12), F17
+	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e63cdf2 // fmla v18.2d, v15.2d, v3.2d
+	FMOVQ 176(R12), F15
+	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
+	FMOVQ 176(R12), F16
+	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
+	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
+	WORD $0x4e6fcdaa // fmla v10.2d, v13.2d, v15.2d
+	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F13
+	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
+	FMOVQ 208(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ 208(R12), F15
+	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	FMOVQ 224(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 224(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 240(R12), F15
+	WORD $0x4e63cd8f // fmla v15.2d, v12.2d, v3.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	FMOVQ 240(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
+	WORD $0x4f44548c // shl v12.2d, v4.2d, #4
+	FMOVQ 256(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F14
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4f4454b1 // shl v17.2d, v5.2d, #4
+	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
+	VMOV V17.S[0], R21
+	ADD R12, R21
+	FMOVQ 272(R21), F18
+	VMOV V17.S[2], R22
+	ADD R12, R22
+	FMOVQ 272(R22), F19
+	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
+	WORD $0x4f4454d5 // shl v21.2d, v6.2d, #4
+	WORD $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	VMOV V13.S[0], R23
+	ADD R12, R23
+	FMOVQ 272(R23), F21
+	VMOV V13.S[2], R24
+	ADD R12, R24
+	FMOVQ 272(R24), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 528(R12), F24
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ed37a4f // zip2 v15.2d, v18.2d, v19.2d
+	WORD $0x4ed67ab2 // zip2 v18.2d, v21.2d, v22.2d
+	FMOVQ 544(R19), F19
+	FMOVQ 544(R20), F12
+	WORD $0x4ecc3a6c // zip1 v12.2d, v19.2d, v12.2d
+	FMOVQ 544(R21), F19
+	FMOVQ 544(R22), F17
+	WORD $0x4ed13a71 // zip1 v17.2d, v19.2d, v17.2d
+	FMOVQ 544(R23), F19
+	FMOVQ 544(R24), F13
+	WORD $0x4ecd3a6d // zip1 v13.2d, v19.2d, v13.2d
+	WORD $0x4e63ce0c // fmla v12.2d, v16.2d, v3.2d
+	WORD $0x4e67ce91 // fmla v17.2d, v20.2d, v7.2d
+	WORD $0x4e68ceed // fmla v13.2d, v23.2d, v8.2d
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	WORD $0x4e6bce4d // fmla v13.2d, v18.2d, v11.2d
+	WORD $0x4e60cdcc // fmla v12.2d, v14.2d, v0.2d
+	WORD $0x4e61cdf1 // fmla v17.2d, v15.2d, v1.2d
+	WORD $0x4e62ce4d // fmla v13.2d, v18.2d, v2.2d
+	WORD $0x4e6cd600 // fadd v0.2d, v16.2d, v12.2d
+	WORD $0x4e71d681 // fadd v1.2d, v20.2d, v17.2d
+	WORD $0x4e6dd6e2 // fadd v2.2d, v23.2d, v13.2d
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -624,25 +699,25 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 32(R12), F1
+	FMOVQ 48(R12), F1
 	FMOVQ 0(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F4
 	FMOVQ 16(R12), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 16(R12), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F6
+	FMOVQ 80(R12), F6
 	VMOV V0.B16, V7.B16
 	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
 	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	FMOVQ 96(R12), F7
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 112(R12), F7
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	FMOVQ 32(R12), F3
 	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
 	FMOVQ 816(R12), F8
@@ -653,10 +728,10 @@ single:
 usual3:
 	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
 	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
-	FMOVQ 112(R12), F4
-	FMOVQ 128(R12), F9
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F9
 	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
-	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F4
 	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
 	FMOVQ 176(R12), F9
 	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
@@ -672,23 +747,19 @@ usual3:
 	WORD $0x4f445441 // shl v1.2d, v2.2d, #4
 	FMOVQ 256(R12), F4
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 272(R13), F9
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F4
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F9
 	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
 	FMOVQ 528(R12), F11
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
 	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F1
+	FMOVQ 544(R19), F9
+	FMOVQ 544(R20), F1
 	WORD $0x4ec13921 // zip1 v1.2d, v9.2d, v1.2d
 	WORD $0x4e60cd41 // fmla v1.2d, v10.2d, v0.2d
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
@@ -697,7 +768,7 @@ usual3:
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 912(R12), F1
@@ -732,7 +803,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
 	FMOVQ 832(R12), F11
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
@@ -821,7 +892,7 @@ rare4:
 	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
@@ -831,11 +902,11 @@ usual5:
 
 #define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c07); AT(88,0xbc61a62633145c07)
-AT(96,0x38ef1976b7ed8fbc); AT(104,0x38ef1976b7ed8fbc); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
-AT(128,0xbf2a01a010990110); AT(136,0xbf2a01a010990110); AT(144,0x3f8111111110f5b5); AT(152,0x3f8111111110f5b5)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
+AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
+AT(128,0x3ec71cad7005f8b4); AT(136,0x3ec71cad7005f8b4); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
+AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
 AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
 AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
 AT(256,0xf0); AT(264,0xf0); AT(272,0x3ff0000000000000); AT(280,0x8000000000000000)

@@ -336,7 +336,7 @@ TEXT ·CoshF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $CoshF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -344,156 +344,193 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 176(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
+	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e7acc03 // fmla v3.2d, v0.2d, v26.2d
 	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc24 // fmla v4.2d, v1.2d, v26.2d
+	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
 	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc45 // fmla v5.2d, v2.2d, v26.2d
-	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
-	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
-	WORD $0x4e79ccc0 // fmla v0.2d, v6.2d, v25.2d
-	WORD $0x4e79cce1 // fmla v1.2d, v7.2d, v25.2d
-	WORD $0x4e79cd02 // fmla v2.2d, v8.2d, v25.2d
-	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
-	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
-	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
-	WORD $0x4f445466 // shl v6.2d, v3.2d, #4
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4f4454ac // shl v12.2d, v5.2d, #4
-	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F12
-	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4ec97947 // zip2 v7.2d, v10.2d, v9.2d
-	WORD $0x4ecc79a9 // zip2 v9.2d, v13.2d, v12.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e60ceca // fmla v10.2d, v22.2d, v0.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e61cecc // fmla v12.2d, v22.2d, v1.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e62cecd // fmla v13.2d, v22.2d, v2.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e61cd8a // fmla v10.2d, v12.2d, v1.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e60cded // fmla v13.2d, v15.2d, v0.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e61cd4f // fmla v15.2d, v10.2d, v1.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e61cded // fmla v13.2d, v15.2d, v1.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	VMOV V17.B16, V13.B16
-	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x4e6acc06 // fmla v6.2d, v0.2d, v10.2d
-	WORD $0x4e6ccc27 // fmla v7.2d, v1.2d, v12.2d
-	WORD $0x4e6dcc49 // fmla v9.2d, v2.2d, v13.2d
-	WORD $0x6f7c0460 // ushr v0.2d, v3.2d, #4
+	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
+	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
+	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
+	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
+	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
+	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
+	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
+	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
+	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
+	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
+	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
+	WORD $0x4f445488 // shl v8.2d, v4.2d, #4
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F8
+	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
+	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
+	VMOV V11.S[0], R21
+	ADD R12, R21
+	FMOVQ 112(R21), F12
+	VMOV V11.S[2], R22
+	ADD R12, R22
+	FMOVQ 112(R22), F11
+	WORD $0x4ecb398d // zip1 v13.2d, v12.2d, v11.2d
+	WORD $0x4f4454ce // shl v14.2d, v6.2d, #4
+	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
+	VMOV V14.S[0], R23
+	ADD R12, R23
+	FMOVQ 112(R23), F15
+	VMOV V14.S[2], R24
+	ADD R12, R24
+	FMOVQ 112(R24), F14
+	WORD $0x4ece39f0 // zip1 v16.2d, v15.2d, v14.2d
+	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	VMOV V17.S[0], R25
+	ADD R12, R25
+	FMOVQ 112(R25), F18
+	VMOV V17.S[2], R26
+	ADD R12, R26
+	FMOVQ 112(R26), F17
+	WORD $0x4ed13a53 // zip1 v19.2d, v18.2d, v17.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	WORD $0x4ecb7989 // zip2 v9.2d, v12.2d, v11.2d
+	WORD $0x4ece79eb // zip2 v11.2d, v15.2d, v14.2d
+	WORD $0x4ed17a4c // zip2 v12.2d, v18.2d, v17.2d
+	FMOVQ 368(R12), F14
+	WORD $0x4e60cece // fmla v14.2d, v22.2d, v0.2d
+	FMOVQ 368(R12), F15
+	WORD $0x4e61cecf // fmla v15.2d, v22.2d, v1.2d
+	FMOVQ 368(R12), F17
+	WORD $0x4e62ced1 // fmla v17.2d, v22.2d, v2.2d
+	FMOVQ 368(R12), F18
+	WORD $0x4e63ced2 // fmla v18.2d, v22.2d, v3.2d
+	FMOVQ 384(R12), F20
+	WORD $0x4e60cdd4 // fmla v20.2d, v14.2d, v0.2d
+	FMOVQ 384(R12), F14
+	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
+	FMOVQ 384(R12), F15
+	WORD $0x4e62ce2f // fmla v15.2d, v17.2d, v2.2d
+	FMOVQ 384(R12), F17
+	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
+	FMOVQ 400(R12), F18
+	WORD $0x4e60ce92 // fmla v18.2d, v20.2d, v0.2d
+	FMOVQ 400(R12), F20
+	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
+	FMOVQ 400(R12), F14
+	WORD $0x4e62cdee // fmla v14.2d, v15.2d, v2.2d
+	FMOVQ 400(R12), F15
+	WORD $0x4e63ce2f // fmla v15.2d, v17.2d, v3.2d
+	FMOVQ 416(R12), F17
+	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
+	FMOVQ 416(R12), F18
+	WORD $0x4e61ce92 // fmla v18.2d, v20.2d, v1.2d
+	FMOVQ 416(R12), F20
+	WORD $0x4e62cdd4 // fmla v20.2d, v14.2d, v2.2d
+	FMOVQ 416(R12), F14
+	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
+	FMOVQ 432(R12), F15
+	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
+	FMOVQ 432(R12), F17
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	FMOVQ 432(R12), F18
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	FMOVQ 432(R12), F20
+	WORD $0x4e63cdd4 // fmla v20.2d, v14.2d, v3.2d
+	WORD $0x4e6fcc08 // fmla v8.2d, v0.2d, v15.2d
+	WORD $0x4e71cc29 // fmla v9.2d, v1.2d, v17.2d
+	WORD $0x4e72cc4b // fmla v11.2d, v2.2d, v18.2d
+	WORD $0x4e74cc6c // fmla v12.2d, v3.2d, v20.2d
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
-	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	WORD $0x6f7c04a2 // ushr v2.2d, v5.2d, #4
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	VMOV V1.B16, V4.B16
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x4e69cc45 // fmla v5.2d, v2.2d, v9.2d
-	WORD $0x4ee3d408 // fsub v8.2d, v0.2d, v3.2d
-	WORD $0x4ee4d42a // fsub v10.2d, v1.2d, v4.2d
-	WORD $0x4ee5d44b // fsub v11.2d, v2.2d, v5.2d
-	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
-	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
-	WORD $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x6f7c04e3 // ushr v3.2d, v7.2d, #4
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee38663 // add v3.2d, v19.2d, v3.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	VMOV V2.B16, V6.B16
+	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
+	VMOV V3.B16, V7.B16
+	WORD $0x4e6ccc67 // fmla v7.2d, v3.2d, v12.2d
+	WORD $0x4ee4d40a // fsub v10.2d, v0.2d, v4.2d
+	WORD $0x4ee5d42d // fsub v13.2d, v1.2d, v5.2d
+	WORD $0x4ee6d44e // fsub v14.2d, v2.2d, v6.2d
+	WORD $0x4ee7d46f // fsub v15.2d, v3.2d, v7.2d
+	WORD $0x4e68cc0a // fmla v10.2d, v0.2d, v8.2d
+	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
+	WORD $0x4e6bcc4e // fmla v14.2d, v2.2d, v11.2d
+	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
 	FMOVQ 448(R12), F0
-	WORD $0x6e63fc01 // fdiv v1.2d, v0.2d, v3.2d
-	WORD $0x6e64fc02 // fdiv v2.2d, v0.2d, v4.2d
-	WORD $0x6e65fc00 // fdiv v0.2d, v0.2d, v5.2d
-	FMOVQ 464(R12), F6
-	FMOVQ 480(R12), F7
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x6e64fc01 // fdiv v1.2d, v0.2d, v4.2d
+	WORD $0x6e65fc02 // fdiv v2.2d, v0.2d, v5.2d
+	WORD $0x6e66fc03 // fdiv v3.2d, v0.2d, v6.2d
+	WORD $0x6e67fc00 // fdiv v0.2d, v0.2d, v7.2d
+	FMOVQ 464(R12), F8
 	FMOVQ 480(R12), F9
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
+	FMOVQ 480(R12), F11
+	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
 	FMOVQ 480(R12), F12
-	WORD $0x4e66cc0c // fmla v12.2d, v0.2d, v6.2d
-	WORD $0x4e67cd01 // fmla v1.2d, v8.2d, v7.2d
-	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e68cc6c // fmla v12.2d, v3.2d, v8.2d
+	FMOVQ 480(R12), F16
+	WORD $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
+	WORD $0x4e69cd41 // fmla v1.2d, v10.2d, v9.2d
+	WORD $0x4e6bcda2 // fmla v2.2d, v13.2d, v11.2d
+	WORD $0x4e6ccdc3 // fmla v3.2d, v14.2d, v12.2d
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 16(R4)
-	FMOVQ F0, 32(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F0, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -514,12 +551,12 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 176(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 512(R12), F4
@@ -539,24 +576,24 @@ single:
 	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
 	FMOVQ 64(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F7
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F6
 	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
 	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F9
+	FMOVQ 368(R12), F9
 	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 384(R12), F7
 	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	FMOVQ 128(R12), F9
+	FMOVQ 400(R12), F9
 	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	FMOVQ 144(R12), F7
+	FMOVQ 416(R12), F7
 	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	FMOVQ 160(R12), F9
+	FMOVQ 432(R12), F9
 	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
 	WORD $0x4e69cc26 // fmla v6.2d, v1.2d, v9.2d
 	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
@@ -605,7 +642,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
 	WORD $0x4e619883 // frintm v3.2d, v4.2d
@@ -645,17 +682,17 @@ rare2:
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
 AT(32,0xbfe62e42fefa39ef); AT(40,0xbfe62e42fefa39ef); AT(48,0xbc7abc9e3b39803f); AT(56,0xbc7abc9e3b39803f)
 AT(64,0xf0); AT(72,0xf0); AT(80,0x3f56c187546d45d6); AT(88,0x3f56c187546d45d6)
-AT(96,0x3f811126f4e4ff33); AT(104,0x3f811126f4e4ff33); AT(112,0x3fa5555555438503); AT(120,0x3fa5555555438503)
-AT(128,0x3fc5555555405408); AT(136,0x3fc5555555405408); AT(144,0x3fe0000000000007); AT(152,0x3fe0000000000007)
-AT(160,0x3ff000000000000a); AT(168,0x3ff000000000000a); AT(176,0x4086180000000000); AT(184,0x4086180000000000)
-AT(192,0x3fe0000000000000); AT(200,0x0); AT(208,0x3fe0b5586cf9890f); AT(216,0x3c979aa65d837b6d)
-AT(224,0x3fe172b83c7d517b); AT(232,0xbc801b15eaa59348); AT(240,0x3fe2387a6e756238); AT(248,0x3c968efde3a8a894)
-AT(256,0x3fe306fe0a31b715); AT(264,0x3c834d754db0abb6); AT(272,0x3fe3dea64c123422); AT(280,0x3c859f48a72a4c6d)
-AT(288,0x3fe4bfdad5362a27); AT(296,0x3c7690cebb7aafb0); AT(304,0x3fe5ab07dd485429); AT(312,0x3c9063e1e21c5409)
-AT(320,0x3fe6a09e667f3bcd); AT(328,0xbc93b3efbf5e2228); AT(336,0x3fe7a11473eb0187); AT(344,0xbc7b32dcb94da51d)
-AT(352,0x3fe8ace5422aa0db); AT(360,0x3c8db72fc1f0eab4); AT(368,0x3fe9c49182a3f090); AT(376,0x3c71affc2b91ce27)
-AT(384,0x3feae89f995ad3ad); AT(392,0x3c8c1a7792cb3387); AT(400,0x3fec199bdd85529c); AT(408,0x3c736eae30af0cb3)
-AT(416,0x3fed5818dcfba487); AT(424,0x3c74a385a63d07a7); AT(432,0x3feea4afa2a490da); AT(440,0xbc8ff7128fd391f0)
+AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x3fe0000000000000); AT(120,0x0)
+AT(128,0x3fe0b5586cf9890f); AT(136,0x3c979aa65d837b6d); AT(144,0x3fe172b83c7d517b); AT(152,0xbc801b15eaa59348)
+AT(160,0x3fe2387a6e756238); AT(168,0x3c968efde3a8a894); AT(176,0x3fe306fe0a31b715); AT(184,0x3c834d754db0abb6)
+AT(192,0x3fe3dea64c123422); AT(200,0x3c859f48a72a4c6d); AT(208,0x3fe4bfdad5362a27); AT(216,0x3c7690cebb7aafb0)
+AT(224,0x3fe5ab07dd485429); AT(232,0x3c9063e1e21c5409); AT(240,0x3fe6a09e667f3bcd); AT(248,0xbc93b3efbf5e2228)
+AT(256,0x3fe7a11473eb0187); AT(264,0xbc7b32dcb94da51d); AT(272,0x3fe8ace5422aa0db); AT(280,0x3c8db72fc1f0eab4)
+AT(288,0x3fe9c49182a3f090); AT(296,0x3c71affc2b91ce27); AT(304,0x3feae89f995ad3ad); AT(312,0x3c8c1a7792cb3387)
+AT(320,0x3fec199bdd85529c); AT(328,0x3c736eae30af0cb3); AT(336,0x3fed5818dcfba487); AT(344,0x3c74a385a63d07a7)
+AT(352,0x3feea4afa2a490da); AT(360,0xbc8ff7128fd391f0); AT(368,0x3f811126f4e4ff33); AT(376,0x3f811126f4e4ff33)
+AT(384,0x3fa5555555438503); AT(392,0x3fa5555555438503); AT(400,0x3fc5555555405408); AT(408,0x3fc5555555405408)
+AT(416,0x3fe0000000000007); AT(424,0x3fe0000000000007); AT(432,0x3ff000000000000a); AT(440,0x3ff000000000000a)
 AT(448,0x3fd0000000000000); AT(456,0x3fd0000000000000); AT(464,0xc000000000000000); AT(472,0xc000000000000000)
 AT(480,0x3ff0000000000000); AT(488,0x3ff0000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
 AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)

@@ -276,22 +276,16 @@ AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x7fc000007fc0000
 #undef AT
 GLOBL CosPiF32<>(SB), RODATA|NOPTR, $512
 
-TEXT ·CosPiF64NEON(SB), $400-24
+TEXT ·CosPiF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CosPiF64<>(SB), R12
 blocks:
 	CMP $6, R0
 	BLT singles
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -302,194 +296,147 @@ block:
 	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
 	FMOVQ 0(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F4
-	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
-	WORD $0x4e64d426 // fadd v6.2d, v1.2d, v4.2d
-	WORD $0x4e64d447 // fadd v7.2d, v2.2d, v4.2d
-	WORD $0x4ee4d4a8 // fsub v8.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4c9 // fsub v9.2d, v6.2d, v4.2d
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4f4454a4 // shl v4.2d, v5.2d, #4
-	FMOVQ 32(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4f4454ea // shl v10.2d, v7.2d, #4
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 144(R3), F0
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 48(R3), F0
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 112(R3), F4
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 48(R12), F6
-	FMOVQ 64(R12), F7
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	FMOVQ 16(R12), F3
+	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
+	WORD $0x4e63d425 // fadd v5.2d, v1.2d, v3.2d
+	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
+	WORD $0x4ee3d487 // fsub v7.2d, v4.2d, v3.2d
+	WORD $0x4ee3d4a8 // fsub v8.2d, v5.2d, v3.2d
+	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
+	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	FMOVQ 32(R12), F9
+	FMOVQ 48(R12), F10
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	FMOVQ 48(R12), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
 	FMOVQ 64(R12), F9
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 112(R12), F8
-	FMOVQ 128(R12), F10
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 64(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F13
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	FMOVQ 112(R12), F14
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	FMOVQ 112(R12), F15
+	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
 	FMOVQ 128(R12), F11
-	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e61cd48 // fmla v8.2d, v10.2d, v1.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 128(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 144(R12), F15
+	WORD $0x4e63cd6f // fmla v15.2d, v11.2d, v3.2d
 	FMOVQ 144(R12), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e63cd48 // fmla v8.2d, v10.2d, v3.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 208(R3), F11
-	WORD $0x4f7b556b // shl v11.2d, v11.2d, #59
-	FMOVQ 240(R3), F13
-	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
-	FMOVQ 272(R3), F14
-	WORD $0x4f7b55ce // shl v14.2d, v14.2d, #59
-	FMOVQ 176(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	FMOVQ 176(R3), F15
-	VMOV V15.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F16
-	VMOV V15.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	FMOVQ 336(R3), F19
-	VMOV V19.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F20
-	VMOV V19.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	FMOVQ 304(R3), F23
-	VMOV V23.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F24
-	VMOV V23.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	WORD $0x4ed57a91 // zip2 v17.2d, v20.2d, v21.2d
-	WORD $0x4ed97b14 // zip2 v20.2d, v24.2d, v25.2d
-	WORD $0x6e60de15 // fmul v21.2d, v16.2d, v0.2d
-	WORD $0x6e62de38 // fmul v24.2d, v17.2d, v2.2d
-	WORD $0x6e64de99 // fmul v25.2d, v20.2d, v4.2d
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
-	WORD $0x6e6adf4a // fmul v10.2d, v26.2d, v10.2d
-	WORD $0x4e69ceac // fmla v12.2d, v21.2d, v9.2d
-	WORD $0x4e66cf08 // fmla v8.2d, v24.2d, v6.2d
-	WORD $0x4e67cf2a // fmla v10.2d, v25.2d, v7.2d
-	VMOV V15.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
-	VMOV V15.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	VMOV V19.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F7
-	VMOV V19.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	WORD $0x4ec938e7 // zip1 v7.2d, v7.2d, v9.2d
-	VMOV V23.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F9
-	VMOV V23.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F15
-	WORD $0x4ecf3929 // zip1 v9.2d, v9.2d, v15.2d
-	WORD $0x4e6ccc26 // fmla v6.2d, v1.2d, v12.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	WORD $0x4e60ce06 // fmla v6.2d, v16.2d, v0.2d
-	WORD $0x4e62ce27 // fmla v7.2d, v17.2d, v2.2d
-	WORD $0x4e64ce89 // fmla v9.2d, v20.2d, v4.2d
-	WORD $0x4e66d640 // fadd v0.2d, v18.2d, v6.2d
-	WORD $0x4e67d6c1 // fadd v1.2d, v22.2d, v7.2d
-	WORD $0x4e69d742 // fadd v2.2d, v26.2d, v9.2d
-	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
-	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x4f7b548e // shl v14.2d, v4.2d, #59
+	WORD $0x4f7b54b0 // shl v16.2d, v5.2d, #59
+	WORD $0x4f7b54d1 // shl v17.2d, v6.2d, #59
+	FMOVQ 160(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 176(R12), F18
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F19
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 192(R21), F22
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 192(R22), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	VMOV V6.S[0], R23
+	ADD R12, R23
+	FMOVQ 192(R23), F18
+	VMOV V6.S[2], R24
+	ADD R12, R24
+	FMOVQ 192(R24), F25
+	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4ed77ad4 // zip2 v20.2d, v22.2d, v23.2d
+	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
+	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
+	WORD $0x6e61de97 // fmul v23.2d, v20.2d, v1.2d
+	WORD $0x6e62de59 // fmul v25.2d, v18.2d, v2.2d
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
+	WORD $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
+	WORD $0x4e69ceeb // fmla v11.2d, v23.2d, v9.2d
+	WORD $0x4e6acf2d // fmla v13.2d, v25.2d, v10.2d
+	FMOVQ 448(R19), F9
+	FMOVQ 448(R20), F4
+	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
+	FMOVQ 448(R21), F9
+	FMOVQ 448(R22), F5
+	WORD $0x4ec53925 // zip1 v5.2d, v9.2d, v5.2d
+	FMOVQ 448(R23), F9
+	FMOVQ 448(R24), F6
+	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
+	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
+	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
+	WORD $0x4e60ce64 // fmla v4.2d, v19.2d, v0.2d
+	WORD $0x4e61ce85 // fmla v5.2d, v20.2d, v1.2d
+	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
+	WORD $0x4e64d6a0 // fadd v0.2d, v21.2d, v4.2d
+	WORD $0x4e65d701 // fadd v1.2d, v24.2d, v5.2d
+	WORD $0x4e66d742 // fadd v2.2d, v26.2d, v6.2d
+	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
+	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
 	FMOVQ 704(R12), F3
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F0, -48(R4)
-	FMOVQ F1, -32(R4)
-	FMOVQ F2, -16(R4)
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $16, R1, R1
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-6, R0, R0
 	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -523,43 +470,39 @@ usual3:
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 48(R12), F6
-	FMOVQ 64(R12), F7
+	FMOVQ 32(R12), F6
+	FMOVQ 48(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 80(R12), F6
+	FMOVQ 64(R12), F6
 	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 96(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 128(R12), F8
+	FMOVQ 96(R12), F6
+	FMOVQ 112(R12), F8
 	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 128(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 160(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
 	WORD $0x4f7b54a6 // shl v6.2d, v5.2d, #59
-	FMOVQ 176(R12), F9
+	FMOVQ 160(R12), F9
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 32(R12), F9
+	FMOVQ 176(R12), F9
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F9
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
 	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
 	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
 	WORD $0x4e67cd48 // fmla v8.2d, v10.2d, v7.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F5
+	FMOVQ 448(R19), F7
+	FMOVQ 448(R20), F5
 	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4e63cd25 // fmla v5.2d, v9.2d, v3.2d
@@ -569,7 +512,7 @@ usual3:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $6, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 768(R12), F2
@@ -606,7 +549,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $6, R1
+	MOVD $3, R1
 	FMOVQ 736(R12), F3
 	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
 	WORD $0x4ee19863 // frintz v3.2d, v3.2d
@@ -619,11 +562,11 @@ rare2:
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
 AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3f9ac4d48047b43b); AT(56,0x3f9ac4d48047b43b)
-AT(64,0xbfc86a8e3a4f0b69); AT(72,0xbfc86a8e3a4f0b69); AT(80,0x3fe9f9cb402b76f2); AT(88,0x3fe9f9cb402b76f2)
-AT(96,0xbffa51a6625307d2); AT(104,0xbffa51a6625307d2); AT(112,0x3fce1d5bdba161d8); AT(120,0x3fce1d5bdba161d8)
-AT(128,0xbff55d3c71a9ccef); AT(136,0xbff55d3c71a9ccef); AT(144,0x40103c1f081b1d05); AT(152,0x40103c1f081b1d05)
-AT(160,0xc013bd3cc9be45dd); AT(168,0xc013bd3cc9be45dd); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
+AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
+AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0xf0); AT(184,0xf0)
 AT(192,0x3ff0000000000000); AT(200,0x8000000000000000); AT(208,0x3fef6297cff75cb0); AT(216,0xbfe39cd48dd807df)
 AT(224,0x3fed906bcf328d46); AT(232,0xbff33c5b3fdcc4d9); AT(240,0x3fea9b66290ea1a3); AT(248,0xbffbed0eb75a4c17)
 AT(256,0x3fe6a09e667f3bcd); AT(264,0xc001c5831add62e4); AT(272,0x3fe1c73b39ae68c8); AT(280,0xc004e5a90a67b34c)

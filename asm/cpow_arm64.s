@@ -4,13 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·CPowC64NEON(SB), $1264-32
+TEXT ·CPowC64NEON(SB), $176-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $CPowC64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -23,425 +22,336 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea13464 // cmgt v4.4s, v3.4s, v1.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4ea884e9 // add v9.4s, v7.4s, v8.4s
-	WORD $0x6f2d052a // ushr v10.4s, v9.4s, #19
-	FMOVQ 144(R12), F11
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	FMOVQ 160(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 240(R12), F12
-	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
-	FMOVQ 256(R12), F8
-	FMOVQ 272(R12), F11
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 288(R12), F8
-	WORD $0x4e2ccd68 // fmla v8.4s, v11.4s, v12.4s
-	FMOVQ 304(R12), F11
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	WORD $0x6e21fca8 // fdiv v8.4s, v5.4s, v1.4s
-	FMOVQ 320(R12), F13
-	WORD $0x6ea8e5ae // fcmgt v14.4s, v13.4s, v8.4s
-	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
-	WORD $0x4e37d5a8 // fadd v8.4s, v13.4s, v23.4s
-	WORD $0x4eb7d50d // fsub v13.4s, v8.4s, v23.4s
-	VMOV V5.B16, V14.B16
-	WORD $0x4ea1cdae // fmls v14.4s, v13.4s, v1.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	FMOVQ 160(R12), F16
-	WORD $0x6e2ffe11 // fdiv v17.4s, v16.4s, v15.4s
-	FMOVQ F0, 112(R3)
-	FMOVQ F1, 176(R3)
-	FMOVQ F2, 240(R3)
-	FMOVQ F3, 304(R3)
-	FMOVQ F4, 368(R3)
-	FMOVQ F5, 432(R3)
-	FMOVQ F6, 496(R3)
-	FMOVQ F7, 560(R3)
-	FMOVQ F8, 624(R3)
-	FMOVQ F9, 688(R3)
-	FMOVQ F10, 752(R3)
-	FMOVQ F11, 816(R3)
-	FMOVQ F12, 880(R3)
-	FMOVQ F13, 944(R3)
-	FMOVQ F14, 1008(R3)
-	FMOVQ F15, 1072(R3)
-	FMOVQ F17, 1136(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 304(R3), F0
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ 176(R3), F2
-	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 496(R3), F3
-	WORD $0x6ea0f864 // fneg v4.4s, v3.4s
-	FMOVQ 432(R3), F5
-	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	FMOVQ 560(R3), F6
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 688(R3), F3
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	FMOVQ 336(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 352(R12), F4
-	FMOVQ 816(R3), F7
-	WORD $0x4e27d488 // fadd v8.4s, v4.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 880(R3), F7
-	FMOVQ 368(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	FMOVQ 368(R12), F10
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
-	FMOVQ 384(R12), F8
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4e28d544 // fadd v4.4s, v10.4s, v8.4s
-	VMOV V22.B16, V8.B16
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	WORD $0x4ea8d6ca // fsub v10.4s, v22.4s, v8.4s
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e27cc89 // fmla v9.4s, v4.4s, v7.4s
-	WORD $0x4e29d544 // fadd v4.4s, v10.4s, v9.4s
-	FMOVQ 752(R3), F9
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	WORD $0x4e27cc89 // fmla v9.4s, v4.4s, v7.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e23d544 // fadd v4.4s, v10.4s, v3.4s
-	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
-	FMOVQ 1072(R3), F8
-	WORD $0x4ea8d449 // fsub v9.4s, v2.4s, v8.4s
-	FMOVQ 944(R3), F11
-	WORD $0x4e25cd69 // fmla v9.4s, v11.4s, v5.4s
-	FMOVQ 1008(R3), F5
-	FMOVQ 1136(R3), F11
-	WORD $0x6e2bdcac // fmul v12.4s, v5.4s, v11.4s
-	WORD $0x4ea8cd85 // fmls v5.4s, v12.4s, v8.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x4ea9cd85 // fmls v5.4s, v12.4s, v9.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2cdd88 // fmul v8.4s, v12.4s, v12.4s
-	FMOVQ 544(R12), F9
-	FMOVQ 560(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	WORD $0x6ea0f8a9 // fneg v9.4s, v5.4s
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 624(R3), F9
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 240(R3), F8
-	WORD $0x4e341d09 // and v9.16b, v8.16b, v20.16b
-	FMOVQ 240(R12), F11
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	FMOVQ 704(R12), F11
-	WORD $0x6e7b1d68 // bsl v8.16b, v11.16b, v27.16b
-	FMOVQ 368(R3), F11
-	WORD $0x6eab1d28 // bit v8.16b, v9.16b, v11.16b
-	FMOVQ 720(R12), F9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e2dd52b // fadd v11.4s, v9.4s, v13.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 736(R12), F12
-	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	FMOVQ F0, 240(R3)
-	FMOVQ F1, 304(R3)
-	FMOVQ F3, 368(R3)
-	FMOVQ F4, 432(R3)
-	FMOVQ F5, 496(R3)
-	FMOVQ F7, 624(R3)
-	FMOVQ F10, 688(R3)
-	FMOVQ F11, 752(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -64(R6), F0
-	FMOVQ -48(R6), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R3), F1
-	FMOVQ 752(R12), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ 768(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 240(R3), F3
-	FMOVQ 304(R3), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 560(R3), F4
-	FMOVQ 784(R12), F5
-	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
-	FMOVQ 800(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F3
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	FMOVQ 128(R12), F5
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 144(R12), F8
+	WORD $0x6ea53505 // cmhi v5.4s, v8.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 688(R3), F6
-	FMOVQ 432(R3), F7
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 368(R3), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 624(R3), F8
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
 	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x4e35cce9 // fmla v9.4s, v7.4s, v21.4s
-	WORD $0x4e35ccc9 // fmla v9.4s, v6.4s, v21.4s
-	FMOVQ 816(R12), F6
-	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	FMOVQ 832(R12), F4
-	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
-	FMOVQ 752(R3), F3
-	FMOVQ 496(R3), F6
-	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6ea7e766 // fcmgt v6.4s, v27.4s, v7.4s
-	FMOVQ 112(R3), F10
+	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
 	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
-	WORD $0x4e341d46 // and v6.16b, v10.16b, v20.16b
-	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x4e27cceb // fmla v11.4s, v7.4s, v7.4s
+	WORD $0x4e2ad50c // fadd v12.4s, v8.4s, v10.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 160(R12), F9
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	FMOVQ 176(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 192(R12), F10
+	WORD $0x4eaa858b // add v11.4s, v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 208(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
+	FMOVQ 224(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 240(R12), F15
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6eaa856a // sub v10.4s, v11.4s, v10.4s
+	WORD $0x4e3a1dcb // and v11.16b, v14.16b, v26.16b
+	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
+	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	ADD $256, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 320(R12), F15
+	WORD $0x4e2ecd4f // fmla v15.4s, v10.4s, v14.4s
+	FMOVQ 336(R12), F10
+	FMOVQ 352(R12), F14
+	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
+	FMOVQ 368(R12), F10
+	WORD $0x4e2fcdca // fmla v10.4s, v14.4s, v15.4s
+	FMOVQ 384(R12), F14
+	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e2ed550 // fadd v16.4s, v10.4s, v14.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 416(R12), F14
+	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
+	FMOVQ 416(R12), F17
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	FMOVQ 432(R12), F16
+	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
+	WORD $0x4e30d62a // fadd v10.4s, v17.4s, v16.4s
+	VMOV V22.B16, V16.B16
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4eb0d6d1 // fsub v17.4s, v22.4s, v16.4s
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	FMOVQ 448(R12), F14
+	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
+	WORD $0x4e2ed62a // fadd v10.4s, v17.4s, v14.4s
+	ADD $464, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V13.B16, V14.B16
+	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
+	WORD $0x4e2fcd4b // fmla v11.4s, v10.4s, v15.4s
+	WORD $0x4e2bd5aa // fadd v10.4s, v13.4s, v11.4s
+	WORD $0x4e2ad5cb // fadd v11.4s, v14.4s, v10.4s
+	WORD $0x4eabd5cd // fsub v13.4s, v14.4s, v11.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e35dd6d // fmul v13.4s, v11.4s, v21.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e35cd6e // fmla v14.4s, v11.4s, v21.4s
+	WORD $0x4e35cd4e // fmla v14.4s, v10.4s, v21.4s
+	FMOVQ 592(R12), F10
+	WORD $0x4e2acd6e // fmla v14.4s, v11.4s, v10.4s
+	WORD $0x6e2cfd08 // fdiv v8.4s, v8.4s, v12.4s
+	WORD $0x4e34cd0e // fmla v14.4s, v8.4s, v20.4s
+	WORD $0x6e23fce8 // fdiv v8.4s, v7.4s, v3.4s
+	FMOVQ 608(R12), F10
+	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	WORD $0x4e37d548 // fadd v8.4s, v10.4s, v23.4s
+	WORD $0x4eb7d50a // fsub v10.4s, v8.4s, v23.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x4ea3cd4b // fmls v11.4s, v10.4s, v3.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
+	FMOVQ 240(R12), F7
+	WORD $0x6e2cfcea // fdiv v10.4s, v7.4s, v12.4s
+	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
+	WORD $0x4eaccdeb // fmls v11.4s, v15.4s, v12.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4ea3cdeb // fmls v11.4s, v15.4s, v3.4s
+	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
+	WORD $0x6e2fddea // fmul v10.4s, v15.4s, v15.4s
+	FMOVQ 624(R12), F11
+	FMOVQ 640(R12), F12
+	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x6ea0f86b // fneg v11.4s, v3.4s
+	WORD $0x4e2ccdeb // fmla v11.4s, v15.4s, v12.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
+	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	ADD $656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e2fd56c // fadd v12.4s, v11.4s, v15.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	ADD $720, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 784(R12), F8
+	WORD $0x4e281c4a // and v10.16b, v2.16b, v8.16b
+	FMOVQ 320(R12), F11
+	WORD $0x6e2a1d6a // eor v10.16b, v11.16b, v10.16b
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	FMOVQ 800(R12), F11
+	WORD $0x6e7b1d62 // bsl v2.16b, v11.16b, v27.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	FMOVQ 816(R12), F6
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x4e2cd4ca // fadd v10.4s, v6.4s, v12.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 832(R12), F11
+	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
+	WORD $0x4e23d4c2 // fadd v2.4s, v6.4s, v3.4s
+	WORD $0x4e22d543 // fadd v3.4s, v10.4s, v2.4s
+	WORD $0x4ea3d546 // fsub v6.4s, v10.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6ea3e766 // fcmgt v6.4s, v27.4s, v3.4s
 	WORD $0x6ea0f80a // fneg v10.4s, v0.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
-	WORD $0x4e20cd0d // fmla v13.4s, v8.4s, v0.4s
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	WORD $0x6e22dcee // fmul v14.4s, v7.4s, v2.4s
-	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
-	WORD $0x4e22ccef // fmla v15.4s, v7.4s, v2.4s
-	WORD $0x4e22cc6f // fmla v15.4s, v3.4s, v2.4s
-	WORD $0x4e2ed590 // fadd v16.4s, v12.4s, v14.4s
-	WORD $0x4eacd611 // fsub v17.4s, v16.4s, v12.4s
-	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd60d // fadd v13.4s, v16.4s, v12.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	FMOVQ 848(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	FMOVQ 864(R12), F15
-	WORD $0x6ead35ed // cmhi v13.4s, v15.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ead1dc5 // orr v5.16b, v14.16b, v13.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x6ea61d40 // bit v0.16b, v10.16b, v6.16b
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x6e24dda2 // fmul v2.4s, v13.4s, v4.4s
+	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
+	WORD $0x6e21ddab // fmul v11.4s, v13.4s, v1.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	WORD $0x4e21cdcc // fmla v12.4s, v14.4s, v1.4s
+	WORD $0x6e24dc6f // fmul v15.4s, v3.4s, v4.4s
+	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
+	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
+	WORD $0x4e24cc10 // fmla v16.4s, v0.4s, v4.4s
+	WORD $0x4e2fd571 // fadd v17.4s, v11.4s, v15.4s
+	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
+	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd62c // fadd v12.4s, v17.4s, v11.4s
+	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
+	FMOVQ 848(R12), F16
+	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	FMOVQ 864(R12), F16
+	WORD $0x6eac360c // cmhi v12.4s, v16.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4eac1de9 // orr v9.16b, v15.16b, v12.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f8c1 // fneg v1.4s, v6.4s
-	WORD $0x4e22cd01 // fmla v1.4s, v8.4s, v2.4s
-	WORD $0x4e22cd21 // fmla v1.4s, v9.4s, v2.4s
-	WORD $0x6ea0f942 // fneg v2.4s, v10.4s
-	WORD $0x4ea0cce2 // fmls v2.4s, v7.4s, v0.4s
-	WORD $0x4ea0cc62 // fmls v2.4s, v3.4s, v0.4s
-	WORD $0x4ea6d560 // fsub v0.4s, v11.4s, v6.4s
-	WORD $0x4ea0d563 // fsub v3.4s, v11.4s, v0.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
+	WORD $0x4e24cda5 // fmla v5.4s, v13.4s, v4.4s
+	WORD $0x4e24cdc5 // fmla v5.4s, v14.4s, v4.4s
+	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
+	WORD $0x4ea1cc64 // fmls v4.4s, v3.4s, v1.4s
+	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
+	WORD $0x4ea2d540 // fsub v0.4s, v10.4s, v2.4s
+	WORD $0x4ea0d541 // fsub v1.4s, v10.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e24d4a1 // fadd v1.4s, v5.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 880(R12), F1
-	WORD $0x6e21de02 // fmul v2.4s, v16.4s, v1.4s
+	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
 	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4e21ce03 // fmla v3.4s, v16.4s, v1.4s
-	WORD $0x4e21cd83 // fmla v3.4s, v12.4s, v1.4s
+	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
+	WORD $0x4e21cd63 // fmla v3.4s, v11.4s, v1.4s
 	FMOVQ 896(R12), F1
-	WORD $0x4e21ce03 // fmla v3.4s, v16.4s, v1.4s
+	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
 	WORD $0x4e218841 // frintn v1.4s, v2.4s
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	WORD $0x4e218862 // frintn v2.4s, v3.4s
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	FMOVQ 912(R12), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 912(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ 928(R12), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x6e22dc25 // fmul v5.4s, v1.4s, v2.4s
-	FMOVQ 944(R12), F6
-	FMOVQ 960(R12), F7
-	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 976(R12), F5
-	FMOVQ 992(R12), F7
-	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e3a1c65 // and v5.16b, v3.16b, v26.16b
-	WORD $0x4eb99ca5 // mul v5.4s, v5.4s, v25.4s
-	WORD $0x4eb81ca5 // orr v5.16b, v5.16b, v24.16b
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ 944(R12), F5
+	FMOVQ 960(R12), F6
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 976(R12), F4
+	FMOVQ 992(R12), F6
+	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e3a1c64 // and v4.16b, v3.16b, v26.16b
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $1136, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29d4e8 // fadd v8.4s, v7.4s, v9.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	WORD $0x4e25cd2b // fmla v11.4s, v9.4s, v5.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x4e2bd4c9 // fadd v9.4s, v6.4s, v11.4s
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x6e231d28 // eor v8.16b, v9.16b, v3.16b
 	ADD $1200, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $1264, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
-	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
-	WORD $0x4e25d521 // fadd v1.4s, v9.4s, v5.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e22cd24 // fmla v4.4s, v9.4s, v2.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+	WORD $0x4e21ccc4 // fmla v4.4s, v6.4s, v1.4s
+	WORD $0x4e24d521 // fadd v1.4s, v9.4s, v4.4s
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	VMOV V23.B16, V2.B16
-	WORD $0x4e36cd62 // fmla v2.4s, v11.4s, v22.4s
+	WORD $0x4e36cd42 // fmla v2.4s, v10.4s, v22.4s
 	WORD $0x4eb7d443 // fsub v3.4s, v2.4s, v23.4s
-	FMOVQ 1328(R12), F5
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
-	FMOVQ 1344(R12), F5
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
+	FMOVQ 1328(R12), F4
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	FMOVQ 1344(R12), F4
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
 	FMOVQ 1360(R12), F3
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x4e24d560 // fadd v0.4s, v11.4s, v4.4s
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	WORD $0x6ea3e680 // fcmgt v0.4s, v20.4s, v3.4s
+	WORD $0x6ee01e83 // bif v3.16b, v20.16b, v0.16b
+	WORD $0x4e23d540 // fadd v0.4s, v10.4s, v3.4s
 	FMOVQ 1376(R12), F3
 	FMOVQ 1392(R12), F4
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 160(R12), F3
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	WORD $0x4e3a1c44 // and v4.16b, v2.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
+	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
+	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
 	ADD $1408, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
+	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
 	WORD $0x6f3c0440 // ushr v0.4s, v2.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, -64(R4)
+	FMOVQ F1, 0(R4)
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, -48(R4)
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -486,19 +396,19 @@ single:
 	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
 	VMOV V3.B16, V8.B16
 	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	FMOVQ 752(R12), F9
+	FMOVQ 128(R12), F9
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 768(R12), F10
+	FMOVQ 144(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	FMOVQ 1552(R12), F11
 	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	FMOVQ 160(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
-	FMOVQ 784(R12), F14
+	FMOVQ 160(R12), F14
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	WORD $0x6eef1dcc // bif v12.16b, v14.16b, v15.16b
-	FMOVQ 800(R12), F15
+	FMOVQ 176(R12), F15
 	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
 	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -516,22 +426,22 @@ usual3:
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 784(R12), F16
+	FMOVQ 160(R12), F16
 	WORD $0x6eb08671 // sub v17.4s, v19.4s, v16.4s
-	FMOVQ 800(R12), F18
+	FMOVQ 176(R12), F18
 	WORD $0x6eb13651 // cmhi v17.4s, v18.4s, v17.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 128(R12), F20
+	FMOVQ 192(R12), F20
 	WORD $0x4eb48675 // add v21.4s, v19.4s, v20.4s
 	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
 	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	FMOVQ 336(R12), F23
+	FMOVQ 208(R12), F23
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x6f2d06b8 // ushr v24.4s, v21.4s, #19
-	FMOVQ 144(R12), F25
+	FMOVQ 224(R12), F25
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 160(R12), F26
+	FMOVQ 240(R12), F26
 	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
 	WORD $0x6eb486b5 // sub v21.4s, v21.4s, v20.4s
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
@@ -544,28 +454,28 @@ usual5:
 	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
 	FMOVQ 48(R12), F18
 	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	ADD $176, R12, R13
+	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	FMOVQ 240(R12), F24
+	FMOVQ 320(R12), F24
 	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	FMOVQ 256(R12), F20
-	FMOVQ 272(R12), F21
+	FMOVQ 336(R12), F20
+	FMOVQ 352(R12), F21
 	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
-	FMOVQ 288(R12), F20
+	FMOVQ 368(R12), F20
 	WORD $0x4e38ceb4 // fmla v20.4s, v21.4s, v24.4s
-	FMOVQ 304(R12), F21
+	FMOVQ 384(R12), F21
 	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
-	FMOVQ 352(R12), F20
+	FMOVQ 400(R12), F20
 	WORD $0x4e35d699 // fadd v25.4s, v20.4s, v21.4s
 	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 368(R12), F21
+	FMOVQ 416(R12), F21
 	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	FMOVQ 368(R12), F26
+	FMOVQ 416(R12), F26
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
 	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	FMOVQ 384(R12), F25
+	FMOVQ 432(R12), F25
 	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
 	WORD $0x4e39d754 // fadd v20.4s, v26.4s, v25.4s
 	FMOVQ 80(R12), F25
@@ -573,13 +483,13 @@ usual5:
 	FMOVQ 80(R12), F26
 	WORD $0x4eb9d75b // fsub v27.4s, v26.4s, v25.4s
 	WORD $0x4e38cebb // fmla v27.4s, v21.4s, v24.4s
-	FMOVQ 400(R12), F21
+	FMOVQ 448(R12), F21
 	WORD $0x4e38ce95 // fmla v21.4s, v20.4s, v24.4s
 	WORD $0x4e35d774 // fadd v20.4s, v27.4s, v21.4s
-	ADD $416, R12, R13
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $480, R12, R13
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
@@ -601,17 +511,17 @@ usual9:
 	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
 	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
 	WORD $0x4e2fce16 // fmla v22.4s, v16.4s, v15.4s
-	FMOVQ 816(R12), F15
+	FMOVQ 592(R12), F15
 	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
 	WORD $0x6e33fd83 // fdiv v3.4s, v12.4s, v19.4s
-	FMOVQ 832(R12), F5
+	FMOVQ 112(R12), F5
 	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
 	WORD $0x6e28fce3 // fdiv v3.4s, v7.4s, v8.4s
-	FMOVQ 320(R12), F12
+	FMOVQ 608(R12), F12
 	WORD $0x6ea3e58f // fcmgt v15.4s, v12.4s, v3.4s
 	WORD $0x6eaf1c6c // bit v12.16b, v3.16b, v15.16b
 	FMOVQ 64(R12), F3
@@ -631,8 +541,8 @@ usual11:
 	WORD $0x4ea8cdf0 // fmls v16.4s, v15.4s, v8.4s
 	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
 	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	FMOVQ 544(R12), F16
-	FMOVQ 560(R12), F20
+	FMOVQ 624(R12), F16
+	FMOVQ 640(R12), F20
 	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
 	WORD $0x6ea0f8f0 // fneg v16.4s, v7.4s
 	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
@@ -640,32 +550,32 @@ usual11:
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
 	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
-	ADD $576, R12, R13
+	ADD $656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4e2fd614 // fadd v20.4s, v16.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	ADD $640, R12, R13
+	ADD $720, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 112(R12), F8
+	FMOVQ 784(R12), F8
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	FMOVQ 240(R12), F15
+	FMOVQ 320(R12), F15
 	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
 	WORD $0x6ea2e66f // fcmgt v15.4s, v19.4s, v2.4s
-	FMOVQ 704(R12), F16
+	FMOVQ 800(R12), F16
 	WORD $0x6e731e0f // bsl v15.16b, v16.16b, v19.16b
 	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
-	FMOVQ 720(R12), F6
+	FMOVQ 816(R12), F6
 	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
 	WORD $0x4e34d4cc // fadd v12.4s, v6.4s, v20.4s
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 736(R12), F16
+	FMOVQ 832(R12), F16
 	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d587 // fadd v7.4s, v12.4s, v6.4s
@@ -863,7 +773,7 @@ copy20:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1552(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
 	FMOVQ 1568(R12), F16
@@ -885,7 +795,7 @@ rare2:
 	VMOV V19.B16, V7.B16
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x6ebbe5c4 // fcmgt v4.4s, v14.4s, v27.4s
 	FMOVQ 1584(R12), F14
 	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
@@ -914,7 +824,7 @@ rare6:
 	WORD $0x6ea01e58 // bit v24.16b, v18.16b, v0.16b
 	B usual7
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ea0fa7b // fabs v27.4s, v19.4s
 	FMOVQ F1, 112(R3)
 	FMOVQ 0(R12), F1
@@ -937,7 +847,7 @@ usual7:
 	FMOVQ 144(R3), F0
 	B usual5
 rare8:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
 	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
@@ -958,7 +868,7 @@ rare8:
 	VMOV V15.B16, V16.B16
 	B usual9
 rare10:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 0(R12), F15
 	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
 	WORD $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
@@ -981,7 +891,7 @@ rare10:
 	VMOV V20.B16, V21.B16
 	B usual11
 rare12:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1648(R12), F20
 	WORD $0x6eb4e6f5 // fcmgt v21.4s, v23.4s, v20.4s
 	WORD $0x6eb51ef4 // bit v20.16b, v23.16b, v21.16b
@@ -992,13 +902,13 @@ rare12:
 	VMOV V21.B16, V20.B16
 	B usual13
 rare14:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1680(R12), F12
 	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
 	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
 	B usual15
 rare16:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1632(R12), F6
 	WORD $0x4e26e6e6 // fcmeq v6.4s, v23.4s, v6.4s
 	WORD $0x4e2be6ee // fcmeq v14.4s, v23.4s, v11.4s
@@ -1007,7 +917,7 @@ rare16:
 	WORD $0x6ea61e6e // bit v14.16b, v19.16b, v6.16b
 	WORD $0x4e33e5f1 // fcmeq v17.4s, v15.4s, v19.4s
 	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
-	FMOVQ 112(R12), F20
+	FMOVQ 784(R12), F20
 	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
 	WORD $0x6ee61e12 // bif v18.16b, v16.16b, v6.16b
 	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
@@ -1053,7 +963,7 @@ rare16:
 	WORD $0x6ea71e45 // bit v5.16b, v18.16b, v7.16b
 	B usual17
 rare18:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e33e442 // fcmeq v2.4s, v2.4s, v19.4s
 	WORD $0x4e33e400 // fcmeq v0.4s, v0.4s, v19.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -1086,30 +996,30 @@ rare18:
 AT(0,0x0); AT(8,0x0); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x3fb8aa3b3fb8aa3b); AT(88,0x3fb8aa3b3fb8aa3b)
-AT(96,0x3eb172183eb17218); AT(104,0x3eb172183eb17218); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3e0000003e000); AT(136,0x3e0000003e000); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
-AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
-AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0xbf800000bf800000); AT(248,0xbf800000bf800000)
-AT(256,0xbe768a31be768a31); AT(264,0xbe768a31be768a31); AT(272,0x3e93d6ad3e93d6ad); AT(280,0x3e93d6ad3e93d6ad)
-AT(288,0xbeb8aa37beb8aa37); AT(296,0xbeb8aa37beb8aa37); AT(304,0xb1717f01b1717f01); AT(312,0xb1717f01b1717f01)
-AT(320,0x3f7000003f700000); AT(328,0x3f7000003f700000); AT(336,0x7f0000007f); AT(344,0x7f0000007f)
-AT(352,0x3ef6384f3ef6384f); AT(360,0x3ef6384f3ef6384f); AT(368,0xbf38aa3bbf38aa3b); AT(376,0xbf38aa3bbf38aa3b)
-AT(384,0xb2257060b2257060); AT(392,0xb2257060b2257060); AT(400,0x32a5706032a57060); AT(408,0x32a5706032a57060)
-AT(416,0x3dbeb00000000000); AT(424,0x3e7b00003e2b2000); AT(432,0x3ec544003ea7b800); AT(440,0x3f0a63003ef3f000)
-AT(448,0x3f2477003f12e000); AT(456,0x3f4088003f36f000); AT(464,0x3f5ee7003f4a6100); AT(472,0x3f74a3003f699c00)
-AT(480,0x3492d9f700000000); AT(488,0xb69d5be7b68f5801); AT(496,0x36c055feb589a627); AT(504,0xb69f0197b6201ac7)
-AT(512,0x36f1931836a0463c); AT(520,0xb635c813b5f561c1); AT(528,0x369dcc963687492c); AT(536,0xb6d3758f3510536f)
-AT(544,0x3e4c91913e4c9191); AT(552,0x3e4c91913e4c9191); AT(560,0xbeaaaaa8beaaaaa8); AT(568,0xbeaaaaa8beaaaaa8)
-AT(576,0x3d7faade00000000); AT(584,0x3e3dcbda3dfeadd5); AT(592,0x3e9b13ba3e7adbb0); AT(600,0x3ed327763eb7b0ca)
-AT(608,0x3f032bf53eed6338); AT(616,0x3f1a2f813f0f005d); AT(624,0x3f2eac4c3f24bc7d); AT(632,0x3f40ce863f38053e)
-AT(640,0xb08d302100000000); AT(648,0x31bce5b0b0aa7a12); AT(656,0xb20f8143b15a6fe4); AT(664,0x317308ff30f26f78)
-AT(672,0xb2b24cf331ac376a); AT(680,0xb1cc721132bdefeb); AT(688,0x3262d36331c9a7b8); AT(696,0xb28ea75b322f08c6)
-AT(704,0xc0000000c0000000); AT(712,0xc0000000c0000000); AT(720,0x3fc90fdb3fc90fdb); AT(728,0x3fc90fdb3fc90fdb)
-AT(736,0xb33bbd2eb33bbd2e); AT(744,0xb33bbd2eb33bbd2e); AT(752,0x2a8000002a800000); AT(760,0x2a8000002a800000)
-AT(768,0x2a0000002a000000); AT(776,0x2a0000002a000000); AT(784,0x80000000800000); AT(792,0x80000000800000)
-AT(800,0x7e8000007e800000); AT(808,0x7e8000007e800000); AT(816,0xb082e308b082e308); AT(824,0xb082e308b082e308)
-AT(832,0x3f0000003f000000); AT(840,0x3f0000003f000000); AT(848,0x42ac000042ac0000); AT(856,0x42ac000042ac0000)
+AT(96,0x3eb172183eb17218); AT(104,0x3eb172183eb17218); AT(112,0x3f0000003f000000); AT(120,0x3f0000003f000000)
+AT(128,0x2a8000002a800000); AT(136,0x2a8000002a800000); AT(144,0x2a0000002a000000); AT(152,0x2a0000002a000000)
+AT(160,0x80000000800000); AT(168,0x80000000800000); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
+AT(192,0x3e0000003e000); AT(200,0x3e0000003e000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
+AT(224,0x7fffff007fffff); AT(232,0x7fffff007fffff); AT(240,0x3f8000003f800000); AT(248,0x3f8000003f800000)
+AT(256,0x3f7000003f800000); AT(264,0x3f5800003f640000); AT(272,0x3f4400003f4c0000); AT(280,0x3f3000003f380000)
+AT(288,0x3f2400003f2c0000); AT(296,0x3f1800003f1c0000); AT(304,0x3f0c00003f140000); AT(312,0x3f0400003f080000)
+AT(320,0xbf800000bf800000); AT(328,0xbf800000bf800000); AT(336,0xbe768a31be768a31); AT(344,0xbe768a31be768a31)
+AT(352,0x3e93d6ad3e93d6ad); AT(360,0x3e93d6ad3e93d6ad); AT(368,0xbeb8aa37beb8aa37); AT(376,0xbeb8aa37beb8aa37)
+AT(384,0xb1717f01b1717f01); AT(392,0xb1717f01b1717f01); AT(400,0x3ef6384f3ef6384f); AT(408,0x3ef6384f3ef6384f)
+AT(416,0xbf38aa3bbf38aa3b); AT(424,0xbf38aa3bbf38aa3b); AT(432,0xb2257060b2257060); AT(440,0xb2257060b2257060)
+AT(448,0x32a5706032a57060); AT(456,0x32a5706032a57060); AT(464,0x3dbeb00000000000); AT(472,0x3e7b00003e2b2000)
+AT(480,0x3ec544003ea7b800); AT(488,0x3f0a63003ef3f000); AT(496,0x3f2477003f12e000); AT(504,0x3f4088003f36f000)
+AT(512,0x3f5ee7003f4a6100); AT(520,0x3f74a3003f699c00); AT(528,0x3492d9f700000000); AT(536,0xb69d5be7b68f5801)
+AT(544,0x36c055feb589a627); AT(552,0xb69f0197b6201ac7); AT(560,0x36f1931836a0463c); AT(568,0xb635c813b5f561c1)
+AT(576,0x369dcc963687492c); AT(584,0xb6d3758f3510536f); AT(592,0xb082e308b082e308); AT(600,0xb082e308b082e308)
+AT(608,0x3f7000003f700000); AT(616,0x3f7000003f700000); AT(624,0x3e4c91913e4c9191); AT(632,0x3e4c91913e4c9191)
+AT(640,0xbeaaaaa8beaaaaa8); AT(648,0xbeaaaaa8beaaaaa8); AT(656,0x3d7faade00000000); AT(664,0x3e3dcbda3dfeadd5)
+AT(672,0x3e9b13ba3e7adbb0); AT(680,0x3ed327763eb7b0ca); AT(688,0x3f032bf53eed6338); AT(696,0x3f1a2f813f0f005d)
+AT(704,0x3f2eac4c3f24bc7d); AT(712,0x3f40ce863f38053e); AT(720,0xb08d302100000000); AT(728,0x31bce5b0b0aa7a12)
+AT(736,0xb20f8143b15a6fe4); AT(744,0x317308ff30f26f78); AT(752,0xb2b24cf331ac376a); AT(760,0xb1cc721132bdefeb)
+AT(768,0x3262d36331c9a7b8); AT(776,0xb28ea75b322f08c6); AT(784,0x8000000080000000); AT(792,0x8000000080000000)
+AT(800,0xc0000000c0000000); AT(808,0xc0000000c0000000); AT(816,0x3fc90fdb3fc90fdb); AT(824,0x3fc90fdb3fc90fdb)
+AT(832,0xb33bbd2eb33bbd2e); AT(840,0xb33bbd2eb33bbd2e); AT(848,0x42ac000042ac0000); AT(856,0x42ac000042ac0000)
 AT(864,0x4800000048000000); AT(872,0x4800000048000000); AT(880,0x3e22f9833e22f983); AT(888,0x3e22f9833e22f983)
 AT(896,0x31dc9c8831dc9c88); AT(904,0x31dc9c8831dc9c88); AT(912,0x48c0000048c00000); AT(920,0x48c0000048c00000)
 AT(928,0x40c90fdb40c90fdb); AT(936,0x40c90fdb40c90fdb); AT(944,0x3c087c0b3c087c0b); AT(952,0x3c087c0b3c087c0b)
@@ -1141,13 +1051,12 @@ AT(1728,0x42fe000042fe0000); AT(1736,0x42fe000042fe0000); AT(1744,0x4b40007f4b40
 #undef AT
 GLOBL CPowC64<>(SB), RODATA|NOPTR, $1760
 
-TEXT ·CPowC128NEON(SB), $1520-32
+TEXT ·CPowC128NEON(SB), $176-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $CPowC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -1158,339 +1067,256 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4ee884e9 // add v9.2d, v7.2d, v8.2d
-	WORD $0x6f50052a // ushr v10.2d, v9.2d, #48
-	FMOVQ 144(R12), F11
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	FMOVQ 160(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ee88568 // sub v8.2d, v11.2d, v8.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
-	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	FMOVQ 448(R12), F13
-	FMOVQ 464(R12), F15
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	FMOVQ 480(R12), F13
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 496(R12), F13
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F3
+	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x4ee334a6 // cmgt v6.2d, v5.2d, v3.2d
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	FMOVQ 96(R12), F5
+	WORD $0x6ee58468 // sub v8.2d, v3.2d, v5.2d
+	WORD $0x6ee834a5 // cmhi v5.2d, v5.2d, v8.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e67cceb // fmla v11.2d, v7.2d, v7.2d
+	WORD $0x4e6ad50c // fadd v12.2d, v8.2d, v10.2d
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 112(R12), F9
+	WORD $0x6ee98589 // sub v9.2d, v12.2d, v9.2d
+	FMOVQ 128(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 144(R12), F10
+	WORD $0x4eea858b // add v11.2d, v12.2d, v10.2d
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 160(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
+	FMOVQ 176(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 192(R12), F15
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
+	WORD $0x4f4455cb // shl v11.2d, v14.2d, #4
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	VMOV V11.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F14
+	VMOV V11.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	FMOVQ 464(R12), F17
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	WORD $0x6e71de2a // fmul v10.2d, v17.2d, v17.2d
+	FMOVQ 480(R12), F16
+	FMOVQ 496(R12), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
 	FMOVQ 512(R12), F16
-	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
-	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
-	FMOVQ 528(R12), F13
-	FMOVQ 544(R12), F15
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	FMOVQ 560(R12), F8
-	WORD $0x4e6ecde8 // fmla v8.2d, v15.2d, v14.2d
-	FMOVQ 576(R12), F13
-	WORD $0x4e6ecd0d // fmla v13.2d, v8.2d, v14.2d
-	WORD $0x6e61fca8 // fdiv v8.2d, v5.2d, v1.2d
-	FMOVQ 592(R12), F15
-	WORD $0x6ee8e5f0 // fcmgt v16.2d, v15.2d, v8.2d
-	WORD $0x6eb01d0f // bit v15.16b, v8.16b, v16.16b
-	WORD $0x4e79d5e8 // fadd v8.2d, v15.2d, v25.2d
-	WORD $0x4ef9d50f // fsub v15.2d, v8.2d, v25.2d
-	VMOV V5.B16, V16.B16
-	WORD $0x4ee1cdf0 // fmls v16.2d, v15.2d, v1.2d
-	VMOV V1.B16, V17.B16
-	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
-	FMOVQ 160(R12), F18
-	WORD $0x6e71fe52 // fdiv v18.2d, v18.2d, v17.2d
-	WORD $0x6e72de13 // fmul v19.2d, v16.2d, v18.2d
-	FMOVQ F0, 112(R3)
-	WORD $0x6e73de60 // fmul v0.2d, v19.2d, v19.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	FMOVQ 528(R12), F16
+	FMOVQ 544(R12), F19
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	FMOVQ 560(R12), F16
+	FMOVQ 576(R12), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 592(R12), F10
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVQ 608(R12), F16
+	WORD $0x4e71cd50 // fmla v16.2d, v10.2d, v17.2d
+	FMOVQ 624(R12), F10
+	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FMOVQ 640(R12), F16
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	FMOVQ 640(R12), F19
+	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	FMOVQ 656(R12), F18
+	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
+	WORD $0x4e72d66a // fadd v10.2d, v19.2d, v18.2d
+	VMOV V24.B16, V18.B16
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4ef2d713 // fsub v19.2d, v24.2d, v18.2d
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	FMOVQ 672(R12), F16
+	WORD $0x4e71cd50 // fmla v16.2d, v10.2d, v17.2d
+	WORD $0x4e70d66a // fadd v10.2d, v19.2d, v16.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 688(R19), F15
+	FMOVQ 688(R20), F11
+	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	VMOV V13.B16, V14.B16
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
+	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	WORD $0x4e6bd5aa // fadd v10.2d, v13.2d, v11.2d
+	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
+	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x6e77dd6d // fmul v13.2d, v11.2d, v23.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e77cd6e // fmla v14.2d, v11.2d, v23.2d
+	WORD $0x4e77cd4e // fmla v14.2d, v10.2d, v23.2d
+	FMOVQ 944(R12), F10
+	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
+	WORD $0x4e76cd0e // fmla v14.2d, v8.2d, v22.2d
+	WORD $0x6e63fce8 // fdiv v8.2d, v7.2d, v3.2d
+	FMOVQ 960(R12), F10
+	WORD $0x6ee8e54b // fcmgt v11.2d, v10.2d, v8.2d
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	WORD $0x4e79d548 // fadd v8.2d, v10.2d, v25.2d
+	WORD $0x4ef9d50a // fsub v10.2d, v8.2d, v25.2d
+	VMOV V7.B16, V11.B16
+	WORD $0x4ee3cd4b // fmls v11.2d, v10.2d, v3.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
+	FMOVQ 192(R12), F7
+	WORD $0x6e6cfce7 // fdiv v7.2d, v7.2d, v12.2d
+	WORD $0x6e67dd6a // fmul v10.2d, v11.2d, v7.2d
+	WORD $0x4eeccd4b // fmls v11.2d, v10.2d, v12.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4ee3cd4b // fmls v11.2d, v10.2d, v3.2d
+	WORD $0x6e67dd63 // fmul v3.2d, v11.2d, v7.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	FMOVQ 976(R12), F11
+	FMOVQ 992(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 1008(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 1024(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 1040(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	FMOVQ F0, 176(R3)
-	FMOVQ F1, 240(R3)
-	FMOVQ F2, 304(R3)
-	FMOVQ F3, 368(R3)
-	FMOVQ F4, 432(R3)
-	FMOVQ F5, 496(R3)
-	FMOVQ F6, 560(R3)
-	FMOVQ F7, 624(R3)
-	FMOVQ F8, 688(R3)
-	FMOVQ F9, 752(R3)
-	FMOVQ F10, 816(R3)
-	FMOVQ F11, 880(R3)
-	FMOVQ F12, 944(R3)
-	FMOVQ F13, 1008(R3)
-	FMOVQ F14, 1072(R3)
-	FMOVQ F15, 1136(R3)
-	FMOVQ F16, 1200(R3)
-	FMOVQ F17, 1264(R3)
-	FMOVQ F18, 1328(R3)
-	FMOVQ F19, 1392(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 368(R3), F0
-	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	FMOVQ 240(R3), F2
-	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	FMOVQ 560(R3), F3
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	FMOVQ 496(R3), F5
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	FMOVQ 624(R3), F6
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 752(R3), F1
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	FMOVQ 608(R12), F3
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 624(R12), F3
-	FMOVQ 1008(R3), F4
-	WORD $0x4e64d467 // fadd v7.2d, v3.2d, v4.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 1072(R3), F4
-	FMOVQ 640(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 656(R12), F7
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	WORD $0x4e67d523 // fadd v3.2d, v9.2d, v7.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	WORD $0x4ee7d709 // fsub v9.2d, v24.2d, v7.2d
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	WORD $0x4e68d523 // fadd v3.2d, v9.2d, v8.2d
-	FMOVQ 880(R3), F8
-	FMOVQ 944(R3), F9
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 816(R3), F9
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F9
-	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	VMOV V1.B16, V8.B16
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e64cce1 // fmla v1.2d, v7.2d, v4.2d
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e61d503 // fadd v3.2d, v8.2d, v1.2d
-	WORD $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
-	FMOVQ 1264(R3), F7
-	WORD $0x4ee7d449 // fsub v9.2d, v2.2d, v7.2d
-	FMOVQ 1136(R3), F10
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 1392(R3), F5
-	FMOVQ 1200(R3), F10
-	WORD $0x4ee7ccaa // fmls v10.2d, v5.2d, v7.2d
-	WORD $0x4e7bd547 // fadd v7.2d, v10.2d, v27.2d
-	WORD $0x4ee9cca7 // fmls v7.2d, v5.2d, v9.2d
-	FMOVQ 1328(R3), F9
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVQ 944(R12), F9
-	FMOVQ 176(R3), F10
-	FMOVQ 960(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 976(R12), F9
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	FMOVQ 992(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 1008(R12), F9
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	WORD $0x6ee0f8eb // fneg v11.2d, v7.2d
-	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	FMOVQ 688(R3), F10
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 1024(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 1024(R13), F10
-	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
-	WORD $0x4e65d58d // fadd v13.2d, v12.2d, v5.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 304(R3), F7
-	WORD $0x4e361ce9 // and v9.16b, v7.16b, v22.16b
-	FMOVQ 432(R12), F10
-	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
-	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
-	FMOVQ 1280(R12), F10
-	WORD $0x6e7b1d47 // bsl v7.16b, v10.16b, v27.16b
-	FMOVQ 432(R3), F10
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	FMOVQ 1296(R12), F9
-	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	WORD $0x4e6dd52a // fadd v10.2d, v9.2d, v13.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ 1312(R12), F11
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e65d547 // fadd v7.2d, v10.2d, v5.2d
-	FMOVQ F0, 176(R3)
-	FMOVQ F1, 304(R3)
-	FMOVQ F3, 368(R3)
-	FMOVQ F4, 432(R3)
-	FMOVQ F5, 496(R3)
-	FMOVQ F7, 560(R3)
-	FMOVQ F8, 688(R3)
-	FMOVQ F10, 752(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -64(R6), F0
-	FMOVQ -48(R6), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 240(R3), F1
-	FMOVQ 1328(R12), F3
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 624(R3), F3
-	FMOVQ 1344(R12), F4
-	WORD $0x6ee48464 // sub v4.2d, v3.2d, v4.2d
-	FMOVQ 1360(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 688(R3), F5
-	FMOVQ 368(R3), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 304(R3), F7
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FMOVQ 432(R3), F7
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
-	WORD $0x4e77cca8 // fmla v8.2d, v5.2d, v23.2d
-	FMOVQ 1376(R12), F5
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 176(R3), F5
-	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
-	WORD $0x4e75cc68 // fmla v8.2d, v3.2d, v21.2d
-	FMOVQ 752(R3), F3
-	FMOVQ 560(R3), F5
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 496(R3), F6
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6ee5e766 // fcmgt v6.2d, v27.2d, v5.2d
-	FMOVQ 112(R3), F9
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	WORD $0x4e361d26 // and v6.16b, v9.16b, v22.16b
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e62dce6 // fmul v6.2d, v7.2d, v2.2d
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e60dceb // fmul v11.2d, v7.2d, v0.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e60ccec // fmla v12.2d, v7.2d, v0.2d
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	WORD $0x6e62dcad // fmul v13.2d, v5.2d, v2.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e62ccae // fmla v14.2d, v5.2d, v2.2d
-	WORD $0x4e62cc6e // fmla v14.2d, v3.2d, v2.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd5ec // fadd v12.2d, v15.2d, v11.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	FMOVQ 1392(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	FMOVQ 1408(R12), F14
-	WORD $0x6eec35cc // cmhi v12.2d, v14.2d, v12.2d
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 1056(R21), F11
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 1056(R22), F8
+	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
+	WORD $0x4e6ad58f // fadd v15.2d, v12.2d, v10.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x4ec87968 // zip2 v8.2d, v11.2d, v8.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 1312(R12), F7
+	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
+	FMOVQ 464(R12), F10
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	FMOVQ 1328(R12), F10
+	WORD $0x6e7b1d42 // bsl v2.16b, v10.16b, v27.16b
+	WORD $0x6ea61d02 // bit v2.16b, v8.16b, v6.16b
+	FMOVQ 1344(R12), F6
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x4e6fd4c8 // fadd v8.2d, v6.2d, v15.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	FMOVQ 1360(R12), F10
+	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
+	WORD $0x4e62d503 // fadd v3.2d, v8.2d, v2.2d
+	WORD $0x4ee3d506 // fsub v6.2d, v8.2d, v3.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x6ee3e766 // fcmgt v6.2d, v27.2d, v3.2d
+	WORD $0x6ee0f808 // fneg v8.2d, v0.2d
+	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x6e64dda2 // fmul v2.2d, v13.2d, v4.2d
+	WORD $0x6ee0f826 // fneg v6.2d, v1.2d
+	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	WORD $0x4e66d448 // fadd v8.2d, v2.2d, v6.2d
+	WORD $0x6e61ddaa // fmul v10.2d, v13.2d, v1.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
+	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
+	WORD $0x6e64dc6c // fmul v12.2d, v3.2d, v4.2d
+	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
+	WORD $0x4e64cc6f // fmla v15.2d, v3.2d, v4.2d
+	WORD $0x4e64cc0f // fmla v15.2d, v0.2d, v4.2d
+	WORD $0x4e6cd550 // fadd v16.2d, v10.2d, v12.2d
+	WORD $0x4eead611 // fsub v17.2d, v16.2d, v10.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad60b // fadd v11.2d, v16.2d, v10.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	FMOVQ 1376(R12), F15
+	WORD $0x6eec35ec // cmhi v12.2d, v15.2d, v12.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4eac1da4 // orr v4.16b, v13.16b, v12.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	FMOVQ 1392(R12), F15
+	WORD $0x6eeb35eb // cmhi v11.2d, v15.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4eab1d89 // orr v9.16b, v12.16b, v11.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f8c1 // fneg v1.2d, v6.2d
-	WORD $0x4e62cce1 // fmla v1.2d, v7.2d, v2.2d
-	WORD $0x4e62cd01 // fmla v1.2d, v8.2d, v2.2d
-	WORD $0x6ee0f922 // fneg v2.2d, v9.2d
-	WORD $0x4ee0cca2 // fmls v2.2d, v5.2d, v0.2d
-	WORD $0x4ee0cc62 // fmls v2.2d, v3.2d, v0.2d
-	WORD $0x4ee6d540 // fsub v0.2d, v10.2d, v6.2d
-	WORD $0x4ee0d543 // fsub v3.2d, v10.2d, v0.2d
-	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	WORD $0x4ee0d520 // fsub v0.2d, v9.2d, v0.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
+	WORD $0x4e64cda5 // fmla v5.2d, v13.2d, v4.2d
+	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
+	WORD $0x6ee0f8c4 // fneg v4.2d, v6.2d
+	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
+	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
+	WORD $0x4ee2d500 // fsub v0.2d, v8.2d, v2.2d
+	WORD $0x4ee0d501 // fsub v1.2d, v8.2d, v0.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4ee0d4c0 // fsub v0.2d, v6.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e64d4a1 // fadd v1.2d, v5.2d, v4.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6e74dde1 // fmul v1.2d, v15.2d, v20.2d
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	WORD $0x4e74cde2 // fmla v2.2d, v15.2d, v20.2d
-	WORD $0x4e74cd62 // fmla v2.2d, v11.2d, v20.2d
-	FMOVQ 1424(R12), F3
-	WORD $0x4e63cde2 // fmla v2.2d, v15.2d, v3.2d
-	WORD $0x4e618823 // frintn v3.2d, v1.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x4e618843 // frintn v3.2d, v2.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 1408(R12), F1
+	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
+	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
+	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
+	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
+	FMOVQ 1424(R12), F1
+	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
+	WORD $0x4e618841 // frintn v1.2d, v2.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4e618862 // frintn v2.2d, v3.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
 	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
 	FMOVQ 1440(R12), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
@@ -1500,164 +1326,110 @@ stage2:
 	FMOVQ 1456(R12), F2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x6e62dc24 // fmul v4.2d, v1.2d, v2.2d
+	FMOVQ 1472(R12), F5
+	FMOVQ 1488(R12), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ 1504(R12), F5
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	FMOVQ 1520(R12), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 1536(R12), F4
+	FMOVQ 1552(R12), F6
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	FMOVQ 1568(R12), F4
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	FMOVQ 1584(R12), F6
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V25.B16, V5.B16
-	WORD $0x4e78cd45 // fmla v5.2d, v10.2d, v24.2d
-	WORD $0x4ef9d4a6 // fsub v6.2d, v5.2d, v25.2d
-	FMOVQ 1472(R12), F7
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 1488(R12), F7
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 1504(R12), F6
-	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
-	WORD $0x6ea71c06 // bit v6.16b, v0.16b, v7.16b
-	WORD $0x6ee6e6a0 // fcmgt v0.2d, v21.2d, v6.2d
-	WORD $0x6ee01ea6 // bif v6.16b, v21.16b, v0.16b
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-	FMOVQ F5, 368(R3)
-	FMOVQ F6, 432(R3)
-	FMOVQ F10, 496(R3)
-stage3:
-	CMP $48, R1
-	BLT next
-	ADD $-48, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	FMOVQ 176(R3), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ 1520(R12), F3
-	FMOVQ 1536(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 1552(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 1568(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 1584(R12), F2
-	FMOVQ 1600(R12), F4
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	FMOVQ 1616(R12), F2
-	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
-	FMOVQ 1632(R12), F4
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	FMOVQ 304(R3), F2
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	WORD $0x4e63cc88 // fmla v8.2d, v4.2d, v3.2d
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
-	WORD $0x4e68d4c4 // fadd v4.2d, v6.2d, v8.2d
-	FMOVQ 240(R3), F8
-	WORD $0x4f7b5508 // shl v8.2d, v8.2d, #59
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F7
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F2
-	WORD $0x4ec238e2 // zip1 v2.2d, v7.2d, v2.2d
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
-	WORD $0x4e60ccc2 // fmla v2.2d, v6.2d, v0.2d
-	WORD $0x4e62d4a0 // fadd v0.2d, v5.2d, v2.2d
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	FMOVQ 496(R3), F1
-	FMOVQ 432(R3), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 2416(R12), F2
-	FMOVQ 2432(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 2448(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 2464(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 2480(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 2496(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 368(R3), F2
-	WORD $0x4f445445 // shl v5.2d, v2.2d, #4
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2512(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2512(R13), F5
-	WORD $0x4ec538c7 // zip1 v7.2d, v6.2d, v5.2d
-	WORD $0x4ec578c5 // zip2 v5.2d, v6.2d, v5.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	WORD $0x6f7c0441 // ushr v1.2d, v2.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x6e61dc82 // fmul v2.2d, v4.2d, v1.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VMOV V4.S[0], R23
+	ADD R12, R23
+	FMOVQ 1600(R23), F6
+	VMOV V4.S[2], R24
+	ADD R12, R24
+	FMOVQ 1600(R24), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 1856(R23), F9
+	FMOVQ 1856(R24), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
+	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4ecb7927 // zip2 v7.2d, v9.2d, v11.2d
+	FMOVQ 2112(R23), F9
+	FMOVQ 2112(R24), F4
+	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
+	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
+	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
+	WORD $0x4e61cd44 // fmla v4.2d, v10.2d, v1.2d
+	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	VMOV V25.B16, V2.B16
+	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
+	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
+	FMOVQ 2368(R12), F4
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 2384(R12), F4
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 2400(R12), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	WORD $0x6ee3e6c0 // fcmgt v0.2d, v22.2d, v3.2d
+	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
+	WORD $0x4e63d500 // fadd v0.2d, v8.2d, v3.2d
+	FMOVQ 2416(R12), F3
+	FMOVQ 2432(R12), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVQ 2448(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 2464(R12), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVQ 2480(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 2496(R12), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	VMOV V3.S[0], R25
+	ADD R12, R25
+	FMOVQ 2512(R25), F5
+	VMOV V3.S[2], R26
+	ADD R12, R26
+	FMOVQ 2512(R26), F3
+	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	WORD $0x4e63cce7 // fmla v7.2d, v7.2d, v3.2d
+	WORD $0x6f7c0440 // ushr v0.2d, v2.2d, #4
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6e60dcc2 // fmul v2.2d, v6.2d, v0.2d
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
 	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, -96(R4)
+	FMOVQ F1, 0(R4)
 	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, -80(R4)
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
-	CMP $-4, R0
-	BGE stage3
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $2, R0, R0
-	CMP $48, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1702,18 +1474,18 @@ single:
 	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
 	VMOV V3.B16, V8.B16
 	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	FMOVQ 1328(R12), F9
+	FMOVQ 96(R12), F9
 	WORD $0x6ee9850a // sub v10.2d, v8.2d, v9.2d
 	WORD $0x6eea3529 // cmhi v9.2d, v9.2d, v10.2d
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	FMOVQ 2784(R12), F11
 	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	FMOVQ 160(R12), F13
+	FMOVQ 192(R12), F13
 	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
-	FMOVQ 1344(R12), F14
+	FMOVQ 112(R12), F14
 	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
 	WORD $0x6eef1dcc // bif v12.16b, v14.16b, v15.16b
-	FMOVQ 1360(R12), F15
+	FMOVQ 128(R12), F15
 	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
 	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -1731,22 +1503,22 @@ usual3:
 	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	FMOVQ 1344(R12), F16
+	FMOVQ 112(R12), F16
 	WORD $0x6ef08671 // sub v17.2d, v19.2d, v16.2d
-	FMOVQ 1360(R12), F18
+	FMOVQ 128(R12), F18
 	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 128(R12), F20
+	FMOVQ 144(R12), F20
 	WORD $0x4ef48675 // add v21.2d, v19.2d, v20.2d
 	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
 	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	FMOVQ 608(R12), F23
+	FMOVQ 160(R12), F23
 	WORD $0x6ef786d6 // sub v22.2d, v22.2d, v23.2d
 	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
 	WORD $0x6f5006b8 // ushr v24.2d, v21.2d, #48
-	FMOVQ 144(R12), F25
+	FMOVQ 176(R12), F25
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 160(R12), F26
+	FMOVQ 192(R12), F26
 	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
 	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
@@ -1756,32 +1528,32 @@ usual5:
 	WORD $0x4f44570e // shl v14.2d, v24.2d, #4
 	FMOVQ 16(R12), F16
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	VMOV V14.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F17
-	VMOV V14.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F18
+	VMOV V14.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F17
+	VMOV V14.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F18
 	WORD $0x4ed23a34 // zip1 v20.2d, v17.2d, v18.2d
-	FMOVQ 432(R12), F24
+	FMOVQ 464(R12), F24
 	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
 	WORD $0x6e78df14 // fmul v20.2d, v24.2d, v24.2d
-	FMOVQ 448(R12), F21
-	FMOVQ 464(R12), F25
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
 	FMOVQ 480(R12), F21
+	FMOVQ 496(R12), F25
+	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
+	FMOVQ 512(R12), F21
 	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	FMOVQ 496(R12), F21
-	FMOVQ 512(R12), F26
+	FMOVQ 528(R12), F21
+	FMOVQ 544(R12), F26
 	WORD $0x4e78ceba // fmla v26.2d, v21.2d, v24.2d
 	WORD $0x4e74cf3a // fmla v26.2d, v25.2d, v20.2d
-	FMOVQ 528(R12), F21
-	FMOVQ 544(R12), F25
+	FMOVQ 560(R12), F21
+	FMOVQ 576(R12), F25
 	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
 	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	FMOVQ 560(R12), F20
+	FMOVQ 592(R12), F20
 	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
-	FMOVQ 576(R12), F21
+	FMOVQ 608(R12), F21
 	WORD $0x4e78ce95 // fmla v21.2d, v20.2d, v24.2d
 	FMOVQ 624(R12), F20
 	WORD $0x4e75d699 // fadd v25.2d, v20.2d, v21.2d
@@ -1804,12 +1576,8 @@ usual5:
 	WORD $0x4e78ce95 // fmla v21.2d, v20.2d, v24.2d
 	WORD $0x4e75d774 // fadd v20.2d, v27.2d, v21.2d
 	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	VMOV V14.S[0], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F18
-	VMOV V14.S[2], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F14
+	FMOVQ 688(R19), F18
+	FMOVQ 688(R20), F14
 	WORD $0x4ece3a4e // zip1 v14.2d, v18.2d, v14.2d
 	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
 	VMOV V17.B16, V18.B16
@@ -1830,17 +1598,17 @@ usual9:
 	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
 	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
 	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
-	FMOVQ 1376(R12), F14
+	FMOVQ 944(R12), F14
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
 	WORD $0x6e73fd83 // fdiv v3.2d, v12.2d, v19.2d
-	FMOVQ 96(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x4e65cc74 // fmla v20.2d, v3.2d, v5.2d
 	WORD $0x6e68fce3 // fdiv v3.2d, v7.2d, v8.2d
-	FMOVQ 592(R12), F12
+	FMOVQ 960(R12), F12
 	WORD $0x6ee3e58e // fcmgt v14.2d, v12.2d, v3.2d
 	WORD $0x6eae1c6c // bit v12.16b, v3.16b, v14.16b
 	FMOVQ 32(R12), F3
@@ -1860,26 +1628,26 @@ usual11:
 	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
 	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
 	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	FMOVQ 944(R12), F15
-	FMOVQ 960(R12), F19
-	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
 	FMOVQ 976(R12), F15
-	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
 	FMOVQ 992(R12), F19
 	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
 	FMOVQ 1008(R12), F15
+	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
+	FMOVQ 1024(R12), F19
+	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
+	FMOVQ 1040(R12), F15
 	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
 	WORD $0x6ee0f8f3 // fneg v19.2d, v7.2d
 	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 1024(R13), F15
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 1024(R13), F12
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 1056(R19), F15
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 1056(R20), F12
 	WORD $0x4ecc39f3 // zip1 v19.2d, v15.2d, v12.2d
 	WORD $0x4e6ed675 // fadd v21.2d, v19.2d, v14.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
@@ -1888,20 +1656,20 @@ usual11:
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 80(R12), F8
+	FMOVQ 1312(R12), F8
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
-	FMOVQ 432(R12), F14
+	FMOVQ 464(R12), F14
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6ee2e62e // fcmgt v14.2d, v17.2d, v2.2d
-	FMOVQ 1280(R12), F15
+	FMOVQ 1328(R12), F15
 	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
 	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
-	FMOVQ 1296(R12), F6
+	FMOVQ 1344(R12), F6
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x4e75d4cc // fadd v12.2d, v6.2d, v21.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	FMOVQ 1312(R12), F15
+	FMOVQ 1360(R12), F15
 	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d587 // fadd v7.2d, v12.2d, v6.2d
@@ -1947,7 +1715,7 @@ usual11:
 	WORD $0x4e73d5ee // fadd v14.2d, v15.2d, v19.2d
 	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
 	WORD $0x4e67d4ce // fadd v14.2d, v6.2d, v7.2d
-	FMOVQ 112(R12), F15
+	FMOVQ 1408(R12), F15
 	WORD $0x6e6fdcd2 // fmul v18.2d, v6.2d, v15.2d
 	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
@@ -1968,39 +1736,35 @@ usual11:
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dcd2 // fmul v18.2d, v6.2d, v7.2d
-	FMOVQ 1520(R12), F19
-	FMOVQ 1536(R12), F20
+	FMOVQ 1472(R12), F19
+	FMOVQ 1488(R12), F20
 	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	FMOVQ 1552(R12), F19
+	FMOVQ 1504(R12), F19
 	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
-	FMOVQ 1568(R12), F20
+	FMOVQ 1520(R12), F20
 	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
 	VMOV V17.B16, V19.B16
 	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	FMOVQ 1584(R12), F18
-	FMOVQ 1600(R12), F20
+	FMOVQ 1536(R12), F18
+	FMOVQ 1552(R12), F20
 	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	FMOVQ 1616(R12), F18
+	FMOVQ 1568(R12), F18
 	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	FMOVQ 1632(R12), F20
+	FMOVQ 1584(R12), F20
 	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
 	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
 	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
 	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	VMOV V18.S[0], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F20
-	VMOV V18.S[2], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F22
+	VMOV V18.S[0], R21
+	ADD R12, R21
+	FMOVQ 1600(R21), F20
+	VMOV V18.S[2], R22
+	ADD R12, R22
+	FMOVQ 1600(R22), F22
 	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
 	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	VMOV V18.S[0], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F22
-	VMOV V18.S[2], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F24
+	FMOVQ 1856(R21), F22
+	FMOVQ 1856(R22), F24
 	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
 	WORD $0x4e67cef9 // fmla v25.2d, v23.2d, v7.2d
 	WORD $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
@@ -2010,12 +1774,8 @@ usual11:
 	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
 	WORD $0x6e281e8f // eor v15.16b, v20.16b, v8.16b
 	WORD $0x4ed87ad4 // zip2 v20.2d, v22.2d, v24.2d
-	VMOV V18.S[0], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F22
-	VMOV V18.S[2], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F18
+	FMOVQ 2112(R21), F22
+	FMOVQ 2112(R22), F18
 	WORD $0x4ed23ad2 // zip1 v18.2d, v22.2d, v18.2d
 	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
 	WORD $0x4e73cef2 // fmla v18.2d, v23.2d, v19.2d
@@ -2023,11 +1783,11 @@ usual11:
 	WORD $0x4e72d686 // fadd v6.2d, v20.2d, v18.2d
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4ee0faa7 // fabs v7.2d, v21.2d
-	FMOVQ 1392(R12), F8
+	FMOVQ 1376(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ee0f9c8 // fabs v8.2d, v14.2d
-	FMOVQ 1408(R12), F18
+	FMOVQ 1392(R12), F18
 	WORD $0x6ee83652 // cmhi v18.2d, v18.2d, v8.2d
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
@@ -2039,11 +1799,11 @@ usual13:
 	VMOV V3.B16, V19.B16
 	WORD $0x4e7ace53 // fmla v19.2d, v18.2d, v26.2d
 	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
-	FMOVQ 1472(R12), F20
+	FMOVQ 2368(R12), F20
 	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
-	FMOVQ 1488(R12), F20
+	FMOVQ 2384(R12), F20
 	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
-	FMOVQ 1504(R12), F20
+	FMOVQ 2400(R12), F20
 	WORD $0x6ef4e596 // fcmgt v22.2d, v12.2d, v20.2d
 	WORD $0x6eb61d94 // bit v20.16b, v12.16b, v22.16b
 	WORD $0x6ef4e4ac // fcmgt v12.2d, v5.2d, v20.2d
@@ -2062,12 +1822,12 @@ usual13:
 	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
 	WORD $0x4f44566c // shl v12.2d, v19.2d, #4
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 2512(R13), F16
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 2512(R13), F12
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 2512(R19), F16
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 2512(R20), F12
 	WORD $0x4ecc3a14 // zip1 v20.2d, v16.2d, v12.2d
 	WORD $0x4ecc7a0c // zip2 v12.2d, v16.2d, v12.2d
 	WORD $0x4e72ccac // fmla v12.2d, v5.2d, v18.2d
@@ -2121,7 +1881,7 @@ copy20:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 2784(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
 	FMOVQ 2800(R12), F16
@@ -2143,7 +1903,7 @@ rare2:
 	VMOV V19.B16, V7.B16
 	B usual3
 rare6:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x6efbe5c4 // fcmgt v4.2d, v14.2d, v27.2d
 	FMOVQ 2816(R12), F14
 	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
@@ -2172,7 +1932,7 @@ rare6:
 	WORD $0x6ea01e58 // bit v24.16b, v18.16b, v0.16b
 	B usual7
 rare4:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
 	FMOVQ F1, 112(R3)
 	FMOVQ 0(R12), F1
@@ -2195,7 +1955,7 @@ usual7:
 	FMOVQ 144(R3), F0
 	B usual5
 rare8:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
 	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
 	WORD $0x6ef785ef // sub v15.2d, v15.2d, v23.2d
@@ -2216,7 +1976,7 @@ rare8:
 	VMOV V15.B16, V14.B16
 	B usual9
 rare10:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 0(R12), F14
 	WORD $0x6eeee46f // fcmgt v15.2d, v3.2d, v14.2d
 	WORD $0x6e6e1c6f // bsl v15.16b, v3.16b, v14.16b
@@ -2239,7 +1999,7 @@ rare10:
 	VMOV V17.B16, V18.B16
 	B usual11
 rare12:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 2880(R12), F18
 	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
 	WORD $0x6eb31eb2 // bit v18.16b, v21.16b, v19.16b
@@ -2250,13 +2010,13 @@ rare12:
 	VMOV V19.B16, V18.B16
 	B usual13
 rare14:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 2816(R12), F12
 	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
 	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
 	B usual15
 rare16:
-	MOVD $4, R1
+	MOVD $1, R1
 	FMOVQ 2864(R12), F6
 	WORD $0x4e66e6a6 // fcmeq v6.2d, v21.2d, v6.2d
 	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
@@ -2265,7 +2025,7 @@ rare16:
 	WORD $0x6ea61e2f // bit v15.16b, v17.16b, v6.16b
 	WORD $0x4e71e5d2 // fcmeq v18.2d, v14.2d, v17.2d
 	WORD $0x6eeee633 // fcmgt v19.2d, v17.2d, v14.2d
-	FMOVQ 80(R12), F20
+	FMOVQ 1312(R12), F20
 	WORD $0x6e711e93 // bsl v19.16b, v20.16b, v17.16b
 	WORD $0x6ee61e13 // bif v19.16b, v16.16b, v6.16b
 	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
@@ -2311,7 +2071,7 @@ rare16:
 	WORD $0x6ea71e65 // bit v5.16b, v19.16b, v7.16b
 	B usual17
 rare18:
-	MOVD $4, R1
+	MOVD $1, R1
 	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
 	WORD $0x4e71e400 // fcmeq v0.2d, v0.2d, v17.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -2343,24 +2103,24 @@ rare18:
 #define AT(offset, word) DATA CPowC128<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x3ff71547652b82fe); AT(56,0x3ff71547652b82fe)
-AT(64,0x3fd62e42fefa39ef); AT(72,0x3fd62e42fefa39ef); AT(80,0x8000000000000000); AT(88,0x8000000000000000)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x3fc45f306dc9c883); AT(120,0x3fc45f306dc9c883)
-AT(128,0x7c0000000000); AT(136,0x7c0000000000); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x3ff0000000000000); AT(184,0x0)
-AT(192,0x3fee000000000000); AT(200,0x3fb7d60496cfc000); AT(208,0x3fec800000000000); AT(216,0x3fc563dc29ffa000)
-AT(224,0x3feb000000000000); AT(232,0x3fcf5fd8a9064000); AT(240,0x3fe9800000000000); AT(248,0x3fd4f6fbb2cec000)
-AT(256,0x3fe8800000000000); AT(264,0x3fd8a8980abfc000); AT(272,0x3fe7000000000000); AT(280,0x3fde7df5fe539000)
-AT(288,0x3fe6000000000000); AT(296,0x3fe14c560fe68800); AT(304,0x3fe5800000000000); AT(312,0x3fe25c0a0463c000)
-AT(320,0x3fe4800000000000); AT(328,0x3fe48eef19317800); AT(336,0x3fe3800000000000); AT(344,0x3fe6ddfc2a790000)
-AT(352,0x3fe3000000000000); AT(360,0x3fe810fa51bf6800); AT(368,0x3fe2800000000000); AT(376,0x3fe94c287492c800)
-AT(384,0x3fe1800000000000); AT(392,0x3febdce9dcc96000); AT(400,0x3fe1000000000000); AT(408,0x3fed338120a6e000)
-AT(416,0x3fe0800000000000); AT(424,0x3fee9452c8a71000); AT(432,0xbff0000000000000); AT(440,0xbff0000000000000)
-AT(448,0xbfc282ee7cbec101); AT(456,0xbfc282ee7cbec101); AT(464,0x3fc484ad5dc58c93); AT(472,0x3fc484ad5dc58c93)
-AT(480,0x3fc0d5fbca75913e); AT(488,0x3fc0d5fbca75913e); AT(496,0xbfc715445f1d9dd9); AT(504,0xbfc715445f1d9dd9)
-AT(512,0x3fca61762aff8f93); AT(520,0x3fca61762aff8f93); AT(528,0xbfcec709dc8cd7bf); AT(536,0xbfcec709dc8cd7bf)
-AT(544,0x3fd2776c50ef98d9); AT(552,0x3fd2776c50ef98d9); AT(560,0xbfd71547652b8187); AT(568,0xbfd71547652b8187)
-AT(576,0x3c7d27f05548af0c); AT(584,0x3c7d27f05548af0c); AT(592,0x3fee000000000000); AT(600,0x3fee000000000000)
-AT(608,0x3ff); AT(616,0x3ff); AT(624,0x3fdec709dc3a03fd); AT(632,0x3fdec709dc3a03fd)
+AT(64,0x3fd62e42fefa39ef); AT(72,0x3fd62e42fefa39ef); AT(80,0x3fe0000000000000); AT(88,0x3fe0000000000000)
+AT(96,0x2aa0000000000000); AT(104,0x2aa0000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x7c0000000000); AT(152,0x7c0000000000)
+AT(160,0x3ff); AT(168,0x3ff); AT(176,0xfffffffffffff); AT(184,0xfffffffffffff)
+AT(192,0x3ff0000000000000); AT(200,0x3ff0000000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
+AT(224,0x3fee000000000000); AT(232,0x3fb7d60496cfc000); AT(240,0x3fec800000000000); AT(248,0x3fc563dc29ffa000)
+AT(256,0x3feb000000000000); AT(264,0x3fcf5fd8a9064000); AT(272,0x3fe9800000000000); AT(280,0x3fd4f6fbb2cec000)
+AT(288,0x3fe8800000000000); AT(296,0x3fd8a8980abfc000); AT(304,0x3fe7000000000000); AT(312,0x3fde7df5fe539000)
+AT(320,0x3fe6000000000000); AT(328,0x3fe14c560fe68800); AT(336,0x3fe5800000000000); AT(344,0x3fe25c0a0463c000)
+AT(352,0x3fe4800000000000); AT(360,0x3fe48eef19317800); AT(368,0x3fe3800000000000); AT(376,0x3fe6ddfc2a790000)
+AT(384,0x3fe3000000000000); AT(392,0x3fe810fa51bf6800); AT(400,0x3fe2800000000000); AT(408,0x3fe94c287492c800)
+AT(416,0x3fe1800000000000); AT(424,0x3febdce9dcc96000); AT(432,0x3fe1000000000000); AT(440,0x3fed338120a6e000)
+AT(448,0x3fe0800000000000); AT(456,0x3fee9452c8a71000); AT(464,0xbff0000000000000); AT(472,0xbff0000000000000)
+AT(480,0xbfc282ee7cbec101); AT(488,0xbfc282ee7cbec101); AT(496,0x3fc484ad5dc58c93); AT(504,0x3fc484ad5dc58c93)
+AT(512,0x3fc0d5fbca75913e); AT(520,0x3fc0d5fbca75913e); AT(528,0xbfc715445f1d9dd9); AT(536,0xbfc715445f1d9dd9)
+AT(544,0x3fca61762aff8f93); AT(552,0x3fca61762aff8f93); AT(560,0xbfcec709dc8cd7bf); AT(568,0xbfcec709dc8cd7bf)
+AT(576,0x3fd2776c50ef98d9); AT(584,0x3fd2776c50ef98d9); AT(592,0xbfd71547652b8187); AT(600,0xbfd71547652b8187)
+AT(608,0x3c7d27f05548af0c); AT(616,0x3c7d27f05548af0c); AT(624,0x3fdec709dc3a03fd); AT(632,0x3fdec709dc3a03fd)
 AT(640,0xbfe71547652b82fe); AT(648,0xbfe71547652b82fe); AT(656,0xbc6777d0ffda0d24); AT(664,0xbc6777d0ffda0d24)
 AT(672,0x3c7777d0ffda0d24); AT(680,0x3c7777d0ffda0d24); AT(688,0x0); AT(696,0x0)
 AT(704,0xbd12ce6312ebb81d); AT(712,0xbd12ce6312ebb81d); AT(720,0x3d3964190e41bca7); AT(728,0x3d3964190e41bca7)
@@ -2370,53 +2130,53 @@ AT(800,0x3d37c407050799bf); AT(808,0x3d37c407050799bf); AT(816,0xbd250520a377c7e
 AT(832,0x3d290d43956fa5d8); AT(840,0x3d290d43956fa5d8); AT(848,0xbd3ce60916e52e91); AT(856,0xbd3ce60916e52e91)
 AT(864,0xbd30144751b3314f); AT(872,0xbd30144751b3314f); AT(880,0xbd3927dfc23d9780); AT(888,0xbd3927dfc23d9780)
 AT(896,0x3d2871a7610e40bd); AT(904,0x3d2871a7610e40bd); AT(912,0xbd33167ccc538261); AT(920,0xbd33167ccc538261)
-AT(928,0x3cf3c6764fc87b4a); AT(936,0x3cf3c6764fc87b4a); AT(944,0xbfb728b0c08a9502); AT(952,0xbfb728b0c08a9502)
-AT(960,0x3fbc71b9c9f4752f); AT(968,0x3fbc71b9c9f4752f); AT(976,0xbfc249249102d830); AT(984,0xbfc249249102d830)
-AT(992,0x3fc9999999997f75); AT(1000,0x3fc9999999997f75); AT(1008,0xbfd5555555555555); AT(1016,0xbfd5555555555555)
-AT(1024,0x0); AT(1032,0x0); AT(1040,0x3faff55bb72cfdea); AT(1048,0xbc3c934d86d23f1d)
-AT(1056,0x3fbfd5ba9aac2f6e); AT(1064,0xbc4cd37686760c17); AT(1072,0x3fc7b97b4bce5b02); AT(1080,0x3c5347b0b4f881ca)
-AT(1088,0x3fcf5b75f92c80dd); AT(1096,0x3c68ab6e3cf7afbd); AT(1104,0x3fd362773707ebcc); AT(1112,0xbc6963a544b672d8)
-AT(1120,0x3fd6f61941e4def1); AT(1128,0xbc7c63aae6f6e918); AT(1136,0x3fda64eec3cc23fd); AT(1144,0xbc724dec1b50b7ff)
-AT(1152,0x3fddac670561bb4f); AT(1160,0x3c7a2b7f222f65e2); AT(1168,0x3fe0657e94db30d0); AT(1176,0xbc7d5b495f6349e6)
-AT(1184,0x3fe1e00babdefeb4); AT(1192,0xbc5928df287a668f); AT(1200,0x3fe345f01cce37bb); AT(1208,0x3c81021137c71102)
-AT(1216,0x3fe4978fa3269ee1); AT(1224,0x3c72419a87f2a458); AT(1232,0x3fe5d58987169b18); AT(1240,0x3c60028e4bc5e7ca)
-AT(1248,0x3fe700a7c5784634); AT(1256,0xbc78c34d25aadef6); AT(1264,0x3fe819d0b7158a4d); AT(1272,0xbc7bf76229d3b917)
-AT(1280,0xc000000000000000); AT(1288,0xc000000000000000); AT(1296,0x3ff921fb54442d18); AT(1304,0x3ff921fb54442d18)
-AT(1312,0x3c91a62633145c07); AT(1320,0x3c91a62633145c07); AT(1328,0x2aa0000000000000); AT(1336,0x2aa0000000000000)
-AT(1344,0x10000000000000); AT(1352,0x10000000000000); AT(1360,0x7fd0000000000000); AT(1368,0x7fd0000000000000)
-AT(1376,0x3c6abc9e3b39803f); AT(1384,0x3c6abc9e3b39803f); AT(1392,0x4086180000000000); AT(1400,0x4086180000000000)
-AT(1408,0x4270000000000000); AT(1416,0x4270000000000000); AT(1424,0xbc66b01ec5417056); AT(1432,0xbc66b01ec5417056)
+AT(928,0x3cf3c6764fc87b4a); AT(936,0x3cf3c6764fc87b4a); AT(944,0x3c6abc9e3b39803f); AT(952,0x3c6abc9e3b39803f)
+AT(960,0x3fee000000000000); AT(968,0x3fee000000000000); AT(976,0xbfb728b0c08a9502); AT(984,0xbfb728b0c08a9502)
+AT(992,0x3fbc71b9c9f4752f); AT(1000,0x3fbc71b9c9f4752f); AT(1008,0xbfc249249102d830); AT(1016,0xbfc249249102d830)
+AT(1024,0x3fc9999999997f75); AT(1032,0x3fc9999999997f75); AT(1040,0xbfd5555555555555); AT(1048,0xbfd5555555555555)
+AT(1056,0x0); AT(1064,0x0); AT(1072,0x3faff55bb72cfdea); AT(1080,0xbc3c934d86d23f1d)
+AT(1088,0x3fbfd5ba9aac2f6e); AT(1096,0xbc4cd37686760c17); AT(1104,0x3fc7b97b4bce5b02); AT(1112,0x3c5347b0b4f881ca)
+AT(1120,0x3fcf5b75f92c80dd); AT(1128,0x3c68ab6e3cf7afbd); AT(1136,0x3fd362773707ebcc); AT(1144,0xbc6963a544b672d8)
+AT(1152,0x3fd6f61941e4def1); AT(1160,0xbc7c63aae6f6e918); AT(1168,0x3fda64eec3cc23fd); AT(1176,0xbc724dec1b50b7ff)
+AT(1184,0x3fddac670561bb4f); AT(1192,0x3c7a2b7f222f65e2); AT(1200,0x3fe0657e94db30d0); AT(1208,0xbc7d5b495f6349e6)
+AT(1216,0x3fe1e00babdefeb4); AT(1224,0xbc5928df287a668f); AT(1232,0x3fe345f01cce37bb); AT(1240,0x3c81021137c71102)
+AT(1248,0x3fe4978fa3269ee1); AT(1256,0x3c72419a87f2a458); AT(1264,0x3fe5d58987169b18); AT(1272,0x3c60028e4bc5e7ca)
+AT(1280,0x3fe700a7c5784634); AT(1288,0xbc78c34d25aadef6); AT(1296,0x3fe819d0b7158a4d); AT(1304,0xbc7bf76229d3b917)
+AT(1312,0x8000000000000000); AT(1320,0x8000000000000000); AT(1328,0xc000000000000000); AT(1336,0xc000000000000000)
+AT(1344,0x3ff921fb54442d18); AT(1352,0x3ff921fb54442d18); AT(1360,0x3c91a62633145c07); AT(1368,0x3c91a62633145c07)
+AT(1376,0x4086180000000000); AT(1384,0x4086180000000000); AT(1392,0x4270000000000000); AT(1400,0x4270000000000000)
+AT(1408,0x3fc45f306dc9c883); AT(1416,0x3fc45f306dc9c883); AT(1424,0xbc66b01ec5417056); AT(1432,0xbc66b01ec5417056)
 AT(1440,0x42e8000000000000); AT(1448,0x42e8000000000000); AT(1456,0x401921fb54442d18); AT(1464,0x401921fb54442d18)
-AT(1472,0xbfe62e42fefa39ef); AT(1480,0xbfe62e42fefa39ef); AT(1488,0xbc7abc9e3b39803f); AT(1496,0xbc7abc9e3b39803f)
-AT(1504,0xbfe0000000000000); AT(1512,0xbfe0000000000000); AT(1520,0x3ec71cad7005f8b4); AT(1528,0x3ec71cad7005f8b4)
-AT(1536,0xbf2a01a010990110); AT(1544,0xbf2a01a010990110); AT(1552,0x3f8111111110f5b5); AT(1560,0x3f8111111110f5b5)
-AT(1568,0xbfc5555555555555); AT(1576,0xbfc5555555555555); AT(1584,0x3ef9ffe2d174941e); AT(1592,0x3ef9ffe2d174941e)
-AT(1600,0xbf56c16c08516e44); AT(1608,0xbf56c16c08516e44); AT(1616,0x3fa555555554f6e3); AT(1624,0x3fa555555554f6e3)
-AT(1632,0xbfdffffffffffffd); AT(1640,0xbfdffffffffffffd); AT(1648,0x3ff0000000000000); AT(1656,0x8000000000000000)
-AT(1664,0x3fef6297cff75cb0); AT(1672,0xbfc8f8b83c69a60b); AT(1680,0x3fed906bcf328d46); AT(1688,0xbfd87de2a6aea963)
-AT(1696,0x3fea9b66290ea1a3); AT(1704,0xbfe1c73b39ae68c8); AT(1712,0x3fe6a09e667f3bcd); AT(1720,0xbfe6a09e667f3bcd)
-AT(1728,0x3fe1c73b39ae68c8); AT(1736,0xbfea9b66290ea1a3); AT(1744,0x3fd87de2a6aea963); AT(1752,0xbfed906bcf328d46)
-AT(1760,0x3fc8f8b83c69a60b); AT(1768,0xbfef6297cff75cb0); AT(1776,0x0); AT(1784,0xbff0000000000000)
-AT(1792,0xbfc8f8b83c69a60b); AT(1800,0xbfef6297cff75cb0); AT(1808,0xbfd87de2a6aea963); AT(1816,0xbfed906bcf328d46)
-AT(1824,0xbfe1c73b39ae68c8); AT(1832,0xbfea9b66290ea1a3); AT(1840,0xbfe6a09e667f3bcd); AT(1848,0xbfe6a09e667f3bcd)
-AT(1856,0xbfea9b66290ea1a3); AT(1864,0xbfe1c73b39ae68c8); AT(1872,0xbfed906bcf328d46); AT(1880,0xbfd87de2a6aea963)
-AT(1888,0xbfef6297cff75cb0); AT(1896,0xbfc8f8b83c69a60b); AT(1904,0x0); AT(1912,0x0)
-AT(1920,0x3c7562172a361fd3); AT(1928,0x3fc8f8b83c69a60b); AT(1936,0x3c7457e610231ac2); AT(1944,0x3fd87de2a6aea963)
-AT(1952,0x3c39f630e8b6dac8); AT(1960,0x3fe1c73b39ae68c8); AT(1968,0xbc8bdd3413b26456); AT(1976,0x3fe6a09e667f3bcd)
-AT(1984,0x3c8b25dd267f6600); AT(1992,0x3fea9b66290ea1a3); AT(2000,0xbc672cedd3d5a610); AT(2008,0x3fed906bcf328d46)
-AT(2016,0xbc626d19b9ff8d82); AT(2024,0x3fef6297cff75cb0); AT(2032,0x0); AT(2040,0x3ff0000000000000)
-AT(2048,0x3c626d19b9ff8d82); AT(2056,0x3fef6297cff75cb0); AT(2064,0x3c672cedd3d5a610); AT(2072,0x3fed906bcf328d46)
-AT(2080,0xbc8b25dd267f6600); AT(2088,0x3fea9b66290ea1a3); AT(2096,0x3c8bdd3413b26456); AT(2104,0x3fe6a09e667f3bcd)
-AT(2112,0xbc39f630e8b6dac8); AT(2120,0x3fe1c73b39ae68c8); AT(2128,0xbc7457e610231ac2); AT(2136,0x3fd87de2a6aea963)
-AT(2144,0xbc7562172a361fd3); AT(2152,0x3fc8f8b83c69a60b); AT(2160,0x0); AT(2168,0x0)
-AT(2176,0xbc626d19b9ff8d82); AT(2184,0xbc626d19b9ff8d82); AT(2192,0xbc672cedd3d5a610); AT(2200,0xbc672cedd3d5a610)
-AT(2208,0x3c8b25dd267f6600); AT(2216,0x3c8b25dd267f6600); AT(2224,0xbc8bdd3413b26456); AT(2232,0xbc8bdd3413b26456)
-AT(2240,0x3c39f630e8b6dac8); AT(2248,0x3c39f630e8b6dac8); AT(2256,0x3c7457e610231ac2); AT(2264,0x3c7457e610231ac2)
-AT(2272,0x3c7562172a361fd3); AT(2280,0x3c7562172a361fd3); AT(2288,0x0); AT(2296,0x0)
-AT(2304,0x3c7562172a361fd3); AT(2312,0x3c7562172a361fd3); AT(2320,0x3c7457e610231ac2); AT(2328,0x3c7457e610231ac2)
-AT(2336,0x3c39f630e8b6dac8); AT(2344,0x3c39f630e8b6dac8); AT(2352,0xbc8bdd3413b26456); AT(2360,0xbc8bdd3413b26456)
-AT(2368,0x3c8b25dd267f6600); AT(2376,0x3c8b25dd267f6600); AT(2384,0xbc672cedd3d5a610); AT(2392,0xbc672cedd3d5a610)
-AT(2400,0xbc626d19b9ff8d82); AT(2408,0xbc626d19b9ff8d82); AT(2416,0x3f56c187546d45d6); AT(2424,0x3f56c187546d45d6)
+AT(1472,0x3ec71cad7005f8b4); AT(1480,0x3ec71cad7005f8b4); AT(1488,0xbf2a01a010990110); AT(1496,0xbf2a01a010990110)
+AT(1504,0x3f8111111110f5b5); AT(1512,0x3f8111111110f5b5); AT(1520,0xbfc5555555555555); AT(1528,0xbfc5555555555555)
+AT(1536,0x3ef9ffe2d174941e); AT(1544,0x3ef9ffe2d174941e); AT(1552,0xbf56c16c08516e44); AT(1560,0xbf56c16c08516e44)
+AT(1568,0x3fa555555554f6e3); AT(1576,0x3fa555555554f6e3); AT(1584,0xbfdffffffffffffd); AT(1592,0xbfdffffffffffffd)
+AT(1600,0x3ff0000000000000); AT(1608,0x8000000000000000); AT(1616,0x3fef6297cff75cb0); AT(1624,0xbfc8f8b83c69a60b)
+AT(1632,0x3fed906bcf328d46); AT(1640,0xbfd87de2a6aea963); AT(1648,0x3fea9b66290ea1a3); AT(1656,0xbfe1c73b39ae68c8)
+AT(1664,0x3fe6a09e667f3bcd); AT(1672,0xbfe6a09e667f3bcd); AT(1680,0x3fe1c73b39ae68c8); AT(1688,0xbfea9b66290ea1a3)
+AT(1696,0x3fd87de2a6aea963); AT(1704,0xbfed906bcf328d46); AT(1712,0x3fc8f8b83c69a60b); AT(1720,0xbfef6297cff75cb0)
+AT(1728,0x0); AT(1736,0xbff0000000000000); AT(1744,0xbfc8f8b83c69a60b); AT(1752,0xbfef6297cff75cb0)
+AT(1760,0xbfd87de2a6aea963); AT(1768,0xbfed906bcf328d46); AT(1776,0xbfe1c73b39ae68c8); AT(1784,0xbfea9b66290ea1a3)
+AT(1792,0xbfe6a09e667f3bcd); AT(1800,0xbfe6a09e667f3bcd); AT(1808,0xbfea9b66290ea1a3); AT(1816,0xbfe1c73b39ae68c8)
+AT(1824,0xbfed906bcf328d46); AT(1832,0xbfd87de2a6aea963); AT(1840,0xbfef6297cff75cb0); AT(1848,0xbfc8f8b83c69a60b)
+AT(1856,0x0); AT(1864,0x0); AT(1872,0x3c7562172a361fd3); AT(1880,0x3fc8f8b83c69a60b)
+AT(1888,0x3c7457e610231ac2); AT(1896,0x3fd87de2a6aea963); AT(1904,0x3c39f630e8b6dac8); AT(1912,0x3fe1c73b39ae68c8)
+AT(1920,0xbc8bdd3413b26456); AT(1928,0x3fe6a09e667f3bcd); AT(1936,0x3c8b25dd267f6600); AT(1944,0x3fea9b66290ea1a3)
+AT(1952,0xbc672cedd3d5a610); AT(1960,0x3fed906bcf328d46); AT(1968,0xbc626d19b9ff8d82); AT(1976,0x3fef6297cff75cb0)
+AT(1984,0x0); AT(1992,0x3ff0000000000000); AT(2000,0x3c626d19b9ff8d82); AT(2008,0x3fef6297cff75cb0)
+AT(2016,0x3c672cedd3d5a610); AT(2024,0x3fed906bcf328d46); AT(2032,0xbc8b25dd267f6600); AT(2040,0x3fea9b66290ea1a3)
+AT(2048,0x3c8bdd3413b26456); AT(2056,0x3fe6a09e667f3bcd); AT(2064,0xbc39f630e8b6dac8); AT(2072,0x3fe1c73b39ae68c8)
+AT(2080,0xbc7457e610231ac2); AT(2088,0x3fd87de2a6aea963); AT(2096,0xbc7562172a361fd3); AT(2104,0x3fc8f8b83c69a60b)
+AT(2112,0x0); AT(2120,0x0); AT(2128,0xbc626d19b9ff8d82); AT(2136,0xbc626d19b9ff8d82)
+AT(2144,0xbc672cedd3d5a610); AT(2152,0xbc672cedd3d5a610); AT(2160,0x3c8b25dd267f6600); AT(2168,0x3c8b25dd267f6600)
+AT(2176,0xbc8bdd3413b26456); AT(2184,0xbc8bdd3413b26456); AT(2192,0x3c39f630e8b6dac8); AT(2200,0x3c39f630e8b6dac8)
+AT(2208,0x3c7457e610231ac2); AT(2216,0x3c7457e610231ac2); AT(2224,0x3c7562172a361fd3); AT(2232,0x3c7562172a361fd3)
+AT(2240,0x0); AT(2248,0x0); AT(2256,0x3c7562172a361fd3); AT(2264,0x3c7562172a361fd3)
+AT(2272,0x3c7457e610231ac2); AT(2280,0x3c7457e610231ac2); AT(2288,0x3c39f630e8b6dac8); AT(2296,0x3c39f630e8b6dac8)
+AT(2304,0xbc8bdd3413b26456); AT(2312,0xbc8bdd3413b26456); AT(2320,0x3c8b25dd267f6600); AT(2328,0x3c8b25dd267f6600)
+AT(2336,0xbc672cedd3d5a610); AT(2344,0xbc672cedd3d5a610); AT(2352,0xbc626d19b9ff8d82); AT(2360,0xbc626d19b9ff8d82)
+AT(2368,0xbfe62e42fefa39ef); AT(2376,0xbfe62e42fefa39ef); AT(2384,0xbc7abc9e3b39803f); AT(2392,0xbc7abc9e3b39803f)
+AT(2400,0xbfe0000000000000); AT(2408,0xbfe0000000000000); AT(2416,0x3f56c187546d45d6); AT(2424,0x3f56c187546d45d6)
 AT(2432,0x3f811126f4e4ff33); AT(2440,0x3f811126f4e4ff33); AT(2448,0x3fa5555555438503); AT(2456,0x3fa5555555438503)
 AT(2464,0x3fc5555555405408); AT(2472,0x3fc5555555405408); AT(2480,0x3fe0000000000007); AT(2488,0x3fe0000000000007)
 AT(2496,0x3ff000000000000a); AT(2504,0x3ff000000000000a); AT(2512,0x3ff0000000000000); AT(2520,0x0)

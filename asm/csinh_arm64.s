@@ -776,20 +776,16 @@ block:
 	WORD $0x4f4454a7 // shl v7.2d, v5.2d, #4
 	FMOVQ 544(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F9
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 560(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 560(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F11
+	FMOVQ 816(R19), F9
+	FMOVQ 816(R20), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
@@ -799,12 +795,8 @@ block:
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F7
+	FMOVQ 1072(R19), F11
+	FMOVQ 1072(R20), F7
 	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
 	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
 	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
@@ -988,20 +980,16 @@ usual3:
 	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
 	FMOVQ 544(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 560(R13), F12
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 560(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 560(R20), F12
 	WORD $0x4ecc3931 // zip1 v17.2d, v9.2d, v12.2d
 	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F12
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 816(R13), F18
+	FMOVQ 816(R19), F12
+	FMOVQ 816(R20), F18
 	WORD $0x4ed23993 // zip1 v19.2d, v12.2d, v18.2d
 	WORD $0x4e65ce33 // fmla v19.2d, v17.2d, v5.2d
 	WORD $0x4e6dcd33 // fmla v19.2d, v9.2d, v13.2d
@@ -1012,12 +1000,8 @@ usual3:
 	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F18
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 1072(R13), F8
+	FMOVQ 1072(R19), F18
+	FMOVQ 1072(R20), F8
 	WORD $0x4ec83a48 // zip1 v8.2d, v18.2d, v8.2d
 	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
 	WORD $0x4e6dce28 // fmla v8.2d, v17.2d, v13.2d

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·CSqrtC64NEON(SB), $496-24
+TEXT ·CSqrtC64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CSqrtC64<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -19,12 +18,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -61,18 +55,22 @@ block:
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
+	WORD $0x4ea0f88f // fabs v15.4s, v4.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f90e // fabs v14.4s, v8.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
+	WORD $0x4ea0f8b1 // fabs v17.4s, v5.4s
+	WORD $0x4ea0f912 // fabs v18.4s, v8.4s
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
 	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
@@ -81,104 +79,61 @@ block:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-	FMOVQ F4, 208(R3)
-	FMOVQ F5, 240(R3)
-	FMOVQ F6, 272(R3)
-	FMOVQ F7, 304(R3)
-	FMOVQ F8, 336(R3)
-	FMOVQ F9, 368(R3)
-	FMOVQ F10, 400(R3)
-	FMOVQ F11, 432(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 112(R3), F2
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 176(R3), F4
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 208(R3), F6
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	FMOVQ 272(R3), F8
-	WORD $0x4e28d509 // fadd v9.4s, v8.4s, v8.4s
-	FMOVQ 304(R3), F10
-	WORD $0x4e2ad54b // fadd v11.4s, v10.4s, v10.4s
-	FMOVQ 368(R3), F12
-	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
-	FMOVQ 400(R3), F14
-	WORD $0x4e2ed5cf // fadd v15.4s, v14.4s, v14.4s
-	WORD $0x6e29fc21 // fdiv v1.4s, v1.4s, v9.4s
-	WORD $0x6e2bfc63 // fdiv v3.4s, v3.4s, v11.4s
-	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ffce7 // fdiv v7.4s, v7.4s, v15.4s
-	FMOVQ 144(R3), F9
-	WORD $0x6ea9e729 // fcmgt v9.4s, v25.4s, v9.4s
-	FMOVQ 240(R3), F11
+	WORD $0x4e26d4d0 // fadd v16.4s, v6.4s, v6.4s
+	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
+	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
+	WORD $0x4e2ad553 // fadd v19.4s, v10.4s, v10.4s
+	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
+	WORD $0x6e31fdad // fdiv v13.4s, v13.4s, v17.4s
+	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
+	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
+	WORD $0x6ea2e722 // fcmgt v2.4s, v25.4s, v2.4s
+	WORD $0x6ea5e725 // fcmgt v5.4s, v25.4s, v5.4s
+	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
 	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	FMOVQ 336(R3), F13
-	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
-	FMOVQ 432(R3), F15
-	WORD $0x6eafe72f // fcmgt v15.4s, v25.4s, v15.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
-	VMOV V10.B16, V17.B16
-	WORD $0x6eab1c71 // bit v17.16b, v3.16b, v11.16b
-	VMOV V12.B16, V18.B16
-	WORD $0x6ead1cb2 // bit v18.16b, v5.16b, v13.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eaf1cf3 // bit v19.16b, v7.16b, v15.16b
-	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
-	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
-	WORD $0x6eaf1dc7 // bit v7.16b, v14.16b, v15.16b
-	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
-	WORD $0x6eb81c43 // bit v3.16b, v2.16b, v24.16b
-	WORD $0x6eb81c85 // bit v5.16b, v4.16b, v24.16b
-	WORD $0x6eb81cc7 // bit v7.16b, v6.16b, v24.16b
-	WORD $0x4e813a00 // zip1 v0.4s, v16.4s, v1.4s
-	FMOVQ F0, -128(R4)
-	WORD $0x4e833a20 // zip1 v0.4s, v17.4s, v3.4s
-	FMOVQ F0, -96(R4)
-	WORD $0x4e853a40 // zip1 v0.4s, v18.4s, v5.4s
-	FMOVQ F0, -64(R4)
-	WORD $0x4e873a60 // zip1 v0.4s, v19.4s, v7.4s
-	FMOVQ F0, -32(R4)
-	WORD $0x4e817a00 // zip2 v0.4s, v16.4s, v1.4s
-	FMOVQ F0, -112(R4)
-	WORD $0x4e837a20 // zip2 v0.4s, v17.4s, v3.4s
-	FMOVQ F0, -80(R4)
-	WORD $0x4e857a40 // zip2 v0.4s, v18.4s, v5.4s
-	FMOVQ F0, -48(R4)
-	WORD $0x4e877a60 // zip2 v0.4s, v19.4s, v7.4s
-	FMOVQ F0, -16(R4)
+	VMOV V6.B16, V16.B16
+	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
+	VMOV V10.B16, V19.B16
+	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
+	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
+	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
+	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
+	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
+	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
+	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
+	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
+	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
+	WORD $0x4e8c3a00 // zip1 v0.4s, v16.4s, v12.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e8d3a20 // zip1 v0.4s, v17.4s, v13.4s
+	FMOVQ F0, 32(R4)
+	WORD $0x4e8e3a40 // zip1 v0.4s, v18.4s, v14.4s
+	FMOVQ F0, 64(R4)
+	WORD $0x4e8f3a60 // zip1 v0.4s, v19.4s, v15.4s
+	FMOVQ F0, 96(R4)
+	WORD $0x4e8c7a00 // zip2 v0.4s, v16.4s, v12.4s
+	FMOVQ F0, 16(R4)
+	WORD $0x4e8d7a20 // zip2 v0.4s, v17.4s, v13.4s
+	FMOVQ F0, 48(R4)
+	WORD $0x4e8e7a40 // zip2 v0.4s, v18.4s, v14.4s
+	FMOVQ F0, 80(R4)
+	WORD $0x4e8f7a60 // zip2 v0.4s, v19.4s, v15.4s
+	FMOVQ F0, 112(R4)
 next:
-	ADD $16, R1, R1
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-128, R4, R4
-	ADD $-128, R5, R5
-	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -262,7 +217,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 112(R12), F15
 	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
 	FMOVQ 128(R12), F15
@@ -289,7 +244,7 @@ rare4:
 	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x4ea364ef // smax v15.4s, v7.4s, v3.4s
 	FMOVQ 96(R12), F16
 	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
@@ -332,12 +287,11 @@ AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
 #undef AT
 GLOBL CSqrtC64<>(SB), RODATA|NOPTR, $208
 
-TEXT ·CSqrtC128NEON(SB), $496-24
+TEXT ·CSqrtC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CSqrtC128<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -347,12 +301,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -389,18 +338,22 @@ block:
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
+	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	WORD $0x4ee0f86e // fabs v14.2d, v3.2d
+	WORD $0x4ee0f88f // fabs v15.2d, v4.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
 	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4ee0f850 // fabs v16.2d, v2.2d
+	WORD $0x4ee0f8b1 // fabs v17.2d, v5.2d
+	WORD $0x4ee0f912 // fabs v18.2d, v8.2d
+	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
 	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
 	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
 	WORD $0x6e7add29 // fmul v9.2d, v9.2d, v26.2d
@@ -409,104 +362,61 @@ block:
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
 	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-	FMOVQ F4, 208(R3)
-	FMOVQ F5, 240(R3)
-	FMOVQ F6, 272(R3)
-	FMOVQ F7, 304(R3)
-	FMOVQ F8, 336(R3)
-	FMOVQ F9, 368(R3)
-	FMOVQ F10, 400(R3)
-	FMOVQ F11, 432(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 112(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 176(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	FMOVQ 208(R3), F6
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	FMOVQ 272(R3), F8
-	WORD $0x4e68d509 // fadd v9.2d, v8.2d, v8.2d
-	FMOVQ 304(R3), F10
-	WORD $0x4e6ad54b // fadd v11.2d, v10.2d, v10.2d
-	FMOVQ 368(R3), F12
-	WORD $0x4e6cd58d // fadd v13.2d, v12.2d, v12.2d
-	FMOVQ 400(R3), F14
-	WORD $0x4e6ed5cf // fadd v15.2d, v14.2d, v14.2d
-	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
-	WORD $0x6e6ffce7 // fdiv v7.2d, v7.2d, v15.2d
-	FMOVQ 144(R3), F9
-	WORD $0x6ee9e729 // fcmgt v9.2d, v25.2d, v9.2d
-	FMOVQ 240(R3), F11
+	WORD $0x4e66d4d0 // fadd v16.2d, v6.2d, v6.2d
+	WORD $0x4e67d4f1 // fadd v17.2d, v7.2d, v7.2d
+	WORD $0x4e69d532 // fadd v18.2d, v9.2d, v9.2d
+	WORD $0x4e6ad553 // fadd v19.2d, v10.2d, v10.2d
+	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
+	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
+	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
+	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
+	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
+	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
+	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
 	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	FMOVQ 336(R3), F13
-	WORD $0x6eede72d // fcmgt v13.2d, v25.2d, v13.2d
-	FMOVQ 432(R3), F15
-	WORD $0x6eefe72f // fcmgt v15.2d, v25.2d, v15.2d
-	VMOV V8.B16, V16.B16
-	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
-	VMOV V10.B16, V17.B16
-	WORD $0x6eab1c71 // bit v17.16b, v3.16b, v11.16b
-	VMOV V12.B16, V18.B16
-	WORD $0x6ead1cb2 // bit v18.16b, v5.16b, v13.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eaf1cf3 // bit v19.16b, v7.16b, v15.16b
-	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
-	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
-	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
-	WORD $0x6eaf1dc7 // bit v7.16b, v14.16b, v15.16b
-	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
-	WORD $0x6eb81c43 // bit v3.16b, v2.16b, v24.16b
-	WORD $0x6eb81c85 // bit v5.16b, v4.16b, v24.16b
-	WORD $0x6eb81cc7 // bit v7.16b, v6.16b, v24.16b
-	WORD $0x4ec13a00 // zip1 v0.2d, v16.2d, v1.2d
-	FMOVQ F0, -128(R4)
-	WORD $0x4ec33a20 // zip1 v0.2d, v17.2d, v3.2d
-	FMOVQ F0, -96(R4)
-	WORD $0x4ec53a40 // zip1 v0.2d, v18.2d, v5.2d
-	FMOVQ F0, -64(R4)
-	WORD $0x4ec73a60 // zip1 v0.2d, v19.2d, v7.2d
-	FMOVQ F0, -32(R4)
-	WORD $0x4ec17a00 // zip2 v0.2d, v16.2d, v1.2d
-	FMOVQ F0, -112(R4)
-	WORD $0x4ec37a20 // zip2 v0.2d, v17.2d, v3.2d
-	FMOVQ F0, -80(R4)
-	WORD $0x4ec57a40 // zip2 v0.2d, v18.2d, v5.2d
-	FMOVQ F0, -48(R4)
-	WORD $0x4ec77a60 // zip2 v0.2d, v19.2d, v7.2d
-	FMOVQ F0, -16(R4)
+	VMOV V6.B16, V16.B16
+	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
+	VMOV V10.B16, V19.B16
+	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
+	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
+	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
+	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
+	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
+	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
+	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
+	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
+	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
+	WORD $0x4ecc3a00 // zip1 v0.2d, v16.2d, v12.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ecd3a20 // zip1 v0.2d, v17.2d, v13.2d
+	FMOVQ F0, 32(R4)
+	WORD $0x4ece3a40 // zip1 v0.2d, v18.2d, v14.2d
+	FMOVQ F0, 64(R4)
+	WORD $0x4ecf3a60 // zip1 v0.2d, v19.2d, v15.2d
+	FMOVQ F0, 96(R4)
+	WORD $0x4ecc7a00 // zip2 v0.2d, v16.2d, v12.2d
+	FMOVQ F0, 16(R4)
+	WORD $0x4ecd7a20 // zip2 v0.2d, v17.2d, v13.2d
+	FMOVQ F0, 48(R4)
+	WORD $0x4ece7a40 // zip2 v0.2d, v18.2d, v14.2d
+	FMOVQ F0, 80(R4)
+	WORD $0x4ecf7a60 // zip2 v0.2d, v19.2d, v15.2d
+	FMOVQ F0, 112(R4)
 next:
-	ADD $16, R1, R1
 	ADD $128, R4, R4
 	ADD $128, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-128, R4, R4
-	ADD $-128, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -590,7 +500,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 112(R12), F15
 	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
 	FMOVQ 128(R12), F15
@@ -617,7 +527,7 @@ rare4:
 	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x4ee7346f // cmgt v15.2d, v3.2d, v7.2d
 	WORD $0x6e671c6f // bsl v15.16b, v3.16b, v7.16b
 	FMOVQ 96(R12), F16

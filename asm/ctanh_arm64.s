@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·CTanhC64NEON(SB), $528-24
+TEXT ·CTanhC64NEON(SB), $256-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CTanhC64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,16 +26,7 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -63,202 +53,163 @@ block:
 	VMOV V15.B16, V9.B16
 	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
 	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	VMOV V13.B16, V10.B16
-	WORD $0x4e27cdca // fmla v10.4s, v14.4s, v7.4s
-	FMOVQ F2, 80(R3)
-	VMOV V12.B16, V2.B16
-	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
-	WORD $0x4e22cd05 // fmla v5.4s, v8.4s, v2.4s
-	WORD $0x4eab8462 // add v2.4s, v3.4s, v11.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	FMOVQ 272(R12), F3
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
-	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4ea6cc63 // fmls v3.4s, v3.4s, v6.4s
-	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
-	VMOV V2.B16, V10.B16
-	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
-	FMOVQ F3, 112(R3)
-	WORD $0x4eaad443 // fsub v3.4s, v2.4s, v10.4s
-	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
-	FMOVQ F10, 144(R3)
-	FMOVQ 288(R12), F10
-	FMOVQ F1, 176(R3)
-	VMOV V26.B16, V1.B16
-	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
-	WORD $0x4ebad42a // fsub v10.4s, v1.4s, v26.4s
-	FMOVQ F2, 208(R3)
-	FMOVQ 304(R12), F2
-	FMOVQ F5, 240(R3)
-	VMOV V25.B16, V5.B16
-	WORD $0x4e22cd45 // fmla v5.4s, v10.4s, v2.4s
-	WORD $0x4eb9d4a2 // fsub v2.4s, v5.4s, v25.4s
-	FMOVQ 320(R12), F5
-	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	FMOVQ 336(R12), F5
-	WORD $0x4e25cd42 // fmla v2.4s, v10.4s, v5.4s
-	FMOVQ 352(R12), F5
-	WORD $0x4e25cd42 // fmla v2.4s, v10.4s, v5.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x6e25dc8a // fmul v10.4s, v4.4s, v5.4s
-	FMOVQ F8, 272(R3)
-	FMOVQ 368(R12), F8
-	FMOVQ F3, 304(R3)
-	FMOVQ 384(R12), F3
-	WORD $0x4e25cd03 // fmla v3.4s, v8.4s, v5.4s
-	WORD $0x4e23cd42 // fmla v2.4s, v10.4s, v3.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 416(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ 208(R12), F10
+	FMOVQ 224(R12), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	FMOVQ 240(R12), F10
+	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
+	WORD $0x4e2acd05 // fmla v5.4s, v8.4s, v10.4s
+	FMOVQ 256(R12), F8
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	FMOVQ 272(R12), F8
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
+	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
+	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
+	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
+	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
+	WORD $0x4ea3d525 // fsub v5.4s, v9.4s, v3.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e21d566 // fadd v6.4s, v11.4s, v1.4s
+	WORD $0x4ea6d567 // fsub v7.4s, v11.4s, v6.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	FMOVQ 288(R12), F7
+	VMOV V26.B16, V8.B16
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x4ebad507 // fsub v7.4s, v8.4s, v26.4s
+	FMOVQ 304(R12), F9
+	VMOV V25.B16, V10.B16
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	WORD $0x4eb9d549 // fsub v9.4s, v10.4s, v25.4s
+	FMOVQ 320(R12), F10
+	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FMOVQ 336(R12), F10
+	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
+	FMOVQ 352(R12), F10
+	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	FMOVQ 368(R12), F11
+	FMOVQ 384(R12), F12
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	FMOVQ 416(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 432(R12), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VMOV V3.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4ea5d468 // fsub v8.4s, v3.4s, v5.4s
-	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4ea4cc6a // fmls v10.4s, v3.4s, v4.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
-	WORD $0x4ea2cc61 // fmls v1.4s, v3.4s, v2.4s
-	WORD $0x4e28d4a2 // fadd v2.4s, v5.4s, v8.4s
-	WORD $0x4e21d543 // fadd v3.4s, v10.4s, v1.4s
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	WORD $0x4eaacc45 // fmls v5.4s, v2.4s, v10.4s
-	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
-	WORD $0x4ea1cc44 // fmls v4.4s, v2.4s, v1.4s
-	FMOVQ 576(R12), F1
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
-	FMOVQ 64(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ F0, 336(R3)
-	FMOVQ F1, 368(R3)
-	FMOVQ F6, 400(R3)
-	FMOVQ F7, 432(R3)
-	FMOVQ F9, 464(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 432(R3), F0
-	FMOVQ 464(R3), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 304(R3), F1
-	FMOVQ 400(R3), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 272(R3), F2
-	FMOVQ 240(R3), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	FMOVQ 208(R3), F4
-	WORD $0x4e20cc81 // fmla v1.4s, v4.4s, v0.4s
-	FMOVQ 176(R3), F5
-	VMOV V2.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d447 // fsub v7.4s, v2.4s, v6.4s
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	FMOVQ 112(R3), F5
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x4e24ccea // fmla v10.4s, v7.4s, v4.4s
+	WORD $0x4eaad50b // fsub v11.4s, v8.4s, v10.4s
+	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
+	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4ea4cd0c // fmls v12.4s, v8.4s, v4.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea4cd07 // fmls v7.4s, v8.4s, v4.4s
+	WORD $0x4ea9cd07 // fmls v7.4s, v8.4s, v9.4s
+	WORD $0x4e2bd544 // fadd v4.4s, v10.4s, v11.4s
+	WORD $0x4e27d588 // fadd v8.4s, v12.4s, v7.4s
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x4eaccc8a // fmls v10.4s, v4.4s, v12.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	WORD $0x4ea7cc89 // fmls v9.4s, v4.4s, v7.4s
+	FMOVQ 576(R12), F7
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
+	FMOVQ 64(R12), F7
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
+	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
+	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
+	WORD $0x6e23dce4 // fmul v4.4s, v7.4s, v3.4s
+	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
+	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
+	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
+	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
+	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
+	WORD $0x4e3bd4e3 // fadd v3.4s, v7.4s, v27.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	WORD $0x4ea5d46a // fsub v10.4s, v3.4s, v5.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	WORD $0x4e20cc45 // fmla v5.4s, v2.4s, v0.4s
-	FMOVQ 144(R3), F0
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e25d4c1 // fadd v1.4s, v6.4s, v5.4s
-	WORD $0x4ea1d4c3 // fsub v3.4s, v6.4s, v1.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 368(R3), F4
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6ea51f64 // bit v4.16b, v27.16b, v5.16b
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
-	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
-	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
-	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
-	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
-	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
-	WORD $0x4e3bd4a0 // fadd v0.4s, v5.4s, v27.4s
-	WORD $0x4ea5d402 // fsub v2.4s, v0.4s, v5.4s
-	WORD $0x4ea2d408 // fsub v8.4s, v0.4s, v2.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e38d4e5 // fadd v5.4s, v7.4s, v24.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	WORD $0x4e23cc87 // fmla v7.4s, v4.4s, v3.4s
-	WORD $0x6e20ff61 // fdiv v1.4s, v27.4s, v0.4s
-	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
-	WORD $0x4ea0cc65 // fmls v5.4s, v3.4s, v0.4s
-	WORD $0x4e27d4a4 // fadd v4.4s, v5.4s, v7.4s
-	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R3), F4
-	WORD $0x6eb71c83 // bit v3.16b, v4.16b, v23.16b
-	FMOVQ 336(R3), F4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4ea0cca6 // fmls v6.4s, v5.4s, v0.4s
-	WORD $0x4e38d4c0 // fadd v0.4s, v6.4s, v24.4s
-	WORD $0x4ea2cca0 // fmls v0.4s, v5.4s, v2.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6eb71c80 // bit v0.16b, v4.16b, v23.16b
-	WORD $0x4e803861 // zip1 v1.4s, v3.4s, v0.4s
-	FMOVQ F1, -32(R4)
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	FMOVQ F0, -16(R4)
+	WORD $0x4e38d527 // fadd v7.4s, v9.4s, v24.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
+	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
+	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
+	WORD $0x4e21cc89 // fmla v9.4s, v4.4s, v1.4s
+	WORD $0x6e23ff61 // fdiv v1.4s, v27.4s, v3.4s
+	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
+	WORD $0x4ea3cc87 // fmls v7.4s, v4.4s, v3.4s
+	WORD $0x4e29d4e6 // fadd v6.4s, v7.4s, v9.4s
+	WORD $0x4ea5cc86 // fmls v6.4s, v4.4s, v5.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x4ea3cc46 // fmls v6.4s, v2.4s, v3.4s
+	WORD $0x4e38d4c3 // fadd v3.4s, v6.4s, v24.4s
+	WORD $0x4ea5cc43 // fmls v3.4s, v2.4s, v5.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
+	WORD $0x4e813880 // zip1 v0.4s, v4.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	WORD $0x4e817880 // zip2 v0.4s, v4.4s, v1.4s
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -290,7 +241,7 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 608(R12), F5
@@ -325,7 +276,7 @@ single:
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 624(R12), F13
@@ -514,7 +465,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x6f480653 // ushr v19.2d, v18.2d, #56
@@ -678,7 +629,7 @@ rare4:
 	FMOVQ 96(R3), F1
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
@@ -686,7 +637,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 1056(R12), F6
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
@@ -779,12 +730,11 @@ AT(1120,0x42fe000042fe0000); AT(1128,0x42fe000042fe0000); AT(1136,0x4b40007f4b40
 #undef AT
 GLOBL CTanhC64<>(SB), RODATA|NOPTR, $1152
 
-TEXT ·CTanhC128NEON(SB), $528-24
+TEXT ·CTanhC128NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $CTanhC128<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -802,15 +752,7 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -836,11 +778,12 @@ block:
 	WORD $0x4e67ce28 // fmla v8.2d, v17.2d, v7.2d
 	VMOV V15.B16, V9.B16
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	VMOV V14.B16, V8.B16
+	FMOVQ 208(R12), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
-	VMOV V12.B16, V10.B16
-	WORD $0x4e67cdaa // fmla v10.2d, v13.2d, v7.2d
+	FMOVQ 224(R12), F9
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	FMOVQ 240(R12), F10
 	FMOVQ 256(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 272(R12), F10
@@ -848,205 +791,164 @@ block:
 	FMOVQ 288(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	FMOVQ 304(R12), F10
-	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 320(R12), F10
-	WORD $0x6ee3854a // sub v10.2d, v10.2d, v3.2d
-	FMOVQ F2, 80(R3)
-	WORD $0x4e6ad462 // fadd v2.2d, v3.2d, v10.2d
-	FMOVQ F5, 112(R3)
-	WORD $0x4ee3d445 // fsub v5.2d, v2.2d, v3.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4ee5d545 // fsub v5.2d, v10.2d, v5.2d
-	WORD $0x4ee6cca5 // fmls v5.2d, v5.2d, v6.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	WORD $0x4ee6d46a // fsub v10.2d, v3.2d, v6.2d
-	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
-	FMOVQ F6, 144(R3)
-	FMOVQ 336(R12), F6
-	FMOVQ F1, 176(R3)
-	VMOV V26.B16, V1.B16
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4efad426 // fsub v6.2d, v1.2d, v26.2d
-	FMOVQ F3, 208(R3)
-	FMOVQ 352(R12), F3
-	FMOVQ F2, 240(R3)
-	VMOV V25.B16, V2.B16
-	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	FMOVQ 368(R12), F3
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ 384(R12), F4
-	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	FMOVQ 400(R12), F4
-	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
-	FMOVQ F10, 272(R3)
+	FMOVQ 336(R12), F8
+	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
+	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
+	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	VMOV V3.B16, V9.B16
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	VMOV V10.B16, V11.B16
+	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
+	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
+	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
+	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
+	WORD $0x4ee3d525 // fsub v5.2d, v9.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e61d566 // fadd v6.2d, v11.2d, v1.2d
+	WORD $0x4ee6d567 // fsub v7.2d, v11.2d, v6.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	FMOVQ 352(R12), F7
+	VMOV V26.B16, V8.B16
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	WORD $0x4efad507 // fsub v7.2d, v8.2d, v26.2d
+	FMOVQ 368(R12), F9
+	VMOV V25.B16, V10.B16
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4ef9d549 // fsub v9.2d, v10.2d, v25.2d
+	FMOVQ 384(R12), F10
+	WORD $0x4e6acce4 // fmla v4.2d, v7.2d, v10.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	FMOVQ 400(R12), F10
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
 	FMOVQ 416(R12), F10
-	FMOVQ F5, 304(R3)
-	FMOVQ 432(R12), F5
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	FMOVQ 448(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	FMOVQ 464(R12), F5
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	FMOVQ 480(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	FMOVQ 496(R12), F4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F1
-	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	VMOV V5.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4ee4d4a6 // fsub v6.2d, v5.2d, v4.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4ee3ccaa // fmls v10.2d, v5.2d, v3.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4ee3cca1 // fmls v1.2d, v5.2d, v3.2d
-	WORD $0x4ee2cca1 // fmls v1.2d, v5.2d, v2.2d
-	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
-	WORD $0x4e61d543 // fadd v3.2d, v10.2d, v1.2d
-	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	WORD $0x4eeacc44 // fmls v4.2d, v2.2d, v10.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4ee1cc44 // fmls v4.2d, v2.2d, v1.2d
-	FMOVQ 768(R12), F1
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
-	FMOVQ 64(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 336(R3)
-	FMOVQ F7, 368(R3)
-	FMOVQ F8, 400(R3)
-	FMOVQ F9, 432(R3)
-	FMOVQ F11, 464(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 400(R3), F0
-	FMOVQ 368(R3), F1
-	FMOVQ 784(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 432(R3), F0
-	FMOVQ 464(R3), F3
-	FMOVQ 112(R3), F4
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x6e62dc20 // fmul v0.2d, v1.2d, v2.2d
-	FMOVQ 304(R3), F1
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	FMOVQ 272(R3), F3
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 240(R3), F3
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 208(R3), F5
-	WORD $0x4e60cca2 // fmla v2.2d, v5.2d, v0.2d
-	FMOVQ 176(R3), F6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
-	FMOVQ 144(R3), F0
-	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d4e2 // fadd v2.2d, v7.2d, v1.2d
-	WORD $0x4ee2d4e4 // fsub v4.2d, v7.2d, v2.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	FMOVQ 336(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	WORD $0x6ea61f65 // bit v5.16b, v27.16b, v6.16b
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	WORD $0x6e63dcc5 // fmul v5.2d, v6.2d, v3.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dc8a // fmul v10.2d, v4.2d, v7.2d
+	FMOVQ 432(R12), F11
+	FMOVQ 448(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 464(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 480(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 496(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
+	FMOVQ 512(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 528(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 528(R20), F7
+	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
+	VMOV V10.B16, V8.B16
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4ee8d54b // fsub v11.2d, v10.2d, v8.2d
+	WORD $0x4e64cceb // fmla v11.2d, v7.2d, v4.2d
+	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
+	VMOV V7.B16, V12.B16
+	WORD $0x4ee4cd4c // fmls v12.2d, v10.2d, v4.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4ee4cd47 // fmls v7.2d, v10.2d, v4.2d
+	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
+	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
+	WORD $0x4e67d589 // fadd v9.2d, v12.2d, v7.2d
+	WORD $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	WORD $0x4eeccc88 // fmls v8.2d, v4.2d, v12.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4ee7cc88 // fmls v8.2d, v4.2d, v7.2d
+	FMOVQ 784(R12), F7
+	WORD $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD $0x4e67cd04 // fmla v4.2d, v8.2d, v7.2d
+	FMOVQ 64(R12), F7
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
+	WORD $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
+	WORD $0x6e63dce4 // fmul v4.2d, v7.2d, v3.2d
+	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
 	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e60cca8 // fmla v8.2d, v5.2d, v0.2d
-	WORD $0x4e7bd4c0 // fadd v0.2d, v6.2d, v27.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee3d409 // fsub v9.2d, v0.2d, v3.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e78d506 // fadd v6.2d, v8.2d, v24.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e62dca6 // fmul v6.2d, v5.2d, v2.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x6e60ff61 // fdiv v1.2d, v27.2d, v0.2d
-	WORD $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
-	WORD $0x4ee0cc46 // fmls v6.2d, v2.2d, v0.2d
-	WORD $0x4e68d4c5 // fadd v5.2d, v6.2d, v8.2d
-	WORD $0x4ee3cc45 // fmls v5.2d, v2.2d, v3.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 80(R3), F5
-	WORD $0x6eb71ca2 // bit v2.16b, v5.16b, v23.16b
-	WORD $0x6e61dc85 // fmul v5.2d, v4.2d, v1.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x4ee0cca6 // fmls v6.2d, v5.2d, v0.2d
-	WORD $0x4e78d4c0 // fadd v0.2d, v6.2d, v24.2d
-	WORD $0x4ee3cca0 // fmls v0.2d, v5.2d, v3.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x6eb71c80 // bit v0.16b, v4.16b, v23.16b
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, -32(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, -16(R4)
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD $0x6e63dc87 // fmul v7.2d, v4.2d, v3.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
+	WORD $0x4e7bd4e3 // fadd v3.2d, v7.2d, v27.2d
+	WORD $0x4ee7d465 // fsub v5.2d, v3.2d, v7.2d
+	WORD $0x4ee5d46a // fsub v10.2d, v3.2d, v5.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e78d527 // fadd v7.2d, v9.2d, v24.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x6e63ff61 // fdiv v1.2d, v27.2d, v3.2d
+	WORD $0x6e61dce4 // fmul v4.2d, v7.2d, v1.2d
+	WORD $0x4ee3cc87 // fmls v7.2d, v4.2d, v3.2d
+	WORD $0x4e69d4e6 // fadd v6.2d, v7.2d, v9.2d
+	WORD $0x4ee5cc86 // fmls v6.2d, v4.2d, v5.2d
+	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	VMOV V0.B16, V6.B16
+	WORD $0x4ee3cc46 // fmls v6.2d, v2.2d, v3.2d
+	WORD $0x4e78d4c3 // fadd v3.2d, v6.2d, v24.2d
+	WORD $0x4ee5cc43 // fmls v3.2d, v2.2d, v5.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
+	WORD $0x4ec13880 // zip1 v0.2d, v4.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	WORD $0x4ec17880 // zip2 v0.2d, v4.2d, v1.2d
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1078,7 +980,7 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 816(R12), F5
@@ -1103,30 +1005,30 @@ single:
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	FMOVQ 208(R12), F13
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 784(R12), F12
+	FMOVQ 224(R12), F12
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x6e6bdd4d // fmul v13.2d, v10.2d, v11.2d
-	FMOVQ 224(R12), F14
-	FMOVQ 240(R12), F15
+	FMOVQ 240(R12), F14
+	FMOVQ 256(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 256(R12), F14
+	FMOVQ 272(R12), F14
 	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 272(R12), F15
+	FMOVQ 288(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 288(R12), F14
+	FMOVQ 304(R12), F14
 	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
 	WORD $0x4e6ecda9 // fmla v9.2d, v13.2d, v14.2d
-	FMOVQ 304(R12), F13
+	FMOVQ 320(R12), F13
 	WORD $0x4eed84e7 // add v7.2d, v7.2d, v13.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 832(R12), F13
 	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
-	FMOVQ 320(R12), F13
+	FMOVQ 336(R12), F13
 	WORD $0x6ee785ad // sub v13.2d, v13.2d, v7.2d
 	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
 	WORD $0x4ee7d5cf // fsub v15.2d, v14.2d, v7.2d
@@ -1156,22 +1058,22 @@ single:
 	WORD $0x4eead5eb // fsub v11.2d, v15.2d, v10.2d
 	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
 	WORD $0x4ee0f80b // fabs v11.2d, v0.2d
-	FMOVQ 336(R12), F12
+	FMOVQ 352(R12), F12
 	VMOV V6.B16, V13.B16
 	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
 	WORD $0x4ee6d5ac // fsub v12.2d, v13.2d, v6.2d
-	FMOVQ 352(R12), F14
+	FMOVQ 368(R12), F14
 	FMOVQ 32(R12), F15
 	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
 	FMOVQ 32(R12), F16
 	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	FMOVQ 368(R12), F16
+	FMOVQ 384(R12), F16
 	VMOV V11.B16, V17.B16
 	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
 	WORD $0x4eefd630 // fsub v16.2d, v17.2d, v15.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
 	FMOVQ 400(R12), F17
+	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
+	FMOVQ 416(R12), F17
 	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
 	FMOVQ 96(R12), F12
 	WORD $0x6eeb358c // cmhi v12.2d, v12.2d, v11.2d
@@ -1184,25 +1086,25 @@ single:
 usual3:
 	WORD $0x6e70de06 // fmul v6.2d, v16.2d, v16.2d
 	WORD $0x6e66de0b // fmul v11.2d, v16.2d, v6.2d
-	FMOVQ 416(R12), F14
-	FMOVQ 432(R12), F17
+	FMOVQ 432(R12), F14
+	FMOVQ 448(R12), F17
 	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 448(R12), F14
+	FMOVQ 464(R12), F14
 	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
-	FMOVQ 464(R12), F17
+	FMOVQ 480(R12), F17
 	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 480(R12), F14
+	FMOVQ 496(R12), F14
 	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
 	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
 	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
-	FMOVQ 496(R12), F11
+	FMOVQ 512(R12), F11
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F11
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F6
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 528(R19), F11
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 528(R20), F6
 	WORD $0x4ec6396d // zip1 v13.2d, v11.2d, v6.2d
 	WORD $0x4ec67966 // zip2 v6.2d, v11.2d, v6.2d
 	VMOV V13.B16, V11.B16
@@ -1221,7 +1123,7 @@ usual3:
 	WORD $0x4ef1cdab // fmls v11.2d, v13.2d, v17.2d
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
 	WORD $0x4ee6cdab // fmls v11.2d, v13.2d, v6.2d
-	FMOVQ 768(R12), F6
+	FMOVQ 784(R12), F6
 	WORD $0x6eef84c6 // sub v6.2d, v6.2d, v15.2d
 	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
 	FMOVQ 64(R12), F6
@@ -1315,7 +1217,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
 	FMOVQ 864(R12), F21
 	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
@@ -1404,7 +1306,7 @@ rare4:
 	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1412,7 +1314,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 944(R12), F6
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
 	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
@@ -1473,24 +1375,24 @@ AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3ff71547652b82fe
 AT(128,0xbfe62e42fefa39ef); AT(136,0xbfe62e42fefa39ef); AT(144,0xbc7abc9e3b39803f); AT(152,0xbc7abc9e3b39803f)
 AT(160,0x3e928b1bc4c79588); AT(168,0x3e928b1bc4c79588); AT(176,0x3efa01995010ef41); AT(184,0x3efa01995010ef41)
 AT(192,0x3f56c16c1863dbc7); AT(200,0x3f56c16c1863dbc7); AT(208,0x3fa555555554fd68); AT(216,0x3fa555555554fd68)
-AT(224,0x3e5af5fd443c4423); AT(232,0x3e5af5fd443c4423); AT(240,0x3ec71ddf7bf244bc); AT(248,0x3ec71ddf7bf244bc)
-AT(256,0x3f2a01a01b01ba34); AT(264,0x3f2a01a01b01ba34); AT(272,0x3f8111111110f631); AT(280,0x3f8111111110f631)
-AT(288,0x3fc5555555555559); AT(296,0x3fc5555555555559); AT(304,0x3fe); AT(312,0x3fe)
-AT(320,0x7fc0000000000000); AT(328,0x7fc0000000000000); AT(336,0x40145f306dc9c883); AT(344,0x40145f306dc9c883)
-AT(352,0x3c61a62633145c07); AT(360,0x3c61a62633145c07); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0xbc61a62633145c07); AT(392,0xbc61a62633145c07); AT(400,0x38ef1976b7ed8fbc); AT(408,0x38ef1976b7ed8fbc)
-AT(416,0x3f825cdfe4ef6215); AT(424,0x3f825cdfe4ef6215); AT(432,0x3f9664ab31deec37); AT(440,0x3f9664ab31deec37)
-AT(448,0x3faba1ba48ce456c); AT(456,0x3faba1ba48ce456c); AT(464,0x3fc11111110aff0c); AT(472,0x3fc11111110aff0c)
-AT(480,0x3fd55555555555dd); AT(488,0x3fd55555555555dd); AT(496,0xf0); AT(504,0xf0)
-AT(512,0x8000000000000000); AT(520,0x3ff0000000000000); AT(528,0x3fc7f5b630bc8370); AT(536,0x3fee1d100fdc1616)
-AT(544,0x3fd78046e2595e70); AT(552,0x3fec5e49e3da2f8c); AT(560,0x3fe10d1b94d57184); AT(568,0x3fe984d86c00da1b)
-AT(576,0x3fe5b62281ecd4aa); AT(584,0x3fe5b62281ecd4aa); AT(592,0x3fe98754e038f321); AT(600,0x3fe10ec4d8a979e2)
-AT(608,0x3fec5def791a3dd2); AT(616,0x3fd77ffbfaf42784); AT(624,0x3fee1eb1e60da157); AT(632,0x3fc7f702a454de7f)
-AT(640,0x3ff0000000000000); AT(648,0x0); AT(656,0x3fee1d100fdc1616); AT(664,0xbfc7f5b630bc8370)
-AT(672,0x3fec5e49e3da2f8c); AT(680,0xbfd78046e2595e70); AT(688,0x3fe984d86c00da1b); AT(696,0xbfe10d1b94d57184)
-AT(704,0x3fe5b62281ecd4aa); AT(712,0xbfe5b62281ecd4aa); AT(720,0x3fe10ec4d8a979e2); AT(728,0xbfe98754e038f321)
-AT(736,0x3fd77ffbfaf42784); AT(744,0xbfec5def791a3dd2); AT(752,0x3fc7f702a454de7f); AT(760,0xbfee1eb1e60da157)
-AT(768,0x7fde666666666666); AT(776,0x7fde666666666666); AT(784,0x3fe000000000000c); AT(792,0x3fe000000000000c)
+AT(224,0x3fe000000000000c); AT(232,0x3fe000000000000c); AT(240,0x3e5af5fd443c4423); AT(248,0x3e5af5fd443c4423)
+AT(256,0x3ec71ddf7bf244bc); AT(264,0x3ec71ddf7bf244bc); AT(272,0x3f2a01a01b01ba34); AT(280,0x3f2a01a01b01ba34)
+AT(288,0x3f8111111110f631); AT(296,0x3f8111111110f631); AT(304,0x3fc5555555555559); AT(312,0x3fc5555555555559)
+AT(320,0x3fe); AT(328,0x3fe); AT(336,0x7fc0000000000000); AT(344,0x7fc0000000000000)
+AT(352,0x40145f306dc9c883); AT(360,0x40145f306dc9c883); AT(368,0x3c61a62633145c07); AT(376,0x3c61a62633145c07)
+AT(384,0xbfc921fb54442d18); AT(392,0xbfc921fb54442d18); AT(400,0xbc61a62633145c07); AT(408,0xbc61a62633145c07)
+AT(416,0x38ef1976b7ed8fbc); AT(424,0x38ef1976b7ed8fbc); AT(432,0x3f825cdfe4ef6215); AT(440,0x3f825cdfe4ef6215)
+AT(448,0x3f9664ab31deec37); AT(456,0x3f9664ab31deec37); AT(464,0x3faba1ba48ce456c); AT(472,0x3faba1ba48ce456c)
+AT(480,0x3fc11111110aff0c); AT(488,0x3fc11111110aff0c); AT(496,0x3fd55555555555dd); AT(504,0x3fd55555555555dd)
+AT(512,0xf0); AT(520,0xf0); AT(528,0x8000000000000000); AT(536,0x3ff0000000000000)
+AT(544,0x3fc7f5b630bc8370); AT(552,0x3fee1d100fdc1616); AT(560,0x3fd78046e2595e70); AT(568,0x3fec5e49e3da2f8c)
+AT(576,0x3fe10d1b94d57184); AT(584,0x3fe984d86c00da1b); AT(592,0x3fe5b62281ecd4aa); AT(600,0x3fe5b62281ecd4aa)
+AT(608,0x3fe98754e038f321); AT(616,0x3fe10ec4d8a979e2); AT(624,0x3fec5def791a3dd2); AT(632,0x3fd77ffbfaf42784)
+AT(640,0x3fee1eb1e60da157); AT(648,0x3fc7f702a454de7f); AT(656,0x3ff0000000000000); AT(664,0x0)
+AT(672,0x3fee1d100fdc1616); AT(680,0xbfc7f5b630bc8370); AT(688,0x3fec5e49e3da2f8c); AT(696,0xbfd78046e2595e70)
+AT(704,0x3fe984d86c00da1b); AT(712,0xbfe10d1b94d57184); AT(720,0x3fe5b62281ecd4aa); AT(728,0xbfe5b62281ecd4aa)
+AT(736,0x3fe10ec4d8a979e2); AT(744,0xbfe98754e038f321); AT(752,0x3fd77ffbfaf42784); AT(760,0xbfec5def791a3dd2)
+AT(768,0x3fc7f702a454de7f); AT(776,0xbfee1eb1e60da157); AT(784,0x7fde666666666666); AT(792,0x7fde666666666666)
 AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x4097700000000000); AT(824,0x4097700000000000)
 AT(832,0x41b0000000000000); AT(840,0x41b0000000000000); AT(848,0x7ff0000000000000); AT(856,0x7ff0000000000000)
 AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x3f); AT(888,0x3f)

@@ -4,186 +4,225 @@
 
 #include "textflag.h"
 
-TEXT ·ErfF32NEON(SB), $208-24
+TEXT ·ErfF32NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
-	VMOV V25.B16, V3.B16
-	WORD $0x4e3acc23 // fmla v3.4s, v1.4s, v26.4s
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x6f2c0463 // ushr v3.4s, v3.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	FMOVQ 144(R3), F8
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V8.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F12
-	VMOV V8.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	FMOVQ 48(R3), F16
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ 80(R3), F17
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e8e7966 // zip2 v6.4s, v11.4s, v14.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e8a7925 // zip2 v5.4s, v9.4s, v10.4s
-	WORD $0x4e8d7989 // zip2 v9.4s, v12.4s, v13.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
-	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e8978a2 // zip2 v2.4s, v5.4s, v9.4s
-	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
-	WORD $0x4e2fcd42 // fmla v2.4s, v10.4s, v15.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F0
-	WORD $0x4e8038c9 // zip1 v9.4s, v6.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F11
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F12
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	FMOVQ 0(R12), F6
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F7
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F9
+	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
+	WORD $0x6f2c04e5 // ushr v5.4s, v7.4s, #20
+	WORD $0x6f2c0507 // ushr v7.4s, v8.4s, #20
+	WORD $0x6f2c0528 // ushr v8.4s, v9.4s, #20
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 48(R12), F9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F10
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F13
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOV V7.S[0], R23
+	ADD R12, R23
+	FMOVQ 64(R23), F17
+	VMOV V7.S[2], R24
+	ADD R12, R24
+	FMOVQ 64(R24), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	VMOV V7.S[1], R25
+	ADD R12, R25
+	FMOVQ 64(R25), F20
+	VMOV V7.S[3], R26
+	ADD R12, R26
+	FMOVQ 64(R26), F21
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F24
+	WORD $0x4e983939 // zip1 v25.4s, v9.4s, v24.4s
+	VMOV V8.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F26
+	VMOV V8.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F27
+	FMOVQ F2, 48(R3)
+	WORD $0x4e9b3b42 // zip1 v2.4s, v26.4s, v27.4s
+	FMOVQ F1, 64(R3)
+	WORD $0x4e823b21 // zip1 v1.4s, v25.4s, v2.4s
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
+	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e927a2e // zip2 v14.4s, v17.4s, v18.4s
+	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
+	WORD $0x4e987929 // zip2 v9.4s, v9.4s, v24.4s
+	WORD $0x4e9b7b53 // zip2 v19.4s, v26.4s, v27.4s
+	WORD $0x4e933934 // zip1 v20.4s, v9.4s, v19.4s
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x4e37cdf2 // fmla v18.4s, v15.4s, v23.4s
+	WORD $0x4e21cc54 // fmla v20.4s, v2.4s, v1.4s
+	WORD $0x4e8b7942 // zip2 v2.4s, v10.4s, v11.4s
+	WORD $0x4e9179ca // zip2 v10.4s, v14.4s, v17.4s
+	WORD $0x4e937929 // zip2 v9.4s, v9.4s, v19.4s
+	WORD $0x4e30cda2 // fmla v2.4s, v13.4s, v16.4s
+	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
+	WORD $0x4e21ce89 // fmla v9.4s, v20.4s, v1.4s
+	VMOV V5.S[0], R23
+	ADD R12, R23
+	FMOVQ 576(R23), F11
+	VMOV V5.S[2], R24
+	ADD R12, R24
+	FMOVQ 576(R24), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V8.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F14
-	VMOV V8.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F8
-	WORD $0x4e8839d2 // zip1 v18.4s, v14.4s, v8.4s
-	WORD $0x4e9239b3 // zip1 v19.4s, v13.4s, v18.4s
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	WORD $0x4e2fcc53 // fmla v19.4s, v2.4s, v15.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e9279a2 // zip2 v2.4s, v13.4s, v18.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
-	WORD $0x4e30e4e5 // fcmeq v5.4s, v7.4s, v16.4s
-	WORD $0x4e31e5e9 // fcmeq v9.4s, v15.4s, v17.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	WORD $0x4e803860 // zip1 v0.4s, v3.4s, v0.4s
-	WORD $0x4e8c7963 // zip2 v3.4s, v11.4s, v12.4s
-	WORD $0x4e8879c4 // zip2 v4.4s, v14.4s, v8.4s
-	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
-	WORD $0x6ea91e23 // bit v3.16b, v17.16b, v9.16b
-	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
-	WORD $0x4e22cde3 // fmla v3.4s, v15.4s, v2.4s
-	FMOVQ -32(R5), F1
-	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
-	FMOVQ -16(R5), F1
-	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F3, -16(R4)
+	VMOV V5.S[1], R25
+	ADD R12, R25
+	FMOVQ 576(R25), F14
+	VMOV V5.S[3], R26
+	ADD R12, R26
+	FMOVQ 576(R26), F5
+	WORD $0x4e8539cf // zip1 v15.4s, v14.4s, v5.4s
+	WORD $0x4e8f39b1 // zip1 v17.4s, v13.4s, v15.4s
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 576(R19), F18
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 576(R20), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	VMOV V7.S[1], R21
+	ADD R12, R21
+	FMOVQ 576(R21), F21
+	VMOV V7.S[3], R22
+	ADD R12, R22
+	FMOVQ 576(R22), F7
+	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
+	WORD $0x4e963a98 // zip1 v24.4s, v20.4s, v22.4s
+	VMOV V8.S[0], R23
+	ADD R12, R23
+	FMOVQ 576(R23), F25
+	VMOV V8.S[2], R24
+	ADD R12, R24
+	FMOVQ 576(R24), F26
+	WORD $0x4e9a3b3b // zip1 v27.4s, v25.4s, v26.4s
+	FMOVQ F0, 80(R3)
+	VMOV V8.S[1], R25
+	ADD R12, R25
+	FMOVQ 576(R25), F0
+	VMOV V8.S[3], R26
+	ADD R12, R26
+	FMOVQ 576(R26), F8
+	FMOVQ F25, 96(R3)
+	WORD $0x4e883819 // zip1 v25.4s, v0.4s, v8.4s
+	FMOVQ F0, 112(R3)
+	WORD $0x4e993b60 // zip1 v0.4s, v27.4s, v25.4s
+	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
+	WORD $0x4e37cd58 // fmla v24.4s, v10.4s, v23.4s
+	WORD $0x4e21cd20 // fmla v0.4s, v9.4s, v1.4s
+	WORD $0x4e8f79a2 // zip2 v2.4s, v13.4s, v15.4s
+	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
+	WORD $0x4e997b6a // zip2 v10.4s, v27.4s, v25.4s
+	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
+	WORD $0x4e37cf09 // fmla v9.4s, v24.4s, v23.4s
+	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
+	WORD $0x4e23e600 // fcmeq v0.4s, v16.4s, v3.4s
+	WORD $0x4e24e6ed // fcmeq v13.4s, v23.4s, v4.4s
+	WORD $0x4e26e42f // fcmeq v15.4s, v1.4s, v6.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8579c5 // zip2 v5.4s, v14.4s, v5.4s
+	WORD $0x4e853965 // zip1 v5.4s, v11.4s, v5.4s
+	WORD $0x4e937a4b // zip2 v11.4s, v18.4s, v19.4s
+	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
+	WORD $0x4e873967 // zip1 v7.4s, v11.4s, v7.4s
+	FMOVQ 96(R3), F11
+	WORD $0x4e9a796b // zip2 v11.4s, v11.4s, v26.4s
+	FMOVQ 112(R3), F12
+	WORD $0x4e887988 // zip2 v8.4s, v12.4s, v8.4s
+	WORD $0x4e883968 // zip1 v8.4s, v11.4s, v8.4s
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
+	WORD $0x6eaf1cc8 // bit v8.16b, v6.16b, v15.16b
+	WORD $0x4e22ce05 // fmla v5.4s, v16.4s, v2.4s
+	WORD $0x4e29cee7 // fmla v7.4s, v23.4s, v9.4s
+	WORD $0x4e2acc28 // fmla v8.4s, v1.4s, v10.4s
+	FMOVQ 1088(R12), F0
+	FMOVQ 80(R3), F1
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	FMOVQ 64(R3), F1
+	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
+	FMOVQ 48(R3), F1
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	FMOVQ F5, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -214,19 +253,19 @@ single:
 	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F6
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F7
+	VMOV V1.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F6
+	VMOV V1.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
@@ -237,19 +276,11 @@ single:
 	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F5
+	FMOVQ 576(R19), F4
+	FMOVQ 576(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F7
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F1
+	FMOVQ 576(R21), F7
+	FMOVQ 576(R22), F1
 	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
 	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
 	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
@@ -263,11 +294,11 @@ single:
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	FMOVQ 64(R12), F3
+	FMOVQ 1088(R12), F3
 	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1120(R12), F0
@@ -303,178 +334,188 @@ done:
 #define AT(offset, word) DATA ErfF32<>+offset(SB)/8, $word
 AT(0,0x4080000040800000); AT(8,0x4080000040800000); AT(16,0x406fd70a406fd70a); AT(24,0x406fd70a406fd70a)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3c842fb43e980175); AT(88,0xbe91340e3e13de71)
-AT(96,0x3d4afb213eb9a50c); AT(104,0xbe78e91b3e278042); AT(112,0xbccc16823edc0ae6); AT(120,0xbe49d2f73e350665)
-AT(128,0xbd024ceb3effe210); AT(136,0xbe16182b3e3b7266); AT(144,0xbd3247913f1094ee); AT(152,0xbdcaa21b3e3abd81)
-AT(160,0xbbd01f933f20f8c9); AT(168,0xbd593e4a3e341c24); AT(176,0xbcb5bda63f324bc3); AT(184,0xbbe3d2663e278e06)
-AT(192,0xbdbf4a643f43fcac); AT(200,0x3d13df263e15f4c2); AT(208,0xbd817d9b3f5d6f67); AT(216,0x3db4e72a3decf1d0)
-AT(224,0xbd8ae4db3f7d23c9); AT(232,0x3e0a6c913d95a860); AT(240,0xbd78cb4a3f902e7f); AT(248,0x3e26832a3ce23a22)
-AT(256,0xbd38a7c53fa1c8e4); AT(264,0x3e2b1c8dbc17b7aa); AT(272,0xbcdbd7c13fb2d9c0); AT(280,0x3e1eca82bd09c384)
-AT(288,0xbc363a273fc38318); AT(296,0x3e08f5f2bd3dbbd8); AT(304,0x3a9f732b3fd71215); AT(312,0x3dd4aa2abd4b538f)
-AT(320,0x3c13a5093fe73e5f); AT(328,0x3da2d743bd3b94b7); AT(336,0x3c54bbbc3ffc76d4); AT(344,0x3d5583c3bd14620c)
-AT(352,0x3c27ce214018b651); AT(360,0x3c5861d3bc47660c); AT(368,0x3bb653b540213277); AT(376,0x3bfd4bcfbc05149a)
-AT(384,0x3b180317402c97a7); AT(392,0x3b66d4cdbb7d4f37); AT(400,0x3a493e2c403f9cf3); AT(408,0x3a5591d3ba88f062)
-AT(416,0x395ab47f40519551); AT(424,0x3931ec17b980e3e2); AT(432,0x384598364062da71); AT(440,0x380584c5b854d491)
-AT(448,0x37170de3406f9c91); AT(456,0x370731dab74a8c04); AT(464,0x3c5b1f1200000000); AT(472,0xbec0a5c53bd96051)
-AT(480,0xbe77731c3d36c599); AT(488,0xbebf4e8c3cc795fd); AT(496,0x3f8b951a3da36adf); AT(504,0xbebd29943d30c6cf)
-AT(512,0xbf6c8eaf3de93b08); AT(520,0xbeb8ed343d839a01); AT(528,0x3f5a9c993e17abff); AT(536,0xbeb44a9d3da34ab0)
-AT(544,0x3f8682d33e397607); AT(552,0xbeae59533dc44991); AT(560,0xbe898b9c3e5aa20c); AT(568,0xbea720753de43b1a)
-AT(576,0xbf7e31153e7f3dc0); AT(584,0xbe9e47e63e02482d); AT(592,0x3f843f39be9d0c97); AT(600,0xbe9d0c973ea69c79)
-AT(608,0x3f7d4753beb7abd5); AT(616,0xbeb7abd53ec8a60f); AT(624,0x3f7025fabece6ade); AT(632,0xbece6ade3ee9d0db)
-AT(640,0x3f61050cbee0eabc); AT(648,0xbee0eabc3f053253); AT(656,0x3f51f9c6beed2d4f); AT(664,0xbeed2d4f3f1356a4)
-AT(672,0x3f42871ebef4a2fc); AT(680,0xbef4a2fc3f204a36); AT(688,0x3f31d75cbef7b8be); AT(696,0xbef7b8be3f2ce3ff)
-AT(704,0x3f20c039bef6222a); AT(712,0xbef6222a3f3896dc); AT(720,0x3f08b274beec7b13); AT(728,0xbeec7b133f475d92)
-AT(736,0x3ed94f81bed6e1f3); AT(744,0xbed6e1f33f5687e2); AT(752,0x3ea26fbfbeb6f8bb); AT(760,0xbeb6f8bb3f638af6)
-AT(768,0x3e69dae7be93ca34); AT(776,0xbe93ca343f6d1793); AT(784,0x3e2400febe652867); AT(792,0xbe6528673f73ac6a)
-AT(800,0x3de02775be2b30e0); AT(808,0xbe2b30e03f781fe9); AT(816,0x3d894dcfbde6b41d); AT(824,0xbde6b41d3f7b85b3)
-AT(832,0x3d30c1dfbd9faa08); AT(840,0xbd9faa083f7d47e6); AT(848,0x3cbcf088bd3a548b); AT(856,0xbd3a548b3f7ea5e4)
-AT(864,0x3b790507bc1484f2); AT(872,0xbc1484f23f7fcf89); AT(880,0x3b01f6bcbba3a964); AT(888,0xbba3a9643f7fe7e1)
-AT(896,0x3a4d6624bb0a7668); AT(904,0xbb0a76683f7ff708); AT(912,0x39176832b9e2b5fc); AT(920,0xb9e2b5fc3f7ffe7f)
-AT(928,0x37d05a57b8aaa2fb); AT(936,0xb8aaa2fb3f7fffc3); AT(944,0x36845635b76aa74c); AT(952,0xb76aa74c3f7ffff7)
-AT(960,0x357794afb666fe1d); AT(968,0xb666fe1d3f7ffffe); AT(976,0x3e0375d43577fd66); AT(984,0x3577fd6600000000)
-AT(992,0x3f90252ebd4dd3b7); AT(1000,0xbd4dd3b73d4e1963); AT(1008,0x3f8f840fbdb739c7); AT(1016,0xbdb739c73db8019a)
-AT(1024,0x3f8e924bbe01e41a); AT(1032,0xbe01e41a3e030506); AT(1040,0x3f8d4c63be276df1); AT(1048,0xbe276df13e29e667)
-AT(1056,0x3f8bc58cbe4a845b); AT(1064,0xbe4a845b3e4f0129); AT(1072,0x3f89ff0abe6bb514); AT(1080,0xbe6bb5143e7300c0)
-AT(1088,0x3f87bb65be87546a); AT(1096,0xbe87546a3e8d13ae); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
+AT(64,0x3c842fb43e980175); AT(72,0xbe91340e3e13de71); AT(80,0x3d4afb213eb9a50c); AT(88,0xbe78e91b3e278042)
+AT(96,0xbccc16823edc0ae6); AT(104,0xbe49d2f73e350665); AT(112,0xbd024ceb3effe210); AT(120,0xbe16182b3e3b7266)
+AT(128,0xbd3247913f1094ee); AT(136,0xbdcaa21b3e3abd81); AT(144,0xbbd01f933f20f8c9); AT(152,0xbd593e4a3e341c24)
+AT(160,0xbcb5bda63f324bc3); AT(168,0xbbe3d2663e278e06); AT(176,0xbdbf4a643f43fcac); AT(184,0x3d13df263e15f4c2)
+AT(192,0xbd817d9b3f5d6f67); AT(200,0x3db4e72a3decf1d0); AT(208,0xbd8ae4db3f7d23c9); AT(216,0x3e0a6c913d95a860)
+AT(224,0xbd78cb4a3f902e7f); AT(232,0x3e26832a3ce23a22); AT(240,0xbd38a7c53fa1c8e4); AT(248,0x3e2b1c8dbc17b7aa)
+AT(256,0xbcdbd7c13fb2d9c0); AT(264,0x3e1eca82bd09c384); AT(272,0xbc363a273fc38318); AT(280,0x3e08f5f2bd3dbbd8)
+AT(288,0x3a9f732b3fd71215); AT(296,0x3dd4aa2abd4b538f); AT(304,0x3c13a5093fe73e5f); AT(312,0x3da2d743bd3b94b7)
+AT(320,0x3c54bbbc3ffc76d4); AT(328,0x3d5583c3bd14620c); AT(336,0x3c27ce214018b651); AT(344,0x3c5861d3bc47660c)
+AT(352,0x3bb653b540213277); AT(360,0x3bfd4bcfbc05149a); AT(368,0x3b180317402c97a7); AT(376,0x3b66d4cdbb7d4f37)
+AT(384,0x3a493e2c403f9cf3); AT(392,0x3a5591d3ba88f062); AT(400,0x395ab47f40519551); AT(408,0x3931ec17b980e3e2)
+AT(416,0x384598364062da71); AT(424,0x380584c5b854d491); AT(432,0x37170de3406f9c91); AT(440,0x370731dab74a8c04)
+AT(448,0x3c5b1f1200000000); AT(456,0xbec0a5c53bd96051); AT(464,0xbe77731c3d36c599); AT(472,0xbebf4e8c3cc795fd)
+AT(480,0x3f8b951a3da36adf); AT(488,0xbebd29943d30c6cf); AT(496,0xbf6c8eaf3de93b08); AT(504,0xbeb8ed343d839a01)
+AT(512,0x3f5a9c993e17abff); AT(520,0xbeb44a9d3da34ab0); AT(528,0x3f8682d33e397607); AT(536,0xbeae59533dc44991)
+AT(544,0xbe898b9c3e5aa20c); AT(552,0xbea720753de43b1a); AT(560,0xbf7e31153e7f3dc0); AT(568,0xbe9e47e63e02482d)
+AT(576,0x3f843f39be9d0c97); AT(584,0xbe9d0c973ea69c79); AT(592,0x3f7d4753beb7abd5); AT(600,0xbeb7abd53ec8a60f)
+AT(608,0x3f7025fabece6ade); AT(616,0xbece6ade3ee9d0db); AT(624,0x3f61050cbee0eabc); AT(632,0xbee0eabc3f053253)
+AT(640,0x3f51f9c6beed2d4f); AT(648,0xbeed2d4f3f1356a4); AT(656,0x3f42871ebef4a2fc); AT(664,0xbef4a2fc3f204a36)
+AT(672,0x3f31d75cbef7b8be); AT(680,0xbef7b8be3f2ce3ff); AT(688,0x3f20c039bef6222a); AT(696,0xbef6222a3f3896dc)
+AT(704,0x3f08b274beec7b13); AT(712,0xbeec7b133f475d92); AT(720,0x3ed94f81bed6e1f3); AT(728,0xbed6e1f33f5687e2)
+AT(736,0x3ea26fbfbeb6f8bb); AT(744,0xbeb6f8bb3f638af6); AT(752,0x3e69dae7be93ca34); AT(760,0xbe93ca343f6d1793)
+AT(768,0x3e2400febe652867); AT(776,0xbe6528673f73ac6a); AT(784,0x3de02775be2b30e0); AT(792,0xbe2b30e03f781fe9)
+AT(800,0x3d894dcfbde6b41d); AT(808,0xbde6b41d3f7b85b3); AT(816,0x3d30c1dfbd9faa08); AT(824,0xbd9faa083f7d47e6)
+AT(832,0x3cbcf088bd3a548b); AT(840,0xbd3a548b3f7ea5e4); AT(848,0x3b790507bc1484f2); AT(856,0xbc1484f23f7fcf89)
+AT(864,0x3b01f6bcbba3a964); AT(872,0xbba3a9643f7fe7e1); AT(880,0x3a4d6624bb0a7668); AT(888,0xbb0a76683f7ff708)
+AT(896,0x39176832b9e2b5fc); AT(904,0xb9e2b5fc3f7ffe7f); AT(912,0x37d05a57b8aaa2fb); AT(920,0xb8aaa2fb3f7fffc3)
+AT(928,0x36845635b76aa74c); AT(936,0xb76aa74c3f7ffff7); AT(944,0x357794afb666fe1d); AT(952,0xb666fe1d3f7ffffe)
+AT(960,0x3e0375d43577fd66); AT(968,0x3577fd6600000000); AT(976,0x3f90252ebd4dd3b7); AT(984,0xbd4dd3b73d4e1963)
+AT(992,0x3f8f840fbdb739c7); AT(1000,0xbdb739c73db8019a); AT(1008,0x3f8e924bbe01e41a); AT(1016,0xbe01e41a3e030506)
+AT(1024,0x3f8d4c63be276df1); AT(1032,0xbe276df13e29e667); AT(1040,0x3f8bc58cbe4a845b); AT(1048,0xbe4a845b3e4f0129)
+AT(1056,0x3f89ff0abe6bb514); AT(1064,0xbe6bb5143e7300c0); AT(1072,0x3f87bb65be87546a); AT(1080,0xbe87546a3e8d13ae)
+AT(1088,0x8000000080000000); AT(1096,0x8000000080000000); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
 AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
 #undef AT
 GLOBL ErfF32<>(SB), RODATA|NOPTR, $1136
 
-TEXT ·ErfF64NEON(SB), $144-24
+TEXT ·ErfF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e761 // fcmgt v1.2d, v27.2d, v0.2d
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V25.B16, V1.B16
-	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
-	WORD $0x6f4f0421 // ushr v1.2d, v1.2d, #49
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	FMOVQ 48(R3), F4
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F0
-	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e64e461 // fcmeq v1.2d, v3.2d, v4.2d
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
-	FMOVQ -16(R5), F1
-	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	VMOV V25.B16, V4.B16
+	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
+	VMOV V25.B16, V5.B16
+	WORD $0x4e7acc65 // fmla v5.2d, v3.2d, v26.2d
+	WORD $0x6f4f0484 // ushr v4.2d, v4.2d, #49
+	WORD $0x6f4f04a5 // ushr v5.2d, v5.2d, #49
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 80(R21), F9
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 80(R22), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
+	WORD $0x4eebd46b // fsub v11.2d, v3.2d, v11.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	FMOVQ 336(R19), F9
+	FMOVQ 336(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 336(R21), F13
+	FMOVQ 336(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 592(R19), F9
+	FMOVQ 592(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 592(R21), F13
+	FMOVQ 592(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 848(R19), F9
+	FMOVQ 848(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 848(R21), F13
+	FMOVQ 848(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1104(R19), F9
+	FMOVQ 1104(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 1104(R21), F13
+	FMOVQ 1104(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1360(R19), F9
+	FMOVQ 1360(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 1360(R21), F13
+	FMOVQ 1360(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1616(R19), F9
+	FMOVQ 1616(R20), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	FMOVQ 1616(R21), F12
+	FMOVQ 1616(R22), F5
+	WORD $0x4ec5398d // zip1 v13.2d, v12.2d, v5.2d
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	WORD $0x4e6bcced // fmla v13.2d, v7.2d, v11.2d
+	WORD $0x4e62e506 // fcmeq v6.2d, v8.2d, v2.2d
+	WORD $0x4e63e567 // fcmeq v7.2d, v11.2d, v3.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
+	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
+	WORD $0x6eb71c04 // bit v4.16b, v0.16b, v23.16b
+	WORD $0x6eb71c25 // bit v5.16b, v1.16b, v23.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $2, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -509,71 +550,47 @@ single:
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F6
+	FMOVQ 336(R19), F4
+	FMOVQ 336(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
+	FMOVQ 592(R19), F4
+	FMOVQ 592(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F6
+	FMOVQ 848(R19), F4
+	FMOVQ 848(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F6
+	FMOVQ 1104(R19), F4
+	FMOVQ 1104(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F6
+	FMOVQ 1360(R19), F4
+	FMOVQ 1360(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F1
+	FMOVQ 1616(R19), F4
+	FMOVQ 1616(R20), F1
 	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d

@@ -4,143 +4,178 @@
 
 #include "textflag.h"
 
-TEXT ·ErfcinvF32NEON(SB), $176-24
+TEXT ·ErfcinvF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfcinvF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0d721 // fsub v1.4s, v25.4s, v0.4s
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6e38e420 // fcmge v0.4s, v1.4s, v24.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4ea0d443 // fsub v3.4s, v2.4s, v0.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	FMOVQ 16(R12), F4
+	WORD $0x6e24e465 // fcmge v5.4s, v3.4s, v4.4s
+	WORD $0x6e24e444 // fcmge v4.4s, v2.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea1e760 // fcmgt v0.4s, v27.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6f2a0420 // ushr v0.4s, v1.4s, #22
-	WORD $0x4f245402 // shl v2.4s, v0.4s, #4
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R5), F0
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	FMOVQ 112(R3), F1
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F2
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F3
-	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F5
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
-	FMOVQ 80(R3), F7
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8678a3 // zip2 v3.4s, v5.4s, v6.4s
-	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F7
-	WORD $0x4e873869 // zip1 v9.4s, v3.4s, v7.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F10
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F1
-	WORD $0x4e81394b // zip1 v11.4s, v10.4s, v1.4s
-	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e24cc4c // fmla v12.4s, v2.4s, v4.4s
-	WORD $0x4e26ccac // fmla v12.4s, v5.4s, v6.4s
-	WORD $0x4e8b7922 // zip2 v2.4s, v9.4s, v11.4s
-	WORD $0x4e877863 // zip2 v3.4s, v3.4s, v7.4s
-	WORD $0x4e817941 // zip2 v1.4s, v10.4s, v1.4s
-	WORD $0x4e813865 // zip1 v5.4s, v3.4s, v1.4s
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	WORD $0x4e26cd85 // fmla v5.4s, v12.4s, v6.4s
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4eb49c42 // mul v2.4s, v2.4s, v20.4s
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	ADD $1200, R12, R13
+	FMOVQ 32(R12), F4
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	WORD $0x6f2a0462 // ushr v2.4s, v3.4s, #22
+	WORD $0x6f2a0485 // ushr v5.4s, v4.4s, #22
+	WORD $0x4f245446 // shl v6.4s, v2.4s, #4
+	FMOVQ 64(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F8
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	VMOV V6.S[1], R21
+	ADD R12, R21
+	FMOVQ 80(R21), F11
+	VMOV V6.S[3], R22
+	ADD R12, R22
+	FMOVQ 80(R22), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	WORD $0x4f2454af // shl v15.4s, v5.4s, #4
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	VMOV V7.S[0], R23
+	ADD R12, R23
+	FMOVQ 80(R23), F15
+	VMOV V7.S[2], R24
+	ADD R12, R24
+	FMOVQ 80(R24), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	VMOV V7.S[1], R25
+	ADD R12, R25
+	FMOVQ 80(R25), F18
+	VMOV V7.S[3], R26
+	ADD R12, R26
+	FMOVQ 80(R26), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
+	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e947a2d // zip2 v13.4s, v17.4s, v20.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e9079eb // zip2 v11.4s, v15.4s, v16.4s
+	WORD $0x4e937a4c // zip2 v12.4s, v18.4s, v19.4s
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	FMOVQ 592(R19), F11
+	FMOVQ 592(R20), F12
+	WORD $0x4e8c3971 // zip1 v17.4s, v11.4s, v12.4s
+	FMOVQ 592(R21), F18
+	FMOVQ 592(R22), F6
+	WORD $0x4e863a53 // zip1 v19.4s, v18.4s, v6.4s
+	WORD $0x4e933a34 // zip1 v20.4s, v17.4s, v19.4s
+	FMOVQ 592(R23), F22
+	FMOVQ 592(R24), F23
+	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
+	FMOVQ 592(R25), F25
+	FMOVQ 592(R26), F7
+	WORD $0x4e873b3a // zip1 v26.4s, v25.4s, v7.4s
+	WORD $0x4e9a3b1b // zip1 v27.4s, v24.4s, v26.4s
+	WORD $0x4e23cd14 // fmla v20.4s, v8.4s, v3.4s
+	WORD $0x4e24cd3b // fmla v27.4s, v9.4s, v4.4s
+	WORD $0x4e2fcd54 // fmla v20.4s, v10.4s, v15.4s
+	WORD $0x4e30cdbb // fmla v27.4s, v13.4s, v16.4s
+	WORD $0x4e937a28 // zip2 v8.4s, v17.4s, v19.4s
+	WORD $0x4e9a7b09 // zip2 v9.4s, v24.4s, v26.4s
+	WORD $0x4e8c796a // zip2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e867a46 // zip2 v6.4s, v18.4s, v6.4s
+	WORD $0x4e86394b // zip1 v11.4s, v10.4s, v6.4s
+	WORD $0x4e977acc // zip2 v12.4s, v22.4s, v23.4s
+	WORD $0x4e877b27 // zip2 v7.4s, v25.4s, v7.4s
+	WORD $0x4e87398d // zip1 v13.4s, v12.4s, v7.4s
+	WORD $0x4e23cd0b // fmla v11.4s, v8.4s, v3.4s
+	WORD $0x4e24cd2d // fmla v13.4s, v9.4s, v4.4s
+	WORD $0x4e2fce8b // fmla v11.4s, v20.4s, v15.4s
+	WORD $0x4e30cf6d // fmla v13.4s, v27.4s, v16.4s
+	WORD $0x4e867946 // zip2 v6.4s, v10.4s, v6.4s
+	WORD $0x4e877987 // zip2 v7.4s, v12.4s, v7.4s
+	WORD $0x4e23cd66 // fmla v6.4s, v11.4s, v3.4s
+	WORD $0x4e24cda7 // fmla v7.4s, v13.4s, v4.4s
+	FMOVQ 1104(R12), F8
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	FMOVQ 1120(R12), F9
+	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	FMOVQ 1136(R12), F10
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e321c42 // eor v2.16b, v2.16b, v18.16b
-	ADD $1264, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 1216(R12), F12
+	WORD $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
+	ADD $1232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
-	WORD $0x6eb11c02 // bit v2.16b, v0.16b, v17.16b
-	FMOVQ F2, -16(R4)
+	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	ADD $1152, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	ADD $1232, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4e23ccc2 // fmla v2.4s, v6.4s, v3.4s
+	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	FMOVQ 1296(R12), F6
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e25dcc4 // fmul v4.4s, v6.4s, v5.4s
+	WORD $0x4e2ecc62 // fmla v2.4s, v3.4s, v14.4s
+	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
+	FMOVQ 1312(R12), F3
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F4, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -164,32 +199,32 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 80(R12), F1
+	FMOVQ 32(R12), F1
 	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	FMOVQ 32(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 0(R12), F0
+	FMOVQ 48(R12), F0
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6f2a0404 // ushr v4.4s, v0.4s, #22
 	WORD $0x4f245485 // shl v5.4s, v4.4s, #4
 	FMOVQ 64(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F7
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F6
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F9
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F10
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 80(R21), F9
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 80(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
 	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
@@ -199,19 +234,11 @@ single:
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
 	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F10
+	FMOVQ 592(R19), F7
+	FMOVQ 592(R20), F10
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F13
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 688(R13), F5
+	FMOVQ 592(R21), F13
+	FMOVQ 592(R22), F5
 	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
 	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
 	WORD $0x4e20cccf // fmla v15.4s, v6.4s, v0.4s
@@ -224,31 +251,31 @@ single:
 	WORD $0x4e29cde8 // fmla v8.4s, v15.4s, v9.4s
 	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
 	WORD $0x4e20cd05 // fmla v5.4s, v8.4s, v0.4s
-	FMOVQ 96(R12), F6
+	FMOVQ 1104(R12), F6
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FMOVQ 112(R12), F6
+	FMOVQ 1120(R12), F6
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 128(R12), F7
+	FMOVQ 1136(R12), F7
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $1200, R12, R13
+	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 144(R12), F9
+	FMOVQ 1216(R12), F9
 	WORD $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
-	ADD $1264, R12, R13
+	ADD $1232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ 16(R12), F5
+	FMOVQ 1296(R12), F5
 	WORD $0x6ea0e4a8 // fcmgt v8.4s, v5.4s, v0.4s
 	WORD $0x6ea81c05 // bit v5.16b, v0.16b, v8.16b
 	WORD $0x6e24dca0 // fmul v0.4s, v5.4s, v4.4s
 	WORD $0x4e2ccca0 // fmla v0.4s, v5.4s, v12.4s
-	FMOVQ 160(R12), F4
+	FMOVQ 1312(R12), F4
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	FMOVQ 48(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x6e2058a8 // mvn v8.16b, v5.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -346,7 +373,7 @@ rare4:
 	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
 	FMOVQ 1456(R12), F19
 	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 80(R12), F20
+	FMOVQ 32(R12), F20
 	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
 	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
@@ -455,48 +482,48 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA ErfcinvF32<>+offset(SB)/8, $word
-AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x3780000037800000); AT(56,0x3780000037800000)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x1f0000001f); AT(104,0x1f0000001f); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x4040404040404040); AT(152,0x4040404040404040)
-AT(160,0x8000000080000000); AT(168,0x8000000080000000); AT(176,0x3820000040ba6000); AT(184,0xe2265734695fb46a)
-AT(192,0x3860000040b6d600); AT(200,0xe0f4d1fd67e94509); AT(208,0x38a0000040b30400); AT(216,0xdfab51fa66664266)
-AT(224,0x38e0000040af5800); AT(232,0xde7cbefa64f0291f); AT(240,0x3920000040ab6000); AT(248,0xdd30cfd4636d7a6d)
-AT(256,0x3960000040a78c00); AT(264,0xdc027b3e61f7d42c); AT(272,0x39a0000040a36800); AT(280,0xdab6e505607528ea)
-AT(288,0x39e00000409f6a00); AT(296,0xd9872c485f0013d4); AT(304,0x3a200000409b1600); AT(312,0xd83d52d15d7dee87)
-AT(320,0x3a6000004096e800); AT(328,0xd70bd2905c04cdb2); AT(336,0x3aa0000040925a00); AT(344,0xd5c4aa605a83bb29)
-AT(352,0x3ae00000408df200); AT(360,0xd4917074590a1667); AT(368,0x3b20000040892600); AT(376,0xd34d036f57890478)
-AT(384,0x3b60000040847a00); AT(392,0xd217aa8a560fbf31); AT(400,0x3ba00000407ec000); AT(408,0xd0d604b3548f0cd0)
-AT(416,0x3be000004074cc00); AT(424,0xcf9f3cc15316561d); AT(432,0x3c2000004069e000); AT(440,0xce608b295195cef8)
-AT(448,0x3c600000405f2c00); AT(456,0xcd26e979501dda19); AT(464,0x3ca0000040535c00); AT(472,0xcbec830c4e9d89c3)
-AT(480,0x3ce000004047b800); AT(488,0xcab078804d265993); AT(496,0x3d200000403ac400); AT(504,0xc97a64954ba6600d)
-AT(512,0x3d600000402de800); AT(520,0xc83b4d5b4a305ba6); AT(528,0x3da00000401f7400); AT(536,0xc7057b2748b0ae98)
-AT(544,0x3de000004010e800); AT(552,0xc5c7f6b9473be247); AT(560,0x3e20000040005400); AT(568,0xc48f26b145bcbac7)
-AT(576,0x3e6000003fdea000); AT(584,0xc357c60f44497f7e); AT(592,0x3ea000003fb6d000); AT(600,0xc21ad49142caafec)
-AT(608,0x3ee000003f8c9000); AT(616,0xc0e9d84941589419); AT(624,0x3f2000003f6bf000); AT(632,0xbf0f9f913f4746e0)
-AT(640,0x3f6000003f63d000); AT(648,0xbd98cf3a3df8ebd6); AT(656,0x37a0000040c17c00); AT(664,0xe4a1d2c26c59ab22)
-AT(672,0x37e0000040be1000); AT(680,0xe36e14406ae28183); AT(688,0xd3d33eda5af9a3f7); AT(696,0xc60583474ccac788)
-AT(704,0xd31c57f15a03fbf3); AT(712,0xc5c212b84c5228d0); AT(720,0xd259e9a75900a567); AT(728,0xc58a77294bd17ce7)
-AT(736,0xd1a16bca5808259b); AT(744,0xc549879d4b595432); AT(752,0xd0e138e45704d43e); AT(760,0xc50ffeb24ad8e0c9)
-AT(768,0xd027021a560cb5d7); AT(776,0xc4d1e32d4a613fe1); AT(784,0xcf69482f55096ecf); AT(792,0xc496386349e11198)
-AT(800,0xcead2f525411be1f); AT(808,0xc45b56fd496a0e68); AT(816,0xcdf23c2e530e8503); AT(824,0xc41d4c3b48ea355b)
-AT(832,0xcd341205521752eb); AT(840,0xc3e624bb4873eb28); AT(848,0xcc7c3b0a51142f5f); AT(856,0xc3a56fdc47f47c0e)
-AT(864,0xcbbbc894501d8e4c); AT(872,0xc372a58a477f0d2f); AT(880,0xcb03bd834f1a89b4); AT(888,0xc32eed0f47001174)
-AT(896,0xca44813c4e2493a6); AT(904,0xc300aaea4685dd7b); AT(912,0xc98a22944d21b793); AT(920,0xc2ba2c904606bc44)
-AT(928,0xc8ce71ae4c2c8a60); AT(936,0xc28974a9458d2795); AT(944,0xc81176224b29e882); AT(952,0xc247c8ce450e70f0)
-AT(960,0xc759e9f54a35ab5e); AT(968,0xc214375d44959eb9); AT(976,0xc699f3b049335863); AT(984,0xc1d8b06e44176ee9)
-AT(992,0xc5e742b248403e0e); AT(1000,0xc1a1ca03439f8993); AT(1008,0xc523e639473e5716); AT(1016,0xc16e6b2c4321ff41)
-AT(1024,0xc476fe14464c9f0b); AT(1032,0xc1339a5642ab30a5); AT(1040,0xc3afb08e454b4a25); AT(1048,0xc105d8c7422e5913)
-AT(1056,0xc304e3c7445b4833); AT(1064,0xc0cc536141b89f63); AT(1072,0xc23debd4435ab3c0); AT(1080,0xc09af61d413c13df)
-AT(1088,0xc190702e426cc205); AT(1096,0xc071a88140c661f0); AT(1104,0xc0d061c4416cead3); AT(1112,0xc03ce9d540471f20)
-AT(1120,0xc021c7f540800b74); AT(1128,0xc01957443fc9b4b6); AT(1136,0xbea2984f3ee1940d); AT(1144,0xbe5253ee3ebe3147)
-AT(1152,0xbd89bd813e18872c); AT(1160,0xbd71bad93e7a28cc); AT(1168,0xd54d220f5cf29c8f); AT(1176,0xc6810b564dc4a80c)
-AT(1184,0xd497b25d5c002c49); AT(1192,0xc63b5e4d4d4ba1eb); AT(1200,0x38ab9ac038f03cb4); AT(1208,0xb7932372382d4762)
-AT(1216,0x38650f2fb8cc1da9); AT(1224,0x38cd608038bed440); AT(1232,0xb8e3006b3812d5c2); AT(1240,0x38aadb7b38a2852e)
-AT(1248,0x38c06c1ab8d0a868); AT(1256,0x38f8752a388f992f); AT(1264,0x388a9cb43876093b); AT(1272,0xb81aa63237eae270)
-AT(1280,0xb8b1e885386beb8d); AT(1288,0x370666ffb8a141a5); AT(1296,0x37d2c279b8778517); AT(1304,0xb8f830ca38f9d9de)
-AT(1312,0xb71661eb3777f2d1); AT(1320,0x38e10c413829171c); AT(1328,0x3f4000003f400000); AT(1336,0x3f4000003f400000)
+AT(0,0x4000000040000000); AT(8,0x4000000040000000); AT(16,0x3780000037800000); AT(24,0x3780000037800000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x3f7fffff3f7fffff); AT(56,0x3f7fffff3f7fffff)
+AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x3820000040ba6000); AT(88,0xe2265734695fb46a)
+AT(96,0x3860000040b6d600); AT(104,0xe0f4d1fd67e94509); AT(112,0x38a0000040b30400); AT(120,0xdfab51fa66664266)
+AT(128,0x38e0000040af5800); AT(136,0xde7cbefa64f0291f); AT(144,0x3920000040ab6000); AT(152,0xdd30cfd4636d7a6d)
+AT(160,0x3960000040a78c00); AT(168,0xdc027b3e61f7d42c); AT(176,0x39a0000040a36800); AT(184,0xdab6e505607528ea)
+AT(192,0x39e00000409f6a00); AT(200,0xd9872c485f0013d4); AT(208,0x3a200000409b1600); AT(216,0xd83d52d15d7dee87)
+AT(224,0x3a6000004096e800); AT(232,0xd70bd2905c04cdb2); AT(240,0x3aa0000040925a00); AT(248,0xd5c4aa605a83bb29)
+AT(256,0x3ae00000408df200); AT(264,0xd4917074590a1667); AT(272,0x3b20000040892600); AT(280,0xd34d036f57890478)
+AT(288,0x3b60000040847a00); AT(296,0xd217aa8a560fbf31); AT(304,0x3ba00000407ec000); AT(312,0xd0d604b3548f0cd0)
+AT(320,0x3be000004074cc00); AT(328,0xcf9f3cc15316561d); AT(336,0x3c2000004069e000); AT(344,0xce608b295195cef8)
+AT(352,0x3c600000405f2c00); AT(360,0xcd26e979501dda19); AT(368,0x3ca0000040535c00); AT(376,0xcbec830c4e9d89c3)
+AT(384,0x3ce000004047b800); AT(392,0xcab078804d265993); AT(400,0x3d200000403ac400); AT(408,0xc97a64954ba6600d)
+AT(416,0x3d600000402de800); AT(424,0xc83b4d5b4a305ba6); AT(432,0x3da00000401f7400); AT(440,0xc7057b2748b0ae98)
+AT(448,0x3de000004010e800); AT(456,0xc5c7f6b9473be247); AT(464,0x3e20000040005400); AT(472,0xc48f26b145bcbac7)
+AT(480,0x3e6000003fdea000); AT(488,0xc357c60f44497f7e); AT(496,0x3ea000003fb6d000); AT(504,0xc21ad49142caafec)
+AT(512,0x3ee000003f8c9000); AT(520,0xc0e9d84941589419); AT(528,0x3f2000003f6bf000); AT(536,0xbf0f9f913f4746e0)
+AT(544,0x3f6000003f63d000); AT(552,0xbd98cf3a3df8ebd6); AT(560,0x37a0000040c17c00); AT(568,0xe4a1d2c26c59ab22)
+AT(576,0x37e0000040be1000); AT(584,0xe36e14406ae28183); AT(592,0xd3d33eda5af9a3f7); AT(600,0xc60583474ccac788)
+AT(608,0xd31c57f15a03fbf3); AT(616,0xc5c212b84c5228d0); AT(624,0xd259e9a75900a567); AT(632,0xc58a77294bd17ce7)
+AT(640,0xd1a16bca5808259b); AT(648,0xc549879d4b595432); AT(656,0xd0e138e45704d43e); AT(664,0xc50ffeb24ad8e0c9)
+AT(672,0xd027021a560cb5d7); AT(680,0xc4d1e32d4a613fe1); AT(688,0xcf69482f55096ecf); AT(696,0xc496386349e11198)
+AT(704,0xcead2f525411be1f); AT(712,0xc45b56fd496a0e68); AT(720,0xcdf23c2e530e8503); AT(728,0xc41d4c3b48ea355b)
+AT(736,0xcd341205521752eb); AT(744,0xc3e624bb4873eb28); AT(752,0xcc7c3b0a51142f5f); AT(760,0xc3a56fdc47f47c0e)
+AT(768,0xcbbbc894501d8e4c); AT(776,0xc372a58a477f0d2f); AT(784,0xcb03bd834f1a89b4); AT(792,0xc32eed0f47001174)
+AT(800,0xca44813c4e2493a6); AT(808,0xc300aaea4685dd7b); AT(816,0xc98a22944d21b793); AT(824,0xc2ba2c904606bc44)
+AT(832,0xc8ce71ae4c2c8a60); AT(840,0xc28974a9458d2795); AT(848,0xc81176224b29e882); AT(856,0xc247c8ce450e70f0)
+AT(864,0xc759e9f54a35ab5e); AT(872,0xc214375d44959eb9); AT(880,0xc699f3b049335863); AT(888,0xc1d8b06e44176ee9)
+AT(896,0xc5e742b248403e0e); AT(904,0xc1a1ca03439f8993); AT(912,0xc523e639473e5716); AT(920,0xc16e6b2c4321ff41)
+AT(928,0xc476fe14464c9f0b); AT(936,0xc1339a5642ab30a5); AT(944,0xc3afb08e454b4a25); AT(952,0xc105d8c7422e5913)
+AT(960,0xc304e3c7445b4833); AT(968,0xc0cc536141b89f63); AT(976,0xc23debd4435ab3c0); AT(984,0xc09af61d413c13df)
+AT(992,0xc190702e426cc205); AT(1000,0xc071a88140c661f0); AT(1008,0xc0d061c4416cead3); AT(1016,0xc03ce9d540471f20)
+AT(1024,0xc021c7f540800b74); AT(1032,0xc01957443fc9b4b6); AT(1040,0xbea2984f3ee1940d); AT(1048,0xbe5253ee3ebe3147)
+AT(1056,0xbd89bd813e18872c); AT(1064,0xbd71bad93e7a28cc); AT(1072,0xd54d220f5cf29c8f); AT(1080,0xc6810b564dc4a80c)
+AT(1088,0xd497b25d5c002c49); AT(1096,0xc63b5e4d4d4ba1eb); AT(1104,0x1f0000001f); AT(1112,0x1f0000001f)
+AT(1120,0x404040404040404); AT(1128,0x404040404040404); AT(1136,0x302010003020100); AT(1144,0x302010003020100)
+AT(1152,0x38ab9ac038f03cb4); AT(1160,0xb7932372382d4762); AT(1168,0x38650f2fb8cc1da9); AT(1176,0x38cd608038bed440)
+AT(1184,0xb8e3006b3812d5c2); AT(1192,0x38aadb7b38a2852e); AT(1200,0x38c06c1ab8d0a868); AT(1208,0x38f8752a388f992f)
+AT(1216,0x4040404040404040); AT(1224,0x4040404040404040); AT(1232,0x388a9cb43876093b); AT(1240,0xb81aa63237eae270)
+AT(1248,0xb8b1e885386beb8d); AT(1256,0x370666ffb8a141a5); AT(1264,0x37d2c279b8778517); AT(1272,0xb8f830ca38f9d9de)
+AT(1280,0xb71661eb3777f2d1); AT(1288,0x38e10c413829171c); AT(1296,0x3f0000003f000000); AT(1304,0x3f0000003f000000)
+AT(1312,0x8000000080000000); AT(1320,0x8000000080000000); AT(1328,0x3f4000003f400000); AT(1336,0x3f4000003f400000)
 AT(1344,0x0); AT(1352,0x0); AT(1360,0x7f8000007f800000); AT(1368,0x7f8000007f800000)
 AT(1376,0x7fc000007fc00000); AT(1384,0x7fc000007fc00000); AT(1392,0x80000000800000); AT(1400,0x80000000800000)
 AT(1408,0x7e8000007e800000); AT(1416,0x7e8000007e800000); AT(1424,0x3e0000003e000); AT(1432,0x3e0000003e000)
@@ -520,12 +547,11 @@ AT(1952,0xbe2ef811beb00426); AT(1960,0xbd2b55dbbdac891e); AT(1968,0xb885cebb3863
 #undef AT
 GLOBL ErfcinvF32<>(SB), RODATA|NOPTR, $1984
 
-TEXT ·ErfcinvF64NEON(SB), $144-24
+TEXT ·ErfcinvF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfcinvF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -537,174 +563,109 @@ blocks:
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0d721 // fsub v1.2d, v25.2d, v0.2d
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6e78e420 // fcmge v0.2d, v1.2d, v24.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6e78e422 // fcmge v2.2d, v1.2d, v24.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee1e760 // fcmgt v0.2d, v27.2d, v1.2d
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6f4c0420 // ushr v0.2d, v1.2d, #52
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R5), F0
-	WORD $0x4ee0d6c0 // fsub v0.2d, v22.2d, v0.2d
-	FMOVQ 48(R3), F1
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 112(R13), F2
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 112(R13), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 80(R3), F3
-	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 368(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 368(R13), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 624(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 624(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4ee0d6e0 // fsub v0.2d, v23.2d, v0.2d
+	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
+	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 368(R19), F3
+	FMOVQ 368(R20), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 624(R19), F4
+	FMOVQ 624(R20), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
 	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a3 // zip2 v3.2d, v5.2d, v8.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 880(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 880(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4ec87883 // zip2 v3.2d, v4.2d, v8.2d
+	FMOVQ 880(R19), F4
+	FMOVQ 880(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1136(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1136(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1136(R19), F4
+	FMOVQ 1136(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1392(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1392(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1392(R19), F4
+	FMOVQ 1392(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1648(R19), F4
+	FMOVQ 1648(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1904(R19), F4
+	FMOVQ 1904(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2160(R19), F4
+	FMOVQ 2160(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2416(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2416(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2416(R19), F4
+	FMOVQ 2416(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2672(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2672(R13), F1
-	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2672(R19), F4
+	FMOVQ 2672(R20), F2
+	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
 	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
-	WORD $0x4e62ccc1 // fmla v1.2d, v6.2d, v2.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x6eb51c01 // bit v1.16b, v0.16b, v21.16b
-	FMOVQ F1, -16(R4)
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4e61ccc2 // fmla v2.2d, v6.2d, v1.2d
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
+	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
+	WORD $0x6eb51c02 // bit v2.16b, v0.16b, v21.16b
+	FMOVQ F2, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -724,7 +685,7 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 80(R12), F1
+	FMOVQ 64(R12), F1
 	WORD $0x4ee0d422 // fsub v2.2d, v1.2d, v0.2d
 	FMOVQ 32(R12), F3
 	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
@@ -735,112 +696,72 @@ single:
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6f4c0404 // ushr v4.2d, v0.2d, #52
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 112(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 112(R13), F7
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 368(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 368(R13), F7
+	FMOVQ 368(R19), F6
+	FMOVQ 368(R20), F7
 	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
 	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 624(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 624(R13), F11
+	FMOVQ 624(R19), F7
+	FMOVQ 624(R20), F11
 	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 880(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 880(R13), F9
+	FMOVQ 880(R19), F7
+	FMOVQ 880(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1136(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1136(R13), F9
+	FMOVQ 1136(R19), F7
+	FMOVQ 1136(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1392(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1392(R13), F9
+	FMOVQ 1392(R19), F7
+	FMOVQ 1392(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1648(R13), F9
+	FMOVQ 1648(R19), F7
+	FMOVQ 1648(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1904(R13), F9
+	FMOVQ 1904(R19), F7
+	FMOVQ 1904(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2160(R13), F9
+	FMOVQ 2160(R19), F7
+	FMOVQ 2160(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2416(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2416(R13), F9
+	FMOVQ 2416(R19), F7
+	FMOVQ 2416(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2672(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2672(R13), F4
+	FMOVQ 2672(R19), F7
+	FMOVQ 2672(R20), F4
 	WORD $0x4ec438e9 // zip1 v9.2d, v7.2d, v4.2d
 	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
 	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
@@ -889,7 +810,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2992(R12), F11
 	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
 	FMOVQ 3072(R12), F12
@@ -919,7 +840,7 @@ rare8:
 	WORD $0x6ea91eb1 // bit v17.16b, v21.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
 	FMOVQ 2960(R12), F21
@@ -936,7 +857,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2992(R12), F9
 	WORD $0x6ee9846b // sub v11.2d, v3.2d, v9.2d
 	FMOVQ 3008(R12), F12
@@ -952,7 +873,7 @@ rare4:
 	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
 	FMOVQ 3056(R12), F18
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 80(R12), F19
+	FMOVQ 64(R12), F19
 	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
 	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
@@ -961,22 +882,18 @@ rare4:
 usual7:
 	WORD $0x4f445623 // shl v3.2d, v17.2d, #4
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 3104(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 3104(R13), F8
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 3104(R19), F5
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 3104(R20), F8
 	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
 	FMOVQ 3360(R12), F11
 	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 3376(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 3376(R13), F3
+	FMOVQ 3376(R19), F8
+	FMOVQ 3376(R20), F3
 	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
 	FMOVQ 3632(R12), F8
 	WORD $0x4e68cde5 // fmla v5.2d, v15.2d, v8.2d
@@ -1098,7 +1015,7 @@ usual7:
 	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2944(R12), F8
 	WORD $0x4e68e469 // fcmeq v9.2d, v3.2d, v8.2d
 	FMOVQ 2960(R12), F10
@@ -1118,7 +1035,7 @@ usual5:
 #define AT(offset, word) DATA ErfcinvF64<>+offset(SB)/8, $word
 AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0x3ef0000000000000); AT(56,0x3ef0000000000000)
-AT(64,0xf0); AT(72,0xf0); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
 AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x40170f0000000000); AT(120,0x3f08000000000000)
 AT(128,0x4016210000000000); AT(136,0x3f18000000000000); AT(144,0x40152a0000000000); AT(152,0x3f28000000000000)
 AT(160,0x4014284000000000); AT(168,0x3f38000000000000); AT(176,0x40131ac000000000); AT(184,0x3f48000000000000)

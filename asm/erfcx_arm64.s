@@ -4,168 +4,218 @@
 
 #include "textflag.h"
 
-TEXT ·ErfcxF32NEON(SB), $176-24
+TEXT ·ErfcxF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfcxF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOV V27.B16, V1.B16
-	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	WORD $0x6ea1e722 // fcmgt v2.4s, v25.4s, v1.4s
-	WORD $0x6e791c22 // bsl v2.16b, v1.16b, v25.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x6e39e400 // fcmge v0.4s, v0.4s, v25.4s
-	FMOVQ 48(R3), F1
-	WORD $0x6e21ff62 // fdiv v2.4s, v27.4s, v1.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ 112(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F8
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F3
-	WORD $0x4e833909 // zip1 v9.4s, v8.4s, v3.4s
-	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
-	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
-	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
-	WORD $0x4e22cd64 // fmla v4.4s, v11.4s, v2.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
-	WORD $0x4e8338a6 // zip1 v6.4s, v5.4s, v3.4s
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
-	WORD $0x6ea1e702 // fcmgt v2.4s, v24.4s, v1.4s
-	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
-	VMOV V26.B16, V4.B16
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	WORD $0x4eb7d4a4 // fsub v4.4s, v5.4s, v23.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e34cc86 // fmla v6.4s, v4.4s, v20.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e3ad4c2 // fadd v2.4s, v6.4s, v26.4s
-	WORD $0x4e33cc82 // fmla v2.4s, v4.4s, v19.4s
-	VMOV V17.B16, V4.B16
-	WORD $0x4e22ce44 // fmla v4.4s, v18.4s, v2.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x4e301ca4 // and v4.16b, v5.16b, v16.16b
-	WORD $0x4eaf9c84 // mul v4.4s, v4.4s, v15.4s
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 0(R12), F4
+	VMOV V4.B16, V5.B16
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6e27e4a8 // fcmge v8.4s, v5.4s, v7.4s
+	WORD $0x6e27e4c9 // fcmge v9.4s, v6.4s, v7.4s
+	WORD $0x6e22fc8a // fdiv v10.4s, v4.4s, v2.4s
+	WORD $0x6e23fc8b // fdiv v11.4s, v4.4s, v3.4s
+	WORD $0x6ee81c4a // bif v10.16b, v2.16b, v8.16b
+	WORD $0x6ee91c6b // bif v11.16b, v3.16b, v9.16b
+	WORD $0x6ea5e4ec // fcmgt v12.4s, v7.4s, v5.4s
+	WORD $0x6eec1ce5 // bif v5.16b, v7.16b, v12.16b
+	WORD $0x6ea6e4ec // fcmgt v12.4s, v7.4s, v6.4s
+	WORD $0x6eac1cc7 // bit v7.16b, v6.16b, v12.16b
+	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
+	WORD $0x6f2c04e6 // ushr v6.4s, v7.4s, #20
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 32(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 48(R19), F12
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 48(R20), F13
+	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 48(R21), F15
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 48(R22), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R23
+	ADD R12, R23
+	FMOVQ 48(R23), F7
+	VMOV V6.S[2], R24
+	ADD R12, R24
+	FMOVQ 48(R24), F19
+	WORD $0x4e9338f4 // zip1 v20.4s, v7.4s, v19.4s
+	VMOV V6.S[1], R25
+	ADD R12, R25
+	FMOVQ 48(R25), F21
+	VMOV V6.S[3], R26
+	ADD R12, R26
+	FMOVQ 48(R26), F22
+	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e973a98 // zip1 v24.4s, v20.4s, v23.4s
+	WORD $0x4e9179ce // zip2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e977a91 // zip2 v17.4s, v20.4s, v23.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e9079ed // zip2 v13.4s, v15.4s, v16.4s
+	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e9378e7 // zip2 v7.4s, v7.4s, v19.4s
+	WORD $0x4e967aaf // zip2 v15.4s, v21.4s, v22.4s
+	WORD $0x4e8f38f0 // zip1 v16.4s, v7.4s, v15.4s
+	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e8f78e7 // zip2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
+	WORD $0x4e2bce07 // fmla v7.4s, v16.4s, v11.4s
+	FMOVQ 560(R19), F13
+	FMOVQ 560(R20), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	FMOVQ 560(R21), F16
+	FMOVQ 560(R22), F5
+	WORD $0x4e853a11 // zip1 v17.4s, v16.4s, v5.4s
+	WORD $0x4e9139f3 // zip1 v19.4s, v15.4s, v17.4s
+	FMOVQ 560(R23), F20
+	FMOVQ 560(R24), F21
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	FMOVQ 560(R25), F23
+	FMOVQ 560(R26), F6
+	WORD $0x4e863af9 // zip1 v25.4s, v23.4s, v6.4s
+	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
+	WORD $0x4e2acd93 // fmla v19.4s, v12.4s, v10.4s
+	WORD $0x4e2bccfa // fmla v26.4s, v7.4s, v11.4s
+	WORD $0x4e9179e7 // zip2 v7.4s, v15.4s, v17.4s
+	WORD $0x4e997acc // zip2 v12.4s, v22.4s, v25.4s
+	WORD $0x4e2ace67 // fmla v7.4s, v19.4s, v10.4s
+	WORD $0x4e2bcf4c // fmla v12.4s, v26.4s, v11.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e857a05 // zip2 v5.4s, v16.4s, v5.4s
+	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
+	WORD $0x4e957a8f // zip2 v15.4s, v20.4s, v21.4s
+	WORD $0x4e867ae6 // zip2 v6.4s, v23.4s, v6.4s
+	WORD $0x4e8639f0 // zip1 v16.4s, v15.4s, v6.4s
+	WORD $0x4e2accee // fmla v14.4s, v7.4s, v10.4s
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	WORD $0x4e8579a5 // zip2 v5.4s, v13.4s, v5.4s
+	WORD $0x4e8679e6 // zip2 v6.4s, v15.4s, v6.4s
+	WORD $0x4e2acdc5 // fmla v5.4s, v14.4s, v10.4s
+	WORD $0x4e2bce06 // fmla v6.4s, v16.4s, v11.4s
+	FMOVQ 1072(R12), F7
+	WORD $0x6ea2e4ea // fcmgt v10.4s, v7.4s, v2.4s
+	WORD $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
+	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	FMOVQ 1088(R12), F11
+	WORD $0x4e2acd4b // fmla v11.4s, v10.4s, v10.4s
+	FMOVQ 1088(R12), F12
+	WORD $0x4e27ccec // fmla v12.4s, v7.4s, v7.4s
+	FMOVQ 1104(R12), F13
+	FMOVQ 1120(R12), F14
+	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
+	FMOVQ 1120(R12), F11
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	FMOVQ 1120(R12), F12
+	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	FMOVQ 1136(R12), F15
+	FMOVQ 1088(R12), F16
+	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
+	FMOVQ 1088(R12), F17
+	WORD $0x4e2fcd91 // fmla v17.4s, v12.4s, v15.4s
+	WORD $0x4e2acd50 // fmla v16.4s, v10.4s, v10.4s
+	WORD $0x4e27ccf1 // fmla v17.4s, v7.4s, v7.4s
+	FMOVQ 1088(R12), F7
+	WORD $0x4e27d60a // fadd v10.4s, v16.4s, v7.4s
+	WORD $0x4e27d62f // fadd v15.4s, v17.4s, v7.4s
+	FMOVQ 1152(R12), F16
+	WORD $0x4e30cdaa // fmla v10.4s, v13.4s, v16.4s
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
+	FMOVQ 1168(R12), F12
+	FMOVQ 1184(R12), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 1184(R12), F16
+	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
+	FMOVQ 1200(R12), F16
+	WORD $0x4e301dd1 // and v17.16b, v14.16b, v16.16b
+	FMOVQ 1216(R12), F19
+	WORD $0x4eb39e31 // mul v17.4s, v17.4s, v19.4s
+	FMOVQ 1232(R12), F20
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
+	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x4e24cce7 // fmla v7.4s, v7.4s, v4.4s
-	WORD $0x6f3c04a2 // ushr v2.4s, v5.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
-	FMOVQ 1376(R12), F5
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	WORD $0x4ea3d482 // fsub v2.4s, v4.4s, v3.4s
-	FMOVQ -16(R5), F4
-	WORD $0x6ea4e744 // fcmgt v4.4s, v26.4s, v4.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6e21fc60 // fdiv v0.4s, v3.4s, v1.4s
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	FMOVQ F0, -16(R4)
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2ccd51 // fmla v17.4s, v10.4s, v12.4s
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e31ceb5 // fmla v21.4s, v21.4s, v17.4s
+	WORD $0x4e30ce73 // fmla v19.4s, v19.4s, v16.4s
+	WORD $0x6f3c05ca // ushr v10.4s, v14.4s, #4
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4eaa86aa // add v10.4s, v21.4s, v10.4s
+	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x6ea0fa4c // fneg v12.4s, v18.4s
+	WORD $0x6ea0fb0d // fneg v13.4s, v24.4s
+	FMOVQ 1376(R12), F14
+	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
+	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	WORD $0x4ea5d58a // fsub v10.4s, v12.4s, v5.4s
+	WORD $0x4ea6d5ab // fsub v11.4s, v13.4s, v6.4s
+	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
+	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
+	WORD $0x6ee81c82 // bif v2.16b, v4.16b, v8.16b
+	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e24fcc3 // fdiv v3.4s, v6.4s, v4.4s
+	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
+	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F3, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -193,7 +243,7 @@ single:
 	FMOVQ 0(R12), F2
 	VMOV V2.B16, V3.B16
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x6e24e465 // fcmge v5.4s, v3.4s, v4.4s
 	WORD $0x6e21fc46 // fdiv v6.4s, v2.4s, v1.4s
 	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
@@ -201,21 +251,21 @@ single:
 	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
 	WORD $0x6f2c0483 // ushr v3.4s, v4.4s, #20
 	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	FMOVQ 80(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 48(R19), F4
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 48(R20), F7
 	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F9
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F10
+	VMOV V3.S[1], R21
+	ADD R12, R21
+	FMOVQ 48(R21), F9
+	VMOV V3.S[3], R22
+	ADD R12, R22
+	FMOVQ 48(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
 	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
@@ -225,19 +275,11 @@ single:
 	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
 	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
 	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F8
+	FMOVQ 560(R19), F7
+	FMOVQ 560(R20), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F10
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F3
+	FMOVQ 560(R21), F10
+	FMOVQ 560(R22), F3
 	WORD $0x4e83394b // zip1 v11.4s, v10.4s, v3.4s
 	WORD $0x4e8b392d // zip1 v13.4s, v9.4s, v11.4s
 	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
@@ -249,34 +291,34 @@ single:
 	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
 	WORD $0x4e8378e3 // zip2 v3.4s, v7.4s, v3.4s
 	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	FMOVQ 48(R12), F4
+	FMOVQ 1072(R12), F4
 	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
 	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	FMOVQ 16(R12), F6
+	FMOVQ 1088(R12), F6
 	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	FMOVQ 96(R12), F7
-	FMOVQ 64(R12), F8
+	FMOVQ 1104(R12), F7
+	FMOVQ 1120(R12), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 64(R12), F6
+	FMOVQ 1120(R12), F6
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	FMOVQ 112(R12), F7
-	FMOVQ 16(R12), F9
+	FMOVQ 1136(R12), F7
+	FMOVQ 1088(R12), F9
 	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
 	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 1088(R12), F4
 	WORD $0x4e24d527 // fadd v7.4s, v9.4s, v4.4s
-	FMOVQ 128(R12), F9
+	FMOVQ 1152(R12), F9
 	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F9
+	FMOVQ 1168(R12), F6
+	FMOVQ 1184(R12), F9
 	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
 	VMOV V2.B16, V6.B16
 	WORD $0x4e27cd26 // fmla v6.4s, v9.4s, v7.4s
-	FMOVQ 176(R12), F9
+	FMOVQ 1200(R12), F9
 	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	FMOVQ 192(R12), F10
+	FMOVQ 1216(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 208(R12), F10
+	FMOVQ 1232(R12), F10
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -336,45 +378,45 @@ done:
 	RET
 
 #define AT(offset, word) DATA ErfcxF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4170000041700000); AT(40,0x4170000041700000); AT(48,0x4116666641166666); AT(56,0x4116666641166666)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
-AT(96,0x3fb8aa3b3fb8aa3b); AT(104,0x3fb8aa3b3fb8aa3b); AT(112,0xbf317000bf317000); AT(120,0xbf317000bf317000)
-AT(128,0xb805fdf4b805fdf4); AT(136,0xb805fdf4b805fdf4); AT(144,0x3e2aab783e2aab78); AT(152,0x3e2aab783e2aab78)
-AT(160,0x3f0001113f000111); AT(168,0x3f0001113f000111); AT(176,0xf0000000f); AT(184,0xf0000000f)
-AT(192,0x404040404040404); AT(200,0x404040404040404); AT(208,0x302010003020100); AT(216,0x302010003020100)
-AT(224,0x3f9000003ecaa000); AT(232,0x3ceb6282bc498970); AT(240,0x3fb000003eafc000); AT(248,0x3c8c7120bbe01a6c)
-AT(256,0x3fd000003e9ac000); AT(264,0x3c2d8b10bb801d62); AT(272,0x3ff000003e8a0000); AT(280,0x3bdd585cbb18c2e9)
-AT(288,0x400800003e788000); AT(296,0x3b914677babdf995); AT(304,0x401800003e61c000); AT(312,0x3b439d30ba6b53a4)
-AT(320,0x402800003e4ec000); AT(328,0x3b06d8baba10b91a); AT(336,0x403800003e3e8000); AT(344,0x3abde83eb9ccf275)
-AT(352,0x405000003e2a4000); AT(360,0x3a69999ab96a4272); AT(368,0x407000003e150000); AT(376,0x3a0094a7b8e8922a)
-AT(384,0x408800003e048000); AT(392,0x3995c1ffb877b169); AT(400,0x409800003dee0000); AT(408,0x3936f665b80a3e78)
-AT(416,0x40a800003dd88000); AT(424,0x38e8b33ab7a4351d); AT(432,0x40b800003dc60000); AT(440,0x38993f71b73c9888)
-AT(448,0x40c800003db68000); AT(456,0x385005f0b6ff797d); AT(464,0x40d800003da98000); AT(472,0x3810f7bdb69e617b)
-AT(480,0x40f000003d988000); AT(488,0x37b0d317b633b947); AT(496,0x410800003d870000); AT(504,0x374206e5b5b0399b)
-AT(512,0x411800003d720000); AT(520,0x36e2a0e1b5381867); AT(528,0x412800003d5b0000); AT(536,0x368b4798b4cf030b)
-AT(544,0x413800003d480000); AT(552,0x36328819b4756221); AT(560,0x414800003d380000); AT(568,0x35ed3882b410cf16)
-AT(576,0x415800003d2b0000); AT(584,0x35a27bc1b3bd55f2); AT(592,0x3f105000); AT(600,0x3ee199d4be60846a)
-AT(608,0x3f6ee000); AT(616,0x3efc8c83be7d9250); AT(624,0x3e4000003f51b000); AT(632,0x3e943f67be28ee38)
-AT(640,0x3ea000003f39e000); AT(648,0x3e516094bde5408b); AT(656,0x3ee000003f263000); AT(664,0x3e15c500bda632e5)
-AT(672,0x3f1000003f15c000); AT(680,0x3dd9105abd64f824); AT(688,0x3f3000003f07e000); AT(696,0x3d9f3bcfbd1b9a2f)
-AT(704,0x3f5000003ef84000); AT(712,0x3d6c3a45bcdbd4ab); AT(720,0x3f7000003ee40000); AT(728,0x3d31262abcab03b0)
-AT(736,0x3e02f367bd8099b0); AT(744,0xb861f5acbe73c59b); AT(752,0x3db80975bd25e655); AT(760,0x380f5348be3cbd32)
-AT(768,0x3d850ac0bcdd0221); AT(776,0x377d99c8be1588f3); AT(784,0x3d453768bc977d82); AT(792,0xb8d45e18bdf1b2c0)
-AT(800,0x3d156d6cbc5511a3); AT(808,0xb6b5c019bdc6b7ba); AT(816,0x3ce6e432bc1955ff); AT(824,0x3843e82fbda5d756)
-AT(832,0x3cb57e94bbe14e42); AT(840,0xb78c71d6bd8c39bd); AT(848,0x3c90e118bba8989f); AT(856,0x37a5e9e4bd6fe010)
-AT(864,0x3c53f66ebb61257a); AT(872,0x389e826fbd415429); AT(880,0x3c1177fbbb0a1a75); AT(888,0x38abc68abd155328)
-AT(896,0x3bcf7b59bab1b881); AT(904,0xb84e98a1bced1caa); AT(912,0x3b98bdefba6e0cc3); AT(920,0x38c07483bcc08a4e)
-AT(928,0x3b66f559ba24e819); AT(936,0xb8d20a60bc9f4c0e); AT(944,0x3b329a75b9eb374e); AT(952,0x37a024eebc85e236)
-AT(960,0x3b0cd11cb9abedc0); AT(968,0x383e0472bc64160a); AT(976,0x3ae1cd1db98073c0); AT(984,0xb88fe573bc448a74)
-AT(992,0x3aa68379b92bc123); AT(1000,0x38e85eb2bc20222b); AT(1008,0x3a6750c5b8d40642); AT(1016,0x36f00addbbfabe57)
-AT(1024,0x3a26fe73b889a88f); AT(1032,0xb79190fdbbc98846); AT(1040,0x39f8cb6fb83a4057); AT(1048,0x37d2940bbba5745e)
-AT(1056,0x39be3358b8025fa8); AT(1064,0x384b18a0bb8a3c16); AT(1072,0x39949bb9b7bbdcfa); AT(1080,0x3893453abb6a66ef)
-AT(1088,0x396c9213b78ab044); AT(1096,0xb892b22ebb493b5b); AT(1104,0xbe906d4bba2a36d4); AT(1112,0x39f5d413b391767f)
-AT(1120,0x3f7fff66bf407a63); AT(1128,0x3d890000bf906eba); AT(1136,0x3f2a4b17beedb8e2); AT(1144,0x38bbb809bf523942)
-AT(1152,0x3f03e96fbeaf4a62); AT(1160,0x3744e7cbbf2cb0fa); AT(1168,0x3ecedf2dbe82e943); AT(1176,0x37c3b108bf0f721f)
-AT(1184,0x3ea415e8be45f34e); AT(1192,0x381e0ee9bef0c55c); AT(1200,0x3e838ecfbe17667f); AT(1208,0x38e4e972becbff3e)
-AT(1216,0x3e551957bdea2011); AT(1224,0xb85c009fbeae5e16); AT(1232,0x3e2e3bacbdb6e28b); AT(1240,0xb7fd8fa9be964258)
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
+AT(32,0x1f0000001f0); AT(40,0x1f0000001f0); AT(48,0x3f9000003ecaa000); AT(56,0x3ceb6282bc498970)
+AT(64,0x3fb000003eafc000); AT(72,0x3c8c7120bbe01a6c); AT(80,0x3fd000003e9ac000); AT(88,0x3c2d8b10bb801d62)
+AT(96,0x3ff000003e8a0000); AT(104,0x3bdd585cbb18c2e9); AT(112,0x400800003e788000); AT(120,0x3b914677babdf995)
+AT(128,0x401800003e61c000); AT(136,0x3b439d30ba6b53a4); AT(144,0x402800003e4ec000); AT(152,0x3b06d8baba10b91a)
+AT(160,0x403800003e3e8000); AT(168,0x3abde83eb9ccf275); AT(176,0x405000003e2a4000); AT(184,0x3a69999ab96a4272)
+AT(192,0x407000003e150000); AT(200,0x3a0094a7b8e8922a); AT(208,0x408800003e048000); AT(216,0x3995c1ffb877b169)
+AT(224,0x409800003dee0000); AT(232,0x3936f665b80a3e78); AT(240,0x40a800003dd88000); AT(248,0x38e8b33ab7a4351d)
+AT(256,0x40b800003dc60000); AT(264,0x38993f71b73c9888); AT(272,0x40c800003db68000); AT(280,0x385005f0b6ff797d)
+AT(288,0x40d800003da98000); AT(296,0x3810f7bdb69e617b); AT(304,0x40f000003d988000); AT(312,0x37b0d317b633b947)
+AT(320,0x410800003d870000); AT(328,0x374206e5b5b0399b); AT(336,0x411800003d720000); AT(344,0x36e2a0e1b5381867)
+AT(352,0x412800003d5b0000); AT(360,0x368b4798b4cf030b); AT(368,0x413800003d480000); AT(376,0x36328819b4756221)
+AT(384,0x414800003d380000); AT(392,0x35ed3882b410cf16); AT(400,0x415800003d2b0000); AT(408,0x35a27bc1b3bd55f2)
+AT(416,0x3f105000); AT(424,0x3ee199d4be60846a); AT(432,0x3f6ee000); AT(440,0x3efc8c83be7d9250)
+AT(448,0x3e4000003f51b000); AT(456,0x3e943f67be28ee38); AT(464,0x3ea000003f39e000); AT(472,0x3e516094bde5408b)
+AT(480,0x3ee000003f263000); AT(488,0x3e15c500bda632e5); AT(496,0x3f1000003f15c000); AT(504,0x3dd9105abd64f824)
+AT(512,0x3f3000003f07e000); AT(520,0x3d9f3bcfbd1b9a2f); AT(528,0x3f5000003ef84000); AT(536,0x3d6c3a45bcdbd4ab)
+AT(544,0x3f7000003ee40000); AT(552,0x3d31262abcab03b0); AT(560,0x3e02f367bd8099b0); AT(568,0xb861f5acbe73c59b)
+AT(576,0x3db80975bd25e655); AT(584,0x380f5348be3cbd32); AT(592,0x3d850ac0bcdd0221); AT(600,0x377d99c8be1588f3)
+AT(608,0x3d453768bc977d82); AT(616,0xb8d45e18bdf1b2c0); AT(624,0x3d156d6cbc5511a3); AT(632,0xb6b5c019bdc6b7ba)
+AT(640,0x3ce6e432bc1955ff); AT(648,0x3843e82fbda5d756); AT(656,0x3cb57e94bbe14e42); AT(664,0xb78c71d6bd8c39bd)
+AT(672,0x3c90e118bba8989f); AT(680,0x37a5e9e4bd6fe010); AT(688,0x3c53f66ebb61257a); AT(696,0x389e826fbd415429)
+AT(704,0x3c1177fbbb0a1a75); AT(712,0x38abc68abd155328); AT(720,0x3bcf7b59bab1b881); AT(728,0xb84e98a1bced1caa)
+AT(736,0x3b98bdefba6e0cc3); AT(744,0x38c07483bcc08a4e); AT(752,0x3b66f559ba24e819); AT(760,0xb8d20a60bc9f4c0e)
+AT(768,0x3b329a75b9eb374e); AT(776,0x37a024eebc85e236); AT(784,0x3b0cd11cb9abedc0); AT(792,0x383e0472bc64160a)
+AT(800,0x3ae1cd1db98073c0); AT(808,0xb88fe573bc448a74); AT(816,0x3aa68379b92bc123); AT(824,0x38e85eb2bc20222b)
+AT(832,0x3a6750c5b8d40642); AT(840,0x36f00addbbfabe57); AT(848,0x3a26fe73b889a88f); AT(856,0xb79190fdbbc98846)
+AT(864,0x39f8cb6fb83a4057); AT(872,0x37d2940bbba5745e); AT(880,0x39be3358b8025fa8); AT(888,0x384b18a0bb8a3c16)
+AT(896,0x39949bb9b7bbdcfa); AT(904,0x3893453abb6a66ef); AT(912,0x396c9213b78ab044); AT(920,0xb892b22ebb493b5b)
+AT(928,0xbe906d4bba2a36d4); AT(936,0x39f5d413b391767f); AT(944,0x3f7fff66bf407a63); AT(952,0x3d890000bf906eba)
+AT(960,0x3f2a4b17beedb8e2); AT(968,0x38bbb809bf523942); AT(976,0x3f03e96fbeaf4a62); AT(984,0x3744e7cbbf2cb0fa)
+AT(992,0x3ecedf2dbe82e943); AT(1000,0x37c3b108bf0f721f); AT(1008,0x3ea415e8be45f34e); AT(1016,0x381e0ee9bef0c55c)
+AT(1024,0x3e838ecfbe17667f); AT(1032,0x38e4e972becbff3e); AT(1040,0x3e551957bdea2011); AT(1048,0xb85c009fbeae5e16)
+AT(1056,0x3e2e3bacbdb6e28b); AT(1064,0xb7fd8fa9be964258); AT(1072,0x4116666641166666); AT(1080,0x4116666641166666)
+AT(1088,0x0); AT(1096,0x0); AT(1104,0x3fb8aa3b3fb8aa3b); AT(1112,0x3fb8aa3b3fb8aa3b)
+AT(1120,0x4940000049400000); AT(1128,0x4940000049400000); AT(1136,0xbf317000bf317000); AT(1144,0xbf317000bf317000)
+AT(1152,0xb805fdf4b805fdf4); AT(1160,0xb805fdf4b805fdf4); AT(1168,0x3e2aab783e2aab78); AT(1176,0x3e2aab783e2aab78)
+AT(1184,0x3f0001113f000111); AT(1192,0x3f0001113f000111); AT(1200,0xf0000000f); AT(1208,0xf0000000f)
+AT(1216,0x404040404040404); AT(1224,0x404040404040404); AT(1232,0x302010003020100); AT(1240,0x302010003020100)
 AT(1248,0x3f85aac33f800000); AT(1256,0x3f91c3d33f8b95c2); AT(1264,0x3f9ef5323f9837f0); AT(1272,0x3fad583f3fa5fed7)
 AT(1280,0x3fbd08a43fb504f3); AT(1288,0x3fce248c3fc5672a); AT(1296,0x3fe0ccdf3fd744fd); AT(1304,0x3ff5257d3feac0c7)
 AT(1312,0x3346cb6a00000000); AT(1320,0x334b2482b24e0611); AT(1328,0x331b85f233092801); AT(1336,0xb2006c56b3051aa8)
@@ -384,12 +426,11 @@ AT(1408,0x7fc000007fc00000); AT(1416,0x7fc000007fc00000)
 #undef AT
 GLOBL ErfcxF32<>(SB), RODATA|NOPTR, $1424
 
-TEXT ·ErfcxF64NEON(SB), $176-24
+TEXT ·ErfcxF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfcxF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -408,189 +449,133 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	VMOV V27.B16, V1.B16
-	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
-	WORD $0x6ee1e722 // fcmgt v2.2d, v25.2d, v1.2d
-	WORD $0x6e791c22 // bsl v2.16b, v1.16b, v25.16b
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	VMOV V27.B16, V2.B16
+	WORD $0x4e7bcc22 // fmla v2.2d, v1.2d, v27.2d
+	WORD $0x6e79e443 // fcmge v3.2d, v2.2d, v25.2d
+	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
+	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
+	WORD $0x6ee2e725 // fcmgt v5.2d, v25.2d, v2.2d
+	WORD $0x6ee51f22 // bif v2.16b, v25.16b, v5.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x6e79e400 // fcmge v0.2d, v0.2d, v25.2d
-	FMOVQ 48(R3), F1
-	WORD $0x6e61ff62 // fdiv v2.2d, v27.2d, v1.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ 112(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F3
-	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	WORD $0x6ee1e6e2 // fcmgt v2.2d, v23.2d, v1.2d
-	WORD $0x6e771c22 // bsl v2.16b, v1.16b, v23.16b
-	VMOV V26.B16, V4.B16
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e75cc85 // fmla v5.2d, v4.2d, v21.2d
-	WORD $0x4ef6d4a4 // fsub v4.2d, v5.2d, v22.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e74cc87 // fmla v7.2d, v4.2d, v20.2d
-	WORD $0x4e62cc47 // fmla v7.2d, v2.2d, v2.2d
-	WORD $0x4e7ad4e2 // fadd v2.2d, v7.2d, v26.2d
-	WORD $0x4e73cc82 // fmla v2.2d, v4.2d, v19.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e62ce44 // fmla v4.2d, v18.2d, v2.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	VMOV V13.B16, V4.B16
-	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
-	WORD $0x4f4454a7 // shl v7.2d, v5.2d, #4
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F7
-	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD $0x4e67cd29 // fmla v9.2d, v9.2d, v7.2d
-	WORD $0x6f7c04a2 // ushr v2.2d, v5.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28522 // add v2.2d, v9.2d, v2.2d
-	WORD $0x6ee0f8c4 // fneg v4.2d, v6.2d
-	FMOVQ 2544(R12), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	WORD $0x4ee3d482 // fsub v2.2d, v4.2d, v3.2d
-	FMOVQ -16(R5), F4
-	WORD $0x6ee4e744 // fcmgt v4.2d, v26.2d, v4.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6e61fc60 // fdiv v0.2d, v3.2d, v1.2d
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	FMOVQ F0, -16(R4)
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 480(R19), F5
+	FMOVQ 480(R20), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 736(R19), F6
+	FMOVQ 736(R20), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	FMOVQ 992(R19), F6
+	FMOVQ 992(R20), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1248(R19), F6
+	FMOVQ 1248(R20), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1504(R19), F6
+	FMOVQ 1504(R20), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1760(R19), F6
+	FMOVQ 1760(R20), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 2016(R19), F6
+	FMOVQ 2016(R20), F2
+	WORD $0x4ec238c8 // zip1 v8.2d, v6.2d, v2.2d
+	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e64cd02 // fmla v2.2d, v8.2d, v4.2d
+	WORD $0x6ee1e6e4 // fcmgt v4.2d, v23.2d, v1.2d
+	WORD $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
+	VMOV V26.B16, V5.B16
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	VMOV V22.B16, V6.B16
+	WORD $0x4e75cca6 // fmla v6.2d, v5.2d, v21.2d
+	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
+	VMOV V26.B16, V8.B16
+	WORD $0x4e74cca8 // fmla v8.2d, v5.2d, v20.2d
+	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
+	WORD $0x4e7ad504 // fadd v4.2d, v8.2d, v26.2d
+	WORD $0x4e73cca4 // fmla v4.2d, v5.2d, v19.2d
+	VMOV V17.B16, V5.B16
+	WORD $0x4e64ce45 // fmla v5.2d, v18.2d, v4.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	VMOV V15.B16, V5.B16
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
+	FMOVQ 2272(R12), F5
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 2288(R21), F9
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 2288(R22), F8
+	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	WORD $0x4e65cc88 // fmla v8.2d, v4.2d, v5.2d
+	WORD $0x4e68cd4a // fmla v10.2d, v10.2d, v8.2d
+	WORD $0x6f7c04c4 // ushr v4.2d, v6.2d, #4
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4ee48544 // add v4.2d, v10.2d, v4.2d
+	WORD $0x6ee0f8e5 // fneg v5.2d, v7.2d
+	FMOVQ 2544(R12), F6
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x4ee2d4a4 // fsub v4.2d, v5.2d, v2.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -624,80 +609,52 @@ single:
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	FMOVQ 48(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F8
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F7
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F8
+	FMOVQ 480(R19), F7
+	FMOVQ 480(R20), F8
 	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F12
+	FMOVQ 736(R19), F8
+	FMOVQ 736(R20), F12
 	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F10
+	FMOVQ 992(R19), F8
+	FMOVQ 992(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F10
+	FMOVQ 1248(R19), F8
+	FMOVQ 1248(R20), F10
 	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F10
+	FMOVQ 1504(R19), F8
+	FMOVQ 1504(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F10
+	FMOVQ 1760(R19), F8
+	FMOVQ 1760(R20), F10
 	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F3
+	FMOVQ 2016(R19), F8
+	FMOVQ 2016(R20), F3
 	WORD $0x4ec3390a // zip1 v10.2d, v8.2d, v3.2d
 	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
@@ -730,16 +687,16 @@ single:
 	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
 	FMOVQ 208(R12), F7
 	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
-	FMOVQ 224(R12), F11
+	FMOVQ 2272(R12), F11
 	WORD $0x4e68cceb // fmla v11.2d, v7.2d, v8.2d
 	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
 	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F4
+	VMOV V4.S[0], R21
+	ADD R12, R21
+	FMOVQ 2288(R21), F7
+	VMOV V4.S[2], R22
+	ADD R12, R22
+	FMOVQ 2288(R22), F4
 	WORD $0x4ec438ec // zip1 v12.2d, v7.2d, v4.2d
 	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd04 // fmla v4.2d, v8.2d, v11.2d
@@ -760,7 +717,7 @@ single:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 2576(R12), F2
@@ -801,71 +758,71 @@ AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa0000
 AT(128,0xbd7cf79abc9e3b3a); AT(136,0xbd7cf79abc9e3b3a); AT(144,0x3f56c18753a9070d); AT(152,0x3f56c18753a9070d)
 AT(160,0x3f811126f3994ff7); AT(168,0x3f811126f3994ff7); AT(176,0x3fa55555554385a2); AT(184,0x3fa55555554385a2)
 AT(192,0x3fc55555554055cc); AT(200,0x3fc55555554055cc); AT(208,0x3fe0000000000007); AT(216,0x3fe0000000000007)
-AT(224,0x3ff000000000000a); AT(232,0x3ff000000000000a); AT(240,0x3fd78c0000000000); AT(248,0x3ff4000000000000)
-AT(256,0x3fd23c0000000000); AT(264,0x3ffc000000000000); AT(272,0x3fcd980000000000); AT(280,0x4002000000000000)
-AT(288,0x3fc8c80000000000); AT(296,0x4006000000000000); AT(304,0x3fc3e00000000000); AT(312,0x400c000000000000)
-AT(320,0x3fbf600000000000); AT(328,0x4012000000000000); AT(336,0x3fb9e00000000000); AT(344,0x4016000000000000)
-AT(352,0x3fb5f00000000000); AT(360,0x401a000000000000); AT(368,0x3fb1f00000000000); AT(376,0x4020000000000000)
-AT(384,0x3facc00000000000); AT(392,0x4024000000000000); AT(400,0x3fa8000000000000); AT(408,0x4028000000000000)
-AT(416,0x3fe20a0000000000); AT(424,0x0); AT(432,0x3febf20000000000); AT(440,0x0)
-AT(448,0x3fe5f20000000000); AT(456,0x3fd8000000000000); AT(464,0x3fe1d20000000000); AT(472,0x3fe4000000000000)
-AT(480,0x3fddb80000000000); AT(488,0x3fec000000000000); AT(496,0xbebc1d29e7de0ab0); AT(504,0x3ed70e1727241c81)
-AT(512,0xbe85a89a7b22760c); AT(520,0x3eac3430697a46f7); AT(528,0xbe64e619ae4acacd); AT(536,0x3e844abde8fb64cf)
-AT(544,0xbe516167915dbcda); AT(552,0x3e60dd522ad45a83); AT(560,0xbe0b424e5ae75c79); AT(568,0x3e30c4b5b6326a9d)
-AT(576,0xbdcfd017e85668aa); AT(584,0x3df6cc6d196f9076); AT(592,0xbd95235b57e6f483); AT(600,0x3dc59d9b04dfb597)
-AT(608,0xbd4cd5d687d8a6dd); AT(616,0x3d9ac1207ce7125b); AT(624,0xbd320e816d69f43f); AT(632,0x3d63dbc92f515b49)
-AT(640,0xbcf005ad4be2b961); AT(648,0x3d25650630f0b217); AT(656,0xbcb92f447f77fde4); AT(664,0x3cf1eeed5bf1c7cf)
-AT(672,0x4047caa179da11ce); AT(680,0x400a03a88171d701); AT(688,0xbf308176f434f2c9); AT(696,0x3f5312a8f921b4d4)
-AT(704,0x3f36ae006f01b013); AT(712,0x3f2e45819e582223); AT(720,0xbf3b611fc27f61f9); AT(728,0x3f12867620f80d23)
-AT(736,0x3f1e103946b5f293); AT(744,0x3efadb508f7d7ecf); AT(752,0xbef22e15385ada24); AT(760,0x3f0c55e8df3790ea)
-AT(768,0xbec8ad8bd1fb6faf); AT(776,0x3ee526a1ceb3465e); AT(784,0xbea37994be9739d8); AT(792,0x3ec27ab0ffd25d9d)
-AT(800,0xbe818d7d198e1005); AT(808,0x3ea2856340c421ed); AT(816,0xbe53822b13ad2620); AT(824,0x3e7721b989b18206)
-AT(832,0xbe1f4d2a44753098); AT(840,0x3e45c4b3f2898d26); AT(848,0xbdf14eabd7c175ea); AT(856,0x3e1bafc71bec1242)
-AT(864,0xbdc8a263063c71b9); AT(872,0x3df644b9e41461f7); AT(880,0xbd94b85fcd7a4736); AT(888,0x3dc67f6ed7d1385e)
-AT(896,0xbd5b840b11b21be5); AT(904,0x3d922b14072ca5af); AT(912,0xbd2b6cd71c7f4bbf); AT(920,0x3d65706b372ac01b)
-AT(928,0x40374946da91325e); AT(936,0xc033daadbc8646ad); AT(944,0xbf6b8ad1bf52cfd6); AT(952,0x3f80fdbed7fab263)
-AT(960,0xbf44da8be466acbf); AT(968,0x3f5a262decb1d017); AT(976,0xbf28963dfb14b325); AT(984,0x3f42a799f1771d45)
-AT(992,0xbf15184541b2e8ea); AT(1000,0x3f2c0a493cd687d0); AT(1008,0xbf255c0bd4971cf3); AT(1016,0x3f3f0fe8624844e0)
-AT(1024,0xbf01b26b807fb906); AT(1032,0x3f1cb4c75c7f522c); AT(1040,0xbee117a90a8b1ba4); AT(1048,0x3efec7740ea5e835)
-AT(1056,0xbec2da8336b396e1); AT(1064,0x3ee2bfb5aaf292e6); AT(1072,0xbe9af5db16d2a237); AT(1080,0x3ebed2b23d72d14d)
-AT(1088,0xbe6de095d18a7fbc); AT(1096,0x3e943551ce7d2720); AT(1104,0xbe45ffd4fbf589d0); AT(1112,0x3e7149cde851631d)
-AT(1120,0xbe242faa6f22c11a); AT(1128,0x3e522467b4a65d23); AT(1136,0xbdf84c8a0ea802ea); AT(1144,0x3e2a0ee0fb596948)
-AT(1152,0xbdc7e6cd4d0554ad); AT(1160,0x3dff4c03adcda0c9); AT(1168,0xbda0ac4ca150c88c); AT(1176,0x3dd9d8c0be605d92)
-AT(1184,0x3fd17c265ac9b416); AT(1192,0x400d7ed393458193); AT(1200,0xbf938e032235eff9); AT(1208,0x3fa555281a429816)
-AT(1216,0xbf704a796d519e6e); AT(1224,0x3f83662c4d3ce522); AT(1232,0xbf5890a9a263ec21); AT(1240,0x3f6efd02ddad5504)
-AT(1248,0xbf437edaefba209e); AT(1256,0x3f5a0ef857a89395); AT(1264,0xbf55b8bc8f741a0a); AT(1272,0x3f6d1b6959c51b77)
-AT(1280,0xbf368388b216ec3e); AT(1288,0x3f5106bd5bbab6d9); AT(1296,0xbf1aed7eb90ed06f); AT(1304,0x3f36d7743d2e858c)
-AT(1312,0xbf02312af46fccb5); AT(1320,0x3f2131bb1617adee); AT(1328,0xbee146bc3e750fd9); AT(1336,0x3f02f839df1ea997)
-AT(1344,0xbebaef8ea62bb686); AT(1352,0x3ee1ad6a31739e3e); AT(1360,0xbe9add7b0214a2fd); AT(1368,0x3ec4a17e19883ca8)
-AT(1376,0xbe8028f49a373b78); AT(1384,0x3eac871a15e8255e); AT(1392,0xbe5bc43493d2e8e7); AT(1400,0x3e8d6521ceb8d93f)
-AT(1408,0xbe34669c86bfb88b); AT(1416,0x3e6a7aa39cd40e18); AT(1424,0xbe13f89d7f68fc51); AT(1432,0x3e4ec3b263f14ef9)
-AT(1440,0x3f43d1db58a84d80); AT(1448,0xbff0ed0aa8d32e6b); AT(1456,0xbfb6023c01474a91); AT(1464,0x3fc555553bcc6e28)
-AT(1472,0xbf95f774bec434ba); AT(1480,0x3fa78491fa66490a); AT(1488,0xbf82a7f477bcf83e); AT(1496,0x3f9552fe702fceaa)
-AT(1504,0xbf70ab38842d45eb); AT(1512,0x3f8452648d4e52a9); AT(1520,0xbf8299636d701b6e); AT(1528,0x3f968a25a66465bd)
-AT(1536,0xbf68bf716a741b40); AT(1544,0x3f813648a120168e); AT(1552,0xbf52bd251bb4245b); AT(1560,0x3f6da595561f7d80)
-AT(1568,0xbf3f99e41ee829d2); AT(1576,0x3f5c2c72fd72745c); AT(1584,0xbf2460abd6b1a042); AT(1592,0x3f45632136dcda18)
-AT(1600,0xbf06d54b133b4de3); AT(1608,0x3f2d00785f2fb807); AT(1616,0xbeef4e46d157b017); AT(1624,0x3f1774f4826dd38f)
-AT(1632,0xbed8f23fecabd99e); AT(1640,0x3f059b29296c4e72); AT(1648,0xbebee9dcc2388123); AT(1656,0x3ef0254d2c62f380)
-AT(1664,0xbea11b748baf59e3); AT(1672,0x3ed60131845e08b7); AT(1680,0xbe879e921ad72ad0); AT(1688,0x3ec21338ab431480)
-AT(1696,0x3e930c44b9a161dd); AT(1704,0x3fdb14c2f4ee223f); AT(1712,0xbfd341f6bb5600a4); AT(1720,0x3fdffffffffa2154)
-AT(1728,0xbfb7a1614790545f); AT(1736,0x3fc611afb945d450); AT(1744,0xbfa6fce5df32ae28); AT(1752,0x3fb72d46a9b3e8f5)
-AT(1760,0xbf9779dd2a25937d); AT(1768,0x3fa9831c2c850372); AT(1776,0xbfa9b635ac624865); AT(1784,0x3fbb56f45eef7e46)
-AT(1792,0xbf96cb52fe489b06); AT(1800,0x3fac8d0cef0f8107); AT(1808,0xbf86883f9919a11d); AT(1816,0x3fa0615670e25a7b)
-AT(1824,0xbf784e9ab30e6702); AT(1832,0x3f943b98bac83823); AT(1840,0xbf65e5d7e9899344); AT(1848,0x3f85d581133377ee)
-AT(1856,0xbf5218ed930b24a8); AT(1864,0x3f762c12cb5f755d); AT(1872,0xbf415976ddda4114); AT(1880,0x3f695252b932efe2)
-AT(1888,0xbf328787f0e7f8c0); AT(1896,0x3f5f75ef7a0fb2dc); AT(1904,0xbf20bfde7c27b277); AT(1912,0x3f514108e58a9a2b)
-AT(1920,0xbf0c2c9072e92d2c); AT(1928,0x3f41f3df0de32f3f); AT(1936,0xbefb92eddb6a47cc); AT(1944,0x3f34f67f473cc4f4)
-AT(1952,0x3db7eb2336a43e10); AT(1960,0xbfd20dd75042a0cb); AT(1968,0xbfe812746b036ad6); AT(1976,0x3fefffffffffffd9)
-AT(1984,0xbfd2e82dbf847296); AT(1992,0x3fdd28c0e1177cd5); AT(2000,0xbfc59c35c06f7b09); AT(2008,0x3fd2577420fcd07d)
-AT(2016,0xbfb9d5868de0b88d); AT(2024,0x3fc80ef8f454cf88); AT(2032,0xbfcabaacdbfa8b07); AT(2040,0xbf196dec78985fe6)
-AT(2048,0xbfc0c3d538446447); AT(2056,0x3f0f85e3b8fc04f0); AT(2064,0xbfb6a70d2bb37411); AT(2072,0xbf1ddc94ec3671a8)
-AT(2080,0xbfb0305781330099); AT(2088,0x3f0eb68ff27d6913); AT(2096,0xbfa5285d2eb1ef73); AT(2104,0x3ef53341dd227fcd)
-AT(2112,0xbf9aa3eb6a946f7e); AT(2120,0xbf1357ed8c2ce9f7); AT(2128,0xbf9238ca71b93fc3); AT(2136,0xbf1d5c375ec3515b)
-AT(2144,0xbf8a6e2cf277a0cb); AT(2152,0x3f1d710ba5c5c25e); AT(2160,0xbf81a5881c7389eb); AT(2168,0xbf15ceffd92e9acc)
-AT(2176,0xbf76c55c82b4b6b8); AT(2184,0xbee7ce0668edc3c3); AT(2192,0xbf6fc477b46d665a); AT(2200,0xbef5c9d0fbcd9676)
-AT(2208,0x3c9e4a3879bd3136); AT(2216,0x3f3eba8214db688d); AT(2224,0xbff20dd750429b6d); AT(2232,0x3fc0380000000000)
-AT(2240,0xbfe3a5c679d7bb59); AT(2248,0x3f115bc794957dac); AT(2256,0xbfdbabd0e4f1a24d); AT(2264,0xbf1294fec2a137de)
-AT(2272,0xbfd4369f60195edc); AT(2280,0xbf070237eca76aad); AT(2288,0x3ff0000000000000); AT(2296,0x0)
+AT(224,0x3fd78c0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd23c0000000000); AT(248,0x3ffc000000000000)
+AT(256,0x3fcd980000000000); AT(264,0x4002000000000000); AT(272,0x3fc8c80000000000); AT(280,0x4006000000000000)
+AT(288,0x3fc3e00000000000); AT(296,0x400c000000000000); AT(304,0x3fbf600000000000); AT(312,0x4012000000000000)
+AT(320,0x3fb9e00000000000); AT(328,0x4016000000000000); AT(336,0x3fb5f00000000000); AT(344,0x401a000000000000)
+AT(352,0x3fb1f00000000000); AT(360,0x4020000000000000); AT(368,0x3facc00000000000); AT(376,0x4024000000000000)
+AT(384,0x3fa8000000000000); AT(392,0x4028000000000000); AT(400,0x3fe20a0000000000); AT(408,0x0)
+AT(416,0x3febf20000000000); AT(424,0x0); AT(432,0x3fe5f20000000000); AT(440,0x3fd8000000000000)
+AT(448,0x3fe1d20000000000); AT(456,0x3fe4000000000000); AT(464,0x3fddb80000000000); AT(472,0x3fec000000000000)
+AT(480,0xbebc1d29e7de0ab0); AT(488,0x3ed70e1727241c81); AT(496,0xbe85a89a7b22760c); AT(504,0x3eac3430697a46f7)
+AT(512,0xbe64e619ae4acacd); AT(520,0x3e844abde8fb64cf); AT(528,0xbe516167915dbcda); AT(536,0x3e60dd522ad45a83)
+AT(544,0xbe0b424e5ae75c79); AT(552,0x3e30c4b5b6326a9d); AT(560,0xbdcfd017e85668aa); AT(568,0x3df6cc6d196f9076)
+AT(576,0xbd95235b57e6f483); AT(584,0x3dc59d9b04dfb597); AT(592,0xbd4cd5d687d8a6dd); AT(600,0x3d9ac1207ce7125b)
+AT(608,0xbd320e816d69f43f); AT(616,0x3d63dbc92f515b49); AT(624,0xbcf005ad4be2b961); AT(632,0x3d25650630f0b217)
+AT(640,0xbcb92f447f77fde4); AT(648,0x3cf1eeed5bf1c7cf); AT(656,0x4047caa179da11ce); AT(664,0x400a03a88171d701)
+AT(672,0xbf308176f434f2c9); AT(680,0x3f5312a8f921b4d4); AT(688,0x3f36ae006f01b013); AT(696,0x3f2e45819e582223)
+AT(704,0xbf3b611fc27f61f9); AT(712,0x3f12867620f80d23); AT(720,0x3f1e103946b5f293); AT(728,0x3efadb508f7d7ecf)
+AT(736,0xbef22e15385ada24); AT(744,0x3f0c55e8df3790ea); AT(752,0xbec8ad8bd1fb6faf); AT(760,0x3ee526a1ceb3465e)
+AT(768,0xbea37994be9739d8); AT(776,0x3ec27ab0ffd25d9d); AT(784,0xbe818d7d198e1005); AT(792,0x3ea2856340c421ed)
+AT(800,0xbe53822b13ad2620); AT(808,0x3e7721b989b18206); AT(816,0xbe1f4d2a44753098); AT(824,0x3e45c4b3f2898d26)
+AT(832,0xbdf14eabd7c175ea); AT(840,0x3e1bafc71bec1242); AT(848,0xbdc8a263063c71b9); AT(856,0x3df644b9e41461f7)
+AT(864,0xbd94b85fcd7a4736); AT(872,0x3dc67f6ed7d1385e); AT(880,0xbd5b840b11b21be5); AT(888,0x3d922b14072ca5af)
+AT(896,0xbd2b6cd71c7f4bbf); AT(904,0x3d65706b372ac01b); AT(912,0x40374946da91325e); AT(920,0xc033daadbc8646ad)
+AT(928,0xbf6b8ad1bf52cfd6); AT(936,0x3f80fdbed7fab263); AT(944,0xbf44da8be466acbf); AT(952,0x3f5a262decb1d017)
+AT(960,0xbf28963dfb14b325); AT(968,0x3f42a799f1771d45); AT(976,0xbf15184541b2e8ea); AT(984,0x3f2c0a493cd687d0)
+AT(992,0xbf255c0bd4971cf3); AT(1000,0x3f3f0fe8624844e0); AT(1008,0xbf01b26b807fb906); AT(1016,0x3f1cb4c75c7f522c)
+AT(1024,0xbee117a90a8b1ba4); AT(1032,0x3efec7740ea5e835); AT(1040,0xbec2da8336b396e1); AT(1048,0x3ee2bfb5aaf292e6)
+AT(1056,0xbe9af5db16d2a237); AT(1064,0x3ebed2b23d72d14d); AT(1072,0xbe6de095d18a7fbc); AT(1080,0x3e943551ce7d2720)
+AT(1088,0xbe45ffd4fbf589d0); AT(1096,0x3e7149cde851631d); AT(1104,0xbe242faa6f22c11a); AT(1112,0x3e522467b4a65d23)
+AT(1120,0xbdf84c8a0ea802ea); AT(1128,0x3e2a0ee0fb596948); AT(1136,0xbdc7e6cd4d0554ad); AT(1144,0x3dff4c03adcda0c9)
+AT(1152,0xbda0ac4ca150c88c); AT(1160,0x3dd9d8c0be605d92); AT(1168,0x3fd17c265ac9b416); AT(1176,0x400d7ed393458193)
+AT(1184,0xbf938e032235eff9); AT(1192,0x3fa555281a429816); AT(1200,0xbf704a796d519e6e); AT(1208,0x3f83662c4d3ce522)
+AT(1216,0xbf5890a9a263ec21); AT(1224,0x3f6efd02ddad5504); AT(1232,0xbf437edaefba209e); AT(1240,0x3f5a0ef857a89395)
+AT(1248,0xbf55b8bc8f741a0a); AT(1256,0x3f6d1b6959c51b77); AT(1264,0xbf368388b216ec3e); AT(1272,0x3f5106bd5bbab6d9)
+AT(1280,0xbf1aed7eb90ed06f); AT(1288,0x3f36d7743d2e858c); AT(1296,0xbf02312af46fccb5); AT(1304,0x3f2131bb1617adee)
+AT(1312,0xbee146bc3e750fd9); AT(1320,0x3f02f839df1ea997); AT(1328,0xbebaef8ea62bb686); AT(1336,0x3ee1ad6a31739e3e)
+AT(1344,0xbe9add7b0214a2fd); AT(1352,0x3ec4a17e19883ca8); AT(1360,0xbe8028f49a373b78); AT(1368,0x3eac871a15e8255e)
+AT(1376,0xbe5bc43493d2e8e7); AT(1384,0x3e8d6521ceb8d93f); AT(1392,0xbe34669c86bfb88b); AT(1400,0x3e6a7aa39cd40e18)
+AT(1408,0xbe13f89d7f68fc51); AT(1416,0x3e4ec3b263f14ef9); AT(1424,0x3f43d1db58a84d80); AT(1432,0xbff0ed0aa8d32e6b)
+AT(1440,0xbfb6023c01474a91); AT(1448,0x3fc555553bcc6e28); AT(1456,0xbf95f774bec434ba); AT(1464,0x3fa78491fa66490a)
+AT(1472,0xbf82a7f477bcf83e); AT(1480,0x3f9552fe702fceaa); AT(1488,0xbf70ab38842d45eb); AT(1496,0x3f8452648d4e52a9)
+AT(1504,0xbf8299636d701b6e); AT(1512,0x3f968a25a66465bd); AT(1520,0xbf68bf716a741b40); AT(1528,0x3f813648a120168e)
+AT(1536,0xbf52bd251bb4245b); AT(1544,0x3f6da595561f7d80); AT(1552,0xbf3f99e41ee829d2); AT(1560,0x3f5c2c72fd72745c)
+AT(1568,0xbf2460abd6b1a042); AT(1576,0x3f45632136dcda18); AT(1584,0xbf06d54b133b4de3); AT(1592,0x3f2d00785f2fb807)
+AT(1600,0xbeef4e46d157b017); AT(1608,0x3f1774f4826dd38f); AT(1616,0xbed8f23fecabd99e); AT(1624,0x3f059b29296c4e72)
+AT(1632,0xbebee9dcc2388123); AT(1640,0x3ef0254d2c62f380); AT(1648,0xbea11b748baf59e3); AT(1656,0x3ed60131845e08b7)
+AT(1664,0xbe879e921ad72ad0); AT(1672,0x3ec21338ab431480); AT(1680,0x3e930c44b9a161dd); AT(1688,0x3fdb14c2f4ee223f)
+AT(1696,0xbfd341f6bb5600a4); AT(1704,0x3fdffffffffa2154); AT(1712,0xbfb7a1614790545f); AT(1720,0x3fc611afb945d450)
+AT(1728,0xbfa6fce5df32ae28); AT(1736,0x3fb72d46a9b3e8f5); AT(1744,0xbf9779dd2a25937d); AT(1752,0x3fa9831c2c850372)
+AT(1760,0xbfa9b635ac624865); AT(1768,0x3fbb56f45eef7e46); AT(1776,0xbf96cb52fe489b06); AT(1784,0x3fac8d0cef0f8107)
+AT(1792,0xbf86883f9919a11d); AT(1800,0x3fa0615670e25a7b); AT(1808,0xbf784e9ab30e6702); AT(1816,0x3f943b98bac83823)
+AT(1824,0xbf65e5d7e9899344); AT(1832,0x3f85d581133377ee); AT(1840,0xbf5218ed930b24a8); AT(1848,0x3f762c12cb5f755d)
+AT(1856,0xbf415976ddda4114); AT(1864,0x3f695252b932efe2); AT(1872,0xbf328787f0e7f8c0); AT(1880,0x3f5f75ef7a0fb2dc)
+AT(1888,0xbf20bfde7c27b277); AT(1896,0x3f514108e58a9a2b); AT(1904,0xbf0c2c9072e92d2c); AT(1912,0x3f41f3df0de32f3f)
+AT(1920,0xbefb92eddb6a47cc); AT(1928,0x3f34f67f473cc4f4); AT(1936,0x3db7eb2336a43e10); AT(1944,0xbfd20dd75042a0cb)
+AT(1952,0xbfe812746b036ad6); AT(1960,0x3fefffffffffffd9); AT(1968,0xbfd2e82dbf847296); AT(1976,0x3fdd28c0e1177cd5)
+AT(1984,0xbfc59c35c06f7b09); AT(1992,0x3fd2577420fcd07d); AT(2000,0xbfb9d5868de0b88d); AT(2008,0x3fc80ef8f454cf88)
+AT(2016,0xbfcabaacdbfa8b07); AT(2024,0xbf196dec78985fe6); AT(2032,0xbfc0c3d538446447); AT(2040,0x3f0f85e3b8fc04f0)
+AT(2048,0xbfb6a70d2bb37411); AT(2056,0xbf1ddc94ec3671a8); AT(2064,0xbfb0305781330099); AT(2072,0x3f0eb68ff27d6913)
+AT(2080,0xbfa5285d2eb1ef73); AT(2088,0x3ef53341dd227fcd); AT(2096,0xbf9aa3eb6a946f7e); AT(2104,0xbf1357ed8c2ce9f7)
+AT(2112,0xbf9238ca71b93fc3); AT(2120,0xbf1d5c375ec3515b); AT(2128,0xbf8a6e2cf277a0cb); AT(2136,0x3f1d710ba5c5c25e)
+AT(2144,0xbf81a5881c7389eb); AT(2152,0xbf15ceffd92e9acc); AT(2160,0xbf76c55c82b4b6b8); AT(2168,0xbee7ce0668edc3c3)
+AT(2176,0xbf6fc477b46d665a); AT(2184,0xbef5c9d0fbcd9676); AT(2192,0x3c9e4a3879bd3136); AT(2200,0x3f3eba8214db688d)
+AT(2208,0xbff20dd750429b6d); AT(2216,0x3fc0380000000000); AT(2224,0xbfe3a5c679d7bb59); AT(2232,0x3f115bc794957dac)
+AT(2240,0xbfdbabd0e4f1a24d); AT(2248,0xbf1294fec2a137de); AT(2256,0xbfd4369f60195edc); AT(2264,0xbf070237eca76aad)
+AT(2272,0x3ff000000000000a); AT(2280,0x3ff000000000000a); AT(2288,0x3ff0000000000000); AT(2296,0x0)
 AT(2304,0x3ff0b5586cf9890f); AT(2312,0x3c979aa65d837b6d); AT(2320,0x3ff172b83c7d517b); AT(2328,0xbc801b15eaa59348)
 AT(2336,0x3ff2387a6e756238); AT(2344,0x3c968efde3a8a894); AT(2352,0x3ff306fe0a31b715); AT(2360,0x3c834d754db0abb6)
 AT(2368,0x3ff3dea64c123422); AT(2376,0x3c859f48a72a4c6d); AT(2384,0x3ff4bfdad5362a27); AT(2392,0x3c7690cebb7aafb0)

@@ -4,141 +4,175 @@
 
 #include "textflag.h"
 
-TEXT ·ErfinvF32NEON(SB), $208-24
+TEXT ·ErfinvF32NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfinvF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0d721 // fsub v1.4s, v25.4s, v0.4s
-	WORD $0x6e38e422 // fcmge v2.4s, v1.4s, v24.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea2d485 // fsub v5.4s, v4.4s, v2.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F6
+	WORD $0x6e26e4a7 // fcmge v7.4s, v5.4s, v6.4s
+	WORD $0x6e26e486 // fcmge v6.4s, v4.4s, v6.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	WORD $0x6f2a0422 // ushr v2.4s, v1.4s, #22
-	WORD $0x4f245443 // shl v3.4s, v2.4s, #4
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 144(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ 80(R3), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F6
-	WORD $0x4e863848 // zip1 v8.4s, v2.4s, v6.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F9
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F0
-	WORD $0x4e80392a // zip1 v10.4s, v9.4s, v0.4s
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
-	WORD $0x4e25cc8b // fmla v11.4s, v4.4s, v5.4s
-	WORD $0x4e8a7901 // zip2 v1.4s, v8.4s, v10.4s
-	WORD $0x4e867842 // zip2 v2.4s, v2.4s, v6.4s
-	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
-	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x4e25cd64 // fmla v4.4s, v11.4s, v5.4s
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	FMOVQ 112(R3), F1
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	ADD $1184, R12, R13
+	FMOVQ 32(R12), F6
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	WORD $0x6f2a04a4 // ushr v4.4s, v5.4s, #22
+	WORD $0x6f2a04c7 // ushr v7.4s, v6.4s, #22
+	WORD $0x4f245488 // shl v8.4s, v4.4s, #4
+	FMOVQ 48(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F10
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	VMOV V8.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F13
+	VMOV V8.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4f2454f1 // shl v17.4s, v7.4s, #4
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	VMOV V9.S[0], R23
+	ADD R12, R23
+	FMOVQ 64(R23), F17
+	VMOV V9.S[2], R24
+	ADD R12, R24
+	FMOVQ 64(R24), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	VMOV V9.S[1], R25
+	ADD R12, R25
+	FMOVQ 64(R25), F20
+	VMOV V9.S[3], R26
+	ADD R12, R26
+	FMOVQ 64(R26), F21
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
+	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e927a2d // zip2 v13.4s, v17.4s, v18.4s
+	WORD $0x4e957a8e // zip2 v14.4s, v20.4s, v21.4s
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
+	FMOVQ 576(R19), F13
+	FMOVQ 576(R20), F14
+	WORD $0x4e8e39b3 // zip1 v19.4s, v13.4s, v14.4s
+	FMOVQ 576(R21), F20
+	FMOVQ 576(R22), F8
+	WORD $0x4e883a95 // zip1 v21.4s, v20.4s, v8.4s
+	WORD $0x4e953a76 // zip1 v22.4s, v19.4s, v21.4s
+	FMOVQ 576(R23), F24
+	FMOVQ 576(R24), F25
+	WORD $0x4e993b1a // zip1 v26.4s, v24.4s, v25.4s
+	FMOVQ 576(R25), F27
+	FMOVQ 576(R26), F9
+	FMOVQ F1, 48(R3)
+	WORD $0x4e893b61 // zip1 v1.4s, v27.4s, v9.4s
+	FMOVQ F0, 64(R3)
+	WORD $0x4e813b40 // zip1 v0.4s, v26.4s, v1.4s
+	WORD $0x4e25cd56 // fmla v22.4s, v10.4s, v5.4s
+	WORD $0x4e26cd60 // fmla v0.4s, v11.4s, v6.4s
+	WORD $0x4e31cd96 // fmla v22.4s, v12.4s, v17.4s
+	WORD $0x4e32cde0 // fmla v0.4s, v15.4s, v18.4s
+	WORD $0x4e957a6a // zip2 v10.4s, v19.4s, v21.4s
+	WORD $0x4e817b41 // zip2 v1.4s, v26.4s, v1.4s
+	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e887a88 // zip2 v8.4s, v20.4s, v8.4s
+	WORD $0x4e88396c // zip1 v12.4s, v11.4s, v8.4s
+	WORD $0x4e997b0d // zip2 v13.4s, v24.4s, v25.4s
+	WORD $0x4e897b69 // zip2 v9.4s, v27.4s, v9.4s
+	WORD $0x4e8939ae // zip1 v14.4s, v13.4s, v9.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	WORD $0x4e26cc2e // fmla v14.4s, v1.4s, v6.4s
+	WORD $0x4e31cecc // fmla v12.4s, v22.4s, v17.4s
+	WORD $0x4e32cc0e // fmla v14.4s, v0.4s, v18.4s
+	WORD $0x4e887960 // zip2 v0.4s, v11.4s, v8.4s
+	WORD $0x4e8979a1 // zip2 v1.4s, v13.4s, v9.4s
+	WORD $0x4e25cd80 // fmla v0.4s, v12.4s, v5.4s
+	WORD $0x4e26cdc1 // fmla v1.4s, v14.4s, v6.4s
+	FMOVQ 1088(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	FMOVQ 1104(R12), F9
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	FMOVQ 1120(R12), F10
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	ADD $1136, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x6e331c21 // eor v1.16b, v1.16b, v19.16b
-	ADD $1248, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 1200(R12), F12
+	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ 48(R3), F0
-	WORD $0x6ea0e742 // fcmgt v2.4s, v26.4s, v0.4s
-	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ -16(R5), F0
-	WORD $0x6eb21c01 // bit v1.16b, v0.16b, v18.16b
-	FMOVQ F1, -16(R4)
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	ADD $1136, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
+	ADD $1216, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	FMOVQ 1280(R12), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
+	WORD $0x6e27dc03 // fmul v3.4s, v0.4s, v7.4s
+	WORD $0x4e30cc41 // fmla v1.4s, v2.4s, v16.4s
+	WORD $0x4e37cc03 // fmla v3.4s, v0.4s, v23.4s
+	FMOVQ 1296(R12), F0
+	FMOVQ 64(R3), F2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ 48(R3), F2
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F3, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -163,28 +197,28 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
 	WORD $0x6f2a0485 // ushr v5.4s, v4.4s, #22
 	WORD $0x4f2454a6 // shl v6.4s, v5.4s, #4
-	FMOVQ 64(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F8
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F7
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V6.S[1], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F10
-	VMOV V6.S[3], R13
-	ADD R12, R13
-	FMOVQ 160(R13), F11
+	VMOV V6.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F10
+	VMOV V6.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
 	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
@@ -194,19 +228,11 @@ single:
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
 	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F11
+	FMOVQ 576(R19), F8
+	FMOVQ 576(R20), F11
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	VMOV V6.S[1], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F14
-	VMOV V6.S[3], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F6
+	FMOVQ 576(R21), F14
+	FMOVQ 576(R22), F6
 	WORD $0x4e8639cf // zip1 v15.4s, v14.4s, v6.4s
 	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
 	WORD $0x4e24ccf0 // fmla v16.4s, v7.4s, v4.4s
@@ -219,30 +245,30 @@ single:
 	WORD $0x4e2ace09 // fmla v9.4s, v16.4s, v10.4s
 	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
 	WORD $0x4e24cd26 // fmla v6.4s, v9.4s, v4.4s
-	FMOVQ 80(R12), F7
+	FMOVQ 1088(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R12), F7
+	FMOVQ 1104(R12), F7
 	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
-	FMOVQ 112(R12), F8
+	FMOVQ 1120(R12), F8
 	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1184, R12, R13
+	ADD $1136, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 128(R12), F10
+	FMOVQ 1200(R12), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	ADD $1248, R12, R13
+	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
 	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 1280(R12), F4
 	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
 	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
 	WORD $0x6e25dc81 // fmul v1.4s, v4.4s, v5.4s
 	WORD $0x4e2dcc81 // fmla v1.4s, v4.4s, v13.4s
-	FMOVQ 144(R12), F4
+	FMOVQ 1296(R12), F4
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	FMOVQ 48(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
@@ -340,7 +366,7 @@ rare4:
 	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
 	FMOVQ 1440(R12), F19
 	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 32(R12), F20
+	FMOVQ 0(R12), F20
 	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
 	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
@@ -449,47 +475,47 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA ErfinvF32<>+offset(SB)/8, $word
-AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x3780000037800000); AT(56,0x3780000037800000)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x1f0000001f); AT(88,0x1f0000001f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0x8000000080000000); AT(152,0x8000000080000000)
-AT(160,0x3820000040ba6000); AT(168,0xe2265734695fb46a); AT(176,0x3860000040b6d600); AT(184,0xe0f4d1fd67e94509)
-AT(192,0x38a0000040b30400); AT(200,0xdfab51fa66664266); AT(208,0x38e0000040af5800); AT(216,0xde7cbefa64f0291f)
-AT(224,0x3920000040ab6000); AT(232,0xdd30cfd4636d7a6d); AT(240,0x3960000040a78c00); AT(248,0xdc027b3e61f7d42c)
-AT(256,0x39a0000040a36800); AT(264,0xdab6e505607528ea); AT(272,0x39e00000409f6a00); AT(280,0xd9872c485f0013d4)
-AT(288,0x3a200000409b1600); AT(296,0xd83d52d15d7dee87); AT(304,0x3a6000004096e800); AT(312,0xd70bd2905c04cdb2)
-AT(320,0x3aa0000040925a00); AT(328,0xd5c4aa605a83bb29); AT(336,0x3ae00000408df200); AT(344,0xd4917074590a1667)
-AT(352,0x3b20000040892600); AT(360,0xd34d036f57890478); AT(368,0x3b60000040847a00); AT(376,0xd217aa8a560fbf31)
-AT(384,0x3ba00000407ec000); AT(392,0xd0d604b3548f0cd0); AT(400,0x3be000004074cc00); AT(408,0xcf9f3cc15316561d)
-AT(416,0x3c2000004069e000); AT(424,0xce608b295195cef8); AT(432,0x3c600000405f2c00); AT(440,0xcd26e979501dda19)
-AT(448,0x3ca0000040535c00); AT(456,0xcbec830c4e9d89c3); AT(464,0x3ce000004047b800); AT(472,0xcab078804d265993)
-AT(480,0x3d200000403ac400); AT(488,0xc97a64954ba6600d); AT(496,0x3d600000402de800); AT(504,0xc83b4d5b4a305ba6)
-AT(512,0x3da00000401f7400); AT(520,0xc7057b2748b0ae98); AT(528,0x3de000004010e800); AT(536,0xc5c7f6b9473be247)
-AT(544,0x3e20000040005400); AT(552,0xc48f26b145bcbac7); AT(560,0x3e6000003fdea000); AT(568,0xc357c60f44497f7e)
-AT(576,0x3ea000003fb6d000); AT(584,0xc21ad49142caafec); AT(592,0x3ee000003f8c9000); AT(600,0xc0e9d84941589419)
-AT(608,0x3f2000003f6bf000); AT(616,0xbf0f9f913f4746e0); AT(624,0x3f6000003f63d000); AT(632,0xbd98cf3a3df8ebd6)
-AT(640,0x37a0000040c17c00); AT(648,0xe4a1d2c26c59ab22); AT(656,0x37e0000040be1000); AT(664,0xe36e14406ae28183)
-AT(672,0xd3d33eda5af9a3f7); AT(680,0xc60583474ccac788); AT(688,0xd31c57f15a03fbf3); AT(696,0xc5c212b84c5228d0)
-AT(704,0xd259e9a75900a567); AT(712,0xc58a77294bd17ce7); AT(720,0xd1a16bca5808259b); AT(728,0xc549879d4b595432)
-AT(736,0xd0e138e45704d43e); AT(744,0xc50ffeb24ad8e0c9); AT(752,0xd027021a560cb5d7); AT(760,0xc4d1e32d4a613fe1)
-AT(768,0xcf69482f55096ecf); AT(776,0xc496386349e11198); AT(784,0xcead2f525411be1f); AT(792,0xc45b56fd496a0e68)
-AT(800,0xcdf23c2e530e8503); AT(808,0xc41d4c3b48ea355b); AT(816,0xcd341205521752eb); AT(824,0xc3e624bb4873eb28)
-AT(832,0xcc7c3b0a51142f5f); AT(840,0xc3a56fdc47f47c0e); AT(848,0xcbbbc894501d8e4c); AT(856,0xc372a58a477f0d2f)
-AT(864,0xcb03bd834f1a89b4); AT(872,0xc32eed0f47001174); AT(880,0xca44813c4e2493a6); AT(888,0xc300aaea4685dd7b)
-AT(896,0xc98a22944d21b793); AT(904,0xc2ba2c904606bc44); AT(912,0xc8ce71ae4c2c8a60); AT(920,0xc28974a9458d2795)
-AT(928,0xc81176224b29e882); AT(936,0xc247c8ce450e70f0); AT(944,0xc759e9f54a35ab5e); AT(952,0xc214375d44959eb9)
-AT(960,0xc699f3b049335863); AT(968,0xc1d8b06e44176ee9); AT(976,0xc5e742b248403e0e); AT(984,0xc1a1ca03439f8993)
-AT(992,0xc523e639473e5716); AT(1000,0xc16e6b2c4321ff41); AT(1008,0xc476fe14464c9f0b); AT(1016,0xc1339a5642ab30a5)
-AT(1024,0xc3afb08e454b4a25); AT(1032,0xc105d8c7422e5913); AT(1040,0xc304e3c7445b4833); AT(1048,0xc0cc536141b89f63)
-AT(1056,0xc23debd4435ab3c0); AT(1064,0xc09af61d413c13df); AT(1072,0xc190702e426cc205); AT(1080,0xc071a88140c661f0)
-AT(1088,0xc0d061c4416cead3); AT(1096,0xc03ce9d540471f20); AT(1104,0xc021c7f540800b74); AT(1112,0xc01957443fc9b4b6)
-AT(1120,0xbea2984f3ee1940d); AT(1128,0xbe5253ee3ebe3147); AT(1136,0xbd89bd813e18872c); AT(1144,0xbd71bad93e7a28cc)
-AT(1152,0xd54d220f5cf29c8f); AT(1160,0xc6810b564dc4a80c); AT(1168,0xd497b25d5c002c49); AT(1176,0xc63b5e4d4d4ba1eb)
-AT(1184,0x38ab9ac038f03cb4); AT(1192,0xb7932372382d4762); AT(1200,0x38650f2fb8cc1da9); AT(1208,0x38cd608038bed440)
-AT(1216,0xb8e3006b3812d5c2); AT(1224,0x38aadb7b38a2852e); AT(1232,0x38c06c1ab8d0a868); AT(1240,0x38f8752a388f992f)
-AT(1248,0x388a9cb43876093b); AT(1256,0xb81aa63237eae270); AT(1264,0xb8b1e885386beb8d); AT(1272,0x370666ffb8a141a5)
-AT(1280,0x37d2c279b8778517); AT(1288,0xb8f830ca38f9d9de); AT(1296,0xb71661eb3777f2d1); AT(1304,0x38e10c413829171c)
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3780000037800000); AT(24,0x3780000037800000)
+AT(32,0x3f7fffff3f7fffff); AT(40,0x3f7fffff3f7fffff); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
+AT(64,0x3820000040ba6000); AT(72,0xe2265734695fb46a); AT(80,0x3860000040b6d600); AT(88,0xe0f4d1fd67e94509)
+AT(96,0x38a0000040b30400); AT(104,0xdfab51fa66664266); AT(112,0x38e0000040af5800); AT(120,0xde7cbefa64f0291f)
+AT(128,0x3920000040ab6000); AT(136,0xdd30cfd4636d7a6d); AT(144,0x3960000040a78c00); AT(152,0xdc027b3e61f7d42c)
+AT(160,0x39a0000040a36800); AT(168,0xdab6e505607528ea); AT(176,0x39e00000409f6a00); AT(184,0xd9872c485f0013d4)
+AT(192,0x3a200000409b1600); AT(200,0xd83d52d15d7dee87); AT(208,0x3a6000004096e800); AT(216,0xd70bd2905c04cdb2)
+AT(224,0x3aa0000040925a00); AT(232,0xd5c4aa605a83bb29); AT(240,0x3ae00000408df200); AT(248,0xd4917074590a1667)
+AT(256,0x3b20000040892600); AT(264,0xd34d036f57890478); AT(272,0x3b60000040847a00); AT(280,0xd217aa8a560fbf31)
+AT(288,0x3ba00000407ec000); AT(296,0xd0d604b3548f0cd0); AT(304,0x3be000004074cc00); AT(312,0xcf9f3cc15316561d)
+AT(320,0x3c2000004069e000); AT(328,0xce608b295195cef8); AT(336,0x3c600000405f2c00); AT(344,0xcd26e979501dda19)
+AT(352,0x3ca0000040535c00); AT(360,0xcbec830c4e9d89c3); AT(368,0x3ce000004047b800); AT(376,0xcab078804d265993)
+AT(384,0x3d200000403ac400); AT(392,0xc97a64954ba6600d); AT(400,0x3d600000402de800); AT(408,0xc83b4d5b4a305ba6)
+AT(416,0x3da00000401f7400); AT(424,0xc7057b2748b0ae98); AT(432,0x3de000004010e800); AT(440,0xc5c7f6b9473be247)
+AT(448,0x3e20000040005400); AT(456,0xc48f26b145bcbac7); AT(464,0x3e6000003fdea000); AT(472,0xc357c60f44497f7e)
+AT(480,0x3ea000003fb6d000); AT(488,0xc21ad49142caafec); AT(496,0x3ee000003f8c9000); AT(504,0xc0e9d84941589419)
+AT(512,0x3f2000003f6bf000); AT(520,0xbf0f9f913f4746e0); AT(528,0x3f6000003f63d000); AT(536,0xbd98cf3a3df8ebd6)
+AT(544,0x37a0000040c17c00); AT(552,0xe4a1d2c26c59ab22); AT(560,0x37e0000040be1000); AT(568,0xe36e14406ae28183)
+AT(576,0xd3d33eda5af9a3f7); AT(584,0xc60583474ccac788); AT(592,0xd31c57f15a03fbf3); AT(600,0xc5c212b84c5228d0)
+AT(608,0xd259e9a75900a567); AT(616,0xc58a77294bd17ce7); AT(624,0xd1a16bca5808259b); AT(632,0xc549879d4b595432)
+AT(640,0xd0e138e45704d43e); AT(648,0xc50ffeb24ad8e0c9); AT(656,0xd027021a560cb5d7); AT(664,0xc4d1e32d4a613fe1)
+AT(672,0xcf69482f55096ecf); AT(680,0xc496386349e11198); AT(688,0xcead2f525411be1f); AT(696,0xc45b56fd496a0e68)
+AT(704,0xcdf23c2e530e8503); AT(712,0xc41d4c3b48ea355b); AT(720,0xcd341205521752eb); AT(728,0xc3e624bb4873eb28)
+AT(736,0xcc7c3b0a51142f5f); AT(744,0xc3a56fdc47f47c0e); AT(752,0xcbbbc894501d8e4c); AT(760,0xc372a58a477f0d2f)
+AT(768,0xcb03bd834f1a89b4); AT(776,0xc32eed0f47001174); AT(784,0xca44813c4e2493a6); AT(792,0xc300aaea4685dd7b)
+AT(800,0xc98a22944d21b793); AT(808,0xc2ba2c904606bc44); AT(816,0xc8ce71ae4c2c8a60); AT(824,0xc28974a9458d2795)
+AT(832,0xc81176224b29e882); AT(840,0xc247c8ce450e70f0); AT(848,0xc759e9f54a35ab5e); AT(856,0xc214375d44959eb9)
+AT(864,0xc699f3b049335863); AT(872,0xc1d8b06e44176ee9); AT(880,0xc5e742b248403e0e); AT(888,0xc1a1ca03439f8993)
+AT(896,0xc523e639473e5716); AT(904,0xc16e6b2c4321ff41); AT(912,0xc476fe14464c9f0b); AT(920,0xc1339a5642ab30a5)
+AT(928,0xc3afb08e454b4a25); AT(936,0xc105d8c7422e5913); AT(944,0xc304e3c7445b4833); AT(952,0xc0cc536141b89f63)
+AT(960,0xc23debd4435ab3c0); AT(968,0xc09af61d413c13df); AT(976,0xc190702e426cc205); AT(984,0xc071a88140c661f0)
+AT(992,0xc0d061c4416cead3); AT(1000,0xc03ce9d540471f20); AT(1008,0xc021c7f540800b74); AT(1016,0xc01957443fc9b4b6)
+AT(1024,0xbea2984f3ee1940d); AT(1032,0xbe5253ee3ebe3147); AT(1040,0xbd89bd813e18872c); AT(1048,0xbd71bad93e7a28cc)
+AT(1056,0xd54d220f5cf29c8f); AT(1064,0xc6810b564dc4a80c); AT(1072,0xd497b25d5c002c49); AT(1080,0xc63b5e4d4d4ba1eb)
+AT(1088,0x1f0000001f); AT(1096,0x1f0000001f); AT(1104,0x404040404040404); AT(1112,0x404040404040404)
+AT(1120,0x302010003020100); AT(1128,0x302010003020100); AT(1136,0x38ab9ac038f03cb4); AT(1144,0xb7932372382d4762)
+AT(1152,0x38650f2fb8cc1da9); AT(1160,0x38cd608038bed440); AT(1168,0xb8e3006b3812d5c2); AT(1176,0x38aadb7b38a2852e)
+AT(1184,0x38c06c1ab8d0a868); AT(1192,0x38f8752a388f992f); AT(1200,0x4040404040404040); AT(1208,0x4040404040404040)
+AT(1216,0x388a9cb43876093b); AT(1224,0xb81aa63237eae270); AT(1232,0xb8b1e885386beb8d); AT(1240,0x370666ffb8a141a5)
+AT(1248,0x37d2c279b8778517); AT(1256,0xb8f830ca38f9d9de); AT(1264,0xb71661eb3777f2d1); AT(1272,0x38e10c413829171c)
+AT(1280,0x3f0000003f000000); AT(1288,0x3f0000003f000000); AT(1296,0x8000000080000000); AT(1304,0x8000000080000000)
 AT(1312,0x3f4000003f400000); AT(1320,0x3f4000003f400000); AT(1328,0x0); AT(1336,0x0)
 AT(1344,0x7f8000007f800000); AT(1352,0x7f8000007f800000); AT(1360,0x7fc000007fc00000); AT(1368,0x7fc000007fc00000)
 AT(1376,0x80000000800000); AT(1384,0x80000000800000); AT(1392,0x7e8000007e800000); AT(1400,0x7e8000007e800000)
@@ -514,12 +540,11 @@ AT(1952,0xb885cebb3863d29f); AT(1960,0x37a9e7fbb812cb52)
 #undef AT
 GLOBL ErfinvF32<>(SB), RODATA|NOPTR, $1968
 
-TEXT ·ErfinvF64NEON(SB), $176-24
+TEXT ·ErfinvF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ErfinvF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -530,173 +555,106 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0d721 // fsub v1.2d, v25.2d, v0.2d
-	WORD $0x6e78e422 // fcmge v2.2d, v1.2d, v24.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x4ee1d722 // fsub v2.2d, v25.2d, v1.2d
+	WORD $0x6e78e443 // fcmge v3.2d, v2.2d, v24.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F7
-	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4ec77882 // zip2 v2.2d, v4.2d, v7.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F5
+	WORD $0x6ee2e763 // fcmgt v3.2d, v27.2d, v2.2d
+	WORD $0x6ee31f62 // bif v2.16b, v27.16b, v3.16b
+	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F4
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FMOVQ 352(R19), F4
+	FMOVQ 352(R20), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F5
-	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F5
-	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F5
-	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
-	WORD $0x4e61cc48 // fmla v8.2d, v2.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x4ec57882 // zip2 v2.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F0
-	WORD $0x4ec03885 // zip1 v5.2d, v4.2d, v0.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
-	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
-	FMOVQ 48(R3), F1
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 608(R19), F5
+	FMOVQ 608(R20), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
+	FMOVQ 864(R19), F5
+	FMOVQ 864(R20), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 1120(R19), F5
+	FMOVQ 1120(R20), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 1376(R19), F5
+	FMOVQ 1376(R20), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 1632(R19), F5
+	FMOVQ 1632(R20), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 1888(R19), F5
+	FMOVQ 1888(R20), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 2144(R19), F5
+	FMOVQ 2144(R20), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 2400(R19), F5
+	FMOVQ 2400(R20), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	FMOVQ 2656(R19), F5
+	FMOVQ 2656(R20), F3
+	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
 	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
 	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ -16(R5), F1
-	WORD $0x6eb61c20 // bit v0.16b, v1.16b, v22.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x6e63dc22 // fmul v2.2d, v1.2d, v3.2d
+	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
+	WORD $0x6eb61c02 // bit v2.16b, v0.16b, v22.16b
+	FMOVQ F2, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -726,110 +684,70 @@ single:
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 64(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 96(R13), F8
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F7
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
 	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F8
+	FMOVQ 352(R19), F7
+	FMOVQ 352(R20), F8
 	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
 	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F12
+	FMOVQ 608(R19), F8
+	FMOVQ 608(R20), F12
 	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
 	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F10
+	FMOVQ 864(R19), F8
+	FMOVQ 864(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F10
+	FMOVQ 1120(R19), F8
+	FMOVQ 1120(R20), F10
 	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
 	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F10
+	FMOVQ 1376(R19), F8
+	FMOVQ 1376(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F10
+	FMOVQ 1632(R19), F8
+	FMOVQ 1632(R20), F10
 	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
 	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F10
+	FMOVQ 1888(R19), F8
+	FMOVQ 1888(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F10
+	FMOVQ 2144(R19), F8
+	FMOVQ 2144(R20), F10
 	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
 	WORD $0x4e64cced // fmla v13.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2400(R13), F10
+	FMOVQ 2400(R19), F8
+	FMOVQ 2400(R20), F10
 	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4e64ccec // fmla v12.2d, v7.2d, v4.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2656(R13), F5
+	FMOVQ 2656(R19), F8
+	FMOVQ 2656(R20), F5
 	WORD $0x4ec5390a // zip1 v10.2d, v8.2d, v5.2d
 	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
 	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
@@ -877,7 +795,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2976(R12), F11
 	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
 	FMOVQ 3056(R12), F12
@@ -907,7 +825,7 @@ rare8:
 	WORD $0x6ea91eb1 // bit v17.16b, v21.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
 	FMOVQ 2944(R12), F21
@@ -924,7 +842,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2976(R12), F9
 	WORD $0x6ee9846b // sub v11.2d, v3.2d, v9.2d
 	FMOVQ 2992(R12), F12
@@ -949,22 +867,18 @@ rare4:
 usual7:
 	WORD $0x4f445623 // shl v3.2d, v17.2d, #4
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F6
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F8
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 3088(R19), F6
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 3088(R20), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	FMOVQ 3344(R12), F11
 	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 3360(R13), F8
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 3360(R13), F3
+	FMOVQ 3360(R19), F8
+	FMOVQ 3360(R20), F3
 	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
 	FMOVQ 3616(R12), F8
 	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
@@ -1086,7 +1000,7 @@ usual7:
 	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2928(R12), F8
 	WORD $0x4e68e469 // fcmeq v9.2d, v3.2d, v8.2d
 	FMOVQ 2944(R12), F10

@@ -4,151 +4,188 @@
 
 #include "textflag.h"
 
-TEXT ·Expm1F32NEON(SB), $64-24
+TEXT ·Expm1F32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Expm1F32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc24 // fmla v4.4s, v1.4s, v25.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	WORD $0x4ebbd466 // fsub v6.4s, v3.4s, v27.4s
-	WORD $0x4ebbd487 // fsub v7.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a8 // fsub v8.4s, v5.4s, v27.4s
-	WORD $0x4e381c69 // and v9.16b, v3.16b, v24.16b
-	WORD $0x4eb79d29 // mul v9.4s, v9.4s, v23.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $112, R12, R13
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
+	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
+	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	FMOVQ 48(R12), F12
+	WORD $0x4e2c1cad // and v13.16b, v5.16b, v12.16b
+	FMOVQ 64(R12), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e381c8c // and v12.16b, v4.16b, v24.16b
-	WORD $0x4eb79d8c // mul v12.4s, v12.4s, v23.4s
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e381cae // and v14.16b, v5.16b, v24.16b
-	WORD $0x4eb79dce // mul v14.4s, v14.4s, v23.4s
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $176, R12, R13
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2c1cd1 // and v17.16b, v6.16b, v12.16b
+	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
+	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e2c1cf3 // and v19.16b, v7.16b, v12.16b
+	WORD $0x4eae9e73 // mul v19.4s, v19.4s, v14.4s
+	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 240(R12), F15
-	VMOV V0.B16, V16.B16
-	WORD $0x4e2fccd0 // fmla v16.4s, v6.4s, v15.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e2fcd12 // fmla v18.4s, v8.4s, v15.4s
-	FMOVQ 256(R12), F15
-	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
-	WORD $0x4e2fccec // fmla v12.4s, v7.4s, v15.4s
-	WORD $0x4e2fcd0a // fmla v10.4s, v8.4s, v15.4s
-	WORD $0x4e29d606 // fadd v6.4s, v16.4s, v9.4s
-	WORD $0x4e2cd627 // fadd v7.4s, v17.4s, v12.4s
-	WORD $0x4e2ad648 // fadd v8.4s, v18.4s, v10.4s
-	FMOVQ 272(R12), F15
+	FMOVQ 224(R12), F19
+	VMOV V0.B16, V21.B16
+	WORD $0x4e33cd35 // fmla v21.4s, v9.4s, v19.4s
+	VMOV V1.B16, V22.B16
+	WORD $0x4e33cd56 // fmla v22.4s, v10.4s, v19.4s
+	VMOV V2.B16, V23.B16
+	WORD $0x4e33cd77 // fmla v23.4s, v11.4s, v19.4s
+	VMOV V3.B16, V24.B16
+	WORD $0x4e33cc98 // fmla v24.4s, v4.4s, v19.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e33cd2d // fmla v13.4s, v9.4s, v19.4s
+	WORD $0x4e33cd4f // fmla v15.4s, v10.4s, v19.4s
+	WORD $0x4e33cd71 // fmla v17.4s, v11.4s, v19.4s
+	WORD $0x4e33cc8c // fmla v12.4s, v4.4s, v19.4s
+	WORD $0x4e2dd6a4 // fadd v4.4s, v21.4s, v13.4s
+	WORD $0x4e2fd6c9 // fadd v9.4s, v22.4s, v15.4s
+	WORD $0x4e31d6ea // fadd v10.4s, v23.4s, v17.4s
+	WORD $0x4e2cd70b // fadd v11.4s, v24.4s, v12.4s
+	FMOVQ 256(R12), F19
+	FMOVQ 272(R12), F25
+	WORD $0x4e24ce79 // fmla v25.4s, v19.4s, v4.4s
+	FMOVQ 272(R12), F26
+	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
+	FMOVQ 272(R12), F27
+	WORD $0x4e2ace7b // fmla v27.4s, v19.4s, v10.4s
+	FMOVQ F3, 48(R3)
+	FMOVQ 272(R12), F3
+	WORD $0x4e2bce63 // fmla v3.4s, v19.4s, v11.4s
 	FMOVQ 288(R12), F19
-	WORD $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
-	FMOVQ 288(R12), F20
-	WORD $0x4e27cdf4 // fmla v20.4s, v15.4s, v7.4s
-	FMOVQ 288(R12), F21
-	WORD $0x4e28cdf5 // fmla v21.4s, v15.4s, v8.4s
-	FMOVQ 304(R12), F15
-	WORD $0x4e26ce6f // fmla v15.4s, v19.4s, v6.4s
-	FMOVQ 304(R12), F19
-	WORD $0x4e27ce93 // fmla v19.4s, v20.4s, v7.4s
-	FMOVQ 304(R12), F20
-	WORD $0x4e28ceb4 // fmla v20.4s, v21.4s, v8.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
-	WORD $0x4e33ccec // fmla v12.4s, v7.4s, v19.4s
-	WORD $0x4e34cd0a // fmla v10.4s, v8.4s, v20.4s
-	WORD $0x6f3c0463 // ushr v3.4s, v3.4s, #4
+	WORD $0x4e24cf33 // fmla v19.4s, v25.4s, v4.4s
+	FMOVQ 288(R12), F25
+	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
+	FMOVQ 288(R12), F26
+	WORD $0x4e2acf7a // fmla v26.4s, v27.4s, v10.4s
+	FMOVQ 288(R12), F27
+	WORD $0x4e2bcc7b // fmla v27.4s, v3.4s, v11.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
+	WORD $0x4e33cc6d // fmla v13.4s, v3.4s, v19.4s
+	WORD $0x4e39cc8f // fmla v15.4s, v4.4s, v25.4s
+	WORD $0x4e3acd31 // fmla v17.4s, v9.4s, v26.4s
+	WORD $0x4e3bcd4c // fmla v12.4s, v10.4s, v27.4s
+	WORD $0x6f3c04a3 // ushr v3.4s, v5.4s, #4
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x6f3c0484 // ushr v4.4s, v4.4s, #4
+	WORD $0x4ea38603 // add v3.4s, v16.4s, v3.4s
+	WORD $0x6f3c04c4 // ushr v4.4s, v6.4s, #4
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
-	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x4ea48644 // add v4.4s, v18.4s, v4.4s
+	WORD $0x6f3c04e5 // ushr v5.4s, v7.4s, #4
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
-	WORD $0x4e3ad466 // fadd v6.4s, v3.4s, v26.4s
-	WORD $0x4e3ad487 // fadd v7.4s, v4.4s, v26.4s
-	WORD $0x4e3ad4a8 // fadd v8.4s, v5.4s, v26.4s
-	WORD $0x4ea3d4cb // fsub v11.4s, v6.4s, v3.4s
-	WORD $0x4ea4d4ed // fsub v13.4s, v7.4s, v4.4s
-	WORD $0x4ea5d50e // fsub v14.4s, v8.4s, v5.4s
-	WORD $0x4eabd4cf // fsub v15.4s, v6.4s, v11.4s
-	WORD $0x4eadd4f3 // fsub v19.4s, v7.4s, v13.4s
+	WORD $0x4ea58685 // add v5.4s, v20.4s, v5.4s
+	WORD $0x6f3c0506 // ushr v6.4s, v8.4s, #4
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4ea685c6 // add v6.4s, v14.4s, v6.4s
+	FMOVQ 304(R12), F7
+	WORD $0x4e27d468 // fadd v8.4s, v3.4s, v7.4s
+	WORD $0x4e27d489 // fadd v9.4s, v4.4s, v7.4s
+	WORD $0x4e27d4aa // fadd v10.4s, v5.4s, v7.4s
+	WORD $0x4e27d4cb // fadd v11.4s, v6.4s, v7.4s
+	WORD $0x4ea3d50e // fsub v14.4s, v8.4s, v3.4s
+	WORD $0x4ea4d530 // fsub v16.4s, v9.4s, v4.4s
+	WORD $0x4ea5d552 // fsub v18.4s, v10.4s, v5.4s
+	WORD $0x4ea6d573 // fsub v19.4s, v11.4s, v6.4s
 	WORD $0x4eaed514 // fsub v20.4s, v8.4s, v14.4s
-	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
-	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x4eb0d539 // fsub v25.4s, v9.4s, v16.4s
+	WORD $0x4eb2d55a // fsub v26.4s, v10.4s, v18.4s
+	WORD $0x4eb3d57b // fsub v27.4s, v11.4s, v19.4s
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4ebbd4db // fsub v27.4s, v6.4s, v27.4s
+	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
+	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
 	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x4e29cc6b // fmla v11.4s, v3.4s, v9.4s
-	WORD $0x4e2ccc8d // fmla v13.4s, v4.4s, v12.4s
-	WORD $0x4e2accae // fmla v14.4s, v5.4s, v10.4s
-	WORD $0x4e30cc6b // fmla v11.4s, v3.4s, v16.4s
-	WORD $0x4e31cc8d // fmla v13.4s, v4.4s, v17.4s
-	WORD $0x4e32ccae // fmla v14.4s, v5.4s, v18.4s
-	WORD $0x4e2bd4c3 // fadd v3.4s, v6.4s, v11.4s
-	WORD $0x4e2dd4e4 // fadd v4.4s, v7.4s, v13.4s
-	WORD $0x4e2ed505 // fadd v5.4s, v8.4s, v14.4s
-	FMOVQ 320(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x4e2dcc6e // fmla v14.4s, v3.4s, v13.4s
+	WORD $0x4e2fcc90 // fmla v16.4s, v4.4s, v15.4s
+	WORD $0x4e31ccb2 // fmla v18.4s, v5.4s, v17.4s
+	WORD $0x4e2cccc7 // fmla v7.4s, v6.4s, v12.4s
+	WORD $0x4e35cc6e // fmla v14.4s, v3.4s, v21.4s
+	WORD $0x4e36cc90 // fmla v16.4s, v4.4s, v22.4s
+	WORD $0x4e37ccb2 // fmla v18.4s, v5.4s, v23.4s
+	WORD $0x4e38ccc7 // fmla v7.4s, v6.4s, v24.4s
+	WORD $0x4e2ed503 // fadd v3.4s, v8.4s, v14.4s
+	WORD $0x4e30d524 // fadd v4.4s, v9.4s, v16.4s
+	WORD $0x4e32d545 // fadd v5.4s, v10.4s, v18.4s
+	WORD $0x4e27d566 // fadd v6.4s, v11.4s, v7.4s
+	FMOVQ 320(R12), F7
+	WORD $0x6ea71c03 // bit v3.16b, v0.16b, v7.16b
+	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
+	WORD $0x6ea71c45 // bit v5.16b, v2.16b, v7.16b
+	FMOVQ 48(R3), F0
+	WORD $0x6ea71c06 // bit v6.16b, v0.16b, v7.16b
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -169,7 +206,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 80(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -177,39 +214,39 @@ single:
 	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	FMOVQ 48(R12), F6
 	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
 	FMOVQ 64(R12), F7
 	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 96(R12), F7
+	FMOVQ 80(R12), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $112, R12, R13
+	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $176, R12, R13
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 240(R12), F8
+	FMOVQ 224(R12), F8
 	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
-	FMOVQ 256(R12), F8
+	FMOVQ 240(R12), F8
 	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
 	WORD $0x4e26d468 // fadd v8.4s, v3.4s, v6.4s
-	FMOVQ 272(R12), F9
-	FMOVQ 288(R12), F10
+	FMOVQ 256(R12), F9
+	FMOVQ 272(R12), F10
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 304(R12), F9
+	FMOVQ 288(R12), F9
 	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4e29cd06 // fmla v6.4s, v8.4s, v9.4s
 	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
-	FMOVQ 16(R12), F8
+	FMOVQ 304(R12), F8
 	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
 	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
 	WORD $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
@@ -253,7 +290,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 352(R12), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
@@ -264,7 +301,7 @@ rare2:
 	VMOV V4.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
 	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
 	WORD $0x4e219882 // frintm v2.4s, v4.4s
@@ -305,16 +342,16 @@ rare4:
 	B usual5
 
 #define AT(offset, word) DATA Expm1F32<>+offset(SB)/8, $word
-AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0xbf800000bf800000); AT(24,0xbf800000bf800000)
-AT(32,0x3fb8aa3b3fb8aa3b); AT(40,0x3fb8aa3b3fb8aa3b); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x42ae000042ae0000); AT(88,0x42ae000042ae0000)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x3f85aac33f800000); AT(120,0x3f91c3d33f8b95c2)
-AT(128,0x3f9ef5323f9837f0); AT(136,0x3fad583f3fa5fed7); AT(144,0x3fbd08a43fb504f3); AT(152,0x3fce248c3fc5672a)
-AT(160,0x3fe0ccdf3fd744fd); AT(168,0x3ff5257d3feac0c7); AT(176,0x3346cb6a00000000); AT(184,0x334b2482b24e0611)
-AT(192,0x331b85f233092801); AT(200,0xb2006c56b3051aa8); AT(208,0xb302e5a2329302ae); AT(216,0x31d1daf231b3d0e5)
-AT(224,0xb1b4b0dab27ce182); AT(232,0x31b0a147b1d290be); AT(240,0xbf317218bf317218); AT(248,0xbf317218bf317218)
-AT(256,0x3102e3083102e308); AT(264,0x3102e3083102e308); AT(272,0x3d2aab453d2aab45); AT(280,0x3d2aab453d2aab45)
-AT(288,0x3e2aab853e2aab85); AT(296,0x3e2aab853e2aab85); AT(304,0x3f0000003f000000); AT(312,0x3f0000003f000000)
+AT(0,0x42ae000042ae0000); AT(8,0x42ae000042ae0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
+AT(32,0x4940000049400000); AT(40,0x4940000049400000); AT(48,0xf0000000f); AT(56,0xf0000000f)
+AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
+AT(96,0x3f85aac33f800000); AT(104,0x3f91c3d33f8b95c2); AT(112,0x3f9ef5323f9837f0); AT(120,0x3fad583f3fa5fed7)
+AT(128,0x3fbd08a43fb504f3); AT(136,0x3fce248c3fc5672a); AT(144,0x3fe0ccdf3fd744fd); AT(152,0x3ff5257d3feac0c7)
+AT(160,0x3346cb6a00000000); AT(168,0x334b2482b24e0611); AT(176,0x331b85f233092801); AT(184,0xb2006c56b3051aa8)
+AT(192,0xb302e5a2329302ae); AT(200,0x31d1daf231b3d0e5); AT(208,0xb1b4b0dab27ce182); AT(216,0x31b0a147b1d290be)
+AT(224,0xbf317218bf317218); AT(232,0xbf317218bf317218); AT(240,0x3102e3083102e308); AT(248,0x3102e3083102e308)
+AT(256,0x3d2aab453d2aab45); AT(264,0x3d2aab453d2aab45); AT(272,0x3e2aab853e2aab85); AT(280,0x3e2aab853e2aab85)
+AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0xbf800000bf800000); AT(312,0xbf800000bf800000)
 AT(320,0x8000000080000000); AT(328,0x8000000080000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
 AT(352,0xc2ae0000c2ae0000); AT(360,0xc2ae0000c2ae0000); AT(368,0x4320000043200000); AT(376,0x4320000043200000)
 AT(384,0xc2fc0000c2fc0000); AT(392,0xc2fc0000c2fc0000); AT(400,0x42fe000042fe0000); AT(408,0x42fe000042fe0000)
@@ -323,192 +360,226 @@ AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
 #undef AT
 GLOBL Expm1F32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·Expm1F64NEON(SB), $496-24
+TEXT ·Expm1F64NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $Expm1F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 192(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
-	VMOV V27.B16, V0.B16
-	WORD $0x4e79cc20 // fmla v0.2d, v1.2d, v25.2d
-	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4f445404 // shl v4.2d, v0.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 176(R3), F0
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F0
-	FMOVQ 304(R3), F2
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F2
-	FMOVQ F0, 112(R3)
-	FMOVQ F1, 176(R3)
-	FMOVQ F2, 304(R3)
-	FMOVQ F3, 368(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 240(R3), F0
-	WORD $0x4efbd401 // fsub v1.2d, v0.2d, v27.2d
-	FMOVQ 48(R3), F2
-	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
-	FMOVQ 176(R3), F4
-	FMOVQ 112(R3), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	FMOVQ 368(R3), F7
-	FMOVQ 304(R3), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	FMOVQ -64(R5), F7
-	VMOV V7.B16, V8.B16
-	WORD $0x4e77cc28 // fmla v8.2d, v1.2d, v23.2d
-	FMOVQ -48(R5), F10
-	VMOV V10.B16, V11.B16
-	WORD $0x4e77cc6b // fmla v11.2d, v3.2d, v23.2d
-	WORD $0x4e76cc24 // fmla v4.2d, v1.2d, v22.2d
-	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d501 // fadd v1.2d, v8.2d, v4.2d
-	WORD $0x4e65d563 // fadd v3.2d, v11.2d, v5.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e61ceac // fmla v12.2d, v21.2d, v1.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e63cead // fmla v13.2d, v21.2d, v3.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e63cd8e // fmla v14.2d, v12.2d, v3.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	VMOV V17.B16, V13.B16
-	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
-	VMOV V16.B16, V14.B16
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	VMOV V16.B16, V12.B16
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4e6ecc24 // fmla v4.2d, v1.2d, v14.2d
-	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
-	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f7c0441 // ushr v1.2d, v2.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4e7ad402 // fadd v2.2d, v0.2d, v26.2d
-	WORD $0x4e7ad423 // fadd v3.2d, v1.2d, v26.2d
-	WORD $0x4ee0d446 // fsub v6.2d, v2.2d, v0.2d
-	WORD $0x4ee1d469 // fsub v9.2d, v3.2d, v1.2d
-	WORD $0x4ee6d44c // fsub v12.2d, v2.2d, v6.2d
-	WORD $0x4ee9d46d // fsub v13.2d, v3.2d, v9.2d
-	WORD $0x4eecd40c // fsub v12.2d, v0.2d, v12.2d
-	WORD $0x4eedd42d // fsub v13.2d, v1.2d, v13.2d
-	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	WORD $0x4ee9d749 // fsub v9.2d, v26.2d, v9.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x4e68cc06 // fmla v6.2d, v0.2d, v8.2d
-	WORD $0x4e6bcc29 // fmla v9.2d, v1.2d, v11.2d
-	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
-	WORD $0x4e69d461 // fadd v1.2d, v3.2d, v9.2d
-	FMOVQ 464(R12), F2
-	WORD $0x6ea21ce0 // bit v0.16b, v7.16b, v2.16b
-	WORD $0x6ea21d41 // bit v1.16b, v10.16b, v2.16b
-	FMOVQ F0, -64(R4)
-	FMOVQ F1, -48(R4)
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	FMOVQ 32(R12), F7
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
+	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4f4454ac // shl v12.2d, v5.2d, #4
+	FMOVQ 48(R12), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V12.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F14
+	VMOV V12.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F12
+	WORD $0x4ecc39cf // zip1 v15.2d, v14.2d, v12.2d
+	WORD $0x4f4454d0 // shl v16.2d, v6.2d, #4
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	VMOV V16.S[0], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F17
+	VMOV V16.S[2], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F16
+	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
+	WORD $0x4f4454f3 // shl v19.2d, v7.2d, #4
+	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
+	VMOV V19.S[0], R23
+	ADD R12, R23
+	FMOVQ 64(R23), F20
+	VMOV V19.S[2], R24
+	ADD R12, R24
+	FMOVQ 64(R24), F19
+	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
+	WORD $0x4f445516 // shl v22.2d, v8.2d, #4
+	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
+	VMOV V13.S[0], R25
+	ADD R12, R25
+	FMOVQ 64(R25), F22
+	VMOV V13.S[2], R26
+	ADD R12, R26
+	FMOVQ 64(R26), F13
+	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
+	WORD $0x4ecc79cc // zip2 v12.2d, v14.2d, v12.2d
+	WORD $0x4ed07a2e // zip2 v14.2d, v17.2d, v16.2d
+	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
+	WORD $0x4ecd7acd // zip2 v13.2d, v22.2d, v13.2d
+	FMOVQ 320(R12), F17
+	VMOV V0.B16, V19.B16
+	WORD $0x4e71cd33 // fmla v19.2d, v9.2d, v17.2d
+	VMOV V1.B16, V20.B16
+	WORD $0x4e71cd54 // fmla v20.2d, v10.2d, v17.2d
+	VMOV V2.B16, V22.B16
+	WORD $0x4e71cd76 // fmla v22.2d, v11.2d, v17.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e71cc98 // fmla v24.2d, v4.2d, v17.2d
+	FMOVQ 336(R12), F17
+	WORD $0x4e71cd2c // fmla v12.2d, v9.2d, v17.2d
+	WORD $0x4e71cd4e // fmla v14.2d, v10.2d, v17.2d
+	WORD $0x4e71cd70 // fmla v16.2d, v11.2d, v17.2d
+	WORD $0x4e71cc8d // fmla v13.2d, v4.2d, v17.2d
+	WORD $0x4e6cd664 // fadd v4.2d, v19.2d, v12.2d
+	WORD $0x4e6ed689 // fadd v9.2d, v20.2d, v14.2d
+	WORD $0x4e70d6ca // fadd v10.2d, v22.2d, v16.2d
+	WORD $0x4e6dd70b // fadd v11.2d, v24.2d, v13.2d
+	FMOVQ 352(R12), F17
+	FMOVQ 368(R12), F25
+	WORD $0x4e64ce39 // fmla v25.2d, v17.2d, v4.2d
+	FMOVQ 368(R12), F26
+	WORD $0x4e69ce3a // fmla v26.2d, v17.2d, v9.2d
+	FMOVQ 368(R12), F27
+	WORD $0x4e6ace3b // fmla v27.2d, v17.2d, v10.2d
+	FMOVQ F3, 48(R3)
+	FMOVQ 368(R12), F3
+	WORD $0x4e6bce23 // fmla v3.2d, v17.2d, v11.2d
+	FMOVQ 384(R12), F17
+	WORD $0x4e64cf31 // fmla v17.2d, v25.2d, v4.2d
+	FMOVQ 384(R12), F25
+	WORD $0x4e69cf59 // fmla v25.2d, v26.2d, v9.2d
+	FMOVQ 384(R12), F26
+	WORD $0x4e6acf7a // fmla v26.2d, v27.2d, v10.2d
+	FMOVQ 384(R12), F27
+	WORD $0x4e6bcc7b // fmla v27.2d, v3.2d, v11.2d
+	FMOVQ 400(R12), F3
+	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
+	FMOVQ 400(R12), F17
+	WORD $0x4e69cf31 // fmla v17.2d, v25.2d, v9.2d
+	FMOVQ 400(R12), F25
+	WORD $0x4e6acf59 // fmla v25.2d, v26.2d, v10.2d
+	FMOVQ 400(R12), F26
+	WORD $0x4e6bcf7a // fmla v26.2d, v27.2d, v11.2d
+	FMOVQ 416(R12), F27
+	WORD $0x4e64cc7b // fmla v27.2d, v3.2d, v4.2d
+	FMOVQ 416(R12), F3
+	WORD $0x4e69ce23 // fmla v3.2d, v17.2d, v9.2d
+	FMOVQ 416(R12), F17
+	WORD $0x4e6acf31 // fmla v17.2d, v25.2d, v10.2d
+	FMOVQ 416(R12), F25
+	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
+	FMOVQ 432(R12), F26
+	WORD $0x4e64cf7a // fmla v26.2d, v27.2d, v4.2d
+	FMOVQ 432(R12), F27
+	WORD $0x4e69cc7b // fmla v27.2d, v3.2d, v9.2d
+	FMOVQ 432(R12), F3
+	WORD $0x4e6ace23 // fmla v3.2d, v17.2d, v10.2d
+	FMOVQ 432(R12), F17
+	WORD $0x4e6bcf31 // fmla v17.2d, v25.2d, v11.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x4e7acc8c // fmla v12.2d, v4.2d, v26.2d
+	WORD $0x4e7bcd2e // fmla v14.2d, v9.2d, v27.2d
+	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
+	WORD $0x4e71cd6d // fmla v13.2d, v11.2d, v17.2d
+	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee385e3 // add v3.2d, v15.2d, v3.2d
+	WORD $0x6f7c04c4 // ushr v4.2d, v6.2d, #4
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4ee48644 // add v4.2d, v18.2d, v4.2d
+	WORD $0x6f7c04e5 // ushr v5.2d, v7.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee586a5 // add v5.2d, v21.2d, v5.2d
+	WORD $0x6f7c0506 // ushr v6.2d, v8.2d, #4
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4ee686e6 // add v6.2d, v23.2d, v6.2d
+	FMOVQ 448(R12), F7
+	WORD $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
+	WORD $0x4e67d489 // fadd v9.2d, v4.2d, v7.2d
+	WORD $0x4e67d4aa // fadd v10.2d, v5.2d, v7.2d
+	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
+	WORD $0x4ee3d50f // fsub v15.2d, v8.2d, v3.2d
+	WORD $0x4ee4d531 // fsub v17.2d, v9.2d, v4.2d
+	WORD $0x4ee5d552 // fsub v18.2d, v10.2d, v5.2d
+	WORD $0x4ee6d575 // fsub v21.2d, v11.2d, v6.2d
+	WORD $0x4eefd517 // fsub v23.2d, v8.2d, v15.2d
+	WORD $0x4ef1d539 // fsub v25.2d, v9.2d, v17.2d
+	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
+	WORD $0x4ef5d57b // fsub v27.2d, v11.2d, v21.2d
+	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
+	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
+	WORD $0x4efad4ba // fsub v26.2d, v5.2d, v26.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
+	WORD $0x4ef1d4f1 // fsub v17.2d, v7.2d, v17.2d
+	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e71d731 // fadd v17.2d, v25.2d, v17.2d
+	WORD $0x4e72d752 // fadd v18.2d, v26.2d, v18.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
+	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
+	WORD $0x4e6ecc91 // fmla v17.2d, v4.2d, v14.2d
+	WORD $0x4e70ccb2 // fmla v18.2d, v5.2d, v16.2d
+	WORD $0x4e6dccc7 // fmla v7.2d, v6.2d, v13.2d
+	WORD $0x4e73cc6f // fmla v15.2d, v3.2d, v19.2d
+	WORD $0x4e74cc91 // fmla v17.2d, v4.2d, v20.2d
+	WORD $0x4e76ccb2 // fmla v18.2d, v5.2d, v22.2d
+	WORD $0x4e78ccc7 // fmla v7.2d, v6.2d, v24.2d
+	WORD $0x4e6fd503 // fadd v3.2d, v8.2d, v15.2d
+	WORD $0x4e71d524 // fadd v4.2d, v9.2d, v17.2d
+	WORD $0x4e72d545 // fadd v5.2d, v10.2d, v18.2d
+	WORD $0x4e67d566 // fadd v6.2d, v11.2d, v7.2d
+	FMOVQ 464(R12), F7
+	WORD $0x6ea71c03 // bit v3.16b, v0.16b, v7.16b
+	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
+	WORD $0x6ea71c45 // bit v5.16b, v2.16b, v7.16b
+	FMOVQ 48(R3), F0
+	WORD $0x6ea71c06 // bit v6.16b, v0.16b, v7.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -529,7 +600,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 192(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -537,44 +608,44 @@ single:
 	VMOV V0.B16, V3.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F4
+	FMOVQ 32(R12), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
 	FMOVQ 48(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F6
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F7
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F6
 	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
 	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	FMOVQ 64(R12), F7
+	FMOVQ 320(R12), F7
 	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
-	FMOVQ 80(R12), F7
+	FMOVQ 336(R12), F7
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
 	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 112(R12), F10
+	FMOVQ 352(R12), F9
+	FMOVQ 368(R12), F10
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 128(R12), F9
+	FMOVQ 384(R12), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 144(R12), F10
+	FMOVQ 400(R12), F10
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 160(R12), F9
+	FMOVQ 416(R12), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 176(R12), F10
+	FMOVQ 432(R12), F10
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
 	WORD $0x6f7c04a5 // ushr v5.2d, v5.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	FMOVQ 16(R12), F7
+	FMOVQ 448(R12), F7
 	WORD $0x4e67d4a9 // fadd v9.2d, v5.2d, v7.2d
 	WORD $0x4ee5d52a // fsub v10.2d, v9.2d, v5.2d
 	WORD $0x4eead52b // fsub v11.2d, v9.2d, v10.2d
@@ -618,7 +689,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $6, R1
+	MOVD $4, R1
 	FMOVQ 496(R12), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
@@ -629,7 +700,7 @@ rare2:
 	VMOV V4.B16, V3.B16
 	B usual3
 rare4:
-	MOVD $6, R1
+	MOVD $4, R1
 	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
 	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
 	WORD $0x4e619882 // frintm v2.2d, v4.2d
@@ -670,21 +741,21 @@ rare4:
 	B usual5
 
 #define AT(offset, word) DATA Expm1F64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0xbff0000000000000); AT(24,0xbff0000000000000)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0xf0); AT(56,0xf0)
-AT(64,0xbfe62e42fefa39ef); AT(72,0xbfe62e42fefa39ef); AT(80,0xbc7abc9e3b39803f); AT(88,0xbc7abc9e3b39803f)
-AT(96,0x3f2a01b045ae63f7); AT(104,0x3f2a01b045ae63f7); AT(112,0x3f56c18340578618); AT(120,0x3f56c18340578618)
-AT(128,0x3f811111110ded9d); AT(136,0x3f811111110ded9d); AT(144,0x3fa5555555498b7b); AT(152,0x3fa5555555498b7b)
-AT(160,0x3fc5555555555556); AT(168,0x3fc5555555555556); AT(176,0x3fe0000000000003); AT(184,0x3fe0000000000003)
-AT(192,0x4086200000000000); AT(200,0x4086200000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
-AT(224,0x3ff0b5586cf9890f); AT(232,0x3c979aa65d837b6d); AT(240,0x3ff172b83c7d517b); AT(248,0xbc801b15eaa59348)
-AT(256,0x3ff2387a6e756238); AT(264,0x3c968efde3a8a894); AT(272,0x3ff306fe0a31b715); AT(280,0x3c834d754db0abb6)
-AT(288,0x3ff3dea64c123422); AT(296,0x3c859f48a72a4c6d); AT(304,0x3ff4bfdad5362a27); AT(312,0x3c7690cebb7aafb0)
-AT(320,0x3ff5ab07dd485429); AT(328,0x3c9063e1e21c5409); AT(336,0x3ff6a09e667f3bcd); AT(344,0xbc93b3efbf5e2228)
-AT(352,0x3ff7a11473eb0187); AT(360,0xbc7b32dcb94da51d); AT(368,0x3ff8ace5422aa0db); AT(376,0x3c8db72fc1f0eab4)
-AT(384,0x3ff9c49182a3f090); AT(392,0x3c71affc2b91ce27); AT(400,0x3ffae89f995ad3ad); AT(408,0x3c8c1a7792cb3387)
-AT(416,0x3ffc199bdd85529c); AT(424,0x3c736eae30af0cb3); AT(432,0x3ffd5818dcfba487); AT(440,0x3c74a385a63d07a7)
-AT(448,0x3ffea4afa2a490da); AT(456,0xbc8ff7128fd391f0); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
+AT(0,0x4086200000000000); AT(8,0x4086200000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0xf0); AT(56,0xf0)
+AT(64,0x3ff0000000000000); AT(72,0x0); AT(80,0x3ff0b5586cf9890f); AT(88,0x3c979aa65d837b6d)
+AT(96,0x3ff172b83c7d517b); AT(104,0xbc801b15eaa59348); AT(112,0x3ff2387a6e756238); AT(120,0x3c968efde3a8a894)
+AT(128,0x3ff306fe0a31b715); AT(136,0x3c834d754db0abb6); AT(144,0x3ff3dea64c123422); AT(152,0x3c859f48a72a4c6d)
+AT(160,0x3ff4bfdad5362a27); AT(168,0x3c7690cebb7aafb0); AT(176,0x3ff5ab07dd485429); AT(184,0x3c9063e1e21c5409)
+AT(192,0x3ff6a09e667f3bcd); AT(200,0xbc93b3efbf5e2228); AT(208,0x3ff7a11473eb0187); AT(216,0xbc7b32dcb94da51d)
+AT(224,0x3ff8ace5422aa0db); AT(232,0x3c8db72fc1f0eab4); AT(240,0x3ff9c49182a3f090); AT(248,0x3c71affc2b91ce27)
+AT(256,0x3ffae89f995ad3ad); AT(264,0x3c8c1a7792cb3387); AT(272,0x3ffc199bdd85529c); AT(280,0x3c736eae30af0cb3)
+AT(288,0x3ffd5818dcfba487); AT(296,0x3c74a385a63d07a7); AT(304,0x3ffea4afa2a490da); AT(312,0xbc8ff7128fd391f0)
+AT(320,0xbfe62e42fefa39ef); AT(328,0xbfe62e42fefa39ef); AT(336,0xbc7abc9e3b39803f); AT(344,0xbc7abc9e3b39803f)
+AT(352,0x3f2a01b045ae63f7); AT(360,0x3f2a01b045ae63f7); AT(368,0x3f56c18340578618); AT(376,0x3f56c18340578618)
+AT(384,0x3f811111110ded9d); AT(392,0x3f811111110ded9d); AT(400,0x3fa5555555498b7b); AT(408,0x3fa5555555498b7b)
+AT(416,0x3fc5555555555556); AT(424,0x3fc5555555555556); AT(432,0x3fe0000000000003); AT(440,0x3fe0000000000003)
+AT(448,0xbff0000000000000); AT(456,0xbff0000000000000); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
 AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0xc086200000000000); AT(504,0xc086200000000000)
 AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
 AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)

@@ -803,20 +803,16 @@ rare4:
 	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
 	FMOVQ 528(R12), F8
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F9
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 544(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 544(R20), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F7
+	FMOVQ 800(R19), F9
+	FMOVQ 800(R20), F7
 	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
 	WORD $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d

@@ -339,15 +339,14 @@ AT(448,0xff800000ff800000); AT(456,0xff800000ff800000)
 #undef AT
 GLOBL FastLogF32<>(SB), RODATA|NOPTR, $464
 
-TEXT ·FastLogF64NEON(SB), $304-24
+TEXT ·FastLogF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $FastLogF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -355,187 +354,192 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x6efa8403 // sub v3.2d, v0.2d, v26.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
+	FMOVQ 48(R5), F3
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
+	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
+	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 176(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, leave
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
 	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
-	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 144(R3), F0
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 112(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef884a5 // sub v5.2d, v5.2d, v24.2d
+	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef984c6 // sub v6.2d, v6.2d, v25.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef984e7 // sub v7.2d, v7.2d, v25.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
+	WORD $0x6f50044a // ushr v10.2d, v2.2d, #48
+	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6efb8484 // sub v4.2d, v4.2d, v27.2d
-	FMOVQ 176(R3), F6
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	FMOVQ 208(R3), F9
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	FMOVQ 240(R3), F12
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F12
-	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
-	VMOV V21.B16, V15.B16
-	WORD $0x4e68cc0f // fmla v15.2d, v0.2d, v8.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e6ecc82 // fmla v2.2d, v4.2d, v14.2d
-	WORD $0x4ec678e4 // zip2 v4.2d, v7.2d, v6.2d
-	WORD $0x4ec97946 // zip2 v6.2d, v10.2d, v9.2d
-	WORD $0x4ecc79a7 // zip2 v7.2d, v13.2d, v12.2d
-	WORD $0x4e74cc24 // fmla v4.2d, v1.2d, v20.2d
-	WORD $0x4e74cc66 // fmla v6.2d, v3.2d, v20.2d
-	WORD $0x4e74cca7 // fmla v7.2d, v5.2d, v20.2d
-	WORD $0x6e6fdde1 // fmul v1.2d, v15.2d, v15.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e6fce68 // fmla v8.2d, v19.2d, v15.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e62ce6a // fmla v10.2d, v19.2d, v2.2d
-	WORD $0x4e61ce28 // fmla v8.2d, v17.2d, v1.2d
-	WORD $0x4e63ce29 // fmla v9.2d, v17.2d, v3.2d
-	WORD $0x4e65ce2a // fmla v10.2d, v17.2d, v5.2d
-	FMOVQ 448(R12), F11
-	FMOVQ 464(R12), F12
-	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
-	FMOVQ 464(R12), F13
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F12
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F8
+	WORD $0x4ec8398d // zip1 v13.2d, v12.2d, v8.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 112(R21), F14
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 112(R22), F9
+	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	VMOV V10.S[0], R23
+	ADD R12, R23
+	FMOVQ 112(R23), F16
+	VMOV V10.S[2], R24
+	ADD R12, R24
+	FMOVQ 112(R24), F10
+	WORD $0x4eca3a11 // zip1 v17.2d, v16.2d, v10.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	VMOV V11.S[0], R25
+	ADD R12, R25
+	FMOVQ 112(R25), F18
+	VMOV V11.S[2], R26
+	ADD R12, R26
+	FMOVQ 112(R26), F11
+	WORD $0x4ecb3a53 // zip1 v19.2d, v18.2d, v11.2d
+	FMOVQ 368(R12), F20
+	WORD $0x4e6dcc14 // fmla v20.2d, v0.2d, v13.2d
+	FMOVQ 368(R12), F0
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	FMOVQ 368(R12), F1
+	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
+	FMOVQ 368(R12), F2
+	WORD $0x4e73cc62 // fmla v2.2d, v3.2d, v19.2d
+	WORD $0x4ec87983 // zip2 v3.2d, v12.2d, v8.2d
+	WORD $0x4ec979c8 // zip2 v8.2d, v14.2d, v9.2d
+	WORD $0x4eca7a09 // zip2 v9.2d, v16.2d, v10.2d
+	WORD $0x4ecb7a4a // zip2 v10.2d, v18.2d, v11.2d
+	FMOVQ 384(R12), F11
+	WORD $0x4e6bcc83 // fmla v3.2d, v4.2d, v11.2d
+	WORD $0x4e6bcca8 // fmla v8.2d, v5.2d, v11.2d
+	WORD $0x4e6bccc9 // fmla v9.2d, v6.2d, v11.2d
+	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
+	WORD $0x6e74de84 // fmul v4.2d, v20.2d, v20.2d
+	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	FMOVQ 400(R12), F11
+	FMOVQ 416(R12), F12
+	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
+	FMOVQ 416(R12), F13
 	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	FMOVQ 464(R12), F14
-	WORD $0x4e62cd6e // fmla v14.2d, v11.2d, v2.2d
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	WORD $0x4e65cd4e // fmla v14.2d, v10.2d, v5.2d
-	FMOVQ 480(R12), F8
-	FMOVQ 496(R12), F9
-	WORD $0x4e6fcd09 // fmla v9.2d, v8.2d, v15.2d
-	FMOVQ 496(R12), F10
-	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
-	FMOVQ 496(R12), F11
-	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
-	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
-	WORD $0x4e63cdaa // fmla v10.2d, v13.2d, v3.2d
-	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
-	FMOVQ 512(R12), F1
-	WORD $0x4e6fcd21 // fmla v1.2d, v9.2d, v15.2d
-	FMOVQ 512(R12), F3
-	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
+	FMOVQ 416(R12), F14
+	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	FMOVQ 416(R12), F15
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	FMOVQ 432(R12), F11
+	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
+	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
+	FMOVQ 448(R12), F11
+	FMOVQ 464(R12), F16
+	WORD $0x4e74cd70 // fmla v16.2d, v11.2d, v20.2d
+	FMOVQ 464(R12), F17
+	WORD $0x4e60cd71 // fmla v17.2d, v11.2d, v0.2d
+	FMOVQ 464(R12), F18
+	WORD $0x4e61cd72 // fmla v18.2d, v11.2d, v1.2d
+	FMOVQ 464(R12), F19
+	WORD $0x4e62cd73 // fmla v19.2d, v11.2d, v2.2d
+	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
+	WORD $0x4e65cdb1 // fmla v17.2d, v13.2d, v5.2d
+	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	WORD $0x4e67cdf3 // fmla v19.2d, v15.2d, v7.2d
+	FMOVQ 480(R12), F11
+	FMOVQ 496(R12), F12
+	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
+	FMOVQ 496(R12), F13
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	FMOVQ 496(R12), F14
+	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	FMOVQ 496(R12), F15
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	WORD $0x4e64ce0c // fmla v12.2d, v16.2d, v4.2d
+	WORD $0x4e65ce2d // fmla v13.2d, v17.2d, v5.2d
+	WORD $0x4e66ce4e // fmla v14.2d, v18.2d, v6.2d
+	WORD $0x4e67ce6f // fmla v15.2d, v19.2d, v7.2d
+	FMOVQ 512(R12), F4
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	FMOVQ 512(R12), F5
-	WORD $0x4e62cd65 // fmla v5.2d, v11.2d, v2.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e6fcc28 // fmla v8.2d, v1.2d, v15.2d
-	FMOVQ 80(R12), F1
-	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
-	FMOVQ 80(R12), F3
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
-	WORD $0x4e68cde4 // fmla v4.2d, v15.2d, v8.2d
-	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	FMOVQ F4, -48(R4)
-	FMOVQ F6, -32(R4)
-	FMOVQ F7, -16(R4)
+	WORD $0x4e60cda5 // fmla v5.2d, v13.2d, v0.2d
+	FMOVQ 512(R12), F6
+	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
+	FMOVQ 512(R12), F7
+	WORD $0x4e62cde7 // fmla v7.2d, v15.2d, v2.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e74cc8b // fmla v11.2d, v4.2d, v20.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
+	FMOVQ 64(R12), F5
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
+	WORD $0x4e6bce83 // fmla v3.2d, v20.2d, v11.2d
+	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
+	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
+	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
+	FMOVQ F3, 0(R4)
+	FMOVQ F8, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F10, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -557,20 +561,20 @@ single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 176(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	FMOVQ 0(R12), F5
 	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 48(R12), F8
+	FMOVQ 32(R12), F8
 	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 64(R12), F10
+	FMOVQ 48(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 80(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
 	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -578,25 +582,25 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 32(R12), F3
+	FMOVQ 80(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F1
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F1
 	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
-	FMOVQ 96(R12), F8
+	FMOVQ 368(R12), F8
 	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	FMOVQ 112(R12), F3
+	FMOVQ 384(R12), F3
 	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
 	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	FMOVQ 128(R12), F5
-	FMOVQ 144(R12), F6
+	FMOVQ 400(R12), F5
+	FMOVQ 416(R12), F6
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 160(R12), F5
+	FMOVQ 432(R12), F5
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
 	FMOVQ 448(R12), F5
 	FMOVQ 464(R12), F7
@@ -608,7 +612,7 @@ usual3:
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
 	FMOVQ 512(R12), F3
 	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	FMOVQ 80(R12), F5
+	FMOVQ 64(R12), F5
 	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
 	WORD $0x4e65cd01 // fmla v1.2d, v8.2d, v5.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -643,11 +647,11 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $6, R1
+	MOVD $4, R1
 	FMOVQ 16(R12), F3
 	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
 	FMOVQ 576(R12), F14
-	FMOVQ 80(R12), F16
+	FMOVQ 64(R12), F16
 	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
 	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
@@ -674,7 +678,7 @@ rare4:
 	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
 	B usual5
 rare2:
-	MOVD $6, R1
+	MOVD $4, R1
 	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
 	FMOVQ 544(R12), F13
 	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
@@ -692,7 +696,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $6, R1
+	MOVD $4, R1
 	FMOVQ 544(R12), F3
 	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
 	FMOVQ 560(R12), F5
@@ -711,19 +715,19 @@ rare6:
 
 #define AT(offset, word) DATA FastLogF64<>+offset(SB)/8, $word
 AT(0,0x87c0000000000); AT(8,0x87c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa39ef); AT(120,0x3fe62e42fefa39ef)
-AT(128,0xbfc0072ac34da6bb); AT(136,0xbfc0072ac34da6bb); AT(144,0x3fc2492d1f37b33d); AT(152,0x3fc2492d1f37b33d)
-AT(160,0x3fbc51242e85cf1d); AT(168,0x3fbc51242e85cf1d); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
-AT(192,0x3ff555894024b33e); AT(200,0xbfd269fdd0e57154); AT(208,0x3ff479b799c38b05); AT(216,0xbfcf91d7b8e69317)
-AT(224,0x3ff3b0ed9fd36f7e); AT(232,0xbfca91f5c78b16ae); AT(240,0x3ff2f680d35a8588); AT(248,0xbfc5bf25fdf488a2)
-AT(256,0x3ff248dfac1d29dc); AT(264,0xbfc115ac33676150); AT(272,0x3ff1a7f195aaf790); AT(280,0xbfb9368d52771bf6)
-AT(288,0x3ff1111191148fda); AT(296,0xbfb085a035d28bab); AT(304,0x3ff083f2dea89764); AT(312,0xbfa03bc67881abc8)
-AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1e2e47021d10); AT(344,0x3faf091e0937279f)
-AT(352,0x3fec71d53b6cbd98); AT(360,0x3fbe26885777d457); AT(368,0x3feaf2a8cc250721); AT(376,0x3fc5fe8ea75df0ef)
-AT(384,0x3fe99a2baa79bbae); AT(392,0x3fcc8d1d7b5d561a); AT(400,0x3fe861dc660a2014); AT(408,0x3fd1667a2162049c)
-AT(416,0x3fe745d96e04c05a); AT(424,0x3fd46175d3930fcd); AT(432,0x3fe6427b2074ea8e); AT(440,0x3fd73ab5faecc27b)
+AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(96,0x7fd0000000000000); AT(104,0x7fd0000000000000); AT(112,0x3ff555894024b33e); AT(120,0xbfd269fdd0e57154)
+AT(128,0x3ff479b799c38b05); AT(136,0xbfcf91d7b8e69317); AT(144,0x3ff3b0ed9fd36f7e); AT(152,0xbfca91f5c78b16ae)
+AT(160,0x3ff2f680d35a8588); AT(168,0xbfc5bf25fdf488a2); AT(176,0x3ff248dfac1d29dc); AT(184,0xbfc115ac33676150)
+AT(192,0x3ff1a7f195aaf790); AT(200,0xbfb9368d52771bf6); AT(208,0x3ff1111191148fda); AT(216,0xbfb085a035d28bab)
+AT(224,0x3ff083f2dea89764); AT(232,0xbfa03bc67881abc8); AT(240,0x3ff0000000000000); AT(248,0x0)
+AT(256,0x3fee1e2e47021d10); AT(264,0x3faf091e0937279f); AT(272,0x3fec71d53b6cbd98); AT(280,0x3fbe26885777d457)
+AT(288,0x3feaf2a8cc250721); AT(296,0x3fc5fe8ea75df0ef); AT(304,0x3fe99a2baa79bbae); AT(312,0x3fcc8d1d7b5d561a)
+AT(320,0x3fe861dc660a2014); AT(328,0x3fd1667a2162049c); AT(336,0x3fe745d96e04c05a); AT(344,0x3fd46175d3930fcd)
+AT(352,0x3fe6427b2074ea8e); AT(360,0x3fd73ab5faecc27b); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
+AT(384,0x3fe62e42fefa39ef); AT(392,0x3fe62e42fefa39ef); AT(400,0xbfc0072ac34da6bb); AT(408,0xbfc0072ac34da6bb)
+AT(416,0x3fc2492d1f37b33d); AT(424,0x3fc2492d1f37b33d); AT(432,0x3fbc51242e85cf1d); AT(440,0x3fbc51242e85cf1d)
 AT(448,0xbfc55553ff959f7d); AT(456,0xbfc55553ff959f7d); AT(464,0x3fc9999998708732); AT(472,0x3fc9999998708732)
 AT(480,0xbfd00000000bb5e9); AT(488,0xbfd00000000bb5e9); AT(496,0x3fd5555555555ad7); AT(504,0x3fd5555555555ad7)
 AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)

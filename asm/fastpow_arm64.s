@@ -4,201 +4,222 @@
 
 #include "textflag.h"
 
-TEXT ·FastPowF32NEON(SB), $224-32
+TEXT ·FastPowF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $FastPowF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 32(R12), F6
+	WORD $0x6ea68407 // sub v7.4s, v0.4s, v6.4s
+	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
+	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x6f2d0425 // ushr v5.4s, v1.4s, #19
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
-	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
+	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
+	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	FMOVQ 48(R12), F10
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d040c // ushr v12.4s, v0.4s, #19
+	WORD $0x6f2d042d // ushr v13.4s, v1.4s, #19
+	WORD $0x6f2d044e // ushr v14.4s, v2.4s, #19
+	FMOVQ 64(R12), F15
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
+	FMOVQ 80(R12), F15
+	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4eaf1c42 // orr v2.16b, v2.16b, v15.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	ADD $160, R12, R13
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	FMOVQ 96(R12), F15
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x4eba9d8c // mul v12.4s, v12.4s, v26.4s
+	FMOVQ 112(R12), F16
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4eba9ca5 // mul v5.4s, v5.4s, v26.4s
-	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V19.B16, V8.B16
-	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	ADD $224, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4eba9dad // mul v13.4s, v13.4s, v26.4s
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4eba9dce // mul v14.4s, v14.4s, v26.4s
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 192(R12), F19
+	WORD $0x4e31cc13 // fmla v19.4s, v0.4s, v17.4s
+	FMOVQ 192(R12), F0
+	WORD $0x4e32cc20 // fmla v0.4s, v1.4s, v18.4s
+	FMOVQ 192(R12), F1
+	WORD $0x4e2fcc41 // fmla v1.4s, v2.4s, v15.4s
+	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $288, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
-	FMOVQ 352(R12), F3
-	WORD $0x4e28ce43 // fmla v3.4s, v18.4s, v8.4s
-	FMOVQ 352(R12), F6
-	WORD $0x4e20ce46 // fmla v6.4s, v18.4s, v0.4s
-	FMOVQ 368(R12), F7
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 368(R12), F3
-	WORD $0x4e20ccc3 // fmla v3.4s, v6.4s, v0.4s
-	FMOVQ 384(R12), F6
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	FMOVQ 384(R12), F7
-	WORD $0x4e20cc67 // fmla v7.4s, v3.4s, v0.4s
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	WORD $0x4e27cc05 // fmla v5.4s, v0.4s, v7.4s
-	FMOVQ F1, 64(R3)
-	FMOVQ F2, 96(R3)
-	FMOVQ F4, 128(R3)
-	FMOVQ F5, 160(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -32(R6), F0
-	FMOVQ -16(R6), F1
-	FMOVQ -32(R5), F2
-	FMOVQ 400(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ -16(R5), F4
-	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R3), F4
-	FMOVQ 128(R3), F5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	FMOVQ 96(R3), F7
-	FMOVQ 160(R3), F8
-	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
-	VMOV V24.B16, V10.B16
-	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4e29cc26 // fmla v6.4s, v1.4s, v9.4s
-	WORD $0x4eb8d549 // fsub v9.4s, v10.4s, v24.4s
-	WORD $0x4eb8d4cb // fsub v11.4s, v6.4s, v24.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea0f80e // fabs v14.4s, v0.4s
-	WORD $0x4ea0f82f // fabs v15.4s, v1.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 416(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ead6583 // umax v3.4s, v12.4s, v13.4s
-	FMOVQ 432(R12), F12
-	WORD $0x6ea33583 // cmhi v3.4s, v12.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6eaf65cc // umax v12.4s, v14.4s, v15.4s
-	FMOVQ 448(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e2fd569 // fadd v9.4s, v11.4s, v15.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 336(R12), F11
+	FMOVQ 352(R12), F15
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	FMOVQ 352(R12), F17
+	WORD $0x4e20cd71 // fmla v17.4s, v11.4s, v0.4s
+	FMOVQ 352(R12), F18
+	WORD $0x4e21cd72 // fmla v18.4s, v11.4s, v1.4s
+	FMOVQ 368(R12), F11
+	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	FMOVQ 368(R12), F15
+	WORD $0x4e20ce2f // fmla v15.4s, v17.4s, v0.4s
+	FMOVQ 368(R12), F17
+	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
+	FMOVQ 384(R12), F18
+	WORD $0x4e33cd72 // fmla v18.4s, v11.4s, v19.4s
+	FMOVQ 384(R12), F11
+	WORD $0x4e20cdeb // fmla v11.4s, v15.4s, v0.4s
+	FMOVQ 384(R12), F15
+	WORD $0x4e21ce2f // fmla v15.4s, v17.4s, v1.4s
+	WORD $0x4e32ce6c // fmla v12.4s, v19.4s, v18.4s
+	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
+	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
+	WORD $0x4e2cd440 // fadd v0.4s, v2.4s, v12.4s
+	WORD $0x4e2dd521 // fadd v1.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54b // fadd v11.4s, v10.4s, v14.4s
+	FMOVQ 400(R12), F15
+	WORD $0x4e20cc6f // fmla v15.4s, v3.4s, v0.4s
+	FMOVQ 400(R12), F0
+	WORD $0x4e21cc80 // fmla v0.4s, v4.4s, v1.4s
+	FMOVQ 400(R12), F1
+	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
+	FMOVQ 400(R12), F11
+	WORD $0x4eabd5f1 // fsub v17.4s, v15.4s, v11.4s
+	WORD $0x4eabd412 // fsub v18.4s, v0.4s, v11.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
+	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
+	WORD $0x4ea0f975 // fabs v21.4s, v11.4s
+	WORD $0x4ea0f876 // fabs v22.4s, v3.4s
+	WORD $0x4ea0f897 // fabs v23.4s, v4.4s
+	WORD $0x4ea0f8b8 // fabs v24.4s, v5.4s
+	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
+	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
+	FMOVQ 416(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6eb56687 // umax v7.4s, v20.4s, v21.4s
+	WORD $0x6ea76667 // umax v7.4s, v19.4s, v7.4s
+	FMOVQ 432(R12), F8
+	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6eb866e8 // umax v8.4s, v23.4s, v24.4s
+	WORD $0x6ea866c8 // umax v8.4s, v22.4s, v8.4s
+	FMOVQ 448(R12), F19
+	WORD $0x6ea83668 // cmhi v8.4s, v19.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
-	WORD $0x6ea0f963 // fneg v3.4s, v11.4s
-	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
-	WORD $0x4e27cc23 // fmla v3.4s, v1.4s, v7.4s
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	WORD $0x4e28cc23 // fmla v3.4s, v1.4s, v8.4s
-	FMOVQ 464(R12), F0
-	WORD $0x4e201d41 // and v1.16b, v10.16b, v0.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
+	WORD $0x6ea0fa47 // fneg v7.4s, v18.4s
+	WORD $0x6ea0f968 // fneg v8.4s, v11.4s
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
+	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
+	WORD $0x4e2ccc66 // fmla v6.4s, v3.4s, v12.4s
+	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	FMOVQ 464(R12), F2
+	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
+	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V1.B16, [V28.B16, V29.B16], V1.B16
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
-	VTBL V0.B16, [V28.B16, V29.B16], V0.B16
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	FMOVQ 512(R12), F7
-	FMOVQ 528(R12), F8
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	FMOVQ 528(R12), F9
-	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	VTBL V3.B16, [V28.B16, V29.B16], V3.B16
+	WORD $0x4e221c04 // and v4.16b, v0.16b, v2.16b
+	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4eb01c84 // orr v4.16b, v4.16b, v16.16b
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
+	WORD $0x4eb01c42 // orr v2.16b, v2.16b, v16.16b
+	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
+	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
+	WORD $0x6e27dc89 // fmul v9.4s, v4.4s, v7.4s
+	WORD $0x6e28dc4a // fmul v10.4s, v2.4s, v8.4s
+	FMOVQ 512(R12), F11
+	FMOVQ 528(R12), F12
+	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
+	FMOVQ 528(R12), F13
+	WORD $0x4e27cd6d // fmla v13.4s, v11.4s, v7.4s
+	FMOVQ 528(R12), F14
+	WORD $0x4e28cd6e // fmla v14.4s, v11.4s, v8.4s
+	FMOVQ 544(R12), F11
+	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
+	FMOVQ 544(R12), F6
+	WORD $0x4e27cda6 // fmla v6.4s, v13.4s, v7.4s
 	FMOVQ 544(R12), F7
-	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
-	FMOVQ 544(R12), F2
-	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
-	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
-	WORD $0x4e22cca0 // fmla v0.4s, v5.4s, v2.4s
-	WORD $0x6f3d0542 // ushr v2.4s, v10.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ F1, -32(R4)
-	FMOVQ F0, -16(R4)
+	WORD $0x4e28cdc7 // fmla v7.4s, v14.4s, v8.4s
+	WORD $0x4e2bcca3 // fmla v3.4s, v5.4s, v11.4s
+	WORD $0x4e26cd24 // fmla v4.4s, v9.4s, v6.4s
+	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
+	WORD $0x6f3d05e5 // ushr v5.4s, v15.4s, #3
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x6f3d0400 // ushr v0.4s, v0.4s, #3
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x6f3d0421 // ushr v1.4s, v1.4s, #3
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	FMOVQ F3, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F1, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -226,7 +247,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 400(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 416(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
@@ -241,38 +262,38 @@ single:
 	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 64(R12), F13
+	FMOVQ 48(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 80(R12), F15
+	FMOVQ 64(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 96(R12), F16
+	FMOVQ 80(R12), F16
 	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
 	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 112(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	FMOVQ 16(R12), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 32(R12), F10
+	FMOVQ 112(R12), F10
 	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	ADD $160, R12, R13
+	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 128(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
-	ADD $224, R12, R13
+	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $288, R12, R13
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 144(R12), F12
+	FMOVQ 336(R12), F12
 	FMOVQ 352(R12), F13
 	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
 	FMOVQ 368(R12), F12
@@ -282,9 +303,9 @@ usual3:
 	VMOV V2.B16, V12.B16
 	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
 	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	FMOVQ 48(R12), F15
+	FMOVQ 400(R12), F15
 	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
-	FMOVQ 48(R12), F13
+	FMOVQ 400(R12), F13
 	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
 	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
 	WORD $0x4e2bcc31 // fmla v17.4s, v1.4s, v11.4s
@@ -349,11 +370,11 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
-	FMOVQ 400(R12), F4
+	MOVD $3, R1
+	FMOVQ 32(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 608(R12), F17
-	FMOVQ 96(R12), F18
+	FMOVQ 80(R12), F18
 	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
 	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
@@ -380,7 +401,7 @@ rare4:
 	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
@@ -392,7 +413,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 704(R12), F18
 	FMOVQ 720(R12), F19
 	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
@@ -472,7 +493,7 @@ rare8:
 	WORD $0x6eb11c50 // bit v16.16b, v2.16b, v17.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e219a10 // frintm v16.4s, v16.4s
 	FMOVQ 640(R12), F21
 	WORD $0x6eb5e616 // fcmgt v22.4s, v16.4s, v21.4s
@@ -515,7 +536,7 @@ usual9:
 	VMOV V1.B16, V10.B16
 	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
 	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
-	FMOVQ 96(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
 	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
@@ -548,18 +569,18 @@ usual9:
 
 #define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x49c0000049c00000); AT(56,0x49c0000049c00000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7fffff007fffff); AT(88,0x7fffff007fffff)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0xbeb8c559beb8c559); AT(152,0xbeb8c559beb8c559)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0x3dbeb00000000000); AT(232,0x3e7b00003e2b2000); AT(240,0x3ec544003ea7b800); AT(248,0x3f0a63003ef3f000)
-AT(256,0x3f2477003f12e000); AT(264,0x3f4088003f36f000); AT(272,0x3f5ee7003f4a6100); AT(280,0x3f74a3003f699c00)
-AT(288,0x3492d9f700000000); AT(296,0xb69d5be7b68f5801); AT(304,0x36c055feb589a627); AT(312,0xb69f0197b6201ac7)
-AT(320,0x36f1931836a0463c); AT(328,0xb635c813b5f561c1); AT(336,0x369dcc963687492c); AT(344,0xb6d3758f3510536f)
+AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
+AT(64,0x7fffff007fffff); AT(72,0x7fffff007fffff); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0xf0000000f); AT(104,0xf0000000f); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(128,0x3f7000003f800000); AT(136,0x3f5800003f640000); AT(144,0x3f4400003f4c0000); AT(152,0x3f3000003f380000)
+AT(160,0x3f2400003f2c0000); AT(168,0x3f1800003f1c0000); AT(176,0x3f0c00003f140000); AT(184,0x3f0400003f080000)
+AT(192,0xbf800000bf800000); AT(200,0xbf800000bf800000); AT(208,0x3dbeb00000000000); AT(216,0x3e7b00003e2b2000)
+AT(224,0x3ec544003ea7b800); AT(232,0x3f0a63003ef3f000); AT(240,0x3f2477003f12e000); AT(248,0x3f4088003f36f000)
+AT(256,0x3f5ee7003f4a6100); AT(264,0x3f74a3003f699c00); AT(272,0x3492d9f700000000); AT(280,0xb69d5be7b68f5801)
+AT(288,0x36c055feb589a627); AT(296,0xb69f0197b6201ac7); AT(304,0x36f1931836a0463c); AT(312,0xb635c813b5f561c1)
+AT(320,0x369dcc963687492c); AT(328,0xb6d3758f3510536f); AT(336,0xbeb8c559beb8c559); AT(344,0xbeb8c559beb8c559)
 AT(352,0x3ef672e73ef672e7); AT(360,0x3ef672e73ef672e7); AT(368,0xbf38aa3bbf38aa3b); AT(376,0xbf38aa3bbf38aa3b)
-AT(384,0x3fb8aa3a3fb8aa3a); AT(392,0x3fb8aa3a3fb8aa3a); AT(400,0x80000000800000); AT(408,0x80000000800000)
+AT(384,0x3fb8aa3a3fb8aa3a); AT(392,0x3fb8aa3a3fb8aa3a); AT(400,0x49c0000049c00000); AT(408,0x49c0000049c00000)
 AT(416,0x7e8000007e800000); AT(424,0x7e8000007e800000); AT(432,0x42fa000042fa0000); AT(440,0x42fa000042fa0000)
 AT(448,0x4180000041800000); AT(456,0x4180000041800000); AT(464,0x700000007); AT(472,0x700000007)
 AT(480,0x3f8b95c23f800000); AT(488,0x3fa5fed73f9837f0); AT(496,0x3fc5672a3fb504f3); AT(504,0x3feac0c73fd744fd)
@@ -578,16 +599,15 @@ AT(864,0x8000000080000000); AT(872,0x8000000080000000); AT(880,0x7fc000007fc0000
 #undef AT
 GLOBL FastPowF32<>(SB), RODATA|NOPTR, $896
 
-TEXT ·FastPowF64NEON(SB), $256-32
+TEXT ·FastPowF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $FastPowF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -599,174 +619,204 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F10
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x6ef98404 // sub v4.2d, v0.2d, v25.2d
+	WORD $0x6ef98425 // sub v5.2d, v1.2d, v25.2d
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef884c6 // sub v6.2d, v6.2d, v24.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
 	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	FMOVQ 128(R3), F2
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
-	WORD $0x4ec47860 // zip2 v0.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
-	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOV V19.B16, V3.B16
-	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
-	WORD $0x4e61ce43 // fmla v3.2d, v18.2d, v1.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e66ce24 // fmla v4.2d, v17.2d, v6.2d
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e66cde3 // fmla v3.2d, v15.2d, v6.2d
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	VMOV V12.B16, V3.B16
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
-	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F2, 128(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -32(R6), F0
-	FMOVQ -32(R5), F1
-	WORD $0x6eeb8421 // sub v1.2d, v1.2d, v11.2d
-	WORD $0x6ee13541 // cmhi v1.2d, v10.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 64(R3), F2
-	FMOVQ 128(R3), F3
-	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x4efad4a4 // fsub v4.2d, v5.2d, v26.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	FMOVQ 800(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	FMOVQ 816(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F10
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 160(R21), F13
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 160(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	VMOV V20.B16, V0.B16
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	WORD $0x4ecb7941 // zip2 v1.2d, v10.2d, v11.2d
+	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
+	FMOVQ 416(R19), F11
+	FMOVQ 416(R20), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	FMOVQ 416(R21), F11
+	FMOVQ 416(R22), F9
+	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
+	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
+	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e60ce6c // fmla v12.2d, v19.2d, v0.2d
+	FMOVQ 672(R12), F13
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 688(R12), F13
+	FMOVQ 704(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	FMOVQ 704(R12), F15
+	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	FMOVQ 720(R12), F11
+	FMOVQ 736(R12), F12
+	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
+	FMOVQ 736(R12), F13
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	WORD $0x4e67cdcc // fmla v12.2d, v14.2d, v7.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e70cd87 // fmla v7.2d, v12.2d, v16.2d
+	FMOVQ 752(R12), F10
+	WORD $0x4e60cdaa // fmla v10.2d, v13.2d, v0.2d
+	FMOVQ 768(R12), F11
+	WORD $0x4e70cceb // fmla v11.2d, v7.2d, v16.2d
+	FMOVQ 768(R12), F7
+	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
+	WORD $0x4e6bce08 // fmla v8.2d, v16.2d, v11.2d
+	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
+	WORD $0x4e68d420 // fadd v0.2d, v1.2d, v8.2d
+	WORD $0x4e69d4c7 // fadd v7.2d, v6.2d, v9.2d
+	VMOV V26.B16, V10.B16
+	WORD $0x4e60cc4a // fmla v10.2d, v2.2d, v0.2d
+	VMOV V26.B16, V0.B16
+	WORD $0x4e67cc60 // fmla v0.2d, v3.2d, v7.2d
+	WORD $0x4efad547 // fsub v7.2d, v10.2d, v26.2d
+	WORD $0x4efad40b // fsub v11.2d, v0.2d, v26.2d
+	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
+	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 784(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ead6585 // umax v5.4s, v12.4s, v13.4s
+	FMOVQ 800(R12), F12
+	WORD $0x6ee53585 // cmhi v5.2d, v12.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eaf65cc // umax v12.4s, v14.4s, v15.4s
+	FMOVQ 816(R12), F13
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
-	FMOVQ 832(R12), F0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	FMOVQ 848(R12), F2
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	FMOVQ 864(R12), F2
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
+	WORD $0x6ee0f965 // fneg v5.2d, v11.2d
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x4e68cc44 // fmla v4.2d, v2.2d, v8.2d
+	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
+	FMOVQ 832(R12), F1
+	WORD $0x4e211d42 // and v2.16b, v10.16b, v1.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	FMOVQ 848(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 864(R12), F6
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 944(R12), F3
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 944(R12), F8
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ 1024(R12), F3
-	FMOVQ 1040(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 1056(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 1072(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 1088(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
+	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
+	FMOVQ 1024(R12), F7
+	FMOVQ 1040(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 1040(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	FMOVQ 1056(R12), F7
+	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
+	FMOVQ 1056(R12), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 1072(R12), F9
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	FMOVQ 1072(R12), F7
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 1088(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 1088(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	FMOVQ 1104(R12), F7
+	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
 	FMOVQ 1104(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVQ F0, -32(R4)
+	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
+	WORD $0x6f7c0543 // ushr v3.2d, v10.2d, #4
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	FMOVQ F2, 0(R4)
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $2, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -794,9 +844,9 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 256(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 272(R12), F4
+	FMOVQ 784(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
@@ -823,43 +873,39 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f4455c2 // shl v2.2d, v14.2d, #4
-	FMOVQ 32(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F10
 	WORD $0x4eca388d // zip1 v13.2d, v4.2d, v10.2d
-	FMOVQ 96(R12), F14
+	FMOVQ 112(R12), F14
 	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
 	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
+	FMOVQ 416(R19), F10
+	FMOVQ 416(R20), F2
 	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
 	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
 	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	FMOVQ 112(R12), F11
-	FMOVQ 128(R12), F12
+	FMOVQ 128(R12), F11
+	FMOVQ 144(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 144(R12), F11
+	FMOVQ 672(R12), F11
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F13
+	FMOVQ 688(R12), F11
+	FMOVQ 704(R12), F13
 	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 192(R12), F11
-	FMOVQ 208(R12), F12
+	FMOVQ 720(R12), F11
+	FMOVQ 736(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 224(R12), F11
+	FMOVQ 752(R12), F11
 	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 240(R12), F12
+	FMOVQ 768(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
 	VMOV V2.B16, V11.B16
 	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
@@ -946,8 +992,8 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
-	FMOVQ 256(R12), F4
+	MOVD $2, R1
+	FMOVQ 32(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1168(R12), F17
 	FMOVQ 80(R12), F18
@@ -977,7 +1023,7 @@ rare4:
 	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e271c71 // and v17.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
@@ -989,7 +1035,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 1264(R12), F17
 	FMOVQ 1280(R12), F20
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
@@ -1019,9 +1065,9 @@ rare8:
 	FMOVQ 1440(R12), F20
 	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
 	WORD $0x4e74d70a // fadd v10.2d, v24.2d, v20.2d
-	FMOVQ 240(R12), F20
+	FMOVQ 768(R12), F20
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 240(R12), F24
+	FMOVQ 768(R12), F24
 	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
 	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
 	FMOVQ 1456(R12), F17
@@ -1091,7 +1137,7 @@ rare8:
 	WORD $0x6eb01c4f // bit v15.16b, v2.16b, v16.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
 	FMOVQ 1200(R12), F23
 	WORD $0x6ef7e5f8 // fcmgt v24.2d, v15.2d, v23.2d
@@ -1167,30 +1213,30 @@ usual9:
 
 #define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x3ff); AT(56,0x3ff)
 AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7222bd94f1b75); AT(120,0xbfc7222bd94f1b75)
-AT(128,0x3fca6173e6ae4753); AT(136,0x3fca6173e6ae4753); AT(144,0x3fc49059ebfcacf3); AT(152,0x3fc49059ebfcacf3)
-AT(160,0xbfcec706c6e05c2d); AT(168,0xbfcec706c6e05c2d); AT(176,0x3fd2776c50eab4aa); AT(184,0x3fd2776c50eab4aa)
-AT(192,0xbfd71547655050fb); AT(200,0xbfd71547655050fb); AT(208,0x3fdec709dc3a09df); AT(216,0x3fdec709dc3a09df)
-AT(224,0xbfe71547652b8279); AT(232,0xbfe71547652b8279); AT(240,0x3ff71547652b82fe); AT(248,0x3ff71547652b82fe)
-AT(256,0x10000000000000); AT(264,0x10000000000000); AT(272,0x7fd0000000000000); AT(280,0x7fd0000000000000)
-AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
-AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
-AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
-AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
-AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
-AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
-AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
-AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
-AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
-AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
-AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
-AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
-AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
-AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
-AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
-AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(96,0xf0); AT(104,0xf0); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
+AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
+AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
+AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
+AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
+AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
+AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
+AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
+AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
+AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
+AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
+AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
+AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
+AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
+AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
+AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
+AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
+AT(672,0x3fc49059ebfcacf3); AT(680,0x3fc49059ebfcacf3); AT(688,0xbfcec706c6e05c2d); AT(696,0xbfcec706c6e05c2d)
+AT(704,0x3fd2776c50eab4aa); AT(712,0x3fd2776c50eab4aa); AT(720,0xbfd71547655050fb); AT(728,0xbfd71547655050fb)
+AT(736,0x3fdec709dc3a09df); AT(744,0x3fdec709dc3a09df); AT(752,0xbfe71547652b8279); AT(760,0xbfe71547652b8279)
+AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x7fd0000000000000); AT(792,0x7fd0000000000000)
 AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x4030000000000000); AT(824,0x4030000000000000)
 AT(832,0xf); AT(840,0xf); AT(848,0x808080808080808); AT(856,0x808080808080808)
 AT(864,0x706050403020100); AT(872,0x706050403020100); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)

@@ -774,20 +774,16 @@ rare4:
 	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
 	FMOVQ 496(R12), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 512(R13), F10
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 512(R19), F9
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 512(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F10
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 768(R13), F7
+	FMOVQ 768(R19), F10
+	FMOVQ 768(R20), F7
 	WORD $0x4ec73947 // zip1 v7.2d, v10.2d, v7.2d
 	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
 	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d

@@ -12,151 +12,186 @@ TEXT ·FastSincosF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $FastSincosF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	FMOVQ 48(R6), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc24 // fmla v4.4s, v1.4s, v25.4s
+	FMOVQ 48(R12), F4
 	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	WORD $0x4ebbd466 // fsub v6.4s, v3.4s, v27.4s
-	WORD $0x4ebbd487 // fsub v7.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a8 // fsub v8.4s, v5.4s, v27.4s
-	WORD $0x4e38ccc0 // fmla v0.4s, v6.4s, v24.4s
-	WORD $0x4e38cce1 // fmla v1.4s, v7.4s, v24.4s
-	WORD $0x4e38cd02 // fmla v2.4s, v8.4s, v24.4s
-	WORD $0x4e37ccc0 // fmla v0.4s, v6.4s, v23.4s
-	WORD $0x4e37cce1 // fmla v1.4s, v7.4s, v23.4s
-	WORD $0x4e37cd02 // fmla v2.4s, v8.4s, v23.4s
-	WORD $0x4e36ccc0 // fmla v0.4s, v6.4s, v22.4s
-	WORD $0x4e36cce1 // fmla v1.4s, v7.4s, v22.4s
-	WORD $0x4e36cd02 // fmla v2.4s, v8.4s, v22.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	WORD $0x4ebbd4a4 // fsub v4.4s, v5.4s, v27.4s
+	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
+	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
+	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
+	FMOVQ 80(R12), F12
+	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
+	FMOVQ 96(R12), F12
+	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
+	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
+	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
+	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
+	VMOV V26.B16, V13.B16
+	WORD $0x4e29cc2d // fmla v13.4s, v1.4s, v9.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2acc4e // fmla v14.4s, v2.4s, v10.4s
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2bcc6f // fmla v15.4s, v3.4s, v11.4s
+	FMOVQ 112(R12), F16
+	FMOVQ 128(R12), F17
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	FMOVQ 128(R12), F18
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	FMOVQ 128(R12), F19
+	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
+	FMOVQ 128(R12), F20
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	WORD $0x4e31cd80 // fmla v0.4s, v12.4s, v17.4s
+	WORD $0x4e32cda1 // fmla v1.4s, v13.4s, v18.4s
+	WORD $0x4e33cdc2 // fmla v2.4s, v14.4s, v19.4s
+	WORD $0x4e34cde3 // fmla v3.4s, v15.4s, v20.4s
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F13
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	FMOVQ 160(R12), F14
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	FMOVQ 160(R12), F15
+	WORD $0x4e2acd8f // fmla v15.4s, v12.4s, v10.4s
+	FMOVQ 160(R12), F16
+	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e2ecd24 // fmla v4.4s, v9.4s, v14.4s
 	VMOV V26.B16, V9.B16
-	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
+	WORD $0x4e2fcd49 // fmla v9.4s, v10.4s, v15.4s
 	VMOV V26.B16, V10.B16
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	VMOV V26.B16, V11.B16
-	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e26ceac // fmla v12.4s, v21.4s, v6.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x4e27cead // fmla v13.4s, v21.4s, v7.4s
-	VMOV V20.B16, V14.B16
-	WORD $0x4e28ceae // fmla v14.4s, v21.4s, v8.4s
-	WORD $0x4e2ccd20 // fmla v0.4s, v9.4s, v12.4s
-	WORD $0x4e2dcd41 // fmla v1.4s, v10.4s, v13.4s
-	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e2bcce6 // fmla v6.4s, v7.4s, v11.4s
-	VMOV V26.B16, V7.B16
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	FMOVQ 176(R12), F8
-	WORD $0x4e281c6a // and v10.16b, v3.16b, v8.16b
-	FMOVQ 192(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
+	FMOVQ 176(R12), F11
+	WORD $0x4e2b1cad // and v13.16b, v5.16b, v11.16b
+	FMOVQ 192(R12), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	FMOVQ 208(R12), F15
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e281c8e // and v14.16b, v4.16b, v8.16b
-	WORD $0x4eab9dce // mul v14.4s, v14.4s, v11.4s
-	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2b1cd1 // and v17.16b, v6.16b, v11.16b
+	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
+	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e2b1cf3 // and v19.16b, v7.16b, v11.16b
+	WORD $0x4eae9e73 // mul v19.4s, v19.4s, v14.4s
+	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V13.B16, V14.B16
-	WORD $0x4e20cd4e // fmla v14.4s, v10.4s, v0.4s
-	VMOV V15.B16, V16.B16
-	WORD $0x4e21cd90 // fmla v16.4s, v12.4s, v1.4s
-	VMOV V11.B16, V17.B16
-	WORD $0x4e22cd11 // fmla v17.4s, v8.4s, v2.4s
-	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	WORD $0x4e27cd71 // fmla v17.4s, v11.4s, v7.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e20cdb3 // fmla v19.4s, v13.4s, v0.4s
+	VMOV V18.B16, V21.B16
+	WORD $0x4e21cdf5 // fmla v21.4s, v15.4s, v1.4s
+	VMOV V20.B16, V22.B16
+	WORD $0x4e22ce36 // fmla v22.4s, v17.4s, v2.4s
+	VMOV V14.B16, V23.B16
+	WORD $0x4e23cd77 // fmla v23.4s, v11.4s, v3.4s
+	WORD $0x4e2cce13 // fmla v19.4s, v16.4s, v12.4s
+	WORD $0x4e24ce55 // fmla v21.4s, v18.4s, v4.4s
+	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
+	WORD $0x4e2acdd7 // fmla v23.4s, v14.4s, v10.4s
 	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 352(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
-	WORD $0x6e241e10 // eor v16.16b, v16.16b, v4.16b
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	VMOV V10.B16, V18.B16
-	WORD $0x4ea0cdb2 // fmls v18.4s, v13.4s, v0.4s
-	VMOV V12.B16, V0.B16
-	WORD $0x4ea1cde0 // fmls v0.4s, v15.4s, v1.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
-	WORD $0x4e29cd52 // fmla v18.4s, v10.4s, v9.4s
-	WORD $0x4e26cd80 // fmla v0.4s, v12.4s, v6.4s
-	WORD $0x4e27cd01 // fmla v1.4s, v8.4s, v7.4s
-	WORD $0x6e231e42 // eor v2.16b, v18.16b, v3.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ F14, 0(R4)
-	FMOVQ F16, 16(R4)
-	FMOVQ F17, 32(R4)
-	FMOVQ F2, 0(R5)
+	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
+	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
+	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
+	FMOVQ 352(R12), F24
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x6e251e73 // eor v19.16b, v19.16b, v5.16b
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x6e271ed6 // eor v22.16b, v22.16b, v7.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	VMOV V13.B16, V24.B16
+	WORD $0x4ea0ce18 // fmls v24.4s, v16.4s, v0.4s
+	VMOV V15.B16, V0.B16
+	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
+	VMOV V17.B16, V1.B16
+	WORD $0x4ea2ce81 // fmls v1.4s, v20.4s, v2.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x4ea3cdc2 // fmls v2.4s, v14.4s, v3.4s
+	WORD $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
+	WORD $0x4e24cde0 // fmla v0.4s, v15.4s, v4.4s
+	WORD $0x4e29ce21 // fmla v1.4s, v17.4s, v9.4s
+	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
+	WORD $0x6e251f03 // eor v3.16b, v24.16b, v5.16b
+	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
+	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	FMOVQ F19, 0(R4)
+	FMOVQ F21, 16(R4)
+	FMOVQ F22, 32(R4)
+	FMOVQ F23, 48(R4)
+	FMOVQ F3, 0(R5)
 	FMOVQ F0, 16(R5)
 	FMOVQ F1, 32(R5)
+	FMOVQ F2, 48(R5)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -178,23 +213,23 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVQ 0(R6), F0
-	FMOVQ 32(R12), F1
+	FMOVQ 48(R12), F1
 	FMOVQ 0(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	FMOVQ 0(R12), F1
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 48(R12), F3
+	FMOVQ 64(R12), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	FMOVQ 80(R12), F3
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 96(R12), F3
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
 	FMOVQ 16(R12), F3
 	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F6
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F6
 	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
 	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
 	FMOVQ 144(R12), F3
@@ -226,7 +261,7 @@ single:
 	WORD $0x4ea4cd4e // fmls v14.4s, v10.4s, v4.4s
 	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
 	WORD $0x6e221dc2 // eor v2.16b, v14.16b, v2.16b
-	FMOVQ 128(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6eab3484 // cmhi v4.4s, v4.4s, v11.4s
 	WORD $0x6e205886 // mvn v6.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
@@ -268,7 +303,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x0e617967 // fcvtl v7.2d, v11.2s
 	WORD $0x4e61796a // fcvtl2 v10.2d, v11.4s
 	WORD $0x6f4804eb // ushr v11.2d, v7.2d, #56
@@ -409,7 +444,7 @@ rare4:
 	WORD $0x4e911a01 // uzp1 v1.4s, v16.4s, v17.4s
 	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
 	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	FMOVQ 112(R12), F10
+	FMOVQ 128(R12), F10
 	WORD $0x4e23ccaa // fmla v10.4s, v5.4s, v3.4s
 	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
 	FMOVQ 144(R12), F5
@@ -459,7 +494,7 @@ rare4:
 	VMOV V0.B16, V7.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 384(R12), F7
 	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
@@ -477,10 +512,10 @@ usual5:
 
 #define AT(offset, word) DATA FastSincosF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x0); AT(24,0x0)
-AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0xbe490fdabe490fda); AT(56,0xbe490fdabe490fda)
-AT(64,0xb2222168b2222168); AT(72,0xb2222168b2222168); AT(80,0xa64234c4a64234c4); AT(88,0xa64234c4a64234c4)
-AT(96,0x3c087c0b3c087c0b); AT(104,0x3c087c0b3c087c0b); AT(112,0xbe2aaaaabe2aaaaa); AT(120,0xbe2aaaaabe2aaaaa)
-AT(128,0x4800000048000000); AT(136,0x4800000048000000); AT(144,0x3d2a96193d2a9619); AT(152,0x3d2a96193d2a9619)
+AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
+AT(64,0xbe490fdabe490fda); AT(72,0xbe490fdabe490fda); AT(80,0xb2222168b2222168); AT(88,0xb2222168b2222168)
+AT(96,0xa64234c4a64234c4); AT(104,0xa64234c4a64234c4); AT(112,0x3c087c0b3c087c0b); AT(120,0x3c087c0b3c087c0b)
+AT(128,0xbe2aaaaabe2aaaaa); AT(136,0xbe2aaaaabe2aaaaa); AT(144,0x3d2a96193d2a9619); AT(152,0x3d2a96193d2a9619)
 AT(160,0xbefffffebefffffe); AT(168,0xbefffffebefffffe); AT(176,0xf0000000f); AT(184,0xf0000000f)
 AT(192,0x404040404040404); AT(200,0x404040404040404); AT(208,0x302010003020100); AT(216,0x302010003020100)
 AT(224,0x3e47c5c280000000); AT(232,0x3f0e39da3ec3ef15); AT(240,0x3f54db313f3504f3); AT(248,0x3f7b14be3f6c835e)
@@ -513,237 +548,240 @@ AT(1056,0xb290ea1ab24fe77a); AT(1064,0xb2ff75cbb2f328d4)
 #undef AT
 GLOBL FastSincosF32<>(SB), RODATA|NOPTR, $1072
 
-TEXT ·FastSincosF64NEON(SB), $480-32
+TEXT ·FastSincosF64NEON(SB), $80-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $FastSincosF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	FMOVQ 48(R6), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e79cc24 // fmla v4.2d, v1.2d, v25.2d
+	FMOVQ 48(R12), F4
 	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
-	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
-	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
-	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
-	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
-	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
-	WORD $0x4e77ccc0 // fmla v0.2d, v6.2d, v23.2d
-	WORD $0x4e77cce1 // fmla v1.2d, v7.2d, v23.2d
-	WORD $0x4e77cd02 // fmla v2.2d, v8.2d, v23.2d
-	WORD $0x4e76ccc0 // fmla v0.2d, v6.2d, v22.2d
-	WORD $0x4e76cce1 // fmla v1.2d, v7.2d, v22.2d
-	WORD $0x4e76cd02 // fmla v2.2d, v8.2d, v22.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x4f445469 // shl v9.2d, v3.2d, #4
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-	FMOVQ F6, 256(R3)
-	FMOVQ F7, 288(R3)
-	FMOVQ F8, 320(R3)
-	FMOVQ F9, 352(R3)
-	FMOVQ F10, 384(R3)
-	FMOVQ F11, 416(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	FMOVQ 256(R3), F1
-	VMOV V26.B16, V2.B16
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F3
-	FMOVQ 288(R3), F4
-	VMOV V26.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 128(R3), F6
-	FMOVQ 320(R3), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e61ce89 // fmla v9.2d, v20.2d, v1.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e61cd2c // fmla v12.2d, v9.2d, v1.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x4efbd4a4 // fsub v4.2d, v5.2d, v27.2d
+	WORD $0x4efbd4c9 // fsub v9.2d, v6.2d, v27.2d
+	WORD $0x4efbd4ea // fsub v10.2d, v7.2d, v27.2d
+	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	FMOVQ 96(R12), F12
+	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
+	VMOV V26.B16, V12.B16
+	WORD $0x4e64cc0c // fmla v12.2d, v0.2d, v4.2d
+	VMOV V26.B16, V13.B16
+	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
+	VMOV V26.B16, V14.B16
+	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
+	VMOV V26.B16, V15.B16
+	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
+	FMOVQ 112(R12), F16
+	FMOVQ 128(R12), F17
+	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	FMOVQ 128(R12), F19
+	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
+	FMOVQ 128(R12), F20
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	FMOVQ 144(R12), F16
+	WORD $0x4e64ce30 // fmla v16.2d, v17.2d, v4.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 144(R12), F19
+	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
+	FMOVQ 160(R12), F16
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	FMOVQ 160(R12), F17
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	WORD $0x4e74cd80 // fmla v0.2d, v12.2d, v20.2d
+	WORD $0x4e70cda1 // fmla v1.2d, v13.2d, v16.2d
+	WORD $0x4e71cdc2 // fmla v2.2d, v14.2d, v17.2d
+	WORD $0x4e72cde3 // fmla v3.2d, v15.2d, v18.2d
 	FMOVQ 176(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
-	WORD $0x4e6ccca3 // fmla v3.2d, v5.2d, v12.2d
-	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
-	FMOVQ 192(R12), F2
-	FMOVQ 208(R12), F5
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e67cc49 // fmla v9.2d, v2.2d, v7.2d
-	FMOVQ 224(R12), F2
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 224(R12), F5
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 224(R12), F8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 240(R12), F9
-	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
-	FMOVQ 240(R12), F2
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	FMOVQ 240(R12), F5
-	WORD $0x4e67cd05 // fmla v5.2d, v8.2d, v7.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	VMOV V26.B16, V1.B16
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	VMOV V26.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	FMOVQ 352(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F4
-	WORD $0x4ec438a7 // zip1 v7.2d, v5.2d, v4.2d
-	FMOVQ 384(R3), F9
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	FMOVQ 416(R3), F12
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F12
-	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4ec97945 // zip2 v5.2d, v10.2d, v9.2d
-	WORD $0x4ecc79a9 // zip2 v9.2d, v13.2d, v12.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e60cc8a // fmla v10.2d, v4.2d, v0.2d
-	VMOV V11.B16, V12.B16
-	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
-	VMOV V14.B16, V13.B16
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
-	FMOVQ 160(R3), F15
-	WORD $0x4f7b55ef // shl v15.2d, v15.2d, #59
-	FMOVQ 192(R3), F16
-	WORD $0x4f7b5610 // shl v16.2d, v16.2d, #59
-	FMOVQ 224(R3), F17
-	WORD $0x4f7b5631 // shl v17.2d, v17.2d, #59
-	FMOVQ 512(R12), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	VMOV V4.B16, V18.B16
-	WORD $0x4ee0ccf2 // fmls v18.2d, v7.2d, v0.2d
-	VMOV V5.B16, V0.B16
-	WORD $0x4ee3cd60 // fmls v0.2d, v11.2d, v3.2d
-	VMOV V9.B16, V3.B16
-	WORD $0x4ee6cdc3 // fmls v3.2d, v14.2d, v6.2d
-	WORD $0x4e68cc92 // fmla v18.2d, v4.2d, v8.2d
-	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
-	WORD $0x4e62cd23 // fmla v3.2d, v9.2d, v2.2d
-	WORD $0x6e2f1e41 // eor v1.16b, v18.16b, v15.16b
-	WORD $0x6e301c00 // eor v0.16b, v0.16b, v16.16b
-	WORD $0x6e311c62 // eor v2.16b, v3.16b, v17.16b
-	FMOVQ F10, -48(R4)
-	FMOVQ F12, -32(R4)
-	FMOVQ F13, -16(R4)
-	FMOVQ F1, -48(R5)
-	FMOVQ F0, -32(R5)
-	FMOVQ F2, -16(R5)
+	FMOVQ 192(R12), F13
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	FMOVQ 192(R12), F14
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	FMOVQ 192(R12), F15
+	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	FMOVQ 192(R12), F16
+	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
+	FMOVQ 208(R12), F12
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	FMOVQ 208(R12), F13
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	FMOVQ 208(R12), F14
+	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
+	FMOVQ 208(R12), F15
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	FMOVQ 224(R12), F16
+	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	FMOVQ 224(R12), F13
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	FMOVQ 224(R12), F14
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	VMOV V26.B16, V15.B16
+	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
+	VMOV V26.B16, V4.B16
+	WORD $0x4e6ccd24 // fmla v4.2d, v9.2d, v12.2d
+	VMOV V26.B16, V9.B16
+	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
+	VMOV V26.B16, V10.B16
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	FMOVQ 240(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	VMOV V11.S[0], R19
+	ADD R12, R19
+	FMOVQ 256(R19), F13
+	VMOV V11.S[2], R20
+	ADD R12, R20
+	FMOVQ 256(R20), F11
+	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
+	WORD $0x4f4454d0 // shl v16.2d, v6.2d, #4
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
+	VMOV V16.S[0], R21
+	ADD R12, R21
+	FMOVQ 256(R21), F17
+	VMOV V16.S[2], R22
+	ADD R12, R22
+	FMOVQ 256(R22), F16
+	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
+	WORD $0x4f4454f3 // shl v19.2d, v7.2d, #4
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	VMOV V19.S[0], R23
+	ADD R12, R23
+	FMOVQ 256(R23), F20
+	VMOV V19.S[2], R24
+	ADD R12, R24
+	FMOVQ 256(R24), F19
+	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
+	WORD $0x4f445516 // shl v22.2d, v8.2d, #4
+	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
+	VMOV V12.S[0], R25
+	ADD R12, R25
+	FMOVQ 256(R25), F22
+	VMOV V12.S[2], R26
+	ADD R12, R26
+	FMOVQ 256(R26), F12
+	WORD $0x4ecc3ad7 // zip1 v23.2d, v22.2d, v12.2d
+	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
+	WORD $0x4ed07a2d // zip2 v13.2d, v17.2d, v16.2d
+	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
+	WORD $0x4ecc7acc // zip2 v12.2d, v22.2d, v12.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e60cd71 // fmla v17.2d, v11.2d, v0.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e61cdb3 // fmla v19.2d, v13.2d, v1.2d
+	VMOV V21.B16, V20.B16
+	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
+	VMOV V23.B16, V22.B16
+	WORD $0x4e63cd96 // fmla v22.2d, v12.2d, v3.2d
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
+	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	WORD $0x4f7b54e7 // shl v7.2d, v7.2d, #59
+	WORD $0x4f7b5508 // shl v8.2d, v8.2d, #59
+	FMOVQ 512(R12), F24
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
+	WORD $0x6e261e73 // eor v19.16b, v19.16b, v6.16b
+	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
+	VMOV V11.B16, V24.B16
+	WORD $0x4ee0cdd8 // fmls v24.2d, v14.2d, v0.2d
+	VMOV V13.B16, V0.B16
+	WORD $0x4ee1ce40 // fmls v0.2d, v18.2d, v1.2d
+	VMOV V16.B16, V1.B16
+	WORD $0x4ee2cea1 // fmls v1.2d, v21.2d, v2.2d
+	VMOV V12.B16, V2.B16
+	WORD $0x4ee3cee2 // fmls v2.2d, v23.2d, v3.2d
+	WORD $0x4e6fcd78 // fmla v24.2d, v11.2d, v15.2d
+	WORD $0x4e64cda0 // fmla v0.2d, v13.2d, v4.2d
+	WORD $0x4e69ce01 // fmla v1.2d, v16.2d, v9.2d
+	WORD $0x4e6acd82 // fmla v2.2d, v12.2d, v10.2d
+	WORD $0x6e251f03 // eor v3.16b, v24.16b, v5.16b
+	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
+	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	FMOVQ F17, 0(R4)
+	FMOVQ F19, 16(R4)
+	FMOVQ F20, 32(R4)
+	FMOVQ F22, 48(R4)
+	FMOVQ F3, 0(R5)
+	FMOVQ F0, 16(R5)
+	FMOVQ F1, 32(R5)
+	FMOVQ F2, 48(R5)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $-48, R6, R6
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -765,47 +803,47 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVQ 0(R6), F0
-	FMOVQ 32(R12), F1
+	FMOVQ 48(R12), F1
 	FMOVQ 0(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 80(R12), F4
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 96(R12), F4
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
 	FMOVQ 16(R12), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 112(R12), F6
-	FMOVQ 144(R12), F7
+	FMOVQ 128(R12), F7
 	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 160(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 176(R12), F7
+	FMOVQ 160(R12), F7
 	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	FMOVQ 192(R12), F4
-	FMOVQ 208(R12), F7
+	FMOVQ 176(R12), F4
+	FMOVQ 192(R12), F7
 	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	FMOVQ 224(R12), F8
+	FMOVQ 208(R12), F8
 	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 240(R12), F7
+	FMOVQ 224(R12), F7
 	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
 	FMOVQ 16(R12), F8
 	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
 	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
-	FMOVQ 96(R12), F7
+	FMOVQ 240(R12), F7
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F9
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 256(R13), F3
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 256(R19), F9
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 256(R20), F3
 	WORD $0x4ec3392a // zip1 v10.2d, v9.2d, v3.2d
 	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
 	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
@@ -820,7 +858,7 @@ single:
 	WORD $0x4ee5cd4d // fmls v13.2d, v10.2d, v5.2d
 	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
 	WORD $0x6e221da2 // eor v2.16b, v13.16b, v2.16b
-	FMOVQ 128(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x6ee93463 // cmhi v3.2d, v3.2d, v9.2d
 	WORD $0x6e205865 // mvn v5.16b, v3.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
@@ -862,7 +900,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $6, R1
+	MOVD $4, R1
 	WORD $0x6f480528 // ushr v8.2d, v9.2d, #56
 	FMOVQ 576(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
@@ -949,36 +987,32 @@ rare4:
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
 	WORD $0x6e69dc2a // fmul v10.2d, v1.2d, v9.2d
-	FMOVQ 144(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	FMOVQ 160(R12), F6
+	FMOVQ 144(R12), F6
 	WORD $0x4e69cdc6 // fmla v6.2d, v14.2d, v9.2d
-	FMOVQ 176(R12), F14
+	FMOVQ 160(R12), F14
 	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
 	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	FMOVQ 208(R12), F6
+	FMOVQ 192(R12), F6
 	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
-	FMOVQ 224(R12), F4
+	FMOVQ 208(R12), F4
 	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
-	FMOVQ 240(R12), F6
+	FMOVQ 224(R12), F6
 	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
 	WORD $0x6e66dd24 // fmul v4.2d, v9.2d, v6.2d
 	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 672(R13), F9
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 672(R19), F7
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 672(R20), F9
 	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 928(R13), F9
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 928(R13), F14
+	FMOVQ 928(R19), F9
+	FMOVQ 928(R20), F14
 	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
 	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
 	WORD $0x4e68ccef // fmla v15.2d, v7.2d, v8.2d
@@ -990,12 +1024,8 @@ rare4:
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
 	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
 	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 1184(R13), F10
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 1184(R13), F6
+	FMOVQ 1184(R19), F10
+	FMOVQ 1184(R20), F6
 	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
 	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
 	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
@@ -1009,7 +1039,7 @@ rare4:
 	VMOV V0.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $6, R1
+	MOVD $4, R1
 	FMOVQ 544(R12), F8
 	WORD $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
@@ -1027,13 +1057,13 @@ usual5:
 
 #define AT(offset, word) DATA FastSincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0xbfc921fb54442d18); AT(56,0xbfc921fb54442d18)
-AT(64,0xbc61a62633145c06); AT(72,0xbc61a62633145c06); AT(80,0xb91c1cd129024e08); AT(88,0xb91c1cd129024e08)
-AT(96,0xf0); AT(104,0xf0); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
-AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
-AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
-AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
-AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
+AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c06); AT(88,0xbc61a62633145c06)
+AT(96,0xb91c1cd129024e08); AT(104,0xb91c1cd129024e08); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
+AT(128,0xbf2a01a010990110); AT(136,0xbf2a01a010990110); AT(144,0x3f8111111110f5b5); AT(152,0x3f8111111110f5b5)
+AT(160,0xbfc5555555555555); AT(168,0xbfc5555555555555); AT(176,0x3ef9ffe2d174941e); AT(184,0x3ef9ffe2d174941e)
+AT(192,0xbf56c16c08516e44); AT(200,0xbf56c16c08516e44); AT(208,0x3fa555555554f6e3); AT(216,0x3fa555555554f6e3)
+AT(224,0xbfdffffffffffffd); AT(232,0xbfdffffffffffffd); AT(240,0xf0); AT(248,0xf0)
 AT(256,0x8000000000000000); AT(264,0x3ff0000000000000); AT(272,0x3fc8f8b83c69a60b); AT(280,0x3fef6297cff75cb0)
 AT(288,0x3fd87de2a6aea963); AT(296,0x3fed906bcf328d46); AT(304,0x3fe1c73b39ae68c8); AT(312,0x3fea9b66290ea1a3)
 AT(320,0x3fe6a09e667f3bcd); AT(328,0x3fe6a09e667f3bcd); AT(336,0x3fea9b66290ea1a3); AT(344,0x3fe1c73b39ae68c8)

@@ -453,12 +453,11 @@ AT(768,0x8000000080000000); AT(776,0x8000000080000000)
 #undef AT
 GLOBL FastTanF32<>(SB), RODATA|NOPTR, $784
 
-TEXT ·FastTanF64NEON(SB), $592-24
+TEXT ·FastTanF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $FastTanF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -469,16 +468,7 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -490,7 +480,7 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -524,164 +514,118 @@ block:
 	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
 	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
 	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e68cecc // fmla v12.2d, v22.2d, v8.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e6acece // fmla v14.2d, v22.2d, v10.2d
-	VMOV V21.B16, V15.B16
-	WORD $0x4e6bcecf // fmla v15.2d, v22.2d, v11.2d
+	WORD $0x6e68dc0c // fmul v12.2d, v0.2d, v8.2d
+	WORD $0x6e69dc2d // fmul v13.2d, v1.2d, v9.2d
+	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
+	FMOVQ 112(R12), F16
+	WORD $0x4e68ced0 // fmla v16.2d, v22.2d, v8.2d
+	FMOVQ 112(R12), F17
+	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	FMOVQ 112(R12), F19
+	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
+	FMOVQ 128(R12), F20
+	WORD $0x4e68ce14 // fmla v20.2d, v16.2d, v8.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	FMOVQ 128(R12), F17
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	FMOVQ 144(R12), F19
+	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
+	FMOVQ 144(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e69ce88 // fmla v8.2d, v20.2d, v9.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e6ace09 // fmla v9.2d, v16.2d, v10.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
+	WORD $0x4e72cd80 // fmla v0.2d, v12.2d, v18.2d
+	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	WORD $0x4e69cdc2 // fmla v2.2d, v14.2d, v9.2d
+	WORD $0x4e6acde3 // fmla v3.2d, v15.2d, v10.2d
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	FMOVQ 176(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F9
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 192(R21), F11
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 192(R22), F5
+	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	VMOV V6.S[0], R23
+	ADD R12, R23
+	FMOVQ 192(R23), F13
+	VMOV V6.S[2], R24
+	ADD R12, R24
+	FMOVQ 192(R24), F6
+	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
 	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-	FMOVQ F10, 368(R3)
-	FMOVQ F11, 400(R3)
-	FMOVQ F12, 432(R3)
-	FMOVQ F13, 464(R3)
-	FMOVQ F14, 496(R3)
-	FMOVQ F15, 528(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	FMOVQ 304(R3), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ 80(R3), F3
-	FMOVQ 336(R3), F4
-	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	FMOVQ 112(R3), F6
-	FMOVQ 368(R3), F7
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	FMOVQ 144(R3), F9
-	FMOVQ 400(R3), F10
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	FMOVQ 432(R3), F12
-	VMOV V19.B16, V13.B16
-	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
-	FMOVQ 464(R3), F12
-	VMOV V19.B16, V14.B16
-	WORD $0x4e64cd8e // fmla v14.2d, v12.2d, v4.2d
-	FMOVQ 496(R3), F12
-	VMOV V19.B16, V15.B16
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
-	FMOVQ 528(R3), F12
-	VMOV V19.B16, V16.B16
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e61cd90 // fmla v16.2d, v12.2d, v1.2d
-	FMOVQ 176(R12), F1
-	WORD $0x4e64cda1 // fmla v1.2d, v13.2d, v4.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e67cdc4 // fmla v4.2d, v14.2d, v7.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
-	WORD $0x4e70cc40 // fmla v0.2d, v2.2d, v16.2d
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	FMOVQ 176(R3), F1
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F2
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	FMOVQ 208(R3), F5
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F5
-	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
-	FMOVQ 240(R3), F10
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
-	FMOVQ 272(R3), F13
-	VMOV V13.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F14
-	VMOV V13.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F13
-	WORD $0x4ecd39cf // zip1 v15.2d, v14.2d, v13.2d
-	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
-	WORD $0x4ec578e2 // zip2 v2.2d, v7.2d, v5.2d
-	WORD $0x4eca7965 // zip2 v5.2d, v11.2d, v10.2d
-	WORD $0x4ecd79c7 // zip2 v7.2d, v14.2d, v13.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e60cc2a // fmla v10.2d, v1.2d, v0.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e63cc4b // fmla v11.2d, v2.2d, v3.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e66ccad // fmla v13.2d, v5.2d, v6.2d
-	VMOV V15.B16, V14.B16
-	WORD $0x4e69ccee // fmla v14.2d, v7.2d, v9.2d
-	WORD $0x4ee0cc81 // fmls v1.2d, v4.2d, v0.2d
-	WORD $0x4ee3cd02 // fmls v2.2d, v8.2d, v3.2d
-	WORD $0x4ee6cd85 // fmls v5.2d, v12.2d, v6.2d
-	WORD $0x4ee9cde7 // fmls v7.2d, v15.2d, v9.2d
-	WORD $0x6e61fd40 // fdiv v0.2d, v10.2d, v1.2d
-	WORD $0x6e62fd61 // fdiv v1.2d, v11.2d, v2.2d
-	WORD $0x6e65fda2 // fdiv v2.2d, v13.2d, v5.2d
-	WORD $0x6e67fdc3 // fdiv v3.2d, v14.2d, v7.2d
-	FMOVQ F0, -64(R4)
-	FMOVQ F1, -48(R4)
-	FMOVQ F2, -32(R4)
-	FMOVQ F3, -16(R4)
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V7.S[0], R25
+	ADD R12, R25
+	FMOVQ 192(R25), F8
+	VMOV V7.S[2], R26
+	ADD R12, R26
+	FMOVQ 192(R26), F7
+	WORD $0x4ec7390f // zip1 v15.2d, v8.2d, v7.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
+	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
+	VMOV V10.B16, V8.B16
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	VMOV V12.B16, V9.B16
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
+	VMOV V14.B16, V11.B16
+	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
+	VMOV V15.B16, V13.B16
+	WORD $0x4e63cced // fmla v13.2d, v7.2d, v3.2d
+	WORD $0x4ee0cd44 // fmls v4.2d, v10.2d, v0.2d
+	WORD $0x4ee1cd85 // fmls v5.2d, v12.2d, v1.2d
+	WORD $0x4ee2cdc6 // fmls v6.2d, v14.2d, v2.2d
+	WORD $0x4ee3cde7 // fmls v7.2d, v15.2d, v3.2d
+	WORD $0x6e64fd00 // fdiv v0.2d, v8.2d, v4.2d
+	WORD $0x6e65fd21 // fdiv v1.2d, v9.2d, v5.2d
+	WORD $0x6e66fd62 // fdiv v2.2d, v11.2d, v6.2d
+	WORD $0x6e67fda3 // fdiv v3.2d, v13.2d, v7.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -716,24 +660,24 @@ single:
 	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
 	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
 	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
+	FMOVQ 112(R12), F7
 	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
 	FMOVQ 128(R12), F8
 	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
 	FMOVQ 144(R12), F7
 	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 112(R12), F3
+	FMOVQ 176(R12), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F2
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F2
 	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
 	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
 	VMOV V7.B16, V4.B16
@@ -741,7 +685,7 @@ single:
 	WORD $0x4ee5cce2 // fmls v2.2d, v7.2d, v5.2d
 	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 160(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ee434a5 // cmhi v5.2d, v5.2d, v4.2d
 	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
@@ -776,7 +720,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6f480488 // ushr v8.2d, v4.2d, #56
 	FMOVQ 496(R12), F9
 	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
@@ -863,23 +807,23 @@ rare4:
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
 	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
 	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F11
 	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
 	FMOVQ 128(R12), F6
 	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
 	FMOVQ 144(R12), F11
 	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 176(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
 	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
 	WORD $0x4f445546 // shl v6.2d, v10.2d, #4
 	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F3
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F6
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F3
 	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
 	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
 	VMOV V8.B16, V6.B16
@@ -909,7 +853,7 @@ rare4:
 	VMOV V0.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 464(R12), F8
 	WORD $0x6ee4e508 // fcmgt v8.2d, v8.2d, v4.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
@@ -926,9 +870,9 @@ usual5:
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
 AT(32,0xbfc921fb54442d18); AT(40,0xbfc921fb54442d18); AT(48,0xbc61a62633145c06); AT(56,0xbc61a62633145c06)
 AT(64,0xb91c1cd129024e08); AT(72,0xb91c1cd129024e08); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
-AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0xf0); AT(120,0xf0)
+AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3f9664ab31deec37); AT(120,0x3f9664ab31deec37)
 AT(128,0x3faba1ba48ce456c); AT(136,0x3faba1ba48ce456c); AT(144,0x3fc11111110aff0c); AT(152,0x3fc11111110aff0c)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fd55555555555dd); AT(184,0x3fd55555555555dd)
+AT(160,0x3fd55555555555dd); AT(168,0x3fd55555555555dd); AT(176,0xf0); AT(184,0xf0)
 AT(192,0x8000000000000000); AT(200,0x3ff0000000000000); AT(208,0x3fc7f5b630bc8370); AT(216,0x3fee1d100fdc1616)
 AT(224,0x3fd78046e2595e70); AT(232,0x3fec5e49e3da2f8c); AT(240,0x3fe10d1b94d57184); AT(248,0x3fe984d86c00da1b)
 AT(256,0x3fe5b62281ecd4aa); AT(264,0x3fe5b62281ecd4aa); AT(272,0x3fe98754e038f321); AT(280,0x3fe10ec4d8a979e2)

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func FillF32AVX512(dst *float32,c *float32,count int)
 TEXT ·FillF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI
@@ -64,7 +63,7 @@ stream:
 	VMOVNTPS Z0,128(DI)
 	VMOVNTPS Z0,192(DI)
 	JMP next
-// func FillF32AVX2(dst *float32,c *float32,count int)
+
 TEXT ·FillF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI
@@ -130,7 +129,7 @@ stream:
 	VMOVNTPS Y0,64(DI)
 	VMOVNTPS Y0,96(DI)
 	JMP next
-// func FillF64AVX512(dst *float64,c *float64,count int)
+
 TEXT ·FillF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI
@@ -187,7 +186,7 @@ stream:
 	VMOVNTPS Z0,128(DI)
 	VMOVNTPS Z0,192(DI)
 	JMP next
-// func FillF64AVX2(dst *float64,c *float64,count int)
+
 TEXT ·FillF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI

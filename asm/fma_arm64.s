@@ -644,7 +644,7 @@ AT(128,0x1); AT(136,0x1); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
 #undef AT
 GLOBL FMAF16<>(SB), RODATA|NOPTR, $160
 
-TEXT ·FMABF16NEON(SB), $96-40
+TEXT ·FMABF16NEON(SB), $112-40
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -653,116 +653,191 @@ TEXT ·FMABF16NEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMABF16<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	FMOVQ 0(R6), F2
-	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	FMOVQ 0(R7), F4
-	WORD $0x4f305485 // shl v5.4s, v4.4s, #16
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6e22dc07 // fmul v7.4s, v0.4s, v2.4s
-	WORD $0x4e25d4c8 // fadd v8.4s, v6.4s, v5.4s
-	WORD $0x4e24d4e9 // fadd v9.4s, v7.4s, v4.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f8cc // fabs v12.4s, v6.4s
-	WORD $0x4ea0f8ed // fabs v13.4s, v7.4s
-	WORD $0x6eace70c // fcmgt v12.4s, v24.4s, v12.4s
-	WORD $0x6eade70d // fcmgt v13.4s, v24.4s, v13.4s
-	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x4e611d81 // bic v1.16b, v12.16b, v1.16b
-	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
-	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
-	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x6eab6542 // umax v2.4s, v10.4s, v11.4s
-	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	FMOVQ 0(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4f305424 // shl v4.4s, v1.4s, #16
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 0(R6), F5
+	FMOVQ 16(R6), F6
+	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4f3054c8 // shl v8.4s, v6.4s, #16
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	WORD $0x4f30552b // shl v11.4s, v9.4s, #16
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x4f30554c // shl v12.4s, v10.4s, #16
+	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	WORD $0x6e27dc4d // fmul v13.4s, v2.4s, v7.4s
+	WORD $0x6e25dc0e // fmul v14.4s, v0.4s, v5.4s
+	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
+	WORD $0x6e26dc30 // fmul v16.4s, v1.4s, v6.4s
+	WORD $0x4e2bd5b1 // fadd v17.4s, v13.4s, v11.4s
+	WORD $0x4e29d5d2 // fadd v18.4s, v14.4s, v9.4s
+	WORD $0x4e2cd5f3 // fadd v19.4s, v15.4s, v12.4s
+	WORD $0x4e2ad614 // fadd v20.4s, v16.4s, v10.4s
+	WORD $0x4ea0fa35 // fabs v21.4s, v17.4s
+	WORD $0x4ea0fa56 // fabs v22.4s, v18.4s
+	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
+	WORD $0x4ea0fa98 // fabs v24.4s, v20.4s
+	WORD $0x4ea0f9b9 // fabs v25.4s, v13.4s
+	WORD $0x4ea0f9da // fabs v26.4s, v14.4s
+	WORD $0x4ea0f9fb // fabs v27.4s, v15.4s
+	WORD $0x4ea0fa03 // fabs v3.4s, v16.4s
+	FMOVQ F10, 80(R3)
+	FMOVQ 16(R12), F10
+	WORD $0x6eb9e559 // fcmgt v25.4s, v10.4s, v25.4s
+	WORD $0x6ebae55a // fcmgt v26.4s, v10.4s, v26.4s
+	WORD $0x6ebbe55b // fcmgt v27.4s, v10.4s, v27.4s
+	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
+	FMOVQ 32(R12), F10
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ae400 // fcmeq v0.4s, v0.4s, v10.4s
+	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
+	WORD $0x4e2ae421 // fcmeq v1.4s, v1.4s, v10.4s
+	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
+	WORD $0x4e601f40 // bic v0.16b, v26.16b, v0.16b
+	WORD $0x4e641f64 // bic v4.16b, v27.16b, v4.16b
+	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	WORD $0x4e2ae4e3 // fcmeq v3.4s, v7.4s, v10.4s
+	WORD $0x4e2ae4a5 // fcmeq v5.4s, v5.4s, v10.4s
+	WORD $0x4e2ae507 // fcmeq v7.4s, v8.4s, v10.4s
+	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
+	WORD $0x4e671c83 // bic v3.16b, v4.16b, v7.16b
+	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
+	WORD $0x6eb666a4 // umax v4.4s, v21.4s, v22.4s
+	WORD $0x6eb866e5 // umax v5.4s, v23.4s, v24.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea6d500 // fsub v0.4s, v8.4s, v6.4s
-	WORD $0x4ea7d521 // fsub v1.4s, v9.4s, v7.4s
-	WORD $0x4ea0d502 // fsub v2.4s, v8.4s, v0.4s
-	WORD $0x4ea1d523 // fsub v3.4s, v9.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V22.B16, V2.B16
-	WORD $0x6eb71d02 // bit v2.16b, v8.16b, v23.16b
-	VMOV V22.B16, V3.B16
-	WORD $0x6eb71d23 // bit v3.16b, v9.16b, v23.16b
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6eba8504 // sub v4.4s, v8.4s, v26.4s
-	WORD $0x6eba8525 // sub v5.4s, v9.4s, v26.4s
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4eba1c82 // orr v2.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca3 // orr v3.16b, v5.16b, v26.16b
-	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	WORD $0x4eb58500 // add v0.4s, v8.4s, v21.4s
-	WORD $0x4eb58521 // add v1.4s, v9.4s, v21.4s
-	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
-	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x4eadd620 // fsub v0.4s, v17.4s, v13.4s
+	WORD $0x4eaed641 // fsub v1.4s, v18.4s, v14.4s
+	WORD $0x4eafd662 // fsub v2.4s, v19.4s, v15.4s
+	WORD $0x4eb0d683 // fsub v3.4s, v20.4s, v16.4s
+	WORD $0x4ea0d624 // fsub v4.4s, v17.4s, v0.4s
+	WORD $0x4ea1d645 // fsub v5.4s, v18.4s, v1.4s
+	WORD $0x4ea2d666 // fsub v6.4s, v19.4s, v2.4s
+	WORD $0x4ea3d687 // fsub v7.4s, v20.4s, v3.4s
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
+	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
+	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
+	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea2d582 // fsub v2.4s, v12.4s, v2.4s
+	FMOVQ 80(R3), F8
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	FMOVQ 64(R12), F4
+	FMOVQ 80(R12), F5
+	WORD $0x6ea41e25 // bit v5.16b, v17.16b, v4.16b
+	FMOVQ 80(R12), F6
+	WORD $0x6ea41e46 // bit v6.16b, v18.16b, v4.16b
+	FMOVQ 80(R12), F7
+	WORD $0x6ea41e67 // bit v7.16b, v19.16b, v4.16b
+	FMOVQ 80(R12), F8
+	WORD $0x6e681e84 // bsl v4.16b, v20.16b, v8.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6eaae404 // fcmgt v4.4s, v0.4s, v10.4s
+	WORD $0x6eaae425 // fcmgt v5.4s, v1.4s, v10.4s
+	WORD $0x6eaae446 // fcmgt v6.4s, v2.4s, v10.4s
+	WORD $0x6eaae467 // fcmgt v7.4s, v3.4s, v10.4s
+	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
+	WORD $0x6ea1e541 // fcmgt v1.4s, v10.4s, v1.4s
+	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
+	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
+	FMOVQ 96(R12), F8
+	WORD $0x6ea88629 // sub v9.4s, v17.4s, v8.4s
+	WORD $0x6ea8864a // sub v10.4s, v18.4s, v8.4s
+	WORD $0x6ea8866b // sub v11.4s, v19.4s, v8.4s
+	WORD $0x6ea8868c // sub v12.4s, v20.4s, v8.4s
+	WORD $0x6ee01e29 // bif v9.16b, v17.16b, v0.16b
+	WORD $0x6ee11e4a // bif v10.16b, v18.16b, v1.16b
+	WORD $0x6ee21e6b // bif v11.16b, v19.16b, v2.16b
+	WORD $0x6ee31e8c // bif v12.16b, v20.16b, v3.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x4ea81d24 // orr v4.16b, v9.16b, v8.16b
+	WORD $0x4ea81d45 // orr v5.16b, v10.16b, v8.16b
+	WORD $0x4ea81d66 // orr v6.16b, v11.16b, v8.16b
+	WORD $0x4ea81d87 // orr v7.16b, v12.16b, v8.16b
+	WORD $0x6ea01c91 // bit v17.16b, v4.16b, v0.16b
+	WORD $0x6ea11cb2 // bit v18.16b, v5.16b, v1.16b
+	WORD $0x6ea21cd3 // bit v19.16b, v6.16b, v2.16b
+	WORD $0x6ea31cf4 // bit v20.16b, v7.16b, v3.16b
+	FMOVQ 112(R12), F0
+	WORD $0x4ea08621 // add v1.4s, v17.4s, v0.4s
+	WORD $0x4ea08642 // add v2.4s, v18.4s, v0.4s
+	WORD $0x4ea08663 // add v3.4s, v19.4s, v0.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
+	WORD $0x6f300624 // ushr v4.4s, v17.4s, #16
+	WORD $0x6f300645 // ushr v5.4s, v18.4s, #16
+	WORD $0x6f300666 // ushr v6.4s, v19.4s, #16
+	WORD $0x6f300687 // ushr v7.4s, v20.4s, #16
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	FMOVQ 0(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 0(R4)
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
 copy1:
@@ -803,13 +878,13 @@ single:
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	FMOVQ 112(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ 48(R12), F7
+	FMOVQ 16(R12), F7
 	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	FMOVQ 0(R12), F7
+	FMOVQ 32(R12), F7
 	WORD $0x4e27e408 // fcmeq v8.4s, v0.4s, v7.4s
 	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
 	WORD $0x4e27e428 // fcmeq v8.4s, v1.4s, v7.4s
@@ -821,7 +896,7 @@ single:
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x6ea7e4a6 // fcmgt v6.4s, v5.4s, v7.4s
 	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
-	FMOVQ 16(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x6ea78488 // sub v8.4s, v4.4s, v7.4s
 	WORD $0x6ee51c88 // bif v8.16b, v4.16b, v5.16b
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
@@ -831,7 +906,7 @@ single:
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F0
+	FMOVQ 112(R12), F0
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
 	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
@@ -868,7 +943,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $4, R1
 	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
@@ -901,7 +976,7 @@ rare2:
 	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
 	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
 	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	FMOVQ 0(R12), F9
+	FMOVQ 32(R12), F9
 	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
 	WORD $0x6ee9e40b // fcmgt v11.2d, v0.2d, v9.2d
 	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
@@ -946,10 +1021,10 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA FMABF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0x80000000800000); AT(56,0x80000000800000)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x0); AT(40,0x0); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
 AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x7f0000007f000000); AT(120,0x7f0000007f000000)
+AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7fff00007fff); AT(120,0x7fff00007fff)
 AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
 AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x1); AT(184,0x1)
 AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)

@@ -13,118 +13,159 @@ TEXT ·FMARoundedF32ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToZero<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
-	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x6ebb854a // sub v10.4s, v10.4s, v27.4s
-	WORD $0x6ebb856b // sub v11.4s, v11.4s, v27.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
-	WORD $0x4e23cc2f // fmla v15.4s, v1.4s, v3.4s
-	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
-	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
-	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
-	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
-	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e20d504 // fadd v4.4s, v8.4s, v0.4s
-	WORD $0x4e21d525 // fadd v5.4s, v9.4s, v1.4s
-	WORD $0x4ea8d48e // fsub v14.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4af // fsub v15.4s, v5.4s, v9.4s
-	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
-	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4ea6d4c2 // fsub v2.4s, v6.4s, v6.4s
-	WORD $0x4ea7d4e3 // fsub v3.4s, v7.4s, v7.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V25.B16, V2.B16
-	WORD $0x6eba1cc2 // bit v2.16b, v6.16b, v26.16b
-	VMOV V25.B16, V3.B16
-	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
-	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
-	WORD $0x6eb784c2 // sub v2.4s, v6.4s, v23.4s
-	WORD $0x6eb784e3 // sub v3.4s, v7.4s, v23.4s
-	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce3 // bif v3.16b, v7.16b, v1.16b
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
+	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
+	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
+	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
+	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
+	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
+	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
+	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
+	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
+	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
+	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
+	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
+	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	FMOVQ 64(R12), F3
+	WORD $0x6ea38524 // sub v4.4s, v9.4s, v3.4s
+	WORD $0x6ea38545 // sub v5.4s, v10.4s, v3.4s
+	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
+	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
+	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
+	WORD $0x6ee21d63 // bif v3.16b, v11.16b, v2.16b
+	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
+	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
-	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
-	WORD $0x6ea236a2 // cmhi v2.4s, v21.4s, v2.4s
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -216,7 +257,7 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F1
@@ -251,7 +292,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
@@ -434,135 +475,184 @@ TEXT ·FMARoundedF32ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x6ea0f806 // fneg v6.4s, v0.4s
-	WORD $0x6ea0f827 // fneg v7.4s, v1.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x4ea2cc08 // fmls v8.4s, v0.4s, v2.4s
-	VMOV V5.B16, V9.B16
-	WORD $0x4ea3cc29 // fmls v9.4s, v1.4s, v3.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
-	WORD $0x6eb9856b // sub v11.4s, v11.4s, v25.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x6ea0f8ce // fneg v14.4s, v6.4s
-	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
-	WORD $0x4ea2cc0e // fmls v14.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc2f // fmls v15.4s, v1.4s, v3.4s
-	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
-	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
-	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
-	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
-	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
-	WORD $0x4ea6d48e // fsub v14.4s, v4.4s, v6.4s
-	WORD $0x4ea7d4af // fsub v15.4s, v5.4s, v7.4s
-	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
-	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
+	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
+	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4ea3cc0c // fmls v12.4s, v0.4s, v3.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4ea4cc2d // fmls v13.4s, v1.4s, v4.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4ea5cc4e // fmls v14.4s, v2.4s, v5.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
+	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
+	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
+	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
+	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
+	WORD $0x4ea3cc15 // fmls v21.4s, v0.4s, v3.4s
+	WORD $0x4ea4cc36 // fmls v22.4s, v1.4s, v4.4s
+	WORD $0x4ea5cc57 // fmls v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
+	WORD $0x4e21d547 // fadd v7.4s, v10.4s, v1.4s
+	WORD $0x4e22d568 // fadd v8.4s, v11.4s, v2.4s
+	WORD $0x4ea9d4d5 // fsub v21.4s, v6.4s, v9.4s
+	WORD $0x4eaad4f6 // fsub v22.4s, v7.4s, v10.4s
+	WORD $0x4eabd517 // fsub v23.4s, v8.4s, v11.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4ea8d502 // fsub v2.4s, v8.4s, v8.4s
-	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V23.B16, V2.B16
-	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea836c2 // cmgt v2.4s, v22.4s, v8.4s
-	WORD $0x4ea936c3 // cmgt v3.4s, v22.4s, v9.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6eba8506 // sub v6.4s, v8.4s, v26.4s
-	WORD $0x6eba8527 // sub v7.4s, v9.4s, v26.4s
-	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	WORD $0x6ee11d27 // bif v7.16b, v9.16b, v1.16b
-	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
-	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d21 // bif v1.16b, v9.16b, v5.16b
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
-	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
-	WORD $0x4e29e523 // fcmeq v3.4s, v9.4s, v9.4s
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	WORD $0x6ea0f900 // fneg v0.4s, v8.4s
-	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eab6543 // umax v3.4s, v10.4s, v11.4s
-	WORD $0x6ea336a3 // cmhi v3.4s, v21.4s, v3.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4eacd583 // fsub v3.4s, v12.4s, v12.4s
+	WORD $0x4eadd5a4 // fsub v4.4s, v13.4s, v13.4s
+	WORD $0x4eaed5c5 // fsub v5.4s, v14.4s, v14.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x4eac3464 // cmgt v4.4s, v3.4s, v12.4s
+	WORD $0x4ead3465 // cmgt v5.4s, v3.4s, v13.4s
+	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
+	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	FMOVQ 64(R12), F6
+	WORD $0x6ea6858a // sub v10.4s, v12.4s, v6.4s
+	WORD $0x6ea685ab // sub v11.4s, v13.4s, v6.4s
+	WORD $0x6ea685d5 // sub v21.4s, v14.4s, v6.4s
+	WORD $0x6ee01d8a // bif v10.16b, v12.16b, v0.16b
+	WORD $0x6ee11dab // bif v11.16b, v13.16b, v1.16b
+	WORD $0x6ee21dd5 // bif v21.16b, v14.16b, v2.16b
+	WORD $0x4ea68580 // add v0.4s, v12.4s, v6.4s
+	WORD $0x4ea685a1 // add v1.4s, v13.4s, v6.4s
+	WORD $0x4ea685c2 // add v2.4s, v14.4s, v6.4s
+	WORD $0x6ee71d80 // bif v0.16b, v12.16b, v7.16b
+	WORD $0x6ee81da1 // bif v1.16b, v13.16b, v8.16b
+	WORD $0x6ee91dc2 // bif v2.16b, v14.16b, v9.16b
+	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
+	WORD $0x6ea51d61 // bit v1.16b, v11.16b, v5.16b
+	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
+	WORD $0x4e2ce583 // fcmeq v3.4s, v12.4s, v12.4s
+	WORD $0x4e2de5a4 // fcmeq v4.4s, v13.4s, v13.4s
+	WORD $0x4e2ee5c5 // fcmeq v5.4s, v14.4s, v14.4s
+	WORD $0x6ea31c0c // bit v12.16b, v0.16b, v3.16b
+	WORD $0x6ea41c2d // bit v13.16b, v1.16b, v4.16b
+	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
+	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
+	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
+	WORD $0x6ea0f9c2 // fneg v2.4s, v14.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ead6584 // umax v4.4s, v12.4s, v13.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
+	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
+	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -604,7 +694,7 @@ single:
 	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
 	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 32(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	FMOVQ 80(R12), F5
 	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
@@ -641,16 +731,16 @@ usual3:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 0(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
-	FMOVQ 0(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ea28485 // sub v5.4s, v4.4s, v2.4s
 	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
@@ -663,7 +753,7 @@ usual3:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F2
@@ -698,9 +788,9 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	FMOVQ 0(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
 	FMOVQ 128(R12), F9
 	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
@@ -715,7 +805,7 @@ rare2:
 	FMOVQ 144(R12), F9
 	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
 	FMOVQ 160(R12), F12
-	FMOVQ 64(R12), F13
+	FMOVQ 32(R12), F13
 	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
@@ -727,7 +817,7 @@ rare2:
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
 	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
@@ -739,7 +829,7 @@ rare2:
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
 	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
@@ -753,9 +843,9 @@ rare2:
 	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
 	FMOVQ 208(R12), F14
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 32(R12), F15
 	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 48(R12), F17
+	FMOVQ 16(R12), F17
 	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	FMOVQ 224(R12), F18
@@ -859,9 +949,9 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA FMARoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
+AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
 AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
 AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
 AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
@@ -881,129 +971,175 @@ TEXT ·FMARoundedF32ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToPositiveInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
-	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
-	WORD $0x6eb9856b // sub v11.4s, v11.4s, v25.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
-	WORD $0x4e23cc2f // fmla v15.4s, v1.4s, v3.4s
-	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
-	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
-	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
-	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
-	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e20d504 // fadd v4.4s, v8.4s, v0.4s
-	WORD $0x4e21d525 // fadd v5.4s, v9.4s, v1.4s
-	WORD $0x4ea8d48e // fsub v14.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4af // fsub v15.4s, v5.4s, v9.4s
-	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
-	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4ea6d4c2 // fsub v2.4s, v6.4s, v6.4s
-	WORD $0x4ea7d4e3 // fsub v3.4s, v7.4s, v7.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V23.B16, V2.B16
-	WORD $0x6eb81cc2 // bit v2.16b, v6.16b, v24.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb81ce3 // bit v3.16b, v7.16b, v24.16b
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea636c2 // cmgt v2.4s, v22.4s, v6.4s
-	WORD $0x4ea736c3 // cmgt v3.4s, v22.4s, v7.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6eba84c8 // sub v8.4s, v6.4s, v26.4s
-	WORD $0x6eba84e9 // sub v9.4s, v7.4s, v26.4s
-	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce9 // bif v9.16b, v7.16b, v1.16b
-	WORD $0x4eba84c0 // add v0.4s, v6.4s, v26.4s
-	WORD $0x4eba84e1 // add v1.4s, v7.4s, v26.4s
-	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
-	WORD $0x6ee51ce1 // bif v1.16b, v7.16b, v5.16b
-	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
-	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
+	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
+	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
+	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
+	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
+	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
+	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
+	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
+	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
+	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
+	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
+	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
+	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x4ea93464 // cmgt v4.4s, v3.4s, v9.4s
+	WORD $0x4eaa3465 // cmgt v5.4s, v3.4s, v10.4s
+	WORD $0x4eab3463 // cmgt v3.4s, v3.4s, v11.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
+	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	FMOVQ 64(R12), F6
+	WORD $0x6ea6852d // sub v13.4s, v9.4s, v6.4s
+	WORD $0x6ea6854e // sub v14.4s, v10.4s, v6.4s
+	WORD $0x6ea68575 // sub v21.4s, v11.4s, v6.4s
+	WORD $0x6ee01d2d // bif v13.16b, v9.16b, v0.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6ee21d75 // bif v21.16b, v11.16b, v2.16b
+	WORD $0x4ea68520 // add v0.4s, v9.4s, v6.4s
+	WORD $0x4ea68541 // add v1.4s, v10.4s, v6.4s
+	WORD $0x4ea68562 // add v2.4s, v11.4s, v6.4s
+	WORD $0x6ee71d20 // bif v0.16b, v9.16b, v7.16b
+	WORD $0x6ee81d41 // bif v1.16b, v10.16b, v8.16b
+	WORD $0x6eec1d62 // bif v2.16b, v11.16b, v12.16b
+	WORD $0x6ea41da0 // bit v0.16b, v13.16b, v4.16b
+	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
+	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
+	WORD $0x4e29e523 // fcmeq v3.4s, v9.4s, v9.4s
+	WORD $0x4e2ae544 // fcmeq v4.4s, v10.4s, v10.4s
+	WORD $0x4e2be565 // fcmeq v5.4s, v11.4s, v11.4s
+	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
+	WORD $0x6ea41c2a // bit v10.16b, v1.16b, v4.16b
+	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
+	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
-	WORD $0x6ea136a1 // cmhi v1.4s, v21.4s, v1.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
-	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1043,7 +1179,7 @@ single:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 32(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	FMOVQ 80(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
@@ -1080,16 +1216,16 @@ usual3:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 0(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ea28465 // sub v5.4s, v3.4s, v2.4s
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
 	WORD $0x4ea28460 // add v0.4s, v3.4s, v2.4s
@@ -1101,7 +1237,7 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F1
@@ -1136,9 +1272,9 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 0(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
 	FMOVQ 128(R12), F9
 	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
@@ -1153,7 +1289,7 @@ rare2:
 	FMOVQ 144(R12), F9
 	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
 	FMOVQ 160(R12), F12
-	FMOVQ 64(R12), F13
+	FMOVQ 32(R12), F13
 	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
@@ -1165,7 +1301,7 @@ rare2:
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
 	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
@@ -1177,7 +1313,7 @@ rare2:
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
 	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
@@ -1191,9 +1327,9 @@ rare2:
 	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
 	FMOVQ 208(R12), F14
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 32(R12), F15
 	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 48(R12), F17
+	FMOVQ 16(R12), F17
 	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	FMOVQ 224(R12), F18
@@ -1297,9 +1433,9 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA FMARoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
+AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
 AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
 AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
 AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
@@ -1319,118 +1455,159 @@ TEXT ·FMARoundedF64ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToZero<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
-	WORD $0x6e62dc08 // fmul v8.2d, v0.2d, v2.2d
-	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
-	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x6ee0f90e // fneg v14.2d, v8.2d
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
-	WORD $0x4e63cc2f // fmla v15.2d, v1.2d, v3.2d
-	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
-	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
-	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
-	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
-	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
-	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
-	WORD $0x4e61d525 // fadd v5.2d, v9.2d, v1.2d
-	WORD $0x4ee8d48e // fsub v14.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4af // fsub v15.2d, v5.2d, v9.2d
-	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
-	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
-	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4ee6d4c2 // fsub v2.2d, v6.2d, v6.2d
-	WORD $0x4ee7d4e3 // fsub v3.2d, v7.2d, v7.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	VMOV V25.B16, V2.B16
-	WORD $0x6eba1cc2 // bit v2.16b, v6.16b, v26.16b
-	VMOV V25.B16, V3.B16
-	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
-	WORD $0x6ef784c2 // sub v2.2d, v6.2d, v23.2d
-	WORD $0x6ef784e3 // sub v3.2d, v7.2d, v23.2d
-	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce3 // bif v3.16b, v7.16b, v1.16b
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	VMOV V8.B16, V11.B16
+	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
+	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
+	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
+	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
+	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
+	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
+	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
+	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
+	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
+	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
+	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
+	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
+	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
+	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
+	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
+	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
+	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	FMOVQ 64(R12), F3
+	WORD $0x6ee38524 // sub v4.2d, v9.2d, v3.2d
+	WORD $0x6ee38545 // sub v5.2d, v10.2d, v3.2d
+	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
+	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
+	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
+	WORD $0x6ee21d63 // bif v3.16b, v11.16b, v2.16b
+	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
+	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
-	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
-	WORD $0x6ee236a2 // cmhi v2.2d, v21.2d, v2.2d
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1522,7 +1699,7 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F1
@@ -1557,7 +1734,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
@@ -1740,135 +1917,184 @@ TEXT ·FMARoundedF64ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x6ee0f806 // fneg v6.2d, v0.2d
-	WORD $0x6ee0f827 // fneg v7.2d, v1.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	VMOV V4.B16, V8.B16
-	WORD $0x4ee2cc08 // fmls v8.2d, v0.2d, v2.2d
-	VMOV V5.B16, V9.B16
-	WORD $0x4ee3cc29 // fmls v9.2d, v1.2d, v3.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
-	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x6ee0f8ce // fneg v14.2d, v6.2d
-	WORD $0x6ee0f8ef // fneg v15.2d, v7.2d
-	WORD $0x4ee2cc0e // fmls v14.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc2f // fmls v15.2d, v1.2d, v3.2d
-	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
-	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
-	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
-	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
-	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
-	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e60d4c4 // fadd v4.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e5 // fadd v5.2d, v7.2d, v1.2d
-	WORD $0x4ee6d48e // fsub v14.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4af // fsub v15.2d, v5.2d, v7.2d
-	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
-	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
-	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
-	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
-	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
+	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
+	WORD $0x6ee0f84b // fneg v11.2d, v2.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	VMOV V6.B16, V12.B16
+	WORD $0x4ee3cc0c // fmls v12.2d, v0.2d, v3.2d
+	VMOV V7.B16, V13.B16
+	WORD $0x4ee4cc2d // fmls v13.2d, v1.2d, v4.2d
+	VMOV V8.B16, V14.B16
+	WORD $0x4ee5cc4e // fmls v14.2d, v2.2d, v5.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
+	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
+	WORD $0x6ee0f935 // fneg v21.2d, v9.2d
+	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
+	WORD $0x6ee0f977 // fneg v23.2d, v11.2d
+	WORD $0x4ee3cc15 // fmls v21.2d, v0.2d, v3.2d
+	WORD $0x4ee4cc36 // fmls v22.2d, v1.2d, v4.2d
+	WORD $0x4ee5cc57 // fmls v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d526 // fadd v6.2d, v9.2d, v0.2d
+	WORD $0x4e61d547 // fadd v7.2d, v10.2d, v1.2d
+	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
+	WORD $0x4ee9d4d5 // fsub v21.2d, v6.2d, v9.2d
+	WORD $0x4eead4f6 // fsub v22.2d, v7.2d, v10.2d
+	WORD $0x4eebd517 // fsub v23.2d, v8.2d, v11.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4ee8d502 // fsub v2.2d, v8.2d, v8.2d
-	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	VMOV V23.B16, V2.B16
-	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee836c2 // cmgt v2.2d, v22.2d, v8.2d
-	WORD $0x4ee936c3 // cmgt v3.2d, v22.2d, v9.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6efa8506 // sub v6.2d, v8.2d, v26.2d
-	WORD $0x6efa8527 // sub v7.2d, v9.2d, v26.2d
-	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	WORD $0x6ee11d27 // bif v7.16b, v9.16b, v1.16b
-	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
-	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d21 // bif v1.16b, v9.16b, v5.16b
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
-	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
-	WORD $0x4e69e523 // fcmeq v3.2d, v9.2d, v9.2d
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	WORD $0x6ee0f900 // fneg v0.2d, v8.2d
-	WORD $0x6ee0f921 // fneg v1.2d, v9.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eab6543 // umax v3.4s, v10.4s, v11.4s
-	WORD $0x6ee336a3 // cmhi v3.2d, v21.2d, v3.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4eecd583 // fsub v3.2d, v12.2d, v12.2d
+	WORD $0x4eedd5a4 // fsub v4.2d, v13.2d, v13.2d
+	WORD $0x4eeed5c5 // fsub v5.2d, v14.2d, v14.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x4eec3464 // cmgt v4.2d, v3.2d, v12.2d
+	WORD $0x4eed3465 // cmgt v5.2d, v3.2d, v13.2d
+	WORD $0x4eee3463 // cmgt v3.2d, v3.2d, v14.2d
+	FMOVQ 48(R12), F6
+	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
+	WORD $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
+	WORD $0x6ee6e449 // fcmgt v9.2d, v2.2d, v6.2d
+	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
+	FMOVQ 64(R12), F6
+	WORD $0x6ee6858a // sub v10.2d, v12.2d, v6.2d
+	WORD $0x6ee685ab // sub v11.2d, v13.2d, v6.2d
+	WORD $0x6ee685d5 // sub v21.2d, v14.2d, v6.2d
+	WORD $0x6ee01d8a // bif v10.16b, v12.16b, v0.16b
+	WORD $0x6ee11dab // bif v11.16b, v13.16b, v1.16b
+	WORD $0x6ee21dd5 // bif v21.16b, v14.16b, v2.16b
+	WORD $0x4ee68580 // add v0.2d, v12.2d, v6.2d
+	WORD $0x4ee685a1 // add v1.2d, v13.2d, v6.2d
+	WORD $0x4ee685c2 // add v2.2d, v14.2d, v6.2d
+	WORD $0x6ee71d80 // bif v0.16b, v12.16b, v7.16b
+	WORD $0x6ee81da1 // bif v1.16b, v13.16b, v8.16b
+	WORD $0x6ee91dc2 // bif v2.16b, v14.16b, v9.16b
+	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
+	WORD $0x6ea51d61 // bit v1.16b, v11.16b, v5.16b
+	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
+	WORD $0x4e6ce583 // fcmeq v3.2d, v12.2d, v12.2d
+	WORD $0x4e6de5a4 // fcmeq v4.2d, v13.2d, v13.2d
+	WORD $0x4e6ee5c5 // fcmeq v5.2d, v14.2d, v14.2d
+	WORD $0x6ea31c0c // bit v12.16b, v0.16b, v3.16b
+	WORD $0x6ea41c2d // bit v13.16b, v1.16b, v4.16b
+	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
+	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
+	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
+	WORD $0x6ee0f9c2 // fneg v2.2d, v14.2d
+	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ead6584 // umax v4.4s, v12.4s, v13.4s
-	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
+	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
+	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1910,7 +2136,7 @@ single:
 	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
 	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 32(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ee58400 // sub v0.2d, v0.2d, v5.2d
 	FMOVQ 80(R12), F5
 	WORD $0x6ee034a0 // cmhi v0.2d, v5.2d, v0.2d
@@ -1947,16 +2173,16 @@ usual3:
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 0(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 16(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28485 // sub v5.2d, v4.2d, v2.2d
 	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
 	WORD $0x4ee28480 // add v0.2d, v4.2d, v2.2d
@@ -1969,7 +2195,7 @@ usual3:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F2
@@ -2004,9 +2230,9 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 0(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
 	FMOVQ 128(R12), F9
 	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
@@ -2021,7 +2247,7 @@ rare2:
 	FMOVQ 144(R12), F9
 	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
 	FMOVQ 160(R12), F12
-	FMOVQ 64(R12), F13
+	FMOVQ 32(R12), F13
 	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
 	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
 	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
@@ -2033,7 +2259,7 @@ rare2:
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
 	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
@@ -2045,7 +2271,7 @@ rare2:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
 	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
 	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
 	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
@@ -2059,9 +2285,9 @@ rare2:
 	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
 	FMOVQ 208(R12), F14
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 32(R12), F15
 	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 48(R12), F17
+	FMOVQ 16(R12), F17
 	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
 	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
 	FMOVQ 224(R12), F18
@@ -2165,9 +2391,9 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA FMARoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
+AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
 AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
 AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
 AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
@@ -2187,129 +2413,175 @@ TEXT ·FMARoundedF64ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToPositiveInf<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
-	WORD $0x6e62dc08 // fmul v8.2d, v0.2d, v2.2d
-	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
-	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x6ee0f90e // fneg v14.2d, v8.2d
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
-	WORD $0x4e63cc2f // fmla v15.2d, v1.2d, v3.2d
-	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
-	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
-	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
-	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
-	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
-	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
-	WORD $0x4e61d525 // fadd v5.2d, v9.2d, v1.2d
-	WORD $0x4ee8d48e // fsub v14.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4af // fsub v15.2d, v5.2d, v9.2d
-	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
-	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
-	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4ee6d4c2 // fsub v2.2d, v6.2d, v6.2d
-	WORD $0x4ee7d4e3 // fsub v3.2d, v7.2d, v7.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	VMOV V23.B16, V2.B16
-	WORD $0x6eb81cc2 // bit v2.16b, v6.16b, v24.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb81ce3 // bit v3.16b, v7.16b, v24.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee636c2 // cmgt v2.2d, v22.2d, v6.2d
-	WORD $0x4ee736c3 // cmgt v3.2d, v22.2d, v7.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6efa84c8 // sub v8.2d, v6.2d, v26.2d
-	WORD $0x6efa84e9 // sub v9.2d, v7.2d, v26.2d
-	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce9 // bif v9.16b, v7.16b, v1.16b
-	WORD $0x4efa84c0 // add v0.2d, v6.2d, v26.2d
-	WORD $0x4efa84e1 // add v1.2d, v7.2d, v26.2d
-	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
-	WORD $0x6ee51ce1 // bif v1.16b, v7.16b, v5.16b
-	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
-	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	VMOV V8.B16, V11.B16
+	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
+	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
+	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
+	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
+	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
+	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
+	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
+	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
+	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
+	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
+	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
+	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
+	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
+	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
+	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
+	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
+	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x4ee93464 // cmgt v4.2d, v3.2d, v9.2d
+	WORD $0x4eea3465 // cmgt v5.2d, v3.2d, v10.2d
+	WORD $0x4eeb3463 // cmgt v3.2d, v3.2d, v11.2d
+	FMOVQ 48(R12), F6
+	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
+	WORD $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
+	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
+	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
+	FMOVQ 64(R12), F6
+	WORD $0x6ee6852d // sub v13.2d, v9.2d, v6.2d
+	WORD $0x6ee6854e // sub v14.2d, v10.2d, v6.2d
+	WORD $0x6ee68575 // sub v21.2d, v11.2d, v6.2d
+	WORD $0x6ee01d2d // bif v13.16b, v9.16b, v0.16b
+	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
+	WORD $0x6ee21d75 // bif v21.16b, v11.16b, v2.16b
+	WORD $0x4ee68520 // add v0.2d, v9.2d, v6.2d
+	WORD $0x4ee68541 // add v1.2d, v10.2d, v6.2d
+	WORD $0x4ee68562 // add v2.2d, v11.2d, v6.2d
+	WORD $0x6ee71d20 // bif v0.16b, v9.16b, v7.16b
+	WORD $0x6ee81d41 // bif v1.16b, v10.16b, v8.16b
+	WORD $0x6eec1d62 // bif v2.16b, v11.16b, v12.16b
+	WORD $0x6ea41da0 // bit v0.16b, v13.16b, v4.16b
+	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
+	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
+	WORD $0x4e69e523 // fcmeq v3.2d, v9.2d, v9.2d
+	WORD $0x4e6ae544 // fcmeq v4.2d, v10.2d, v10.2d
+	WORD $0x4e6be565 // fcmeq v5.2d, v11.2d, v11.2d
+	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
+	WORD $0x6ea41c2a // bit v10.16b, v1.16b, v4.16b
+	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
+	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
-	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
-	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -2349,7 +2621,7 @@ single:
 	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
 	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 32(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
 	FMOVQ 80(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
@@ -2386,16 +2658,16 @@ usual3:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 0(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 16(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28465 // sub v5.2d, v3.2d, v2.2d
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
 	WORD $0x4ee28460 // add v0.2d, v3.2d, v2.2d
@@ -2407,7 +2679,7 @@ usual3:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 288(R12), F1
@@ -2442,9 +2714,9 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 0(R12), F7
+	FMOVQ 48(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
 	FMOVQ 128(R12), F9
 	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
@@ -2459,7 +2731,7 @@ rare2:
 	FMOVQ 144(R12), F9
 	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
 	FMOVQ 160(R12), F12
-	FMOVQ 64(R12), F13
+	FMOVQ 32(R12), F13
 	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
 	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
 	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
@@ -2471,7 +2743,7 @@ rare2:
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
 	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
@@ -2483,7 +2755,7 @@ rare2:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
 	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 64(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
 	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
 	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
@@ -2497,9 +2769,9 @@ rare2:
 	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
 	FMOVQ 208(R12), F14
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 32(R12), F15
 	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 48(R12), F17
+	FMOVQ 16(R12), F17
 	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
 	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
 	FMOVQ 224(R12), F18
@@ -2603,9 +2875,9 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA FMARoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
+AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
 AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
 AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
 AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)

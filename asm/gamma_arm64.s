@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·GammaF32NEON(SB), $240-24
+TEXT ·GammaF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $GammaF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -28,12 +27,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6eb38401 // sub v1.4s, v0.4s, v19.4s
 	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
@@ -47,39 +41,27 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e2fcc01 // fmla v1.4s, v0.4s, v15.4s
-	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
-	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	FMOVQ -16(R5), F2
-	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	FMOVQ 48(R3), F1
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
+	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
+	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
+	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F8
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F7
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
@@ -89,39 +71,31 @@ stage1:
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F6
+	FMOVQ 736(R19), F5
+	FMOVQ 736(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F8
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F1
-	WORD $0x4e813909 // zip1 v9.4s, v8.4s, v1.4s
+	FMOVQ 736(R21), F8
+	FMOVQ 736(R22), F2
+	WORD $0x4e823909 // zip1 v9.4s, v8.4s, v2.4s
 	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
 	WORD $0x4e23cc8b // fmla v11.4s, v4.4s, v3.4s
 	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
 	WORD $0x4e23cd64 // fmla v4.4s, v11.4s, v3.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
-	WORD $0x4e8138a1 // zip1 v1.4s, v5.4s, v1.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
+	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
 	FMOVQ 1248(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	FMOVQ 1264(R12), F3
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6ea01f23 // bit v3.16b, v25.16b, v0.16b
-	WORD $0x4eb88440 // add v0.4s, v2.4s, v24.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x6ea11f23 // bit v3.16b, v25.16b, v1.16b
+	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	FMOVQ 1280(R12), F4
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
 	FMOVQ 1296(R12), F5
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
@@ -143,93 +117,67 @@ stage1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	FMOVQ 1504(R12), F5
-	WORD $0x4e25cc40 // fmla v0.4s, v2.4s, v5.4s
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	FMOVQ 1520(R12), F5
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	FMOVQ 1536(R12), F2
+	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
+	FMOVQ 1536(R12), F1
 	FMOVQ 1552(R12), F5
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	FMOVQ 1568(R12), F2
-	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	FMOVQ 1568(R12), F1
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
 	FMOVQ 1584(R12), F5
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
+	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
 	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4e26d402 // fadd v2.4s, v0.4s, v6.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e26d401 // fadd v1.4s, v0.4s, v6.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
-	WORD $0x4e21d540 // fadd v0.4s, v10.4s, v1.4s
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	WORD $0x4e22d540 // fadd v0.4s, v10.4s, v2.4s
+	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
 	FMOVQ 1600(R12), F4
 	VMOV V20.B16, V5.B16
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	WORD $0x4eb4d4a0 // fsub v0.4s, v5.4s, v20.4s
 	FMOVQ 1616(R12), F4
 	WORD $0x4e24cc0a // fmla v10.4s, v0.4s, v4.4s
-	WORD $0x4e22cc6a // fmla v10.4s, v3.4s, v2.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e21cc6a // fmla v10.4s, v3.4s, v1.4s
+	WORD $0x4e22d541 // fadd v1.4s, v10.4s, v2.4s
 	FMOVQ 1632(R12), F2
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 48(R3)
-	FMOVQ F5, 112(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 1648(R12), F0
-	FMOVQ 48(R3), F1
 	FMOVQ 1664(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	VMOV V27.B16, V0.B16
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	FMOVQ 112(R3), F2
-	WORD $0x4e371c43 // and v3.16b, v2.16b, v23.16b
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x4e371ca2 // and v2.16b, v5.16b, v23.16b
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
 	ADD $1680, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
-	WORD $0x6f3c0440 // ushr v0.4s, v2.4s, #4
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
+	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ F0, -32(R4)
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -274,19 +222,19 @@ usual3:
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
 	FMOVQ 208(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F10
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F7
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F10
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F12
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F13
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F12
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F13
 	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
 	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
 	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
@@ -296,19 +244,11 @@ usual3:
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
 	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
 	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F10
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F11
+	FMOVQ 736(R19), F10
+	FMOVQ 736(R20), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F13
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
+	FMOVQ 736(R21), F13
+	FMOVQ 736(R22), F5
 	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
 	WORD $0x4e8e3990 // zip1 v16.4s, v12.4s, v14.4s
 	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
@@ -455,7 +395,7 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 128(R12), F4
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -466,7 +406,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 160(R12), F22
 	WORD $0x6ea4e6d8 // fcmgt v24.4s, v22.4s, v4.4s
 	FMOVQ 1872(R12), F25
@@ -496,7 +436,7 @@ rare6:
 	WORD $0x6eab1f72 // bit v18.16b, v27.16b, v11.16b
 	B usual7
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	FMOVQ 1840(R12), F21
 	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
@@ -514,7 +454,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 160(R12), F25
 	WORD $0x6eaae739 // fcmgt v25.4s, v25.4s, v10.4s
 	FMOVQ 1872(R12), F27
@@ -546,7 +486,7 @@ rare14:
 	FMOVQ 48(R3), F3
 	B usual15
 rare12:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x6eaee559 // fcmgt v25.4s, v10.4s, v14.4s
 	FMOVQ 1856(R12), F27
 	WORD $0x6eaae77b // fcmgt v27.4s, v27.4s, v10.4s
@@ -559,7 +499,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e218818 // frintn v24.4s, v0.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
@@ -651,7 +591,7 @@ usual13:
 	VMOV V10.B16, V24.B16
 	B usual11
 rare8:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1904(R12), F22
 	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
 	WORD $0x4e361cf6 // and v22.16b, v7.16b, v22.16b
@@ -670,7 +610,7 @@ usual11:
 	VMOV V26.B16, V5.B16
 	B usual9
 rare16:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 2048(R12), F2
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
@@ -794,12 +734,11 @@ AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
 #undef AT
 GLOBL GammaF32<>(SB), RODATA|NOPTR, $2160
 
-TEXT ·GammaF64NEON(SB), $368-24
+TEXT ·GammaF64NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $GammaF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -819,12 +758,7 @@ blocks:
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
 	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
 	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
@@ -838,193 +772,135 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e71cc01 // fmla v1.2d, v0.2d, v17.2d
+	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
+	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
 	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
 	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4ef88400 // add v0.2d, v0.2d, v24.2d
-	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	FMOVQ -16(R5), F2
-	WORD $0x6e62ff63 // fdiv v3.2d, v27.2d, v2.2d
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	FMOVQ 176(R3), F1
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 240(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 240(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F5
+	FMOVQ 496(R19), F4
+	FMOVQ 496(R20), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
 	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F9
+	FMOVQ 752(R19), F5
+	FMOVQ 752(R20), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
 	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F7
+	FMOVQ 1008(R19), F5
+	FMOVQ 1008(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F7
+	FMOVQ 1264(R19), F5
+	FMOVQ 1264(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F7
+	FMOVQ 1520(R19), F5
+	FMOVQ 1520(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F7
+	FMOVQ 1776(R19), F5
+	FMOVQ 1776(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F1
-	WORD $0x4ec138a7 // zip1 v7.2d, v5.2d, v1.2d
+	FMOVQ 2032(R19), F5
+	FMOVQ 2032(R20), F2
+	WORD $0x4ec238a7 // zip1 v7.2d, v5.2d, v2.2d
 	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
 	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
-	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
-	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
-	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
-	WORD $0x6ea01ee2 // bit v2.16b, v23.16b, v0.16b
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eee8463 // sub v3.2d, v3.2d, v14.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	WORD $0x4eefd403 // fsub v3.2d, v0.2d, v15.2d
+	WORD $0x6ea11f03 // bit v3.16b, v24.16b, v1.16b
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	FMOVQ 0(R12), F4
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x6ef88400 // sub v0.2d, v0.2d, v24.2d
-	FMOVQ 240(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F7
+	FMOVQ 0(R12), F5
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	VMOV V4.S[0], R21
+	ADD R12, R21
+	FMOVQ 2288(R21), F5
+	VMOV V4.S[2], R22
+	ADD R12, R22
+	FMOVQ 2288(R22), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	VMOV V23.B16, V9.B16
+	VMOV V24.B16, V9.B16
 	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
 	WORD $0x4ec778a0 // zip2 v0.2d, v5.2d, v7.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F4
+	FMOVQ 2544(R21), F5
+	FMOVQ 2544(R22), F4
 	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
 	FMOVQ 2800(R12), F5
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	FMOVQ 2816(R12), F5
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
 	FMOVQ 2832(R12), F5
 	FMOVQ 2848(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
 	FMOVQ 2864(R12), F5
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
 	FMOVQ 2880(R12), F5
 	FMOVQ 2896(R12), F8
 	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
+	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
 	FMOVQ 2912(R12), F5
 	FMOVQ 2928(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
+	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
 	FMOVQ 2944(R12), F5
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
 	FMOVQ 2960(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
-	WORD $0x4e69d403 // fadd v3.2d, v0.2d, v9.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
+	WORD $0x4e69d401 // fadd v1.2d, v0.2d, v9.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
 	FMOVQ 2976(R12), F4
 	VMOV V22.B16, V5.B16
 	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
 	WORD $0x4ef6d4a0 // fsub v0.2d, v5.2d, v22.2d
 	FMOVQ 2992(R12), F4
 	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
 	FMOVQ 3008(R12), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ F1, 48(R3)
-	FMOVQ F5, 112(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 3024(R12), F0
-	FMOVQ 48(R3), F1
 	FMOVQ 3040(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	FMOVQ 3056(R12), F0
@@ -1035,49 +911,33 @@ stage2:
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
 	FMOVQ 3104(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 112(R3), F0
-	WORD $0x4f445403 // shl v3.2d, v0.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 3120(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 3120(R13), F3
-	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
-	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e63cca5 // fmla v5.2d, v5.2d, v3.2d
-	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
+	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	VMOV V0.S[0], R23
+	ADD R12, R23
+	FMOVQ 3120(R23), F3
+	VMOV V0.S[2], R24
+	ADD R12, R24
+	FMOVQ 3120(R24), F0
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
+	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, -32(R4)
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1122,80 +982,52 @@ usual3:
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 32(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F10
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F11
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 240(R19), F10
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 240(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F10
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F11
+	FMOVQ 496(R19), F10
+	FMOVQ 496(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F15
+	FMOVQ 752(R19), F11
+	FMOVQ 752(R20), F15
 	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
 	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
 	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
 	WORD $0x4ecf796a // zip2 v10.2d, v11.2d, v15.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1008(R13), F13
+	FMOVQ 1008(R19), F11
+	FMOVQ 1008(R20), F13
 	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
 	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
 	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
 	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1264(R13), F13
+	FMOVQ 1264(R19), F11
+	FMOVQ 1264(R20), F13
 	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
 	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
 	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
 	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1520(R13), F13
+	FMOVQ 1520(R19), F11
+	FMOVQ 1520(R20), F13
 	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
 	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
 	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
 	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 1776(R13), F13
+	FMOVQ 1776(R19), F11
+	FMOVQ 1776(R20), F13
 	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
 	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
 	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
 	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F11
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2032(R13), F5
+	FMOVQ 2032(R19), F11
+	FMOVQ 2032(R20), F5
 	WORD $0x4ec5396d // zip1 v13.2d, v11.2d, v5.2d
 	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
 	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
@@ -1205,14 +1037,14 @@ usual3:
 	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
 	FMOVQ 192(R12), F9
 	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
-	FMOVQ 64(R12), F11
+	FMOVQ 48(R12), F11
 	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
 	FMOVQ 128(R12), F6
 	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
 	FMOVQ 144(R12), F14
 	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 48(R12), F15
+	FMOVQ 64(R12), F15
 	WORD $0x4eef8490 // add v16.2d, v4.2d, v15.2d
 	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -1231,22 +1063,18 @@ usual3:
 usual5:
 	WORD $0x4f445664 // shl v4.2d, v19.2d, #4
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F13
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 2288(R19), F9
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 2288(R20), F13
 	WORD $0x4ecd3933 // zip1 v19.2d, v9.2d, v13.2d
 	VMOV V11.B16, V22.B16
 	WORD $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
 	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F13
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F4
+	FMOVQ 2544(R19), F13
+	FMOVQ 2544(R20), F4
 	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
 	FMOVQ 2800(R12), F13
 	WORD $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
@@ -1312,12 +1140,12 @@ usual9:
 	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
 	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 3120(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 3120(R13), F7
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 3120(R19), F8
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 3120(R20), F7
 	WORD $0x4ec7390c // zip1 v12.2d, v8.2d, v7.2d
 	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
 	WORD $0x4e6acca7 // fmla v7.2d, v5.2d, v10.2d
@@ -1357,7 +1185,7 @@ copy18:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 96(R12), F4
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -1368,7 +1196,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 128(R12), F23
 	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
 	FMOVQ 3440(R12), F26
@@ -1398,7 +1226,7 @@ rare6:
 	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
 	B usual7
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	FMOVQ 3408(R12), F22
 	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
@@ -1416,7 +1244,7 @@ rare4:
 usual7:
 	B usual5
 rare14:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 128(R12), F25
 	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
 	FMOVQ 3440(R12), F27
@@ -1448,7 +1276,7 @@ rare14:
 	FMOVQ 48(R3), F3
 	B usual15
 rare12:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
 	FMOVQ 3424(R12), F27
 	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
@@ -1461,7 +1289,7 @@ rare12:
 usual15:
 	B usual13
 rare10:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e618816 // frintn v22.2d, v0.2d
 	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
 	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
@@ -1523,21 +1351,17 @@ rare10:
 usual13:
 	WORD $0x4f445706 // shl v6.2d, v24.2d, #4
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2288(R13), F15
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 2288(R19), F8
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 2288(R20), F15
 	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
 	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
 	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F14
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F6
+	FMOVQ 2544(R19), F14
+	FMOVQ 2544(R20), F6
 	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
 	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
 	FMOVQ 2816(R12), F13
@@ -1573,7 +1397,7 @@ usual13:
 	VMOV V11.B16, V22.B16
 	B usual11
 rare8:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 3472(R12), F19
 	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
@@ -1592,7 +1416,7 @@ usual11:
 	VMOV V24.B16, V5.B16
 	B usual9
 rare16:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 3744(R12), F2
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
 	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
@@ -1646,8 +1470,8 @@ rare16:
 
 #define AT(offset, word) DATA GammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
 AT(96,0x3c30000000000000); AT(104,0x3c30000000000000); AT(112,0x435600000000000); AT(120,0x435600000000000)
 AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
 AT(160,0x4000000000000000); AT(168,0x4000000000000000); AT(176,0x4004000000000000); AT(184,0x4004000000000000)

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·I0F32NEON(SB), $368-24
+TEXT ·I0F32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $I0F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -28,12 +27,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
@@ -48,84 +42,63 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6e3ae400 // fcmge v0.4s, v0.4s, v26.4s
-	FMOVQ 48(R3), F1
-	WORD $0x6e21ff62 // fdiv v2.4s, v27.4s, v1.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ 176(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
+	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
+	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F4
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F8
+	VMOV V1.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F7
+	VMOV V1.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F6
+	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
+	FMOVQ 736(R19), F5
+	FMOVQ 736(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V3.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F8
-	VMOV V3.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F3
-	WORD $0x4e833909 // zip1 v9.4s, v8.4s, v3.4s
+	FMOVQ 736(R21), F8
+	FMOVQ 736(R22), F1
+	WORD $0x4e813909 // zip1 v9.4s, v8.4s, v1.4s
 	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
-	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	WORD $0x4e23cc8b // fmla v11.4s, v4.4s, v3.4s
 	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
-	WORD $0x4e22cd64 // fmla v4.4s, v11.4s, v2.4s
+	WORD $0x4e23cd64 // fmla v4.4s, v11.4s, v3.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
-	WORD $0x4e8338a3 // zip1 v3.4s, v5.4s, v3.4s
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
-	WORD $0x4eb98422 // add v2.4s, v1.4s, v25.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
+	WORD $0x4e8138a1 // zip1 v1.4s, v5.4s, v1.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	WORD $0x6e6e1de2 // bsl v2.16b, v15.16b, v14.16b
+	WORD $0x4eb98403 // add v3.4s, v0.4s, v25.4s
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	FMOVQ 1248(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0445 // ushr v5.4s, v2.4s, #19
+	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
 	FMOVQ 1264(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	FMOVQ 0(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6eb98442 // sub v2.4s, v2.4s, v25.4s
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
 	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
 	WORD $0x4eb79ca5 // mul v5.4s, v5.4s, v23.4s
 	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
@@ -133,15 +106,15 @@ stage1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	FMOVQ 1344(R12), F7
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
 	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	FMOVQ 1488(R12), F6
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	FMOVQ 1504(R12), F6
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	FMOVQ 1520(R12), F4
@@ -152,80 +125,51 @@ stage1:
 	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
 	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
 	WORD $0x4e25d4e4 // fadd v4.4s, v7.4s, v5.4s
-	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x4e23d540 // fadd v0.4s, v10.4s, v3.4s
-	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
-	FMOVQ 1568(R12), F2
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e21d542 // fadd v2.4s, v10.4s, v1.4s
+	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	FMOVQ 1568(R12), F3
 	VMOV V21.B16, V4.B16
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	FMOVQ F3, 112(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F10, 240(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 176(R3), F0
-	WORD $0x4eb5d401 // fsub v1.4s, v0.4s, v21.4s
-	FMOVQ 1584(R12), F2
-	FMOVQ 240(R3), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
-	FMOVQ 112(R3), F2
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 1600(R12), F3
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4eb5d482 // fsub v2.4s, v4.4s, v21.4s
+	FMOVQ 1584(R12), F3
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
+	WORD $0x4e3bcc0a // fmla v10.4s, v0.4s, v27.4s
+	WORD $0x4e21d540 // fadd v0.4s, v10.4s, v1.4s
+	FMOVQ 1600(R12), F1
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	FMOVQ 1616(R12), F1
-	FMOVQ 1632(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 1632(R12), F2
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	VMOV V27.B16, V1.B16
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-	WORD $0x4e381c03 // and v3.16b, v0.16b, v24.16b
-	WORD $0x4eb79c63 // mul v3.4s, v3.4s, v23.4s
-	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	WORD $0x4e381c82 // and v2.16b, v4.16b, v24.16b
+	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
+	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
 	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
-	WORD $0x6f3c0400 // ushr v0.4s, v0.4s, #4
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
+	WORD $0x6f3c0480 // ushr v0.4s, v4.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ F0, -32(R4)
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-4, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -253,7 +197,7 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1792(R12), F4
@@ -274,19 +218,19 @@ single:
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
 	FMOVQ 176(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F6
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F9
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F6
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F9
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F11
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F12
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F11
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
 	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
 	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
@@ -296,19 +240,11 @@ single:
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
 	WORD $0x4e28cd46 // fmla v6.4s, v10.4s, v8.4s
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F9
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F10
+	FMOVQ 736(R19), F9
+	FMOVQ 736(R20), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V5.S[1], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F12
-	VMOV V5.S[3], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
+	FMOVQ 736(R21), F12
+	FMOVQ 736(R22), F5
 	WORD $0x4e85398d // zip1 v13.4s, v12.4s, v5.4s
 	WORD $0x4e8d396f // zip1 v15.4s, v11.4s, v13.4s
 	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
@@ -438,7 +374,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 144(R12), F9
 	WORD $0x6eb3e529 // fcmgt v9.4s, v9.4s, v19.4s
 	FMOVQ 1824(R12), F10
@@ -468,7 +404,7 @@ rare4:
 	WORD $0x6ea61eb0 // bit v16.16b, v21.16b, v6.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
 	WORD $0x6ea8e674 // fcmgt v20.4s, v19.4s, v8.4s
 	FMOVQ 1808(R12), F21
@@ -485,7 +421,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
 	WORD $0x4e2198e5 // frintm v5.4s, v7.4s
 	FMOVQ 1856(R12), F6
@@ -586,12 +522,11 @@ AT(1888,0x4b40007f4b40007f); AT(1896,0x4b40007f4b40007f); AT(1904,0x7fc000007fc0
 #undef AT
 GLOBL I0F32<>(SB), RODATA|NOPTR, $1920
 
-TEXT ·I0F64NEON(SB), $432-24
+TEXT ·I0F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $I0F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -611,12 +546,7 @@ blocks:
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
 	FMOVQ 0(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
@@ -631,139 +561,90 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
-	WORD $0x6f500464 // ushr v4.2d, v3.2d, #48
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 176(R3)
-	FMOVQ F3, 240(R3)
-	FMOVQ F4, 304(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6e7ae400 // fcmge v0.2d, v0.2d, v26.2d
-	FMOVQ 48(R3), F1
-	WORD $0x6e61ff62 // fdiv v2.2d, v27.2d, v1.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ 176(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
+	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
+	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F4
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F5
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 480(R19), F4
+	FMOVQ 480(R20), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F9
+	FMOVQ 736(R19), F5
+	FMOVQ 736(R20), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
 	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F7
+	FMOVQ 992(R19), F5
+	FMOVQ 992(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F7
+	FMOVQ 1248(R19), F5
+	FMOVQ 1248(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F7
+	FMOVQ 1504(R19), F5
+	FMOVQ 1504(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F7
+	FMOVQ 1760(R19), F5
+	FMOVQ 1760(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e62cc8a // fmla v10.2d, v4.2d, v2.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F5
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F3
-	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	WORD $0x6e701e20 // bsl v0.16b, v17.16b, v16.16b
-	FMOVQ 240(R3), F2
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
+	FMOVQ 2016(R19), F5
+	FMOVQ 2016(R20), F1
+	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
+	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
+	WORD $0x6e701e22 // bsl v2.16b, v17.16b, v16.16b
+	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	WORD $0x6ef88442 // sub v2.2d, v2.2d, v24.2d
-	FMOVQ 304(R3), F5
+	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F8
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 2272(R21), F7
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 2272(R22), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	FMOVQ 2528(R12), F10
-	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
-	WORD $0x4ec878e2 // zip2 v2.2d, v7.2d, v8.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F7
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F5
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	WORD $0x4ec878e3 // zip2 v3.2d, v7.2d, v8.2d
+	FMOVQ 2544(R21), F7
+	FMOVQ 2544(R22), F5
 	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
 	FMOVQ 2800(R12), F7
-	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
 	FMOVQ 2816(R12), F7
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
@@ -782,87 +663,58 @@ stage1:
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x4e63d4c0 // fadd v0.2d, v6.2d, v3.2d
-	WORD $0x4e7bcc20 // fmla v0.2d, v1.2d, v27.2d
-	FMOVQ 2944(R12), F2
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x4e61d4c2 // fadd v2.2d, v6.2d, v1.2d
+	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
+	FMOVQ 2944(R12), F3
 	VMOV V23.B16, V4.B16
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	FMOVQ F3, 112(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F6, 240(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 176(R3), F0
-	WORD $0x4ef7d401 // fsub v1.2d, v0.2d, v23.2d
-	FMOVQ 2960(R12), F2
-	FMOVQ 240(R3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 48(R3), F2
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	FMOVQ 112(R3), F2
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 2976(R12), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x4ef7d482 // fsub v2.2d, v4.2d, v23.2d
+	FMOVQ 2960(R12), F3
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
+	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
+	FMOVQ 2976(R12), F1
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
 	FMOVQ 2992(R12), F1
-	FMOVQ 3008(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ 3008(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 3024(R12), F1
-	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
-	FMOVQ 3040(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ 3040(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 3056(R12), F1
-	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
-	FMOVQ 3072(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4f445401 // shl v1.2d, v0.2d, #4
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ 3072(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4f445481 // shl v1.2d, v4.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F1
-	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	VMOV V1.S[0], R23
+	ADD R12, R23
+	FMOVQ 3088(R23), F3
+	VMOV V1.S[2], R24
+	ADD R12, R24
+	FMOVQ 3088(R24), F1
+	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x4e61cca5 // fmla v5.2d, v5.2d, v1.2d
-	WORD $0x6f7c0400 // ushr v0.2d, v0.2d, #4
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, -32(R4)
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -890,7 +742,7 @@ single:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 3344(R12), F4
@@ -912,81 +764,53 @@ single:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 32(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F10
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F9
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
 	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F10
+	FMOVQ 480(R19), F9
+	FMOVQ 480(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F14
+	FMOVQ 736(R19), F10
+	FMOVQ 736(R20), F14
 	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
 	WORD $0x4ece7949 // zip2 v9.2d, v10.2d, v14.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F12
+	FMOVQ 992(R19), F10
+	FMOVQ 992(R20), F12
 	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F12
+	FMOVQ 1248(R19), F10
+	FMOVQ 1248(R20), F12
 	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F12
+	FMOVQ 1504(R19), F10
+	FMOVQ 1504(R20), F12
 	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F12
+	FMOVQ 1760(R19), F10
+	FMOVQ 1760(R20), F12
 	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
 	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F4
+	FMOVQ 2016(R19), F10
+	FMOVQ 2016(R20), F4
 	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
 	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
 	FMOVQ 160(R12), F8
@@ -1016,22 +840,18 @@ single:
 usual3:
 	WORD $0x4f445628 // shl v8.2d, v17.2d, #4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F10
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F12
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 2272(R19), F10
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 2272(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	FMOVQ 2528(R12), F16
 	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F12
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 2544(R13), F8
+	FMOVQ 2544(R19), F12
+	FMOVQ 2544(R20), F8
 	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
 	FMOVQ 2800(R12), F12
 	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
@@ -1081,12 +901,12 @@ usual3:
 	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
 	WORD $0x4f445544 // shl v4.2d, v10.2d, #4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 3088(R13), F4
+	VMOV V4.S[0], R21
+	ADD R12, R21
+	FMOVQ 3088(R21), F5
+	VMOV V4.S[2], R22
+	ADD R12, R22
+	FMOVQ 3088(R22), F4
 	WORD $0x4ec438ab // zip1 v11.2d, v5.2d, v4.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
 	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
@@ -1126,7 +946,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 112(R12), F10
 	WORD $0x6ef4e54a // fcmgt v10.2d, v10.2d, v20.2d
 	FMOVQ 3376(R12), F12
@@ -1156,7 +976,7 @@ rare4:
 	WORD $0x6ea81ed1 // bit v17.16b, v22.16b, v8.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
 	WORD $0x6ee9e695 // fcmgt v21.2d, v20.2d, v9.2d
 	FMOVQ 3360(R12), F22
@@ -1173,7 +993,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $1, R1
 	WORD $0x4e69e403 // fcmeq v3.2d, v0.2d, v9.2d
 	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
 	FMOVQ 3408(R12), F5

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func IntAbsI32AVX512(dst *int32,x *int32,count int)
 TEXT ·IntAbsI32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -81,7 +80,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntAbsI32AVX2(dst *int32,x *int32,count int)
+
 TEXT ·IntAbsI32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -172,7 +171,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func IntAbsI64AVX512(dst *int64,x *int64,count int)
+
 TEXT ·IntAbsI64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -246,7 +245,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntAbsI64AVX2(dst *int64,x *int64,count int)
+
 TEXT ·IntAbsI64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

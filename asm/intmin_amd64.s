@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func IntMinI32AVX512(dst *int32,x *int32,y *int32,count int)
 TEXT ·IntMinI32AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -83,7 +82,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntMinI32AVX2(dst *int32,x *int32,y *int32,count int)
+
 TEXT ·IntMinI32AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -183,7 +182,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func IntMinI64AVX512(dst *int64,x *int64,y *int64,count int)
+
 TEXT ·IntMinI64AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -259,7 +258,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntMinI64AVX2(dst *int64,x *int64,y *int64,count int)
+
 TEXT ·IntMinI64AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -364,7 +363,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func IntMinU32AVX512(dst *uint32,x *uint32,y *uint32,count int)
+
 TEXT ·IntMinU32AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -457,7 +456,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntMinU32AVX2(dst *uint32,x *uint32,y *uint32,count int)
+
 TEXT ·IntMinU32AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -574,7 +573,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func IntMinU64AVX512(dst *uint64,x *uint64,y *uint64,count int)
+
 TEXT ·IntMinU64AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -667,7 +666,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func IntMinU64AVX2(dst *uint64,x *uint64,y *uint64,count int)
+
 TEXT ·IntMinU64AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

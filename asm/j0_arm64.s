@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·J0F32NEON(SB), $400-24
+TEXT ·J0F32NEON(SB), $192-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $J0F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -28,13 +27,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6ea036a1 // cmhi v1.4s, v21.4s, v0.4s
@@ -47,179 +40,137 @@ block:
 	WORD $0x6f2e0422 // ushr v2.4s, v1.4s, #18
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F6
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 736(R19), F4
+	FMOVQ 736(R20), F6
+	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
+	FMOVQ 736(R21), F8
+	FMOVQ 736(R22), F2
+	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
+	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
+	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
+	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
+	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
+	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x6ea1e641 // fcmgt v1.4s, v18.4s, v1.4s
 	WORD $0x6e20ff43 // fdiv v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e24ce45 // fmla v5.4s, v18.4s, v4.4s
-	VMOV V16.B16, V6.B16
+	VMOV V16.B16, V5.B16
+	WORD $0x4e24ce25 // fmla v5.4s, v17.4s, v4.4s
+	VMOV V15.B16, V6.B16
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	VMOV V27.B16, V5.B16
 	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
 	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
 	VMOV V24.B16, V8.B16
-	WORD $0x4e2fcce8 // fmla v8.4s, v7.4s, v15.4s
+	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
 	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
 	VMOV V0.B16, V9.B16
 	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	FMOVQ 1248(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	FMOVQ 1264(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
 	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
 	VMOV V27.B16, V6.B16
 	WORD $0x4e39cd26 // fmla v6.4s, v9.4s, v25.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4e37cd49 // fmla v9.4s, v10.4s, v23.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ 48(R3), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F0
-	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
-	WORD $0x4e803840 // zip1 v0.4s, v2.4s, v0.4s
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 80(R3), F1
-	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
-	FMOVQ 272(R3), F2
-	FMOVQ 304(R3), F3
-	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
-	FMOVQ 1264(R12), F4
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 208(R3), F2
-	FMOVQ 240(R3), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FMOVQ 1280(R12), F4
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FMOVQ 336(R3), F4
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	FMOVQ 1296(R12), F8
-	FMOVQ 1312(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
+	FMOVQ 1280(R12), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
+	FMOVQ 1296(R12), F10
+	FMOVQ 1312(R12), F11
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
 	FMOVQ 1328(R12), F7
-	FMOVQ 1344(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 1344(R12), F10
+	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
 	FMOVQ 1360(R12), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	FMOVQ 1376(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 1392(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ 1376(R12), F10
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	FMOVQ 1392(R12), F10
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
 	ADD $1408, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1536, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
-	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
-	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
-	WORD $0x4e27d503 // fadd v3.4s, v8.4s, v7.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1600(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 144(R3), F3
-	WORD $0x6e23dcc4 // fmul v4.4s, v6.4s, v3.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4ea3cc86 // fmls v6.4s, v4.4s, v3.4s
-	WORD $0x4ea3cca6 // fmls v6.4s, v5.4s, v3.4s
-	FMOVQ 1616(R12), F4
-	FMOVQ 176(R3), F5
+	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
+	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
+	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
+	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
+	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
+	FMOVQ 1600(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e23cc07 // fmla v7.4s, v0.4s, v3.4s
+	VMOV V22.B16, V0.B16
+	WORD $0x4ea3ccc0 // fmls v0.4s, v6.4s, v3.4s
+	WORD $0x4ea3cce0 // fmls v0.4s, v7.4s, v3.4s
+	FMOVQ 1616(R12), F6
 	FMOVQ 1632(R12), F7
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	FMOVQ 1648(R12), F4
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	FMOVQ 1664(R12), F7
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	FMOVQ 1680(R12), F4
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ F4, -16(R4)
+	FMOVQ 1648(R12), F6
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	FMOVQ 1664(R12), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 1680(R12), F4
+	WORD $0x4e24cc07 // fmla v7.4s, v0.4s, v4.4s
+	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -247,19 +198,19 @@ single:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	FMOVQ 128(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F7
-	VMOV V2.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F8
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F7
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
@@ -269,19 +220,11 @@ single:
 	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F7
+	FMOVQ 736(R19), F5
+	FMOVQ 736(R20), F7
 	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	VMOV V2.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F9
-	VMOV V2.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
+	FMOVQ 736(R21), F9
+	FMOVQ 736(R22), F2
 	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
 	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
@@ -292,22 +235,22 @@ single:
 	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
 	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
 	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 208(R12), F4
+	FMOVQ 144(R12), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
 	FMOVQ 16(R12), F4
 	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
+	FMOVQ 160(R12), F6
+	FMOVQ 176(R12), F7
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 176(R12), F6
+	FMOVQ 192(R12), F6
 	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
 	FMOVQ 0(R12), F9
 	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	FMOVQ 192(R12), F11
+	FMOVQ 208(R12), F11
 	FMOVQ 48(R12), F12
 	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
 	FMOVQ 48(R12), F11
@@ -316,7 +259,7 @@ single:
 	VMOV V1.B16, V13.B16
 	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	FMOVQ 224(R12), F14
+	FMOVQ 1248(R12), F14
 	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
 	FMOVQ 1264(R12), F14
 	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
@@ -426,7 +369,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -586,7 +529,7 @@ rare4:
 	FMOVQ 80(R3), F0
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
@@ -594,7 +537,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 2128(R12), F2
 	FMOVQ 2144(R12), F3
@@ -609,42 +552,42 @@ AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); A
 AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0x3dc000003dc00000); AT(56,0x3dc000003dc00000)
 AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x3f22f9833f22f983); AT(88,0x3f22f9833f22f983)
 AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x3e0000003e000000); AT(120,0x3e0000003e000000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0xbe32840ebe32840e); AT(152,0xbe32840ebe32840e)
-AT(160,0x3d84d0e03d84d0e0); AT(168,0x3d84d0e03d84d0e0); AT(176,0xbdffffc1bdffffc1); AT(184,0xbdffffc1bdffffc1)
-AT(192,0xb1bbbd2eb1bbbd2e); AT(200,0xb1bbbd2eb1bbbd2e); AT(208,0x4000000040000000); AT(216,0x4000000040000000)
-AT(224,0x31bbbd2e31bbbd2e); AT(232,0x31bbbd2e31bbbd2e); AT(240,0x3f7f0000); AT(248,0x38144cb83c7e11f3)
-AT(256,0x3ec000003f771000); AT(264,0x3cbc1d793c70f74e); AT(272,0x3f2000003f67a000); AT(280,0x3d17582d3c5747c0)
-AT(288,0x3f6000003f515000); AT(296,0x3d48cc033c3289e9); AT(304,0x3f9000003f353000); AT(312,0x3d6fe91e3c04c218)
-AT(320,0x3fb000003f149000); AT(328,0x3d8559443ba0e11a); AT(336,0x3fd000003ee1e000); AT(344,0x3d8bf0173ac29a46)
-AT(352,0x3ff000003e97c000); AT(360,0x3d8b6d0dbb01fd83); AT(368,0x400800003e1c0000); AT(376,0x3d83eed6bbae1866)
-AT(384,0x401800003c800000); AT(392,0x3d6bce73bc085d26); AT(400,0x40280000bdde0000); AT(408,0x3d44593cbc31e94e)
-AT(416,0x40380000be5c0000); AT(424,0x3d13b489bc5183f6); AT(432,0x40480000be996000); AT(440,0x3cb92924bc6596f6)
-AT(448,0x40580000beb82000); AT(456,0x3c07e085bc6d3585); AT(464,0x40680000bec9c000); AT(472,0xbbc7a21ebc6818b4)
-AT(480,0x40780000bece0000); AT(488,0xbca21c61bc56c018); AT(496,0x40840000bec5a000); AT(504,0xbd0365e9bc3a44ab)
-AT(512,0x408c0000beb1c000); AT(520,0xbd2d67fabc145bf0); AT(528,0x40940000be944000); AT(536,0xbd4cfcffbbce9470)
-AT(544,0x409c0000be5ec000); AT(552,0xbd60ac69bb567afd); AT(560,0x40a40000be0b4000); AT(568,0xbd67a958b90b3531)
-AT(576,0x40ac0000bd4c0000); AT(584,0xbd61dfe73b40c831); AT(592,0x40b400003d110000); AT(600,0xbd4fe78a3bbd65fa)
-AT(608,0x40bc00003dea8000); AT(616,0xbd33101e3c06dad7); AT(624,0x40c400003e3c0000); AT(632,0xbd0d341c3c268877)
-AT(640,0x40cc00003e748000); AT(648,0xbcc14e9a3c3c2201); AT(656,0x40d400003e8de000); AT(664,0xbc404b2c3c46a8ac)
-AT(672,0x40dc00003e982000); AT(680,0x39da28253c45b32c); AT(688,0x40e400003e98c000); AT(696,0x3c475d173c399a69)
-AT(704,0x40ec00003e900000); AT(712,0x3cbb4b433c234282); AT(720,0x40f400003e7d8000); AT(728,0x3d02bd123c042871)
-AT(736,0x40fc00003e4c8000); AT(744,0x3d1f29bd3bbc7d01); AT(752,0x3408123dbe80007b); AT(760,0xbe80007b3b7ffffd)
-AT(768,0xbe3ca507be72a197); AT(776,0xbe72a1973885795f); AT(784,0xbe985046be5b816f); AT(792,0xbe5b816fb8adec8e)
-AT(800,0xbecb3c49be3a524d); AT(808,0xbe3a524db88ba790); AT(816,0xbef4c71bbe10cad1); AT(824,0xbe10cad1b693fa0b)
-AT(832,0xbf098e86bdc21c06); AT(840,0xbdc21c0637cc470f); AT(848,0xbf127edbbd3636d5); AT(856,0xbd3636d5b81c5c2f)
-AT(864,0xbf14e5c03be2e86e); AT(872,0x3be2e86eb8097b32); AT(880,0xbf10c9363d68e4d0); AT(888,0x3d68e4d038bb9340)
-AT(896,0xbf0682d83dd297c5); AT(904,0x3dd297c5b84390eb); AT(912,0xbeed74853e12013f); AT(920,0x3e12013fb8bb6cbb)
-AT(928,0xbec4b6973e32685e); AT(936,0x3e32685e37ea00ed); AT(944,0xbe95116c3e49072b); AT(952,0x3e49072b38c788eb)
-AT(960,0xbe42304a3e54ed5d); AT(968,0x3e54ed5db8899683); AT(976,0xbdae1df53e55bfaf); AT(984,0x3e55bfaf3796d929)
-AT(992,0x3c8e00613e4bbad8); AT(1000,0x3e4bbad8b8265165); AT(1008,0x3de5fe443e37ae14); AT(1016,0x3e37ae1437424506)
-AT(1024,0x3e47fa3c3e1aedb9); AT(1032,0x3e1aedb9b888477b); AT(1040,0x3e86624b3dee7d36); AT(1048,0x3dee7d36b8cf5b44)
-AT(1056,0x3e9f35443d9d76eb); AT(1064,0x3d9d76ebb7fc2ea3); AT(1072,0x3ead8a703d0ed7e3); AT(1080,0x3d0ed7e338d71e20)
-AT(1088,0x3eb10e05bbed5a29); AT(1096,0xbbed5a29b83decf6); AT(1104,0x3eaa0510bd413335); AT(1112,0xbd413335b8cfc43e)
-AT(1120,0x3e994613bda987c7); AT(1128,0xbda987c738d12ed7); AT(1136,0x3e8029a8bde5dff3); AT(1144,0xbde5dff337d3a354)
-AT(1152,0x3e40e87fbe095637); AT(1160,0xbe095637b8b1068c); AT(1168,0x3df0e91cbe16f431); AT(1176,0xbe16f431b7c51ebd)
-AT(1184,0x3d2e031abe1b4bf8); AT(1192,0xbe1b4bf83782ba4b); AT(1200,0xbd05332bbe166882); AT(1208,0xbe166882b71eca2a)
-AT(1216,0xbdd2ea79be08da31); AT(1224,0xbe08da31368830d5); AT(1232,0xbe28e111bde757c7); AT(1240,0xbde757c7b711da15)
-AT(1248,0xbe5c1947bdb0a269); AT(1256,0xbdb0a26938ab2954); AT(1264,0x25772ced25772ced); AT(1272,0x25772ced25772ced)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4000000040000000); AT(152,0x4000000040000000)
+AT(160,0xbe32840ebe32840e); AT(168,0xbe32840ebe32840e); AT(176,0x3d84d0e03d84d0e0); AT(184,0x3d84d0e03d84d0e0)
+AT(192,0xbdffffc1bdffffc1); AT(200,0xbdffffc1bdffffc1); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
+AT(224,0x3f7f0000); AT(232,0x38144cb83c7e11f3); AT(240,0x3ec000003f771000); AT(248,0x3cbc1d793c70f74e)
+AT(256,0x3f2000003f67a000); AT(264,0x3d17582d3c5747c0); AT(272,0x3f6000003f515000); AT(280,0x3d48cc033c3289e9)
+AT(288,0x3f9000003f353000); AT(296,0x3d6fe91e3c04c218); AT(304,0x3fb000003f149000); AT(312,0x3d8559443ba0e11a)
+AT(320,0x3fd000003ee1e000); AT(328,0x3d8bf0173ac29a46); AT(336,0x3ff000003e97c000); AT(344,0x3d8b6d0dbb01fd83)
+AT(352,0x400800003e1c0000); AT(360,0x3d83eed6bbae1866); AT(368,0x401800003c800000); AT(376,0x3d6bce73bc085d26)
+AT(384,0x40280000bdde0000); AT(392,0x3d44593cbc31e94e); AT(400,0x40380000be5c0000); AT(408,0x3d13b489bc5183f6)
+AT(416,0x40480000be996000); AT(424,0x3cb92924bc6596f6); AT(432,0x40580000beb82000); AT(440,0x3c07e085bc6d3585)
+AT(448,0x40680000bec9c000); AT(456,0xbbc7a21ebc6818b4); AT(464,0x40780000bece0000); AT(472,0xbca21c61bc56c018)
+AT(480,0x40840000bec5a000); AT(488,0xbd0365e9bc3a44ab); AT(496,0x408c0000beb1c000); AT(504,0xbd2d67fabc145bf0)
+AT(512,0x40940000be944000); AT(520,0xbd4cfcffbbce9470); AT(528,0x409c0000be5ec000); AT(536,0xbd60ac69bb567afd)
+AT(544,0x40a40000be0b4000); AT(552,0xbd67a958b90b3531); AT(560,0x40ac0000bd4c0000); AT(568,0xbd61dfe73b40c831)
+AT(576,0x40b400003d110000); AT(584,0xbd4fe78a3bbd65fa); AT(592,0x40bc00003dea8000); AT(600,0xbd33101e3c06dad7)
+AT(608,0x40c400003e3c0000); AT(616,0xbd0d341c3c268877); AT(624,0x40cc00003e748000); AT(632,0xbcc14e9a3c3c2201)
+AT(640,0x40d400003e8de000); AT(648,0xbc404b2c3c46a8ac); AT(656,0x40dc00003e982000); AT(664,0x39da28253c45b32c)
+AT(672,0x40e400003e98c000); AT(680,0x3c475d173c399a69); AT(688,0x40ec00003e900000); AT(696,0x3cbb4b433c234282)
+AT(704,0x40f400003e7d8000); AT(712,0x3d02bd123c042871); AT(720,0x40fc00003e4c8000); AT(728,0x3d1f29bd3bbc7d01)
+AT(736,0x3408123dbe80007b); AT(744,0xbe80007b3b7ffffd); AT(752,0xbe3ca507be72a197); AT(760,0xbe72a1973885795f)
+AT(768,0xbe985046be5b816f); AT(776,0xbe5b816fb8adec8e); AT(784,0xbecb3c49be3a524d); AT(792,0xbe3a524db88ba790)
+AT(800,0xbef4c71bbe10cad1); AT(808,0xbe10cad1b693fa0b); AT(816,0xbf098e86bdc21c06); AT(824,0xbdc21c0637cc470f)
+AT(832,0xbf127edbbd3636d5); AT(840,0xbd3636d5b81c5c2f); AT(848,0xbf14e5c03be2e86e); AT(856,0x3be2e86eb8097b32)
+AT(864,0xbf10c9363d68e4d0); AT(872,0x3d68e4d038bb9340); AT(880,0xbf0682d83dd297c5); AT(888,0x3dd297c5b84390eb)
+AT(896,0xbeed74853e12013f); AT(904,0x3e12013fb8bb6cbb); AT(912,0xbec4b6973e32685e); AT(920,0x3e32685e37ea00ed)
+AT(928,0xbe95116c3e49072b); AT(936,0x3e49072b38c788eb); AT(944,0xbe42304a3e54ed5d); AT(952,0x3e54ed5db8899683)
+AT(960,0xbdae1df53e55bfaf); AT(968,0x3e55bfaf3796d929); AT(976,0x3c8e00613e4bbad8); AT(984,0x3e4bbad8b8265165)
+AT(992,0x3de5fe443e37ae14); AT(1000,0x3e37ae1437424506); AT(1008,0x3e47fa3c3e1aedb9); AT(1016,0x3e1aedb9b888477b)
+AT(1024,0x3e86624b3dee7d36); AT(1032,0x3dee7d36b8cf5b44); AT(1040,0x3e9f35443d9d76eb); AT(1048,0x3d9d76ebb7fc2ea3)
+AT(1056,0x3ead8a703d0ed7e3); AT(1064,0x3d0ed7e338d71e20); AT(1072,0x3eb10e05bbed5a29); AT(1080,0xbbed5a29b83decf6)
+AT(1088,0x3eaa0510bd413335); AT(1096,0xbd413335b8cfc43e); AT(1104,0x3e994613bda987c7); AT(1112,0xbda987c738d12ed7)
+AT(1120,0x3e8029a8bde5dff3); AT(1128,0xbde5dff337d3a354); AT(1136,0x3e40e87fbe095637); AT(1144,0xbe095637b8b1068c)
+AT(1152,0x3df0e91cbe16f431); AT(1160,0xbe16f431b7c51ebd); AT(1168,0x3d2e031abe1b4bf8); AT(1176,0xbe1b4bf83782ba4b)
+AT(1184,0xbd05332bbe166882); AT(1192,0xbe166882b71eca2a); AT(1200,0xbdd2ea79be08da31); AT(1208,0xbe08da31368830d5)
+AT(1216,0xbe28e111bde757c7); AT(1224,0xbde757c7b711da15); AT(1232,0xbe5c1947bdb0a269); AT(1240,0xbdb0a26938ab2954)
+AT(1248,0x31bbbd2e31bbbd2e); AT(1256,0x31bbbd2e31bbbd2e); AT(1264,0x25772ced25772ced); AT(1272,0x25772ced25772ced)
 AT(1280,0x400000004); AT(1288,0x400000004); AT(1296,0x3c087c0b3c087c0b); AT(1304,0x3c087c0b3c087c0b)
 AT(1312,0xbe2aaaaabe2aaaaa); AT(1320,0xbe2aaaaabe2aaaaa); AT(1328,0x3d2a96193d2a9619); AT(1336,0x3d2a96193d2a9619)
 AT(1344,0xbefffffebefffffe); AT(1352,0xbefffffebefffffe); AT(1360,0xf0000000f); AT(1368,0xf0000000f)
@@ -676,12 +619,11 @@ AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
 #undef AT
 GLOBL J0F32<>(SB), RODATA|NOPTR, $2160
 
-TEXT ·J0F64NEON(SB), $464-24
+TEXT ·J0F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $J0F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -698,15 +640,7 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6ee03681 // cmhi v1.2d, v20.2d, v0.2d
@@ -719,249 +653,184 @@ block:
 	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	FMOVQ 448(R19), F4
+	FMOVQ 448(R20), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 704(R19), F6
+	FMOVQ 704(R20), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	FMOVQ 960(R19), F6
+	FMOVQ 960(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1216(R19), F6
+	FMOVQ 1216(R20), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1472(R19), F6
+	FMOVQ 1472(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
+	FMOVQ 1728(R19), F6
+	FMOVQ 1728(R20), F2
+	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
 	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x4e64ce46 // fmla v6.2d, v18.2d, v4.2d
-	WORD $0x4e65ce06 // fmla v6.2d, v16.2d, v5.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 240(R12), F6
-	WORD $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
+	VMOV V16.B16, V6.B16
+	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
+	FMOVQ 1984(R12), F7
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 256(R12), F7
-	FMOVQ 272(R12), F8
+	FMOVQ 2000(R12), F7
+	FMOVQ 2016(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 288(R12), F6
+	FMOVQ 2032(R12), F6
+	FMOVQ 2048(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 2064(R12), F6
+	FMOVQ 2080(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2096(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 304(R12), F7
+	FMOVQ 2112(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	VMOV V27.B16, V6.B16
 	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
 	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 320(R12), F9
+	FMOVQ 2128(R12), F9
 	VMOV V23.B16, V10.B16
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
 	VMOV V0.B16, V10.B16
 	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
 	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
+	FMOVQ 2144(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	FMOVQ 2160(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	VMOV V27.B16, V7.B16
 	WORD $0x4e78cd47 // fmla v7.2d, v10.2d, v24.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-	FMOVQ F10, 368(R3)
-	FMOVQ F11, 400(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R3), F2
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F0
-	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
-	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 2128(R12), F1
-	FMOVQ 80(R3), F3
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	FMOVQ 304(R3), F3
-	FMOVQ 2144(R12), F4
-	FMOVQ 336(R3), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2160(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 240(R3), F3
-	FMOVQ 272(R3), F4
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	FMOVQ 400(R3), F4
-	FMOVQ 368(R3), F6
-	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
-	FMOVQ 2176(R12), F4
-	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	WORD $0x6e64dcc7 // fmul v7.2d, v6.2d, v4.2d
-	FMOVQ 2192(R12), F8
-	FMOVQ 2208(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 2224(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 2240(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 2256(R12), F7
-	FMOVQ 2272(R12), F8
+	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 2176(R12), F7
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
+	FMOVQ 2192(R12), F11
+	FMOVQ 2208(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 2224(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 2240(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
+	FMOVQ 2256(R12), F8
+	FMOVQ 2272(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	FMOVQ 2288(R12), F8
+	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
+	FMOVQ 2304(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 2320(R21), F11
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 2320(R22), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 2576(R21), F12
+	FMOVQ 2576(R22), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 2832(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6e63dc07 // fmul v7.2d, v0.2d, v3.2d
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e63cc08 // fmla v8.2d, v0.2d, v3.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4ee3cce0 // fmls v0.2d, v7.2d, v3.2d
+	WORD $0x4ee3cd00 // fmls v0.2d, v8.2d, v3.2d
+	FMOVQ 2848(R12), F7
+	FMOVQ 2864(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 2288(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 2304(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x4f445467 // shl v7.2d, v3.2d, #4
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2320(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2320(R13), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2576(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2576(R13), F7
-	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x4e67d544 // fadd v4.2d, v10.2d, v7.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 2832(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	FMOVQ 144(R3), F4
-	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
-	WORD $0x4ee4ccc2 // fmls v2.2d, v6.2d, v4.2d
-	FMOVQ 2848(R12), F5
-	FMOVQ 176(R3), F6
-	FMOVQ 2864(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 2880(R12), F5
-	FMOVQ 208(R3), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 2896(R12), F5
+	FMOVQ 2880(R12), F7
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2896(R12), F7
 	FMOVQ 2912(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 2928(R12), F5
-	FMOVQ 2944(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	FMOVQ 2960(R12), F5
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 2928(R12), F7
+	FMOVQ 2944(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 2960(R12), F7
 	FMOVQ 2976(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 2992(R12), F5
-	FMOVQ 3008(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 2992(R12), F7
+	FMOVQ 3008(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 3024(R12), F5
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 3040(R12), F6
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	WORD $0x6e65dc82 // fmul v2.2d, v4.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, -16(R4)
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	FMOVQ 3040(R12), F4
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x6e65dc60 // fmul v0.2d, v3.2d, v5.2d
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x4e66cc60 // fmla v0.2d, v3.2d, v6.2d
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -989,107 +858,83 @@ single:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F6
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F8
+	FMOVQ 448(R19), F6
+	FMOVQ 448(R20), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F11
+	FMOVQ 704(R19), F8
+	FMOVQ 704(R20), F11
 	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F9
+	FMOVQ 960(R19), F8
+	FMOVQ 960(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F9
+	FMOVQ 1216(R19), F8
+	FMOVQ 1216(R20), F9
 	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F9
+	FMOVQ 1472(R19), F8
+	FMOVQ 1472(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F2
+	FMOVQ 1728(R19), F8
+	FMOVQ 1728(R20), F2
 	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
 	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ 2128(R12), F5
+	FMOVQ 144(R12), F5
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	FMOVQ 16(R12), F5
 	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 1984(R12), F8
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F10
+	FMOVQ 2000(R12), F8
+	FMOVQ 2016(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 224(R12), F8
-	FMOVQ 240(R12), F9
+	FMOVQ 2032(R12), F8
+	FMOVQ 2048(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 256(R12), F8
-	FMOVQ 272(R12), F10
+	FMOVQ 2064(R12), F8
+	FMOVQ 2080(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 288(R12), F8
+	FMOVQ 2096(R12), F8
 	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 304(R12), F9
+	FMOVQ 2112(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	FMOVQ 48(R12), F8
 	FMOVQ 0(R12), F10
 	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
 	FMOVQ 0(R12), F11
 	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	FMOVQ 320(R12), F13
+	FMOVQ 2128(R12), F13
 	FMOVQ 64(R12), F14
 	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
 	FMOVQ 64(R12), F15
@@ -1142,20 +987,16 @@ usual3:
 	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
 	FMOVQ 32(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2320(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 2320(R13), F11
+	VMOV V9.S[0], R19
+	ADD R12, R19
+	FMOVQ 2320(R19), F10
+	VMOV V9.S[2], R20
+	ADD R12, R20
+	FMOVQ 2320(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2576(R13), F11
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 2576(R13), F9
+	FMOVQ 2576(R19), F11
+	FMOVQ 2576(R20), F9
 	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
 	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
 	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
@@ -1234,7 +1075,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3088(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1323,7 +1164,7 @@ rare4:
 	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1331,7 +1172,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 3168(R12), F2
 	FMOVQ 3184(R12), F3
@@ -1346,69 +1187,69 @@ AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); A
 AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
 AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
 AT(96,0x3fe45f306dc9c883); AT(104,0x3fe45f306dc9c883); AT(112,0x4270000000000000); AT(120,0x4270000000000000)
-AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x41b04191a0675557); AT(152,0x41b04191a0675557)
-AT(160,0xc16b5153a5535aa2); AT(168,0xc16b5153a5535aa2); AT(176,0xc1e2a526896a63b5); AT(184,0xc1e2a526896a63b5)
-AT(192,0x411f4e8d04498f2e); AT(200,0x411f4e8d04498f2e); AT(208,0xc0cecf714e763fe6); AT(216,0xc0cecf714e763fe6)
-AT(224,0x40806c2d42cab0f2); AT(232,0x40806c2d42cab0f2); AT(240,0xc037710218ed8e11); AT(248,0xc037710218ed8e11)
-AT(256,0x3ffa353a58b7d6c2); AT(264,0x3ffa353a58b7d6c2); AT(272,0xbfcad3327e49ef1e); AT(280,0xbfcad3327e49ef1e)
-AT(288,0x3fb0aaaaaa773932); AT(296,0x3fb0aaaaaa773932); AT(304,0xbfbffffffffffdd4); AT(312,0xbfbffffffffffdd4)
-AT(320,0x3c61a62633145c07); AT(328,0x3c61a62633145c07); AT(336,0x3fef800000000000); AT(344,0x0)
-AT(352,0x3feba80000000000); AT(360,0x3fe8000000000000); AT(368,0x3fe4ac0000000000); AT(376,0x3ff4000000000000)
-AT(384,0x3fd7a00000000000); AT(392,0x3ffc000000000000); AT(400,0x3fb5300000000000); AT(408,0x4002000000000000)
-AT(416,0xbfc5000000000000); AT(424,0x4006000000000000); AT(432,0xbfd54c0000000000); AT(440,0x400a000000000000)
-AT(448,0xbfd9b00000000000); AT(456,0x400e000000000000); AT(464,0xbfd7a00000000000); AT(472,0x4011000000000000)
-AT(480,0xbfd0540000000000); AT(488,0x4013000000000000); AT(496,0xbfb7d00000000000); AT(504,0x4015000000000000)
-AT(512,0x3fb3700000000000); AT(520,0x4017000000000000); AT(528,0x3fcb480000000000); AT(536,0x4019000000000000)
-AT(544,0x3fd2880000000000); AT(552,0x401b000000000000); AT(560,0x3fd2b00000000000); AT(568,0x401d000000000000)
-AT(576,0x3fccd80000000000); AT(584,0x401f000000000000); AT(592,0xbe71aa6f2c147f00); AT(600,0xbe2b250163292c0b)
-AT(608,0xbe6b5a41278aad48); AT(616,0xbe9f3b51dcf701d8); AT(624,0xbe5aa4feb69100fd); AT(632,0xbea61838c6cf47ea)
-AT(640,0x3e3d7daa24cf05e4); AT(648,0xbea7a0d271f8a866); AT(656,0x3e63c6230118e74d); AT(664,0xbea3e4f1a77999c2)
-AT(672,0x3e6f4d17b72fb13c); AT(680,0xbe97856bdb40a30d); AT(688,0x3e71d9d19d45158d); AT(696,0xbe61666b5f859f69)
-AT(704,0x3e7003bc65cbea3c); AT(712,0x3e9367b09ed8f5b2); AT(720,0x3e65353ee5c05a15); AT(728,0x3ea22ee9b1f8949f)
-AT(736,0x3e470116bdb25248); AT(744,0x3ea67922f088ba5d); AT(752,0xbe5591fefae45869); AT(760,0x3ea5aa8ec848c9be)
-AT(768,0xbe68a3e440657b9a); AT(776,0x3ea0046f45f65a80); AT(784,0xbe705b3109c8da05); AT(792,0x3e8b80aeac50f8d5)
-AT(800,0xbe709dabc2d59319); AT(808,0xbe7d0e246af7c577); AT(816,0xbe6a3642a2adafc7); AT(824,0xbe9a344308c88938)
-AT(832,0xbe5abce34d73be52); AT(840,0xbea367acf899bea0); AT(848,0x3edc7452b97dbb00); AT(856,0xbe11f516a6a4668c)
-AT(864,0x3ed58c6547ef3f5e); AT(872,0x3f039442e5ecd217); AT(880,0x3ec5702e75b3e5dd); AT(888,0x3f0bcc7c25a447f6)
-AT(896,0xbea34a2137630f94); AT(904,0x3f0de96fca99d051); AT(912,0xbecdd07651ae125a); AT(920,0x3f097e8571adc923)
-AT(928,0xbed7fe00831354aa); AT(936,0x3eff27c959972de6); AT(944,0xbedbaccc78ec723b); AT(952,0x3ed3468b28f2a477)
-AT(960,0xbed931b1798b2608); AT(968,0xbef61fc4eaf174df); AT(976,0xbed12e282a24c9c6); AT(984,0xbf05daff482ed70a)
-AT(992,0xbeb600dc7622216a); AT(1000,0xbf0ba078a0c68fcb); AT(1008,0x3ebcb41ee5740de5); AT(1016,0xbf0b3063da624dee)
-AT(1024,0x3ed1fe826500d05c); AT(1032,0xbf04c36a3379df95); AT(1040,0x3ed88f8a14569942); AT(1048,0xbef3d18168c29f24)
-AT(1056,0x3ed97b4335352c9f); AT(1064,0x3ed6caad21c1b82f); AT(1072,0x3ed4aa06bce0da35); AT(1080,0x3efd378e7a3df6a1)
-AT(1088,0x3ec6a32e14f9f811); AT(1096,0x3f06c0b132d3aa19); AT(1104,0xbf3c71c5df6302ed); AT(1112,0xbdcb9cfcefeec8ae)
-AT(1120,0xbf35bc17270accf5); AT(1128,0xbf5d70cd7c1f3ee9); AT(1136,0xbf265862e63eb430); AT(1144,0xbf6500d491e94de5)
-AT(1152,0x3efb11d8beb626d0); AT(1160,0xbf66cf541d86f7af); AT(1168,0x3f2c14cab3c1b979); AT(1176,0xbf63cca58cd11fb2)
-AT(1184,0x3f3730fb69e15620); AT(1192,0xbf595d57936496a9); AT(1200,0x3f3b3182afa46f0a); AT(1208,0xbf386f81d7a6a5f0)
-AT(1216,0x3f3941560a2f9cca); AT(1224,0x3f4bdbb208199629); AT(1232,0x3f31e86819581b13); AT(1240,0x3f5e6955da0620b3)
-AT(1248,0x3f1b7ab5b1f36189); AT(1256,0x3f63ee4446316019); AT(1264,0xbf15699a6dc00d06); AT(1272,0x3f643585d8172c18)
-AT(1280,0xbf300a699909e92e); AT(1288,0x3f601c097a2eaa90); AT(1296,0xbf36ded4afd484c0); AT(1304,0x3f51545398e42ba7)
-AT(1312,0xbf386e820c93a11d); AT(1320,0xbf084a8eb0e2bf2b); AT(1328,0xbf34864f8121414c); AT(1336,0xbf51f0c445e88981)
-AT(1344,0xbf285c950235e560); AT(1352,0xbf5e6db5bc439884); AT(1360,0x3f9000000017a0d5); AT(1368,0xbd57222c6bd963af)
-AT(1376,0x3f88cd6eea106ba5); AT(1384,0x3fa62babcf4f04e0); AT(1392,0x3f7add14282a4c6c); AT(1400,0x3fafe4b37affec3b)
-AT(1408,0xbf3062593c012a3c); AT(1416,0x3fb195d3445295dc); AT(1424,0xbf7c2393af909f27); AT(1432,0x3faf7248c3633d6f)
-AT(1440,0xbf88663ed0e6313a); AT(1448,0x3fa5a4a58fa08a12); AT(1456,0xbf8d65437ca581f1); AT(1464,0x3f8fc55e95f12104)
-AT(1472,0xbf8c22b820eea324); AT(1480,0xbf8acec62eefcef1); AT(1488,0xbf8510368c16974c); AT(1496,0xbfa33790cf4f9ebc)
-AT(1504,0xbf73bbc8af4347d9); AT(1512,0xbfab12b29806decc); AT(1520,0x3f57551d8fb2f124); AT(1528,0xbfacd15bba571f4f)
-AT(1536,0x3f7cf386999d83c3); AT(1544,0xbfa85ccf3e169ca1); AT(1552,0x3f8659f837d2607b); AT(1560,0xbf9dec1731e743c9)
-AT(1568,0x3f88f89ac6d9f109); AT(1576,0xbf7726fbaa8b30ca); AT(1584,0x3f85f8ff4e4ee688); AT(1592,0x3f922207637f6f18)
-AT(1600,0x3f7c80b08eee2393); AT(1608,0x3fa2492045c8240c); AT(1616,0xbfcffffffffffe9a); AT(1624,0xbc9df6cff5a84887)
-AT(1632,0xbfc982670c5b1ddd); AT(1640,0xbfd65a01d66b68bc); AT(1648,0xbfbe635e42cdaff2); AT(1656,0xbfe057069774d332)
-AT(1664,0xbf9335208cb07994); AT(1672,0xbfe290a3baedcc44); AT(1680,0x3fb49acaa2116f54); AT(1688,0xbfe18c50c47440dd)
-AT(1696,0x3fc46b289f8ff62c); AT(1704,0xbfdb4321558d2f04); AT(1712,0x3fca0b544210521a); AT(1720,0xbfcedd028b393814)
-AT(1728,0x3fca41d16b719ac7); AT(1736,0xbfa1036fef8f05bb); AT(1744,0x3fc5494d6555562a); AT(1752,0x3fc3e92ac250af97)
-AT(1760,0x3fb8dcd6272187c2); AT(1768,0x3fd2820958a7f423); AT(1776,0x3f8c0551ba8a5ffe); AT(1784,0x3fd614b582aa567e)
-AT(1792,0xbfb0cd74d6d33ba4); AT(1800,0x3fd45933fd0b40b1); AT(1808,0xbfbfcbbf789461c0); AT(1816,0x3fcc4094eb49a82e)
-AT(1824,0xbfc3496c9cd50fb3); AT(1832,0x3fb49008b7cb882e); AT(1840,0xbfc21517a8f84f2a); AT(1848,0xbfb18e920168c56e)
-AT(1856,0xbfb9aa5978744dd0); AT(1864,0xbfc8866f09a3fa9f); AT(1872,0x3f90000000000000); AT(1880,0x3f90000000000000)
-AT(1888,0xbef04ac56af3973f); AT(1896,0xbef04ac56af3973f); AT(1904,0xbf17985de3c7f777); AT(1912,0xbf17985de3c7f777)
-AT(1920,0xbf1c561ec750ed00); AT(1928,0xbf1c561ec750ed00); AT(1936,0xbeecfbdee9aadeb6); AT(1944,0xbeecfbdee9aadeb6)
-AT(1952,0xbf14b0c16cdcd240); AT(1960,0xbf14b0c16cdcd240); AT(1968,0x3eeafd5eb3e0bfed); AT(1976,0x3eeafd5eb3e0bfed)
-AT(1984,0xbf0460b2f01fca6d); AT(1992,0xbf0460b2f01fca6d); AT(2000,0xbf0f025907b4d34e); AT(2008,0xbf0f025907b4d34e)
-AT(2016,0x3ed9b159598f6fba); AT(2024,0x3ed9b159598f6fba); AT(2032,0xbf109f79854f3e24); AT(2040,0xbf109f79854f3e24)
-AT(2048,0x3f08f47285ccb32d); AT(2056,0x3f08f47285ccb32d); AT(2064,0xbf0771377673c454); AT(2072,0xbf0771377673c454)
-AT(2080,0xbf18a3a914aac76c); AT(2088,0xbf18a3a914aac76c); AT(2096,0x3ed3ddfbec0b7297); AT(2104,0x3ed3ddfbec0b7297)
-AT(2112,0xbf1c3d7cbc8ebc0e); AT(2120,0xbf1c3d7cbc8ebc0e); AT(2128,0x4000000000000000); AT(2136,0x4000000000000000)
+AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
+AT(160,0x41b04191a0675557); AT(168,0x41b04191a0675557); AT(176,0xc16b5153a5535aa2); AT(184,0xc16b5153a5535aa2)
+AT(192,0x3fef800000000000); AT(200,0x0); AT(208,0x3feba80000000000); AT(216,0x3fe8000000000000)
+AT(224,0x3fe4ac0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd7a00000000000); AT(248,0x3ffc000000000000)
+AT(256,0x3fb5300000000000); AT(264,0x4002000000000000); AT(272,0xbfc5000000000000); AT(280,0x4006000000000000)
+AT(288,0xbfd54c0000000000); AT(296,0x400a000000000000); AT(304,0xbfd9b00000000000); AT(312,0x400e000000000000)
+AT(320,0xbfd7a00000000000); AT(328,0x4011000000000000); AT(336,0xbfd0540000000000); AT(344,0x4013000000000000)
+AT(352,0xbfb7d00000000000); AT(360,0x4015000000000000); AT(368,0x3fb3700000000000); AT(376,0x4017000000000000)
+AT(384,0x3fcb480000000000); AT(392,0x4019000000000000); AT(400,0x3fd2880000000000); AT(408,0x401b000000000000)
+AT(416,0x3fd2b00000000000); AT(424,0x401d000000000000); AT(432,0x3fccd80000000000); AT(440,0x401f000000000000)
+AT(448,0xbe71aa6f2c147f00); AT(456,0xbe2b250163292c0b); AT(464,0xbe6b5a41278aad48); AT(472,0xbe9f3b51dcf701d8)
+AT(480,0xbe5aa4feb69100fd); AT(488,0xbea61838c6cf47ea); AT(496,0x3e3d7daa24cf05e4); AT(504,0xbea7a0d271f8a866)
+AT(512,0x3e63c6230118e74d); AT(520,0xbea3e4f1a77999c2); AT(528,0x3e6f4d17b72fb13c); AT(536,0xbe97856bdb40a30d)
+AT(544,0x3e71d9d19d45158d); AT(552,0xbe61666b5f859f69); AT(560,0x3e7003bc65cbea3c); AT(568,0x3e9367b09ed8f5b2)
+AT(576,0x3e65353ee5c05a15); AT(584,0x3ea22ee9b1f8949f); AT(592,0x3e470116bdb25248); AT(600,0x3ea67922f088ba5d)
+AT(608,0xbe5591fefae45869); AT(616,0x3ea5aa8ec848c9be); AT(624,0xbe68a3e440657b9a); AT(632,0x3ea0046f45f65a80)
+AT(640,0xbe705b3109c8da05); AT(648,0x3e8b80aeac50f8d5); AT(656,0xbe709dabc2d59319); AT(664,0xbe7d0e246af7c577)
+AT(672,0xbe6a3642a2adafc7); AT(680,0xbe9a344308c88938); AT(688,0xbe5abce34d73be52); AT(696,0xbea367acf899bea0)
+AT(704,0x3edc7452b97dbb00); AT(712,0xbe11f516a6a4668c); AT(720,0x3ed58c6547ef3f5e); AT(728,0x3f039442e5ecd217)
+AT(736,0x3ec5702e75b3e5dd); AT(744,0x3f0bcc7c25a447f6); AT(752,0xbea34a2137630f94); AT(760,0x3f0de96fca99d051)
+AT(768,0xbecdd07651ae125a); AT(776,0x3f097e8571adc923); AT(784,0xbed7fe00831354aa); AT(792,0x3eff27c959972de6)
+AT(800,0xbedbaccc78ec723b); AT(808,0x3ed3468b28f2a477); AT(816,0xbed931b1798b2608); AT(824,0xbef61fc4eaf174df)
+AT(832,0xbed12e282a24c9c6); AT(840,0xbf05daff482ed70a); AT(848,0xbeb600dc7622216a); AT(856,0xbf0ba078a0c68fcb)
+AT(864,0x3ebcb41ee5740de5); AT(872,0xbf0b3063da624dee); AT(880,0x3ed1fe826500d05c); AT(888,0xbf04c36a3379df95)
+AT(896,0x3ed88f8a14569942); AT(904,0xbef3d18168c29f24); AT(912,0x3ed97b4335352c9f); AT(920,0x3ed6caad21c1b82f)
+AT(928,0x3ed4aa06bce0da35); AT(936,0x3efd378e7a3df6a1); AT(944,0x3ec6a32e14f9f811); AT(952,0x3f06c0b132d3aa19)
+AT(960,0xbf3c71c5df6302ed); AT(968,0xbdcb9cfcefeec8ae); AT(976,0xbf35bc17270accf5); AT(984,0xbf5d70cd7c1f3ee9)
+AT(992,0xbf265862e63eb430); AT(1000,0xbf6500d491e94de5); AT(1008,0x3efb11d8beb626d0); AT(1016,0xbf66cf541d86f7af)
+AT(1024,0x3f2c14cab3c1b979); AT(1032,0xbf63cca58cd11fb2); AT(1040,0x3f3730fb69e15620); AT(1048,0xbf595d57936496a9)
+AT(1056,0x3f3b3182afa46f0a); AT(1064,0xbf386f81d7a6a5f0); AT(1072,0x3f3941560a2f9cca); AT(1080,0x3f4bdbb208199629)
+AT(1088,0x3f31e86819581b13); AT(1096,0x3f5e6955da0620b3); AT(1104,0x3f1b7ab5b1f36189); AT(1112,0x3f63ee4446316019)
+AT(1120,0xbf15699a6dc00d06); AT(1128,0x3f643585d8172c18); AT(1136,0xbf300a699909e92e); AT(1144,0x3f601c097a2eaa90)
+AT(1152,0xbf36ded4afd484c0); AT(1160,0x3f51545398e42ba7); AT(1168,0xbf386e820c93a11d); AT(1176,0xbf084a8eb0e2bf2b)
+AT(1184,0xbf34864f8121414c); AT(1192,0xbf51f0c445e88981); AT(1200,0xbf285c950235e560); AT(1208,0xbf5e6db5bc439884)
+AT(1216,0x3f9000000017a0d5); AT(1224,0xbd57222c6bd963af); AT(1232,0x3f88cd6eea106ba5); AT(1240,0x3fa62babcf4f04e0)
+AT(1248,0x3f7add14282a4c6c); AT(1256,0x3fafe4b37affec3b); AT(1264,0xbf3062593c012a3c); AT(1272,0x3fb195d3445295dc)
+AT(1280,0xbf7c2393af909f27); AT(1288,0x3faf7248c3633d6f); AT(1296,0xbf88663ed0e6313a); AT(1304,0x3fa5a4a58fa08a12)
+AT(1312,0xbf8d65437ca581f1); AT(1320,0x3f8fc55e95f12104); AT(1328,0xbf8c22b820eea324); AT(1336,0xbf8acec62eefcef1)
+AT(1344,0xbf8510368c16974c); AT(1352,0xbfa33790cf4f9ebc); AT(1360,0xbf73bbc8af4347d9); AT(1368,0xbfab12b29806decc)
+AT(1376,0x3f57551d8fb2f124); AT(1384,0xbfacd15bba571f4f); AT(1392,0x3f7cf386999d83c3); AT(1400,0xbfa85ccf3e169ca1)
+AT(1408,0x3f8659f837d2607b); AT(1416,0xbf9dec1731e743c9); AT(1424,0x3f88f89ac6d9f109); AT(1432,0xbf7726fbaa8b30ca)
+AT(1440,0x3f85f8ff4e4ee688); AT(1448,0x3f922207637f6f18); AT(1456,0x3f7c80b08eee2393); AT(1464,0x3fa2492045c8240c)
+AT(1472,0xbfcffffffffffe9a); AT(1480,0xbc9df6cff5a84887); AT(1488,0xbfc982670c5b1ddd); AT(1496,0xbfd65a01d66b68bc)
+AT(1504,0xbfbe635e42cdaff2); AT(1512,0xbfe057069774d332); AT(1520,0xbf9335208cb07994); AT(1528,0xbfe290a3baedcc44)
+AT(1536,0x3fb49acaa2116f54); AT(1544,0xbfe18c50c47440dd); AT(1552,0x3fc46b289f8ff62c); AT(1560,0xbfdb4321558d2f04)
+AT(1568,0x3fca0b544210521a); AT(1576,0xbfcedd028b393814); AT(1584,0x3fca41d16b719ac7); AT(1592,0xbfa1036fef8f05bb)
+AT(1600,0x3fc5494d6555562a); AT(1608,0x3fc3e92ac250af97); AT(1616,0x3fb8dcd6272187c2); AT(1624,0x3fd2820958a7f423)
+AT(1632,0x3f8c0551ba8a5ffe); AT(1640,0x3fd614b582aa567e); AT(1648,0xbfb0cd74d6d33ba4); AT(1656,0x3fd45933fd0b40b1)
+AT(1664,0xbfbfcbbf789461c0); AT(1672,0x3fcc4094eb49a82e); AT(1680,0xbfc3496c9cd50fb3); AT(1688,0x3fb49008b7cb882e)
+AT(1696,0xbfc21517a8f84f2a); AT(1704,0xbfb18e920168c56e); AT(1712,0xbfb9aa5978744dd0); AT(1720,0xbfc8866f09a3fa9f)
+AT(1728,0x3f90000000000000); AT(1736,0x3f90000000000000); AT(1744,0xbef04ac56af3973f); AT(1752,0xbef04ac56af3973f)
+AT(1760,0xbf17985de3c7f777); AT(1768,0xbf17985de3c7f777); AT(1776,0xbf1c561ec750ed00); AT(1784,0xbf1c561ec750ed00)
+AT(1792,0xbeecfbdee9aadeb6); AT(1800,0xbeecfbdee9aadeb6); AT(1808,0xbf14b0c16cdcd240); AT(1816,0xbf14b0c16cdcd240)
+AT(1824,0x3eeafd5eb3e0bfed); AT(1832,0x3eeafd5eb3e0bfed); AT(1840,0xbf0460b2f01fca6d); AT(1848,0xbf0460b2f01fca6d)
+AT(1856,0xbf0f025907b4d34e); AT(1864,0xbf0f025907b4d34e); AT(1872,0x3ed9b159598f6fba); AT(1880,0x3ed9b159598f6fba)
+AT(1888,0xbf109f79854f3e24); AT(1896,0xbf109f79854f3e24); AT(1904,0x3f08f47285ccb32d); AT(1912,0x3f08f47285ccb32d)
+AT(1920,0xbf0771377673c454); AT(1928,0xbf0771377673c454); AT(1936,0xbf18a3a914aac76c); AT(1944,0xbf18a3a914aac76c)
+AT(1952,0x3ed3ddfbec0b7297); AT(1960,0x3ed3ddfbec0b7297); AT(1968,0xbf1c3d7cbc8ebc0e); AT(1976,0xbf1c3d7cbc8ebc0e)
+AT(1984,0xc1e2a526896a63b5); AT(1992,0xc1e2a526896a63b5); AT(2000,0x411f4e8d04498f2e); AT(2008,0x411f4e8d04498f2e)
+AT(2016,0xc0cecf714e763fe6); AT(2024,0xc0cecf714e763fe6); AT(2032,0x40806c2d42cab0f2); AT(2040,0x40806c2d42cab0f2)
+AT(2048,0xc037710218ed8e11); AT(2056,0xc037710218ed8e11); AT(2064,0x3ffa353a58b7d6c2); AT(2072,0x3ffa353a58b7d6c2)
+AT(2080,0xbfcad3327e49ef1e); AT(2088,0xbfcad3327e49ef1e); AT(2096,0x3fb0aaaaaa773932); AT(2104,0x3fb0aaaaaa773932)
+AT(2112,0xbfbffffffffffdd4); AT(2120,0xbfbffffffffffdd4); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
 AT(2144,0xbc61a62633145c07); AT(2152,0xbc61a62633145c07); AT(2160,0x38ef1976b7ed8fbc); AT(2168,0x38ef1976b7ed8fbc)
 AT(2176,0x4); AT(2184,0x4); AT(2192,0x3ec71cad7005f8b4); AT(2200,0x3ec71cad7005f8b4)
 AT(2208,0xbf2a01a010990110); AT(2216,0xbf2a01a010990110); AT(2224,0x3f8111111110f5b5); AT(2232,0x3f8111111110f5b5)

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·J1F32NEON(SB), $368-24
+TEXT ·J1F32NEON(SB), $192-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $J1F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,205 +26,156 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03681 // cmhi v1.4s, v20.4s, v0.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6ea13682 // cmhi v2.4s, v20.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V1.B16
-	WORD $0x4e33cc01 // fmla v1.4s, v0.4s, v19.4s
-	WORD $0x6f2e0422 // ushr v2.4s, v1.4s, #18
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	WORD $0x6e20ff43 // fdiv v3.4s, v26.4s, v0.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	VMOV V16.B16, V5.B16
-	WORD $0x4e24ce25 // fmla v5.4s, v17.4s, v4.4s
-	VMOV V15.B16, V6.B16
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F7, 240(R3)
-	FMOVQ F8, 272(R3)
-	FMOVQ F9, 304(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V26.B16, V2.B16
+	WORD $0x4e33cc22 // fmla v2.4s, v1.4s, v19.4s
+	WORD $0x6f2e0443 // ushr v3.4s, v2.4s, #18
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F4
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ 48(R3), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F0
-	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
-	WORD $0x4e803840 // zip1 v0.4s, v2.4s, v0.4s
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	WORD $0x4e20d4e1 // fadd v1.4s, v7.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x6ea2e5a3 // fcmgt v3.4s, v13.4s, v2.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	FMOVQ 1264(R12), F0
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	FMOVQ 240(R3), F2
-	FMOVQ 1280(R12), F3
-	FMOVQ 272(R3), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 1296(R12), F3
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 304(R3), F2
-	VMOV V27.B16, V3.B16
-	WORD $0x4e39cc43 // fmla v3.4s, v2.4s, v25.4s
-	WORD $0x4ebbd465 // fsub v5.4s, v3.4s, v27.4s
-	FMOVQ 208(R3), F7
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4e37cca2 // fmla v2.4s, v5.4s, v23.4s
-	FMOVQ 1312(R12), F5
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
-	FMOVQ 1328(R12), F8
-	FMOVQ 1344(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
-	FMOVQ 1360(R12), F7
-	FMOVQ 1376(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	FMOVQ 1392(R12), F7
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	FMOVQ 1408(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 1424(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VMOV V3.S[1], R21
+	ADD R12, R21
+	FMOVQ 208(R21), F7
+	VMOV V3.S[3], R22
+	ADD R12, R22
+	FMOVQ 208(R22), F8
+	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
+	FMOVQ 720(R19), F5
+	FMOVQ 720(R20), F7
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	FMOVQ 720(R21), F9
+	FMOVQ 720(R22), F3
+	WORD $0x4e83392b // zip1 v11.4s, v9.4s, v3.4s
+	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
+	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
+	WORD $0x4e8b7904 // zip2 v4.4s, v8.4s, v11.4s
+	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e837923 // zip2 v3.4s, v9.4s, v3.4s
+	WORD $0x4e8338a3 // zip1 v3.4s, v5.4s, v3.4s
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	WORD $0x4e23d544 // fadd v4.4s, v10.4s, v3.4s
+	WORD $0x6ea2e625 // fcmgt v5.4s, v17.4s, v2.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e2acc23 // fmla v3.4s, v1.4s, v10.4s
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea2e602 // fcmgt v2.4s, v16.4s, v2.4s
+	WORD $0x6e21ff43 // fdiv v3.4s, v26.4s, v1.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 1232(R12), F6
+	WORD $0x4e25cde6 // fmla v6.4s, v15.4s, v5.4s
+	FMOVQ 1248(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e39cc26 // fmla v6.4s, v1.4s, v25.4s
+	WORD $0x4ebbd4c8 // fsub v8.4s, v6.4s, v27.4s
+	FMOVQ 1264(R12), F9
+	VMOV V24.B16, V10.B16
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	WORD $0x4eb8d549 // fsub v9.4s, v10.4s, v24.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x4e37cd0a // fmla v10.4s, v8.4s, v23.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	FMOVQ 1280(R12), F11
+	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
+	FMOVQ 1296(R12), F11
+	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
+	WORD $0x4e23ccea // fmla v10.4s, v7.4s, v3.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e39cd47 // fmla v7.4s, v10.4s, v25.4s
+	WORD $0x4ebbd4e8 // fsub v8.4s, v7.4s, v27.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4e37cd0a // fmla v10.4s, v8.4s, v23.4s
+	FMOVQ 1312(R12), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
+	WORD $0x6e27dd48 // fmul v8.4s, v10.4s, v7.4s
+	FMOVQ 1328(R12), F11
+	FMOVQ 1344(R12), F12
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
+	FMOVQ 1360(R12), F8
+	FMOVQ 1376(R12), F11
+	WORD $0x4e27cd0b // fmla v11.4s, v8.4s, v7.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 1392(R12), F8
+	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	FMOVQ 1408(R12), F11
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	FMOVQ 1424(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1504, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
-	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
-	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
-	WORD $0x4e27d502 // fadd v2.4s, v8.4s, v7.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 144(R3), F3
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e27cd68 // fmla v8.4s, v11.4s, v7.4s
+	WORD $0x4e29cd88 // fmla v8.4s, v12.4s, v9.4s
+	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
+	WORD $0x4e28d567 // fadd v7.4s, v11.4s, v8.4s
+	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
+	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dcc4 // fmul v4.4s, v6.4s, v3.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4ea3cc86 // fmls v6.4s, v4.4s, v3.4s
-	WORD $0x4ea3cca6 // fmls v6.4s, v5.4s, v3.4s
-	FMOVQ 1632(R12), F4
-	FMOVQ 176(R3), F5
-	FMOVQ 1648(R12), F7
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	FMOVQ 1664(R12), F4
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	FMOVQ 1680(R12), F7
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	FMOVQ 1696(R12), F4
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ -16(R5), F0
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
+	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
+	WORD $0x4e23cc28 // fmla v8.4s, v1.4s, v3.4s
+	VMOV V21.B16, V1.B16
+	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
+	WORD $0x4ea3cd01 // fmls v1.4s, v8.4s, v3.4s
+	FMOVQ 1632(R12), F7
+	FMOVQ 1648(R12), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	FMOVQ 1664(R12), F7
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	FMOVQ 1680(R12), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	FMOVQ 1696(R12), F5
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
+	WORD $0x6e28dc61 // fmul v1.4s, v3.4s, v8.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -253,19 +203,19 @@ single:
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
 	FMOVQ 144(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F4
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F7
-	VMOV V2.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F8
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 208(R21), F7
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 208(R22), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
 	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
@@ -275,19 +225,11 @@ single:
 	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F7
+	FMOVQ 720(R19), F5
+	FMOVQ 720(R20), F7
 	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	VMOV V2.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F9
-	VMOV V2.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
+	FMOVQ 720(R21), F9
+	FMOVQ 720(R22), F2
 	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
 	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
@@ -298,27 +240,27 @@ single:
 	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
 	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
 	WORD $0x4e22d544 // fadd v4.4s, v10.4s, v2.4s
-	FMOVQ 224(R12), F5
+	FMOVQ 160(R12), F5
 	WORD $0x6ea3e4a5 // fcmgt v5.4s, v5.4s, v3.4s
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x4e2acc22 // fmla v2.4s, v1.4s, v10.4s
 	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 1264(R12), F2
+	FMOVQ 176(R12), F2
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ 16(R12), F3
 	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	FMOVQ 192(R12), F6
+	FMOVQ 1232(R12), F7
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ 1248(R12), F6
 	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
 	FMOVQ 32(R12), F7
 	FMOVQ 0(R12), F8
 	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
 	FMOVQ 0(R12), F9
 	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	FMOVQ 208(R12), F11
+	FMOVQ 1264(R12), F11
 	FMOVQ 48(R12), F12
 	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
 	FMOVQ 48(R12), F11
@@ -381,10 +323,10 @@ usual3:
 	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
 	WORD $0x4e28d527 // fadd v7.4s, v9.4s, v8.4s
 	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	FMOVQ 96(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	FMOVQ 80(R12), F7
+	FMOVQ 96(R12), F7
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
@@ -439,7 +381,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -599,7 +541,7 @@ rare4:
 	FMOVQ 96(R3), F0
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
@@ -607,7 +549,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 2144(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
@@ -621,44 +563,44 @@ rare6:
 #define AT(offset, word) DATA J1F32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
 AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0x3dc000003dc00000); AT(56,0x3dc000003dc00000)
-AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x3f22f9833f22f983); AT(88,0x3f22f9833f22f983)
-AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x4800000048000000); AT(120,0x4800000048000000)
+AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(96,0x3f22f9833f22f983); AT(104,0x3f22f9833f22f983); AT(112,0x4800000048000000); AT(120,0x4800000048000000)
 AT(128,0x3e0000003e000000); AT(136,0x3e0000003e000000); AT(144,0x1f0000001f0); AT(152,0x1f0000001f0)
-AT(160,0x3ea315903ea31590); AT(168,0x3ea315903ea31590); AT(176,0xbe279c2bbe279c2b); AT(184,0xbe279c2bbe279c2b)
-AT(192,0x3ebfffe83ebfffe8); AT(200,0x3ebfffe83ebfffe8); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
-AT(224,0x3f8800003f880000); AT(232,0x3f8800003f880000); AT(240,0x3eff8000); AT(248,0x368924933b29bfaa)
-AT(256,0x3ec000003efb8000); AT(264,0x3b7c1d3b3b232296); AT(272,0x3f2000003e986000); AT(280,0xbd5754043bfbb165)
-AT(288,0x3f6000003ecb4000); AT(296,0xbd32a5d43c268663); AT(304,0x3f9000003ef4c000); AT(312,0xbd04e56e3c46136b)
-AT(320,0x3fb000003f099000); AT(328,0xbca116663c5ae991); AT(336,0x3fd000003f128000); AT(344,0xbbc384e93c63faa6)
-AT(352,0x3ff000003f14e000); AT(360,0x3c01a3493c60cbdd); AT(368,0x400800003f10d000); AT(376,0x3cade9b93c51a3fe)
-AT(384,0x401800003f068000); AT(392,0x3d084e603c37608b); AT(400,0x402800003eed8000); AT(408,0x3d31dd6e3c138df6)
-AT(416,0x403800003ec4c000); AT(424,0x3d5178323bd06ed0); AT(432,0x404800003e952000); AT(440,0x3d658f183b5f1f87)
-AT(448,0x405800003e424000); AT(456,0x3d6d307b399e33f2); AT(464,0x406800003dae0000); AT(472,0x3d6818c2bb35cea3)
-AT(480,0x40780000bc8e0000); AT(488,0x3d56bfd5bbb94e45); AT(496,0x40840000bde60000); AT(504,0x3d3a438bbc0618dd)
-AT(512,0x408c0000be480000); AT(520,0x3d146376bc279185); AT(528,0x40940000be866000); AT(536,0x3cce9fc2bc3f51c2)
-AT(544,0x409c0000be9f4000); AT(552,0x3c56996fbc4c292f); AT(560,0x40a40000bead8000); AT(568,0x3a0ccfcdbc4d89f7)
-AT(576,0x40ac0000beb10000); AT(584,0xbc40a5e9bc4389d0); AT(592,0x40b40000beaa0000); AT(600,0xbcbd58f5bc2ee103)
-AT(608,0x40bc0000be994000); AT(616,0xbd06d2b9bc10eaa1); AT(624,0x40c40000be802000); AT(632,0xbd268054bbd6df7e)
-AT(640,0x40cc0000be410000); AT(648,0xbd3c1ce1bb816212); AT(656,0x40d40000bdf10000); AT(664,0xbd469f2aba996984)
-AT(672,0x40dc0000bd2e0000); AT(680,0xbd45b2b93ad3e1cf); AT(688,0x40e400003d050000); AT(696,0xbd399a2e3b8b6935)
-AT(704,0x40ec00003dd30000); AT(712,0xbd23424b3bd821c9); AT(720,0x40f400003e290000); AT(728,0xbd0429943c0b77c6)
-AT(736,0x40fc00003e5c0000); AT(744,0xbcbc84cb3c223c3d); AT(752,0x32677e3cbd800037); AT(760,0xbd8000373a7fffff)
-AT(768,0xbd3dc284bd7710cf); AT(776,0xbd7710cf38575e45); AT(784,0x3edb8172bde3332d); AT(792,0xbde3332db8fb6266)
-AT(800,0x3eba5255be16b962); AT(808,0xbe16b962b7ec5a45); AT(816,0x3e90cadabe3413d8); AT(824,0xbe3413d8386423b2)
-AT(832,0x3e421c14be482f2c); AT(840,0xbe482f2cb7bb4493); AT(848,0x3db636f2be5211a2); AT(856,0xbe5211a2b790e4c5)
-AT(864,0xbc62e7b1be514e9a); AT(872,0xbe514e9a38b87516); AT(880,0xbde8e4b9be460bc8); AT(888,0xbe460bc8b8d8e721)
-AT(896,0xbe5297bdbe30fe40); AT(904,0xbe30fe403836c27d); AT(912,0xbe92013cbe135fa4); AT(920,0xbe135fa4b8b76088)
-AT(928,0xbeb2685bbdddb802); AT(936,0xbdddb802b8965618); AT(944,0xbec90729bd8af2ed); AT(952,0xbd8af2edb8e927e7)
-AT(960,0xbed4ed5cbccbd861); AT(968,0xbccbd861b87b5af6); AT(976,0xbed5bfaf3c95fd0c); AT(984,0x3c95fd0c386f7c25)
-AT(992,0xbecbbad83d73702c); AT(1000,0x3d73702cb48f92bf); AT(1008,0xbeb7ae143dc54b9f); AT(1016,0x3dc54b9f365574ef)
-AT(1024,0xbe9aedbb3e022d59); AT(1032,0x3e022d5937b732d2); AT(1040,0xbe6e7d393e19e25d); AT(1048,0x3e19e25db7944ea7)
-AT(1056,0xbe1d76ef3e28a8c3); AT(1064,0x3e28a8c338ab5391); AT(1072,0xbd8ed7ea3e2de6d1); AT(1080,0x3e2de6d1b8a76da7)
-AT(1088,0x3c6d59e53e298bdf); AT(1096,0x3e298bdfb8e0ab49); AT(1104,0x3dc1332e3e1c0f45); AT(1112,0x3e1c0f45b822b7c9)
-AT(1120,0x3e2987c33e0667a8); AT(1128,0x3e0667a8b842f525); AT(1136,0x3e65dfef3dd3f65c); AT(1144,0x3dd3f65cb89ab54b)
-AT(1152,0x3e8956363d91134f); AT(1160,0x3d91134f38bbe74f); AT(1168,0x3e96f42f3d104797); AT(1176,0x3d10479738370aa8)
-AT(1184,0x3e9b4bf8baa60ee2); AT(1192,0xbaa60ee2b644ef7d); AT(1200,0x3e966882bd15ba55); AT(1208,0xbd15ba55384cf287)
-AT(1216,0x3e88da31bd8ca1b1); AT(1224,0xbd8ca1b1b82bc80f); AT(1232,0x3e6757c8bdc4508a); AT(1240,0xbdc4508ab8f73092)
-AT(1248,0x3e30a26bbdeefabe); AT(1256,0xbdeefabe38ca85f7); AT(1264,0x4000000040000000); AT(1272,0x4000000040000000)
+AT(160,0x3f8800003f880000); AT(168,0x3f8800003f880000); AT(176,0x4000000040000000); AT(184,0x4000000040000000)
+AT(192,0x3ea315903ea31590); AT(200,0x3ea315903ea31590); AT(208,0x3eff8000); AT(216,0x368924933b29bfaa)
+AT(224,0x3ec000003efb8000); AT(232,0x3b7c1d3b3b232296); AT(240,0x3f2000003e986000); AT(248,0xbd5754043bfbb165)
+AT(256,0x3f6000003ecb4000); AT(264,0xbd32a5d43c268663); AT(272,0x3f9000003ef4c000); AT(280,0xbd04e56e3c46136b)
+AT(288,0x3fb000003f099000); AT(296,0xbca116663c5ae991); AT(304,0x3fd000003f128000); AT(312,0xbbc384e93c63faa6)
+AT(320,0x3ff000003f14e000); AT(328,0x3c01a3493c60cbdd); AT(336,0x400800003f10d000); AT(344,0x3cade9b93c51a3fe)
+AT(352,0x401800003f068000); AT(360,0x3d084e603c37608b); AT(368,0x402800003eed8000); AT(376,0x3d31dd6e3c138df6)
+AT(384,0x403800003ec4c000); AT(392,0x3d5178323bd06ed0); AT(400,0x404800003e952000); AT(408,0x3d658f183b5f1f87)
+AT(416,0x405800003e424000); AT(424,0x3d6d307b399e33f2); AT(432,0x406800003dae0000); AT(440,0x3d6818c2bb35cea3)
+AT(448,0x40780000bc8e0000); AT(456,0x3d56bfd5bbb94e45); AT(464,0x40840000bde60000); AT(472,0x3d3a438bbc0618dd)
+AT(480,0x408c0000be480000); AT(488,0x3d146376bc279185); AT(496,0x40940000be866000); AT(504,0x3cce9fc2bc3f51c2)
+AT(512,0x409c0000be9f4000); AT(520,0x3c56996fbc4c292f); AT(528,0x40a40000bead8000); AT(536,0x3a0ccfcdbc4d89f7)
+AT(544,0x40ac0000beb10000); AT(552,0xbc40a5e9bc4389d0); AT(560,0x40b40000beaa0000); AT(568,0xbcbd58f5bc2ee103)
+AT(576,0x40bc0000be994000); AT(584,0xbd06d2b9bc10eaa1); AT(592,0x40c40000be802000); AT(600,0xbd268054bbd6df7e)
+AT(608,0x40cc0000be410000); AT(616,0xbd3c1ce1bb816212); AT(624,0x40d40000bdf10000); AT(632,0xbd469f2aba996984)
+AT(640,0x40dc0000bd2e0000); AT(648,0xbd45b2b93ad3e1cf); AT(656,0x40e400003d050000); AT(664,0xbd399a2e3b8b6935)
+AT(672,0x40ec00003dd30000); AT(680,0xbd23424b3bd821c9); AT(688,0x40f400003e290000); AT(696,0xbd0429943c0b77c6)
+AT(704,0x40fc00003e5c0000); AT(712,0xbcbc84cb3c223c3d); AT(720,0x32677e3cbd800037); AT(728,0xbd8000373a7fffff)
+AT(736,0xbd3dc284bd7710cf); AT(744,0xbd7710cf38575e45); AT(752,0x3edb8172bde3332d); AT(760,0xbde3332db8fb6266)
+AT(768,0x3eba5255be16b962); AT(776,0xbe16b962b7ec5a45); AT(784,0x3e90cadabe3413d8); AT(792,0xbe3413d8386423b2)
+AT(800,0x3e421c14be482f2c); AT(808,0xbe482f2cb7bb4493); AT(816,0x3db636f2be5211a2); AT(824,0xbe5211a2b790e4c5)
+AT(832,0xbc62e7b1be514e9a); AT(840,0xbe514e9a38b87516); AT(848,0xbde8e4b9be460bc8); AT(856,0xbe460bc8b8d8e721)
+AT(864,0xbe5297bdbe30fe40); AT(872,0xbe30fe403836c27d); AT(880,0xbe92013cbe135fa4); AT(888,0xbe135fa4b8b76088)
+AT(896,0xbeb2685bbdddb802); AT(904,0xbdddb802b8965618); AT(912,0xbec90729bd8af2ed); AT(920,0xbd8af2edb8e927e7)
+AT(928,0xbed4ed5cbccbd861); AT(936,0xbccbd861b87b5af6); AT(944,0xbed5bfaf3c95fd0c); AT(952,0x3c95fd0c386f7c25)
+AT(960,0xbecbbad83d73702c); AT(968,0x3d73702cb48f92bf); AT(976,0xbeb7ae143dc54b9f); AT(984,0x3dc54b9f365574ef)
+AT(992,0xbe9aedbb3e022d59); AT(1000,0x3e022d5937b732d2); AT(1008,0xbe6e7d393e19e25d); AT(1016,0x3e19e25db7944ea7)
+AT(1024,0xbe1d76ef3e28a8c3); AT(1032,0x3e28a8c338ab5391); AT(1040,0xbd8ed7ea3e2de6d1); AT(1048,0x3e2de6d1b8a76da7)
+AT(1056,0x3c6d59e53e298bdf); AT(1064,0x3e298bdfb8e0ab49); AT(1072,0x3dc1332e3e1c0f45); AT(1080,0x3e1c0f45b822b7c9)
+AT(1088,0x3e2987c33e0667a8); AT(1096,0x3e0667a8b842f525); AT(1104,0x3e65dfef3dd3f65c); AT(1112,0x3dd3f65cb89ab54b)
+AT(1120,0x3e8956363d91134f); AT(1128,0x3d91134f38bbe74f); AT(1136,0x3e96f42f3d104797); AT(1144,0x3d10479738370aa8)
+AT(1152,0x3e9b4bf8baa60ee2); AT(1160,0xbaa60ee2b644ef7d); AT(1168,0x3e966882bd15ba55); AT(1176,0xbd15ba55384cf287)
+AT(1184,0x3e88da31bd8ca1b1); AT(1192,0xbd8ca1b1b82bc80f); AT(1200,0x3e6757c8bdc4508a); AT(1208,0xbdc4508ab8f73092)
+AT(1216,0x3e30a26bbdeefabe); AT(1224,0xbdeefabe38ca85f7); AT(1232,0xbe279c2bbe279c2b); AT(1240,0xbe279c2bbe279c2b)
+AT(1248,0x3ebfffe83ebfffe8); AT(1256,0x3ebfffe83ebfffe8); AT(1264,0xb1bbbd2eb1bbbd2e); AT(1272,0xb1bbbd2eb1bbbd2e)
 AT(1280,0x31bbbd2e31bbbd2e); AT(1288,0x31bbbd2e31bbbd2e); AT(1296,0x25772ced25772ced); AT(1304,0x25772ced25772ced)
 AT(1312,0xc0000000c); AT(1320,0xc0000000c); AT(1328,0x3c087c0b3c087c0b); AT(1336,0x3c087c0b3c087c0b)
 AT(1344,0xbe2aaaaabe2aaaaa); AT(1352,0xbe2aaaaabe2aaaaa); AT(1360,0x3d2a96193d2a9619); AT(1368,0x3d2a96193d2a9619)
@@ -690,12 +632,11 @@ AT(2144,0x0); AT(2152,0x0); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00
 #undef AT
 GLOBL J1F32<>(SB), RODATA|NOPTR, $2176
 
-TEXT ·J1F64NEON(SB), $400-24
+TEXT ·J1F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $J1F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -711,275 +652,204 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee03661 // cmhi v1.2d, v19.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6ee13662 // cmhi v2.2d, v19.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V26.B16, V1.B16
-	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
-	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
-	WORD $0x4e65cde6 // fmla v6.2d, v15.2d, v5.2d
-	VMOV V13.B16, V7.B16
-	WORD $0x4e64cdc7 // fmla v7.2d, v14.2d, v4.2d
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 240(R12), F6
-	FMOVQ 256(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 272(R12), F6
-	FMOVQ 288(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 336(R12), F9
-	VMOV V23.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F8, 272(R3)
-	FMOVQ F9, 304(R3)
-	FMOVQ F10, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R3), F2
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F5
+	VMOV V26.B16, V2.B16
+	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
+	WORD $0x6f500443 // ushr v3.2d, v2.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F4
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F0
-	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
-	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	FMOVQ 2144(R12), F4
-	FMOVQ 80(R3), F5
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	FMOVQ 2160(R12), F0
-	WORD $0x6ee5e400 // fcmgt v0.2d, v0.2d, v5.2d
-	FMOVQ 272(R3), F3
-	FMOVQ 2176(R12), F4
-	FMOVQ 304(R3), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2192(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 336(R3), F3
-	VMOV V27.B16, V4.B16
-	WORD $0x4e78cc64 // fmla v4.2d, v3.2d, v24.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	FMOVQ 240(R3), F7
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x4e76ccc3 // fmla v3.2d, v6.2d, v22.2d
-	FMOVQ 2208(R12), F6
-	WORD $0x6ee68484 // sub v4.2d, v4.2d, v6.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
-	FMOVQ 2224(R12), F8
-	FMOVQ 2240(R12), F9
+	WORD $0x4ee4d424 // fsub v4.2d, v1.2d, v4.2d
+	FMOVQ 432(R19), F5
+	FMOVQ 432(R20), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 688(R19), F7
+	FMOVQ 688(R20), F10
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
+	FMOVQ 944(R19), F7
+	FMOVQ 944(R20), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ 1200(R19), F7
+	FMOVQ 1200(R20), F8
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	FMOVQ 1456(R19), F7
+	FMOVQ 1456(R20), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	FMOVQ 1712(R19), F7
+	FMOVQ 1712(R20), F3
+	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
+	WORD $0x6ee2e625 // fcmgt v5.2d, v17.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	FMOVQ 1968(R12), F3
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	WORD $0x6e61ff43 // fdiv v3.2d, v26.2d, v1.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	FMOVQ 1984(R12), F7
+	FMOVQ 2000(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2016(R12), F7
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 2032(R12), F7
+	FMOVQ 2048(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2256(R12), F8
+	FMOVQ 2064(R12), F7
+	FMOVQ 2080(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 2272(R12), F9
+	FMOVQ 2096(R12), F7
+	FMOVQ 2112(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 2288(R12), F7
-	FMOVQ 2304(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 2320(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 2336(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x4f445487 // shl v7.2d, v4.2d, #4
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2352(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2352(R13), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2608(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2608(R13), F7
-	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	WORD $0x4e67d543 // fadd v3.2d, v10.2d, v7.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 144(R3), F4
-	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
-	VMOV V20.B16, V2.B16
-	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
-	WORD $0x4ee4ccc2 // fmls v2.2d, v6.2d, v4.2d
-	FMOVQ 2864(R12), F5
-	FMOVQ 176(R3), F6
-	FMOVQ 2880(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 2896(R12), F5
-	FMOVQ 208(R3), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 2912(R12), F5
-	FMOVQ 2928(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 2944(R12), F5
-	FMOVQ 2960(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	FMOVQ 2976(R12), F5
-	FMOVQ 2992(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3008(R12), F5
-	FMOVQ 3024(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	FMOVQ 3040(R12), F5
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 3056(R12), F6
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	WORD $0x6e65dc82 // fmul v2.2d, v4.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ -16(R5), F0
+	FMOVQ 2128(R12), F7
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	FMOVQ 2144(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e78cc27 // fmla v7.2d, v1.2d, v24.2d
+	WORD $0x4efbd4e9 // fsub v9.2d, v7.2d, v27.2d
+	FMOVQ 2160(R12), F10
+	VMOV V23.B16, V11.B16
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	WORD $0x4ef7d56a // fsub v10.2d, v11.2d, v23.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	WORD $0x4eead56b // fsub v11.2d, v11.2d, v10.2d
+	FMOVQ 2176(R12), F12
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	FMOVQ 2192(R12), F12
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x4e78cd68 // fmla v8.2d, v11.2d, v24.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	FMOVQ 2208(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
+	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
+	FMOVQ 2224(R12), F12
+	FMOVQ 2240(R12), F13
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ 2256(R12), F12
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	FMOVQ 2272(R12), F13
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
+	FMOVQ 2288(R12), F9
+	FMOVQ 2304(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 2320(R12), F9
+	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
+	FMOVQ 2336(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4f4454e9 // shl v9.2d, v7.2d, #4
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 2352(R21), F12
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 2352(R22), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 2608(R21), F13
+	FMOVQ 2608(R22), F9
+	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
+	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
+	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
+	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
+	WORD $0x4f7b54e7 // shl v7.2d, v7.2d, #59
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6e63dc28 // fmul v8.2d, v1.2d, v3.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
+	VMOV V20.B16, V1.B16
+	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
+	WORD $0x4ee3cd21 // fmls v1.2d, v9.2d, v3.2d
+	FMOVQ 2864(R12), F8
+	FMOVQ 2880(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 2896(R12), F8
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 2912(R12), F8
+	FMOVQ 2928(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 2960(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 2976(R12), F8
+	FMOVQ 2992(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 3008(R12), F8
+	FMOVQ 3024(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 3040(R12), F6
+	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
+	FMOVQ 3056(R12), F5
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	WORD $0x6e66dc61 // fmul v1.2d, v3.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	WORD $0x4e67cc61 // fmla v1.2d, v3.2d, v7.2d
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1007,112 +877,88 @@ single:
 	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F6
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F6
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F8
+	FMOVQ 432(R19), F6
+	FMOVQ 432(R20), F8
 	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F11
+	FMOVQ 688(R19), F8
+	FMOVQ 688(R20), F11
 	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F9
+	FMOVQ 944(R19), F8
+	FMOVQ 944(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F9
+	FMOVQ 1200(R19), F8
+	FMOVQ 1200(R20), F9
 	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F9
+	FMOVQ 1456(R19), F8
+	FMOVQ 1456(R20), F9
 	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
 	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
 	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F8
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F2
+	FMOVQ 1712(R19), F8
+	FMOVQ 1712(R20), F2
 	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
 	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
 	WORD $0x4e62d4e5 // fadd v5.2d, v7.2d, v2.2d
-	FMOVQ 2144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e67cc22 // fmla v2.2d, v1.2d, v7.2d
 	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ 2160(R12), F2
+	FMOVQ 1968(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R12), F3
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
+	FMOVQ 1984(R12), F8
+	FMOVQ 2000(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 192(R12), F8
+	FMOVQ 2016(R12), F8
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 208(R12), F8
-	FMOVQ 224(R12), F10
+	FMOVQ 2032(R12), F8
+	FMOVQ 2048(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 240(R12), F8
-	FMOVQ 256(R12), F9
+	FMOVQ 2064(R12), F8
+	FMOVQ 2080(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F10
+	FMOVQ 2096(R12), F8
+	FMOVQ 2112(R12), F10
 	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
 	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 304(R12), F8
+	FMOVQ 2128(R12), F8
 	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 320(R12), F9
+	FMOVQ 2144(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	FMOVQ 48(R12), F8
 	FMOVQ 0(R12), F10
 	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
 	FMOVQ 0(R12), F11
 	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	FMOVQ 336(R12), F13
+	FMOVQ 2160(R12), F13
 	FMOVQ 64(R12), F14
 	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
 	FMOVQ 64(R12), F15
@@ -1165,20 +1011,16 @@ usual3:
 	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
 	FMOVQ 32(R12), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2352(R13), F10
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 2352(R13), F11
+	VMOV V9.S[0], R19
+	ADD R12, R19
+	FMOVQ 2352(R19), F10
+	VMOV V9.S[2], R20
+	ADD R12, R20
+	FMOVQ 2352(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2608(R13), F11
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 2608(R13), F9
+	FMOVQ 2608(R19), F11
+	FMOVQ 2608(R20), F9
 	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
 	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
 	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
@@ -1259,7 +1101,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3104(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1348,7 +1190,7 @@ rare4:
 	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
@@ -1356,7 +1198,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 3184(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
@@ -1373,69 +1215,69 @@ AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
 AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
 AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x3fe45f306dc9c883); AT(120,0x3fe45f306dc9c883)
 AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3fc0000000000000); AT(152,0x3fc0000000000000)
-AT(160,0xc1b2c755e7209b8d); AT(168,0xc1b2c755e7209b8d); AT(176,0x416fb7a9a7848fc4); AT(184,0x416fb7a9a7848fc4)
-AT(192,0x41e5798833351374); AT(200,0x41e5798833351374); AT(208,0xc122586a4845126c); AT(216,0xc122586a4845126c)
-AT(224,0x40d260ba2438c11e); AT(232,0x40d260ba2438c11e); AT(240,0xc0843d8ab46dc07d); AT(248,0xc0843d8ab46dc07d)
-AT(256,0x403e95efa22375ce); AT(264,0x403e95efa22375ce); AT(272,0xc002f45c962514fc); AT(280,0xc002f45c962514fc)
-AT(288,0x3fd7bccc65a7bf84); AT(296,0x3fd7bccc65a7bf84); AT(304,0xbfc4ffffffe2a22d); AT(312,0xbfc4ffffffe2a22d)
-AT(320,0x3fd7ffffffffff61); AT(328,0x3fd7ffffffffff61); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fdfc00000000000); AT(360,0x0); AT(368,0x3fd65c0000000000); AT(376,0x3fe8000000000000)
-AT(384,0x3fe0580000000000); AT(392,0x3ff4000000000000); AT(400,0x3fe2900000000000); AT(408,0x3ffc000000000000)
-AT(416,0x3fe18c0000000000); AT(424,0x4002000000000000); AT(432,0x3fdb440000000000); AT(440,0x4006000000000000)
-AT(448,0x3fcee00000000000); AT(456,0x400a000000000000); AT(464,0x3fa1000000000000); AT(472,0x400e000000000000)
-AT(480,0xbfc3e80000000000); AT(488,0x4011000000000000); AT(496,0xbfd2840000000000); AT(504,0x4013000000000000)
-AT(512,0xbfd6140000000000); AT(520,0x4015000000000000); AT(528,0xbfd4580000000000); AT(536,0x4017000000000000)
-AT(544,0xbfcc400000000000); AT(552,0x4019000000000000); AT(560,0xbfb4900000000000); AT(568,0x401b000000000000)
-AT(576,0x3fb1900000000000); AT(584,0x401d000000000000); AT(592,0x3fc8880000000000); AT(600,0x401f000000000000)
-AT(608,0xbe37a77e4a03fe4e); AT(616,0xbdef38526162c065); AT(624,0xbe66e2d5802695c2); AT(632,0x3ea11d31cfed3757)
-AT(640,0xbe702764d1277868); AT(648,0x3e90a5e4843fbda5); AT(656,0xbe71305783bc84e4); AT(664,0xbe72670d929c8eba)
-AT(672,0xbe6cadfb286d7af4); AT(680,0xbe98b33b50d53f9d); AT(688,0xbe6088ccf6e56471); AT(696,0xbea38e5289e7e3a1)
-AT(704,0xbe17b45a837e7ec2); AT(712,0xbea64ecd91435d0f); AT(720,0x3e5e2d77434cf9bf); AT(728,0xbea405bb7b96a49d)
-AT(736,0x3e6b596e570904b5); AT(744,0xbe9a85388caf2b7c); AT(752,0x3e70a419a4dfdb12); AT(760,0xbe7cc99d0a2d3cbc)
-AT(768,0x3e6f9668dcc6fb98); AT(776,0x3e8af468773fbe3e); AT(784,0x3e66c7053e9debe7); AT(792,0x3e9ecc39f46634f6)
-AT(800,0x3e51c5cfbbbd51cb); AT(808,0x3ea47103f1982aee); AT(816,0xbe4b341a51a6895f); AT(824,0x3ea4c516709eacfe)
-AT(832,0xbe64b114f9931251); AT(840,0x3ea062172955a640); AT(848,0xbe6da325f912ef76); AT(856,0x3e90b7c43a2fdc68)
-AT(864,0x3ea6c2e38e3c58e0); AT(872,0xbdd4bc365c1cf8bf); AT(880,0x3ed197b17491125b); AT(888,0xbf058c67ac054f7a)
-AT(896,0x3ed8e5753b863e82); AT(904,0xbef5702eb3844862); AT(912,0x3eda9f9d1a332c8b); AT(920,0x3ed34a1b38df75e3)
-AT(928,0x3ed669c59052fde5); AT(936,0x3efdd07404066494); AT(944,0x3eca7eea7b9e4d55); AT(952,0x3f07fdff972f6f88)
-AT(960,0x3e939527224b4dd0); AT(968,0x3f0baccbb4be7e13); AT(976,0xbec5dd127a5335b6); AT(984,0x3f0931b20836415d)
-AT(992,0xbed47c6ceecf8f0f); AT(1000,0x3f012e28d610c02a); AT(1008,0xbed9523a6759f8a8); AT(1016,0x3ee600deca0dafe6)
-AT(1024,0xbed86954f9d936f5); AT(1032,0xbeecb41d9a15325e); AT(1040,0xbed20b9f51a8a5a5); AT(1048,0xbf01fe822f7ec47e)
-AT(1056,0xbebefb80e09c7977); AT(1064,0xbf088f899a7e5274); AT(1072,0x3eb05f7a60c8182c); AT(1080,0xbf097b43349007f0)
-AT(1088,0x3ecd8664b4a468ba); AT(1096,0xbf04aa06d049efd6); AT(1104,0x3ed5dce087a1c4cf); AT(1112,0xbef6a32eee518f82)
-AT(1120,0xbf0c71c66509ecc9); AT(1128,0xbd9000af698a525a); AT(1136,0xbf3121bbbbeebf41); AT(1144,0x3f604d115dac6f3f)
-AT(1152,0xbf3852eedb480116); AT(1160,0x3f50c24a2ce42d73); AT(1168,0xbf3a2c441d4baefb); AT(1176,0xbf244d628c34bd0d)
-AT(1184,0xbf364eb663624697); AT(1192,0xbf550f98066d7077); AT(1200,0xbf2b42d1c2fc7b16); AT(1208,0xbf6164bc8f42e527)
-AT(1216,0xbf00ddb9c6d54b6d); AT(1224,0xbf6465220399c68a); AT(1232,0x3f235bcdec0d30ca); AT(1240,0xbf62f10087bcd360)
-AT(1248,0x3f331fa0d8be3823); AT(1256,0xbf5adc9c263d8132); AT(1264,0x3f382c6b9b175910); AT(1272,0xbf449c0845e44b73)
-AT(1280,0x3f37ca5953ec100a); AT(1288,0x3f400f33d20e0719); AT(1296,0x3f322afe42ed9ad4); AT(1304,0x3f580f9e6578c519)
-AT(1312,0x3f2157525a981468); AT(1320,0x3f61271f83cc1706); AT(1328,0xbf03f15a580dc2f6); AT(1336,0x3f6252e1896e89b8)
-AT(1344,0xbf29909ee96fa475); AT(1352,0x3f5ec97741b6bd1c); AT(1360,0xbf33e89c9ff335d5); AT(1368,0x3f52456fc1cbac94)
-AT(1376,0x3f65555555630c88); AT(1384,0xbd1ae30c76621ab2); AT(1392,0x3f8266806dc168c0); AT(1400,0xbfa8cd6eea108385)
-AT(1408,0x3f8a4109b6c7924c); AT(1416,0xbf9add14282a6565); AT(1424,0x3f8c8329254e37cb); AT(1432,0x3f5062593bff576e)
-AT(1440,0x3f88bfcef04789e2); AT(1448,0x3f9c2393af9086e1); AT(1456,0x3f7fb4ad7874b172); AT(1464,0x3fa8663ed0e6286e)
-AT(1472,0x3f5e8b624d8755b6); AT(1480,0x3fad65437ca579b3); AT(1488,0xbf71694f454fa0f5); AT(1496,0x3fac22b820eea9d1)
-AT(1504,0xbf8301d5a87e0c81); AT(1512,0x3fa510368c169e64); AT(1520,0xbf88e9d558152326); AT(1528,0x3f93bbc8af43566b)
-AT(1536,0xbf8942e74e703e45); AT(1544,0xbf77551d8fb2cba1); AT(1552,0xbf84230bd8f1a3b0); AT(1560,0xbf9cf386999d7d49)
-AT(1568,0xbf75a9687f4d5987); AT(1576,0xbfa659f837d25c1f); AT(1584,0x3f2e5d326088431c); AT(1592,0xbfa8f89ac6d9f0fc)
-AT(1600,0x3f766cf557bbba98); AT(1608,0xbfa5f8ff4e4ee6da); AT(1616,0x3f83049195e79a35); AT(1624,0xbf9c80b08eee2bd2)
-AT(1632,0xbfafffffffffff98); AT(1640,0xbc6155c2a49b56c3); AT(1648,0xbfc0a0c0db7b482a); AT(1656,0x3fd982670c5b1de0)
-AT(1664,0xbfc7eb869c3ffd2c); AT(1672,0x3fce635e42cdaff7); AT(1680,0xbfca60bce67beccd); AT(1688,0x3fa335208cb079a7)
-AT(1696,0xbfc795b6928a7549); AT(1704,0xbfc49acaa2116f51); AT(1712,0xbfc03b7c2bb869b9); AT(1720,0xbfd46b289f8ff62b)
-AT(1728,0xbfa7d406f074d791); AT(1736,0xbfda0b5442105219); AT(1744,0x3fa41b14a333e86e); AT(1752,0xbfda41d16b719ac8)
-AT(1760,0x3fbcd35936f77a46); AT(1768,0xbfd5494d6555562b); AT(1776,0x3fc44e05f205310d); AT(1784,0xbfc8dcd6272187c4)
-AT(1792,0x3fc59d04cbc160fa); AT(1800,0xbf9c0551ba8a6009); AT(1808,0x3fc2459b6e90fb9b); AT(1816,0x3fc0cd74d6d33ba3)
-AT(1824,0x3fb67111656d7860); AT(1832,0x3fcfcbbf789461bf); AT(1840,0x3f915d3cbfe859ba); AT(1848,0x3fd3496c9cd50fb3)
-AT(1856,0xbfab330b153f3975); AT(1864,0x3fd21517a8f84f2a); AT(1872,0xbfbb6db068ac428e); AT(1880,0x3fc9aa5978744dd1)
-AT(1888,0x3f70000000000000); AT(1896,0x3f70000000000000); AT(1904,0xbf1fe29949743880); AT(1912,0xbf1fe29949743880)
-AT(1920,0xbf1f2d116599a358); AT(1928,0xbf1f2d116599a358); AT(1936,0x3f14775db9889c4a); AT(1944,0x3f14775db9889c4a)
-AT(1952,0x3f04311d10375f4c); AT(1960,0x3f04311d10375f4c); AT(1968,0xbf0bd54e5a1f7e1c); AT(1976,0xbf0bd54e5a1f7e1c)
-AT(1984,0xbf17eba6363f6136); AT(1992,0xbf17eba6363f6136); AT(2000,0x3efb7f7c782dbda1); AT(2008,0x3efb7f7c782dbda1)
-AT(2016,0xbf02ac250af9886d); AT(2024,0xbf02ac250af9886d); AT(2032,0x3f1f6a7580bdb972); AT(2040,0x3f1f6a7580bdb972)
-AT(2048,0xbf06b0554acfeb1e); AT(2056,0xbf06b0554acfeb1e); AT(2064,0xbf133fd0b40b1d89); AT(2072,0xbf133fd0b40b1d89)
-AT(2080,0xbef29d693505d957); AT(2088,0xbef29d693505d957); AT(2096,0xbea16f97105ad33e); AT(2104,0xbea16f97105ad33e)
-AT(2112,0xbef6dfe973a8f923); AT(2120,0xbef6dfe973a8f923); AT(2128,0xbf090f65c055f8c3); AT(2136,0xbf090f65c055f8c3)
-AT(2144,0x3ff1000000000000); AT(2152,0x3ff1000000000000); AT(2160,0x4000000000000000); AT(2168,0x4000000000000000)
+AT(160,0x3ff1000000000000); AT(168,0x3ff1000000000000); AT(176,0x3fdfc00000000000); AT(184,0x0)
+AT(192,0x3fd65c0000000000); AT(200,0x3fe8000000000000); AT(208,0x3fe0580000000000); AT(216,0x3ff4000000000000)
+AT(224,0x3fe2900000000000); AT(232,0x3ffc000000000000); AT(240,0x3fe18c0000000000); AT(248,0x4002000000000000)
+AT(256,0x3fdb440000000000); AT(264,0x4006000000000000); AT(272,0x3fcee00000000000); AT(280,0x400a000000000000)
+AT(288,0x3fa1000000000000); AT(296,0x400e000000000000); AT(304,0xbfc3e80000000000); AT(312,0x4011000000000000)
+AT(320,0xbfd2840000000000); AT(328,0x4013000000000000); AT(336,0xbfd6140000000000); AT(344,0x4015000000000000)
+AT(352,0xbfd4580000000000); AT(360,0x4017000000000000); AT(368,0xbfcc400000000000); AT(376,0x4019000000000000)
+AT(384,0xbfb4900000000000); AT(392,0x401b000000000000); AT(400,0x3fb1900000000000); AT(408,0x401d000000000000)
+AT(416,0x3fc8880000000000); AT(424,0x401f000000000000); AT(432,0xbe37a77e4a03fe4e); AT(440,0xbdef38526162c065)
+AT(448,0xbe66e2d5802695c2); AT(456,0x3ea11d31cfed3757); AT(464,0xbe702764d1277868); AT(472,0x3e90a5e4843fbda5)
+AT(480,0xbe71305783bc84e4); AT(488,0xbe72670d929c8eba); AT(496,0xbe6cadfb286d7af4); AT(504,0xbe98b33b50d53f9d)
+AT(512,0xbe6088ccf6e56471); AT(520,0xbea38e5289e7e3a1); AT(528,0xbe17b45a837e7ec2); AT(536,0xbea64ecd91435d0f)
+AT(544,0x3e5e2d77434cf9bf); AT(552,0xbea405bb7b96a49d); AT(560,0x3e6b596e570904b5); AT(568,0xbe9a85388caf2b7c)
+AT(576,0x3e70a419a4dfdb12); AT(584,0xbe7cc99d0a2d3cbc); AT(592,0x3e6f9668dcc6fb98); AT(600,0x3e8af468773fbe3e)
+AT(608,0x3e66c7053e9debe7); AT(616,0x3e9ecc39f46634f6); AT(624,0x3e51c5cfbbbd51cb); AT(632,0x3ea47103f1982aee)
+AT(640,0xbe4b341a51a6895f); AT(648,0x3ea4c516709eacfe); AT(656,0xbe64b114f9931251); AT(664,0x3ea062172955a640)
+AT(672,0xbe6da325f912ef76); AT(680,0x3e90b7c43a2fdc68); AT(688,0x3ea6c2e38e3c58e0); AT(696,0xbdd4bc365c1cf8bf)
+AT(704,0x3ed197b17491125b); AT(712,0xbf058c67ac054f7a); AT(720,0x3ed8e5753b863e82); AT(728,0xbef5702eb3844862)
+AT(736,0x3eda9f9d1a332c8b); AT(744,0x3ed34a1b38df75e3); AT(752,0x3ed669c59052fde5); AT(760,0x3efdd07404066494)
+AT(768,0x3eca7eea7b9e4d55); AT(776,0x3f07fdff972f6f88); AT(784,0x3e939527224b4dd0); AT(792,0x3f0baccbb4be7e13)
+AT(800,0xbec5dd127a5335b6); AT(808,0x3f0931b20836415d); AT(816,0xbed47c6ceecf8f0f); AT(824,0x3f012e28d610c02a)
+AT(832,0xbed9523a6759f8a8); AT(840,0x3ee600deca0dafe6); AT(848,0xbed86954f9d936f5); AT(856,0xbeecb41d9a15325e)
+AT(864,0xbed20b9f51a8a5a5); AT(872,0xbf01fe822f7ec47e); AT(880,0xbebefb80e09c7977); AT(888,0xbf088f899a7e5274)
+AT(896,0x3eb05f7a60c8182c); AT(904,0xbf097b43349007f0); AT(912,0x3ecd8664b4a468ba); AT(920,0xbf04aa06d049efd6)
+AT(928,0x3ed5dce087a1c4cf); AT(936,0xbef6a32eee518f82); AT(944,0xbf0c71c66509ecc9); AT(952,0xbd9000af698a525a)
+AT(960,0xbf3121bbbbeebf41); AT(968,0x3f604d115dac6f3f); AT(976,0xbf3852eedb480116); AT(984,0x3f50c24a2ce42d73)
+AT(992,0xbf3a2c441d4baefb); AT(1000,0xbf244d628c34bd0d); AT(1008,0xbf364eb663624697); AT(1016,0xbf550f98066d7077)
+AT(1024,0xbf2b42d1c2fc7b16); AT(1032,0xbf6164bc8f42e527); AT(1040,0xbf00ddb9c6d54b6d); AT(1048,0xbf6465220399c68a)
+AT(1056,0x3f235bcdec0d30ca); AT(1064,0xbf62f10087bcd360); AT(1072,0x3f331fa0d8be3823); AT(1080,0xbf5adc9c263d8132)
+AT(1088,0x3f382c6b9b175910); AT(1096,0xbf449c0845e44b73); AT(1104,0x3f37ca5953ec100a); AT(1112,0x3f400f33d20e0719)
+AT(1120,0x3f322afe42ed9ad4); AT(1128,0x3f580f9e6578c519); AT(1136,0x3f2157525a981468); AT(1144,0x3f61271f83cc1706)
+AT(1152,0xbf03f15a580dc2f6); AT(1160,0x3f6252e1896e89b8); AT(1168,0xbf29909ee96fa475); AT(1176,0x3f5ec97741b6bd1c)
+AT(1184,0xbf33e89c9ff335d5); AT(1192,0x3f52456fc1cbac94); AT(1200,0x3f65555555630c88); AT(1208,0xbd1ae30c76621ab2)
+AT(1216,0x3f8266806dc168c0); AT(1224,0xbfa8cd6eea108385); AT(1232,0x3f8a4109b6c7924c); AT(1240,0xbf9add14282a6565)
+AT(1248,0x3f8c8329254e37cb); AT(1256,0x3f5062593bff576e); AT(1264,0x3f88bfcef04789e2); AT(1272,0x3f9c2393af9086e1)
+AT(1280,0x3f7fb4ad7874b172); AT(1288,0x3fa8663ed0e6286e); AT(1296,0x3f5e8b624d8755b6); AT(1304,0x3fad65437ca579b3)
+AT(1312,0xbf71694f454fa0f5); AT(1320,0x3fac22b820eea9d1); AT(1328,0xbf8301d5a87e0c81); AT(1336,0x3fa510368c169e64)
+AT(1344,0xbf88e9d558152326); AT(1352,0x3f93bbc8af43566b); AT(1360,0xbf8942e74e703e45); AT(1368,0xbf77551d8fb2cba1)
+AT(1376,0xbf84230bd8f1a3b0); AT(1384,0xbf9cf386999d7d49); AT(1392,0xbf75a9687f4d5987); AT(1400,0xbfa659f837d25c1f)
+AT(1408,0x3f2e5d326088431c); AT(1416,0xbfa8f89ac6d9f0fc); AT(1424,0x3f766cf557bbba98); AT(1432,0xbfa5f8ff4e4ee6da)
+AT(1440,0x3f83049195e79a35); AT(1448,0xbf9c80b08eee2bd2); AT(1456,0xbfafffffffffff98); AT(1464,0xbc6155c2a49b56c3)
+AT(1472,0xbfc0a0c0db7b482a); AT(1480,0x3fd982670c5b1de0); AT(1488,0xbfc7eb869c3ffd2c); AT(1496,0x3fce635e42cdaff7)
+AT(1504,0xbfca60bce67beccd); AT(1512,0x3fa335208cb079a7); AT(1520,0xbfc795b6928a7549); AT(1528,0xbfc49acaa2116f51)
+AT(1536,0xbfc03b7c2bb869b9); AT(1544,0xbfd46b289f8ff62b); AT(1552,0xbfa7d406f074d791); AT(1560,0xbfda0b5442105219)
+AT(1568,0x3fa41b14a333e86e); AT(1576,0xbfda41d16b719ac8); AT(1584,0x3fbcd35936f77a46); AT(1592,0xbfd5494d6555562b)
+AT(1600,0x3fc44e05f205310d); AT(1608,0xbfc8dcd6272187c4); AT(1616,0x3fc59d04cbc160fa); AT(1624,0xbf9c0551ba8a6009)
+AT(1632,0x3fc2459b6e90fb9b); AT(1640,0x3fc0cd74d6d33ba3); AT(1648,0x3fb67111656d7860); AT(1656,0x3fcfcbbf789461bf)
+AT(1664,0x3f915d3cbfe859ba); AT(1672,0x3fd3496c9cd50fb3); AT(1680,0xbfab330b153f3975); AT(1688,0x3fd21517a8f84f2a)
+AT(1696,0xbfbb6db068ac428e); AT(1704,0x3fc9aa5978744dd1); AT(1712,0x3f70000000000000); AT(1720,0x3f70000000000000)
+AT(1728,0xbf1fe29949743880); AT(1736,0xbf1fe29949743880); AT(1744,0xbf1f2d116599a358); AT(1752,0xbf1f2d116599a358)
+AT(1760,0x3f14775db9889c4a); AT(1768,0x3f14775db9889c4a); AT(1776,0x3f04311d10375f4c); AT(1784,0x3f04311d10375f4c)
+AT(1792,0xbf0bd54e5a1f7e1c); AT(1800,0xbf0bd54e5a1f7e1c); AT(1808,0xbf17eba6363f6136); AT(1816,0xbf17eba6363f6136)
+AT(1824,0x3efb7f7c782dbda1); AT(1832,0x3efb7f7c782dbda1); AT(1840,0xbf02ac250af9886d); AT(1848,0xbf02ac250af9886d)
+AT(1856,0x3f1f6a7580bdb972); AT(1864,0x3f1f6a7580bdb972); AT(1872,0xbf06b0554acfeb1e); AT(1880,0xbf06b0554acfeb1e)
+AT(1888,0xbf133fd0b40b1d89); AT(1896,0xbf133fd0b40b1d89); AT(1904,0xbef29d693505d957); AT(1912,0xbef29d693505d957)
+AT(1920,0xbea16f97105ad33e); AT(1928,0xbea16f97105ad33e); AT(1936,0xbef6dfe973a8f923); AT(1944,0xbef6dfe973a8f923)
+AT(1952,0xbf090f65c055f8c3); AT(1960,0xbf090f65c055f8c3); AT(1968,0x4000000000000000); AT(1976,0x4000000000000000)
+AT(1984,0xc1b2c755e7209b8d); AT(1992,0xc1b2c755e7209b8d); AT(2000,0x416fb7a9a7848fc4); AT(2008,0x416fb7a9a7848fc4)
+AT(2016,0x41e5798833351374); AT(2024,0x41e5798833351374); AT(2032,0xc122586a4845126c); AT(2040,0xc122586a4845126c)
+AT(2048,0x40d260ba2438c11e); AT(2056,0x40d260ba2438c11e); AT(2064,0xc0843d8ab46dc07d); AT(2072,0xc0843d8ab46dc07d)
+AT(2080,0x403e95efa22375ce); AT(2088,0x403e95efa22375ce); AT(2096,0xc002f45c962514fc); AT(2104,0xc002f45c962514fc)
+AT(2112,0x3fd7bccc65a7bf84); AT(2120,0x3fd7bccc65a7bf84); AT(2128,0xbfc4ffffffe2a22d); AT(2136,0xbfc4ffffffe2a22d)
+AT(2144,0x3fd7ffffffffff61); AT(2152,0x3fd7ffffffffff61); AT(2160,0x3c61a62633145c07); AT(2168,0x3c61a62633145c07)
 AT(2176,0xbc61a62633145c07); AT(2184,0xbc61a62633145c07); AT(2192,0x38ef1976b7ed8fbc); AT(2200,0x38ef1976b7ed8fbc)
 AT(2208,0xc); AT(2216,0xc); AT(2224,0x3ec71cad7005f8b4); AT(2232,0x3ec71cad7005f8b4)
 AT(2240,0xbf2a01a010990110); AT(2248,0xbf2a01a010990110); AT(2256,0x3f8111111110f5b5); AT(2264,0x3f8111111110f5b5)

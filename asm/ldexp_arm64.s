@@ -4,16 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·LdexpF32I32NEON(SB), $288-32
+TEXT ·LdexpF32I32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF32I32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -21,148 +20,147 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4eb86400 // smax v0.4s, v0.4s, v24.4s
-	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
-	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
-	WORD $0x4eb76c00 // smin v0.4s, v0.4s, v23.4s
-	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
-	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
+	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
+	WORD $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
+	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
+	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
+	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
+	WORD $0x4eb76cc6 // smin v6.4s, v6.4s, v23.4s
+	WORD $0x4eb76ce7 // smin v7.4s, v7.4s, v23.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
 	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -48(R5), F0
-	FMOVQ -32(R5), F1
-	FMOVQ -16(R5), F2
-	FMOVQ 64(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 160(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 96(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 128(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, -48(R4)
-	FMOVQ F1, -32(R4)
-	FMOVQ F2, -16(R4)
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $-48, R6, R6
-	ADD $12, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -262,16 +260,15 @@ AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x100000001); AT(1
 #undef AT
 GLOBL LdexpF32I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF32I64NEON(SB), $240-32
+TEXT ·LdexpF32I64NEON(SB), $96-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF32I64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -279,128 +276,139 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
-	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
-	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
-	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
-	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
-	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
-	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -32(R5), F0
-	FMOVQ -16(R5), F1
-	FMOVQ 80(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 144(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 176(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 48(R6), F6
+	FMOVQ 64(R6), F7
+	FMOVQ 80(R6), F8
+	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
+	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
+	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
+	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
+	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
+	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
+	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
+	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
+	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
+	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
+	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
+	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
+	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
+	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
+	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
+	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
+	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
+	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
+	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
+	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
+	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
+	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $96, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-64, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -510,16 +518,15 @@ AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF32I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF64I32NEON(SB), $288-32
+TEXT ·LdexpF64I32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF64I32<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -527,157 +534,159 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVD 0(R6), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	FMOVD 8(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVD 16(R6), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4ee03703 // cmgt v3.2d, v24.2d, v0.2d
-	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
-	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
-	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
-	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ea31f02 // bit v2.16b, v24.16b, v3.16b
-	WORD $0x4ee036e3 // cmgt v3.2d, v23.2d, v0.2d
-	WORD $0x6ee31ee0 // bif v0.16b, v23.16b, v3.16b
-	WORD $0x4ee136e3 // cmgt v3.2d, v23.2d, v1.2d
-	WORD $0x6ee31ee1 // bif v1.16b, v23.16b, v3.16b
-	WORD $0x4ee236e3 // cmgt v3.2d, v23.2d, v2.2d
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVD 0(R6), F4
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+	FMOVD 8(R6), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVD 16(R6), F6
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	FMOVD 24(R6), F7
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
+	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
+	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
+	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
+	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
+	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
+	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
+	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
+	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
+	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
+	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
+	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
+	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
+	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
+	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
+	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
 	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -48(R5), F0
-	FMOVQ -32(R5), F1
-	FMOVQ -16(R5), F2
-	FMOVQ 64(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 160(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 96(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 192(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 128(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 224(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, -48(R4)
-	FMOVQ F1, -32(R4)
-	FMOVQ F2, -16(R4)
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $24, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $-24, R6, R6
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -780,16 +789,15 @@ AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x100000001); AT(1
 #undef AT
 GLOBL LdexpF64I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF64I64NEON(SB), $288-32
+TEXT ·LdexpF64I64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF64I64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -797,154 +805,155 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ee03703 // cmgt v3.2d, v24.2d, v0.2d
-	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
-	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
-	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
-	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ea31f02 // bit v2.16b, v24.16b, v3.16b
-	WORD $0x4ee036e3 // cmgt v3.2d, v23.2d, v0.2d
-	WORD $0x6ee31ee0 // bif v0.16b, v23.16b, v3.16b
-	WORD $0x4ee136e3 // cmgt v3.2d, v23.2d, v1.2d
-	WORD $0x6ee31ee1 // bif v1.16b, v23.16b, v3.16b
-	WORD $0x4ee236e3 // cmgt v3.2d, v23.2d, v2.2d
-	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
+	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
+	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
+	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
+	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
+	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
+	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
+	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
+	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
+	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
+	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
+	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
+	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
+	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
+	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
+	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
 	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -48(R5), F0
-	FMOVQ -32(R5), F1
-	FMOVQ -16(R5), F2
-	FMOVQ 64(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 160(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 96(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 192(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 128(R3), F3
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 224(R3), F3
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, -48(R4)
-	FMOVQ F1, -32(R4)
-	FMOVQ F2, -16(R4)
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-48, R4, R4
-	ADD $-48, R5, R5
-	ADD $-48, R6, R6
-	ADD $6, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1046,16 +1055,15 @@ AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF64I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpF16I32NEON(SB), $288-32
+TEXT ·LdexpF16I32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF16I32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -1063,166 +1071,171 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4eb86400 // smax v0.4s, v0.4s, v24.4s
-	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
-	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
-	WORD $0x4eb76c00 // smin v0.4s, v0.4s, v23.4s
-	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
-	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c03 // bsl v3.16b, v0.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVD -24(R5), F0
+	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD -16(R5), F1
+	FMOVD 8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD -8(R5), F2
+	FMOVD 16(R5), F2
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVQ 64(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 160(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 96(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 128(R3), F3
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x6ee51f43 // bif v3.16b, v26.16b, v5.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R3), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
+	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
+	WORD $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
+	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
+	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
+	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
+	WORD $0x4eb76cc6 // smin v6.4s, v6.4s, v23.4s
+	WORD $0x4eb76ce7 // smin v7.4s, v7.4s, v23.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, -24(R4)
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, -16(R4)
+	FMOVD F0, 8(R4)
 	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, -8(R4)
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
 next:
-	ADD $16, R1, R1
-	ADD $24, R4, R4
-	ADD $24, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-24, R4, R4
-	ADD $-24, R5, R5
-	ADD $-48, R6, R6
-	ADD $12, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1328,16 +1341,15 @@ AT(96,0x100000001); AT(104,0x100000001)
 #undef AT
 GLOBL LdexpF16I32<>(SB), RODATA|NOPTR, $112
 
-TEXT ·LdexpF16I64NEON(SB), $240-32
+TEXT ·LdexpF16I64NEON(SB), $96-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpF16I64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -1345,140 +1357,157 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
-	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
-	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
-	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
-	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
-	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
-	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 112(R3)
-	FMOVQ F2, 144(R3)
-	FMOVQ F3, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVD -16(R5), F0
+	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD -8(R5), F1
+	FMOVD 8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVQ 80(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 144(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 176(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 48(R6), F6
+	FMOVQ 64(R6), F7
+	FMOVQ 80(R6), F8
+	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
+	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
+	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
+	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
+	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
+	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
+	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
+	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
+	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
+	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
+	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
+	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
+	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
+	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
+	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
+	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
+	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
+	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
+	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
+	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
+	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
+	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, -16(R4)
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, -8(R4)
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $24, R4, R4
+	ADD $24, R5, R5
+	ADD $96, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-64, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1594,16 +1623,15 @@ AT(96,0x100000001); AT(104,0x100000001); AT(112,0x1); AT(120,0x1)
 #undef AT
 GLOBL LdexpF16I64<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpBF16I32NEON(SB), $160-32
+TEXT ·LdexpBF16I32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpBF16I32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -1613,124 +1641,139 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVD 8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
 	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
-	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
+	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
+	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
 	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
+	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
 	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 96(R3), F2
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x6ee31ec2 // bif v2.16b, v22.16b, v3.16b
-	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
-	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
+	WORD $0x4eb58424 // add v4.4s, v1.4s, v21.4s
+	WORD $0x4eb58445 // add v5.4s, v2.4s, v21.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, -16(R4)
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, -8(R4)
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $24, R4, R4
+	ADD $24, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-32, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1840,16 +1883,15 @@ AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100
 #undef AT
 GLOBL LdexpBF16I32<>(SB), RODATA|NOPTR, $128
 
-TEXT ·LdexpBF16I64NEON(SB), $400-32
+TEXT ·LdexpBF16I64NEON(SB), $96-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $LdexpBF16I64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -1859,163 +1901,163 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee03724 // cmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
-	WORD $0x4ee13724 // cmgt v4.2d, v25.2d, v1.2d
-	WORD $0x6ea41f21 // bit v1.16b, v25.16b, v4.16b
-	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ea41f22 // bit v2.16b, v25.16b, v4.16b
-	WORD $0x4ee33724 // cmgt v4.2d, v25.2d, v3.2d
-	WORD $0x6ea41f23 // bit v3.16b, v25.16b, v4.16b
-	WORD $0x4ee03704 // cmgt v4.2d, v24.2d, v0.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x4ee13704 // cmgt v4.2d, v24.2d, v1.2d
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x4ee23704 // cmgt v4.2d, v24.2d, v2.2d
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x4ee33704 // cmgt v4.2d, v24.2d, v3.2d
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 144(R3)
-	FMOVQ F2, 208(R3)
-	FMOVQ F3, 272(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVD -16(R5), F0
+	FMOVD 0(R5), F0
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD -8(R5), F1
+	FMOVD 8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVQ 80(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 208(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 144(R3), F2
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 272(R3), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ F1, 144(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 144(R3), F2
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x6ee31ec2 // bif v2.16b, v22.16b, v3.16b
-	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
-	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 48(R6), F6
+	FMOVQ 64(R6), F7
+	FMOVQ 80(R6), F8
+	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
+	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
+	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
+	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
+	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
+	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
+	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
+	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
+	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
+	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
+	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
+	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
+	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
+	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
+	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
+	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
+	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
+	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
+	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
+	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
+	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
+	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
+	WORD $0x4eb58424 // add v4.4s, v1.4s, v21.4s
+	WORD $0x4eb58445 // add v5.4s, v2.4s, v21.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, -32(R4)
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, -24(R4)
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $24, R4, R4
+	ADD $24, R5, R5
+	ADD $96, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-8, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-64, R6, R6
-	ADD $8, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-64, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $6, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·LgammaF32NEON(SB), $144-24
+TEXT ·LgammaF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LgammaF32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -27,12 +26,7 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
 	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
@@ -42,39 +36,27 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
-	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x6e3ae401 // fcmge v1.4s, v0.4s, v26.4s
-	FMOVQ -16(R5), F2
-	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	FMOVQ 48(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F6
+	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
+	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
+	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F5
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F8
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F9
+	VMOV V4.S[1], R21
+	ADD R12, R21
+	FMOVQ 208(R21), F8
+	VMOV V4.S[3], R22
+	ADD R12, R22
+	FMOVQ 208(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
 	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
@@ -84,19 +66,11 @@ stage1:
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F7
+	FMOVQ 720(R19), F6
+	FMOVQ 720(R20), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F9
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F4
+	FMOVQ 720(R21), F9
+	FMOVQ 720(R22), F4
 	WORD $0x4e84392a // zip1 v10.4s, v9.4s, v4.4s
 	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
 	WORD $0x4e23ccac // fmla v12.4s, v5.4s, v3.4s
@@ -108,25 +82,25 @@ stage1:
 	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
 	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea0e643 // fcmgt v3.4s, v18.4s, v0.4s
-	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
-	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
-	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
-	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x6ea31f00 // bit v0.16b, v24.16b, v3.16b
-	WORD $0x6e771f61 // bsl v1.16b, v27.16b, v23.16b
-	WORD $0x4eb68442 // add v2.4s, v2.4s, v22.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6ea1e643 // fcmgt v3.4s, v18.4s, v1.4s
+	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
+	WORD $0x6ea1e621 // fcmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
+	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
+	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
+	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0446 // ushr v6.4s, v2.4s, #19
+	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
 	FMOVQ 1232(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	FMOVQ 0(R12), F7
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ 1248(R12), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	FMOVQ 1264(R12), F7
@@ -137,15 +111,15 @@ stage1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V24.B16, V8.B16
-	WORD $0x4e27cc48 // fmla v8.4s, v2.4s, v7.4s
+	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
 	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	FMOVQ 1488(R12), F7
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
 	FMOVQ 1504(R12), F7
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	FMOVQ 1520(R12), F3
@@ -157,37 +131,29 @@ stage1:
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e28d422 // fadd v2.4s, v1.4s, v8.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e28d402 // fadd v2.4s, v0.4s, v8.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x6ee51d62 // bif v2.16b, v11.16b, v5.16b
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
 	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
 	WORD $0x6ee51ee3 // bif v3.16b, v23.16b, v5.16b
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ F3, -16(R4)
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -216,7 +182,7 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	VMOV V5.B16, V6.B16
@@ -235,19 +201,19 @@ single:
 	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
 	FMOVQ 128(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F13
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F14
+	VMOV V9.S[0], R19
+	ADD R12, R19
+	FMOVQ 208(R19), F13
+	VMOV V9.S[2], R20
+	ADD R12, R20
+	FMOVQ 208(R20), F14
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	VMOV V9.S[1], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F16
-	VMOV V9.S[3], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F17
+	VMOV V9.S[1], R21
+	ADD R12, R21
+	FMOVQ 208(R21), F16
+	VMOV V9.S[3], R22
+	ADD R12, R22
+	FMOVQ 208(R22), F17
 	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
 	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
 	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
@@ -257,19 +223,11 @@ single:
 	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
 	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
 	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F14
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F15
+	FMOVQ 720(R19), F14
+	FMOVQ 720(R20), F15
 	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	VMOV V9.S[1], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F17
-	VMOV V9.S[3], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F9
+	FMOVQ 720(R21), F17
+	FMOVQ 720(R22), F9
 	WORD $0x4e893a32 // zip1 v18.4s, v17.4s, v9.4s
 	WORD $0x4e923a14 // zip1 v20.4s, v16.4s, v18.4s
 	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
@@ -385,7 +343,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 96(R12), F23
 	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
 	FMOVQ 1616(R12), F25
@@ -415,7 +373,7 @@ rare4:
 	WORD $0x6eb51f71 // bit v17.16b, v27.16b, v21.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ea8e4b5 // fcmgt v21.4s, v5.4s, v8.4s
 	FMOVQ 1600(R12), F22
 	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
@@ -431,7 +389,7 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 96(R12), F13
 	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
 	FMOVQ 1616(R12), F25
@@ -461,7 +419,7 @@ rare12:
 	WORD $0x6ea11f58 // bit v24.16b, v26.16b, v1.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
 	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
 	WORD $0x4e2d1f2d // and v13.16b, v25.16b, v13.16b
@@ -473,7 +431,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
 	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
 	WORD $0x4e2eccd3 // fmla v19.4s, v6.4s, v14.4s
@@ -567,7 +525,7 @@ usual11:
 	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
 	FMOVQ 1600(R12), F13
 	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
@@ -653,12 +611,11 @@ AT(1792,0xbefffffcbefffffc); AT(1800,0xbefffffcbefffffc)
 #undef AT
 GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1808
 
-TEXT ·LgammaF64NEON(SB), $304-24
+TEXT ·LgammaF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LgammaF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -677,12 +634,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
 	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
@@ -692,156 +644,102 @@ block:
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
 	WORD $0x4e79cc01 // fmla v1.2d, v0.2d, v25.2d
-	WORD $0x6e60ff62 // fdiv v2.2d, v27.2d, v0.2d
-	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c23 // bsl v3.16b, v1.16b, v26.16b
-	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
-	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	WORD $0x6e7ae401 // fcmge v1.2d, v0.2d, v26.2d
-	FMOVQ -16(R5), F2
-	FMOVQ 112(R3), F3
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	FMOVQ 176(R3), F4
-	FMOVQ 208(R3), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 144(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
+	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
+	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F5
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	FMOVQ 480(R19), F5
+	FMOVQ 480(R20), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 736(R19), F6
+	FMOVQ 736(R20), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	FMOVQ 992(R19), F6
+	FMOVQ 992(R20), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F8
-	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1248(R19), F6
+	FMOVQ 1248(R20), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1504(R19), F6
+	FMOVQ 1504(R20), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
 	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F8
-	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 1760(R19), F6
+	FMOVQ 1760(R20), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
 	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
 	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F4
-	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	FMOVQ 2016(R19), F6
+	FMOVQ 2016(R20), F4
+	WORD $0x4ec438c8 // zip1 v8.2d, v6.2d, v4.2d
 	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
 	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
 	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee0e643 // fcmgt v3.2d, v18.2d, v0.2d
-	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
-	WORD $0x6ee0e620 // fcmgt v0.2d, v17.2d, v0.2d
-	WORD $0x6e791f60 // bsl v0.16b, v27.16b, v25.16b
-	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
-	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	WORD $0x6ea31ec0 // bit v0.16b, v22.16b, v3.16b
-	WORD $0x6e751f61 // bsl v1.16b, v27.16b, v21.16b
-	FMOVQ 48(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
+	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
+	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
+	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
+	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
+	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
+	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
+	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x6ef78442 // sub v2.2d, v2.2d, v23.2d
-	FMOVQ 240(R3), F7
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F9
+	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	FMOVQ 0(R12), F8
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	VMOV V6.S[0], R21
+	ADD R12, R21
+	FMOVQ 2272(R21), F8
+	VMOV V6.S[2], R22
+	ADD R12, R22
+	FMOVQ 2272(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	VMOV V22.B16, V11.B16
-	WORD $0x4e6acc4b // fmla v11.2d, v2.2d, v10.2d
-	WORD $0x4ec97902 // zip2 v2.2d, v8.2d, v9.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F7
-	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
+	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
+	FMOVQ 2528(R21), F8
+	FMOVQ 2528(R22), F6
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
 	FMOVQ 2784(R12), F8
-	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
 	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2816(R12), F8
 	FMOVQ 2832(R12), F9
@@ -860,38 +758,30 @@ stage1:
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
 	FMOVQ 2944(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e6bd422 // fadd v2.2d, v1.2d, v11.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x6ee51cc2 // bif v2.16b, v6.16b, v5.16b
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x4e64d4c3 // fadd v3.2d, v6.2d, v4.2d
-	WORD $0x6ee51ea3 // bif v3.16b, v21.16b, v5.16b
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ F3, -16(R4)
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
+	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVQ F3, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -920,7 +810,7 @@ single:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V6.B16
-	MOVD $2, R13
+	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	VMOV V5.B16, V6.B16
@@ -939,80 +829,52 @@ single:
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	FMOVQ 48(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F14
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F15
+	VMOV V9.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F14
+	VMOV V9.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F14
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 480(R13), F15
+	FMOVQ 480(R19), F14
+	FMOVQ 480(R20), F15
 	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
 	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 736(R13), F19
+	FMOVQ 736(R19), F15
+	FMOVQ 736(R20), F19
 	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
 	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
 	WORD $0x4e72ce34 // fmla v20.2d, v17.2d, v18.2d
 	WORD $0x4ed379ee // zip2 v14.2d, v15.2d, v19.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 992(R13), F17
+	FMOVQ 992(R19), F15
+	FMOVQ 992(R20), F17
 	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
 	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
 	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
 	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 1248(R13), F17
+	FMOVQ 1248(R19), F15
+	FMOVQ 1248(R20), F17
 	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
 	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
 	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
 	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 1504(R13), F17
+	FMOVQ 1504(R19), F15
+	FMOVQ 1504(R20), F17
 	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
 	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
 	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
 	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 1760(R13), F17
+	FMOVQ 1760(R19), F15
+	FMOVQ 1760(R20), F17
 	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
 	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
 	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
 	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	VMOV V9.S[0], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F15
-	VMOV V9.S[2], R13
-	ADD R12, R13
-	FMOVQ 2016(R13), F9
+	FMOVQ 2016(R19), F15
+	FMOVQ 2016(R20), F9
 	WORD $0x4ec939f1 // zip1 v17.2d, v15.2d, v9.2d
 	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
 	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
@@ -1027,11 +889,11 @@ single:
 	FMOVQ 176(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 80(R12), F7
+	FMOVQ 64(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
-	FMOVQ 96(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	FMOVQ 64(R12), F12
+	FMOVQ 96(R12), F12
 	WORD $0x4eec840f // add v15.2d, v0.2d, v12.2d
 	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -1050,22 +912,18 @@ single:
 usual3:
 	WORD $0x4f445665 // shl v5.2d, v19.2d, #4
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F19
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F21
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 2272(R19), F19
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 2272(R20), F21
 	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
 	VMOV V7.B16, V23.B16
 	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
 	WORD $0x4ed57a6f // zip2 v15.2d, v19.2d, v21.2d
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F19
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F5
+	FMOVQ 2528(R19), F19
+	FMOVQ 2528(R20), F5
 	WORD $0x4ec53a65 // zip1 v5.2d, v19.2d, v5.2d
 	FMOVQ 2784(R12), F19
 	WORD $0x4e73ce2f // fmla v15.2d, v17.2d, v19.2d
@@ -1134,7 +992,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 112(R12), F24
 	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
 	FMOVQ 2992(R12), F26
@@ -1164,7 +1022,7 @@ rare4:
 	WORD $0x6eb61f13 // bit v19.16b, v24.16b, v22.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ee8e4b6 // fcmgt v22.2d, v5.2d, v8.2d
 	FMOVQ 2976(R12), F23
 	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
@@ -1180,7 +1038,7 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 112(R12), F10
 	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
 	FMOVQ 2992(R12), F24
@@ -1210,7 +1068,7 @@ rare12:
 	WORD $0x6ea11f36 // bit v22.16b, v25.16b, v1.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ee8e5f8 // fcmgt v24.2d, v15.2d, v8.2d
 	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
 	WORD $0x4e2a1f0a // and v10.16b, v24.16b, v10.16b
@@ -1222,7 +1080,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
 	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
 	WORD $0x4e6fccd1 // fmla v17.2d, v6.2d, v15.2d
@@ -1289,21 +1147,17 @@ rare8:
 usual11:
 	WORD $0x4f4456c1 // shl v1.2d, v22.2d, #4
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F8
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2272(R13), F10
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 2272(R19), F8
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 2272(R20), F10
 	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
 	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
 	WORD $0x4eca7903 // zip2 v3.2d, v8.2d, v10.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F8
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 2528(R13), F1
+	FMOVQ 2528(R19), F8
+	FMOVQ 2528(R20), F1
 	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
 	WORD $0x4e73ce23 // fmla v3.2d, v17.2d, v19.2d
 	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
@@ -1338,7 +1192,7 @@ usual11:
 	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
 	FMOVQ 2976(R12), F10
 	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
@@ -1366,8 +1220,8 @@ usual9:
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
 AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
 AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)

@@ -4,167 +4,210 @@
 
 #include "textflag.h"
 
-TEXT ·Log1pF32NEON(SB), $64-24
+TEXT ·Log1pF32NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Log1pF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4e20d763 // fadd v3.4s, v27.4s, v0.4s
-	WORD $0x4e21d764 // fadd v4.4s, v27.4s, v1.4s
-	WORD $0x4e22d765 // fadd v5.4s, v27.4s, v2.4s
-	WORD $0x6eba8466 // sub v6.4s, v3.4s, v26.4s
-	WORD $0x6eba8487 // sub v7.4s, v4.4s, v26.4s
-	WORD $0x6eba84a8 // sub v8.4s, v5.4s, v26.4s
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R12), F4
+	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
+	WORD $0x4e21d486 // fadd v6.4s, v4.4s, v1.4s
+	WORD $0x4e22d487 // fadd v7.4s, v4.4s, v2.4s
+	WORD $0x4e23d488 // fadd v8.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F9
+	WORD $0x6ea984aa // sub v10.4s, v5.4s, v9.4s
+	WORD $0x6ea984cb // sub v11.4s, v6.4s, v9.4s
+	WORD $0x6ea984ec // sub v12.4s, v7.4s, v9.4s
+	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	WORD $0x6ea96589 // umax v9.4s, v12.4s, v9.4s
+	WORD $0x6ea96549 // umax v9.4s, v10.4s, v9.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea3d766 // fsub v6.4s, v27.4s, v3.4s
-	WORD $0x4ea4d767 // fsub v7.4s, v27.4s, v4.4s
-	WORD $0x4ea5d768 // fsub v8.4s, v27.4s, v5.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4eb98469 // add v9.4s, v3.4s, v25.4s
-	WORD $0x4eb9848a // add v10.4s, v4.4s, v25.4s
-	WORD $0x4eb984ab // add v11.4s, v5.4s, v25.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb885ce // sub v14.4s, v14.4s, v24.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d052f // ushr v15.4s, v9.4s, #19
-	WORD $0x6f2d0550 // ushr v16.4s, v10.4s, #19
-	WORD $0x6f2d0571 // ushr v17.4s, v11.4s, #19
-	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
-	FMOVQ 96(R12), F18
-	WORD $0x4eb29def // mul v15.4s, v15.4s, v18.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4ea5d489 // fsub v9.4s, v4.4s, v5.4s
+	WORD $0x4ea6d48a // fsub v10.4s, v4.4s, v6.4s
+	WORD $0x4ea7d48b // fsub v11.4s, v4.4s, v7.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 48(R12), F12
+	WORD $0x4eac84ad // add v13.4s, v5.4s, v12.4s
+	WORD $0x4eac84ce // add v14.4s, v6.4s, v12.4s
+	WORD $0x4eac84ef // add v15.4s, v7.4s, v12.4s
+	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	FMOVQ 64(R12), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea0f994 // fabs v20.4s, v12.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	WORD $0x6eb18691 // sub v17.4s, v20.4s, v17.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d05b4 // ushr v20.4s, v13.4s, #19
+	WORD $0x6f2d05d5 // ushr v21.4s, v14.4s, #19
+	WORD $0x6f2d05f6 // ushr v22.4s, v15.4s, #19
+	WORD $0x6f2d0597 // ushr v23.4s, v12.4s, #19
+	FMOVQ 80(R12), F24
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	FMOVQ 96(R12), F25
+	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
+	FMOVQ 112(R12), F26
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 192(R12), F19
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x6ea98689 // sub v9.4s, v20.4s, v9.4s
-	WORD $0x6eaa86aa // sub v10.4s, v21.4s, v10.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	FMOVQ 208(R12), F18
-	WORD $0x4e29cc72 // fmla v18.4s, v3.4s, v9.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x4eb99eb5 // mul v21.4s, v21.4s, v25.4s
+	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
+	FMOVQ F3, 48(R3)
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4eb99ed6 // mul v22.4s, v22.4s, v25.4s
+	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
+	FMOVQ F2, 64(R3)
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
+	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	FMOVQ 192(R12), F25
+	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
+	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
+	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
+	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
+	WORD $0x6ead876d // sub v13.4s, v27.4s, v13.4s
+	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
+	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
+	WORD $0x6eac870c // sub v12.4s, v24.4s, v12.4s
+	FMOVQ 208(R12), F14
+	WORD $0x4e2dccae // fmla v14.4s, v5.4s, v13.4s
+	FMOVQ 208(R12), F5
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 208(R12), F6
+	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
+	FMOVQ 208(R12), F7
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 352(R12), F21
-	WORD $0x4e35cd85 // fmla v5.4s, v12.4s, v21.4s
-	WORD $0x4e35cdb3 // fmla v19.4s, v13.4s, v21.4s
-	WORD $0x4e35cdd4 // fmla v20.4s, v14.4s, v21.4s
-	FMOVQ 368(R12), F21
-	WORD $0x4e35cd8f // fmla v15.4s, v12.4s, v21.4s
-	WORD $0x4e35cdb0 // fmla v16.4s, v13.4s, v21.4s
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	VMOV V18.B16, V12.B16
-	WORD $0x4e29cccc // fmla v12.4s, v6.4s, v9.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	VMOV V4.B16, V14.B16
-	WORD $0x4e2bcd0e // fmla v14.4s, v8.4s, v11.4s
-	WORD $0x4e29cccf // fmla v15.4s, v6.4s, v9.4s
-	WORD $0x4e2accf0 // fmla v16.4s, v7.4s, v10.4s
-	WORD $0x4e2bcd11 // fmla v17.4s, v8.4s, v11.4s
-	FMOVQ 384(R12), F6
-	FMOVQ 400(R12), F7
-	WORD $0x4e2cccc7 // fmla v7.4s, v6.4s, v12.4s
-	FMOVQ 400(R12), F8
-	WORD $0x4e2dccc8 // fmla v8.4s, v6.4s, v13.4s
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	FMOVQ 352(R12), F26
+	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
+	WORD $0x4e3ace4f // fmla v15.4s, v18.4s, v26.4s
+	WORD $0x4e3ace78 // fmla v24.4s, v19.4s, v26.4s
+	WORD $0x4e3ace39 // fmla v25.4s, v17.4s, v26.4s
+	FMOVQ 368(R12), F26
+	WORD $0x4e3ace14 // fmla v20.4s, v16.4s, v26.4s
+	WORD $0x4e3ace55 // fmla v21.4s, v18.4s, v26.4s
+	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
+	WORD $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
+	VMOV V14.B16, V16.B16
+	WORD $0x4e2dcd30 // fmla v16.4s, v9.4s, v13.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
+	VMOV V6.B16, V18.B16
+	WORD $0x4e22cd72 // fmla v18.4s, v11.4s, v2.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e2ccc93 // fmla v19.4s, v4.4s, v12.4s
+	WORD $0x4e2dcd34 // fmla v20.4s, v9.4s, v13.4s
+	WORD $0x4e23cd55 // fmla v21.4s, v10.4s, v3.4s
+	WORD $0x4e22cd76 // fmla v22.4s, v11.4s, v2.4s
+	WORD $0x4e2ccc97 // fmla v23.4s, v4.4s, v12.4s
+	FMOVQ 384(R12), F2
+	FMOVQ 400(R12), F3
+	WORD $0x4e30cc43 // fmla v3.4s, v2.4s, v16.4s
+	FMOVQ 400(R12), F4
+	WORD $0x4e31cc44 // fmla v4.4s, v2.4s, v17.4s
 	FMOVQ 400(R12), F9
-	WORD $0x4e2eccc9 // fmla v9.4s, v6.4s, v14.4s
-	FMOVQ 416(R12), F6
-	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	FMOVQ 416(R12), F8
-	WORD $0x4e2ecd28 // fmla v8.4s, v9.4s, v14.4s
-	FMOVQ 432(R12), F9
-	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
-	FMOVQ 432(R12), F7
-	WORD $0x4e2ecd07 // fmla v7.4s, v8.4s, v14.4s
-	WORD $0x6e2cdd88 // fmul v8.4s, v12.4s, v12.4s
-	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
-	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
-	WORD $0x4e29cd0f // fmla v15.4s, v8.4s, v9.4s
-	WORD $0x4e26cd50 // fmla v16.4s, v10.4s, v6.4s
-	WORD $0x4e27cd71 // fmla v17.4s, v11.4s, v7.4s
-	WORD $0x4e2fd646 // fadd v6.4s, v18.4s, v15.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
+	WORD $0x4e32cc49 // fmla v9.4s, v2.4s, v18.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e33cc4a // fmla v10.4s, v2.4s, v19.4s
+	FMOVQ 416(R12), F2
+	WORD $0x4e30cc62 // fmla v2.4s, v3.4s, v16.4s
+	FMOVQ 416(R12), F3
+	WORD $0x4e31cc83 // fmla v3.4s, v4.4s, v17.4s
+	FMOVQ 416(R12), F4
+	WORD $0x4e32cd24 // fmla v4.4s, v9.4s, v18.4s
+	FMOVQ 416(R12), F9
+	WORD $0x4e33cd49 // fmla v9.4s, v10.4s, v19.4s
+	FMOVQ 432(R12), F10
+	WORD $0x4e30cc4a // fmla v10.4s, v2.4s, v16.4s
+	FMOVQ 432(R12), F2
+	WORD $0x4e31cc62 // fmla v2.4s, v3.4s, v17.4s
+	FMOVQ 432(R12), F3
+	WORD $0x4e32cc83 // fmla v3.4s, v4.4s, v18.4s
+	FMOVQ 432(R12), F4
+	WORD $0x4e33cd24 // fmla v4.4s, v9.4s, v19.4s
+	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
+	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
+	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
+	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	WORD $0x4e2acd34 // fmla v20.4s, v9.4s, v10.4s
+	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
+	WORD $0x4e23cd96 // fmla v22.4s, v12.4s, v3.4s
+	WORD $0x4e24cdb7 // fmla v23.4s, v13.4s, v4.4s
+	WORD $0x4e34d5c2 // fadd v2.4s, v14.4s, v20.4s
+	WORD $0x4e35d4a3 // fadd v3.4s, v5.4s, v21.4s
+	WORD $0x4e36d4c4 // fadd v4.4s, v6.4s, v22.4s
+	WORD $0x4e37d4e5 // fadd v5.4s, v7.4s, v23.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
 	FMOVQ 448(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
 	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	FMOVQ F5, 0(R4)
+	FMOVQ 64(R3), F0
+	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
+	FMOVQ 48(R3), F0
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
 	FMOVQ F4, 32(R4)
+	FMOVQ F5, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -190,7 +233,7 @@ single:
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ 16(R12), F3
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 80(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -198,24 +241,24 @@ single:
 	VMOV V2.B16, V5.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F6
+	FMOVQ 48(R12), F6
 	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 48(R12), F8
+	FMOVQ 64(R12), F8
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 512(R12), F9
 	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
-	FMOVQ 64(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	FMOVQ 96(R12), F9
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
@@ -287,7 +330,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 480(R12), F5
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
@@ -295,7 +338,7 @@ rare2:
 	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 496(R12), F0
 	WORD $0x4e20e444 // fcmeq v4.4s, v2.4s, v0.4s
 	FMOVQ 192(R12), F5
@@ -314,8 +357,8 @@ rare4:
 
 #define AT(offset, word) DATA Log1pF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x7d8000007d800000); AT(88,0x7d8000007d800000)
+AT(32,0x7d8000007d800000); AT(40,0x7d8000007d800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0xf0000000f); AT(88,0xf0000000f)
 AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
 AT(128,0x7ef000007f000000); AT(136,0x7ed800007ee40000); AT(144,0x7ec400007ecc0000); AT(152,0x7eb000007eb80000)
 AT(160,0x7ea400007eac0000); AT(168,0x7e9800007e9c0000); AT(176,0x7e8c00007e940000); AT(184,0x7e8400007e880000)
@@ -334,199 +377,198 @@ AT(544,0xff800000ff800000); AT(552,0xff800000ff800000)
 #undef AT
 GLOBL Log1pF32<>(SB), RODATA|NOPTR, $560
 
-TEXT ·Log1pF64NEON(SB), $400-24
+TEXT ·Log1pF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Log1pF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R12), F3
+	WORD $0x4e60d464 // fadd v4.2d, v3.2d, v0.2d
+	WORD $0x4e61d465 // fadd v5.2d, v3.2d, v1.2d
+	WORD $0x4e62d466 // fadd v6.2d, v3.2d, v2.2d
+	FMOVQ 16(R12), F7
+	WORD $0x6ee78488 // sub v8.2d, v4.2d, v7.2d
+	WORD $0x6ee784a9 // sub v9.2d, v5.2d, v7.2d
+	WORD $0x6ee784c7 // sub v7.2d, v6.2d, v7.2d
+	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
+	WORD $0x6ea76507 // umax v7.4s, v8.4s, v7.4s
+	FMOVQ 32(R12), F8
+	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ef98402 // add v2.2d, v0.2d, v25.2d
-	WORD $0x4ef98423 // add v3.2d, v1.2d, v25.2d
-	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F7
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F8
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F9
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0d761 // fsub v1.2d, v27.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee2d763 // fsub v3.2d, v27.2d, v2.2d
-	FMOVQ -32(R5), F4
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ -16(R5), F5
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 112(R3), F6
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 144(R3), F8
-	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ef78529 // sub v9.2d, v9.2d, v23.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 240(R3), F10
-	FMOVQ 272(R3), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	FMOVQ 304(R3), F13
-	FMOVQ 336(R3), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
-	WORD $0x6ee885e8 // sub v8.2d, v15.2d, v8.2d
+	WORD $0x4ee4d467 // fsub v7.2d, v3.2d, v4.2d
+	WORD $0x4ee5d468 // fsub v8.2d, v3.2d, v5.2d
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ 48(R12), F9
+	WORD $0x4ee9848a // add v10.2d, v4.2d, v9.2d
+	WORD $0x4ee984ab // add v11.2d, v5.2d, v9.2d
+	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 64(R12), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f50054f // ushr v15.2d, v10.2d, #48
+	WORD $0x6f500570 // ushr v16.2d, v11.2d, #48
+	WORD $0x6f500531 // ushr v17.2d, v9.2d, #48
+	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
+	FMOVQ 80(R12), F18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	VMOV V15.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F19
+	VMOV V15.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	VMOV V16.S[0], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F22
+	VMOV V16.S[2], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VMOV V17.S[0], R23
+	ADD R12, R23
+	FMOVQ 96(R23), F18
+	VMOV V17.S[2], R24
+	ADD R12, R24
+	FMOVQ 96(R24), F25
+	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
+	FMOVQ 352(R12), F27
+	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x6eea86aa // sub v10.2d, v21.2d, v10.2d
+	WORD $0x6eeb870b // sub v11.2d, v24.2d, v11.2d
+	WORD $0x6ee98749 // sub v9.2d, v26.2d, v9.2d
+	FMOVQ 368(R12), F21
+	WORD $0x4e6acc95 // fmla v21.2d, v4.2d, v10.2d
+	FMOVQ 368(R12), F4
+	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
+	FMOVQ 368(R12), F5
+	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
+	WORD $0x4ed47a66 // zip2 v6.2d, v19.2d, v20.2d
+	WORD $0x4ed77ad3 // zip2 v19.2d, v22.2d, v23.2d
+	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
+	FMOVQ 384(R19), F20
+	FMOVQ 384(R20), F15
+	WORD $0x4ecf3a8f // zip1 v15.2d, v20.2d, v15.2d
+	FMOVQ 384(R21), F20
+	FMOVQ 384(R22), F16
+	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
+	FMOVQ 384(R23), F20
+	FMOVQ 384(R24), F17
+	WORD $0x4ed13a91 // zip1 v17.2d, v20.2d, v17.2d
+	FMOVQ 640(R12), F20
+	WORD $0x4e74cd86 // fmla v6.2d, v12.2d, v20.2d
+	WORD $0x4e74cdd3 // fmla v19.2d, v14.2d, v20.2d
+	WORD $0x4e74cdb2 // fmla v18.2d, v13.2d, v20.2d
+	FMOVQ 656(R12), F20
+	WORD $0x4e74cd8f // fmla v15.2d, v12.2d, v20.2d
+	WORD $0x4e74cdd0 // fmla v16.2d, v14.2d, v20.2d
+	WORD $0x4e74cdb1 // fmla v17.2d, v13.2d, v20.2d
 	VMOV V21.B16, V12.B16
-	WORD $0x4e66cc0c // fmla v12.2d, v0.2d, v6.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e68cc40 // fmla v0.2d, v2.2d, v8.2d
-	WORD $0x4ecb7942 // zip2 v2.2d, v10.2d, v11.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	FMOVQ 176(R3), F11
-	VMOV V11.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F13
-	VMOV V11.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F11
-	WORD $0x4ecb39ab // zip1 v11.2d, v13.2d, v11.2d
-	FMOVQ 208(R3), F13
-	VMOV V13.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F14
-	VMOV V13.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F13
-	WORD $0x4ecd39cd // zip1 v13.2d, v14.2d, v13.2d
-	WORD $0x4e74cce2 // fmla v2.2d, v7.2d, v20.2d
-	WORD $0x4e74cd2a // fmla v10.2d, v9.2d, v20.2d
-	WORD $0x4e73cceb // fmla v11.2d, v7.2d, v19.2d
-	WORD $0x4e73cd2d // fmla v13.2d, v9.2d, v19.2d
-	VMOV V12.B16, V7.B16
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
-	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
-	FMOVQ 688(R12), F6
-	WORD $0x4e67ce46 // fmla v6.2d, v18.2d, v7.2d
-	FMOVQ 688(R12), F8
-	WORD $0x4e69ce48 // fmla v8.2d, v18.2d, v9.2d
-	FMOVQ 704(R12), F14
-	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
-	WORD $0x4e63cdc8 // fmla v8.2d, v14.2d, v3.2d
-	FMOVQ 720(R12), F14
-	FMOVQ 736(R12), F15
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
-	WORD $0x4e61cccf // fmla v15.2d, v6.2d, v1.2d
-	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 768(R12), F14
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	WORD $0x4e61cde8 // fmla v8.2d, v15.2d, v1.2d
-	WORD $0x4e63ce0e // fmla v14.2d, v16.2d, v3.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	FMOVQ 784(R12), F7
-	WORD $0x4e69cdc7 // fmla v7.2d, v14.2d, v9.2d
-	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
-	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
-	WORD $0x4e6bd581 // fadd v1.2d, v12.2d, v11.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	FMOVQ 800(R12), F2
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	FMOVQ F1, -32(R4)
-	FMOVQ F0, -16(R4)
+	WORD $0x4e6accec // fmla v12.2d, v7.2d, v10.2d
+	VMOV V4.B16, V13.B16
+	WORD $0x4e6bcd0d // fmla v13.2d, v8.2d, v11.2d
+	VMOV V5.B16, V14.B16
+	WORD $0x4e69cc6e // fmla v14.2d, v3.2d, v9.2d
+	WORD $0x4e6accef // fmla v15.2d, v7.2d, v10.2d
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	WORD $0x4e69cc71 // fmla v17.2d, v3.2d, v9.2d
+	WORD $0x6e6cdd83 // fmul v3.2d, v12.2d, v12.2d
+	WORD $0x6e6ddda7 // fmul v7.2d, v13.2d, v13.2d
+	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
+	FMOVQ 672(R12), F9
+	FMOVQ 688(R12), F10
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	FMOVQ 688(R12), F11
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	FMOVQ 688(R12), F20
+	WORD $0x4e6ecd34 // fmla v20.2d, v9.2d, v14.2d
+	FMOVQ 704(R12), F9
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	WORD $0x4e68cd34 // fmla v20.2d, v9.2d, v8.2d
+	FMOVQ 720(R12), F9
+	FMOVQ 736(R12), F22
+	WORD $0x4e6ccd36 // fmla v22.2d, v9.2d, v12.2d
+	FMOVQ 736(R12), F23
+	WORD $0x4e6dcd37 // fmla v23.2d, v9.2d, v13.2d
+	FMOVQ 736(R12), F24
+	WORD $0x4e6ecd38 // fmla v24.2d, v9.2d, v14.2d
+	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
+	WORD $0x4e67cd77 // fmla v23.2d, v11.2d, v7.2d
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	FMOVQ 752(R12), F9
+	FMOVQ 768(R12), F10
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	FMOVQ 768(R12), F11
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	FMOVQ 768(R12), F20
+	WORD $0x4e6ecd34 // fmla v20.2d, v9.2d, v14.2d
+	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
+	WORD $0x4e67ceeb // fmla v11.2d, v23.2d, v7.2d
+	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
+	FMOVQ 784(R12), F9
+	WORD $0x4e6ccd49 // fmla v9.2d, v10.2d, v12.2d
+	FMOVQ 784(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 784(R12), F11
+	WORD $0x4e6ece8b // fmla v11.2d, v20.2d, v14.2d
+	WORD $0x4e69cc6f // fmla v15.2d, v3.2d, v9.2d
+	WORD $0x4e6accf0 // fmla v16.2d, v7.2d, v10.2d
+	WORD $0x4e6bcd11 // fmla v17.2d, v8.2d, v11.2d
+	WORD $0x4e6fd6a3 // fadd v3.2d, v21.2d, v15.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
+	FMOVQ 800(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -552,7 +594,7 @@ single:
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	FMOVQ 16(R12), F3
 	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 160(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -560,7 +602,7 @@ single:
 	VMOV V2.B16, V5.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 32(R12), F6
+	FMOVQ 48(R12), F6
 	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
@@ -570,7 +612,7 @@ usual3:
 	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 864(R12), F9
@@ -578,37 +620,33 @@ usual3:
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
 	VMOV V9.B16, V7.B16
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 48(R12), F9
+	FMOVQ 80(R12), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 176(R13), F10
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 80(R12), F12
+	FMOVQ 352(R12), F12
 	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
 	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 368(R12), F11
 	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
 	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 432(R13), F8
+	FMOVQ 384(R19), F9
+	FMOVQ 384(R20), F8
 	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	FMOVQ 112(R12), F9
+	FMOVQ 640(R12), F9
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 128(R12), F9
+	FMOVQ 656(R12), F9
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	VMOV V11.B16, V7.B16
 	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
 	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
 	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 672(R12), F6
 	FMOVQ 688(R12), F9
 	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
 	FMOVQ 704(R12), F6
@@ -660,7 +698,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 832(R12), F5
 	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
@@ -668,10 +706,10 @@ rare2:
 	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 848(R12), F0
 	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
-	FMOVQ 80(R12), F5
+	FMOVQ 352(R12), F5
 	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
 	FMOVQ 880(R12), F7
 	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
@@ -687,27 +725,27 @@ rare4:
 
 #define AT(offset, word) DATA Log1pF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
-AT(160,0x7fb0000000000000); AT(168,0x7fb0000000000000); AT(176,0x7fe0000000000000); AT(184,0x0)
-AT(192,0x7fde000000000000); AT(200,0x3fb08598b59e4000); AT(208,0x7fdc800000000000); AT(216,0x3fbda72763844000)
-AT(224,0x7fdb000000000000); AT(232,0x3fc5bf406b544000); AT(240,0x7fd9800000000000); AT(248,0x3fcd1037f2656000)
-AT(256,0x7fd8800000000000); AT(264,0x3fd1178e8227e000); AT(272,0x7fd7000000000000); AT(280,0x3fd522ae0738a000)
-AT(288,0x7fd6000000000000); AT(296,0x3fd7fafa3bd81000); AT(304,0x7fd5800000000000); AT(312,0x3fd973a343135000)
-AT(320,0x7fd4800000000000); AT(328,0x3fdc7ff9c7455000); AT(336,0x7fd3800000000000); AT(344,0x3fdfb358af7a5000)
-AT(352,0x7fd3000000000000); AT(360,0x3fe0ae76e2d05800); AT(368,0x7fd2800000000000); AT(376,0x3fe188ee40f24000)
-AT(384,0x7fd1800000000000); AT(392,0x3fe35028ad9d9000); AT(400,0x7fd1000000000000); AT(408,0x3fe43d9ff2f92000)
-AT(416,0x7fd0800000000000); AT(424,0x3fe5322e26867800); AT(432,0x0); AT(440,0x0)
-AT(448,0xbd17e5dd7009902c); AT(456,0xbd17e5dd7009902c); AT(464,0x3d1a89401fa71733); AT(472,0x3d1a89401fa71733)
-AT(480,0xbd127023eb68981c); AT(488,0xbd127023eb68981c); AT(496,0xbd084a7e75b6f6e4); AT(504,0xbd084a7e75b6f6e4)
-AT(512,0x3d31ef78ce2d07f2); AT(520,0x3d31ef78ce2d07f2); AT(528,0x3d2ebe708164c759); AT(536,0x3d2ebe708164c759)
-AT(544,0x3d346fb79bf6d4cb); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3ab73b16bf4984)
-AT(576,0x3d3324911f56db29); AT(584,0x3d3324911f56db29); AT(592,0xbd3def40b87d36d9); AT(600,0xbd3def40b87d36d9)
-AT(608,0xbd382de51de06076); AT(616,0xbd382de51de06076); AT(624,0xbd3accec41d52e6c); AT(632,0xbd3accec41d52e6c)
-AT(640,0xbd3bd1f01ab60655); AT(648,0xbd3bd1f01ab60655); AT(656,0x3d3e267b0b7efae1); AT(664,0x3d3e267b0b7efae1)
-AT(672,0x3d05ccc45d257531); AT(680,0x3d05ccc45d257531); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
+AT(32,0x7fb0000000000000); AT(40,0x7fb0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
+AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
+AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
+AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
+AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
+AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
+AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
+AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
+AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
+AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
+AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
+AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
+AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
+AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
+AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
+AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
+AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
+AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
+AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
 AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
 AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)

@@ -11,7 +11,7 @@ TEXT ·Log2F32NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Log2F32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -23,133 +23,162 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x6eba8403 // sub v3.4s, v0.4s, v26.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
+	FMOVQ 48(R5), F3
+	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
+	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
+	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
+	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 224(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 160(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
-	WORD $0x6f2d0427 // ushr v7.4s, v1.4s, #19
-	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
+	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
+	WORD $0x6f2d044a // ushr v10.4s, v2.4s, #19
+	WORD $0x6f2d046b // ushr v11.4s, v3.4s, #19
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
 	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
 	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
 	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VMOV V19.B16, V12.B16
-	WORD $0x4e29cc0c // fmla v12.4s, v0.4s, v9.4s
+	ADD $176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
+	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x4eb59d6b // mul v11.4s, v11.4s, v21.4s
+	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VMOV V19.B16, V16.B16
+	WORD $0x4e2ccc10 // fmla v16.4s, v0.4s, v12.4s
 	VMOV V19.B16, V0.B16
-	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
+	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
 	VMOV V19.B16, V1.B16
-	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
+	WORD $0x4e2ecc41 // fmla v1.4s, v2.4s, v14.4s
+	VMOV V19.B16, V2.B16
+	WORD $0x4e2fcc62 // fmla v2.4s, v3.4s, v15.4s
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e29d483 // fadd v3.4s, v4.4s, v9.4s
-	WORD $0x4e2ad4a4 // fadd v4.4s, v5.4s, v10.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e2cce45 // fmla v5.4s, v18.4s, v12.4s
-	VMOV V17.B16, V9.B16
-	WORD $0x4e20ce49 // fmla v9.4s, v18.4s, v0.4s
-	VMOV V17.B16, V10.B16
-	WORD $0x4e21ce4a // fmla v10.4s, v18.4s, v1.4s
-	VMOV V16.B16, V11.B16
-	WORD $0x4e2cccab // fmla v11.4s, v5.4s, v12.4s
-	VMOV V16.B16, V5.B16
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	VMOV V16.B16, V9.B16
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	VMOV V15.B16, V10.B16
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	VMOV V15.B16, V11.B16
-	WORD $0x4e20ccab // fmla v11.4s, v5.4s, v0.4s
-	VMOV V15.B16, V5.B16
-	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
-	VMOV V14.B16, V9.B16
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	VMOV V14.B16, V10.B16
-	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
-	VMOV V14.B16, V11.B16
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	WORD $0x4e29cd86 // fmla v6.4s, v12.4s, v9.4s
-	WORD $0x4e2acc07 // fmla v7.4s, v0.4s, v10.4s
-	WORD $0x4e2bcc28 // fmla v8.4s, v1.4s, v11.4s
-	FMOVQ 432(R12), F5
-	WORD $0x4e25cd86 // fmla v6.4s, v12.4s, v5.4s
-	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4e26d440 // fadd v0.4s, v2.4s, v6.4s
-	WORD $0x4e27d461 // fadd v1.4s, v3.4s, v7.4s
-	WORD $0x4e28d482 // fadd v2.4s, v4.4s, v8.4s
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e2cd4a4 // fadd v4.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4c5 // fadd v5.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4e6 // fadd v6.4s, v7.4s, v14.4s
+	FMOVQ 368(R12), F7
+	WORD $0x4e30ce47 // fmla v7.4s, v18.4s, v16.4s
+	FMOVQ 368(R12), F12
+	WORD $0x4e20ce4c // fmla v12.4s, v18.4s, v0.4s
+	FMOVQ 368(R12), F13
+	WORD $0x4e21ce4d // fmla v13.4s, v18.4s, v1.4s
+	FMOVQ 368(R12), F14
+	WORD $0x4e22ce4e // fmla v14.4s, v18.4s, v2.4s
+	FMOVQ 384(R12), F15
+	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
+	FMOVQ 384(R12), F7
+	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
+	FMOVQ 384(R12), F12
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	FMOVQ 384(R12), F13
+	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
+	FMOVQ 400(R12), F14
+	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
+	FMOVQ 400(R12), F15
+	WORD $0x4e20ccef // fmla v15.4s, v7.4s, v0.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e21cd87 // fmla v7.4s, v12.4s, v1.4s
+	FMOVQ 400(R12), F12
+	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
+	FMOVQ 416(R12), F13
+	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
+	FMOVQ 416(R12), F14
+	WORD $0x4e20cdee // fmla v14.4s, v15.4s, v0.4s
+	FMOVQ 416(R12), F15
+	WORD $0x4e21ccef // fmla v15.4s, v7.4s, v1.4s
+	FMOVQ 416(R12), F7
+	WORD $0x4e22cd87 // fmla v7.4s, v12.4s, v2.4s
+	WORD $0x4e2dce08 // fmla v8.4s, v16.4s, v13.4s
+	WORD $0x4e2ecc09 // fmla v9.4s, v0.4s, v14.4s
+	WORD $0x4e2fcc2a // fmla v10.4s, v1.4s, v15.4s
+	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
+	FMOVQ 432(R12), F7
+	WORD $0x4e27ce08 // fmla v8.4s, v16.4s, v7.4s
+	WORD $0x4e27cc09 // fmla v9.4s, v0.4s, v7.4s
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
+	WORD $0x4e28d460 // fadd v0.4s, v3.4s, v8.4s
+	WORD $0x4e29d481 // fadd v1.4s, v4.4s, v9.4s
+	WORD $0x4e2ad4a2 // fadd v2.4s, v5.4s, v10.4s
+	WORD $0x4e2bd4c3 // fadd v3.4s, v6.4s, v11.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -171,7 +200,7 @@ single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F3
+	FMOVQ 160(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	FMOVQ 0(R12), F5
@@ -197,26 +226,26 @@ usual3:
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 	FMOVQ 112(R12), F3
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $240, R12, R13
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 128(R12), F5
 	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	ADD $304, R12, R13
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $368, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
 	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
+	FMOVQ 368(R12), F7
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 176(R12), F6
+	FMOVQ 384(R12), F6
 	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 192(R12), F7
+	FMOVQ 400(R12), F7
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 208(R12), F6
+	FMOVQ 416(R12), F6
 	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
 	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
 	FMOVQ 432(R12), F6
@@ -254,7 +283,7 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 16(R12), F3
 	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
 	FMOVQ 496(R12), F14
@@ -285,7 +314,7 @@ rare4:
 	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
 	FMOVQ 464(R12), F13
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
@@ -303,7 +332,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 464(R12), F3
 	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
 	FMOVQ 480(R12), F5
@@ -326,15 +355,15 @@ AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7ffff
 AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
 AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
 AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3e93efd13e93efd1); AT(152,0x3e93efd13e93efd1)
-AT(160,0xbeb8d30ebeb8d30e); AT(168,0xbeb8d30ebeb8d30e); AT(176,0x3ef638483ef63848); AT(184,0x3ef638483ef63848)
-AT(192,0xbf38aa3abf38aa3a); AT(200,0xbf38aa3abf38aa3a); AT(208,0x32a5993332a59933); AT(216,0x32a5993332a59933)
-AT(224,0x7e8000007e800000); AT(232,0x7e8000007e800000); AT(240,0x3f7000003f800000); AT(248,0x3f5800003f640000)
-AT(256,0x3f4400003f4c0000); AT(264,0x3f3000003f380000); AT(272,0x3f2400003f2c0000); AT(280,0x3f1800003f1c0000)
-AT(288,0x3f0c00003f140000); AT(296,0x3f0400003f080000); AT(304,0x3dbeb00000000000); AT(312,0x3e7b00003e2b2000)
-AT(320,0x3ec544003ea7b800); AT(328,0x3f0a63003ef3f000); AT(336,0x3f2477003f12e000); AT(344,0x3f4088003f36f000)
-AT(352,0x3f5ee7003f4a6100); AT(360,0x3f74a3003f699c00); AT(368,0x3492d9f700000000); AT(376,0xb69d5be7b68f5801)
-AT(384,0x36c055feb589a627); AT(392,0xb69f0197b6201ac7); AT(400,0x36f1931836a0463c); AT(408,0xb635c813b5f561c1)
-AT(416,0x369dcc963687492c); AT(424,0xb6d3758f3510536f); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
+AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
+AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
+AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8d30ebeb8d30e); AT(376,0xbeb8d30ebeb8d30e)
+AT(384,0x3ef638483ef63848); AT(392,0x3ef638483ef63848); AT(400,0xbf38aa3abf38aa3a); AT(408,0xbf38aa3abf38aa3a)
+AT(416,0x32a5993332a59933); AT(424,0x32a5993332a59933); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
 AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x0); AT(472,0x0)
 AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x4f8000004f800000); AT(504,0x4f8000004f800000)
 AT(512,0x4200000042000000); AT(520,0x4200000042000000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
@@ -342,174 +371,223 @@ AT(544,0xff800000ff800000); AT(552,0xff800000ff800000)
 #undef AT
 GLOBL Log2F32<>(SB), RODATA|NOPTR, $560
 
-TEXT ·Log2F64NEON(SB), $240-24
+TEXT ·Log2F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Log2F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
-	WORD $0x6f500424 // ushr v4.2d, v1.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
+	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
+	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
+	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	FMOVQ 48(R12), F5
+	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
+	WORD $0x6f50044a // ushr v10.2d, v2.2d, #48
+	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
+	FMOVQ 64(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	FMOVQ 144(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ 176(R3), F8
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
-	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
-	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F6
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e65d462 // fadd v2.2d, v3.2d, v5.2d
-	WORD $0x6e6cdd83 // fmul v3.2d, v12.2d, v12.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e6cce87 // fmla v7.2d, v20.2d, v12.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e60ce88 // fmla v8.2d, v20.2d, v0.2d
-	WORD $0x4e63ce47 // fmla v7.2d, v18.2d, v3.2d
-	WORD $0x4e65ce48 // fmla v8.2d, v18.2d, v5.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e60ce2a // fmla v10.2d, v17.2d, v0.2d
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e6ccde7 // fmla v7.2d, v15.2d, v12.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e60cde8 // fmla v8.2d, v15.2d, v0.2d
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	FMOVQ 752(R12), F3
-	WORD $0x4e6ccce3 // fmla v3.2d, v7.2d, v12.2d
-	FMOVQ 752(R12), F5
-	WORD $0x4e60cd05 // fmla v5.2d, v8.2d, v0.2d
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	FMOVQ 96(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F13
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 112(R21), F16
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 112(R22), F17
+	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	VMOV V10.S[0], R23
+	ADD R12, R23
+	FMOVQ 112(R23), F19
+	VMOV V10.S[2], R24
+	ADD R12, R24
+	FMOVQ 112(R24), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	VMOV V11.S[0], R25
+	ADD R12, R25
+	FMOVQ 112(R25), F12
+	VMOV V11.S[2], R26
+	ADD R12, R26
+	FMOVQ 112(R26), F22
+	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
+	FMOVQ 368(R12), F24
+	WORD $0x4e6fcc18 // fmla v24.2d, v0.2d, v15.2d
+	FMOVQ 368(R12), F0
+	WORD $0x4e72cc20 // fmla v0.2d, v1.2d, v18.2d
+	FMOVQ 368(R12), F1
+	WORD $0x4e75cc41 // fmla v1.2d, v2.2d, v21.2d
+	FMOVQ 368(R12), F2
+	WORD $0x4e77cc62 // fmla v2.2d, v3.2d, v23.2d
+	WORD $0x4ece79a3 // zip2 v3.2d, v13.2d, v14.2d
+	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
+	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
+	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
+	FMOVQ 384(R19), F15
+	FMOVQ 384(R20), F8
+	WORD $0x4ec839e8 // zip1 v8.2d, v15.2d, v8.2d
+	FMOVQ 384(R21), F15
+	FMOVQ 384(R22), F9
+	WORD $0x4ec939e9 // zip1 v9.2d, v15.2d, v9.2d
+	FMOVQ 384(R23), F15
+	FMOVQ 384(R24), F10
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	FMOVQ 384(R25), F15
+	FMOVQ 384(R26), F11
+	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e6dd4c4 // fadd v4.2d, v6.2d, v13.2d
+	WORD $0x4e6ed4e6 // fadd v6.2d, v7.2d, v14.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x6e78df07 // fmul v7.2d, v24.2d, v24.2d
+	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	FMOVQ 640(R12), F15
+	FMOVQ 656(R12), F16
+	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
+	FMOVQ 656(R12), F17
+	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	FMOVQ 656(R12), F18
+	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	FMOVQ 656(R12), F19
+	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	FMOVQ 672(R12), F15
+	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
+	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	WORD $0x4e6ecdf3 // fmla v19.2d, v15.2d, v14.2d
+	FMOVQ 688(R12), F15
+	FMOVQ 704(R12), F20
+	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
+	FMOVQ 704(R12), F21
+	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	FMOVQ 704(R12), F22
+	WORD $0x4e61cdf6 // fmla v22.2d, v15.2d, v1.2d
+	FMOVQ 704(R12), F23
+	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
+	WORD $0x4e67ce14 // fmla v20.2d, v16.2d, v7.2d
+	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
+	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
+	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
+	FMOVQ 720(R12), F15
+	FMOVQ 736(R12), F16
+	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
+	FMOVQ 736(R12), F17
+	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	FMOVQ 736(R12), F18
+	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	FMOVQ 736(R12), F19
+	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	WORD $0x4e67ce90 // fmla v16.2d, v20.2d, v7.2d
+	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
+	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
+	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e78ce07 // fmla v7.2d, v16.2d, v24.2d
+	FMOVQ 752(R12), F12
+	WORD $0x4e60ce2c // fmla v12.2d, v17.2d, v0.2d
+	FMOVQ 752(R12), F13
+	WORD $0x4e61ce4d // fmla v13.2d, v18.2d, v1.2d
+	FMOVQ 752(R12), F14
+	WORD $0x4e62ce6e // fmla v14.2d, v19.2d, v2.2d
+	FMOVQ 768(R12), F15
+	WORD $0x4e78ccef // fmla v15.2d, v7.2d, v24.2d
 	FMOVQ 768(R12), F7
-	WORD $0x4e6ccc67 // fmla v7.2d, v3.2d, v12.2d
-	FMOVQ 768(R12), F3
-	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
-	WORD $0x4e67cd84 // fmla v4.2d, v12.2d, v7.2d
-	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
-	FMOVQ 784(R12), F3
-	WORD $0x4e63cd84 // fmla v4.2d, v12.2d, v3.2d
-	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
-	WORD $0x4e64d420 // fadd v0.2d, v1.2d, v4.2d
-	WORD $0x4e66d441 // fadd v1.2d, v2.2d, v6.2d
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	WORD $0x4e60cd87 // fmla v7.2d, v12.2d, v0.2d
+	FMOVQ 768(R12), F12
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	FMOVQ 768(R12), F13
+	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
+	WORD $0x4e6fcf08 // fmla v8.2d, v24.2d, v15.2d
+	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
+	WORD $0x4e6ccc2a // fmla v10.2d, v1.2d, v12.2d
+	WORD $0x4e6dcc4b // fmla v11.2d, v2.2d, v13.2d
+	FMOVQ 784(R12), F7
+	WORD $0x4e67cf08 // fmla v8.2d, v24.2d, v7.2d
+	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
+	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
+	WORD $0x4e67cc4b // fmla v11.2d, v2.2d, v7.2d
+	WORD $0x4e68d460 // fadd v0.2d, v3.2d, v8.2d
+	WORD $0x4e69d481 // fadd v1.2d, v4.2d, v9.2d
+	WORD $0x4e6ad4c2 // fadd v2.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4a3 // fadd v3.2d, v5.2d, v11.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -535,7 +613,7 @@ single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 224(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	FMOVQ 0(R12), F5
@@ -556,38 +634,34 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 32(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F5
 	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
-	FMOVQ 96(R12), F9
+	FMOVQ 368(R12), F9
 	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F1
+	FMOVQ 384(R19), F5
+	FMOVQ 384(R20), F1
 	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 128(R12), F7
+	FMOVQ 640(R12), F6
+	FMOVQ 656(R12), F7
 	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 672(R12), F6
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F8
+	FMOVQ 688(R12), F6
+	FMOVQ 704(R12), F8
 	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 192(R12), F6
-	FMOVQ 208(R12), F7
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F7
 	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVQ 752(R12), F5
@@ -698,29 +772,29 @@ rare6:
 
 #define AT(offset, word) DATA Log2F64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x3ff); AT(56,0x3ff)
 AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7214cfead9f04); AT(120,0xbfc7214cfead9f04)
-AT(128,0x3fca6172635e55e3); AT(136,0x3fca6172635e55e3); AT(144,0x3fc4920f1f84368c); AT(152,0x3fc4920f1f84368c)
-AT(160,0xbfcec70741243edc); AT(168,0xbfcec70741243edc); AT(176,0x3fd2776c512880fb); AT(184,0x3fd2776c512880fb)
-AT(192,0xbfd7154765464553); AT(200,0xbfd7154765464553); AT(208,0x3fdec709dc3a0195); AT(216,0x3fdec709dc3a0195)
-AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x0)
-AT(256,0x3fee000000000000); AT(264,0x3fb7d60496cfc000); AT(272,0x3fec800000000000); AT(280,0x3fc563dc29ffa000)
-AT(288,0x3feb000000000000); AT(296,0x3fcf5fd8a9064000); AT(304,0x3fe9800000000000); AT(312,0x3fd4f6fbb2cec000)
-AT(320,0x3fe8800000000000); AT(328,0x3fd8a8980abfc000); AT(336,0x3fe7000000000000); AT(344,0x3fde7df5fe539000)
-AT(352,0x3fe6000000000000); AT(360,0x3fe14c560fe68800); AT(368,0x3fe5800000000000); AT(376,0x3fe25c0a0463c000)
-AT(384,0x3fe4800000000000); AT(392,0x3fe48eef19317800); AT(400,0x3fe3800000000000); AT(408,0x3fe6ddfc2a790000)
-AT(416,0x3fe3000000000000); AT(424,0x3fe810fa51bf6800); AT(432,0x3fe2800000000000); AT(440,0x3fe94c287492c800)
-AT(448,0x3fe1800000000000); AT(456,0x3febdce9dcc96000); AT(464,0x3fe1000000000000); AT(472,0x3fed338120a6e000)
-AT(480,0x3fe0800000000000); AT(488,0x3fee9452c8a71000); AT(496,0x0); AT(504,0x0)
-AT(512,0xbd12ce6312ebb81d); AT(520,0xbd12ce6312ebb81d); AT(528,0x3d3964190e41bca7); AT(536,0x3d3964190e41bca7)
-AT(544,0xbd0cb6f70109b0f1); AT(552,0xbd0cb6f70109b0f1); AT(560,0x3d3661e393a16b95); AT(568,0x3d3661e393a16b95)
-AT(576,0xbd266cccab240e90); AT(584,0xbd266cccab240e90); AT(592,0xbd3532c412ba94db); AT(600,0xbd3532c412ba94db)
-AT(608,0x3d37c407050799bf); AT(616,0x3d37c407050799bf); AT(624,0xbd250520a377c7ec); AT(632,0xbd250520a377c7ec)
-AT(640,0x3d290d43956fa5d8); AT(648,0x3d290d43956fa5d8); AT(656,0xbd3ce60916e52e91); AT(664,0xbd3ce60916e52e91)
-AT(672,0xbd30144751b3314f); AT(680,0xbd30144751b3314f); AT(688,0xbd3927dfc23d9780); AT(696,0xbd3927dfc23d9780)
-AT(704,0x3d2871a7610e40bd); AT(712,0x3d2871a7610e40bd); AT(720,0xbd33167ccc538261); AT(728,0xbd33167ccc538261)
-AT(736,0x3cf3c6764fc87b4a); AT(744,0x3cf3c6764fc87b4a); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
+AT(96,0xf0); AT(104,0xf0); AT(112,0x3ff0000000000000); AT(120,0x0)
+AT(128,0x3fee000000000000); AT(136,0x3fb7d60496cfc000); AT(144,0x3fec800000000000); AT(152,0x3fc563dc29ffa000)
+AT(160,0x3feb000000000000); AT(168,0x3fcf5fd8a9064000); AT(176,0x3fe9800000000000); AT(184,0x3fd4f6fbb2cec000)
+AT(192,0x3fe8800000000000); AT(200,0x3fd8a8980abfc000); AT(208,0x3fe7000000000000); AT(216,0x3fde7df5fe539000)
+AT(224,0x3fe6000000000000); AT(232,0x3fe14c560fe68800); AT(240,0x3fe5800000000000); AT(248,0x3fe25c0a0463c000)
+AT(256,0x3fe4800000000000); AT(264,0x3fe48eef19317800); AT(272,0x3fe3800000000000); AT(280,0x3fe6ddfc2a790000)
+AT(288,0x3fe3000000000000); AT(296,0x3fe810fa51bf6800); AT(304,0x3fe2800000000000); AT(312,0x3fe94c287492c800)
+AT(320,0x3fe1800000000000); AT(328,0x3febdce9dcc96000); AT(336,0x3fe1000000000000); AT(344,0x3fed338120a6e000)
+AT(352,0x3fe0800000000000); AT(360,0x3fee9452c8a71000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0xbd12ce6312ebb81d); AT(408,0xbd12ce6312ebb81d)
+AT(416,0x3d3964190e41bca7); AT(424,0x3d3964190e41bca7); AT(432,0xbd0cb6f70109b0f1); AT(440,0xbd0cb6f70109b0f1)
+AT(448,0x3d3661e393a16b95); AT(456,0x3d3661e393a16b95); AT(464,0xbd266cccab240e90); AT(472,0xbd266cccab240e90)
+AT(480,0xbd3532c412ba94db); AT(488,0xbd3532c412ba94db); AT(496,0x3d37c407050799bf); AT(504,0x3d37c407050799bf)
+AT(512,0xbd250520a377c7ec); AT(520,0xbd250520a377c7ec); AT(528,0x3d290d43956fa5d8); AT(536,0x3d290d43956fa5d8)
+AT(544,0xbd3ce60916e52e91); AT(552,0xbd3ce60916e52e91); AT(560,0xbd30144751b3314f); AT(568,0xbd30144751b3314f)
+AT(576,0xbd3927dfc23d9780); AT(584,0xbd3927dfc23d9780); AT(592,0x3d2871a7610e40bd); AT(600,0x3d2871a7610e40bd)
+AT(608,0xbd33167ccc538261); AT(616,0xbd33167ccc538261); AT(624,0x3cf3c6764fc87b4a); AT(632,0x3cf3c6764fc87b4a)
+AT(640,0xbfc7214cfead9f04); AT(648,0xbfc7214cfead9f04); AT(656,0x3fca6172635e55e3); AT(664,0x3fca6172635e55e3)
+AT(672,0x3fc4920f1f84368c); AT(680,0x3fc4920f1f84368c); AT(688,0xbfcec70741243edc); AT(696,0xbfcec70741243edc)
+AT(704,0x3fd2776c512880fb); AT(712,0x3fd2776c512880fb); AT(720,0xbfd7154765464553); AT(728,0xbfd7154765464553)
+AT(736,0x3fdec709dc3a0195); AT(744,0x3fdec709dc3a0195); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
 AT(768,0x3c788de6755ad036); AT(776,0x3c788de6755ad036); AT(784,0x3ff71547652b82fe); AT(792,0x3ff71547652b82fe)
 AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
 AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)

@@ -335,172 +335,220 @@ AT(352,0xff800000ff800000); AT(360,0xff800000ff800000)
 #undef AT
 GLOBL LogF32<>(SB), RODATA|NOPTR, $368
 
-TEXT ·LogF64NEON(SB), $240-24
+TEXT ·LogF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $LogF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x6f500403 // ushr v3.2d, v0.2d, #48
-	WORD $0x6f500424 // ushr v4.2d, v1.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
+	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
+	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef88421 // sub v1.2d, v1.2d, v24.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
+	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	FMOVQ 48(R12), F5
+	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
+	WORD $0x6f50044a // ushr v10.2d, v2.2d, #48
+	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
+	FMOVQ 64(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	FMOVQ 80(R12), F12
+	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	FMOVQ 144(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ 176(R3), F8
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e6bcc40 // fmla v0.2d, v2.2d, v11.2d
-	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
-	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F6
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e74cc22 // fmla v2.2d, v1.2d, v20.2d
-	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
-	WORD $0x4e73cc24 // fmla v4.2d, v1.2d, v19.2d
-	WORD $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
-	WORD $0x6e6cdd81 // fmul v1.2d, v12.2d, v12.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e6cce47 // fmla v7.2d, v18.2d, v12.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e60ce48 // fmla v8.2d, v18.2d, v0.2d
-	WORD $0x4e61ce07 // fmla v7.2d, v16.2d, v1.2d
-	WORD $0x4e63ce08 // fmla v8.2d, v16.2d, v3.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e6ccde9 // fmla v9.2d, v15.2d, v12.2d
-	VMOV V14.B16, V10.B16
-	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	FMOVQ 752(R12), F7
-	FMOVQ 768(R12), F8
-	WORD $0x4e6ccce8 // fmla v8.2d, v7.2d, v12.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
-	FMOVQ 784(R12), F7
-	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
-	FMOVQ 784(R12), F8
-	WORD $0x4e60cd68 // fmla v8.2d, v11.2d, v0.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0x4e64d581 // fadd v1.2d, v12.2d, v4.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	FMOVQ F1, -32(R4)
-	FMOVQ F0, -16(R4)
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	FMOVQ 96(R12), F12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F13
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 112(R21), F16
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 112(R22), F17
+	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	VMOV V10.S[0], R23
+	ADD R12, R23
+	FMOVQ 112(R23), F19
+	VMOV V10.S[2], R24
+	ADD R12, R24
+	FMOVQ 112(R24), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	VMOV V11.S[0], R25
+	ADD R12, R25
+	FMOVQ 112(R25), F12
+	VMOV V11.S[2], R26
+	ADD R12, R26
+	FMOVQ 112(R26), F22
+	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
+	FMOVQ 368(R12), F24
+	WORD $0x4e6fcc18 // fmla v24.2d, v0.2d, v15.2d
+	FMOVQ 368(R12), F0
+	WORD $0x4e72cc20 // fmla v0.2d, v1.2d, v18.2d
+	FMOVQ 368(R12), F1
+	WORD $0x4e75cc41 // fmla v1.2d, v2.2d, v21.2d
+	FMOVQ 368(R12), F2
+	WORD $0x4e77cc62 // fmla v2.2d, v3.2d, v23.2d
+	WORD $0x4ece79a3 // zip2 v3.2d, v13.2d, v14.2d
+	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
+	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
+	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
+	FMOVQ 384(R19), F15
+	FMOVQ 384(R20), F8
+	WORD $0x4ec839e8 // zip1 v8.2d, v15.2d, v8.2d
+	FMOVQ 384(R21), F15
+	FMOVQ 384(R22), F9
+	WORD $0x4ec939e9 // zip1 v9.2d, v15.2d, v9.2d
+	FMOVQ 384(R23), F15
+	FMOVQ 384(R24), F10
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	FMOVQ 384(R25), F15
+	FMOVQ 384(R26), F11
+	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	FMOVQ 640(R12), F15
+	WORD $0x4e6fcc83 // fmla v3.2d, v4.2d, v15.2d
+	WORD $0x4e6fcccd // fmla v13.2d, v6.2d, v15.2d
+	WORD $0x4e6fccee // fmla v14.2d, v7.2d, v15.2d
+	WORD $0x4e6fccac // fmla v12.2d, v5.2d, v15.2d
+	FMOVQ 656(R12), F15
+	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
+	WORD $0x4e6fccc9 // fmla v9.2d, v6.2d, v15.2d
+	WORD $0x4e6fccea // fmla v10.2d, v7.2d, v15.2d
+	WORD $0x4e6fccab // fmla v11.2d, v5.2d, v15.2d
+	WORD $0x6e78df04 // fmul v4.2d, v24.2d, v24.2d
+	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	FMOVQ 672(R12), F15
+	FMOVQ 688(R12), F16
+	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
+	FMOVQ 688(R12), F17
+	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	FMOVQ 688(R12), F18
+	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	FMOVQ 688(R12), F19
+	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	FMOVQ 704(R12), F15
+	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
+	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
+	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
+	WORD $0x4e67cdf3 // fmla v19.2d, v15.2d, v7.2d
+	FMOVQ 720(R12), F15
+	FMOVQ 736(R12), F20
+	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
+	FMOVQ 736(R12), F21
+	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
+	FMOVQ 736(R12), F22
+	WORD $0x4e61cdf6 // fmla v22.2d, v15.2d, v1.2d
+	FMOVQ 736(R12), F23
+	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
+	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
+	WORD $0x4e65ce35 // fmla v21.2d, v17.2d, v5.2d
+	WORD $0x4e66ce56 // fmla v22.2d, v18.2d, v6.2d
+	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
+	FMOVQ 752(R12), F15
+	FMOVQ 768(R12), F16
+	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
+	FMOVQ 768(R12), F17
+	WORD $0x4e60cdf1 // fmla v17.2d, v15.2d, v0.2d
+	FMOVQ 768(R12), F18
+	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
+	FMOVQ 768(R12), F19
+	WORD $0x4e62cdf3 // fmla v19.2d, v15.2d, v2.2d
+	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e65ceb1 // fmla v17.2d, v21.2d, v5.2d
+	WORD $0x4e66ced2 // fmla v18.2d, v22.2d, v6.2d
+	WORD $0x4e67cef3 // fmla v19.2d, v23.2d, v7.2d
+	FMOVQ 784(R12), F15
+	WORD $0x4e78ce0f // fmla v15.2d, v16.2d, v24.2d
+	FMOVQ 784(R12), F16
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	FMOVQ 784(R12), F17
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	FMOVQ 784(R12), F18
+	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
+	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
+	WORD $0x4e70cca9 // fmla v9.2d, v5.2d, v16.2d
+	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
+	WORD $0x4e72cceb // fmla v11.2d, v7.2d, v18.2d
+	WORD $0x4e68d704 // fadd v4.2d, v24.2d, v8.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	FMOVQ F3, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F2, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -526,7 +574,7 @@ single:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 224(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	FMOVQ 0(R12), F5
@@ -547,37 +595,33 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 32(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 112(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 112(R20), F5
 	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
-	FMOVQ 96(R12), F9
+	FMOVQ 368(R12), F9
 	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F5
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 496(R13), F1
+	FMOVQ 384(R19), F5
+	FMOVQ 384(R20), F1
 	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
-	FMOVQ 112(R12), F5
+	FMOVQ 640(R12), F5
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 128(R12), F5
+	FMOVQ 656(R12), F5
 	WORD $0x4e65cce1 // fmla v1.2d, v7.2d, v5.2d
 	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
+	FMOVQ 672(R12), F6
+	FMOVQ 688(R12), F7
 	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 176(R12), F6
+	FMOVQ 704(R12), F6
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 192(R12), F6
-	FMOVQ 208(R12), F8
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F8
 	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
 	FMOVQ 752(R12), F6
@@ -689,29 +733,29 @@ rare6:
 
 #define AT(offset, word) DATA LogF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff); AT(56,0x3ff)
+AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x3ff); AT(56,0x3ff)
 AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa3800); AT(120,0x3fe62e42fefa3800)
-AT(128,0x3d2ef35793c76730); AT(136,0x3d2ef35793c76730); AT(144,0xbfc008541d25fc2d); AT(152,0xbfc008541d25fc2d)
-AT(160,0x3fc249221089327c); AT(168,0x3fc249221089327c); AT(176,0x3fbc83ffc7773c0d); AT(184,0x3fbc83ffc7773c0d)
-AT(192,0xbfc5555387942d3f); AT(200,0xbfc5555387942d3f); AT(208,0x3fc9999999e14593); AT(216,0x3fc9999999e14593)
-AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x0)
-AT(256,0x3fee000000000000); AT(264,0x3fb08598b59e4000); AT(272,0x3fec800000000000); AT(280,0x3fbda72763844000)
-AT(288,0x3feb000000000000); AT(296,0x3fc5bf406b544000); AT(304,0x3fe9800000000000); AT(312,0x3fcd1037f2656000)
-AT(320,0x3fe8800000000000); AT(328,0x3fd1178e8227e000); AT(336,0x3fe7000000000000); AT(344,0x3fd522ae0738a000)
-AT(352,0x3fe6000000000000); AT(360,0x3fd7fafa3bd81000); AT(368,0x3fe5800000000000); AT(376,0x3fd973a343135000)
-AT(384,0x3fe4800000000000); AT(392,0x3fdc7ff9c7455000); AT(400,0x3fe3800000000000); AT(408,0x3fdfb358af7a5000)
-AT(416,0x3fe3000000000000); AT(424,0x3fe0ae76e2d05800); AT(432,0x3fe2800000000000); AT(440,0x3fe188ee40f24000)
-AT(448,0x3fe1800000000000); AT(456,0x3fe35028ad9d9000); AT(464,0x3fe1000000000000); AT(472,0x3fe43d9ff2f92000)
-AT(480,0x3fe0800000000000); AT(488,0x3fe5322e26867800); AT(496,0x0); AT(504,0x0)
-AT(512,0xbd17e5dd7009902c); AT(520,0xbd17e5dd7009902c); AT(528,0x3d1a89401fa71733); AT(536,0x3d1a89401fa71733)
-AT(544,0xbd127023eb68981c); AT(552,0xbd127023eb68981c); AT(560,0xbd084a7e75b6f6e4); AT(568,0xbd084a7e75b6f6e4)
-AT(576,0x3d31ef78ce2d07f2); AT(584,0x3d31ef78ce2d07f2); AT(592,0x3d2ebe708164c759); AT(600,0x3d2ebe708164c759)
-AT(608,0x3d346fb79bf6d4cb); AT(616,0x3d346fb79bf6d4cb); AT(624,0x3d3ab73b16bf4984); AT(632,0x3d3ab73b16bf4984)
-AT(640,0x3d3324911f56db29); AT(648,0x3d3324911f56db29); AT(656,0xbd3def40b87d36d9); AT(664,0xbd3def40b87d36d9)
-AT(672,0xbd382de51de06076); AT(680,0xbd382de51de06076); AT(688,0xbd3accec41d52e6c); AT(696,0xbd3accec41d52e6c)
-AT(704,0xbd3bd1f01ab60655); AT(712,0xbd3bd1f01ab60655); AT(720,0x3d3e267b0b7efae1); AT(728,0x3d3e267b0b7efae1)
-AT(736,0x3d05ccc45d257531); AT(744,0x3d05ccc45d257531); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
+AT(96,0xf0); AT(104,0xf0); AT(112,0x3ff0000000000000); AT(120,0x0)
+AT(128,0x3fee000000000000); AT(136,0x3fb08598b59e4000); AT(144,0x3fec800000000000); AT(152,0x3fbda72763844000)
+AT(160,0x3feb000000000000); AT(168,0x3fc5bf406b544000); AT(176,0x3fe9800000000000); AT(184,0x3fcd1037f2656000)
+AT(192,0x3fe8800000000000); AT(200,0x3fd1178e8227e000); AT(208,0x3fe7000000000000); AT(216,0x3fd522ae0738a000)
+AT(224,0x3fe6000000000000); AT(232,0x3fd7fafa3bd81000); AT(240,0x3fe5800000000000); AT(248,0x3fd973a343135000)
+AT(256,0x3fe4800000000000); AT(264,0x3fdc7ff9c7455000); AT(272,0x3fe3800000000000); AT(280,0x3fdfb358af7a5000)
+AT(288,0x3fe3000000000000); AT(296,0x3fe0ae76e2d05800); AT(304,0x3fe2800000000000); AT(312,0x3fe188ee40f24000)
+AT(320,0x3fe1800000000000); AT(328,0x3fe35028ad9d9000); AT(336,0x3fe1000000000000); AT(344,0x3fe43d9ff2f92000)
+AT(352,0x3fe0800000000000); AT(360,0x3fe5322e26867800); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
+AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
+AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
+AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
+AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
+AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
+AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
+AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
+AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
+AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
+AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
+AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
+AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
 AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
 AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func MaxOfF32RowsAVX512(dst *float32,x *float32,count int)
 TEXT ·MaxOfF32RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -40,7 +39,7 @@ block:
 	VPMAXSD Z15,Z14,Z10
 	VPMAXSD Z10,Z9,Z9
 	VPMAXSD Z9,Z8,Z8
-	VPCMPD $0x01,Z30,Z8,K1
+	VPCMPD $0x1,Z30,Z8,K1
 	VPMINSD Z1,Z0,Z0
 	VPMINSD Z3,Z2,Z1
 	VPMINSD Z1,Z0,Z0
@@ -58,7 +57,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MaxOfF32RowsAVX2(dst *float32,x *float32,count int)
+
 TEXT ·MaxOfF32RowsAVX2(SB),$576-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -169,7 +168,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MaxOfF64RowsAVX512(dst *float64,x *float64,count int)
+
 TEXT ·MaxOfF64RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -225,8 +224,8 @@ block:
 	VPMAXSQ Z19,Z17,Z17
 	VPMAXSQ Z16,Z18,Z16
 	VBROADCASTSD 8(BX),Z18
-	VPCMPQ $0x01,Z18,Z17,K1
-	VPCMPQ $0x01,Z18,Z16,K2
+	VPCMPQ $0x1,Z18,Z17,K1
+	VPCMPQ $0x1,Z18,Z16,K2
 	VPMINSQ Z2,Z0,Z0
 	VPMINSQ Z3,Z1,Z1
 	VPMINSQ Z6,Z4,Z2
@@ -252,7 +251,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MaxOfF64RowsAVX2(dst *float64,x *float64,count int)
+
 TEXT ·MaxOfF64RowsAVX2(SB),$1600-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

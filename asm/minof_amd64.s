@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func MinOfF32RowsAVX512(dst *float32,x *float32,count int)
 TEXT ·MinOfF32RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -49,7 +48,7 @@ block:
 	VPMAXSD Z15,Z14,Z10
 	VPMAXSD Z10,Z9,Z9
 	VPMAXSD Z9,Z8,Z8
-	VPCMPD $0x01,Z29,Z8,K1
+	VPCMPD $0x1,Z29,Z8,K1
 	VPMINSD Z1,Z0,Z0
 	VPMINSD Z3,Z2,Z1
 	VPMINSD Z1,Z0,Z0
@@ -68,7 +67,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MinOfF32RowsAVX2(dst *float32,x *float32,count int)
+
 TEXT ·MinOfF32RowsAVX2(SB),$576-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -198,7 +197,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MinOfF64RowsAVX512(dst *float64,x *float64,count int)
+
 TEXT ·MinOfF64RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -271,8 +270,8 @@ block:
 	VPMAXSQ Z16,Z18,Z16
 	VPMAXSQ Z17,Z19,Z17
 	VBROADCASTSD 16(BX),Z18
-	VPCMPQ $0x01,Z18,Z16,K1
-	VPCMPQ $0x01,Z18,Z17,K2
+	VPCMPQ $0x1,Z18,Z16,K1
+	VPCMPQ $0x1,Z18,Z17,K2
 	VPMINSQ Z2,Z0,Z0
 	VPMINSQ Z3,Z1,Z1
 	VPMINSQ Z6,Z4,Z2
@@ -301,7 +300,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func MinOfF64RowsAVX2(dst *float64,x *float64,count int)
+
 TEXT ·MinOfF64RowsAVX2(SB),$1600-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

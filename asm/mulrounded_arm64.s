@@ -247,124 +247,155 @@ TEXT ·MulRoundedF32ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
-	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
-	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
-	WORD $0x6eaae72d // fcmgt v13.4s, v25.4s, v10.4s
-	WORD $0x6eabe72e // fcmgt v14.4s, v25.4s, v11.4s
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
+	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
+	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F21
+	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
-	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
+	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
+	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
+	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
-	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x4e32cde9 // fmla v9.4s, v15.4s, v18.4s
-	WORD $0x4e33ce0a // fmla v10.4s, v16.4s, v19.4s
-	WORD $0x4e34ce2b // fmla v11.4s, v17.4s, v20.4s
-	WORD $0x4e3be4cc // fcmeq v12.4s, v6.4s, v27.4s
-	WORD $0x4e3be4ed // fcmeq v13.4s, v7.4s, v27.4s
-	WORD $0x4e3be50e // fcmeq v14.4s, v8.4s, v27.4s
-	WORD $0x6ea0e46f // fcmgt v15.4s, v3.4s, v0.4s
-	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	FMOVQ 0(R12), F0
-	WORD $0x4ea63401 // cmgt v1.4s, v0.4s, v6.4s
-	WORD $0x4ea73402 // cmgt v2.4s, v0.4s, v7.4s
-	WORD $0x4ea83400 // cmgt v0.4s, v0.4s, v8.4s
-	WORD $0x6ebbe523 // fcmgt v3.4s, v9.4s, v27.4s
-	WORD $0x6ebbe544 // fcmgt v4.4s, v10.4s, v27.4s
-	WORD $0x6ebbe565 // fcmgt v5.4s, v11.4s, v27.4s
-	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
-	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
-	WORD $0x6eabe76b // fcmgt v11.4s, v27.4s, v11.4s
-	WORD $0x6eba84cc // sub v12.4s, v6.4s, v26.4s
-	WORD $0x6eba84ed // sub v13.4s, v7.4s, v26.4s
-	WORD $0x6eba850e // sub v14.4s, v8.4s, v26.4s
-	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
-	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
-	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
-	WORD $0x4eba84c9 // add v9.4s, v6.4s, v26.4s
-	WORD $0x4eba84ea // add v10.4s, v7.4s, v26.4s
-	WORD $0x4eba850b // add v11.4s, v8.4s, v26.4s
-	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
-	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
-	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
-	WORD $0x6ea11d2c // bit v12.16b, v9.16b, v1.16b
-	WORD $0x6ea21d4d // bit v13.16b, v10.16b, v2.16b
-	WORD $0x6ea01d6e // bit v14.16b, v11.16b, v0.16b
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
-	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
-	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
-	WORD $0x6ea11da7 // bit v7.16b, v13.16b, v1.16b
-	WORD $0x6ea21dc8 // bit v8.16b, v14.16b, v2.16b
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
+	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
+	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
+	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
+	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
+	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
+	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
+	FMOVQ 48(R12), F16
+	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
+	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
+	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
+	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
+	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
+	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
+	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
+	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
+	FMOVQ 48(R12), F0
+	WORD $0x4ea83401 // cmgt v1.4s, v0.4s, v8.4s
+	WORD $0x4ea93402 // cmgt v2.4s, v0.4s, v9.4s
+	WORD $0x4eaa3403 // cmgt v3.4s, v0.4s, v10.4s
+	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
+	WORD $0x6eb0e584 // fcmgt v4.4s, v12.4s, v16.4s
+	WORD $0x6eb0e5a5 // fcmgt v5.4s, v13.4s, v16.4s
+	WORD $0x6eb0e5c6 // fcmgt v6.4s, v14.4s, v16.4s
+	WORD $0x6eb0e5e7 // fcmgt v7.4s, v15.4s, v16.4s
+	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
+	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
+	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6eb08511 // sub v17.4s, v8.4s, v16.4s
+	WORD $0x6eb08532 // sub v18.4s, v9.4s, v16.4s
+	WORD $0x6eb08553 // sub v19.4s, v10.4s, v16.4s
+	WORD $0x6eb08574 // sub v20.4s, v11.4s, v16.4s
+	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
+	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
+	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
+	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
+	WORD $0x4eb0850c // add v12.4s, v8.4s, v16.4s
+	WORD $0x4eb0852d // add v13.4s, v9.4s, v16.4s
+	WORD $0x4eb0854e // add v14.4s, v10.4s, v16.4s
+	WORD $0x4eb0856f // add v15.4s, v11.4s, v16.4s
+	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
+	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
+	WORD $0x6ea11d91 // bit v17.16b, v12.16b, v1.16b
+	WORD $0x6ea21db2 // bit v18.16b, v13.16b, v2.16b
+	WORD $0x6ea31dd3 // bit v19.16b, v14.16b, v3.16b
+	WORD $0x6ea01df4 // bit v20.16b, v15.16b, v0.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
+	WORD $0x6ea01e28 // bit v8.16b, v17.16b, v0.16b
+	WORD $0x6ea11e49 // bit v9.16b, v18.16b, v1.16b
+	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
+	WORD $0x6ea31e8b // bit v11.16b, v20.16b, v3.16b
+	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -394,10 +425,10 @@ single:
 	FMOVQ 0(R6), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
@@ -407,16 +438,16 @@ single:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
 	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
 	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F0
+	FMOVQ 48(R12), F0
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
@@ -428,7 +459,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -463,9 +494,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
 AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL MulRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
@@ -478,124 +509,155 @@ TEXT ·MulRoundedF32ToPositiveInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF32ToPositiveInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
-	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
-	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
-	WORD $0x6eaae72d // fcmgt v13.4s, v25.4s, v10.4s
-	WORD $0x6eabe72e // fcmgt v14.4s, v25.4s, v11.4s
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
+	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
+	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
+	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F21
+	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
-	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
+	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
+	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
+	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
-	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x4e32cde9 // fmla v9.4s, v15.4s, v18.4s
-	WORD $0x4e33ce0a // fmla v10.4s, v16.4s, v19.4s
-	WORD $0x4e34ce2b // fmla v11.4s, v17.4s, v20.4s
-	WORD $0x4e3be4cc // fcmeq v12.4s, v6.4s, v27.4s
-	WORD $0x4e3be4ed // fcmeq v13.4s, v7.4s, v27.4s
-	WORD $0x4e3be50e // fcmeq v14.4s, v8.4s, v27.4s
-	WORD $0x6ea0e46f // fcmgt v15.4s, v3.4s, v0.4s
-	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	FMOVQ 0(R12), F0
-	WORD $0x4ea63401 // cmgt v1.4s, v0.4s, v6.4s
-	WORD $0x4ea73402 // cmgt v2.4s, v0.4s, v7.4s
-	WORD $0x4ea83400 // cmgt v0.4s, v0.4s, v8.4s
-	WORD $0x6ebbe523 // fcmgt v3.4s, v9.4s, v27.4s
-	WORD $0x6ebbe544 // fcmgt v4.4s, v10.4s, v27.4s
-	WORD $0x6ebbe565 // fcmgt v5.4s, v11.4s, v27.4s
-	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
-	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
-	WORD $0x6eabe76b // fcmgt v11.4s, v27.4s, v11.4s
-	WORD $0x6eba84cc // sub v12.4s, v6.4s, v26.4s
-	WORD $0x6eba84ed // sub v13.4s, v7.4s, v26.4s
-	WORD $0x6eba850e // sub v14.4s, v8.4s, v26.4s
-	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
-	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
-	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
-	WORD $0x4eba84c9 // add v9.4s, v6.4s, v26.4s
-	WORD $0x4eba84ea // add v10.4s, v7.4s, v26.4s
-	WORD $0x4eba850b // add v11.4s, v8.4s, v26.4s
-	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
-	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
-	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
-	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
-	WORD $0x6ea21daa // bit v10.16b, v13.16b, v2.16b
-	WORD $0x6ea01dcb // bit v11.16b, v14.16b, v0.16b
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
-	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
-	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
-	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
+	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
+	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
+	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
+	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
+	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
+	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
+	FMOVQ 48(R12), F16
+	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
+	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
+	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
+	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
+	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
+	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
+	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
+	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
+	FMOVQ 48(R12), F0
+	WORD $0x4ea83401 // cmgt v1.4s, v0.4s, v8.4s
+	WORD $0x4ea93402 // cmgt v2.4s, v0.4s, v9.4s
+	WORD $0x4eaa3403 // cmgt v3.4s, v0.4s, v10.4s
+	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
+	WORD $0x6eb0e584 // fcmgt v4.4s, v12.4s, v16.4s
+	WORD $0x6eb0e5a5 // fcmgt v5.4s, v13.4s, v16.4s
+	WORD $0x6eb0e5c6 // fcmgt v6.4s, v14.4s, v16.4s
+	WORD $0x6eb0e5e7 // fcmgt v7.4s, v15.4s, v16.4s
+	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
+	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
+	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R12), F16
+	WORD $0x6eb08511 // sub v17.4s, v8.4s, v16.4s
+	WORD $0x6eb08532 // sub v18.4s, v9.4s, v16.4s
+	WORD $0x6eb08553 // sub v19.4s, v10.4s, v16.4s
+	WORD $0x6eb08574 // sub v20.4s, v11.4s, v16.4s
+	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
+	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
+	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
+	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
+	WORD $0x4eb0850c // add v12.4s, v8.4s, v16.4s
+	WORD $0x4eb0852d // add v13.4s, v9.4s, v16.4s
+	WORD $0x4eb0854e // add v14.4s, v10.4s, v16.4s
+	WORD $0x4eb0856f // add v15.4s, v11.4s, v16.4s
+	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
+	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
+	WORD $0x6ea11e2c // bit v12.16b, v17.16b, v1.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
+	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
+	WORD $0x6ea01e8f // bit v15.16b, v20.16b, v0.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
+	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
+	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
+	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
+	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
+	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -625,10 +687,10 @@ single:
 	FMOVQ 0(R6), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
@@ -638,16 +700,16 @@ single:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
 	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
 	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F0
+	FMOVQ 48(R12), F0
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
@@ -659,7 +721,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -694,9 +756,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
 AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL MulRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
@@ -944,124 +1006,155 @@ TEXT ·MulRoundedF64ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x6e63dc06 // fmul v6.2d, v0.2d, v3.2d
-	WORD $0x6e64dc27 // fmul v7.2d, v1.2d, v4.2d
-	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
-	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x6ee9e72c // fcmgt v12.2d, v25.2d, v9.2d
-	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
-	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
+	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
+	FMOVQ 0(R12), F16
+	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
+	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
+	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
+	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F21
+	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6e6cdc0f // fmul v15.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc30 // fmul v16.2d, v1.2d, v13.2d
-	WORD $0x6e6edc51 // fmul v17.2d, v2.2d, v14.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
+	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
+	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
+	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6e6cdc72 // fmul v18.2d, v3.2d, v12.2d
-	WORD $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
-	WORD $0x6e6edcb4 // fmul v20.2d, v5.2d, v14.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e72cde9 // fmla v9.2d, v15.2d, v18.2d
-	WORD $0x4e73ce0a // fmla v10.2d, v16.2d, v19.2d
-	WORD $0x4e74ce2b // fmla v11.2d, v17.2d, v20.2d
-	WORD $0x4e7be4cc // fcmeq v12.2d, v6.2d, v27.2d
-	WORD $0x4e7be4ed // fcmeq v13.2d, v7.2d, v27.2d
-	WORD $0x4e7be50e // fcmeq v14.2d, v8.2d, v27.2d
-	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
-	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
-	WORD $0x6ee1e480 // fcmgt v0.2d, v4.2d, v1.2d
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4a0 // fcmgt v0.2d, v5.2d, v2.2d
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	FMOVQ 0(R12), F0
-	WORD $0x4ee63401 // cmgt v1.2d, v0.2d, v6.2d
-	WORD $0x4ee73402 // cmgt v2.2d, v0.2d, v7.2d
-	WORD $0x4ee83400 // cmgt v0.2d, v0.2d, v8.2d
-	WORD $0x6efbe523 // fcmgt v3.2d, v9.2d, v27.2d
-	WORD $0x6efbe544 // fcmgt v4.2d, v10.2d, v27.2d
-	WORD $0x6efbe565 // fcmgt v5.2d, v11.2d, v27.2d
-	WORD $0x6ee9e769 // fcmgt v9.2d, v27.2d, v9.2d
-	WORD $0x6eeae76a // fcmgt v10.2d, v27.2d, v10.2d
-	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
-	WORD $0x6efa84cc // sub v12.2d, v6.2d, v26.2d
-	WORD $0x6efa84ed // sub v13.2d, v7.2d, v26.2d
-	WORD $0x6efa850e // sub v14.2d, v8.2d, v26.2d
-	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
-	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
-	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
-	WORD $0x4efa84c9 // add v9.2d, v6.2d, v26.2d
-	WORD $0x4efa84ea // add v10.2d, v7.2d, v26.2d
-	WORD $0x4efa850b // add v11.2d, v8.2d, v26.2d
-	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
-	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
-	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
-	WORD $0x6ea11d2c // bit v12.16b, v9.16b, v1.16b
-	WORD $0x6ea21d4d // bit v13.16b, v10.16b, v2.16b
-	WORD $0x6ea01d6e // bit v14.16b, v11.16b, v0.16b
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
-	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
-	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
-	WORD $0x6ea11da7 // bit v7.16b, v13.16b, v1.16b
-	WORD $0x6ea21dc8 // bit v8.16b, v14.16b, v2.16b
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
+	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
+	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
+	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
+	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
+	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
+	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
+	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
+	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
+	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
+	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
+	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
+	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
+	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
+	FMOVQ 48(R12), F0
+	WORD $0x4ee83401 // cmgt v1.2d, v0.2d, v8.2d
+	WORD $0x4ee93402 // cmgt v2.2d, v0.2d, v9.2d
+	WORD $0x4eea3403 // cmgt v3.2d, v0.2d, v10.2d
+	WORD $0x4eeb3400 // cmgt v0.2d, v0.2d, v11.2d
+	WORD $0x6ef0e584 // fcmgt v4.2d, v12.2d, v16.2d
+	WORD $0x6ef0e5a5 // fcmgt v5.2d, v13.2d, v16.2d
+	WORD $0x6ef0e5c6 // fcmgt v6.2d, v14.2d, v16.2d
+	WORD $0x6ef0e5e7 // fcmgt v7.2d, v15.2d, v16.2d
+	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
+	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
+	WORD $0x6eeee60e // fcmgt v14.2d, v16.2d, v14.2d
+	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ef08511 // sub v17.2d, v8.2d, v16.2d
+	WORD $0x6ef08532 // sub v18.2d, v9.2d, v16.2d
+	WORD $0x6ef08553 // sub v19.2d, v10.2d, v16.2d
+	WORD $0x6ef08574 // sub v20.2d, v11.2d, v16.2d
+	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
+	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
+	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
+	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
+	WORD $0x4ef0850c // add v12.2d, v8.2d, v16.2d
+	WORD $0x4ef0852d // add v13.2d, v9.2d, v16.2d
+	WORD $0x4ef0854e // add v14.2d, v10.2d, v16.2d
+	WORD $0x4ef0856f // add v15.2d, v11.2d, v16.2d
+	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
+	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
+	WORD $0x6ea11d91 // bit v17.16b, v12.16b, v1.16b
+	WORD $0x6ea21db2 // bit v18.16b, v13.16b, v2.16b
+	WORD $0x6ea31dd3 // bit v19.16b, v14.16b, v3.16b
+	WORD $0x6ea01df4 // bit v20.16b, v15.16b, v0.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
+	WORD $0x6ea01e28 // bit v8.16b, v17.16b, v0.16b
+	WORD $0x6ea11e49 // bit v9.16b, v18.16b, v1.16b
+	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
+	WORD $0x6ea31e8b // bit v11.16b, v20.16b, v3.16b
+	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1091,10 +1184,10 @@ single:
 	FMOVQ 0(R6), F1
 	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
@@ -1104,16 +1197,16 @@ single:
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 0(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
 	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
 	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F0
+	FMOVQ 48(R12), F0
 	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
 	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
@@ -1125,7 +1218,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -1160,9 +1253,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
 AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL MulRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
@@ -1175,124 +1268,155 @@ TEXT ·MulRoundedF64ToPositiveInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF64ToPositiveInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x6e63dc06 // fmul v6.2d, v0.2d, v3.2d
-	WORD $0x6e64dc27 // fmul v7.2d, v1.2d, v4.2d
-	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
-	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x6ee9e72c // fcmgt v12.2d, v25.2d, v9.2d
-	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
-	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
+	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
+	FMOVQ 0(R12), F16
+	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
+	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
+	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
+	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F21
+	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6e6cdc0f // fmul v15.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc30 // fmul v16.2d, v1.2d, v13.2d
-	WORD $0x6e6edc51 // fmul v17.2d, v2.2d, v14.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
+	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
+	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
+	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6e6cdc72 // fmul v18.2d, v3.2d, v12.2d
-	WORD $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
-	WORD $0x6e6edcb4 // fmul v20.2d, v5.2d, v14.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e72cde9 // fmla v9.2d, v15.2d, v18.2d
-	WORD $0x4e73ce0a // fmla v10.2d, v16.2d, v19.2d
-	WORD $0x4e74ce2b // fmla v11.2d, v17.2d, v20.2d
-	WORD $0x4e7be4cc // fcmeq v12.2d, v6.2d, v27.2d
-	WORD $0x4e7be4ed // fcmeq v13.2d, v7.2d, v27.2d
-	WORD $0x4e7be50e // fcmeq v14.2d, v8.2d, v27.2d
-	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
-	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
-	WORD $0x6ee1e480 // fcmgt v0.2d, v4.2d, v1.2d
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4a0 // fcmgt v0.2d, v5.2d, v2.2d
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	FMOVQ 0(R12), F0
-	WORD $0x4ee63401 // cmgt v1.2d, v0.2d, v6.2d
-	WORD $0x4ee73402 // cmgt v2.2d, v0.2d, v7.2d
-	WORD $0x4ee83400 // cmgt v0.2d, v0.2d, v8.2d
-	WORD $0x6efbe523 // fcmgt v3.2d, v9.2d, v27.2d
-	WORD $0x6efbe544 // fcmgt v4.2d, v10.2d, v27.2d
-	WORD $0x6efbe565 // fcmgt v5.2d, v11.2d, v27.2d
-	WORD $0x6ee9e769 // fcmgt v9.2d, v27.2d, v9.2d
-	WORD $0x6eeae76a // fcmgt v10.2d, v27.2d, v10.2d
-	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
-	WORD $0x6efa84cc // sub v12.2d, v6.2d, v26.2d
-	WORD $0x6efa84ed // sub v13.2d, v7.2d, v26.2d
-	WORD $0x6efa850e // sub v14.2d, v8.2d, v26.2d
-	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
-	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
-	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
-	WORD $0x4efa84c9 // add v9.2d, v6.2d, v26.2d
-	WORD $0x4efa84ea // add v10.2d, v7.2d, v26.2d
-	WORD $0x4efa850b // add v11.2d, v8.2d, v26.2d
-	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
-	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
-	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
-	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
-	WORD $0x6ea21daa // bit v10.16b, v13.16b, v2.16b
-	WORD $0x6ea01dcb // bit v11.16b, v14.16b, v0.16b
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
-	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
-	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
-	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
+	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
+	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
+	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
+	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
+	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
+	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
+	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
+	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
+	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
+	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
+	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
+	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
+	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
+	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
+	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
+	FMOVQ 48(R12), F0
+	WORD $0x4ee83401 // cmgt v1.2d, v0.2d, v8.2d
+	WORD $0x4ee93402 // cmgt v2.2d, v0.2d, v9.2d
+	WORD $0x4eea3403 // cmgt v3.2d, v0.2d, v10.2d
+	WORD $0x4eeb3400 // cmgt v0.2d, v0.2d, v11.2d
+	WORD $0x6ef0e584 // fcmgt v4.2d, v12.2d, v16.2d
+	WORD $0x6ef0e5a5 // fcmgt v5.2d, v13.2d, v16.2d
+	WORD $0x6ef0e5c6 // fcmgt v6.2d, v14.2d, v16.2d
+	WORD $0x6ef0e5e7 // fcmgt v7.2d, v15.2d, v16.2d
+	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
+	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
+	WORD $0x6eeee60e // fcmgt v14.2d, v16.2d, v14.2d
+	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
+	FMOVQ 64(R12), F16
+	WORD $0x6ef08511 // sub v17.2d, v8.2d, v16.2d
+	WORD $0x6ef08532 // sub v18.2d, v9.2d, v16.2d
+	WORD $0x6ef08553 // sub v19.2d, v10.2d, v16.2d
+	WORD $0x6ef08574 // sub v20.2d, v11.2d, v16.2d
+	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
+	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
+	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
+	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
+	WORD $0x4ef0850c // add v12.2d, v8.2d, v16.2d
+	WORD $0x4ef0852d // add v13.2d, v9.2d, v16.2d
+	WORD $0x4ef0854e // add v14.2d, v10.2d, v16.2d
+	WORD $0x4ef0856f // add v15.2d, v11.2d, v16.2d
+	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
+	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
+	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
+	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
+	WORD $0x6ea11e2c // bit v12.16b, v17.16b, v1.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
+	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
+	WORD $0x6ea01e8f // bit v15.16b, v20.16b, v0.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
+	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
+	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
+	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
+	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
+	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1322,10 +1446,10 @@ single:
 	FMOVQ 0(R6), F1
 	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
 	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 32(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
@@ -1335,16 +1459,16 @@ single:
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 0(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
 	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
 	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
 	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F0
+	FMOVQ 48(R12), F0
 	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
 	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
@@ -1356,7 +1480,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -1391,9 +1515,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA MulRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
 AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL MulRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func NegF32AVX512(dst *float32,x *float32,count int)
 TEXT ·NegF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -75,7 +74,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func NegF32AVX2(dst *float32,x *float32,count int)
+
 TEXT ·NegF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -160,7 +159,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func NegF64AVX512(dst *float64,x *float64,count int)
+
 TEXT ·NegF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -228,7 +227,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func NegF64AVX2(dst *float64,x *float64,count int)
+
 TEXT ·NegF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -313,7 +312,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func NegF16AVX512(dst *uint16,x *uint16,count int)
+
 TEXT ·NegF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -376,7 +375,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func NegF16AVX2(dst *uint16,x *uint16,count int)
+
 TEXT ·NegF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -437,7 +436,7 @@ single:
 	VPMOVZXWD (SI),Y0
 	VXORPS 32(BX),Y0,Y0
 	VPSHUFB 64(BX),Y0,Y1
-	VEXTRACTI128 $0x01,Y1,X2
+	VEXTRACTI128 $0x1,Y1,X2
 	VPOR X2,X1,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI
@@ -463,7 +462,7 @@ copy2:
 done:
 	VZEROUPPER
 	RET
-// func NegBF16AVX512(dst *uint16,x *uint16,count int)
+
 TEXT ·NegBF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -526,7 +525,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func NegBF16AVX2(dst *uint16,x *uint16,count int)
+
 TEXT ·NegBF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -587,7 +586,7 @@ single:
 	VPMOVZXWD (SI),Y0
 	VXORPS 32(BX),Y0,Y0
 	VPSHUFB 64(BX),Y0,Y1
-	VEXTRACTI128 $0x01,Y1,X2
+	VEXTRACTI128 $0x1,Y1,X2
 	VPOR X2,X1,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI

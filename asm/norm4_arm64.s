@@ -4,147 +4,185 @@
 
 #include "textflag.h"
 
-TEXT ·Norm4F32NEON(SB), $192-48
+TEXT ·Norm4F32NEON(SB), $112-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Norm4F32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	FMOVQ F0, 96(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 96(R3), F0
-	WORD $0x6ebb8401 // sub v1.4s, v0.4s, v27.4s
-	FMOVQ 128(R3), F2
-	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
+	WORD $0x4e26ccd2 // fmla v18.4s, v6.4s, v6.4s
+	WORD $0x4e27ccf3 // fmla v19.4s, v7.4s, v7.4s
+	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
+	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
+	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
+	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
+	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
+	FMOVQ 0(R12), F20
+	WORD $0x6eb48615 // sub v21.4s, v16.4s, v20.4s
+	WORD $0x6eb48636 // sub v22.4s, v17.4s, v20.4s
+	WORD $0x6eb48657 // sub v23.4s, v18.4s, v20.4s
+	WORD $0x6eb48674 // sub v20.4s, v19.4s, v20.4s
+	WORD $0x6eb666b5 // umax v21.4s, v21.4s, v22.4s
+	WORD $0x6eb466f4 // umax v20.4s, v23.4s, v20.4s
+	WORD $0x6eb466b4 // umax v20.4s, v21.4s, v20.4s
+	FMOVQ 16(R12), F21
+	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ -32(R5), F1
-	VMOV V0.B16, V3.B16
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	FMOVQ -16(R5), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x4ea3d406 // fsub v6.4s, v0.4s, v3.4s
-	WORD $0x4ea5d447 // fsub v7.4s, v2.4s, v5.4s
-	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	FMOVQ -32(R6), F1
-	VMOV V3.B16, V4.B16
-	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
-	FMOVQ -16(R6), F8
-	VMOV V5.B16, V9.B16
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
-	WORD $0x4e23d4c1 // fadd v1.4s, v6.4s, v3.4s
-	WORD $0x4e25d4e3 // fadd v3.4s, v7.4s, v5.4s
-	FMOVQ -32(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	FMOVQ -16(R7), F7
-	VMOV V9.B16, V8.B16
-	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ -32(R8), F4
-	VMOV V6.B16, V5.B16
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	FMOVQ -16(R8), F7
-	VMOV V8.B16, V9.B16
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e3acc05 // fmla v5.4s, v0.4s, v26.4s
-	WORD $0x4e3acc49 // fmla v9.4s, v2.4s, v26.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e20cc14 // fmla v20.4s, v0.4s, v0.4s
+	VMOV V17.B16, V21.B16
+	WORD $0x4e21cc35 // fmla v21.4s, v1.4s, v1.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e22cc56 // fmla v22.4s, v2.4s, v2.4s
+	VMOV V19.B16, V23.B16
+	WORD $0x4e23cc77 // fmla v23.4s, v3.4s, v3.4s
+	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
+	WORD $0x4eb5d639 // fsub v25.4s, v17.4s, v21.4s
+	WORD $0x4eb6d65a // fsub v26.4s, v18.4s, v22.4s
+	WORD $0x4eb7d67b // fsub v27.4s, v19.4s, v23.4s
+	WORD $0x4e20cc18 // fmla v24.4s, v0.4s, v0.4s
+	WORD $0x4e21cc39 // fmla v25.4s, v1.4s, v1.4s
+	WORD $0x4e22cc5a // fmla v26.4s, v2.4s, v2.4s
+	WORD $0x4e23cc7b // fmla v27.4s, v3.4s, v3.4s
+	VMOV V20.B16, V0.B16
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	VMOV V21.B16, V1.B16
+	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
+	VMOV V22.B16, V2.B16
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	VMOV V23.B16, V3.B16
+	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	WORD $0x4e24cc94 // fmla v20.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb5 // fmla v21.4s, v5.4s, v5.4s
+	WORD $0x4e26ccd6 // fmla v22.4s, v6.4s, v6.4s
+	WORD $0x4e27ccf7 // fmla v23.4s, v7.4s, v7.4s
+	WORD $0x4e34d704 // fadd v4.4s, v24.4s, v20.4s
+	WORD $0x4e35d725 // fadd v5.4s, v25.4s, v21.4s
+	WORD $0x4e36d746 // fadd v6.4s, v26.4s, v22.4s
+	WORD $0x4e37d767 // fadd v7.4s, v27.4s, v23.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e28cd14 // fmla v20.4s, v8.4s, v8.4s
+	VMOV V1.B16, V21.B16
+	WORD $0x4e29cd35 // fmla v21.4s, v9.4s, v9.4s
+	VMOV V2.B16, V22.B16
+	WORD $0x4e2acd56 // fmla v22.4s, v10.4s, v10.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e2bcd77 // fmla v23.4s, v11.4s, v11.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	WORD $0x4ea4cc80 // fmls v0.4s, v4.4s, v4.4s
-	WORD $0x4ea5cca2 // fmls v2.4s, v5.4s, v5.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
-	WORD $0x6ea48722 // sub v2.4s, v25.4s, v4.4s
-	WORD $0x6ea58723 // sub v3.4s, v25.4s, v5.4s
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FMOVQ F4, -32(R4)
-	FMOVQ F5, -16(R4)
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	VMOV V20.B16, V4.B16
+	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
+	VMOV V21.B16, V5.B16
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
+	VMOV V23.B16, V7.B16
+	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
+	WORD $0x4ea4d688 // fsub v8.4s, v20.4s, v4.4s
+	WORD $0x4ea5d6a9 // fsub v9.4s, v21.4s, v5.4s
+	WORD $0x4ea6d6ca // fsub v10.4s, v22.4s, v6.4s
+	WORD $0x4ea7d6eb // fsub v11.4s, v23.4s, v7.4s
+	WORD $0x4e2ccd88 // fmla v8.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdca // fmla v10.4s, v14.4s, v14.4s
+	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e28ce04 // fmla v4.4s, v16.4s, v8.4s
+	WORD $0x4e28ce25 // fmla v5.4s, v17.4s, v8.4s
+	WORD $0x4e28ce46 // fmla v6.4s, v18.4s, v8.4s
+	WORD $0x4e28ce67 // fmla v7.4s, v19.4s, v8.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x6ea1fa04 // fsqrt v4.4s, v16.4s
+	WORD $0x6ea1fa25 // fsqrt v5.4s, v17.4s
+	WORD $0x6ea1fa46 // fsqrt v6.4s, v18.4s
+	WORD $0x6ea1fa67 // fsqrt v7.4s, v19.4s
+	WORD $0x4ea4cc90 // fmls v16.4s, v4.4s, v4.4s
+	WORD $0x4ea5ccb1 // fmls v17.4s, v5.4s, v5.4s
+	WORD $0x4ea6ccd2 // fmls v18.4s, v6.4s, v6.4s
+	WORD $0x4ea7ccf3 // fmls v19.4s, v7.4s, v7.4s
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6ea48509 // sub v9.4s, v8.4s, v4.4s
+	WORD $0x6ea5850a // sub v10.4s, v8.4s, v5.4s
+	WORD $0x6ea6850b // sub v11.4s, v8.4s, v6.4s
+	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
+	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
+	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
+	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
+	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $-32, R7, R7
-	ADD $-32, R8, R8
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -215,7 +253,7 @@ single:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F6
 	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
@@ -233,7 +271,7 @@ single:
 	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
 	FMOVQ 0(R12), F9
 	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
-	FMOVQ 48(R12), F10
+	FMOVQ 16(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
@@ -253,7 +291,7 @@ usual3:
 	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
 	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
 	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -366,8 +404,8 @@ usual9:
 	B usual7
 
 #define AT(offset, word) DATA Norm4F32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
-AT(32,0x7e7333337e733333); AT(40,0x7e7333337e733333); AT(48,0x5000000050000000); AT(56,0x5000000050000000)
+AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x5000000050000000); AT(24,0x5000000050000000)
+AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x7e7333337e733333); AT(56,0x7e7333337e733333)
 AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x0); AT(88,0x0)
 AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
 AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
@@ -375,147 +413,185 @@ AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
 #undef AT
 GLOBL Norm4F32<>(SB), RODATA|NOPTR, $176
 
-TEXT ·Norm4F64NEON(SB), $192-48
+TEXT ·Norm4F64NEON(SB), $112-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Norm4F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
-	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 96(R3), F0
-	WORD $0x6efb8401 // sub v1.2d, v0.2d, v27.2d
-	FMOVQ 128(R3), F2
-	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
+	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
+	WORD $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
+	WORD $0x6e63dc73 // fmul v19.2d, v3.2d, v3.2d
+	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
+	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
+	WORD $0x4e66ccd2 // fmla v18.2d, v6.2d, v6.2d
+	WORD $0x4e67ccf3 // fmla v19.2d, v7.2d, v7.2d
+	WORD $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
+	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
+	WORD $0x4e6acd52 // fmla v18.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd73 // fmla v19.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd90 // fmla v16.2d, v12.2d, v12.2d
+	WORD $0x4e6dcdb1 // fmla v17.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
+	WORD $0x4e6fcdf3 // fmla v19.2d, v15.2d, v15.2d
+	FMOVQ 0(R12), F20
+	WORD $0x6ef48615 // sub v21.2d, v16.2d, v20.2d
+	WORD $0x6ef48636 // sub v22.2d, v17.2d, v20.2d
+	WORD $0x6ef48657 // sub v23.2d, v18.2d, v20.2d
+	WORD $0x6ef48674 // sub v20.2d, v19.2d, v20.2d
+	WORD $0x6eb666b5 // umax v21.4s, v21.4s, v22.4s
+	WORD $0x6eb466f4 // umax v20.4s, v23.4s, v20.4s
+	WORD $0x6eb466b4 // umax v20.4s, v21.4s, v20.4s
+	FMOVQ 16(R12), F21
+	WORD $0x6ef436b4 // cmhi v20.2d, v21.2d, v20.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ -32(R5), F1
-	VMOV V0.B16, V3.B16
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	FMOVQ -16(R5), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x4ee3d406 // fsub v6.2d, v0.2d, v3.2d
-	WORD $0x4ee5d447 // fsub v7.2d, v2.2d, v5.2d
-	WORD $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ -32(R6), F1
-	VMOV V3.B16, V4.B16
-	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
-	FMOVQ -16(R6), F8
-	VMOV V5.B16, V9.B16
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
-	WORD $0x4e63d4c1 // fadd v1.2d, v6.2d, v3.2d
-	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
-	FMOVQ -32(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	FMOVQ -16(R7), F7
-	VMOV V9.B16, V8.B16
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ -32(R8), F4
-	VMOV V6.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	FMOVQ -16(R8), F7
-	VMOV V8.B16, V9.B16
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e7acc05 // fmla v5.2d, v0.2d, v26.2d
-	WORD $0x4e7acc49 // fmla v9.2d, v2.2d, v26.2d
+	VMOV V16.B16, V20.B16
+	WORD $0x4e60cc14 // fmla v20.2d, v0.2d, v0.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e61cc35 // fmla v21.2d, v1.2d, v1.2d
+	VMOV V18.B16, V22.B16
+	WORD $0x4e62cc56 // fmla v22.2d, v2.2d, v2.2d
+	VMOV V19.B16, V23.B16
+	WORD $0x4e63cc77 // fmla v23.2d, v3.2d, v3.2d
+	WORD $0x4ef4d618 // fsub v24.2d, v16.2d, v20.2d
+	WORD $0x4ef5d639 // fsub v25.2d, v17.2d, v21.2d
+	WORD $0x4ef6d65a // fsub v26.2d, v18.2d, v22.2d
+	WORD $0x4ef7d67b // fsub v27.2d, v19.2d, v23.2d
+	WORD $0x4e60cc18 // fmla v24.2d, v0.2d, v0.2d
+	WORD $0x4e61cc39 // fmla v25.2d, v1.2d, v1.2d
+	WORD $0x4e62cc5a // fmla v26.2d, v2.2d, v2.2d
+	WORD $0x4e63cc7b // fmla v27.2d, v3.2d, v3.2d
+	VMOV V20.B16, V0.B16
+	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
+	VMOV V22.B16, V2.B16
+	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
+	VMOV V23.B16, V3.B16
+	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
+	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee2d6d6 // fsub v22.2d, v22.2d, v2.2d
+	WORD $0x4ee3d6f7 // fsub v23.2d, v23.2d, v3.2d
+	WORD $0x4e64cc94 // fmla v20.2d, v4.2d, v4.2d
+	WORD $0x4e65ccb5 // fmla v21.2d, v5.2d, v5.2d
+	WORD $0x4e66ccd6 // fmla v22.2d, v6.2d, v6.2d
+	WORD $0x4e67ccf7 // fmla v23.2d, v7.2d, v7.2d
+	WORD $0x4e74d704 // fadd v4.2d, v24.2d, v20.2d
+	WORD $0x4e75d725 // fadd v5.2d, v25.2d, v21.2d
+	WORD $0x4e76d746 // fadd v6.2d, v26.2d, v22.2d
+	WORD $0x4e77d767 // fadd v7.2d, v27.2d, v23.2d
+	VMOV V0.B16, V20.B16
+	WORD $0x4e68cd14 // fmla v20.2d, v8.2d, v8.2d
+	VMOV V1.B16, V21.B16
+	WORD $0x4e69cd35 // fmla v21.2d, v9.2d, v9.2d
+	VMOV V2.B16, V22.B16
+	WORD $0x4e6acd56 // fmla v22.2d, v10.2d, v10.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e6bcd77 // fmla v23.2d, v11.2d, v11.2d
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
+	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
+	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
+	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
+	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6ee1f804 // fsqrt v4.2d, v0.2d
-	WORD $0x6ee1f845 // fsqrt v5.2d, v2.2d
-	WORD $0x4ee4cc80 // fmls v0.2d, v4.2d, v4.2d
-	WORD $0x4ee5cca2 // fmls v2.2d, v5.2d, v5.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	WORD $0x6ee48722 // sub v2.2d, v25.2d, v4.2d
-	WORD $0x6ee58723 // sub v3.2d, v25.2d, v5.2d
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	FMOVQ F4, -32(R4)
-	FMOVQ F5, -16(R4)
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	VMOV V20.B16, V4.B16
+	WORD $0x4e6ccd84 // fmla v4.2d, v12.2d, v12.2d
+	VMOV V21.B16, V5.B16
+	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
+	VMOV V22.B16, V6.B16
+	WORD $0x4e6ecdc6 // fmla v6.2d, v14.2d, v14.2d
+	VMOV V23.B16, V7.B16
+	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
+	WORD $0x4ee4d688 // fsub v8.2d, v20.2d, v4.2d
+	WORD $0x4ee5d6a9 // fsub v9.2d, v21.2d, v5.2d
+	WORD $0x4ee6d6ca // fsub v10.2d, v22.2d, v6.2d
+	WORD $0x4ee7d6eb // fsub v11.2d, v23.2d, v7.2d
+	WORD $0x4e6ccd88 // fmla v8.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
+	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
+	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
+	WORD $0x4e68ce46 // fmla v6.2d, v18.2d, v8.2d
+	WORD $0x4e68ce67 // fmla v7.2d, v19.2d, v8.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x6ee1fa04 // fsqrt v4.2d, v16.2d
+	WORD $0x6ee1fa25 // fsqrt v5.2d, v17.2d
+	WORD $0x6ee1fa46 // fsqrt v6.2d, v18.2d
+	WORD $0x6ee1fa67 // fsqrt v7.2d, v19.2d
+	WORD $0x4ee4cc90 // fmls v16.2d, v4.2d, v4.2d
+	WORD $0x4ee5ccb1 // fmls v17.2d, v5.2d, v5.2d
+	WORD $0x4ee6ccd2 // fmls v18.2d, v6.2d, v6.2d
+	WORD $0x4ee7ccf3 // fmls v19.2d, v7.2d, v7.2d
+	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	FMOVQ 48(R12), F8
+	WORD $0x6ee48509 // sub v9.2d, v8.2d, v4.2d
+	WORD $0x6ee5850a // sub v10.2d, v8.2d, v5.2d
+	WORD $0x6ee6850b // sub v11.2d, v8.2d, v6.2d
+	WORD $0x6ee78508 // sub v8.2d, v8.2d, v7.2d
+	WORD $0x4e69cc04 // fmla v4.2d, v0.2d, v9.2d
+	WORD $0x4e6acc25 // fmla v5.2d, v1.2d, v10.2d
+	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $-32, R7, R7
-	ADD $-32, R8, R8
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -586,7 +662,7 @@ single:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F6
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
 	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
@@ -604,7 +680,7 @@ single:
 	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
 	FMOVQ 0(R12), F9
 	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
-	FMOVQ 48(R12), F10
+	FMOVQ 16(R12), F10
 	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
@@ -624,7 +700,7 @@ usual3:
 	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
 	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
 	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
-	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -737,8 +813,8 @@ usual9:
 	B usual7
 
 #define AT(offset, word) DATA Norm4F64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
-AT(32,0x7fce666666666666); AT(40,0x7fce666666666666); AT(48,0x5000000000000000); AT(56,0x5000000000000000)
+AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x5000000000000000); AT(24,0x5000000000000000)
+AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x7fce666666666666); AT(56,0x7fce666666666666)
 AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x0); AT(88,0x0)
 AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
 AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)

@@ -4,147 +4,184 @@
 
 #include "textflag.h"
 
-TEXT ·NormCDFInvF32NEON(SB), $176-24
+TEXT ·NormCDFInvF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $NormCDFInvF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6e37e440 // fcmge v0.4s, v2.4s, v23.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4e20d402 // fadd v2.4s, v0.4s, v0.4s
+	WORD $0x4e21d423 // fadd v3.4s, v1.4s, v1.4s
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea3e4c2 // fcmgt v2.4s, v6.4s, v3.4s
+	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
+	FMOVQ 32(R12), F2
+	WORD $0x6e22e4a3 // fcmge v3.4s, v5.4s, v2.4s
+	WORD $0x6e22e4c2 // fcmge v2.4s, v6.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea2e740 // fcmgt v0.4s, v26.4s, v2.4s
-	WORD $0x6ee01f42 // bif v2.16b, v26.16b, v0.16b
-	WORD $0x6f2a0440 // ushr v0.4s, v2.4s, #22
-	WORD $0x4f245401 // shl v1.4s, v0.4s, #4
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R5), F0
-	VMOV V21.B16, V1.B16
-	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	FMOVQ 80(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F3
-	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F5
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
-	FMOVQ 112(R3), F7
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8678a3 // zip2 v3.4s, v5.4s, v6.4s
-	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F7
-	WORD $0x4e873869 // zip1 v9.4s, v3.4s, v7.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F10
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F0
-	WORD $0x4e80394b // zip1 v11.4s, v10.4s, v0.4s
-	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e24cc4c // fmla v12.4s, v2.4s, v4.4s
-	WORD $0x4e26ccac // fmla v12.4s, v5.4s, v6.4s
-	WORD $0x4e8b7922 // zip2 v2.4s, v9.4s, v11.4s
-	WORD $0x4e877863 // zip2 v3.4s, v3.4s, v7.4s
-	WORD $0x4e807940 // zip2 v0.4s, v10.4s, v0.4s
-	WORD $0x4e803865 // zip1 v5.4s, v3.4s, v0.4s
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	WORD $0x4e26cd85 // fmla v5.4s, v12.4s, v6.4s
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4eb39c42 // mul v2.4s, v2.4s, v19.4s
-	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
-	ADD $1216, R12, R13
+	FMOVQ 16(R12), F2
+	FMOVQ 48(R12), F3
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ 48(R12), F0
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	FMOVQ 64(R12), F1
+	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
+	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
+	WORD $0x6f2a04a2 // ushr v2.4s, v5.4s, #22
+	WORD $0x6f2a0424 // ushr v4.4s, v1.4s, #22
+	WORD $0x4f245446 // shl v6.4s, v2.4s, #4
+	FMOVQ 80(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F8
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F9
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	VMOV V6.S[1], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F11
+	VMOV V6.S[3], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F12
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	WORD $0x4f24548f // shl v15.4s, v4.4s, #4
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	VMOV V7.S[0], R23
+	ADD R12, R23
+	FMOVQ 96(R23), F15
+	VMOV V7.S[2], R24
+	ADD R12, R24
+	FMOVQ 96(R24), F16
+	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	VMOV V7.S[1], R25
+	ADD R12, R25
+	FMOVQ 96(R25), F18
+	VMOV V7.S[3], R26
+	ADD R12, R26
+	FMOVQ 96(R26), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
+	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e947a2d // zip2 v13.4s, v17.4s, v20.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e9079eb // zip2 v11.4s, v15.4s, v16.4s
+	WORD $0x4e937a4c // zip2 v12.4s, v18.4s, v19.4s
+	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
+	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
+	FMOVQ 608(R19), F11
+	FMOVQ 608(R20), F12
+	WORD $0x4e8c3971 // zip1 v17.4s, v11.4s, v12.4s
+	FMOVQ 608(R21), F18
+	FMOVQ 608(R22), F6
+	WORD $0x4e863a53 // zip1 v19.4s, v18.4s, v6.4s
+	WORD $0x4e933a34 // zip1 v20.4s, v17.4s, v19.4s
+	FMOVQ 608(R23), F22
+	FMOVQ 608(R24), F23
+	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
+	FMOVQ 608(R25), F25
+	FMOVQ 608(R26), F7
+	WORD $0x4e873b3a // zip1 v26.4s, v25.4s, v7.4s
+	WORD $0x4e9a3b1b // zip1 v27.4s, v24.4s, v26.4s
+	WORD $0x4e25cd14 // fmla v20.4s, v8.4s, v5.4s
+	WORD $0x4e21cd3b // fmla v27.4s, v9.4s, v1.4s
+	WORD $0x4e2fcd54 // fmla v20.4s, v10.4s, v15.4s
+	WORD $0x4e30cdbb // fmla v27.4s, v13.4s, v16.4s
+	WORD $0x4e937a28 // zip2 v8.4s, v17.4s, v19.4s
+	WORD $0x4e9a7b09 // zip2 v9.4s, v24.4s, v26.4s
+	WORD $0x4e8c796a // zip2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e867a46 // zip2 v6.4s, v18.4s, v6.4s
+	WORD $0x4e86394b // zip1 v11.4s, v10.4s, v6.4s
+	WORD $0x4e977acc // zip2 v12.4s, v22.4s, v23.4s
+	WORD $0x4e877b27 // zip2 v7.4s, v25.4s, v7.4s
+	WORD $0x4e87398d // zip1 v13.4s, v12.4s, v7.4s
+	WORD $0x4e25cd0b // fmla v11.4s, v8.4s, v5.4s
+	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
+	WORD $0x4e2fce8b // fmla v11.4s, v20.4s, v15.4s
+	WORD $0x4e30cf6d // fmla v13.4s, v27.4s, v16.4s
+	WORD $0x4e867946 // zip2 v6.4s, v10.4s, v6.4s
+	WORD $0x4e877987 // zip2 v7.4s, v12.4s, v7.4s
+	WORD $0x4e25cd66 // fmla v6.4s, v11.4s, v5.4s
+	WORD $0x4e21cda7 // fmla v7.4s, v13.4s, v1.4s
+	FMOVQ 1120(R12), F8
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	FMOVQ 1136(R12), F9
+	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	FMOVQ 1152(R12), F10
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	ADD $1168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
-	ADD $1280, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 1232(R12), F12
+	WORD $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
+	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	WORD $0x6ea0e723 // fcmgt v3.4s, v25.4s, v0.4s
-	WORD $0x6ee31f20 // bif v0.16b, v25.16b, v3.16b
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e28cc02 // fmla v2.4s, v0.4s, v8.4s
-	WORD $0x6eb01c22 // bit v2.16b, v1.16b, v16.16b
-	FMOVQ F2, -16(R4)
+	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	ADD $1168, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	ADD $1248, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	FMOVQ 1312(R12), F6
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x6ee71cc1 // bif v1.16b, v6.16b, v7.16b
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e2ecc22 // fmla v2.4s, v1.4s, v14.4s
+	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
+	FMOVQ 1328(R12), F1
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F4, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -168,35 +205,35 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	FMOVQ 96(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 48(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x4e20d403 // fadd v3.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F4
+	FMOVQ 0(R12), F4
 	VMOV V1.B16, V5.B16
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	WORD $0x6ea3e4a0 // fcmgt v0.4s, v5.4s, v3.4s
 	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	FMOVQ 16(R12), F0
+	FMOVQ 64(R12), F0
 	WORD $0x6ea5e403 // fcmgt v3.4s, v0.4s, v5.4s
 	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
 	WORD $0x6f2a0403 // ushr v3.4s, v0.4s, #22
 	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
 	FMOVQ 80(R12), F6
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F7
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 96(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 96(R20), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
+	VMOV V4.S[1], R21
+	ADD R12, R21
+	FMOVQ 96(R21), F9
+	VMOV V4.S[3], R22
+	ADD R12, R22
+	FMOVQ 96(R22), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
 	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
@@ -206,19 +243,11 @@ single:
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
 	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F10
+	FMOVQ 608(R19), F7
+	FMOVQ 608(R20), F10
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F13
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 704(R13), F4
+	FMOVQ 608(R21), F13
+	FMOVQ 608(R22), F4
 	WORD $0x4e8439ae // zip1 v14.4s, v13.4s, v4.4s
 	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
 	WORD $0x4e20cccf // fmla v15.4s, v6.4s, v0.4s
@@ -231,31 +260,31 @@ single:
 	WORD $0x4e29cde8 // fmla v8.4s, v15.4s, v9.4s
 	WORD $0x4e8478e4 // zip2 v4.4s, v7.4s, v4.4s
 	WORD $0x4e20cd04 // fmla v4.4s, v8.4s, v0.4s
-	FMOVQ 112(R12), F6
+	FMOVQ 1120(R12), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	FMOVQ 128(R12), F6
+	FMOVQ 1136(R12), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
-	FMOVQ 144(R12), F7
+	FMOVQ 1152(R12), F7
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	ADD $1216, R12, R13
+	ADD $1168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 160(R12), F9
+	FMOVQ 1232(R12), F9
 	WORD $0x6e291c63 // eor v3.16b, v3.16b, v9.16b
-	ADD $1280, R12, R13
+	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
 	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ 32(R12), F4
+	FMOVQ 1312(R12), F4
 	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
-	FMOVQ 176(R12), F3
+	FMOVQ 1328(R12), F3
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	FMOVQ 64(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6e24e4a4 // fcmge v4.4s, v5.4s, v4.4s
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -368,7 +397,7 @@ usual7:
 	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 96(R12), F10
+	FMOVQ 48(R12), F10
 	WORD $0x4e29cdea // fmla v10.4s, v15.4s, v9.4s
 	ADD $1616, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -463,48 +492,48 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA NormCDFInvF32<>+offset(SB)/8, $word
-AT(0,0x4000000040000000); AT(8,0x4000000040000000); AT(16,0x3f7fffff3f7fffff); AT(24,0x3f7fffff3f7fffff)
-AT(32,0x3f0000003f000000); AT(40,0x3f0000003f000000); AT(48,0xc0000000c0000000); AT(56,0xc0000000c0000000)
-AT(64,0x3780000037800000); AT(72,0x3780000037800000); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
-AT(96,0xbf800000bf800000); AT(104,0xbf800000bf800000); AT(112,0x1f0000001f); AT(120,0x1f0000001f)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x4040404040404040); AT(168,0x4040404040404040); AT(176,0x8000000080000000); AT(184,0x8000000080000000)
-AT(192,0x382000004103ca00); AT(200,0xe26b6008699e22ed); AT(208,0x3860000041014900); AT(216,0xe12d56296824cc52)
-AT(224,0x38a0000040fd2c00); AT(232,0xdff24fd566a2db55); AT(240,0x38e0000040f7fa00); AT(248,0xdeb2478b6529dcf5)
-AT(256,0x3920000040f25c00); AT(264,0xdd7a03c563a7e398); AT(272,0x3960000040ecf400); AT(280,0xdc38cede622f2d5d)
-AT(288,0x39a0000040e71800); AT(296,0xdb014a3d60ad68fa); AT(304,0x39e0000040e17400); AT(312,0xd9be9db85f353eb0)
-AT(320,0x3a20000040db5400); AT(328,0xd885e4d05db3923b); AT(336,0x3a60000040d56800); AT(344,0xd74640fa5c3bba61)
-AT(352,0x3aa0000040cefa00); AT(360,0xd60b11845aba4a6f); AT(368,0x3ae0000040c8be00); AT(376,0xd4cded1759435682)
-AT(384,0x3b20000040c1f400); AT(392,0xd390d66657c1d7b9); AT(400,0x3b60000040bb5a00); AT(408,0xd256a82e564b6dff)
-AT(416,0x3ba0000040b42400); AT(424,0xd1177d1354ca3d47); AT(432,0x3be0000040ad1a00); AT(440,0xcfe0830b5354b8a1)
-AT(448,0x3c20000040a56000); AT(456,0xce9eec0d51d3bfba); AT(464,0x3c600000409dd000); AT(472,0xcd6c21e0505f430b)
-AT(480,0x3ca0000040957400); AT(488,0xcc272fb64edeb42f); AT(496,0x3ce00000408d3800); AT(504,0xcaf99ea74d6b2471)
-AT(512,0x3d20000040841000); AT(520,0xc9b13d264beb3cc1); AT(528,0x3d6000004075f000); AT(536,0xc884a3734a794f20)
-AT(544,0x3da0000040618000); AT(552,0xc73c9e7148f9e9bd); AT(560,0x3de00000404cec00); AT(568,0xc60d65994784e09c)
-AT(576,0x3e20000040357c00); AT(584,0xc4ca67b146057c51); AT(592,0x3e600000401d6c00); AT(600,0xc3983b68448e59f0)
-AT(608,0x3ea0000040014800); AT(616,0xc25aa247430f3207); AT(624,0x3ee000003fc6c000); AT(632,0xc125dca94199c066)
-AT(640,0x3f2000003fa6d800); AT(648,0xbf4b2a2b3f8cd40e); AT(656,0x3f6000003fa11800); AT(664,0xbdd81be03e301ab3)
-AT(672,0x37a000004108d100); AT(680,0xe4e4d4766c99ec30); AT(688,0x37e0000041066600); AT(696,0xe3a8741a6b2015f2)
-AT(704,0xd4155ed25b308604); AT(712,0xc63cd0cd4d0f62ff); AT(720,0xd35d19635a3aa810); AT(728,0xc6093afd4c949aeb)
-AT(736,0xd29a16405935ee62); AT(744,0xc5c3d1db4c14215d); AT(752,0xd1e44ad358408a68); AT(760,0xc58e80c74b99acbb)
-AT(768,0xd11f41c7573bd9b0); AT(776,0xc54ba3b94b195b1f); AT(784,0xd06c2e3d5646fed8); AT(792,0xc51469ae4a9f4685)
-AT(800,0xcfa4f4d255425b85); AT(808,0xc4d4718b4a1f25cb); AT(816,0xcef4ee25544e1c30); AT(824,0xc49b18be49a580b6)
-AT(832,0xce2b48fc53498d67); AT(840,0xc45e73e149259c41); AT(848,0xcd7ea6125256012c); AT(856,0xc422bc6c48ac79fb)
-AT(864,0xccb25a90515190c8); AT(872,0xc3e9f693482ce070); AT(880,0xcc04c7d8505ed0f6); AT(888,0xc3ab93bc47b45941)
-AT(896,0xcb3a50314f5a8c3e); AT(904,0xc37761fa47351da2); AT(912,0xca8af2b34e68be32); AT(920,0xc335f6a946bd505e)
-AT(928,0xc9c358df4d64b43c); AT(936,0xc303a51c463e8b6e); AT(944,0xc911fbf84c74020c); AT(952,0xc2c2644745c79f6e)
-AT(960,0xc84db5854b704a36); AT(968,0xc28d44d745497135); AT(976,0xc79a16654a807596); AT(984,0xc2519c0544d3983b)
-AT(992,0xc6d9b925497da309); AT(1000,0xc21938ee445628af); AT(1008,0xc62386854887efdd); AT(1016,0xc1e4cdea43e19eb5)
-AT(1024,0xc567c8484786975b); AT(1032,0xc1a8966343651936); AT(1040,0xc4aea59b4690b09a); AT(1048,0xc17dff3042f21968)
-AT(1056,0xc3f877b2458fbf33); AT(1064,0xc13d49b6427690b3); AT(1072,0xc33bef39449b0e22); AT(1080,0xc1107ae742028c43)
-AT(1088,0xc2864b94439aa4fe); AT(1096,0xc0db26034184fdb0); AT(1104,0xc1cc45da42a76a9b); AT(1112,0xc0aae0cf410c4714)
-AT(1120,0xc1135aa741a787d1); AT(1128,0xc08594fa408cccda); AT(1136,0xc064c85a40b511f3); AT(1144,0xc058db55400ea0ad)
-AT(1152,0xbee5f1233f1f82c4); AT(1160,0xbe94b9693f067c84); AT(1168,0xbdc2cb483e57b473); AT(1176,0xbdaaedc83eb0e3af)
-AT(1184,0xd5910d2c5d2b8d4f); AT(1192,0xc6b67f054e0b0e9e); AT(1200,0xd4d687a65c3543ec); AT(1208,0xc6847d4c4d8ffd6b)
-AT(1216,0x38a0c3f93811ba1f); AT(1224,0xb8fc1d31b8f136e5); AT(1232,0xb8eb5005b8c00bfe); AT(1240,0xb8cf59a3385f329b)
-AT(1248,0x38a4f258b879a293); AT(1256,0x38a2e407b7b51c69); AT(1264,0x38b3a5b4b76a82fc); AT(1272,0x382e3d43b887e7dd)
-AT(1280,0xb8cf44fa3893a864); AT(1288,0x388741b6386a8d1f); AT(1296,0xb896c32738d75012); AT(1304,0x38ed0bffb8cac194)
-AT(1312,0x3541a972b8cfcc19); AT(1320,0x38e4e606b82463f7); AT(1328,0xb87954bab88431f4); AT(1336,0xb8c81c6bb8b4ef6b)
+AT(0,0xc0000000c0000000); AT(8,0xc0000000c0000000); AT(16,0x4000000040000000); AT(24,0x4000000040000000)
+AT(32,0x3780000037800000); AT(40,0x3780000037800000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
+AT(64,0x3f7fffff3f7fffff); AT(72,0x3f7fffff3f7fffff); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
+AT(96,0x382000004103ca00); AT(104,0xe26b6008699e22ed); AT(112,0x3860000041014900); AT(120,0xe12d56296824cc52)
+AT(128,0x38a0000040fd2c00); AT(136,0xdff24fd566a2db55); AT(144,0x38e0000040f7fa00); AT(152,0xdeb2478b6529dcf5)
+AT(160,0x3920000040f25c00); AT(168,0xdd7a03c563a7e398); AT(176,0x3960000040ecf400); AT(184,0xdc38cede622f2d5d)
+AT(192,0x39a0000040e71800); AT(200,0xdb014a3d60ad68fa); AT(208,0x39e0000040e17400); AT(216,0xd9be9db85f353eb0)
+AT(224,0x3a20000040db5400); AT(232,0xd885e4d05db3923b); AT(240,0x3a60000040d56800); AT(248,0xd74640fa5c3bba61)
+AT(256,0x3aa0000040cefa00); AT(264,0xd60b11845aba4a6f); AT(272,0x3ae0000040c8be00); AT(280,0xd4cded1759435682)
+AT(288,0x3b20000040c1f400); AT(296,0xd390d66657c1d7b9); AT(304,0x3b60000040bb5a00); AT(312,0xd256a82e564b6dff)
+AT(320,0x3ba0000040b42400); AT(328,0xd1177d1354ca3d47); AT(336,0x3be0000040ad1a00); AT(344,0xcfe0830b5354b8a1)
+AT(352,0x3c20000040a56000); AT(360,0xce9eec0d51d3bfba); AT(368,0x3c600000409dd000); AT(376,0xcd6c21e0505f430b)
+AT(384,0x3ca0000040957400); AT(392,0xcc272fb64edeb42f); AT(400,0x3ce00000408d3800); AT(408,0xcaf99ea74d6b2471)
+AT(416,0x3d20000040841000); AT(424,0xc9b13d264beb3cc1); AT(432,0x3d6000004075f000); AT(440,0xc884a3734a794f20)
+AT(448,0x3da0000040618000); AT(456,0xc73c9e7148f9e9bd); AT(464,0x3de00000404cec00); AT(472,0xc60d65994784e09c)
+AT(480,0x3e20000040357c00); AT(488,0xc4ca67b146057c51); AT(496,0x3e600000401d6c00); AT(504,0xc3983b68448e59f0)
+AT(512,0x3ea0000040014800); AT(520,0xc25aa247430f3207); AT(528,0x3ee000003fc6c000); AT(536,0xc125dca94199c066)
+AT(544,0x3f2000003fa6d800); AT(552,0xbf4b2a2b3f8cd40e); AT(560,0x3f6000003fa11800); AT(568,0xbdd81be03e301ab3)
+AT(576,0x37a000004108d100); AT(584,0xe4e4d4766c99ec30); AT(592,0x37e0000041066600); AT(600,0xe3a8741a6b2015f2)
+AT(608,0xd4155ed25b308604); AT(616,0xc63cd0cd4d0f62ff); AT(624,0xd35d19635a3aa810); AT(632,0xc6093afd4c949aeb)
+AT(640,0xd29a16405935ee62); AT(648,0xc5c3d1db4c14215d); AT(656,0xd1e44ad358408a68); AT(664,0xc58e80c74b99acbb)
+AT(672,0xd11f41c7573bd9b0); AT(680,0xc54ba3b94b195b1f); AT(688,0xd06c2e3d5646fed8); AT(696,0xc51469ae4a9f4685)
+AT(704,0xcfa4f4d255425b85); AT(712,0xc4d4718b4a1f25cb); AT(720,0xcef4ee25544e1c30); AT(728,0xc49b18be49a580b6)
+AT(736,0xce2b48fc53498d67); AT(744,0xc45e73e149259c41); AT(752,0xcd7ea6125256012c); AT(760,0xc422bc6c48ac79fb)
+AT(768,0xccb25a90515190c8); AT(776,0xc3e9f693482ce070); AT(784,0xcc04c7d8505ed0f6); AT(792,0xc3ab93bc47b45941)
+AT(800,0xcb3a50314f5a8c3e); AT(808,0xc37761fa47351da2); AT(816,0xca8af2b34e68be32); AT(824,0xc335f6a946bd505e)
+AT(832,0xc9c358df4d64b43c); AT(840,0xc303a51c463e8b6e); AT(848,0xc911fbf84c74020c); AT(856,0xc2c2644745c79f6e)
+AT(864,0xc84db5854b704a36); AT(872,0xc28d44d745497135); AT(880,0xc79a16654a807596); AT(888,0xc2519c0544d3983b)
+AT(896,0xc6d9b925497da309); AT(904,0xc21938ee445628af); AT(912,0xc62386854887efdd); AT(920,0xc1e4cdea43e19eb5)
+AT(928,0xc567c8484786975b); AT(936,0xc1a8966343651936); AT(944,0xc4aea59b4690b09a); AT(952,0xc17dff3042f21968)
+AT(960,0xc3f877b2458fbf33); AT(968,0xc13d49b6427690b3); AT(976,0xc33bef39449b0e22); AT(984,0xc1107ae742028c43)
+AT(992,0xc2864b94439aa4fe); AT(1000,0xc0db26034184fdb0); AT(1008,0xc1cc45da42a76a9b); AT(1016,0xc0aae0cf410c4714)
+AT(1024,0xc1135aa741a787d1); AT(1032,0xc08594fa408cccda); AT(1040,0xc064c85a40b511f3); AT(1048,0xc058db55400ea0ad)
+AT(1056,0xbee5f1233f1f82c4); AT(1064,0xbe94b9693f067c84); AT(1072,0xbdc2cb483e57b473); AT(1080,0xbdaaedc83eb0e3af)
+AT(1088,0xd5910d2c5d2b8d4f); AT(1096,0xc6b67f054e0b0e9e); AT(1104,0xd4d687a65c3543ec); AT(1112,0xc6847d4c4d8ffd6b)
+AT(1120,0x1f0000001f); AT(1128,0x1f0000001f); AT(1136,0x404040404040404); AT(1144,0x404040404040404)
+AT(1152,0x302010003020100); AT(1160,0x302010003020100); AT(1168,0x38a0c3f93811ba1f); AT(1176,0xb8fc1d31b8f136e5)
+AT(1184,0xb8eb5005b8c00bfe); AT(1192,0xb8cf59a3385f329b); AT(1200,0x38a4f258b879a293); AT(1208,0x38a2e407b7b51c69)
+AT(1216,0x38b3a5b4b76a82fc); AT(1224,0x382e3d43b887e7dd); AT(1232,0x4040404040404040); AT(1240,0x4040404040404040)
+AT(1248,0xb8cf44fa3893a864); AT(1256,0x388741b6386a8d1f); AT(1264,0xb896c32738d75012); AT(1272,0x38ed0bffb8cac194)
+AT(1280,0x3541a972b8cfcc19); AT(1288,0x38e4e606b82463f7); AT(1296,0xb87954bab88431f4); AT(1304,0xb8c81c6bb8b4ef6b)
+AT(1312,0x3f0000003f000000); AT(1320,0x3f0000003f000000); AT(1328,0x8000000080000000); AT(1336,0x8000000080000000)
 AT(1344,0x3f4000003f400000); AT(1352,0x3f4000003f400000); AT(1360,0x0); AT(1368,0x0)
 AT(1376,0x7f8000007f800000); AT(1384,0x7f8000007f800000); AT(1392,0x7fc000007fc00000); AT(1400,0x7fc000007fc00000)
 AT(1408,0x80000000800000); AT(1416,0x80000000800000); AT(1424,0x7e8000007e800000); AT(1432,0x7e8000007e800000)
@@ -529,12 +558,11 @@ AT(1984,0xb885cebb3863d29f); AT(1992,0x37a9e7fbb812cb52)
 #undef AT
 GLOBL NormCDFInvF32<>(SB), RODATA|NOPTR, $2000
 
-TEXT ·NormCDFInvF64NEON(SB), $144-24
+TEXT ·NormCDFInvF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $NormCDFInvF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -547,177 +575,112 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	VMOV V27.B16, V2.B16
 	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
-	WORD $0x6ee1e440 // fcmgt v0.2d, v2.2d, v1.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6e77e440 // fcmge v0.2d, v2.2d, v23.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x6e77e441 // fcmge v1.2d, v2.2d, v23.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
+	VMOV V22.B16, V1.B16
+	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
 	WORD $0x6ee2e740 // fcmgt v0.2d, v26.2d, v2.2d
 	WORD $0x6ee01f42 // bif v2.16b, v26.16b, v0.16b
 	WORD $0x6f4c0440 // ushr v0.2d, v2.2d, #52
 	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F2, 80(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R5), F0
-	VMOV V21.B16, V1.B16
-	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
-	FMOVQ 48(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 128(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 128(R13), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 80(R3), F3
-	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 384(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 384(R13), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	VMOV V0.S[0], R19
+	ADD R12, R19
+	FMOVQ 128(R19), F3
+	VMOV V0.S[2], R20
+	ADD R12, R20
+	FMOVQ 128(R20), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 384(R19), F3
+	FMOVQ 384(R20), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 640(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 640(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 640(R19), F4
+	FMOVQ 640(R20), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
 	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
 	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a3 // zip2 v3.2d, v5.2d, v8.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 896(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 896(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec87883 // zip2 v3.2d, v4.2d, v8.2d
+	FMOVQ 896(R19), F4
+	FMOVQ 896(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
 	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1152(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1152(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1152(R19), F4
+	FMOVQ 1152(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
 	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1408(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1408(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1408(R19), F4
+	FMOVQ 1408(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
 	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1664(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1664(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1664(R19), F4
+	FMOVQ 1664(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
 	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1920(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1920(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 1920(R19), F4
+	FMOVQ 1920(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
 	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2176(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2176(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2176(R19), F4
+	FMOVQ 2176(R20), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
 	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
 	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2432(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2432(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2432(R19), F4
+	FMOVQ 2432(R20), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
 	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2688(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2688(R13), F0
-	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	FMOVQ 2688(R19), F4
+	FMOVQ 2688(R20), F0
+	WORD $0x4ec03886 // zip1 v6.2d, v4.2d, v0.2d
 	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
 	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
+	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
 	WORD $0x4e62ccc0 // fmla v0.2d, v6.2d, v2.2d
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
 	WORD $0x6ee31f22 // bif v2.16b, v25.16b, v3.16b
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
 	WORD $0x6eb41c20 // bit v0.16b, v1.16b, v20.16b
-	FMOVQ F0, -16(R4)
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -738,7 +701,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R12), F1
-	FMOVQ 96(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4e60d403 // fadd v3.2d, v0.2d, v0.2d
 	FMOVQ 48(R12), F4
@@ -751,112 +714,72 @@ single:
 	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
 	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
 	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 80(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 128(R13), F6
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 128(R13), F7
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 128(R19), F6
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 128(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 384(R13), F6
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 384(R13), F7
+	FMOVQ 384(R19), F6
+	FMOVQ 384(R20), F7
 	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
 	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 640(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 640(R13), F11
+	FMOVQ 640(R19), F7
+	FMOVQ 640(R20), F11
 	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
 	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 896(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 896(R13), F9
+	FMOVQ 896(R19), F7
+	FMOVQ 896(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1152(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1152(R13), F9
+	FMOVQ 1152(R19), F7
+	FMOVQ 1152(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1408(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1408(R13), F9
+	FMOVQ 1408(R19), F7
+	FMOVQ 1408(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1664(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1664(R13), F9
+	FMOVQ 1664(R19), F7
+	FMOVQ 1664(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 1920(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 1920(R13), F9
+	FMOVQ 1920(R19), F7
+	FMOVQ 1920(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2176(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2176(R13), F9
+	FMOVQ 2176(R19), F7
+	FMOVQ 2176(R20), F9
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2432(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2432(R13), F9
+	FMOVQ 2432(R19), F7
+	FMOVQ 2432(R20), F9
 	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
 	WORD $0x4e60cccb // fmla v11.2d, v6.2d, v0.2d
 	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
 	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 2688(R13), F7
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 2688(R13), F3
+	FMOVQ 2688(R19), F7
+	FMOVQ 2688(R20), F3
 	WORD $0x4ec338e9 // zip1 v9.2d, v7.2d, v3.2d
 	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
 	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
@@ -905,7 +828,7 @@ copy10:
 done:
 	RET
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3008(R12), F11
 	WORD $0x6ee5e56b // fcmgt v11.2d, v11.2d, v5.2d
 	FMOVQ 3104(R12), F12
@@ -936,7 +859,7 @@ rare8:
 	WORD $0x6ea91eb1 // bit v17.16b, v21.16b, v9.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6ee8e4b4 // fcmgt v20.2d, v5.2d, v8.2d
 	FMOVQ 2976(R12), F21
@@ -953,7 +876,7 @@ rare6:
 usual9:
 	B usual7
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3008(R12), F9
 	WORD $0x6ee984ab // sub v11.2d, v5.2d, v9.2d
 	FMOVQ 3024(R12), F12
@@ -978,22 +901,18 @@ rare4:
 usual7:
 	WORD $0x4f445625 // shl v5.2d, v17.2d, #4
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 3136(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 3136(R13), F8
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 3136(R19), F5
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 3136(R20), F8
 	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 80(R12), F11
 	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
 	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 3392(R13), F8
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 3392(R13), F4
+	FMOVQ 3392(R19), F8
+	FMOVQ 3392(R20), F4
 	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
 	FMOVQ 3648(R12), F8
 	WORD $0x4e68cde5 // fmla v5.2d, v15.2d, v8.2d
@@ -1115,7 +1034,7 @@ usual7:
 	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2960(R12), F8
 	WORD $0x4e68e4a9 // fcmeq v9.2d, v5.2d, v8.2d
 	FMOVQ 2976(R12), F10
@@ -1135,8 +1054,8 @@ usual5:
 #define AT(offset, word) DATA NormCDFInvF64<>+offset(SB)/8, $word
 AT(0,0x4000000000000000); AT(8,0x4000000000000000); AT(16,0x3fefffffffffffff); AT(24,0x3fefffffffffffff)
 AT(32,0x3fe0000000000000); AT(40,0x3fe0000000000000); AT(48,0xc000000000000000); AT(56,0xc000000000000000)
-AT(64,0x3ef0000000000000); AT(72,0x3ef0000000000000); AT(80,0xf0); AT(88,0xf0)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
+AT(64,0x3ef0000000000000); AT(72,0x3ef0000000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
+AT(96,0xf0); AT(104,0xf0); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
 AT(128,0x40204e0000000000); AT(136,0x3f08000000000000); AT(144,0x401f4bc000000000); AT(152,0x3f18000000000000)
 AT(160,0x401dee0000000000); AT(168,0x3f28000000000000); AT(176,0x401c81c000000000); AT(184,0x3f38000000000000)
 AT(192,0x401b048000000000); AT(200,0x3f48000000000000); AT(208,0x401973c000000000); AT(216,0x3f58000000000000)

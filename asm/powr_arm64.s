@@ -4,16 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·PowrF32NEON(SB), $160-32
+TEXT ·PowrF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $PowrF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -25,131 +24,162 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F10
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
+	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb58421 // sub v1.4s, v1.4s, v21.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f2d0402 // ushr v2.4s, v0.4s, #19
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb484e7 // sub v7.4s, v7.4s, v20.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
+	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
+	WORD $0x4eb21c00 // orr v0.16b, v0.16b, v18.16b
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $288, R12, R13
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
+	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VMOV V18.B16, V4.B16
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	ADD $352, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 224(R12), F12
+	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
+	FMOVQ 224(R12), F0
+	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $416, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V16.B16, V1.B16
-	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	VMOV V14.B16, V1.B16
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	VMOV V13.B16, V3.B16
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	VMOV V0.B16, V1.B16
-	WORD $0x4e24cee1 // fmla v1.4s, v23.4s, v4.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R6), F0
-	FMOVQ -16(R5), F1
-	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
-	WORD $0x6ea13561 // cmhi v1.4s, v11.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 96(R3), F2
-	FMOVQ 64(R3), F3
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	VMOV V22.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	FMOVQ 480(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
+	FMOVQ 368(R12), F7
+	FMOVQ 384(R12), F10
+	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	FMOVQ 384(R12), F11
+	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	FMOVQ 416(R12), F11
+	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	FMOVQ 416(R12), F7
+	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
+	FMOVQ 432(R12), F10
+	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	FMOVQ 432(R12), F11
+	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e20ceed // fmla v13.4s, v23.4s, v0.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ccee1 // fmla v1.4s, v23.4s, v12.4s
+	WORD $0x4e20cee6 // fmla v6.4s, v23.4s, v0.4s
+	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x4e20cd69 // fmla v9.4s, v11.4s, v0.4s
+	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
+	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
+	WORD $0x4e20d4e6 // fadd v6.4s, v7.4s, v0.4s
+	WORD $0x4e21d5a8 // fadd v8.4s, v13.4s, v1.4s
+	VMOV V22.B16, V9.B16
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
+	WORD $0x4eb6d528 // fsub v8.4s, v9.4s, v22.4s
+	WORD $0x4eb6d4ca // fsub v10.4s, v6.4s, v22.4s
+	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 448(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eac6565 // umax v5.4s, v11.4s, v12.4s
+	FMOVQ 464(R12), F11
+	WORD $0x6ea53565 // cmhi v5.4s, v11.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eaf65cb // umax v11.4s, v14.4s, v15.4s
+	FMOVQ 480(R12), F12
+	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f881 // fneg v1.4s, v4.4s
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
+	WORD $0x6ea0f945 // fneg v5.4s, v10.4s
+	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
+	WORD $0x4e2dcc65 // fmla v5.4s, v3.4s, v13.4s
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	FMOVQ 496(R12), F0
+	FMOVQ 512(R12), F1
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
 	FMOVQ 512(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
 	FMOVQ 528(R12), F0
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e3a1ca2 // and v2.16b, v5.16b, v26.16b
+	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	FMOVQ 528(R12), F1
+	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
+	WORD $0x4e3a1d22 // and v2.16b, v9.16b, v26.16b
 	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
 	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e3a1cc7 // and v7.16b, v6.16b, v26.16b
+	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
+	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
 	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
+	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
+	WORD $0x6f3c0520 // ushr v0.4s, v9.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, -16(R4)
+	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -181,9 +211,9 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 240(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 256(R12), F4
+	FMOVQ 448(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
@@ -196,13 +226,13 @@ single:
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 96(R12), F12
+	FMOVQ 112(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F15
 	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -215,26 +245,26 @@ usual3:
 	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
 	FMOVQ 48(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	ADD $288, R12, R13
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 144(R12), F14
+	FMOVQ 224(R12), F14
 	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
-	ADD $352, R12, R13
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $416, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F13
+	FMOVQ 368(R12), F11
+	FMOVQ 384(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 192(R12), F11
+	FMOVQ 400(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 208(R12), F13
+	FMOVQ 416(R12), F13
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 224(R12), F11
+	FMOVQ 432(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
 	FMOVQ 64(R12), F13
 	VMOV V10.B16, V15.B16
@@ -269,7 +299,7 @@ usual3:
 	WORD $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
 	WORD $0x4e2fceb5 // fmla v21.4s, v21.4s, v15.4s
 	WORD $0x4ea0fa4f // fabs v15.4s, v18.4s
-	FMOVQ 272(R12), F19
+	FMOVQ 464(R12), F19
 	WORD $0x6eaf3673 // cmhi v19.4s, v19.4s, v15.4s
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
@@ -315,10 +345,10 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 240(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 720(R12), F16
-	FMOVQ 128(R12), F17
+	FMOVQ 144(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
@@ -476,7 +506,7 @@ rare6:
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4e26e402 // fcmeq v2.4s, v0.4s, v6.4s
-	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F4
 	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
 	FMOVQ 944(R12), F10
 	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
@@ -501,18 +531,18 @@ usual9:
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0xbf800000bf800000); AT(152,0xbf800000bf800000)
-AT(160,0x3e93efd13e93efd1); AT(168,0x3e93efd13e93efd1); AT(176,0xbeb8d30ebeb8d30e); AT(184,0xbeb8d30ebeb8d30e)
-AT(192,0x3ef638483ef63848); AT(200,0x3ef638483ef63848); AT(208,0xbf38aa3abf38aa3a); AT(216,0xbf38aa3abf38aa3a)
-AT(224,0x32a5993332a59933); AT(232,0x32a5993332a59933); AT(240,0x80000000800000); AT(248,0x80000000800000)
-AT(256,0x7e8000007e800000); AT(264,0x7e8000007e800000); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
-AT(288,0x3f7000003f800000); AT(296,0x3f5800003f640000); AT(304,0x3f4400003f4c0000); AT(312,0x3f3000003f380000)
-AT(320,0x3f2400003f2c0000); AT(328,0x3f1800003f1c0000); AT(336,0x3f0c00003f140000); AT(344,0x3f0400003f080000)
-AT(352,0x3dbeb00000000000); AT(360,0x3e7b00003e2b2000); AT(368,0x3ec544003ea7b800); AT(376,0x3f0a63003ef3f000)
-AT(384,0x3f2477003f12e000); AT(392,0x3f4088003f36f000); AT(400,0x3f5ee7003f4a6100); AT(408,0x3f74a3003f699c00)
-AT(416,0x3492d9f700000000); AT(424,0xb69d5be7b68f5801); AT(432,0x36c055feb589a627); AT(440,0xb69f0197b6201ac7)
-AT(448,0x36f1931836a0463c); AT(456,0xb635c813b5f561c1); AT(464,0x369dcc963687492c); AT(472,0xb6d3758f3510536f)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
+AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
+AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
+AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
+AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
+AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
 AT(480,0x4300000043000000); AT(488,0x4300000043000000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
 AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
 AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
@@ -532,16 +562,15 @@ AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000)
 #undef AT
 GLOBL PowrF32<>(SB), RODATA|NOPTR, $976
 
-TEXT ·PowrF64NEON(SB), $256-32
+TEXT ·PowrF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $PowrF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -553,176 +582,209 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F10
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
+	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef78421 // sub v1.2d, v1.2d, v23.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef684e7 // sub v7.2d, v7.2d, v22.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	FMOVQ 128(R3), F2
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F3
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	VMOV V20.B16, V6.B16
-	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
-	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F4
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
-	WORD $0x4ec23882 // zip1 v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e66ce63 // fmla v3.2d, v19.2d, v6.2d
-	WORD $0x4e60ce23 // fmla v3.2d, v17.2d, v0.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e66ce04 // fmla v4.2d, v16.2d, v6.2d
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	VMOV V13.B16, V3.B16
-	WORD $0x4e66cdc3 // fmla v3.2d, v14.2d, v6.2d
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	VMOV V11.B16, V4.B16
-	WORD $0x4e66cd84 // fmla v4.2d, v12.2d, v6.2d
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	VMOV V10.B16, V0.B16
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x4e66cf23 // fmla v3.2d, v25.2d, v6.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x4e66cf21 // fmla v1.2d, v25.2d, v6.2d
-	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
-	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F3, 128(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -32(R6), F0
-	FMOVQ -32(R5), F1
-	FMOVQ 800(R12), F2
-	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
-	FMOVQ 816(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 128(R3), F2
-	FMOVQ 64(R3), F3
-	WORD $0x4e63d444 // fadd v4.2d, v2.2d, v3.2d
-	VMOV V24.B16, V5.B16
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x4ef8d4a4 // fsub v4.2d, v5.2d, v24.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	FMOVQ 832(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	FMOVQ 848(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F10
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 160(R21), F13
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 160(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	VMOV V19.B16, V16.B16
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	VMOV V19.B16, V0.B16
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
+	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 416(R19), F13
+	FMOVQ 416(R20), F8
+	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
+	FMOVQ 416(R21), F13
+	FMOVQ 416(R22), F9
+	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 672(R12), F10
+	WORD $0x4e70ce4a // fmla v10.2d, v18.2d, v16.2d
+	FMOVQ 672(R12), F11
+	WORD $0x4e60ce4b // fmla v11.2d, v18.2d, v0.2d
+	FMOVQ 688(R12), F13
+	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
+	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
+	FMOVQ 704(R12), F13
+	FMOVQ 720(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	FMOVQ 720(R12), F15
+	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
+	WORD $0x4e61cd4e // fmla v14.2d, v10.2d, v1.2d
+	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
+	FMOVQ 736(R12), F10
+	FMOVQ 752(R12), F11
+	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
+	FMOVQ 752(R12), F13
+	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
+	WORD $0x4e61cdcb // fmla v11.2d, v14.2d, v1.2d
+	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
+	FMOVQ 768(R12), F10
+	FMOVQ 784(R12), F14
+	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
+	FMOVQ 784(R12), F15
+	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
+	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
+	FMOVQ 800(R12), F1
+	WORD $0x4e70cdc1 // fmla v1.2d, v14.2d, v16.2d
+	FMOVQ 800(R12), F10
+	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
+	VMOV V6.B16, V11.B16
+	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
+	VMOV V7.B16, V12.B16
+	WORD $0x4e60cf2c // fmla v12.2d, v25.2d, v0.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
+	WORD $0x4e60cf27 // fmla v7.2d, v25.2d, v0.2d
+	WORD $0x4e70cc28 // fmla v8.2d, v1.2d, v16.2d
+	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
+	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
+	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
+	VMOV V24.B16, V8.B16
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	VMOV V24.B16, V6.B16
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
+	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
+	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 816(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ead6545 // umax v5.4s, v10.4s, v13.4s
+	FMOVQ 832(R12), F10
+	WORD $0x6ee53545 // cmhi v5.2d, v10.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eaf65ca // umax v10.4s, v14.4s, v15.4s
+	FMOVQ 848(R12), F13
+	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f881 // fneg v1.2d, v4.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
+	WORD $0x6ee0f925 // fneg v5.2d, v9.2d
+	WORD $0x4e6bcc44 // fmla v4.2d, v2.2d, v11.2d
+	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
 	FMOVQ 864(R12), F0
+	FMOVQ 880(R12), F1
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
 	FMOVQ 880(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
 	FMOVQ 896(R12), F0
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVQ 896(R12), F1
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
 	FMOVQ 912(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 928(R12), F0
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F0
-	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
-	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
-	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 912(R12), F0
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	FMOVQ 928(R12), F1
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVQ 928(R12), F2
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	FMOVQ 944(R12), F0
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVQ 944(R12), F1
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	VMOV V2.S[0], R23
+	ADD R12, R23
+	FMOVQ 960(R23), F3
+	VMOV V2.S[2], R24
+	ADD R12, R24
+	FMOVQ 960(R24), F2
+	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
+	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	VMOV V9.S[0], R25
+	ADD R12, R25
+	FMOVQ 960(R25), F10
+	VMOV V9.S[2], R26
+	ADD R12, R26
+	FMOVQ 960(R26), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x4ec97943 // zip2 v3.2d, v10.2d, v9.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
+	WORD $0x4e63cd6b // fmla v11.2d, v11.2d, v3.2d
+	WORD $0x6f7c0500 // ushr v0.2d, v8.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FMOVQ F0, -32(R4)
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $2, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -750,7 +812,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 800(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 816(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
@@ -765,13 +827,13 @@ single:
 	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 64(R12), F12
+	FMOVQ 80(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	FMOVQ 80(R12), F14
+	FMOVQ 96(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 96(R12), F15
+	FMOVQ 112(R12), F15
 	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
 	WORD $0x6ee9854a // sub v10.2d, v10.2d, v9.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -781,43 +843,39 @@ usual3:
 	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
 	FMOVQ 16(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F9
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F12
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F9
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F12
 	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
 	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
 	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F12
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
+	FMOVQ 416(R19), F12
+	FMOVQ 416(R20), F2
 	WORD $0x4ec23982 // zip1 v2.2d, v12.2d, v2.2d
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
+	FMOVQ 144(R12), F11
+	FMOVQ 672(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 160(R12), F11
+	FMOVQ 688(R12), F11
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 192(R12), F13
+	FMOVQ 704(R12), F11
+	FMOVQ 720(R12), F13
 	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 208(R12), F11
-	FMOVQ 224(R12), F12
+	FMOVQ 736(R12), F11
+	FMOVQ 752(R12), F12
 	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F13
+	FMOVQ 768(R12), F11
+	FMOVQ 784(R12), F13
 	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 272(R12), F11
+	FMOVQ 800(R12), F11
 	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
 	FMOVQ 32(R12), F12
 	VMOV V9.B16, V13.B16
@@ -848,12 +906,12 @@ usual3:
 	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
 	WORD $0x4f445613 // shl v19.2d, v16.2d, #4
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	VMOV V19.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F20
-	VMOV V19.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F19
+	VMOV V19.S[0], R21
+	ADD R12, R21
+	FMOVQ 960(R21), F20
+	VMOV V19.S[2], R22
+	ADD R12, R22
+	FMOVQ 960(R22), F19
 	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
 	WORD $0x4ed37a93 // zip2 v19.2d, v20.2d, v19.2d
 	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
@@ -904,11 +962,11 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
-	FMOVQ 800(R12), F4
+	MOVD $2, R1
+	FMOVQ 64(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1264(R12), F16
-	FMOVQ 96(R12), F17
+	FMOVQ 112(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
@@ -935,7 +993,7 @@ rare4:
 	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e271c70 // and v16.16b, v3.16b, v7.16b
 	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
@@ -947,7 +1005,7 @@ rare2:
 usual5:
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 1360(R12), F18
 	FMOVQ 1376(R12), F20
 	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
@@ -969,9 +1027,9 @@ rare8:
 	WORD $0x4e72d554 // fadd v20.2d, v10.2d, v18.2d
 	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	FMOVQ 256(R12), F18
+	FMOVQ 784(R12), F18
 	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	FMOVQ 256(R12), F21
+	FMOVQ 784(R12), F21
 	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
 	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
 	FMOVQ 1520(R12), F20
@@ -1009,12 +1067,12 @@ rare8:
 	WORD $0x4e6ecd62 // fmla v2.2d, v11.2d, v14.2d
 	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
 	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F10
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 960(R13), F4
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 960(R19), F10
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 960(R20), F4
 	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
 	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
 	WORD $0x4e62cdc4 // fmla v4.2d, v14.2d, v2.2d
@@ -1046,7 +1104,7 @@ rare8:
 	WORD $0x6ead1c51 // bit v17.16b, v2.16b, v13.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e619a31 // frintm v17.2d, v17.2d
 	FMOVQ 1296(R12), F19
 	WORD $0x6ef3e634 // fcmgt v20.2d, v17.2d, v19.2d
@@ -1083,7 +1141,7 @@ rare6:
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
-	FMOVQ 96(R12), F4
+	FMOVQ 112(R12), F4
 	WORD $0x4ee4d409 // fsub v9.2d, v0.2d, v4.2d
 	FMOVQ 1552(R12), F10
 	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
@@ -1107,30 +1165,30 @@ usual9:
 #define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0x3fc490c4d5d2b081); AT(136,0x3fc490c4d5d2b081); AT(144,0xbfc715445d64c9ef); AT(152,0xbfc715445d64c9ef)
-AT(160,0xbfc2834f0f114d12); AT(168,0xbfc2834f0f114d12); AT(176,0x3fca617322d6a07b); AT(184,0x3fca617322d6a07b)
-AT(192,0xbfcec709dc75e659); AT(200,0xbfcec709dc75e659); AT(208,0x3fd2776c511726e6); AT(216,0x3fd2776c511726e6)
-AT(224,0xbfd71547652b8467); AT(232,0xbfd71547652b8467); AT(240,0x3fdec709dc3a0296); AT(248,0x3fdec709dc3a0296)
-AT(256,0xbfe71547652b82fe); AT(264,0xbfe71547652b82fe); AT(272,0x3c7802d6df7cdef2); AT(280,0x3c7802d6df7cdef2)
-AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
-AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
-AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
-AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
-AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
-AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
-AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
-AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
-AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
-AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
-AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
-AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
-AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
-AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
-AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
-AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
-AT(800,0x10000000000000); AT(808,0x10000000000000); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
+AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x3ff); AT(88,0x3ff)
+AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
+AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
+AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
+AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
+AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
+AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
+AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
+AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
+AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
+AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
+AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
+AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
+AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
+AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
+AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
+AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
+AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
+AT(672,0xbfc715445d64c9ef); AT(680,0xbfc715445d64c9ef); AT(688,0xbfc2834f0f114d12); AT(696,0xbfc2834f0f114d12)
+AT(704,0x3fca617322d6a07b); AT(712,0x3fca617322d6a07b); AT(720,0xbfcec709dc75e659); AT(728,0xbfcec709dc75e659)
+AT(736,0x3fd2776c511726e6); AT(744,0x3fd2776c511726e6); AT(752,0xbfd71547652b8467); AT(760,0xbfd71547652b8467)
+AT(768,0x3fdec709dc3a0296); AT(776,0x3fdec709dc3a0296); AT(784,0xbfe71547652b82fe); AT(792,0xbfe71547652b82fe)
+AT(800,0x3c7802d6df7cdef2); AT(808,0x3c7802d6df7cdef2); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
 AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
 AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
 AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)

@@ -289,12 +289,11 @@ AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x2f8000002f80000
 #undef AT
 GLOBL RcbrtF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·RcbrtF64NEON(SB), $336-24
+TEXT ·RcbrtF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RcbrtF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -305,187 +304,146 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
+	WORD $0x6efb84a9 // sub v9.2d, v5.2d, v27.2d
+	WORD $0x6efb84ca // sub v10.2d, v6.2d, v27.2d
+	WORD $0x6efb84eb // sub v11.2d, v7.2d, v27.2d
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 96(R12), F9
+	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
+	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
+	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
+	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOV V25.B16, V12.B16
+	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
 	VMOV V25.B16, V8.B16
-	WORD $0x4e7acc88 // fmla v8.2d, v4.2d, v26.2d
-	VMOV V25.B16, V4.B16
-	WORD $0x4e7acca4 // fmla v4.2d, v5.2d, v26.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4e7accc5 // fmla v5.2d, v6.2d, v26.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e7acce6 // fmla v6.2d, v7.2d, v26.2d
-	WORD $0x4f605507 // shl v7.2d, v8.2d, #32
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x6e67dc08 // fmul v8.2d, v0.2d, v7.2d
-	WORD $0x6e64dc29 // fmul v9.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4a // fmul v10.2d, v2.2d, v5.2d
-	WORD $0x6e66dc6b // fmul v11.2d, v3.2d, v6.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
-	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
-	WORD $0x6e66dccf // fmul v15.2d, v6.2d, v6.2d
+	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
+	VMOV V25.B16, V9.B16
+	WORD $0x4e7acd49 // fmla v9.2d, v10.2d, v26.2d
+	VMOV V25.B16, V10.B16
+	WORD $0x4e7acd6a // fmla v10.2d, v11.2d, v26.2d
+	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x6e6bdc8c // fmul v12.2d, v4.2d, v11.2d
+	WORD $0x6e68dcad // fmul v13.2d, v5.2d, v8.2d
+	WORD $0x6e69dcce // fmul v14.2d, v6.2d, v9.2d
+	WORD $0x6e6adcef // fmul v15.2d, v7.2d, v10.2d
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
+	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
+	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	VMOV V23.B16, V16.B16
+	WORD $0x4e6ccf10 // fmla v16.2d, v24.2d, v12.2d
+	VMOV V23.B16, V17.B16
+	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
+	VMOV V23.B16, V18.B16
+	WORD $0x4e6ecf12 // fmla v18.2d, v24.2d, v14.2d
+	VMOV V23.B16, V19.B16
+	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
+	VMOV V22.B16, V20.B16
+	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
+	VMOV V22.B16, V12.B16
+	WORD $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
+	VMOV V22.B16, V13.B16
+	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
+	VMOV V22.B16, V14.B16
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
 	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	VMOV V23.B16, V12.B16
-	WORD $0x4e68cf0c // fmla v12.2d, v24.2d, v8.2d
-	VMOV V23.B16, V13.B16
-	WORD $0x4e69cf0d // fmla v13.2d, v24.2d, v9.2d
-	VMOV V23.B16, V14.B16
-	WORD $0x4e6acf0e // fmla v14.2d, v24.2d, v10.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e6bcf0f // fmla v15.2d, v24.2d, v11.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V22.B16, V8.B16
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	VMOV V22.B16, V9.B16
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 272(R3), F0
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	FMOVQ 176(R3), F1
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	FMOVQ 208(R3), F2
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	FMOVQ 240(R3), F3
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	FMOVQ -64(R5), F4
-	WORD $0x6ef41c04 // bif v4.16b, v0.16b, v20.16b
-	FMOVQ -48(R5), F5
-	WORD $0x6ef41c25 // bif v5.16b, v1.16b, v20.16b
-	FMOVQ -32(R5), F6
-	WORD $0x6ef41c46 // bif v6.16b, v2.16b, v20.16b
-	FMOVQ -16(R5), F7
-	WORD $0x6ef41c67 // bif v7.16b, v3.16b, v20.16b
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
-	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
-	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
-	WORD $0x6e63dd63 // fmul v3.2d, v11.2d, v3.2d
-	FMOVQ 48(R3), F8
-	VMOV V19.B16, V9.B16
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	FMOVQ 80(R3), F0
-	VMOV V19.B16, V8.B16
-	WORD $0x4e61cc08 // fmla v8.2d, v0.2d, v1.2d
-	FMOVQ 112(R3), F0
-	VMOV V19.B16, V1.B16
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 144(R3), F0
-	VMOV V19.B16, V2.B16
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e69dc80 // fmul v0.2d, v4.2d, v9.2d
-	WORD $0x6e68dca3 // fmul v3.2d, v5.2d, v8.2d
-	WORD $0x6e61dcca // fmul v10.2d, v6.2d, v1.2d
-	WORD $0x6e62dceb // fmul v11.2d, v7.2d, v2.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e69ce4c // fmla v12.2d, v18.2d, v9.2d
+	FMOVQ 112(R12), F12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	FMOVQ 128(R12), F12
+	WORD $0x6eec1d60 // bif v0.16b, v11.16b, v12.16b
+	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
+	WORD $0x6eec1d22 // bif v2.16b, v9.16b, v12.16b
+	WORD $0x6eec1d43 // bif v3.16b, v10.16b, v12.16b
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
+	FMOVQ 144(R12), F4
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 144(R12), F5
+	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
+	FMOVQ 144(R12), F6
+	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x6e6cdc07 // fmul v7.2d, v0.2d, v12.2d
+	WORD $0x6e64dc28 // fmul v8.2d, v1.2d, v4.2d
+	WORD $0x6e65dc49 // fmul v9.2d, v2.2d, v5.2d
+	WORD $0x6e66dc6a // fmul v10.2d, v3.2d, v6.2d
+	FMOVQ 160(R12), F11
 	FMOVQ 176(R12), F13
-	WORD $0x4e68ce4d // fmla v13.2d, v18.2d, v8.2d
+	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
 	FMOVQ 176(R12), F14
-	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
+	WORD $0x4e64cd6e // fmla v14.2d, v11.2d, v4.2d
 	FMOVQ 176(R12), F15
-	WORD $0x4e62ce4f // fmla v15.2d, v18.2d, v2.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e61cdc8 // fmla v8.2d, v14.2d, v1.2d
-	FMOVQ 192(R12), F1
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e70cc04 // fmla v4.2d, v0.2d, v16.2d
-	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e61cd67 // fmla v7.2d, v11.2d, v1.2d
-	FMOVQ F4, -64(R4)
-	FMOVQ F5, -48(R4)
-	FMOVQ F6, -32(R4)
-	FMOVQ F7, -16(R4)
+	WORD $0x4e65cd6f // fmla v15.2d, v11.2d, v5.2d
+	FMOVQ 176(R12), F16
+	WORD $0x4e66cd70 // fmla v16.2d, v11.2d, v6.2d
+	FMOVQ 192(R12), F11
+	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
+	FMOVQ 192(R12), F12
+	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
+	FMOVQ 192(R12), F4
+	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
+	FMOVQ 192(R12), F5
+	WORD $0x4e66ce05 // fmla v5.2d, v16.2d, v6.2d
+	WORD $0x4e6bcce0 // fmla v0.2d, v7.2d, v11.2d
+	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
+	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
+	WORD $0x4e65cd43 // fmla v3.2d, v10.2d, v5.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -508,7 +466,7 @@ single:
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R12), F2
 	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	FMOVQ 224(R12), F4
@@ -540,16 +498,16 @@ usual3:
 	FMOVQ 80(R12), F12
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	FMOVQ 112(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	FMOVQ 128(R12), F11
 	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
 	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
 	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F12
 	WORD $0x4e6accec // fmla v12.2d, v7.2d, v10.2d
 	WORD $0x6e6cdd27 // fmul v7.2d, v9.2d, v12.2d
-	FMOVQ 144(R12), F10
+	FMOVQ 160(R12), F10
 	FMOVQ 176(R12), F13
 	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
 	FMOVQ 192(R12), F10
@@ -587,7 +545,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 272(R12), F9
 	FMOVQ 288(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
@@ -596,7 +554,7 @@ rare4:
 	VMOV V7.B16, V9.B16
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V7.B16, V9.B16
@@ -605,7 +563,7 @@ usual5:
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
 	B usual3
 rare8:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 320(R12), F0
 	FMOVQ 336(R12), F1
 	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
@@ -613,7 +571,7 @@ rare8:
 	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x4e64e403 // fcmeq v3.2d, v0.2d, v4.2d
 	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
 	WORD $0x6eab1c06 // bit v6.16b, v0.16b, v11.16b
@@ -632,9 +590,9 @@ usual9:
 AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0xbfd5555555555555); AT(24,0xbfd5555555555555)
 AT(32,0x43380000553c6666); AT(40,0x43380000553c6666); AT(48,0x3fde615385d71c4d); AT(56,0x3fde615385d71c4d)
 AT(64,0xbff3397858724dae); AT(72,0xbff3397858724dae); AT(80,0x3ffbc187bcff8289); AT(88,0x3ffbc187bcff8289)
-AT(96,0xfffffff000000000); AT(104,0xfffffff000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfc620098335c80f); AT(152,0xbfc620098335c80f)
-AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x3fcc71c71e7b220d); AT(184,0x3fcc71c71e7b220d)
+AT(96,0x78e0000000000000); AT(104,0x78e0000000000000); AT(112,0xfffffff000000000); AT(120,0xfffffff000000000)
+AT(128,0x8000000000000000); AT(136,0x8000000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0xbfc620098335c80f); AT(168,0xbfc620098335c80f); AT(176,0x3fcc71c71e7b220d); AT(184,0x3fcc71c71e7b220d)
 AT(192,0xbfd555555555514e); AT(200,0xbfd555555555514e); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
 AT(224,0x0); AT(232,0x0); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
 AT(256,0x3ff0000000000000); AT(264,0x3ff0000000000000); AT(272,0x4bf0000000000000); AT(280,0x4bf0000000000000)

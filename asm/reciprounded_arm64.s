@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·RecipRoundedF32ToZeroNEON(SB), $240-24
+TEXT ·RecipRoundedF32ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF32ToZero<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -19,119 +18,85 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
-	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
-	WORD $0x6e22ff62 // fdiv v2.4s, v27.4s, v2.4s
-	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
-	WORD $0x6ebbe704 // fcmgt v4.4s, v24.4s, v27.4s
-	WORD $0x6e7b1ee4 // bsl v4.16b, v23.16b, v27.16b
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 112(R3), F4
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 144(R3), F6
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	FMOVQ 176(R3), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ -64(R5), F9
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	FMOVQ -48(R5), F10
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	FMOVQ -32(R5), F11
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ -16(R5), F12
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6e20ff64 // fdiv v4.4s, v27.4s, v0.4s
+	WORD $0x6e21ff65 // fdiv v5.4s, v27.4s, v1.4s
+	WORD $0x6e22ff66 // fdiv v6.4s, v27.4s, v2.4s
+	WORD $0x6e23ff67 // fdiv v7.4s, v27.4s, v3.4s
+	WORD $0x6ebbe708 // fcmgt v8.4s, v24.4s, v27.4s
+	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
 	VMOV V8.B16, V13.B16
-	WORD $0x4ea9cc2d // fmls v13.4s, v1.4s, v9.4s
+	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
+	VMOV V8.B16, V0.B16
+	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
 	VMOV V8.B16, V1.B16
-	WORD $0x4eaacc61 // fmls v1.4s, v3.4s, v10.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4eabcca3 // fmls v3.4s, v5.4s, v11.4s
-	WORD $0x4eaccce8 // fmls v8.4s, v7.4s, v12.4s
-	WORD $0x6eade745 // fcmgt v5.4s, v26.4s, v13.4s
+	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
+	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
+	WORD $0x6eade742 // fcmgt v2.4s, v26.4s, v13.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
 	WORD $0x6ea1e741 // fcmgt v1.4s, v26.4s, v1.4s
-	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
-	WORD $0x6ea8e747 // fcmgt v7.4s, v26.4s, v8.4s
-	WORD $0x6eb98408 // sub v8.4s, v0.4s, v25.4s
-	WORD $0x6eb98449 // sub v9.4s, v2.4s, v25.4s
-	WORD $0x6eb9848a // sub v10.4s, v4.4s, v25.4s
-	WORD $0x6eb984cb // sub v11.4s, v6.4s, v25.4s
-	WORD $0x6ee51c08 // bif v8.16b, v0.16b, v5.16b
-	WORD $0x6ee11c49 // bif v9.16b, v2.16b, v1.16b
-	WORD $0x6ee31c8a // bif v10.16b, v4.16b, v3.16b
-	WORD $0x6ee71ccb // bif v11.16b, v6.16b, v7.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e24e485 // fcmeq v5.4s, v4.4s, v4.4s
-	WORD $0x4e26e4c7 // fcmeq v7.4s, v6.4s, v6.4s
-	WORD $0x6ea11d00 // bit v0.16b, v8.16b, v1.16b
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	WORD $0x6ea51d44 // bit v4.16b, v10.16b, v5.16b
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea8e743 // fcmgt v3.4s, v26.4s, v8.4s
+	WORD $0x6eb98488 // sub v8.4s, v4.4s, v25.4s
+	WORD $0x6eb984a9 // sub v9.4s, v5.4s, v25.4s
+	WORD $0x6eb984ca // sub v10.4s, v6.4s, v25.4s
+	WORD $0x6eb984eb // sub v11.4s, v7.4s, v25.4s
+	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
+	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e24e483 // fcmeq v3.4s, v4.4s, v4.4s
-	WORD $0x4e26e4c5 // fcmeq v5.4s, v6.4s, v6.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -174,7 +139,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -215,12 +180,11 @@ AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL RecipRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
-TEXT ·RecipRoundedF32ToNegativeInfNEON(SB), $240-24
+TEXT ·RecipRoundedF32ToNegativeInfNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF32ToNegativeInf<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -231,139 +195,105 @@ blocks:
 	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e20ff20 // fdiv v0.4s, v25.4s, v0.4s
-	WORD $0x6e21ff21 // fdiv v1.4s, v25.4s, v1.4s
-	WORD $0x6e22ff22 // fdiv v2.4s, v25.4s, v2.4s
-	WORD $0x6e23ff23 // fdiv v3.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6e4 // fcmgt v4.4s, v23.4s, v25.4s
-	WORD $0x6e791ec4 // bsl v4.16b, v22.16b, v25.16b
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 112(R3), F4
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 144(R3), F6
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	FMOVQ 176(R3), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ -64(R5), F9
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	FMOVQ -48(R5), F10
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	FMOVQ -32(R5), F11
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ -16(R5), F12
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6e20ff24 // fdiv v4.4s, v25.4s, v0.4s
+	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
+	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
+	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
+	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
 	VMOV V8.B16, V13.B16
-	WORD $0x4ea9cc2d // fmls v13.4s, v1.4s, v9.4s
+	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
+	VMOV V8.B16, V0.B16
+	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
 	VMOV V8.B16, V1.B16
-	WORD $0x4eaacc61 // fmls v1.4s, v3.4s, v10.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4eabcca3 // fmls v3.4s, v5.4s, v11.4s
-	WORD $0x4eaccce8 // fmls v8.4s, v7.4s, v12.4s
-	WORD $0x4ea03705 // cmgt v5.4s, v24.4s, v0.4s
-	WORD $0x4ea23707 // cmgt v7.4s, v24.4s, v2.4s
-	WORD $0x4ea43709 // cmgt v9.4s, v24.4s, v4.4s
-	WORD $0x4ea6370a // cmgt v10.4s, v24.4s, v6.4s
+	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
+	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
+	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
+	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
+	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
+	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
 	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
-	WORD $0x6ebbe42c // fcmgt v12.4s, v1.4s, v27.4s
-	WORD $0x6ebbe46e // fcmgt v14.4s, v3.4s, v27.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
 	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
 	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
 	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
 	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
-	WORD $0x6eba8451 // sub v17.4s, v2.4s, v26.4s
-	WORD $0x6eba8492 // sub v18.4s, v4.4s, v26.4s
-	WORD $0x6eba84d3 // sub v19.4s, v6.4s, v26.4s
-	WORD $0x6eed1c10 // bif v16.16b, v0.16b, v13.16b
-	WORD $0x6ee11c51 // bif v17.16b, v2.16b, v1.16b
-	WORD $0x6ee31c92 // bif v18.16b, v4.16b, v3.16b
-	WORD $0x6ee81cd3 // bif v19.16b, v6.16b, v8.16b
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
-	WORD $0x4eba8488 // add v8.4s, v4.4s, v26.4s
-	WORD $0x4eba84cd // add v13.4s, v6.4s, v26.4s
-	WORD $0x6eeb1c01 // bif v1.16b, v0.16b, v11.16b
-	WORD $0x6eec1c43 // bif v3.16b, v2.16b, v12.16b
-	WORD $0x6eee1c88 // bif v8.16b, v4.16b, v14.16b
-	WORD $0x6eef1ccd // bif v13.16b, v6.16b, v15.16b
-	WORD $0x6ea51c30 // bit v16.16b, v1.16b, v5.16b
-	WORD $0x6ea71c71 // bit v17.16b, v3.16b, v7.16b
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
+	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
+	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
 	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
 	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e24e485 // fcmeq v5.4s, v4.4s, v4.4s
-	WORD $0x4e26e4c7 // fcmeq v7.4s, v6.4s, v6.4s
-	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
-	WORD $0x6ea31e22 // bit v2.16b, v17.16b, v3.16b
-	WORD $0x6ea51e44 // bit v4.16b, v18.16b, v5.16b
-	WORD $0x6ea71e66 // bit v6.16b, v19.16b, v7.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e24e483 // fcmeq v3.4s, v4.4s, v4.4s
-	WORD $0x4e26e4c5 // fcmeq v5.4s, v6.4s, v6.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -412,7 +342,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -453,12 +383,11 @@ AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL RecipRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
-TEXT ·RecipRoundedF32ToPositiveInfNEON(SB), $240-24
+TEXT ·RecipRoundedF32ToPositiveInfNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF32ToPositiveInf<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -469,139 +398,105 @@ blocks:
 	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e20ff20 // fdiv v0.4s, v25.4s, v0.4s
-	WORD $0x6e21ff21 // fdiv v1.4s, v25.4s, v1.4s
-	WORD $0x6e22ff22 // fdiv v2.4s, v25.4s, v2.4s
-	WORD $0x6e23ff23 // fdiv v3.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6e4 // fcmgt v4.4s, v23.4s, v25.4s
-	WORD $0x6e791ec4 // bsl v4.16b, v22.16b, v25.16b
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 112(R3), F4
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 144(R3), F6
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	FMOVQ 176(R3), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ -64(R5), F9
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	FMOVQ -48(R5), F10
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	FMOVQ -32(R5), F11
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ -16(R5), F12
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6e20ff24 // fdiv v4.4s, v25.4s, v0.4s
+	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
+	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
+	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
+	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
 	VMOV V8.B16, V13.B16
-	WORD $0x4ea9cc2d // fmls v13.4s, v1.4s, v9.4s
+	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
+	VMOV V8.B16, V0.B16
+	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
 	VMOV V8.B16, V1.B16
-	WORD $0x4eaacc61 // fmls v1.4s, v3.4s, v10.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4eabcca3 // fmls v3.4s, v5.4s, v11.4s
-	WORD $0x4eaccce8 // fmls v8.4s, v7.4s, v12.4s
-	WORD $0x4ea03705 // cmgt v5.4s, v24.4s, v0.4s
-	WORD $0x4ea23707 // cmgt v7.4s, v24.4s, v2.4s
-	WORD $0x4ea43709 // cmgt v9.4s, v24.4s, v4.4s
-	WORD $0x4ea6370a // cmgt v10.4s, v24.4s, v6.4s
+	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
+	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
+	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
+	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
+	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
+	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
 	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
-	WORD $0x6ebbe42c // fcmgt v12.4s, v1.4s, v27.4s
-	WORD $0x6ebbe46e // fcmgt v14.4s, v3.4s, v27.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
 	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
 	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
 	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
 	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
-	WORD $0x6eba8451 // sub v17.4s, v2.4s, v26.4s
-	WORD $0x6eba8492 // sub v18.4s, v4.4s, v26.4s
-	WORD $0x6eba84d3 // sub v19.4s, v6.4s, v26.4s
-	WORD $0x6eed1c10 // bif v16.16b, v0.16b, v13.16b
-	WORD $0x6ee11c51 // bif v17.16b, v2.16b, v1.16b
-	WORD $0x6ee31c92 // bif v18.16b, v4.16b, v3.16b
-	WORD $0x6ee81cd3 // bif v19.16b, v6.16b, v8.16b
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
-	WORD $0x4eba8488 // add v8.4s, v4.4s, v26.4s
-	WORD $0x4eba84cd // add v13.4s, v6.4s, v26.4s
-	WORD $0x6eeb1c01 // bif v1.16b, v0.16b, v11.16b
-	WORD $0x6eec1c43 // bif v3.16b, v2.16b, v12.16b
-	WORD $0x6eee1c88 // bif v8.16b, v4.16b, v14.16b
-	WORD $0x6eef1ccd // bif v13.16b, v6.16b, v15.16b
-	WORD $0x6ea51e01 // bit v1.16b, v16.16b, v5.16b
-	WORD $0x6ea71e23 // bit v3.16b, v17.16b, v7.16b
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
+	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
+	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
 	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
 	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
-	WORD $0x6eaa1da6 // bit v6.16b, v13.16b, v10.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a3 // fcmeq v3.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
+	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e24e483 // fcmeq v3.4s, v4.4s, v4.4s
-	WORD $0x4e26e4c5 // fcmeq v5.4s, v6.4s, v6.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -650,7 +545,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -691,12 +586,11 @@ AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
 #undef AT
 GLOBL RecipRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
 
-TEXT ·RecipRoundedF64ToZeroNEON(SB), $240-24
+TEXT ·RecipRoundedF64ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF64ToZero<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -706,119 +600,85 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x6e61ff61 // fdiv v1.2d, v27.2d, v1.2d
-	WORD $0x6e62ff62 // fdiv v2.2d, v27.2d, v2.2d
-	WORD $0x6e63ff63 // fdiv v3.2d, v27.2d, v3.2d
-	WORD $0x6efbe704 // fcmgt v4.2d, v24.2d, v27.2d
-	WORD $0x6e7b1ee4 // bsl v4.16b, v23.16b, v27.16b
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 112(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	FMOVQ 144(R3), F6
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	FMOVQ 176(R3), F8
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ -64(R5), F9
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	FMOVQ -48(R5), F10
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	FMOVQ -32(R5), F11
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ -16(R5), F12
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6e60ff64 // fdiv v4.2d, v27.2d, v0.2d
+	WORD $0x6e61ff65 // fdiv v5.2d, v27.2d, v1.2d
+	WORD $0x6e62ff66 // fdiv v6.2d, v27.2d, v2.2d
+	WORD $0x6e63ff67 // fdiv v7.2d, v27.2d, v3.2d
+	WORD $0x6efbe708 // fcmgt v8.2d, v24.2d, v27.2d
+	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
+	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6e68df68 // fmul v8.2d, v27.2d, v8.2d
 	VMOV V8.B16, V13.B16
-	WORD $0x4ee9cc2d // fmls v13.2d, v1.2d, v9.2d
+	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
+	VMOV V8.B16, V0.B16
+	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
 	VMOV V8.B16, V1.B16
-	WORD $0x4eeacc61 // fmls v1.2d, v3.2d, v10.2d
-	VMOV V8.B16, V3.B16
-	WORD $0x4eebcca3 // fmls v3.2d, v5.2d, v11.2d
-	WORD $0x4eeccce8 // fmls v8.2d, v7.2d, v12.2d
-	WORD $0x6eede745 // fcmgt v5.2d, v26.2d, v13.2d
+	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
+	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
+	WORD $0x6eede742 // fcmgt v2.2d, v26.2d, v13.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
 	WORD $0x6ee1e741 // fcmgt v1.2d, v26.2d, v1.2d
-	WORD $0x6ee3e743 // fcmgt v3.2d, v26.2d, v3.2d
-	WORD $0x6ee8e747 // fcmgt v7.2d, v26.2d, v8.2d
-	WORD $0x6ef98408 // sub v8.2d, v0.2d, v25.2d
-	WORD $0x6ef98449 // sub v9.2d, v2.2d, v25.2d
-	WORD $0x6ef9848a // sub v10.2d, v4.2d, v25.2d
-	WORD $0x6ef984cb // sub v11.2d, v6.2d, v25.2d
-	WORD $0x6ee51c08 // bif v8.16b, v0.16b, v5.16b
-	WORD $0x6ee11c49 // bif v9.16b, v2.16b, v1.16b
-	WORD $0x6ee31c8a // bif v10.16b, v4.16b, v3.16b
-	WORD $0x6ee71ccb // bif v11.16b, v6.16b, v7.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD $0x6ea11d00 // bit v0.16b, v8.16b, v1.16b
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	WORD $0x6ea51d44 // bit v4.16b, v10.16b, v5.16b
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ee8e743 // fcmgt v3.2d, v26.2d, v8.2d
+	WORD $0x6ef98488 // sub v8.2d, v4.2d, v25.2d
+	WORD $0x6ef984a9 // sub v9.2d, v5.2d, v25.2d
+	WORD $0x6ef984ca // sub v10.2d, v6.2d, v25.2d
+	WORD $0x6ef984eb // sub v11.2d, v7.2d, v25.2d
+	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
+	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
-	WORD $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -861,7 +721,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -902,12 +762,11 @@ AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL RecipRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
-TEXT ·RecipRoundedF64ToNegativeInfNEON(SB), $240-24
+TEXT ·RecipRoundedF64ToNegativeInfNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF64ToNegativeInf<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -918,139 +777,105 @@ blocks:
 	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x6e61ff21 // fdiv v1.2d, v25.2d, v1.2d
-	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
-	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6e4 // fcmgt v4.2d, v23.2d, v25.2d
-	WORD $0x6e791ec4 // bsl v4.16b, v22.16b, v25.16b
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 112(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	FMOVQ 144(R3), F6
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	FMOVQ 176(R3), F8
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ -64(R5), F9
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	FMOVQ -48(R5), F10
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	FMOVQ -32(R5), F11
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ -16(R5), F12
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6e60ff24 // fdiv v4.2d, v25.2d, v0.2d
+	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
+	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
+	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
+	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
+	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
 	VMOV V8.B16, V13.B16
-	WORD $0x4ee9cc2d // fmls v13.2d, v1.2d, v9.2d
+	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
+	VMOV V8.B16, V0.B16
+	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
 	VMOV V8.B16, V1.B16
-	WORD $0x4eeacc61 // fmls v1.2d, v3.2d, v10.2d
-	VMOV V8.B16, V3.B16
-	WORD $0x4eebcca3 // fmls v3.2d, v5.2d, v11.2d
-	WORD $0x4eeccce8 // fmls v8.2d, v7.2d, v12.2d
-	WORD $0x4ee03705 // cmgt v5.2d, v24.2d, v0.2d
-	WORD $0x4ee23707 // cmgt v7.2d, v24.2d, v2.2d
-	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
-	WORD $0x4ee6370a // cmgt v10.2d, v24.2d, v6.2d
+	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
+	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
+	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
+	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
 	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
-	WORD $0x6efbe42c // fcmgt v12.2d, v1.2d, v27.2d
-	WORD $0x6efbe46e // fcmgt v14.2d, v3.2d, v27.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
 	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
 	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
 	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
-	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
-	WORD $0x6efa8451 // sub v17.2d, v2.2d, v26.2d
-	WORD $0x6efa8492 // sub v18.2d, v4.2d, v26.2d
-	WORD $0x6efa84d3 // sub v19.2d, v6.2d, v26.2d
-	WORD $0x6eed1c10 // bif v16.16b, v0.16b, v13.16b
-	WORD $0x6ee11c51 // bif v17.16b, v2.16b, v1.16b
-	WORD $0x6ee31c92 // bif v18.16b, v4.16b, v3.16b
-	WORD $0x6ee81cd3 // bif v19.16b, v6.16b, v8.16b
-	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
-	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
-	WORD $0x4efa8488 // add v8.2d, v4.2d, v26.2d
-	WORD $0x4efa84cd // add v13.2d, v6.2d, v26.2d
-	WORD $0x6eeb1c01 // bif v1.16b, v0.16b, v11.16b
-	WORD $0x6eec1c43 // bif v3.16b, v2.16b, v12.16b
-	WORD $0x6eee1c88 // bif v8.16b, v4.16b, v14.16b
-	WORD $0x6eef1ccd // bif v13.16b, v6.16b, v15.16b
-	WORD $0x6ea51c30 // bit v16.16b, v1.16b, v5.16b
-	WORD $0x6ea71c71 // bit v17.16b, v3.16b, v7.16b
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
+	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
+	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
 	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
 	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD $0x6ea11e00 // bit v0.16b, v16.16b, v1.16b
-	WORD $0x6ea31e22 // bit v2.16b, v17.16b, v3.16b
-	WORD $0x6ea51e44 // bit v4.16b, v18.16b, v5.16b
-	WORD $0x6ea71e66 // bit v6.16b, v19.16b, v7.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
-	WORD $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1099,7 +924,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1
@@ -1140,12 +965,11 @@ AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
 #undef AT
 GLOBL RecipRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
-TEXT ·RecipRoundedF64ToPositiveInfNEON(SB), $240-24
+TEXT ·RecipRoundedF64ToPositiveInfNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RecipRoundedF64ToPositiveInf<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -1156,139 +980,105 @@ blocks:
 	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x6e61ff21 // fdiv v1.2d, v25.2d, v1.2d
-	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
-	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6e4 // fcmgt v4.2d, v23.2d, v25.2d
-	WORD $0x6e791ec4 // bsl v4.16b, v22.16b, v25.16b
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 112(R3), F4
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	FMOVQ 144(R3), F6
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	FMOVQ 176(R3), F8
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ -64(R5), F9
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	FMOVQ -48(R5), F10
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	FMOVQ -32(R5), F11
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ -16(R5), F12
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6e60ff24 // fdiv v4.2d, v25.2d, v0.2d
+	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
+	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
+	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
+	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
+	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
 	VMOV V8.B16, V13.B16
-	WORD $0x4ee9cc2d // fmls v13.2d, v1.2d, v9.2d
+	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
+	VMOV V8.B16, V0.B16
+	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
 	VMOV V8.B16, V1.B16
-	WORD $0x4eeacc61 // fmls v1.2d, v3.2d, v10.2d
-	VMOV V8.B16, V3.B16
-	WORD $0x4eebcca3 // fmls v3.2d, v5.2d, v11.2d
-	WORD $0x4eeccce8 // fmls v8.2d, v7.2d, v12.2d
-	WORD $0x4ee03705 // cmgt v5.2d, v24.2d, v0.2d
-	WORD $0x4ee23707 // cmgt v7.2d, v24.2d, v2.2d
-	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
-	WORD $0x4ee6370a // cmgt v10.2d, v24.2d, v6.2d
+	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
+	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
+	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
+	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
 	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
-	WORD $0x6efbe42c // fcmgt v12.2d, v1.2d, v27.2d
-	WORD $0x6efbe46e // fcmgt v14.2d, v3.2d, v27.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
 	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
 	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
 	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
-	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
-	WORD $0x6efa8451 // sub v17.2d, v2.2d, v26.2d
-	WORD $0x6efa8492 // sub v18.2d, v4.2d, v26.2d
-	WORD $0x6efa84d3 // sub v19.2d, v6.2d, v26.2d
-	WORD $0x6eed1c10 // bif v16.16b, v0.16b, v13.16b
-	WORD $0x6ee11c51 // bif v17.16b, v2.16b, v1.16b
-	WORD $0x6ee31c92 // bif v18.16b, v4.16b, v3.16b
-	WORD $0x6ee81cd3 // bif v19.16b, v6.16b, v8.16b
-	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
-	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
-	WORD $0x4efa8488 // add v8.2d, v4.2d, v26.2d
-	WORD $0x4efa84cd // add v13.2d, v6.2d, v26.2d
-	WORD $0x6eeb1c01 // bif v1.16b, v0.16b, v11.16b
-	WORD $0x6eec1c43 // bif v3.16b, v2.16b, v12.16b
-	WORD $0x6eee1c88 // bif v8.16b, v4.16b, v14.16b
-	WORD $0x6eef1ccd // bif v13.16b, v6.16b, v15.16b
-	WORD $0x6ea51e01 // bit v1.16b, v16.16b, v5.16b
-	WORD $0x6ea71e23 // bit v3.16b, v17.16b, v7.16b
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
+	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
+	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
 	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
 	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
-	WORD $0x6eaa1da6 // bit v6.16b, v13.16b, v10.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a3 // fcmeq v3.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
+	WORD $0x4e67e4ea // fcmeq v10.2d, v7.2d, v7.2d
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
-	WORD $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ F0, -64(R4)
-	FMOVQ F2, -48(R4)
-	FMOVQ F4, -32(R4)
-	FMOVQ F6, -16(R4)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1337,7 +1127,7 @@ single:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	MOVD $8, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 96(R12), F1

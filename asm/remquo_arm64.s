@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·RemquoF32NEON(SB), $96-40
+TEXT ·RemquoF32NEON(SB), $112-40
 	MOVD rem+0(FP), R4
 	MOVD quo+8(FP), R5
 	MOVD x+16(FP), R6
@@ -13,130 +13,164 @@ TEXT ·RemquoF32NEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $RemquoF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
-	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6e39dd2c // fmul v12.4s, v9.4s, v25.4s
-	WORD $0x6e39dd4d // fmul v13.4s, v10.4s, v25.4s
-	WORD $0x6e39dd6e // fmul v14.4s, v11.4s, v25.4s
-	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
-	WORD $0x6ea9e70f // fcmgt v15.4s, v24.4s, v9.4s
-	WORD $0x6eaae710 // fcmgt v16.4s, v24.4s, v10.4s
-	WORD $0x6eabe711 // fcmgt v17.4s, v24.4s, v11.4s
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 32(R7), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x6ea8e631 // fcmgt v17.4s, v17.4s, v8.4s
+	WORD $0x6ea9e652 // fcmgt v18.4s, v18.4s, v9.4s
+	WORD $0x6eaae673 // fcmgt v19.4s, v19.4s, v10.4s
+	WORD $0x6eabe610 // fcmgt v16.4s, v16.4s, v11.4s
+	FMOVQ 16(R12), F20
+	WORD $0x6eace695 // fcmgt v21.4s, v20.4s, v12.4s
+	WORD $0x6eade696 // fcmgt v22.4s, v20.4s, v13.4s
+	WORD $0x6eaee697 // fcmgt v23.4s, v20.4s, v14.4s
+	WORD $0x6eafe694 // fcmgt v20.4s, v20.4s, v15.4s
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6e29fccc // fdiv v12.4s, v6.4s, v9.4s
-	WORD $0x6e2afced // fdiv v13.4s, v7.4s, v10.4s
-	WORD $0x6e2bfd0e // fdiv v14.4s, v8.4s, v11.4s
-	WORD $0x4e21898c // frintn v12.4s, v12.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	WORD $0x4ea9cd86 // fmls v6.4s, v12.4s, v9.4s
-	WORD $0x4eaacda7 // fmls v7.4s, v13.4s, v10.4s
-	WORD $0x4eabcdc8 // fmls v8.4s, v14.4s, v11.4s
-	WORD $0x4e26d4cf // fadd v15.4s, v6.4s, v6.4s
-	WORD $0x4e27d4f0 // fadd v16.4s, v7.4s, v7.4s
-	WORD $0x4e28d511 // fadd v17.4s, v8.4s, v8.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x6ea9e5ef // fcmgt v15.4s, v15.4s, v9.4s
-	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
-	WORD $0x6eabe631 // fcmgt v17.4s, v17.4s, v11.4s
-	VMOV V23.B16, V18.B16
-	WORD $0x6ebb1cd2 // bit v18.16b, v6.16b, v27.16b
-	VMOV V23.B16, V19.B16
-	WORD $0x6ebb1cf3 // bit v19.16b, v7.16b, v27.16b
-	VMOV V23.B16, V20.B16
-	WORD $0x6ebb1d14 // bit v20.16b, v8.16b, v27.16b
-	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
-	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
-	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
-	WORD $0x6eaf1e4c // bit v12.16b, v18.16b, v15.16b
-	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
-	WORD $0x6eb11e8e // bit v14.16b, v20.16b, v17.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x6ebb1cc9 // bit v9.16b, v6.16b, v27.16b
-	WORD $0x6ebb1cea // bit v10.16b, v7.16b, v27.16b
-	WORD $0x6ebb1d0b // bit v11.16b, v8.16b, v27.16b
-	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
-	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
-	WORD $0x4eabd50b // fsub v11.4s, v8.4s, v11.4s
-	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
-	WORD $0x6eb01d47 // bit v7.16b, v10.16b, v16.16b
-	WORD $0x6eb11d68 // bit v8.16b, v11.16b, v17.16b
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c0a // and v10.16b, v0.16b, v9.16b
-	WORD $0x4e291c2b // and v11.16b, v1.16b, v9.16b
-	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4ea03740 // cmgt v0.4s, v26.4s, v0.4s
-	WORD $0x4ea13741 // cmgt v1.4s, v26.4s, v1.4s
-	WORD $0x4ea23742 // cmgt v2.4s, v26.4s, v2.4s
-	WORD $0x6eac8743 // sub v3.4s, v26.4s, v12.4s
-	WORD $0x6ead8744 // sub v4.4s, v26.4s, v13.4s
-	WORD $0x6eae8745 // sub v5.4s, v26.4s, v14.4s
-	WORD $0x6ea01c6c // bit v12.16b, v3.16b, v0.16b
-	WORD $0x6ea11c8d // bit v13.16b, v4.16b, v1.16b
-	WORD $0x6ea21cae // bit v14.16b, v5.16b, v2.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
-	FMOVQ F12, 0(R5)
-	FMOVQ F13, 16(R5)
-	FMOVQ F14, 32(R5)
+	WORD $0x6e2cfd10 // fdiv v16.4s, v8.4s, v12.4s
+	WORD $0x6e2dfd31 // fdiv v17.4s, v9.4s, v13.4s
+	WORD $0x6e2efd52 // fdiv v18.4s, v10.4s, v14.4s
+	WORD $0x6e2ffd73 // fdiv v19.4s, v11.4s, v15.4s
+	WORD $0x4e218a10 // frintn v16.4s, v16.4s
+	WORD $0x4e218a31 // frintn v17.4s, v17.4s
+	WORD $0x4e218a52 // frintn v18.4s, v18.4s
+	WORD $0x4e218a73 // frintn v19.4s, v19.4s
+	WORD $0x4eacce08 // fmls v8.4s, v16.4s, v12.4s
+	WORD $0x4eadce29 // fmls v9.4s, v17.4s, v13.4s
+	WORD $0x4eaece4a // fmls v10.4s, v18.4s, v14.4s
+	WORD $0x4eafce6b // fmls v11.4s, v19.4s, v15.4s
+	WORD $0x4e28d514 // fadd v20.4s, v8.4s, v8.4s
+	WORD $0x4e29d535 // fadd v21.4s, v9.4s, v9.4s
+	WORD $0x4e2ad556 // fadd v22.4s, v10.4s, v10.4s
+	WORD $0x4e2bd577 // fadd v23.4s, v11.4s, v11.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
+	WORD $0x6eade6b5 // fcmgt v21.4s, v21.4s, v13.4s
+	WORD $0x6eaee6d6 // fcmgt v22.4s, v22.4s, v14.4s
+	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
+	FMOVQ 32(R12), F24
+	FMOVQ 48(R12), F25
+	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
+	FMOVQ 48(R12), F26
+	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
+	FMOVQ 48(R12), F27
+	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
+	FMOVQ F7, 80(R3)
+	FMOVQ 48(R12), F7
+	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
+	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
+	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
+	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
+	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
+	WORD $0x4ea1ba07 // fcvtzs v7.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
+	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
+	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
+	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
+	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
+	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
+	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 80(R3), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 80(R12), F4
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x4ea13481 // cmgt v1.4s, v4.4s, v1.4s
+	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
+	WORD $0x6ea78485 // sub v5.4s, v4.4s, v7.4s
+	WORD $0x6eb08486 // sub v6.4s, v4.4s, v16.4s
+	WORD $0x6eb1848c // sub v12.4s, v4.4s, v17.4s
+	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
+	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
+	FMOVQ F7, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F17, 32(R5)
+	FMOVQ F18, 48(R5)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -168,12 +202,12 @@ single:
 	FMOVQ 0(R7), F1
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 48(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	FMOVQ 16(R12), F6
+	FMOVQ 80(R12), F6
 	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F7
 	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
 	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
@@ -190,23 +224,23 @@ usual3:
 	WORD $0x4e22d447 // fadd v7.4s, v2.4s, v2.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6ea3e4e7 // fcmgt v7.4s, v7.4s, v3.4s
-	FMOVQ 0(R12), F10
-	FMOVQ 64(R12), F11
+	FMOVQ 32(R12), F10
+	FMOVQ 48(R12), F11
 	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
 	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
 	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	FMOVQ 80(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
 	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
 	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	FMOVQ 0(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 240(R12), F3
@@ -215,7 +249,7 @@ usual3:
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
@@ -255,17 +289,17 @@ copy7:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
 	FMOVQ 112(R12), F14
 	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
 	FMOVQ 128(R12), F16
-	FMOVQ 64(R12), F17
+	FMOVQ 48(R12), F17
 	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 80(R12), F17
+	FMOVQ 64(R12), F17
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	FMOVQ 144(R12), F18
@@ -278,16 +312,16 @@ repeat6:
 	FMOVQ 112(R12), F16
 	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
 	FMOVQ 128(R12), F17
-	FMOVQ 64(R12), F18
+	FMOVQ 48(R12), F18
 	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
 	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 80(R12), F17
+	FMOVQ 64(R12), F17
 	WORD $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	FMOVQ 144(R12), F18
-	FMOVQ 16(R12), F19
+	FMOVQ 80(R12), F19
 	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
 	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
@@ -336,8 +370,8 @@ repeat6:
 	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
 	B usual5
 rare2:
-	MOVD $3, R1
-	FMOVQ 64(R12), F10
+	MOVD $4, R1
+	FMOVQ 48(R12), F10
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	VMOV V6.B16, V11.B16
 	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
@@ -355,9 +389,9 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4a0000004a000000); AT(40,0x4a0000004a000000); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x0); AT(88,0x0)
 AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x80000000800000); AT(120,0x80000000800000)
 AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x4200000042000000); AT(152,0x4200000042000000)
 AT(160,0x41a8000041a80000); AT(168,0x41a8000041a80000); AT(176,0x40e0000040e00000); AT(184,0x40e0000040e00000)
@@ -366,7 +400,7 @@ AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f); AT(240,0x7fc000007fc0000
 #undef AT
 GLOBL RemquoF32<>(SB), RODATA|NOPTR, $256
 
-TEXT ·RemquoF64NEON(SB), $96-40
+TEXT ·RemquoF64NEON(SB), $112-40
 	MOVD rem+0(FP), R4
 	MOVD quo+8(FP), R5
 	MOVD x+16(FP), R6
@@ -375,133 +409,168 @@ TEXT ·RemquoF64NEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $RemquoF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
-	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x6e79dd2c // fmul v12.2d, v9.2d, v25.2d
-	WORD $0x6e79dd4d // fmul v13.2d, v10.2d, v25.2d
-	WORD $0x6e79dd6e // fmul v14.2d, v11.2d, v25.2d
-	WORD $0x6ee6e58c // fcmgt v12.2d, v12.2d, v6.2d
-	WORD $0x6ee7e5ad // fcmgt v13.2d, v13.2d, v7.2d
-	WORD $0x6ee8e5ce // fcmgt v14.2d, v14.2d, v8.2d
-	WORD $0x6ee9e70f // fcmgt v15.2d, v24.2d, v9.2d
-	WORD $0x6eeae710 // fcmgt v16.2d, v24.2d, v10.2d
-	WORD $0x6eebe711 // fcmgt v17.2d, v24.2d, v11.2d
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 32(R7), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
+	FMOVQ 0(R12), F16
+	WORD $0x6e70dd91 // fmul v17.2d, v12.2d, v16.2d
+	WORD $0x6e70ddb2 // fmul v18.2d, v13.2d, v16.2d
+	WORD $0x6e70ddd3 // fmul v19.2d, v14.2d, v16.2d
+	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	WORD $0x6ee8e631 // fcmgt v17.2d, v17.2d, v8.2d
+	WORD $0x6ee9e652 // fcmgt v18.2d, v18.2d, v9.2d
+	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
+	WORD $0x6eebe610 // fcmgt v16.2d, v16.2d, v11.2d
+	FMOVQ 16(R12), F20
+	WORD $0x6eece695 // fcmgt v21.2d, v20.2d, v12.2d
+	WORD $0x6eede696 // fcmgt v22.2d, v20.2d, v13.2d
+	WORD $0x6eeee697 // fcmgt v23.2d, v20.2d, v14.2d
+	WORD $0x6eefe694 // fcmgt v20.2d, v20.2d, v15.2d
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6e69fccc // fdiv v12.2d, v6.2d, v9.2d
-	WORD $0x6e6afced // fdiv v13.2d, v7.2d, v10.2d
-	WORD $0x6e6bfd0e // fdiv v14.2d, v8.2d, v11.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4ee9cd86 // fmls v6.2d, v12.2d, v9.2d
-	WORD $0x4eeacda7 // fmls v7.2d, v13.2d, v10.2d
-	WORD $0x4eebcdc8 // fmls v8.2d, v14.2d, v11.2d
-	WORD $0x4e66d4cf // fadd v15.2d, v6.2d, v6.2d
-	WORD $0x4e67d4f0 // fadd v16.2d, v7.2d, v7.2d
-	WORD $0x4e68d511 // fadd v17.2d, v8.2d, v8.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x6ee9e5ef // fcmgt v15.2d, v15.2d, v9.2d
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
-	VMOV V23.B16, V18.B16
-	WORD $0x6ebb1cd2 // bit v18.16b, v6.16b, v27.16b
-	VMOV V23.B16, V19.B16
-	WORD $0x6ebb1cf3 // bit v19.16b, v7.16b, v27.16b
-	VMOV V23.B16, V20.B16
-	WORD $0x6ebb1d14 // bit v20.16b, v8.16b, v27.16b
-	WORD $0x4e72d592 // fadd v18.2d, v12.2d, v18.2d
-	WORD $0x4e73d5b3 // fadd v19.2d, v13.2d, v19.2d
-	WORD $0x4e74d5d4 // fadd v20.2d, v14.2d, v20.2d
-	WORD $0x6eaf1e4c // bit v12.16b, v18.16b, v15.16b
-	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
-	WORD $0x6eb11e8e // bit v14.16b, v20.16b, v17.16b
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x6ebb1cc9 // bit v9.16b, v6.16b, v27.16b
-	WORD $0x6ebb1cea // bit v10.16b, v7.16b, v27.16b
-	WORD $0x6ebb1d0b // bit v11.16b, v8.16b, v27.16b
-	WORD $0x4ee9d4c9 // fsub v9.2d, v6.2d, v9.2d
-	WORD $0x4eead4ea // fsub v10.2d, v7.2d, v10.2d
-	WORD $0x4eebd50b // fsub v11.2d, v8.2d, v11.2d
-	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
-	WORD $0x6eb01d47 // bit v7.16b, v10.16b, v16.16b
-	WORD $0x6eb11d68 // bit v8.16b, v11.16b, v17.16b
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c0a // and v10.16b, v0.16b, v9.16b
-	WORD $0x4e291c2b // and v11.16b, v1.16b, v9.16b
-	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4ee03740 // cmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4ee13741 // cmgt v1.2d, v26.2d, v1.2d
-	WORD $0x4ee23742 // cmgt v2.2d, v26.2d, v2.2d
-	WORD $0x6eec8743 // sub v3.2d, v26.2d, v12.2d
-	WORD $0x6eed8744 // sub v4.2d, v26.2d, v13.2d
-	WORD $0x6eee8745 // sub v5.2d, v26.2d, v14.2d
-	WORD $0x6ea01c6c // bit v12.16b, v3.16b, v0.16b
-	WORD $0x6ea11c8d // bit v13.16b, v4.16b, v1.16b
-	WORD $0x6ea21cae // bit v14.16b, v5.16b, v2.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
-	VUZP1 V12.S4, V12.S4, V0.S4
+	WORD $0x6e6cfd10 // fdiv v16.2d, v8.2d, v12.2d
+	WORD $0x6e6dfd31 // fdiv v17.2d, v9.2d, v13.2d
+	WORD $0x6e6efd52 // fdiv v18.2d, v10.2d, v14.2d
+	WORD $0x6e6ffd73 // fdiv v19.2d, v11.2d, v15.2d
+	WORD $0x4e618a10 // frintn v16.2d, v16.2d
+	WORD $0x4e618a31 // frintn v17.2d, v17.2d
+	WORD $0x4e618a52 // frintn v18.2d, v18.2d
+	WORD $0x4e618a73 // frintn v19.2d, v19.2d
+	WORD $0x4eecce08 // fmls v8.2d, v16.2d, v12.2d
+	WORD $0x4eedce29 // fmls v9.2d, v17.2d, v13.2d
+	WORD $0x4eeece4a // fmls v10.2d, v18.2d, v14.2d
+	WORD $0x4eefce6b // fmls v11.2d, v19.2d, v15.2d
+	WORD $0x4e68d514 // fadd v20.2d, v8.2d, v8.2d
+	WORD $0x4e69d535 // fadd v21.2d, v9.2d, v9.2d
+	WORD $0x4e6ad556 // fadd v22.2d, v10.2d, v10.2d
+	WORD $0x4e6bd577 // fadd v23.2d, v11.2d, v11.2d
+	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
+	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
+	WORD $0x4ee0fad6 // fabs v22.2d, v22.2d
+	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
+	WORD $0x6eece694 // fcmgt v20.2d, v20.2d, v12.2d
+	WORD $0x6eede6b5 // fcmgt v21.2d, v21.2d, v13.2d
+	WORD $0x6eeee6d6 // fcmgt v22.2d, v22.2d, v14.2d
+	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
+	FMOVQ 32(R12), F24
+	FMOVQ 48(R12), F25
+	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
+	FMOVQ 48(R12), F26
+	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
+	FMOVQ 48(R12), F27
+	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
+	FMOVQ F7, 80(R3)
+	FMOVQ 48(R12), F7
+	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
+	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
+	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
+	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
+	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
+	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
+	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
+	WORD $0x4ee1ba07 // fcvtzs v7.2d, v16.2d
+	WORD $0x4ee1ba30 // fcvtzs v16.2d, v17.2d
+	WORD $0x4ee1ba51 // fcvtzs v17.2d, v18.2d
+	WORD $0x4ee1ba72 // fcvtzs v18.2d, v19.2d
+	FMOVQ 64(R12), F19
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
+	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
+	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
+	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
+	WORD $0x4eeed54e // fsub v14.2d, v10.2d, v14.2d
+	WORD $0x4eefd56f // fsub v15.2d, v11.2d, v15.2d
+	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
+	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
+	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
+	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 80(R3), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 80(R12), F4
+	WORD $0x4ee03480 // cmgt v0.2d, v4.2d, v0.2d
+	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
+	WORD $0x4ee23482 // cmgt v2.2d, v4.2d, v2.2d
+	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
+	WORD $0x6ee78485 // sub v5.2d, v4.2d, v7.2d
+	WORD $0x6ef08486 // sub v6.2d, v4.2d, v16.2d
+	WORD $0x6ef1848c // sub v12.2d, v4.2d, v17.2d
+	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
+	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 0(R5)
-	VUZP1 V13.S4, V13.S4, V0.S4
+	VUZP1 V16.S4, V16.S4, V0.S4
 	FMOVD F0, 8(R5)
-	VUZP1 V14.S4, V14.S4, V0.S4
+	VUZP1 V17.S4, V17.S4, V0.S4
 	FMOVD F0, 16(R5)
+	VUZP1 V18.S4, V18.S4, V0.S4
+	FMOVD F0, 24(R5)
 next:
-	ADD $48, R4, R4
-	ADD $24, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $32, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -533,12 +602,12 @@ single:
 	FMOVQ 0(R7), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 48(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	FMOVQ 16(R12), F6
+	FMOVQ 80(R12), F6
 	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 32(R12), F7
+	FMOVQ 0(R12), F7
 	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
@@ -555,23 +624,23 @@ usual3:
 	WORD $0x4e62d447 // fadd v7.2d, v2.2d, v2.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
 	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
-	FMOVQ 0(R12), F10
-	FMOVQ 64(R12), F11
+	FMOVQ 32(R12), F10
+	FMOVQ 48(R12), F11
 	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
 	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
 	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
 	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	FMOVQ 80(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
 	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	FMOVQ 0(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 256(R12), F3
@@ -580,7 +649,7 @@ usual3:
 	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
 	VMOV V5.B16, V2.B16
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
 	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
 	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
@@ -621,12 +690,12 @@ copy7:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
 	FMOVQ 112(R12), F14
 	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
 	FMOVQ 128(R12), F16
-	FMOVQ 64(R12), F17
+	FMOVQ 48(R12), F17
 	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
 	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
 	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
@@ -644,7 +713,7 @@ repeat6:
 	FMOVQ 112(R12), F16
 	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
 	FMOVQ 128(R12), F17
-	FMOVQ 64(R12), F18
+	FMOVQ 48(R12), F18
 	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
 	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
@@ -653,7 +722,7 @@ repeat6:
 	WORD $0x6ef184c6 // sub v6.2d, v6.2d, v17.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	FMOVQ 160(R12), F17
-	FMOVQ 16(R12), F18
+	FMOVQ 80(R12), F18
 	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
 	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
 	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
@@ -702,8 +771,8 @@ repeat6:
 	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
 	B usual5
 rare2:
-	MOVD $3, R1
-	FMOVQ 64(R12), F10
+	MOVD $4, R1
+	FMOVQ 48(R12), F10
 	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
 	VMOV V6.B16, V11.B16
 	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
@@ -721,9 +790,9 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4310000000000000); AT(40,0x4310000000000000); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7f); AT(88,0x7f)
+AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
+AT(64,0x7f); AT(72,0x7f); AT(80,0x0); AT(88,0x0)
 AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
 AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff); AT(152,0x3ff)
 AT(160,0x4050000000000000); AT(168,0x4050000000000000); AT(176,0x4049000000000000); AT(184,0x4049000000000000)

@@ -12,7 +12,7 @@ TEXT ·RhypotF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $RhypotF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -27,115 +27,147 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
 	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
+	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
+	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
 	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea81c81 // bit v1.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD $0x6ea7e46e // fcmgt v14.4s, v3.4s, v7.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
+	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
+	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
 	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
 	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x6ebb8466 // sub v6.4s, v3.4s, v27.4s
+	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
+	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
 	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
 	WORD $0x6ebb84aa // sub v10.4s, v5.4s, v27.4s
+	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
+	WORD $0x6ebb84ee // sub v14.4s, v7.4s, v27.4s
 	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
-	WORD $0x6ea63666 // cmhi v6.4s, v19.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	WORD $0x6ea83668 // cmhi v8.4s, v19.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
 	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
 	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
-	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
+	WORD $0x6ea0f8cc // fneg v12.4s, v6.4s
+	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
 	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
 	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
-	WORD $0x4e21cc28 // fmla v8.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
-	WORD $0x6f3f0460 // ushr v0.4s, v3.4s, #1
-	WORD $0x6f3f0481 // ushr v1.4s, v4.4s, #1
-	WORD $0x6f3f04a2 // ushr v2.4s, v5.4s, #1
+	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
+	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
+	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
+	WORD $0x4e21cc2a // fmla v10.4s, v1.4s, v1.4s
+	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
+	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
+	WORD $0x6f3f0480 // ushr v0.4s, v4.4s, #1
+	WORD $0x6f3f04a1 // ushr v1.4s, v5.4s, #1
+	WORD $0x6f3f04c2 // ushr v2.4s, v6.4s, #1
+	WORD $0x6f3f04e3 // ushr v3.4s, v7.4s, #1
 	WORD $0x6ea08740 // sub v0.4s, v26.4s, v0.4s
 	WORD $0x6ea18741 // sub v1.4s, v26.4s, v1.4s
 	WORD $0x6ea28742 // sub v2.4s, v26.4s, v2.4s
-	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
-	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
-	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	VMOV V24.B16, V12.B16
-	WORD $0x4e27cf2c // fmla v12.4s, v25.4s, v7.4s
-	VMOV V24.B16, V7.B16
-	WORD $0x4e29cf27 // fmla v7.4s, v25.4s, v9.4s
+	WORD $0x6ea38743 // sub v3.4s, v26.4s, v3.4s
+	WORD $0x6e20dc89 // fmul v9.4s, v4.4s, v0.4s
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x6e22dccd // fmul v13.4s, v6.4s, v2.4s
+	WORD $0x6e23dcef // fmul v15.4s, v7.4s, v3.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	VMOV V24.B16, V16.B16
+	WORD $0x4e29cf30 // fmla v16.4s, v25.4s, v9.4s
 	VMOV V24.B16, V9.B16
 	WORD $0x4e2bcf29 // fmla v9.4s, v25.4s, v11.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	VMOV V24.B16, V11.B16
+	WORD $0x4e2dcf2b // fmla v11.4s, v25.4s, v13.4s
+	VMOV V24.B16, V13.B16
+	WORD $0x4e2fcf2d // fmla v13.4s, v25.4s, v15.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
 	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
 	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e27cc6c // fmla v12.4s, v3.4s, v7.4s
-	VMOV V22.B16, V3.B16
-	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2b // fmul v11.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	VMOV V22.B16, V16.B16
+	WORD $0x4e29cc90 // fmla v16.4s, v4.4s, v9.4s
 	VMOV V22.B16, V4.B16
 	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	WORD $0x4e27cccc // fmla v12.4s, v6.4s, v7.4s
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
+	VMOV V22.B16, V5.B16
+	WORD $0x4e2dccc5 // fmla v5.4s, v6.4s, v13.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4e2fcce6 // fmla v6.4s, v7.4s, v15.4s
+	WORD $0x4e29cd10 // fmla v16.4s, v8.4s, v9.4s
 	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
-	WORD $0x6e2cdc05 // fmul v5.4s, v0.4s, v12.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e2ccea8 // fmla v8.4s, v21.4s, v12.4s
-	VMOV V20.B16, V9.B16
-	WORD $0x4e23cea9 // fmla v9.4s, v21.4s, v3.4s
-	VMOV V20.B16, V3.B16
-	WORD $0x4e24cea3 // fmla v3.4s, v21.4s, v4.4s
-	WORD $0x4e28cca0 // fmla v0.4s, v5.4s, v8.4s
-	WORD $0x4e29ccc1 // fmla v1.4s, v6.4s, v9.4s
-	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
+	WORD $0x4e2dcd85 // fmla v5.4s, v12.4s, v13.4s
+	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
+	VMOV V20.B16, V11.B16
+	WORD $0x4e30ceab // fmla v11.4s, v21.4s, v16.4s
+	VMOV V20.B16, V12.B16
+	WORD $0x4e24ceac // fmla v12.4s, v21.4s, v4.4s
+	VMOV V20.B16, V4.B16
+	WORD $0x4e25cea4 // fmla v4.4s, v21.4s, v5.4s
+	VMOV V20.B16, V5.B16
+	WORD $0x4e26cea5 // fmla v5.4s, v21.4s, v6.4s
+	WORD $0x4e2bcce0 // fmla v0.4s, v7.4s, v11.4s
+	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
+	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
+	WORD $0x4e25cd43 // fmla v3.4s, v10.4s, v5.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -254,7 +286,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	VMOV V4.B16, V13.B16
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
@@ -276,7 +308,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -289,12 +321,12 @@ usual5:
 	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
 	FMOVQ 240(R12), F2
 	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
@@ -327,7 +359,7 @@ TEXT ·RhypotF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $RhypotF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -335,136 +367,169 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6ee3e406 // fcmgt v6.2d, v0.2d, v3.2d
-	VMOV V3.B16, V7.B16
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6ee4e408 // fcmgt v8.2d, v0.2d, v4.2d
 	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	WORD $0x6ee5e44a // fcmgt v10.2d, v2.2d, v5.2d
+	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
+	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
 	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea81c81 // bit v1.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
+	VMOV V6.B16, V13.B16
+	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
+	WORD $0x6ee7e46e // fcmgt v14.2d, v3.2d, v7.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
+	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
+	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x4e69cd24 // fmla v4.2d, v9.2d, v9.2d
 	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
-	WORD $0x6efb8466 // sub v6.2d, v3.2d, v27.2d
+	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
+	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
 	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
 	WORD $0x6efb84aa // sub v10.2d, v5.2d, v27.2d
+	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
+	WORD $0x6efb84ee // sub v14.2d, v7.2d, v27.2d
 	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
-	WORD $0x6ee63626 // cmhi v6.2d, v17.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	FMOVQ 96(R12), F10
+	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ee0f866 // fneg v6.2d, v3.2d
 	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
 	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
+	WORD $0x6ee0f8ee // fneg v14.2d, v7.2d
 	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
 	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4e60cc06 // fmla v6.2d, v0.2d, v0.2d
-	WORD $0x4e61cc28 // fmla v8.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4a // fmla v10.2d, v2.2d, v2.2d
-	WORD $0x6f7f0460 // ushr v0.2d, v3.2d, #1
-	WORD $0x6f7f0481 // ushr v1.2d, v4.2d, #1
-	WORD $0x6f7f04a2 // ushr v2.2d, v5.2d, #1
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
+	WORD $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
+	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
+	WORD $0x4e63cc6e // fmla v14.2d, v3.2d, v3.2d
+	WORD $0x6f7f0480 // ushr v0.2d, v4.2d, #1
+	WORD $0x6f7f04a1 // ushr v1.2d, v5.2d, #1
+	WORD $0x6f7f04c2 // ushr v2.2d, v6.2d, #1
+	WORD $0x6f7f04e3 // ushr v3.2d, v7.2d, #1
 	WORD $0x6ee08740 // sub v0.2d, v26.2d, v0.2d
 	WORD $0x6ee18741 // sub v1.2d, v26.2d, v1.2d
 	WORD $0x6ee28742 // sub v2.2d, v26.2d, v2.2d
-	WORD $0x6e60dc67 // fmul v7.2d, v3.2d, v0.2d
-	WORD $0x6e61dc89 // fmul v9.2d, v4.2d, v1.2d
-	WORD $0x6e62dcab // fmul v11.2d, v5.2d, v2.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
-	VMOV V24.B16, V12.B16
-	WORD $0x4e67cf2c // fmla v12.2d, v25.2d, v7.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e6bcf2e // fmla v14.2d, v25.2d, v11.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e69cda7 // fmla v7.2d, v13.2d, v9.2d
+	WORD $0x6ee38743 // sub v3.2d, v26.2d, v3.2d
+	WORD $0x6e60dc89 // fmul v9.2d, v4.2d, v0.2d
+	WORD $0x6e61dcab // fmul v11.2d, v5.2d, v1.2d
+	WORD $0x6e62dccd // fmul v13.2d, v6.2d, v2.2d
+	WORD $0x6e63dcef // fmul v15.2d, v7.2d, v3.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
+	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
+	WORD $0x6e63ddef // fmul v15.2d, v15.2d, v3.2d
+	VMOV V24.B16, V16.B16
+	WORD $0x4e69cf30 // fmla v16.2d, v25.2d, v9.2d
+	VMOV V24.B16, V17.B16
+	WORD $0x4e6bcf31 // fmla v17.2d, v25.2d, v11.2d
+	VMOV V24.B16, V18.B16
+	WORD $0x4e6dcf32 // fmla v18.2d, v25.2d, v13.2d
+	VMOV V24.B16, V19.B16
+	WORD $0x4e6fcf33 // fmla v19.2d, v25.2d, v15.2d
+	VMOV V23.B16, V20.B16
+	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
 	VMOV V23.B16, V9.B16
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e6bce29 // fmla v9.2d, v17.2d, v11.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e6dce4b // fmla v11.2d, v18.2d, v13.2d
+	VMOV V23.B16, V13.B16
+	WORD $0x4e6fce6d // fmla v13.2d, v19.2d, v15.2d
+	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
 	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
-	VMOV V21.B16, V3.B16
-	WORD $0x4e69cc83 // fmla v3.2d, v4.2d, v9.2d
-	VMOV V21.B16, V4.B16
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	FMOVQ 112(R12), F16
+	WORD $0x4e69cc90 // fmla v16.2d, v4.2d, v9.2d
+	FMOVQ 112(R12), F4
 	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
-	WORD $0x4e67cccc // fmla v12.2d, v6.2d, v7.2d
-	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	FMOVQ 112(R12), F5
+	WORD $0x4e6dccc5 // fmla v5.2d, v6.2d, v13.2d
+	FMOVQ 112(R12), F6
+	WORD $0x4e6fcce6 // fmla v6.2d, v7.2d, v15.2d
+	WORD $0x4e69cd10 // fmla v16.2d, v8.2d, v9.2d
 	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
-	WORD $0x6e6cdc05 // fmul v5.2d, v0.2d, v12.2d
-	WORD $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
-	WORD $0x6e64dc47 // fmul v7.2d, v2.2d, v4.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e6cce88 // fmla v8.2d, v20.2d, v12.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e63ce89 // fmla v9.2d, v20.2d, v3.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
-	WORD $0x4e6bcca0 // fmla v0.2d, v5.2d, v11.2d
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
+	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
+	WORD $0x6e70dc07 // fmul v7.2d, v0.2d, v16.2d
+	WORD $0x6e64dc28 // fmul v8.2d, v1.2d, v4.2d
+	WORD $0x6e65dc49 // fmul v9.2d, v2.2d, v5.2d
+	WORD $0x6e66dc6a // fmul v10.2d, v3.2d, v6.2d
+	FMOVQ 128(R12), F11
+	FMOVQ 144(R12), F12
+	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
+	FMOVQ 144(R12), F14
+	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
+	FMOVQ 144(R12), F15
+	WORD $0x4e66cd6f // fmla v15.2d, v11.2d, v6.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e70cd8b // fmla v11.2d, v12.2d, v16.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	FMOVQ 160(R12), F4
+	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
+	FMOVQ 160(R12), F5
+	WORD $0x4e66cde5 // fmla v5.2d, v15.2d, v6.2d
+	WORD $0x4e6bcce0 // fmla v0.2d, v7.2d, v11.2d
+	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
+	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
+	WORD $0x4e65cd43 // fmla v3.2d, v10.2d, v5.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -510,7 +575,7 @@ single:
 	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
 	FMOVQ 0(R12), F3
 	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	FMOVQ 160(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
 	WORD $0x6e205865 // mvn v5.16b, v3.16b
 	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
@@ -544,14 +609,14 @@ usual3:
 	FMOVQ 80(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F11
 	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
 	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
 	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 128(R12), F7
+	FMOVQ 128(R12), F6
+	FMOVQ 144(R12), F7
 	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
@@ -587,7 +652,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	VMOV V4.B16, V13.B16
 	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
 	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
@@ -609,7 +674,7 @@ rare4:
 	VMOV V11.B16, V13.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	VMOV V11.B16, V13.B16
@@ -622,12 +687,12 @@ usual5:
 	VMOV V13.B16, V6.B16
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
 	FMOVQ 272(R12), F2
 	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
@@ -644,9 +709,9 @@ usual9:
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
 AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0); AT(56,0xbff40e9a5b740ad0)
 AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xfffffffff8000000); AT(88,0xfffffffff8000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfd400002d9e7fec); AT(120,0xbfd400002d9e7fec)
-AT(128,0x3fd8000000a2245f); AT(136,0x3fd8000000a2245f); AT(144,0xbfdfffffffffffff); AT(152,0xbfdfffffffffffff)
-AT(160,0x5000000000000000); AT(168,0x5000000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
+AT(96,0x5000000000000000); AT(104,0x5000000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
+AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
 AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
 AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x6ff0000000000000); AT(248,0x6ff0000000000000)
 AT(256,0xff0000000000000); AT(264,0xff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)

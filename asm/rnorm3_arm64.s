@@ -13,158 +13,197 @@ TEXT ·Rnorm3F32NEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $Rnorm3F32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
-	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd0b // fmla v11.4s, v8.4s, v8.4s
-	WORD $0x6ebb852c // sub v12.4s, v9.4s, v27.4s
-	WORD $0x6ebb854d // sub v13.4s, v10.4s, v27.4s
-	WORD $0x6ebb856e // sub v14.4s, v11.4s, v27.4s
-	WORD $0x6eae65ad // umax v13.4s, v13.4s, v14.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	FMOVQ 128(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
+	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
+	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
+	WORD $0x4e27ccef // fmla v15.4s, v7.4s, v7.4s
+	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
+	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
+	WORD $0x6ebb8590 // sub v16.4s, v12.4s, v27.4s
+	WORD $0x6ebb85b1 // sub v17.4s, v13.4s, v27.4s
+	WORD $0x6ebb85d2 // sub v18.4s, v14.4s, v27.4s
+	WORD $0x6ebb85f3 // sub v19.4s, v15.4s, v27.4s
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ 32(R12), F17
+	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V9.B16, V12.B16
-	WORD $0x4e20cc0c // fmla v12.4s, v0.4s, v0.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e21cc2d // fmla v13.4s, v1.4s, v1.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x4e22cc4e // fmla v14.4s, v2.4s, v2.4s
-	WORD $0x4eacd52f // fsub v15.4s, v9.4s, v12.4s
-	WORD $0x4eadd550 // fsub v16.4s, v10.4s, v13.4s
-	WORD $0x4eaed571 // fsub v17.4s, v11.4s, v14.4s
-	WORD $0x4e20cc0f // fmla v15.4s, v0.4s, v0.4s
-	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	VMOV V12.B16, V0.B16
-	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
-	VMOV V13.B16, V1.B16
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	VMOV V14.B16, V2.B16
-	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
-	WORD $0x4e25ccae // fmla v14.4s, v5.4s, v5.4s
-	WORD $0x4e2cd5e3 // fadd v3.4s, v15.4s, v12.4s
-	WORD $0x4e2dd604 // fadd v4.4s, v16.4s, v13.4s
-	WORD $0x4e2ed625 // fadd v5.4s, v17.4s, v14.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
-	VMOV V1.B16, V13.B16
-	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
-	VMOV V2.B16, V14.B16
-	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e3acd2c // fmla v12.4s, v9.4s, v26.4s
-	WORD $0x4e3acd4d // fmla v13.4s, v10.4s, v26.4s
-	WORD $0x4e3acd6e // fmla v14.4s, v11.4s, v26.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x6f3f0523 // ushr v3.4s, v9.4s, #1
-	WORD $0x6f3f0544 // ushr v4.4s, v10.4s, #1
-	WORD $0x6f3f0565 // ushr v5.4s, v11.4s, #1
-	WORD $0x6ea38723 // sub v3.4s, v25.4s, v3.4s
-	WORD $0x6ea48724 // sub v4.4s, v25.4s, v4.4s
-	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
-	WORD $0x6e23dd26 // fmul v6.4s, v9.4s, v3.4s
-	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
-	WORD $0x6e25dd68 // fmul v8.4s, v11.4s, v5.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e26cf0c // fmla v12.4s, v24.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cf06 // fmla v6.4s, v24.4s, v7.4s
-	VMOV V23.B16, V7.B16
-	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	VMOV V21.B16, V12.B16
-	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	WORD $0x4e26cc0c // fmla v12.4s, v0.4s, v6.4s
-	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
-	WORD $0x4e28cc4a // fmla v10.4s, v2.4s, v8.4s
-	WORD $0x6e2cdc60 // fmul v0.4s, v3.4s, v12.4s
-	WORD $0x6e29dc81 // fmul v1.4s, v4.4s, v9.4s
-	WORD $0x6e2adca2 // fmul v2.4s, v5.4s, v10.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4e2cce86 // fmla v6.4s, v20.4s, v12.4s
-	FMOVQ 144(R12), F7
-	WORD $0x4e29ce87 // fmla v7.4s, v20.4s, v9.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e2ace88 // fmla v8.4s, v20.4s, v10.4s
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	WORD $0x4e27cc24 // fmla v4.4s, v1.4s, v7.4s
-	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	VMOV V12.B16, V16.B16
+	WORD $0x4e20cc10 // fmla v16.4s, v0.4s, v0.4s
+	VMOV V13.B16, V17.B16
+	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
+	VMOV V14.B16, V18.B16
+	WORD $0x4e22cc52 // fmla v18.4s, v2.4s, v2.4s
+	VMOV V15.B16, V19.B16
+	WORD $0x4e23cc73 // fmla v19.4s, v3.4s, v3.4s
+	WORD $0x4eb0d594 // fsub v20.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5b5 // fsub v21.4s, v13.4s, v17.4s
+	WORD $0x4eb2d5d6 // fsub v22.4s, v14.4s, v18.4s
+	WORD $0x4eb3d5f7 // fsub v23.4s, v15.4s, v19.4s
+	WORD $0x4e20cc14 // fmla v20.4s, v0.4s, v0.4s
+	WORD $0x4e21cc35 // fmla v21.4s, v1.4s, v1.4s
+	WORD $0x4e22cc56 // fmla v22.4s, v2.4s, v2.4s
+	WORD $0x4e23cc77 // fmla v23.4s, v3.4s, v3.4s
+	VMOV V16.B16, V0.B16
+	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
+	VMOV V17.B16, V1.B16
+	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
+	VMOV V18.B16, V2.B16
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
+	WORD $0x4e26ccd2 // fmla v18.4s, v6.4s, v6.4s
+	WORD $0x4e27ccf3 // fmla v19.4s, v7.4s, v7.4s
+	WORD $0x4e30d684 // fadd v4.4s, v20.4s, v16.4s
+	WORD $0x4e31d6a5 // fadd v5.4s, v21.4s, v17.4s
+	WORD $0x4e32d6c6 // fadd v6.4s, v22.4s, v18.4s
+	WORD $0x4e33d6e7 // fadd v7.4s, v23.4s, v19.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
+	VMOV V3.B16, V19.B16
+	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e3acd90 // fmla v16.4s, v12.4s, v26.4s
+	WORD $0x4e3acdb1 // fmla v17.4s, v13.4s, v26.4s
+	WORD $0x4e3acdd2 // fmla v18.4s, v14.4s, v26.4s
+	WORD $0x4e3acdf3 // fmla v19.4s, v15.4s, v26.4s
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	WORD $0x6f3f0584 // ushr v4.4s, v12.4s, #1
+	WORD $0x6f3f05a5 // ushr v5.4s, v13.4s, #1
+	WORD $0x6f3f05c6 // ushr v6.4s, v14.4s, #1
+	WORD $0x6f3f05e7 // ushr v7.4s, v15.4s, #1
+	FMOVQ 48(R12), F8
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
+	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x6e24dd88 // fmul v8.4s, v12.4s, v4.4s
+	WORD $0x6e25dda9 // fmul v9.4s, v13.4s, v5.4s
+	WORD $0x6e26ddca // fmul v10.4s, v14.4s, v6.4s
+	WORD $0x6e27ddeb // fmul v11.4s, v15.4s, v7.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ 64(R12), F16
+	FMOVQ 80(R12), F17
+	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e29ce08 // fmla v8.4s, v16.4s, v9.4s
+	FMOVQ 80(R12), F9
+	WORD $0x4e2ace09 // fmla v9.4s, v16.4s, v10.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e2bce0a // fmla v10.4s, v16.4s, v11.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	FMOVQ 112(R12), F16
+	WORD $0x4e28cd90 // fmla v16.4s, v12.4s, v8.4s
+	FMOVQ 112(R12), F12
+	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
+	FMOVQ 112(R12), F13
+	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
+	FMOVQ 112(R12), F14
+	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
+	WORD $0x4e28cc10 // fmla v16.4s, v0.4s, v8.4s
+	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
+	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
+	WORD $0x4e2bcc6e // fmla v14.4s, v3.4s, v11.4s
+	WORD $0x6e30dc80 // fmul v0.4s, v4.4s, v16.4s
+	WORD $0x6e2cdca1 // fmul v1.4s, v5.4s, v12.4s
+	WORD $0x6e2ddcc2 // fmul v2.4s, v6.4s, v13.4s
+	WORD $0x6e2edce3 // fmul v3.4s, v7.4s, v14.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
+	FMOVQ 144(R12), F10
+	WORD $0x4e2ccd0a // fmla v10.4s, v8.4s, v12.4s
+	FMOVQ 144(R12), F11
+	WORD $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
+	FMOVQ 144(R12), F12
+	WORD $0x4e2ecd0c // fmla v12.4s, v8.4s, v14.4s
+	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
+	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
+	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
+	WORD $0x4e2ccc67 // fmla v7.4s, v3.4s, v12.4s
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -232,7 +271,7 @@ single:
 	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
 	FMOVQ 0(R12), F8
 	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
-	FMOVQ 128(R12), F9
+	FMOVQ 32(R12), F9
 	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
 	WORD $0x6ea7e4aa // fcmgt v10.4s, v5.4s, v7.4s
@@ -253,22 +292,22 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6f3f0460 // ushr v0.4s, v3.4s, #1
-	FMOVQ 32(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F6
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F6
 	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
 	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
 	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F3
+	FMOVQ 128(R12), F3
 	FMOVQ 144(R12), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
@@ -306,7 +345,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	VMOV V7.B16, V15.B16
 	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
@@ -337,7 +376,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -350,12 +389,12 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
 	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
 	FMOVQ 256(R12), F2
 	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
@@ -370,10 +409,10 @@ usual9:
 
 #define AT(offset, word) DATA Rnorm3F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
-AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0xbf004310bf004310); AT(56,0xbf004310bf004310)
-AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0xfffff000fffff000); AT(88,0xfffff000fffff000)
-AT(96,0xbf800000bf800000); AT(104,0xbf800000bf800000); AT(112,0x3ec02f1e3ec02f1e); AT(120,0x3ec02f1e3ec02f1e)
-AT(128,0x5000000050000000); AT(136,0x5000000050000000); AT(144,0xbf000012bf000012); AT(152,0xbf000012bf000012)
+AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x5f37487f5f37487f); AT(56,0x5f37487f5f37487f)
+AT(64,0xbf004310bf004310); AT(72,0xbf004310bf004310); AT(80,0x3fc03e433fc03e43); AT(88,0x3fc03e433fc03e43)
+AT(96,0xfffff000fffff000); AT(104,0xfffff000fffff000); AT(112,0xbf800000bf800000); AT(120,0xbf800000bf800000)
+AT(128,0x3ec02f1e3ec02f1e); AT(136,0x3ec02f1e3ec02f1e); AT(144,0xbf000012bf000012); AT(152,0xbf000012bf000012)
 AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
 AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
 AT(224,0x6f8000006f800000); AT(232,0x6f8000006f800000); AT(240,0xf8000000f800000); AT(248,0xf8000000f800000)
@@ -390,128 +429,213 @@ TEXT ·Rnorm3F64NEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $Rnorm3F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
-	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x6efb84c8 // sub v8.2d, v6.2d, v27.2d
-	WORD $0x6efb84e9 // sub v9.2d, v7.2d, v27.2d
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
+	WORD $0x4e65ccad // fmla v13.2d, v5.2d, v5.2d
+	WORD $0x4e66ccce // fmla v14.2d, v6.2d, v6.2d
+	WORD $0x4e67ccef // fmla v15.2d, v7.2d, v7.2d
+	WORD $0x4e68cd0c // fmla v12.2d, v8.2d, v8.2d
+	WORD $0x4e69cd2d // fmla v13.2d, v9.2d, v9.2d
+	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd6f // fmla v15.2d, v11.2d, v11.2d
+	WORD $0x6efb8590 // sub v16.2d, v12.2d, v27.2d
+	WORD $0x6efb85b1 // sub v17.2d, v13.2d, v27.2d
+	WORD $0x6efb85d2 // sub v18.2d, v14.2d, v27.2d
+	WORD $0x6efb85f3 // sub v19.2d, v15.2d, v27.2d
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	FMOVQ 32(R12), F17
+	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V6.B16, V8.B16
-	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
-	VMOV V7.B16, V9.B16
-	WORD $0x4e61cc29 // fmla v9.2d, v1.2d, v1.2d
-	WORD $0x4ee8d4ca // fsub v10.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	WORD $0x4e60cc0a // fmla v10.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2b // fmla v11.2d, v1.2d, v1.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	VMOV V9.B16, V1.B16
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	WORD $0x4e68d542 // fadd v2.2d, v10.2d, v8.2d
-	WORD $0x4e69d563 // fadd v3.2d, v11.2d, v9.2d
-	VMOV V0.B16, V8.B16
-	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	VMOV V12.B16, V16.B16
+	WORD $0x4e60cc10 // fmla v16.2d, v0.2d, v0.2d
+	VMOV V13.B16, V17.B16
+	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
+	VMOV V14.B16, V18.B16
+	WORD $0x4e62cc52 // fmla v18.2d, v2.2d, v2.2d
+	VMOV V15.B16, V19.B16
+	WORD $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
+	WORD $0x4ef0d594 // fsub v20.2d, v12.2d, v16.2d
+	WORD $0x4ef1d5b5 // fsub v21.2d, v13.2d, v17.2d
+	WORD $0x4ef2d5d6 // fsub v22.2d, v14.2d, v18.2d
+	WORD $0x4ef3d5f7 // fsub v23.2d, v15.2d, v19.2d
+	WORD $0x4e60cc14 // fmla v20.2d, v0.2d, v0.2d
+	WORD $0x4e61cc35 // fmla v21.2d, v1.2d, v1.2d
+	WORD $0x4e62cc56 // fmla v22.2d, v2.2d, v2.2d
+	WORD $0x4e63cc77 // fmla v23.2d, v3.2d, v3.2d
+	VMOV V16.B16, V0.B16
 	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
+	VMOV V17.B16, V1.B16
 	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e7accc8 // fmla v8.2d, v6.2d, v26.2d
-	WORD $0x4e7acce9 // fmla v9.2d, v7.2d, v26.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x6f7f04c2 // ushr v2.2d, v6.2d, #1
-	WORD $0x6f7f04e3 // ushr v3.2d, v7.2d, #1
-	WORD $0x6ee28722 // sub v2.2d, v25.2d, v2.2d
-	WORD $0x6ee38723 // sub v3.2d, v25.2d, v3.2d
-	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
-	WORD $0x6e63dce5 // fmul v5.2d, v7.2d, v3.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e64cf08 // fmla v8.2d, v24.2d, v4.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e65cf09 // fmla v9.2d, v24.2d, v5.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	VMOV V20.B16, V6.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x6e68dc40 // fmul v0.2d, v2.2d, v8.2d
-	WORD $0x6e66dc61 // fmul v1.2d, v3.2d, v6.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e68ce64 // fmla v4.2d, v19.2d, v8.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e66ce65 // fmla v5.2d, v19.2d, v6.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	VMOV V18.B16, V2.B16
+	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
+	VMOV V19.B16, V3.B16
+	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
+	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
+	WORD $0x4ee3d673 // fsub v19.2d, v19.2d, v3.2d
+	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
+	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
+	WORD $0x4e66ccd2 // fmla v18.2d, v6.2d, v6.2d
+	WORD $0x4e67ccf3 // fmla v19.2d, v7.2d, v7.2d
+	WORD $0x4e70d684 // fadd v4.2d, v20.2d, v16.2d
+	WORD $0x4e71d6a5 // fadd v5.2d, v21.2d, v17.2d
+	WORD $0x4e72d6c6 // fadd v6.2d, v22.2d, v18.2d
+	WORD $0x4e73d6e7 // fadd v7.2d, v23.2d, v19.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
+	VMOV V1.B16, V17.B16
+	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
+	VMOV V2.B16, V18.B16
+	WORD $0x4e6acd52 // fmla v18.2d, v10.2d, v10.2d
+	VMOV V3.B16, V19.B16
+	WORD $0x4e6bcd73 // fmla v19.2d, v11.2d, v11.2d
+	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
+	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
+	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
+	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
+	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e7acd90 // fmla v16.2d, v12.2d, v26.2d
+	WORD $0x4e7acdb1 // fmla v17.2d, v13.2d, v26.2d
+	WORD $0x4e7acdd2 // fmla v18.2d, v14.2d, v26.2d
+	WORD $0x4e7acdf3 // fmla v19.2d, v15.2d, v26.2d
+	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x6f7f0584 // ushr v4.2d, v12.2d, #1
+	WORD $0x6f7f05a5 // ushr v5.2d, v13.2d, #1
+	WORD $0x6f7f05c6 // ushr v6.2d, v14.2d, #1
+	WORD $0x6f7f05e7 // ushr v7.2d, v15.2d, #1
+	FMOVQ 48(R12), F8
+	WORD $0x6ee48504 // sub v4.2d, v8.2d, v4.2d
+	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
+	WORD $0x6ee68506 // sub v6.2d, v8.2d, v6.2d
+	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
+	WORD $0x6e64dd88 // fmul v8.2d, v12.2d, v4.2d
+	WORD $0x6e65dda9 // fmul v9.2d, v13.2d, v5.2d
+	WORD $0x6e66ddca // fmul v10.2d, v14.2d, v6.2d
+	WORD $0x6e67ddeb // fmul v11.2d, v15.2d, v7.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	FMOVQ 64(R12), F16
+	FMOVQ 80(R12), F17
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 80(R12), F18
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	FMOVQ 80(R12), F19
+	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
+	FMOVQ 80(R12), F20
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	FMOVQ 96(R12), F16
+	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e69ce48 // fmla v8.2d, v18.2d, v9.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e6ace69 // fmla v9.2d, v19.2d, v10.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e6bce8a // fmla v10.2d, v20.2d, v11.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	FMOVQ 112(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	FMOVQ 128(R12), F12
+	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	FMOVQ 128(R12), F14
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	WORD $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
+	WORD $0x4e69cc2c // fmla v12.2d, v1.2d, v9.2d
+	WORD $0x4e6acc4d // fmla v13.2d, v2.2d, v10.2d
+	WORD $0x4e6bcc6e // fmla v14.2d, v3.2d, v11.2d
+	WORD $0x6e70dc80 // fmul v0.2d, v4.2d, v16.2d
+	WORD $0x6e6cdca1 // fmul v1.2d, v5.2d, v12.2d
+	WORD $0x6e6ddcc2 // fmul v2.2d, v6.2d, v13.2d
+	WORD $0x6e6edce3 // fmul v3.2d, v7.2d, v14.2d
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
+	WORD $0x4e70cd09 // fmla v9.2d, v8.2d, v16.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e6dcd0b // fmla v11.2d, v8.2d, v13.2d
+	FMOVQ 160(R12), F15
+	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
+	FMOVQ 176(R12), F8
+	WORD $0x4e70cd28 // fmla v8.2d, v9.2d, v16.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e6ccd49 // fmla v9.2d, v10.2d, v12.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 176(R12), F11
+	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
+	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
+	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -579,7 +703,7 @@ single:
 	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
 	FMOVQ 0(R12), F8
 	WORD $0x6ee88468 // sub v8.2d, v3.2d, v8.2d
-	FMOVQ 176(R12), F9
+	FMOVQ 32(R12), F9
 	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
 	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
@@ -600,27 +724,27 @@ single:
 	CBNZ R15, rare2
 usual3:
 	WORD $0x6f7f0460 // ushr v0.2d, v3.2d, #1
-	FMOVQ 32(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
 	WORD $0x6e60dc61 // fmul v1.2d, v3.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F6
+	FMOVQ 64(R12), F2
+	FMOVQ 80(R12), F6
 	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	FMOVQ 80(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x4e61ccc2 // fmla v2.2d, v6.2d, v1.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 96(R12), F1
+	FMOVQ 112(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 112(R12), F2
+	FMOVQ 128(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
 	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F4
+	FMOVQ 144(R12), F3
+	FMOVQ 160(R12), F4
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 176(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
@@ -657,7 +781,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $4, R1
 	VMOV V7.B16, V15.B16
 	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
 	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
@@ -688,7 +812,7 @@ rare4:
 	VMOV V13.B16, V15.B16
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $4, R1
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V15.B16
@@ -701,12 +825,12 @@ usual5:
 	VMOV V15.B16, V3.B16
 	B usual3
 rare8:
-	MOVD $2, R1
+	MOVD $4, R1
 	WORD $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
 	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $4, R1
 	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
 	FMOVQ 288(R12), F2
 	WORD $0x6eec1c4b // bif v11.16b, v2.16b, v12.16b
@@ -721,11 +845,11 @@ usual9:
 
 #define AT(offset, word) DATA Rnorm3F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
-AT(32,0x5fe6e90ff9724800); AT(40,0x5fe6e90ff9724800); AT(48,0x3fd81438e078a6ae); AT(56,0x3fd81438e078a6ae)
-AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x3ffe098b776ed2b2); AT(88,0x3ffe098b776ed2b2)
-AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
-AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x5000000000000000); AT(184,0x5000000000000000)
+AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x5fe6e90ff9724800); AT(56,0x5fe6e90ff9724800)
+AT(64,0x3fd81438e078a6ae); AT(72,0x3fd81438e078a6ae); AT(80,0xbff40e9a5b740ad0); AT(88,0xbff40e9a5b740ad0)
+AT(96,0x3ffe098b776ed2b2); AT(104,0x3ffe098b776ed2b2); AT(112,0xfffffffff8000000); AT(120,0xfffffffff8000000)
+AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfd400002d9e7fec); AT(152,0xbfd400002d9e7fec)
+AT(160,0x3fd8000000a2245f); AT(168,0x3fd8000000a2245f); AT(176,0xbfdfffffffffffff); AT(184,0xbfdfffffffffffff)
 AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x0); AT(216,0x0)
 AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
 AT(256,0x6ff0000000000000); AT(264,0x6ff0000000000000); AT(272,0xff0000000000000); AT(280,0xff0000000000000)

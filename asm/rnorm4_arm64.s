@@ -4,179 +4,189 @@
 
 #include "textflag.h"
 
-TEXT ·Rnorm4F32NEON(SB), $192-48
+TEXT ·Rnorm4F32NEON(SB), $112-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Rnorm4F32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	FMOVQ F0, 96(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 96(R3), F0
-	WORD $0x6ebb8401 // sub v1.4s, v0.4s, v27.4s
-	FMOVQ 128(R3), F2
-	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
+	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
+	WORD $0x4e25ccae // fmla v14.4s, v5.4s, v5.4s
+	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
+	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
+	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
+	WORD $0x4e29cd2c // fmla v12.4s, v9.4s, v9.4s
+	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
+	WORD $0x6ebb858f // sub v15.4s, v12.4s, v27.4s
+	WORD $0x6ebb85b0 // sub v16.4s, v13.4s, v27.4s
+	WORD $0x6ebb85d1 // sub v17.4s, v14.4s, v27.4s
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ 80(R12), F16
+	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ -32(R5), F1
-	VMOV V0.B16, V3.B16
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	FMOVQ -16(R5), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x4ea3d406 // fsub v6.4s, v0.4s, v3.4s
-	WORD $0x4ea5d447 // fsub v7.4s, v2.4s, v5.4s
-	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	FMOVQ -32(R6), F1
-	VMOV V3.B16, V4.B16
-	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
-	FMOVQ -16(R6), F8
-	VMOV V5.B16, V9.B16
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
-	WORD $0x4e23d4c1 // fadd v1.4s, v6.4s, v3.4s
-	WORD $0x4e25d4e3 // fadd v3.4s, v7.4s, v5.4s
-	FMOVQ -32(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	FMOVQ -16(R7), F7
-	VMOV V9.B16, V8.B16
-	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ -32(R8), F4
-	VMOV V6.B16, V5.B16
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	FMOVQ -16(R8), F7
-	VMOV V8.B16, V9.B16
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e3acc05 // fmla v5.4s, v0.4s, v26.4s
-	WORD $0x4e3acc49 // fmla v9.4s, v2.4s, v26.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
-	WORD $0x6f3f0445 // ushr v5.4s, v2.4s, #1
+	VMOV V12.B16, V15.B16
+	WORD $0x4e20cc0f // fmla v15.4s, v0.4s, v0.4s
+	VMOV V13.B16, V16.B16
+	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
+	VMOV V14.B16, V17.B16
+	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
+	WORD $0x4eafd592 // fsub v18.4s, v12.4s, v15.4s
+	WORD $0x4eb0d5b3 // fsub v19.4s, v13.4s, v16.4s
+	WORD $0x4eb1d5d4 // fsub v20.4s, v14.4s, v17.4s
+	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
+	WORD $0x4e21cc33 // fmla v19.4s, v1.4s, v1.4s
+	WORD $0x4e22cc54 // fmla v20.4s, v2.4s, v2.4s
+	VMOV V15.B16, V0.B16
+	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	VMOV V17.B16, V2.B16
+	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x4e23cc6f // fmla v15.4s, v3.4s, v3.4s
+	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
+	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
+	WORD $0x4e2fd643 // fadd v3.4s, v18.4s, v15.4s
+	WORD $0x4e30d664 // fadd v4.4s, v19.4s, v16.4s
+	WORD $0x4e31d685 // fadd v5.4s, v20.4s, v17.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x4e26cccf // fmla v15.4s, v6.4s, v6.4s
+	VMOV V1.B16, V16.B16
+	WORD $0x4e27ccf0 // fmla v16.4s, v7.4s, v7.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x4e28cd11 // fmla v17.4s, v8.4s, v8.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
+	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
+	VMOV V16.B16, V4.B16
+	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
+	VMOV V17.B16, V5.B16
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x4ea3d5e6 // fsub v6.4s, v15.4s, v3.4s
+	WORD $0x4ea4d607 // fsub v7.4s, v16.4s, v4.4s
+	WORD $0x4ea5d628 // fsub v8.4s, v17.4s, v5.4s
+	WORD $0x4e29cd26 // fmla v6.4s, v9.4s, v9.4s
+	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd68 // fmla v8.4s, v11.4s, v11.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e3acd83 // fmla v3.4s, v12.4s, v26.4s
+	WORD $0x4e3acda4 // fmla v4.4s, v13.4s, v26.4s
+	WORD $0x4e3acdc5 // fmla v5.4s, v14.4s, v26.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6f3f0583 // ushr v3.4s, v12.4s, #1
+	WORD $0x6f3f05a4 // ushr v4.4s, v13.4s, #1
+	WORD $0x6f3f05c5 // ushr v5.4s, v14.4s, #1
+	WORD $0x6ea38723 // sub v3.4s, v25.4s, v3.4s
 	WORD $0x6ea48724 // sub v4.4s, v25.4s, v4.4s
 	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
-	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
-	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x4e26cf08 // fmla v8.4s, v24.4s, v6.4s
+	WORD $0x6e23dd86 // fmul v6.4s, v12.4s, v3.4s
+	WORD $0x6e24dda7 // fmul v7.4s, v13.4s, v4.4s
+	WORD $0x6e25ddc8 // fmul v8.4s, v14.4s, v5.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	VMOV V23.B16, V9.B16
+	WORD $0x4e26cf09 // fmla v9.4s, v24.4s, v6.4s
 	VMOV V23.B16, V6.B16
 	WORD $0x4e27cf06 // fmla v6.4s, v24.4s, v7.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	VMOV V21.B16, V8.B16
-	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	VMOV V21.B16, V0.B16
-	WORD $0x4e27cc40 // fmla v0.4s, v2.4s, v7.4s
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
-	WORD $0x6e20dca2 // fmul v2.4s, v5.4s, v0.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x4e28ce83 // fmla v3.4s, v20.4s, v8.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x4e20ce86 // fmla v6.4s, v20.4s, v0.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	FMOVQ F4, -32(R4)
-	FMOVQ F5, -16(R4)
+	VMOV V23.B16, V7.B16
+	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e26cd89 // fmla v9.4s, v12.4s, v6.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e27cdaa // fmla v10.4s, v13.4s, v7.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
+	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
+	WORD $0x6e29dc60 // fmul v0.4s, v3.4s, v9.4s
+	WORD $0x6e2adc81 // fmul v1.4s, v4.4s, v10.4s
+	WORD $0x6e2bdca2 // fmul v2.4s, v5.4s, v11.4s
+	FMOVQ 128(R12), F6
+	FMOVQ 144(R12), F7
+	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
+	FMOVQ 144(R12), F8
+	WORD $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
+	FMOVQ 144(R12), F9
+	WORD $0x4e2bccc9 // fmla v9.4s, v6.4s, v11.4s
+	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
+	WORD $0x4e28cc24 // fmla v4.4s, v1.4s, v8.4s
+	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $48, R8, R8
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $-32, R7, R7
-	ADD $-32, R8, R8
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -261,7 +271,7 @@ single:
 	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
 	FMOVQ 0(R12), F9
 	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
-	FMOVQ 144(R12), F10
+	FMOVQ 80(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
@@ -290,15 +300,15 @@ usual3:
 	FMOVQ 64(R12), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
 	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
 	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	FMOVQ 112(R12), F3
-	FMOVQ 128(R12), F4
+	FMOVQ 128(R12), F3
+	FMOVQ 144(R12), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -336,7 +346,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	VMOV V8.B16, V16.B16
 	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
@@ -374,7 +384,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -387,12 +397,12 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
 	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
 	FMOVQ 256(R12), F2
 	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
@@ -408,9 +418,9 @@ usual9:
 #define AT(offset, word) DATA Rnorm4F32<>+offset(SB)/8, $word
 AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
 AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0xbf004310bf004310); AT(56,0xbf004310bf004310)
-AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0xfffff000fffff000); AT(88,0xfffff000fffff000)
-AT(96,0xbf800000bf800000); AT(104,0xbf800000bf800000); AT(112,0x3ec02f1e3ec02f1e); AT(120,0x3ec02f1e3ec02f1e)
-AT(128,0xbf000012bf000012); AT(136,0xbf000012bf000012); AT(144,0x5000000050000000); AT(152,0x5000000050000000)
+AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0x5000000050000000); AT(88,0x5000000050000000)
+AT(96,0xfffff000fffff000); AT(104,0xfffff000fffff000); AT(112,0xbf800000bf800000); AT(120,0xbf800000bf800000)
+AT(128,0x3ec02f1e3ec02f1e); AT(136,0x3ec02f1e3ec02f1e); AT(144,0xbf000012bf000012); AT(152,0xbf000012bf000012)
 AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
 AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
 AT(224,0x6f8000006f800000); AT(232,0x6f8000006f800000); AT(240,0xf8000000f800000); AT(248,0xf8000000f800000)
@@ -418,189 +428,201 @@ AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
 #undef AT
 GLOBL Rnorm4F32<>(SB), RODATA|NOPTR, $272
 
-TEXT ·Rnorm4F64NEON(SB), $192-48
+TEXT ·Rnorm4F64NEON(SB), $112-48
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
 	MOVD w+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Rnorm4F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
-	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 96(R3), F0
-	WORD $0x6efb8401 // sub v1.2d, v0.2d, v27.2d
-	FMOVQ 128(R3), F2
-	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
-	WORD $0x6ee13601 // cmhi v1.2d, v16.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x4e63cc6c // fmla v12.2d, v3.2d, v3.2d
+	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
+	WORD $0x4e65ccae // fmla v14.2d, v5.2d, v5.2d
+	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
+	WORD $0x4e67cced // fmla v13.2d, v7.2d, v7.2d
+	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
+	WORD $0x4e69cd2c // fmla v12.2d, v9.2d, v9.2d
+	WORD $0x4e6acd4d // fmla v13.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
+	WORD $0x6efb858f // sub v15.2d, v12.2d, v27.2d
+	WORD $0x6efb85b0 // sub v16.2d, v13.2d, v27.2d
+	WORD $0x6efb85d1 // sub v17.2d, v14.2d, v27.2d
+	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
+	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
+	FMOVQ 80(R12), F16
+	WORD $0x6eef360f // cmhi v15.2d, v16.2d, v15.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ -32(R5), F1
-	VMOV V0.B16, V3.B16
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	FMOVQ -16(R5), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x4ee3d406 // fsub v6.2d, v0.2d, v3.2d
-	WORD $0x4ee5d447 // fsub v7.2d, v2.2d, v5.2d
-	WORD $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ -32(R6), F1
-	VMOV V3.B16, V4.B16
-	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
-	FMOVQ -16(R6), F8
-	VMOV V5.B16, V9.B16
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
-	WORD $0x4e63d4c1 // fadd v1.2d, v6.2d, v3.2d
-	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
-	FMOVQ -32(R7), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	FMOVQ -16(R7), F7
-	VMOV V9.B16, V8.B16
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ -32(R8), F4
-	VMOV V6.B16, V5.B16
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	FMOVQ -16(R8), F7
-	VMOV V8.B16, V9.B16
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e7acc05 // fmla v5.2d, v0.2d, v26.2d
-	WORD $0x4e7acc49 // fmla v9.2d, v2.2d, v26.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
-	WORD $0x6f7f0445 // ushr v5.2d, v2.2d, #1
+	VMOV V12.B16, V15.B16
+	WORD $0x4e60cc0f // fmla v15.2d, v0.2d, v0.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
+	WORD $0x4eefd592 // fsub v18.2d, v12.2d, v15.2d
+	WORD $0x4ef0d5b3 // fsub v19.2d, v13.2d, v16.2d
+	WORD $0x4ef1d5d4 // fsub v20.2d, v14.2d, v17.2d
+	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
+	WORD $0x4e61cc33 // fmla v19.2d, v1.2d, v1.2d
+	WORD $0x4e62cc54 // fmla v20.2d, v2.2d, v2.2d
+	VMOV V15.B16, V0.B16
+	WORD $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
+	VMOV V16.B16, V1.B16
+	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
+	VMOV V17.B16, V2.B16
+	WORD $0x4e65cca2 // fmla v2.2d, v5.2d, v5.2d
+	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
+	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
+	WORD $0x4e63cc6f // fmla v15.2d, v3.2d, v3.2d
+	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
+	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
+	WORD $0x4e6fd643 // fadd v3.2d, v18.2d, v15.2d
+	WORD $0x4e70d664 // fadd v4.2d, v19.2d, v16.2d
+	WORD $0x4e71d685 // fadd v5.2d, v20.2d, v17.2d
+	VMOV V0.B16, V15.B16
+	WORD $0x4e66cccf // fmla v15.2d, v6.2d, v6.2d
+	VMOV V1.B16, V16.B16
+	WORD $0x4e67ccf0 // fmla v16.2d, v7.2d, v7.2d
+	VMOV V2.B16, V17.B16
+	WORD $0x4e68cd11 // fmla v17.2d, v8.2d, v8.2d
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x4ef1d442 // fsub v2.2d, v2.2d, v17.2d
+	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
+	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
+	WORD $0x4e68cd02 // fmla v2.2d, v8.2d, v8.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	VMOV V15.B16, V3.B16
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	VMOV V16.B16, V4.B16
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	VMOV V17.B16, V5.B16
+	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x4ee3d5e6 // fsub v6.2d, v15.2d, v3.2d
+	WORD $0x4ee4d607 // fsub v7.2d, v16.2d, v4.2d
+	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
+	WORD $0x4e69cd26 // fmla v6.2d, v9.2d, v9.2d
+	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e7acd83 // fmla v3.2d, v12.2d, v26.2d
+	WORD $0x4e7acda4 // fmla v4.2d, v13.2d, v26.2d
+	WORD $0x4e7acdc5 // fmla v5.2d, v14.2d, v26.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6f7f0583 // ushr v3.2d, v12.2d, #1
+	WORD $0x6f7f05a4 // ushr v4.2d, v13.2d, #1
+	WORD $0x6f7f05c5 // ushr v5.2d, v14.2d, #1
+	WORD $0x6ee38723 // sub v3.2d, v25.2d, v3.2d
 	WORD $0x6ee48724 // sub v4.2d, v25.2d, v4.2d
 	WORD $0x6ee58725 // sub v5.2d, v25.2d, v5.2d
-	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
-	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e66cf08 // fmla v8.2d, v24.2d, v6.2d
+	WORD $0x6e63dd86 // fmul v6.2d, v12.2d, v3.2d
+	WORD $0x6e64dda7 // fmul v7.2d, v13.2d, v4.2d
+	WORD $0x6e65ddc8 // fmul v8.2d, v14.2d, v5.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	VMOV V23.B16, V9.B16
-	WORD $0x4e67cf09 // fmla v9.2d, v24.2d, v7.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	WORD $0x4e67cc60 // fmla v0.2d, v3.2d, v7.2d
-	WORD $0x6e68dc81 // fmul v1.2d, v4.2d, v8.2d
-	WORD $0x6e60dca2 // fmul v2.2d, v5.2d, v0.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e68ce63 // fmla v3.2d, v19.2d, v8.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e60ce66 // fmla v6.2d, v19.2d, v0.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	VMOV V17.B16, V3.B16
-	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
+	WORD $0x4e66cf09 // fmla v9.2d, v24.2d, v6.2d
+	VMOV V23.B16, V10.B16
+	WORD $0x4e67cf0a // fmla v10.2d, v24.2d, v7.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e68cf0b // fmla v11.2d, v24.2d, v8.2d
+	FMOVQ 96(R12), F15
+	WORD $0x4e66cd2f // fmla v15.2d, v9.2d, v6.2d
+	FMOVQ 96(R12), F6
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 112(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
+	FMOVQ 128(R12), F10
+	WORD $0x4e67cdaa // fmla v10.2d, v13.2d, v7.2d
+	FMOVQ 128(R12), F11
+	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
+	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
+	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
+	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
+	WORD $0x6e69dc60 // fmul v0.2d, v3.2d, v9.2d
+	WORD $0x6e6adc81 // fmul v1.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca2 // fmul v2.2d, v5.2d, v11.2d
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
+	FMOVQ 176(R12), F6
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	FMOVQ 176(R12), F7
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	FMOVQ 176(R12), F8
+	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
+	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
 	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ F4, -32(R4)
-	FMOVQ F5, -16(R4)
+	WORD $0x4e68cc45 // fmla v5.2d, v2.2d, v8.2d
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $48, R8, R8
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $-32, R7, R7
-	ADD $-32, R8, R8
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -685,7 +707,7 @@ single:
 	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
 	FMOVQ 0(R12), F9
 	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
-	FMOVQ 176(R12), F10
+	FMOVQ 80(R12), F10
 	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
@@ -713,20 +735,20 @@ usual3:
 	FMOVQ 48(R12), F2
 	FMOVQ 64(R12), F3
 	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 80(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 96(R12), F1
+	FMOVQ 112(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 112(R12), F2
+	FMOVQ 128(R12), F2
 	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
 	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F4
+	FMOVQ 144(R12), F3
+	FMOVQ 160(R12), F4
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 160(R12), F3
+	FMOVQ 176(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -764,7 +786,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	VMOV V8.B16, V16.B16
 	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
 	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
@@ -802,7 +824,7 @@ rare4:
 	VMOV V14.B16, V16.B16
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V16.B16
@@ -815,12 +837,12 @@ usual5:
 	VMOV V16.B16, V4.B16
 	B usual3
 rare8:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
 	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
 	B usual9
 rare6:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
 	FMOVQ 288(R12), F2
 	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
@@ -836,10 +858,10 @@ usual9:
 #define AT(offset, word) DATA Rnorm4F64<>+offset(SB)/8, $word
 AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
 AT(32,0x5fe6e90ff9724800); AT(40,0x5fe6e90ff9724800); AT(48,0x3fd81438e078a6ae); AT(56,0x3fd81438e078a6ae)
-AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x3ffe098b776ed2b2); AT(88,0x3ffe098b776ed2b2)
-AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
-AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x5000000000000000); AT(184,0x5000000000000000)
+AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x5000000000000000); AT(88,0x5000000000000000)
+AT(96,0x3ffe098b776ed2b2); AT(104,0x3ffe098b776ed2b2); AT(112,0xfffffffff8000000); AT(120,0xfffffffff8000000)
+AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfd400002d9e7fec); AT(152,0xbfd400002d9e7fec)
+AT(160,0x3fd8000000a2245f); AT(168,0x3fd8000000a2245f); AT(176,0xbfdfffffffffffff); AT(184,0xbfdfffffffffffff)
 AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x0); AT(216,0x0)
 AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
 AT(256,0x6ff0000000000000); AT(264,0x6ff0000000000000); AT(272,0xff0000000000000); AT(280,0xff0000000000000)

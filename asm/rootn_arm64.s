@@ -4,16 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·RootnF32NEON(SB), $224-32
+TEXT ·RootnF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RootnF32<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -23,133 +22,155 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 112(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F10
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4eb68444 // add v4.4s, v2.4s, v22.4s
+	WORD $0x4eb68465 // add v5.4s, v3.4s, v22.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f2d0403 // ushr v3.4s, v0.4s, #19
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6eb58406 // sub v6.4s, v0.4s, v21.4s
+	WORD $0x6eb58427 // sub v7.4s, v1.4s, v21.4s
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6eb48508 // sub v8.4s, v8.4s, v20.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6f2d040a // ushr v10.4s, v0.4s, #19
+	WORD $0x6f2d042b // ushr v11.4s, v1.4s, #19
+	FMOVQ 128(R12), F12
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	FMOVQ 144(R12), F12
+	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	ADD $272, R12, R13
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
+	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VMOV V19.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	ADD $336, R12, R13
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
+	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 224(R12), F14
+	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
+	FMOVQ 224(R12), F0
+	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $400, R12, R13
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	VMOV V17.B16, V2.B16
-	WORD $0x4e25ce42 // fmla v2.4s, v18.4s, v5.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	VMOV V15.B16, V2.B16
-	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
-	WORD $0x4e22cca3 // fmla v3.4s, v5.4s, v2.4s
-	WORD $0x6e21fdc2 // fdiv v2.4s, v14.4s, v1.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R6), F0
-	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	WORD $0x6ea03580 // cmhi v0.4s, v12.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ -16(R5), F1
-	WORD $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
-	WORD $0x6ea13541 // cmhi v1.4s, v10.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 64(R3), F2
-	FMOVQ 160(R3), F3
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	FMOVQ 128(R3), F5
-	VMOV V23.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x4eb7d4c4 // fsub v4.4s, v6.4s, v23.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	FMOVQ 464(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e2cd528 // fadd v8.4s, v9.4s, v12.4s
+	FMOVQ 368(R12), F9
+	FMOVQ 384(R12), F12
+	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
+	FMOVQ 384(R12), F13
+	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
+	FMOVQ 400(R12), F9
+	WORD $0x4e2ecd89 // fmla v9.4s, v12.4s, v14.4s
+	FMOVQ 400(R12), F12
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	FMOVQ 416(R12), F13
+	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
+	FMOVQ 416(R12), F9
+	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
+	FMOVQ 144(R12), F0
+	WORD $0x6e22fc09 // fdiv v9.4s, v0.4s, v2.4s
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	WORD $0x4e2ad42c // fadd v12.4s, v1.4s, v10.4s
+	WORD $0x4e2bd50d // fadd v13.4s, v8.4s, v11.4s
+	VMOV V23.B16, V14.B16
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	VMOV V23.B16, V12.B16
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	WORD $0x4eb7d5cd // fsub v13.4s, v14.4s, v23.4s
+	WORD $0x4eb7d58f // fsub v15.4s, v12.4s, v23.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 432(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	FMOVQ 448(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb16606 // umax v6.4s, v16.4s, v17.4s
+	FMOVQ 464(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 96(R3), F0
-	WORD $0x4ea0cc82 // fmls v2.4s, v4.4s, v0.4s
-	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 480(R12), F1
-	FMOVQ 496(R12), F2
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 512(R12), F1
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e3a1cc2 // and v2.16b, v6.16b, v26.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x4ea2cda1 // fmls v1.4s, v13.4s, v2.4s
+	WORD $0x4ea3cde8 // fmls v8.4s, v15.4s, v3.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd502 // fadd v2.4s, v8.4s, v11.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ 480(R12), F2
+	FMOVQ 496(R12), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVQ 496(R12), F4
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	FMOVQ 512(R12), F2
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ 512(R12), F3
+	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
+	WORD $0x4e3a1dc4 // and v4.16b, v14.16b, v26.16b
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e3a1d86 // and v6.16b, v12.16b, v26.16b
+	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
+	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04c0 // ushr v0.4s, v6.4s, #4
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
+	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
+	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
+	WORD $0x6f3c05c0 // ushr v0.4s, v14.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, -16(R4)
+	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -181,9 +202,9 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 208(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 224(R12), F3
+	FMOVQ 432(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
@@ -192,9 +213,9 @@ single:
 	FMOVQ 688(R12), F5
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 240(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 256(R12), F5
+	FMOVQ 448(R12), F5
 	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
@@ -207,13 +228,13 @@ usual3:
 	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 80(R12), F13
+	FMOVQ 112(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 96(R12), F15
+	FMOVQ 128(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 112(R12), F16
+	FMOVQ 144(R12), F16
 	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
 	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -226,27 +247,27 @@ usual5:
 	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
 	FMOVQ 48(R12), F13
 	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	ADD $272, R12, R13
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 128(R12), F15
+	FMOVQ 224(R12), F15
 	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
-	ADD $336, R12, R13
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $400, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F14
+	FMOVQ 368(R12), F12
+	FMOVQ 384(R12), F14
 	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
-	FMOVQ 176(R12), F12
+	FMOVQ 400(R12), F12
 	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
-	FMOVQ 192(R12), F14
+	FMOVQ 416(R12), F14
 	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
 	WORD $0x4e2ecde5 // fmla v5.4s, v15.4s, v14.4s
-	FMOVQ 112(R12), F12
+	FMOVQ 144(R12), F12
 	WORD $0x6e24fd8e // fdiv v14.4s, v12.4s, v4.4s
 	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
 	FMOVQ 64(R12), F16
@@ -332,10 +353,10 @@ rare2:
 	B usual3
 rare6:
 	MOVD $2, R1
-	FMOVQ 240(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
 	FMOVQ 752(R12), F17
-	FMOVQ 112(R12), F18
+	FMOVQ 144(R12), F18
 	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
 	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
@@ -433,19 +454,19 @@ rare8:
 #define AT(offset, word) DATA RootnF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x7fffff007fffff); AT(104,0x7fffff007fffff); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0xbeb8c559beb8c559); AT(152,0xbeb8c559beb8c559)
-AT(160,0x3ef672e73ef672e7); AT(168,0x3ef672e73ef672e7); AT(176,0xbf38aa3bbf38aa3b); AT(184,0xbf38aa3bbf38aa3b)
-AT(192,0x3fb8aa3a3fb8aa3a); AT(200,0x3fb8aa3a3fb8aa3a); AT(208,0x20000000200000); AT(216,0x20000000200000)
-AT(224,0x40000000400000); AT(232,0x40000000400000); AT(240,0x80000000800000); AT(248,0x80000000800000)
-AT(256,0x7e8000007e800000); AT(264,0x7e8000007e800000); AT(272,0x3f7000003f800000); AT(280,0x3f5800003f640000)
-AT(288,0x3f4400003f4c0000); AT(296,0x3f3000003f380000); AT(304,0x3f2400003f2c0000); AT(312,0x3f1800003f1c0000)
-AT(320,0x3f0c00003f140000); AT(328,0x3f0400003f080000); AT(336,0x3dbeb00000000000); AT(344,0x3e7b00003e2b2000)
-AT(352,0x3ec544003ea7b800); AT(360,0x3f0a63003ef3f000); AT(368,0x3f2477003f12e000); AT(376,0x3f4088003f36f000)
-AT(384,0x3f5ee7003f4a6100); AT(392,0x3f74a3003f699c00); AT(400,0x3492d9f700000000); AT(408,0xb69d5be7b68f5801)
-AT(416,0x36c055feb589a627); AT(424,0xb69f0197b6201ac7); AT(432,0x36f1931836a0463c); AT(440,0xb635c813b5f561c1)
-AT(448,0x369dcc963687492c); AT(456,0xb6d3758f3510536f); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
+AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x20000000200000); AT(88,0x20000000200000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
+AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
+AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8c559beb8c559); AT(376,0xbeb8c559beb8c559)
+AT(384,0x3ef672e73ef672e7); AT(392,0x3ef672e73ef672e7); AT(400,0xbf38aa3bbf38aa3b); AT(408,0xbf38aa3bbf38aa3b)
+AT(416,0x3fb8aa3a3fb8aa3a); AT(424,0x3fb8aa3a3fb8aa3a); AT(432,0x40000000400000); AT(440,0x40000000400000)
+AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
 AT(480,0x3d6357923d635792); AT(488,0x3d6357923d635792); AT(496,0x3e75fffb3e75fffb); AT(504,0x3e75fffb3e75fffb)
 AT(512,0x3f3172183f317218); AT(520,0x3f3172183f317218); AT(528,0x3f85aac33f800000); AT(536,0x3f91c3d33f8b95c2)
 AT(544,0x3f9ef5323f9837f0); AT(552,0x3fad583f3fa5fed7); AT(560,0x3fbd08a43fb504f3); AT(568,0x3fce248c3fc5672a)
@@ -462,16 +483,15 @@ AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000)
 #undef AT
 GLOBL RootnF32<>(SB), RODATA|NOPTR, $880
 
-TEXT ·RootnF64NEON(SB), $384-32
+TEXT ·RootnF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD n+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $RootnF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -483,171 +503,196 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 80(R12), F11
-	FMOVQ 256(R12), F10
-	FMOVQ 272(R12), F9
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x6f500401 // ushr v1.2d, v0.2d, #48
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 128(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVD -8(R6), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ 64(R3), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef88442 // sub v2.2d, v2.2d, v24.2d
+	FMOVQ 16(R5), F1
+	FMOVD 0(R6), F2
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	FMOVD 8(R6), F3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
+	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f500408 // ushr v8.2d, v0.2d, #48
+	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	FMOVQ 128(R3), F3
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F4
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F3
-	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e67ce84 // fmla v4.2d, v20.2d, v7.2d
-	WORD $0x4e62ce44 // fmla v4.2d, v18.2d, v2.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e67ce25 // fmla v5.2d, v17.2d, v7.2d
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	VMOV V14.B16, V4.B16
-	WORD $0x4e67cde4 // fmla v4.2d, v15.2d, v7.2d
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	VMOV V13.B16, V2.B16
-	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	VMOV V12.B16, V4.B16
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
-	WORD $0x6e60fd62 // fdiv v2.2d, v11.2d, v0.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 128(R3)
-	FMOVQ F2, 192(R3)
-	FMOVQ F3, 256(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -32(R5), F0
-	WORD $0x6eea8400 // sub v0.2d, v0.2d, v10.2d
-	WORD $0x6ee03520 // cmhi v0.2d, v9.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 128(R3), F1
-	FMOVQ 256(R3), F2
-	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
-	FMOVQ 192(R3), F4
-	VMOV V25.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x4ef9d4a3 // fsub v3.2d, v5.2d, v25.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 800(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F10
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	VMOV V9.S[0], R21
+	ADD R12, R21
+	FMOVQ 160(R21), F13
+	VMOV V9.S[2], R22
+	ADD R12, R22
+	FMOVQ 160(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	VMOV V20.B16, V16.B16
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	VMOV V20.B16, V0.B16
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	WORD $0x4ecb7941 // zip2 v1.2d, v10.2d, v11.2d
+	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
+	FMOVQ 416(R19), F11
+	FMOVQ 416(R20), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	FMOVQ 416(R21), F11
+	FMOVQ 416(R22), F9
+	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
+	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
+	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e60ce6c // fmla v12.2d, v19.2d, v0.2d
+	FMOVQ 672(R12), F13
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 688(R12), F13
+	FMOVQ 704(R12), F14
+	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
+	FMOVQ 704(R12), F15
+	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	FMOVQ 720(R12), F11
+	FMOVQ 736(R12), F12
+	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
+	FMOVQ 736(R12), F13
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	WORD $0x4e67cdcc // fmla v12.2d, v14.2d, v7.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e70cd87 // fmla v7.2d, v12.2d, v16.2d
+	FMOVQ 752(R12), F10
+	WORD $0x4e60cdaa // fmla v10.2d, v13.2d, v0.2d
+	FMOVQ 768(R12), F11
+	WORD $0x4e70cceb // fmla v11.2d, v7.2d, v16.2d
+	FMOVQ 768(R12), F7
+	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
+	WORD $0x4e6bce08 // fmla v8.2d, v16.2d, v11.2d
+	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
+	FMOVQ 96(R12), F0
+	WORD $0x6e62fc07 // fdiv v7.2d, v0.2d, v2.2d
+	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
+	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
+	WORD $0x4e69d4cb // fadd v11.2d, v6.2d, v9.2d
+	VMOV V25.B16, V12.B16
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	VMOV V25.B16, V10.B16
+	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	WORD $0x4ef9d58b // fsub v11.2d, v12.2d, v25.2d
+	WORD $0x4ef9d54d // fsub v13.2d, v10.2d, v25.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 784(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eaf65c5 // umax v5.4s, v14.4s, v15.4s
+	FMOVQ 800(R12), F14
+	WORD $0x6ee535c5 // cmhi v5.2d, v14.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 64(R3), F0
-	WORD $0x4ee0cc61 // fmls v1.2d, v3.2d, v0.2d
-	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	FMOVQ 816(R12), F1
-	FMOVQ 832(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 848(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
+	WORD $0x4ee3cda6 // fmls v6.2d, v13.2d, v3.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e69d4c2 // fadd v2.2d, v6.2d, v9.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	FMOVQ 816(R12), F2
+	FMOVQ 832(R12), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ 832(R12), F4
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 848(R12), F2
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ 848(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 864(R12), F4
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
 	FMOVQ 864(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 880(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	FMOVQ 880(R12), F3
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	FMOVQ 880(R12), F4
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
 	FMOVQ 896(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4f4454a1 // shl v1.2d, v5.2d, #4
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F1
-	WORD $0x4ec13864 // zip1 v4.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cc84 // fmla v4.2d, v4.2d, v1.2d
-	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ 896(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	VMOV V4.S[0], R23
+	ADD R12, R23
+	FMOVQ 912(R23), F5
+	VMOV V4.S[2], R24
+	ADD R12, R24
+	FMOVQ 912(R24), F4
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	VMOV V7.S[0], R25
+	ADD R12, R25
+	FMOVQ 912(R25), F8
+	VMOV V7.S[2], R26
+	ADD R12, R26
+	FMOVQ 912(R26), F7
+	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
+	WORD $0x4e64ccc6 // fmla v6.2d, v6.2d, v4.2d
+	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
+	WORD $0x6f7c0580 // ushr v0.2d, v12.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FMOVQ F0, -32(R4)
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f7c0541 // ushr v1.2d, v10.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	ADD $-2, R0, R0
-	CMP $2, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-2, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-8, R6, R6
-	ADD $2, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-8, R6, R6
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -677,9 +722,9 @@ single:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	FMOVQ 256(R12), F3
+	FMOVQ 48(R12), F3
 	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
-	FMOVQ 272(R12), F5
+	FMOVQ 784(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
@@ -692,13 +737,13 @@ single:
 	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
 	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 48(R12), F13
+	FMOVQ 64(R12), F13
 	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 64(R12), F15
+	FMOVQ 80(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 80(R12), F16
+	FMOVQ 96(R12), F16
 	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
 	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -708,44 +753,40 @@ usual3:
 	WORD $0x4f4455c3 // shl v3.2d, v14.2d, #4
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F13
+	VMOV V3.S[0], R19
+	ADD R12, R19
+	FMOVQ 160(R19), F10
+	VMOV V3.S[2], R20
+	ADD R12, R20
+	FMOVQ 160(R20), F13
 	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	FMOVQ 96(R12), F15
+	FMOVQ 112(R12), F15
 	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
 	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	VMOV V3.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	VMOV V3.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F3
+	FMOVQ 416(R19), F11
+	FMOVQ 416(R20), F3
 	WORD $0x4ec33963 // zip1 v3.2d, v11.2d, v3.2d
 	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
 	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
-	FMOVQ 112(R12), F12
-	FMOVQ 128(R12), F13
+	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F13
 	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	FMOVQ 144(R12), F12
+	FMOVQ 672(R12), F12
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F14
+	FMOVQ 688(R12), F12
+	FMOVQ 704(R12), F14
 	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
 	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F13
+	FMOVQ 720(R12), F12
+	FMOVQ 736(R12), F13
 	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
 	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 224(R12), F11
+	FMOVQ 752(R12), F11
 	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
-	FMOVQ 240(R12), F12
+	FMOVQ 768(R12), F12
 	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
 	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
-	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F11
 	WORD $0x6e62fd6c // fdiv v12.2d, v11.2d, v2.2d
 	WORD $0x4e63d54d // fadd v13.2d, v10.2d, v3.2d
 	FMOVQ 32(R12), F14
@@ -768,12 +809,12 @@ usual3:
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	WORD $0x4f4455ca // shl v10.2d, v14.2d, #4
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	VMOV V5.S[0], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F10
-	VMOV V5.S[2], R13
-	ADD R12, R13
-	FMOVQ 912(R13), F5
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 912(R21), F10
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 912(R22), F5
 	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
 	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
 	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
@@ -819,11 +860,11 @@ copy8:
 done:
 	RET
 rare4:
-	MOVD $3, R1
-	FMOVQ 256(R12), F5
+	MOVD $2, R1
+	FMOVQ 48(R12), F5
 	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
 	FMOVQ 1232(R12), F17
-	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F18
 	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
 	WORD $0x6e72dcd1 // fmul v17.2d, v6.2d, v18.2d
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
@@ -850,7 +891,7 @@ rare4:
 	WORD $0x6ea31e8e // bit v14.16b, v20.16b, v3.16b
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e281c91 // and v17.16b, v4.16b, v8.16b
 	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
 	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
@@ -862,7 +903,7 @@ rare2:
 usual5:
 	B usual3
 rare6:
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e6199aa // frintm v10.2d, v13.2d
 	FMOVQ 1264(R12), F12
 	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
@@ -920,30 +961,30 @@ rare6:
 
 #define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7222bd94f1b75); AT(120,0xbfc7222bd94f1b75)
-AT(128,0x3fca6173e6ae4753); AT(136,0x3fca6173e6ae4753); AT(144,0x3fc49059ebfcacf3); AT(152,0x3fc49059ebfcacf3)
-AT(160,0xbfcec706c6e05c2d); AT(168,0xbfcec706c6e05c2d); AT(176,0x3fd2776c50eab4aa); AT(184,0x3fd2776c50eab4aa)
-AT(192,0xbfd71547655050fb); AT(200,0xbfd71547655050fb); AT(208,0x3fdec709dc3a09df); AT(216,0x3fdec709dc3a09df)
-AT(224,0xbfe71547652b8279); AT(232,0xbfe71547652b8279); AT(240,0x3ff71547652b82fe); AT(248,0x3ff71547652b82fe)
-AT(256,0x10000000000000); AT(264,0x10000000000000); AT(272,0x7fd0000000000000); AT(280,0x7fd0000000000000)
-AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
-AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
-AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
-AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
-AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
-AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
-AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
-AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
-AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
-AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
-AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
-AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
-AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
-AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
-AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
-AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
+AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
+AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
+AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
+AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
+AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
+AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
+AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
+AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
+AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
+AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
+AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
+AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
+AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
+AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
+AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
+AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
+AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
+AT(672,0x3fc49059ebfcacf3); AT(680,0x3fc49059ebfcacf3); AT(688,0xbfcec706c6e05c2d); AT(696,0xbfcec706c6e05c2d)
+AT(704,0x3fd2776c50eab4aa); AT(712,0x3fd2776c50eab4aa); AT(720,0xbfd71547655050fb); AT(728,0xbfd71547655050fb)
+AT(736,0x3fdec709dc3a09df); AT(744,0x3fdec709dc3a09df); AT(752,0xbfe71547652b8279); AT(760,0xbfe71547652b8279)
+AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x7fd0000000000000); AT(792,0x7fd0000000000000)
 AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x3f2430a9c6cc19bd); AT(824,0x3f2430a9c6cc19bd)
 AT(832,0x3f55d89be78eb91c); AT(840,0x3f55d89be78eb91c); AT(848,0x3f83b2ab6fa9396c); AT(856,0x3f83b2ab6fa9396c)
 AT(864,0x3fac6b08d6e8b3ec); AT(872,0x3fac6b08d6e8b3ec); AT(880,0x3fcebfbdff82c59d); AT(888,0x3fcebfbdff82c59d)

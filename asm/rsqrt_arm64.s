@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·RsqrtF32NEON(SB), $208-24
+TEXT ·RsqrtF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RsqrtF32<>(SB), R12
 blocks:
 	CMP $16, R0
@@ -24,12 +23,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -54,132 +48,105 @@ block:
 	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
 	WORD $0x6ea68726 // sub v6.4s, v25.4s, v6.4s
 	WORD $0x6ea78727 // sub v7.4s, v25.4s, v7.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
 	VMOV V27.B16, V8.B16
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	VMOV V27.B16, V0.B16
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
-	VMOV V27.B16, V1.B16
-	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	VMOV V23.B16, V3.B16
-	WORD $0x4e28cf03 // fmla v3.4s, v24.4s, v8.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e20cf09 // fmla v9.4s, v24.4s, v0.4s
-	VMOV V23.B16, V10.B16
-	WORD $0x4e21cf0a // fmla v10.4s, v24.4s, v1.4s
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
 	VMOV V23.B16, V11.B16
-	WORD $0x4e22cf0b // fmla v11.4s, v24.4s, v2.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e28cc6c // fmla v12.4s, v3.4s, v8.4s
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
-	VMOV V22.B16, V9.B16
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	VMOV V22.B16, V10.B16
-	WORD $0x4e22cd6a // fmla v10.4s, v11.4s, v2.4s
+	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
+	VMOV V23.B16, V13.B16
+	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
+	VMOV V23.B16, V14.B16
+	WORD $0x4e29cf0e // fmla v14.4s, v24.4s, v9.4s
+	VMOV V23.B16, V15.B16
+	WORD $0x4e2acf0f // fmla v15.4s, v24.4s, v10.4s
+	VMOV V22.B16, V16.B16
+	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
+	VMOV V22.B16, V11.B16
+	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
+	VMOV V22.B16, V13.B16
+	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
+	VMOV V22.B16, V14.B16
+	WORD $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
+	VMOV V21.B16, V15.B16
+	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
+	VMOV V21.B16, V16.B16
+	WORD $0x4e28cd70 // fmla v16.4s, v11.4s, v8.4s
 	VMOV V21.B16, V11.B16
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	VMOV V21.B16, V12.B16
-	WORD $0x4e20cc6c // fmla v12.4s, v3.4s, v0.4s
-	VMOV V21.B16, V3.B16
-	WORD $0x4e21cd23 // fmla v3.4s, v9.4s, v1.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e22cd49 // fmla v9.4s, v10.4s, v2.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4e2bcd04 // fmla v4.4s, v8.4s, v11.4s
-	WORD $0x4e2ccc05 // fmla v5.4s, v0.4s, v12.4s
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
-	WORD $0x4e29cc47 // fmla v7.4s, v2.4s, v9.4s
-	FMOVQ F4, 48(R3)
-	FMOVQ F5, 80(R3)
-	FMOVQ F6, 112(R3)
-	FMOVQ F7, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -64(R5), F0
-	FMOVQ 48(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ -48(R5), F3
-	FMOVQ 80(R3), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ -32(R5), F6
-	FMOVQ 112(R3), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ -16(R5), F9
-	FMOVQ 144(R3), F10
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea0f84c // fneg v12.4s, v2.4s
-	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
-	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
+	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
+	VMOV V21.B16, V13.B16
+	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4e2fcd84 // fmla v4.4s, v12.4s, v15.4s
+	WORD $0x4e30cd05 // fmla v5.4s, v8.4s, v16.4s
+	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
+	WORD $0x4e2dcd47 // fmla v7.4s, v10.4s, v13.4s
+	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
+	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
+	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
 	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e21cc0c // fmla v12.4s, v0.4s, v1.4s
-	WORD $0x4e24cc6d // fmla v13.4s, v3.4s, v4.4s
-	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
-	WORD $0x4e2acd2f // fmla v15.4s, v9.4s, v10.4s
+	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
+	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
+	WORD $0x4e26cc4e // fmla v14.4s, v2.4s, v6.4s
+	WORD $0x4e27cc6f // fmla v15.4s, v3.4s, v7.4s
 	VMOV V27.B16, V0.B16
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	WORD $0x4e24cd00 // fmla v0.4s, v8.4s, v4.4s
+	VMOV V27.B16, V1.B16
+	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
 	VMOV V27.B16, V2.B16
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
 	VMOV V27.B16, V3.B16
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
-	WORD $0x4e21cd80 // fmla v0.4s, v12.4s, v1.4s
-	WORD $0x4e24cda2 // fmla v2.4s, v13.4s, v4.4s
-	WORD $0x4e27cdc3 // fmla v3.4s, v14.4s, v7.4s
-	WORD $0x4e2acde5 // fmla v5.4s, v15.4s, v10.4s
-	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
-	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
+	WORD $0x4e27cd63 // fmla v3.4s, v11.4s, v7.4s
+	WORD $0x4e24cd80 // fmla v0.4s, v12.4s, v4.4s
+	WORD $0x4e25cda1 // fmla v1.4s, v13.4s, v5.4s
+	WORD $0x4e26cdc2 // fmla v2.4s, v14.4s, v6.4s
+	WORD $0x4e27cde3 // fmla v3.4s, v15.4s, v7.4s
+	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
+	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
+	WORD $0x6e22dcca // fmul v10.4s, v6.4s, v2.4s
+	WORD $0x6e23dceb // fmul v11.4s, v7.4s, v3.4s
 	VMOV V19.B16, V12.B16
 	WORD $0x4e34cc0c // fmla v12.4s, v0.4s, v20.4s
 	VMOV V19.B16, V0.B16
-	WORD $0x4e34cc40 // fmla v0.4s, v2.4s, v20.4s
+	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e34cc41 // fmla v1.4s, v2.4s, v20.4s
 	VMOV V19.B16, V2.B16
 	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x4e34cca3 // fmla v3.4s, v5.4s, v20.4s
-	WORD $0x4e2cccc1 // fmla v1.4s, v6.4s, v12.4s
-	WORD $0x4e20cd04 // fmla v4.4s, v8.4s, v0.4s
-	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
-	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
-	FMOVQ F1, -64(R4)
-	FMOVQ F4, -48(R4)
-	FMOVQ F7, -32(R4)
-	FMOVQ F10, -16(R4)
+	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
+	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $16, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -275,7 +242,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 224(R12), F8
 	FMOVQ 240(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -284,7 +251,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -293,7 +260,7 @@ usual5:
 	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
 	B usual3
 rare8:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 288(R12), F0
 	FMOVQ 304(R12), F2
 	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
@@ -301,7 +268,7 @@ rare8:
 	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x4e23e402 // fcmeq v2.4s, v0.4s, v3.4s
 	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
 	FMOVQ 256(R12), F2
@@ -331,12 +298,11 @@ AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x2f8000002f80000
 #undef AT
 GLOBL RsqrtF32<>(SB), RODATA|NOPTR, $320
 
-TEXT ·RsqrtF64NEON(SB), $208-24
+TEXT ·RsqrtF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $RsqrtF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -351,12 +317,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
@@ -382,116 +343,89 @@ block:
 	WORD $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
 	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
 	WORD $0x6ee78747 // sub v7.2d, v26.2d, v7.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e60cf28 // fmla v8.2d, v25.2d, v0.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e61cf29 // fmla v9.2d, v25.2d, v1.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4e62cf2a // fmla v10.2d, v25.2d, v2.2d
-	VMOV V24.B16, V11.B16
-	WORD $0x4e63cf2b // fmla v11.2d, v25.2d, v3.2d
-	VMOV V23.B16, V12.B16
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e61cd20 // fmla v0.2d, v9.2d, v1.2d
-	VMOV V23.B16, V1.B16
-	WORD $0x4e62cd41 // fmla v1.2d, v10.2d, v2.2d
-	VMOV V23.B16, V2.B16
-	WORD $0x4e63cd62 // fmla v2.2d, v11.2d, v3.2d
+	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	VMOV V24.B16, V12.B16
+	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
+	VMOV V24.B16, V13.B16
+	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
+	VMOV V24.B16, V14.B16
+	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
+	VMOV V24.B16, V15.B16
+	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
+	VMOV V23.B16, V16.B16
+	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	VMOV V23.B16, V8.B16
+	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
+	VMOV V23.B16, V9.B16
+	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
+	VMOV V23.B16, V10.B16
+	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
+	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
+	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e68cc0c // fmla v12.2d, v0.2d, v8.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4e69cc20 // fmla v0.2d, v1.2d, v9.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e6acc41 // fmla v1.2d, v2.2d, v10.2d
+	VMOV V21.B16, V2.B16
+	WORD $0x4e6bcc62 // fmla v2.2d, v3.2d, v11.2d
 	WORD $0x6e6cdc83 // fmul v3.2d, v4.2d, v12.2d
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 144(R3), F0
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	FMOVQ 48(R3), F1
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	FMOVQ 80(R3), F2
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	FMOVQ 112(R3), F3
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ -64(R5), F8
-	VMOV V21.B16, V9.B16
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ -48(R5), F4
-	VMOV V21.B16, V8.B16
-	WORD $0x4e65cc88 // fmla v8.2d, v4.2d, v5.2d
-	FMOVQ -32(R5), F4
-	VMOV V21.B16, V5.B16
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ -16(R5), F4
-	VMOV V21.B16, V6.B16
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD $0x6e69dc04 // fmul v4.2d, v0.2d, v9.2d
-	WORD $0x6e68dc27 // fmul v7.2d, v1.2d, v8.2d
-	WORD $0x6e65dc4a // fmul v10.2d, v2.2d, v5.2d
-	WORD $0x6e66dc6b // fmul v11.2d, v3.2d, v6.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e69ce8c // fmla v12.2d, v20.2d, v9.2d
+	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
+	WORD $0x6e61dcc9 // fmul v9.2d, v6.2d, v1.2d
+	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
+	VMOV V19.B16, V11.B16
+	WORD $0x4e6cce8b // fmla v11.2d, v20.2d, v12.2d
 	VMOV V19.B16, V13.B16
-	WORD $0x4e68ce8d // fmla v13.2d, v20.2d, v8.2d
+	WORD $0x4e60ce8d // fmla v13.2d, v20.2d, v0.2d
 	VMOV V19.B16, V14.B16
-	WORD $0x4e65ce8e // fmla v14.2d, v20.2d, v5.2d
+	WORD $0x4e61ce8e // fmla v14.2d, v20.2d, v1.2d
 	VMOV V19.B16, V15.B16
-	WORD $0x4e66ce8f // fmla v15.2d, v20.2d, v6.2d
+	WORD $0x4e62ce8f // fmla v15.2d, v20.2d, v2.2d
 	VMOV V18.B16, V16.B16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e65cdc8 // fmla v8.2d, v14.2d, v5.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e66cde5 // fmla v5.2d, v15.2d, v6.2d
-	WORD $0x4e70cc80 // fmla v0.2d, v4.2d, v16.2d
-	WORD $0x4e69cce1 // fmla v1.2d, v7.2d, v9.2d
-	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
-	WORD $0x4e65cd63 // fmla v3.2d, v11.2d, v5.2d
-	FMOVQ F0, -64(R4)
-	FMOVQ F1, -48(R4)
-	FMOVQ F2, -32(R4)
-	FMOVQ F3, -16(R4)
+	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x4e61cdc0 // fmla v0.2d, v14.2d, v1.2d
+	VMOV V18.B16, V1.B16
+	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
+	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
+	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
+	WORD $0x4e60cd26 // fmla v6.2d, v9.2d, v0.2d
+	WORD $0x4e61cd47 // fmla v7.2d, v10.2d, v1.2d
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $8, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -584,7 +518,7 @@ copy10:
 done:
 	RET
 rare4:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 240(R12), F8
 	FMOVQ 256(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
@@ -593,7 +527,7 @@ rare4:
 	VMOV V6.B16, V8.B16
 	B usual5
 rare2:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V6.B16, V8.B16
@@ -602,7 +536,7 @@ usual5:
 	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
 	B usual3
 rare8:
-	MOVD $8, R1
+	MOVD $4, R1
 	FMOVQ 304(R12), F0
 	FMOVQ 320(R12), F2
 	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
@@ -610,7 +544,7 @@ rare8:
 	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
 	B usual9
 rare6:
-	MOVD $8, R1
+	MOVD $4, R1
 	WORD $0x4e63e402 // fcmeq v2.2d, v0.2d, v3.2d
 	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
 	FMOVQ 272(R12), F2

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func SaturateF32AVX512(dst *float32,x *float32,count int)
 TEXT ·SaturateF32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -81,7 +80,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func SaturateF32AVX2(dst *float32,x *float32,count int)
+
 TEXT ·SaturateF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -172,7 +171,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func SaturateF64AVX512(dst *float64,x *float64,count int)
+
 TEXT ·SaturateF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -246,7 +245,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func SaturateF64AVX2(dst *float64,x *float64,count int)
+
 TEXT ·SaturateF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -337,7 +336,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func SaturateF16AVX512(dst *uint16,x *uint16,count int)
+
 TEXT ·SaturateF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -362,13 +361,13 @@ block:
 	VMINPS Z30,Z1,Z1
 	VMINPS Z30,Z2,Z2
 	VMINPS Z30,Z3,Z3
-	VCVTPS2PH $0x03,Z0,Y4
+	VCVTPS2PH $0x3,Z0,Y4
 	VMOVUPS Y4,(DI)
-	VCVTPS2PH $0x03,Z1,Y0
+	VCVTPS2PH $0x3,Z1,Y0
 	VMOVUPS Y0,32(DI)
-	VCVTPS2PH $0x03,Z2,Y0
+	VCVTPS2PH $0x3,Z2,Y0
 	VMOVUPS Y0,64(DI)
-	VCVTPS2PH $0x03,Z3,Y0
+	VCVTPS2PH $0x3,Z3,Y0
 	VMOVUPS Y0,96(DI)
 next:
 	ADDQ $128,DI
@@ -395,7 +394,7 @@ single:
 	VCVTPH2PS Y0,Z0
 	VMAXPS.BCST (BX),Z0,Z0
 	VMINPS.BCST 4(BX),Z0,Z0
-	VCVTPS2PH $0x03,Z0,Y0
+	VCVTPS2PH $0x3,Z0,Y0
 	VPMOVZXWD Y0,Z0
 	VPMOVDW Z0,K7,(DI)
 	ADDQ $32,DI
@@ -411,7 +410,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func SaturateF16AVX2(dst *uint16,x *uint16,count int)
+
 TEXT ·SaturateF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -438,13 +437,13 @@ block:
 	VMINPS Y14,Y1,Y1
 	VMINPS Y14,Y2,Y2
 	VMINPS Y14,Y3,Y3
-	VCVTPS2PH $0x03,Y0,X4
+	VCVTPS2PH $0x3,Y0,X4
 	VMOVUPS X4,(DI)
-	VCVTPS2PH $0x03,Y1,X0
+	VCVTPS2PH $0x3,Y1,X0
 	VMOVUPS X0,16(DI)
-	VCVTPS2PH $0x03,Y2,X0
+	VCVTPS2PH $0x3,Y2,X0
 	VMOVUPS X0,32(DI)
-	VCVTPS2PH $0x03,Y3,X0
+	VCVTPS2PH $0x3,Y3,X0
 	VMOVUPS X0,48(DI)
 next:
 	ADDQ $64,DI
@@ -476,7 +475,7 @@ single:
 	VCVTPH2PS (SI),Y0
 	VMAXPS 32(BX),Y0,Y0
 	VMINPS 64(BX),Y0,Y0
-	VCVTPS2PH $0x03,Y0,X1
+	VCVTPS2PH $0x3,Y0,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI
 	ADDQ $16,SI
@@ -501,7 +500,7 @@ copy2:
 done:
 	VZEROUPPER
 	RET
-// func SaturateBF16AVX512(dst *uint16,x *uint16,count int)
+
 TEXT ·SaturateBF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -574,7 +573,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func SaturateBF16AVX2(dst *uint16,x *uint16,count int)
+
 TEXT ·SaturateBF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -645,7 +644,7 @@ single:
 	VMINPS 64(BX),Y0,Y0
 	VPSRLD $0x10,Y0,Y0
 	VPSHUFB 96(BX),Y0,Y1
-	VEXTRACTI128 $0x01,Y1,X2
+	VEXTRACTI128 $0x1,Y1,X2
 	VPOR X2,X1,X1
 	VMOVUPS X1,(DI)
 	ADDQ $16,DI

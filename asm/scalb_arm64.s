@@ -4,16 +4,15 @@
 
 #include "textflag.h"
 
-TEXT ·ScalbF32NEON(SB), $224-32
+TEXT ·ScalbF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ScalbF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -21,123 +20,165 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea56481 // umax v1.4s, v4.4s, v5.4s
-	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4e20e40c // fcmeq v12.4s, v0.4s, v0.4s
+	WORD $0x4e21e42d // fcmeq v13.4s, v1.4s, v1.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e22e44d // fcmeq v13.4s, v2.4s, v2.4s
+	WORD $0x4e23e46e // fcmeq v14.4s, v3.4s, v3.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6ea836c8 // cmhi v8.4s, v22.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6eb8e440 // fcmgt v0.4s, v2.4s, v24.4s
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	WORD $0x6eb8e460 // fcmgt v0.4s, v3.4s, v24.4s
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	WORD $0x6ea2e6e0 // fcmgt v0.4s, v23.4s, v2.4s
-	WORD $0x6ee01ee2 // bif v2.16b, v23.16b, v0.16b
-	WORD $0x6ea3e6e0 // fcmgt v0.4s, v23.4s, v3.4s
-	WORD $0x6ee01ee3 // bif v3.16b, v23.16b, v0.16b
-	WORD $0x4e218840 // frintn v0.4s, v2.4s
-	WORD $0x4e218861 // frintn v1.4s, v3.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x6ea0e742 // fcmgt v2.4s, v26.4s, v0.4s
-	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	FMOVQ -32(R5), F2
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R3), F1
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 96(R3), F1
-	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
-	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	FMOVQ -16(R5), F3
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R3), F2
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	WORD $0x6eb8e488 // fcmgt v8.4s, v4.4s, v24.4s
+	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
+	WORD $0x6eb8e4a8 // fcmgt v8.4s, v5.4s, v24.4s
+	WORD $0x6ee81f05 // bif v5.16b, v24.16b, v8.16b
+	WORD $0x6eb8e4c8 // fcmgt v8.4s, v6.4s, v24.4s
+	WORD $0x6ee81f06 // bif v6.16b, v24.16b, v8.16b
+	WORD $0x6eb8e4e8 // fcmgt v8.4s, v7.4s, v24.4s
+	WORD $0x6ee81f07 // bif v7.16b, v24.16b, v8.16b
+	WORD $0x6ea4e6e8 // fcmgt v8.4s, v23.4s, v4.4s
+	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
+	WORD $0x6ea5e6e8 // fcmgt v8.4s, v23.4s, v5.4s
+	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
+	WORD $0x6ea6e6e8 // fcmgt v8.4s, v23.4s, v6.4s
+	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
+	WORD $0x6ea7e6e8 // fcmgt v8.4s, v23.4s, v7.4s
+	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
+	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -263,16 +304,15 @@ AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
 #undef AT
 GLOBL ScalbF32<>(SB), RODATA|NOPTR, $144
 
-TEXT ·ScalbF64NEON(SB), $224-32
+TEXT ·ScalbF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ScalbF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -280,123 +320,165 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea56481 // umax v1.4s, v4.4s, v5.4s
-	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e62e44d // fcmeq v13.2d, v2.2d, v2.2d
+	WORD $0x4e63e46e // fcmeq v14.2d, v3.2d, v3.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	WORD $0x6ee836c8 // cmhi v8.2d, v22.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ef8e440 // fcmgt v0.2d, v2.2d, v24.2d
-	WORD $0x6ee01f02 // bif v2.16b, v24.16b, v0.16b
-	WORD $0x6ef8e460 // fcmgt v0.2d, v3.2d, v24.2d
-	WORD $0x6ee01f03 // bif v3.16b, v24.16b, v0.16b
-	WORD $0x6ee2e6e0 // fcmgt v0.2d, v23.2d, v2.2d
-	WORD $0x6ee01ee2 // bif v2.16b, v23.16b, v0.16b
-	WORD $0x6ee3e6e0 // fcmgt v0.2d, v23.2d, v3.2d
-	WORD $0x6ee01ee3 // bif v3.16b, v23.16b, v0.16b
-	WORD $0x4e618840 // frintn v0.2d, v2.2d
-	WORD $0x4e618861 // frintn v1.2d, v3.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c02 // bsl v2.16b, v0.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 64(R3), F0
-	WORD $0x6efbe401 // fcmgt v1.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c01 // bsl v1.16b, v0.16b, v27.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x6ee0e742 // fcmgt v2.2d, v26.2d, v0.2d
-	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	FMOVQ -32(R5), F2
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 128(R3), F1
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F1
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
-	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	FMOVQ -16(R5), F3
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 160(R3), F2
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	WORD $0x6ef8e488 // fcmgt v8.2d, v4.2d, v24.2d
+	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
+	WORD $0x6ef8e4a8 // fcmgt v8.2d, v5.2d, v24.2d
+	WORD $0x6ee81f05 // bif v5.16b, v24.16b, v8.16b
+	WORD $0x6ef8e4c8 // fcmgt v8.2d, v6.2d, v24.2d
+	WORD $0x6ee81f06 // bif v6.16b, v24.16b, v8.16b
+	WORD $0x6ef8e4e8 // fcmgt v8.2d, v7.2d, v24.2d
+	WORD $0x6ee81f07 // bif v7.16b, v24.16b, v8.16b
+	WORD $0x6ee4e6e8 // fcmgt v8.2d, v23.2d, v4.2d
+	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
+	WORD $0x6ee5e6e8 // fcmgt v8.2d, v23.2d, v5.2d
+	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
+	WORD $0x6ee6e6e8 // fcmgt v8.2d, v23.2d, v6.2d
+	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
+	WORD $0x6ee7e6e8 // fcmgt v8.2d, v23.2d, v7.2d
+	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
+	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
+	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
+	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
+	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
+	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
+	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
+	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
+	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
+	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
+	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
+	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
+	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
+	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
+	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
+	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -530,7 +612,7 @@ TEXT ·ScalbF16NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $ScalbF16<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -543,109 +625,155 @@ block:
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	FMOVD 8(R5), F1
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 0(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 8(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	FMOVD 0(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	FMOVD 8(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 16(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
+	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
+	WORD $0x4e22e449 // fcmeq v9.4s, v2.4s, v2.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e20e40a // fcmeq v10.4s, v0.4s, v0.4s
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ea636c6 // cmhi v6.4s, v22.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea436c4 // cmhi v4.4s, v22.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
-	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
-	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
-	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x6eb8e466 // fcmgt v6.4s, v3.4s, v24.4s
+	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
+	WORD $0x6eb8e486 // fcmgt v6.4s, v4.4s, v24.4s
+	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
+	WORD $0x6eb8e4a6 // fcmgt v6.4s, v5.4s, v24.4s
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x6ea3e6e6 // fcmgt v6.4s, v23.4s, v3.4s
+	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
+	WORD $0x6ea4e6e6 // fcmgt v6.4s, v23.4s, v4.4s
+	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
+	WORD $0x6ea5e6e6 // fcmgt v6.4s, v23.4s, v5.4s
+	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
 	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
 	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219862 // frintm v2.4s, v3.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8
 	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $24, R4, R4
+	ADD $24, R5, R5
+	ADD $24, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -756,7 +884,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 112(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
@@ -776,13 +904,12 @@ AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
 #undef AT
 GLOBL ScalbF16<>(SB), RODATA|NOPTR, $144
 
-TEXT ·ScalbBF16NEON(SB), $160-32
+TEXT ·ScalbBF16NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $ScalbBF16<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -796,12 +923,7 @@ blocks:
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
@@ -879,50 +1001,30 @@ block:
 	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 96(R3), F0
-	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
-	FMOVQ 64(R3), F2
-	WORD $0x4eb58443 // add v3.4s, v2.4s, v21.4s
+	WORD $0x4eb58422 // add v2.4s, v1.4s, v21.4s
+	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4ea28461 // add v1.4s, v3.4s, v2.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $2, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -1036,7 +1138,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $2, R1
 	FMOVQ 144(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b

@@ -4,162 +4,207 @@
 
 #include "textflag.h"
 
-TEXT ·SinF32NEON(SB), $96-24
+TEXT ·SinF32NEON(SB), $128-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 48(R12), F6
-	VMOV V27.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
-	WORD $0x4ebbd50a // fsub v10.4s, v8.4s, v27.4s
-	WORD $0x4ebbd52b // fsub v11.4s, v9.4s, v27.4s
-	FMOVQ 64(R12), F12
-	VMOV V26.B16, V13.B16
-	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
-	VMOV V26.B16, V14.B16
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V26.B16, V15.B16
-	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
-	WORD $0x4ebad5ac // fsub v12.4s, v13.4s, v26.4s
-	WORD $0x4ebad5cd // fsub v13.4s, v14.4s, v26.4s
-	WORD $0x4ebad5ee // fsub v14.4s, v15.4s, v26.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e2fccc3 // fmla v3.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd44 // fmla v4.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd65 // fmla v5.4s, v11.4s, v15.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	FMOVQ 96(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	FMOVQ 112(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
-	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F19
-	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVQ 144(R12), F20
-	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
-	FMOVQ 144(R12), F21
-	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
-	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0d // fmla v13.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2e // fmla v14.4s, v17.4s, v21.4s
-	FMOVQ 160(R12), F15
-	FMOVQ 176(R12), F16
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	FMOVQ 176(R12), F17
-	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	FMOVQ 16(R12), F8
+	FMOVQ 32(R12), F9
+	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
+	FMOVQ 32(R12), F10
+	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
+	FMOVQ 32(R12), F12
+	WORD $0x4e28ccec // fmla v12.4s, v7.4s, v8.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4ea8d52d // fsub v13.4s, v9.4s, v8.4s
+	WORD $0x4ea8d54e // fsub v14.4s, v10.4s, v8.4s
+	WORD $0x4ea8d56f // fsub v15.4s, v11.4s, v8.4s
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	FMOVQ 48(R12), F16
+	FMOVQ 64(R12), F17
+	WORD $0x4e30cdb1 // fmla v17.4s, v13.4s, v16.4s
+	FMOVQ 64(R12), F18
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e30cdf3 // fmla v19.4s, v15.4s, v16.4s
+	FMOVQ 64(R12), F20
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	FMOVQ 64(R12), F16
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 80(R12), F20
+	WORD $0x4e34cda4 // fmla v4.4s, v13.4s, v20.4s
+	WORD $0x4e34cdc5 // fmla v5.4s, v14.4s, v20.4s
+	WORD $0x4e34cde6 // fmla v6.4s, v15.4s, v20.4s
+	WORD $0x4e34cd07 // fmla v7.4s, v8.4s, v20.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	FMOVQ 96(R12), F20
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
+	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
+	FMOVQ 112(R12), F20
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
+	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
+	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
+	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e28dc94 // fmul v20.4s, v4.4s, v8.4s
+	WORD $0x6e2ddcb5 // fmul v21.4s, v5.4s, v13.4s
+	WORD $0x6e2edcd6 // fmul v22.4s, v6.4s, v14.4s
+	WORD $0x6e2fdcf7 // fmul v23.4s, v7.4s, v15.4s
+	FMOVQ 128(R12), F24
+	FMOVQ 144(R12), F25
+	WORD $0x4e28cf19 // fmla v25.4s, v24.4s, v8.4s
+	FMOVQ 144(R12), F26
+	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
+	FMOVQ 144(R12), F27
+	WORD $0x4e2ecf1b // fmla v27.4s, v24.4s, v14.4s
+	FMOVQ F3, 48(R3)
+	FMOVQ 144(R12), F3
+	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
+	WORD $0x4e39ce91 // fmla v17.4s, v20.4s, v25.4s
+	WORD $0x4e3aceb2 // fmla v18.4s, v21.4s, v26.4s
+	WORD $0x4e3bced3 // fmla v19.4s, v22.4s, v27.4s
+	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
+	FMOVQ 160(R12), F3
+	FMOVQ 176(R12), F20
+	WORD $0x4e28cc74 // fmla v20.4s, v3.4s, v8.4s
+	FMOVQ 176(R12), F21
+	WORD $0x4e2dcc75 // fmla v21.4s, v3.4s, v13.4s
+	FMOVQ 176(R12), F22
+	WORD $0x4e2ecc76 // fmla v22.4s, v3.4s, v14.4s
+	FMOVQ 176(R12), F23
+	WORD $0x4e2fcc77 // fmla v23.4s, v3.4s, v15.4s
+	WORD $0x6e34dd03 // fmul v3.4s, v8.4s, v20.4s
+	WORD $0x6e35dda8 // fmul v8.4s, v13.4s, v21.4s
+	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
+	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
 	FMOVQ 192(R12), F15
-	WORD $0x4e2f1cf0 // and v16.16b, v7.16b, v15.16b
-	FMOVQ 208(R12), F17
-	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4e2f1d34 // and v20.16b, v9.16b, v15.16b
+	FMOVQ 208(R12), F21
+	WORD $0x4eb59e94 // mul v20.4s, v20.4s, v21.4s
+	FMOVQ 224(R12), F22
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e2f1d14 // and v20.16b, v8.16b, v15.16b
-	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
-	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x4e2f1d58 // and v24.16b, v10.16b, v15.16b
+	WORD $0x4eb59f18 // mul v24.4s, v24.4s, v21.4s
+	WORD $0x4eb61f18 // orr v24.16b, v24.16b, v22.16b
+	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e2f1d7a // and v26.16b, v11.16b, v15.16b
+	WORD $0x4eb59f5a // mul v26.4s, v26.4s, v21.4s
+	WORD $0x4eb61f5a // orr v26.16b, v26.16b, v22.16b
+	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4eb59def // mul v15.4s, v15.4s, v21.4s
+	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	FMOVQ F2, 64(R3)
+	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ F1, 80(R3)
+	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	FMOVQ F0, 96(R3)
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
-	WORD $0x4e2aceb4 // fmla v20.4s, v21.4s, v10.4s
-	WORD $0x4e2bce2f // fmla v15.4s, v17.4s, v11.4s
-	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
-	WORD $0x4e2dced4 // fmla v20.4s, v22.4s, v13.4s
-	WORD $0x4e2eceef // fmla v15.4s, v23.4s, v14.4s
-	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
+	WORD $0x4e23cef4 // fmla v20.4s, v23.4s, v3.4s
+	WORD $0x4e28cf38 // fmla v24.4s, v25.4s, v8.4s
+	WORD $0x4e2dcf7a // fmla v26.4s, v27.4s, v13.4s
+	WORD $0x4e2eceaf // fmla v15.4s, v21.4s, v14.4s
+	WORD $0x4e31ced4 // fmla v20.4s, v22.4s, v17.4s
+	WORD $0x4e32cc58 // fmla v24.4s, v2.4s, v18.4s
+	WORD $0x4e33cc3a // fmla v26.4s, v1.4s, v19.4s
+	WORD $0x4e30cc0f // fmla v15.4s, v0.4s, v16.4s
 	WORD $0x4e24ced4 // fmla v20.4s, v22.4s, v4.4s
-	WORD $0x4e25ceef // fmla v15.4s, v23.4s, v5.4s
-	WORD $0x4e30d663 // fadd v3.4s, v19.4s, v16.4s
-	WORD $0x4e34d6a4 // fadd v4.4s, v21.4s, v20.4s
-	WORD $0x4e2fd625 // fadd v5.4s, v17.4s, v15.4s
-	WORD $0x4f3b54e6 // shl v6.4s, v7.4s, #27
-	WORD $0x4f3b5507 // shl v7.4s, v8.4s, #27
-	WORD $0x4f3b5528 // shl v8.4s, v9.4s, #27
-	FMOVQ 432(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x4e25cc58 // fmla v24.4s, v2.4s, v5.4s
+	WORD $0x4e26cc3a // fmla v26.4s, v1.4s, v6.4s
+	WORD $0x4e27cc0f // fmla v15.4s, v0.4s, v7.4s
+	WORD $0x4e34d6e0 // fadd v0.4s, v23.4s, v20.4s
+	WORD $0x4e38d721 // fadd v1.4s, v25.4s, v24.4s
+	WORD $0x4e3ad762 // fadd v2.4s, v27.4s, v26.4s
+	WORD $0x4e2fd6a3 // fadd v3.4s, v21.4s, v15.4s
+	WORD $0x4f3b5524 // shl v4.4s, v9.4s, #27
+	WORD $0x4f3b5545 // shl v5.4s, v10.4s, #27
+	WORD $0x4f3b5566 // shl v6.4s, v11.4s, #27
+	WORD $0x4f3b5587 // shl v7.4s, v12.4s, #27
+	FMOVQ 432(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 96(R3), F4
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	FMOVQ 80(R3), F5
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	FMOVQ 64(R3), F6
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ 48(R3), F7
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -180,15 +225,15 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F2
+	FMOVQ 32(R12), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	FMOVQ 80(R12), F5
 	VMOV V1.B16, V6.B16
@@ -198,7 +243,7 @@ single:
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 112(R12), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 32(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	FMOVQ 464(R12), F7
@@ -244,7 +289,7 @@ usual3:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 880(R12), F1
@@ -279,7 +324,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
@@ -427,7 +472,7 @@ rare4:
 	FMOVQ 48(R3), F2
 	B usual5
 rare2:
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -436,9 +481,9 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA SinF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
-AT(64,0xb1bbbd2eb1bbbd2e); AT(72,0xb1bbbd2eb1bbbd2e); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
+AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
+AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
+AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
 AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
 AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
 AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
@@ -467,204 +512,199 @@ AT(864,0x3c61a62633145c07); AT(872,0x3c61a62633145c07); AT(880,0x7fc000007fc0000
 #undef AT
 GLOBL SinF32<>(SB), RODATA|NOPTR, $896
 
-TEXT ·SinF64NEON(SB), $464-24
+TEXT ·SinF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $SinF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 192(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e77cc86 // fmla v6.2d, v4.2d, v23.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e77cca7 // fmla v7.2d, v5.2d, v23.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4e76cc80 // fmla v0.2d, v4.2d, v22.2d
-	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x4f44544a // shl v10.2d, v2.2d, #4
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x4f44546b // shl v11.2d, v3.2d, #4
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-	FMOVQ F10, 368(R3)
-	FMOVQ F11, 400(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 176(R3), F0
-	FMOVQ 240(R3), F1
-	WORD $0x4e74cc01 // fmla v1.2d, v0.2d, v20.2d
-	FMOVQ 208(R3), F2
-	FMOVQ 272(R3), F3
-	WORD $0x4e74cc43 // fmla v3.2d, v2.2d, v20.2d
-	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
-	WORD $0x4e73cc43 // fmla v3.2d, v2.2d, v19.2d
-	FMOVQ 48(R3), F0
-	FMOVQ 304(R3), F2
-	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
-	FMOVQ 80(R3), F5
-	FMOVQ 336(R3), F6
-	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e62ce48 // fmla v8.2d, v18.2d, v2.2d
-	VMOV V17.B16, V9.B16
-	WORD $0x4e66ce49 // fmla v9.2d, v18.2d, v6.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e69cc81 // fmla v1.2d, v4.2d, v9.2d
-	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
-	FMOVQ 224(R12), F4
-	FMOVQ 240(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	FMOVQ 240(R12), F8
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	FMOVQ 32(R12), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 256(R12), F4
-	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
-	FMOVQ 256(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 272(R12), F8
-	WORD $0x4e62cc88 // fmla v8.2d, v4.2d, v2.2d
-	FMOVQ 272(R12), F4
-	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	FMOVQ 368(R3), F6
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	FMOVQ 400(R3), F10
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	WORD $0x4eca396a // zip1 v10.2d, v11.2d, v10.2d
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	WORD $0x4e64cdaa // fmla v10.2d, v13.2d, v4.2d
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	WORD $0x4e60cce6 // fmla v6.2d, v7.2d, v0.2d
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66d520 // fadd v0.2d, v9.2d, v6.2d
-	WORD $0x4e6ad5a1 // fadd v1.2d, v13.2d, v10.2d
-	FMOVQ 112(R3), F2
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 144(R3), F3
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ -32(R5), F2
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	FMOVQ -16(R5), F3
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	FMOVQ 32(R12), F9
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
+	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
+	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	FMOVQ 48(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
+	FMOVQ 64(R12), F14
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	FMOVQ 64(R12), F15
+	WORD $0x4e6ccccf // fmla v15.2d, v6.2d, v12.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
+	WORD $0x4eecd5ce // fsub v14.2d, v14.2d, v12.2d
+	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e6fcd43 // fmla v3.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd64 // fmla v4.2d, v11.2d, v15.2d
+	WORD $0x4e6fccc5 // fmla v5.2d, v6.2d, v15.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	FMOVQ 96(R12), F15
+	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
+	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
+	FMOVQ 112(R12), F15
+	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
+	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e66dc6f // fmul v15.2d, v3.2d, v6.2d
+	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F19
+	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	FMOVQ 144(R12), F21
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
+	FMOVQ 160(R12), F19
+	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
+	FMOVQ 176(R12), F21
+	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 176(R12), F19
+	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
+	WORD $0x4e75cded // fmla v13.2d, v15.2d, v21.2d
+	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
+	WORD $0x4e73ce2c // fmla v12.2d, v17.2d, v19.2d
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F16
+	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
+	FMOVQ 208(R12), F17
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	FMOVQ 208(R12), F18
+	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
+	FMOVQ 224(R12), F15
+	WORD $0x4e66ce0f // fmla v15.2d, v16.2d, v6.2d
+	FMOVQ 224(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 224(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 240(R12), F18
+	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
+	FMOVQ 240(R12), F15
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	FMOVQ 240(R12), F16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x4f4454ef // shl v15.2d, v7.2d, #4
+	FMOVQ 256(R12), F16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	VMOV V15.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F17
+	VMOV V15.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4f445514 // shl v20.2d, v8.2d, #4
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	VMOV V20.S[0], R21
+	ADD R12, R21
+	FMOVQ 272(R21), F21
+	VMOV V20.S[2], R22
+	ADD R12, R22
+	FMOVQ 272(R22), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	WORD $0x4f445538 // shl v24.2d, v9.2d, #4
+	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
+	VMOV V16.S[0], R23
+	ADD R12, R23
+	FMOVQ 272(R23), F24
+	VMOV V16.S[2], R24
+	ADD R12, R24
+	FMOVQ 272(R24), F25
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	WORD $0x4ed67ab2 // zip2 v18.2d, v21.2d, v22.2d
+	WORD $0x4ed97b15 // zip2 v21.2d, v24.2d, v25.2d
+	FMOVQ 528(R19), F22
+	FMOVQ 528(R20), F15
+	WORD $0x4ecf3acf // zip1 v15.2d, v22.2d, v15.2d
+	FMOVQ 528(R21), F22
+	FMOVQ 528(R22), F20
+	WORD $0x4ed43ad4 // zip1 v20.2d, v22.2d, v20.2d
+	FMOVQ 528(R23), F22
+	FMOVQ 528(R24), F16
+	WORD $0x4ed03ad0 // zip1 v16.2d, v22.2d, v16.2d
+	WORD $0x4e66ce6f // fmla v15.2d, v19.2d, v6.2d
+	WORD $0x4e6acef4 // fmla v20.2d, v23.2d, v10.2d
+	WORD $0x4e6bcf50 // fmla v16.2d, v26.2d, v11.2d
+	WORD $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4e6cceb0 // fmla v16.2d, v21.2d, v12.2d
+	WORD $0x4e63ce2f // fmla v15.2d, v17.2d, v3.2d
+	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
+	WORD $0x4e65ceb0 // fmla v16.2d, v21.2d, v5.2d
+	WORD $0x4e6fd663 // fadd v3.2d, v19.2d, v15.2d
+	WORD $0x4e74d6e4 // fadd v4.2d, v23.2d, v20.2d
+	WORD $0x4e70d745 // fadd v5.2d, v26.2d, v16.2d
+	WORD $0x4f7b54e6 // shl v6.2d, v7.2d, #59
+	WORD $0x4f7b5507 // shl v7.2d, v8.2d, #59
+	WORD $0x4f7b5528 // shl v8.2d, v9.2d, #59
+	FMOVQ 784(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -685,25 +725,25 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F2
+	FMOVQ 32(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 16(R12), F6
+	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F7
+	FMOVQ 64(R12), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 80(R12), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
 	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 112(R12), F8
 	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 192(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
 	FMOVQ 816(R12), F9
@@ -714,53 +754,49 @@ single:
 usual3:
 	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
 	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F10
+	FMOVQ 128(R12), F5
+	FMOVQ 144(R12), F10
 	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
-	FMOVQ 176(R12), F5
+	FMOVQ 160(R12), F5
 	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
-	FMOVQ 208(R12), F10
+	FMOVQ 176(R12), F10
 	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
 	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
-	FMOVQ 224(R12), F2
-	FMOVQ 240(R12), F5
+	FMOVQ 192(R12), F2
+	FMOVQ 208(R12), F5
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 256(R12), F2
+	FMOVQ 224(R12), F2
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 272(R12), F5
+	FMOVQ 240(R12), F5
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
-	FMOVQ 96(R12), F5
+	FMOVQ 256(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 272(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 272(R20), F10
 	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
 	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F2
+	FMOVQ 528(R19), F10
+	FMOVQ 528(R20), F2
 	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
 	WORD $0x4e61cd62 // fmla v2.2d, v11.2d, v1.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
 	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
 	WORD $0x4e62d561 // fadd v1.2d, v11.2d, v2.2d
 	WORD $0x4f7b5462 // shl v2.2d, v3.2d, #59
-	FMOVQ 32(R12), F3
+	FMOVQ 784(R12), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 912(R12), F1
@@ -795,7 +831,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
 	FMOVQ 832(R12), F12
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
@@ -884,7 +920,7 @@ rare4:
 	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
@@ -893,31 +929,31 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA SinF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0xf0); AT(104,0xf0); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
-AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
-AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
-AT(192,0x4270000000000000); AT(200,0x4270000000000000); AT(208,0xbfc5555555555555); AT(216,0xbfc5555555555555)
-AT(224,0x3ef9ffe2d174941e); AT(232,0x3ef9ffe2d174941e); AT(240,0xbf56c16c08516e44); AT(248,0xbf56c16c08516e44)
-AT(256,0x3fa555555554f6e3); AT(264,0x3fa555555554f6e3); AT(272,0xbfdffffffffffffd); AT(280,0xbfdffffffffffffd)
-AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
-AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
-AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)
-AT(384,0x3fed906bcf328d46); AT(392,0x3fd87de2a6aea963); AT(400,0x3fef6297cff75cb0); AT(408,0x3fc8f8b83c69a60b)
-AT(416,0x3ff0000000000000); AT(424,0x0); AT(432,0x3fef6297cff75cb0); AT(440,0xbfc8f8b83c69a60b)
-AT(448,0x3fed906bcf328d46); AT(456,0xbfd87de2a6aea963); AT(464,0x3fea9b66290ea1a3); AT(472,0xbfe1c73b39ae68c8)
-AT(480,0x3fe6a09e667f3bcd); AT(488,0xbfe6a09e667f3bcd); AT(496,0x3fe1c73b39ae68c8); AT(504,0xbfea9b66290ea1a3)
-AT(512,0x3fd87de2a6aea963); AT(520,0xbfed906bcf328d46); AT(528,0x3fc8f8b83c69a60b); AT(536,0xbfef6297cff75cb0)
-AT(544,0x0); AT(552,0x0); AT(560,0xbc626d19b9ff8d82); AT(568,0xbc626d19b9ff8d82)
-AT(576,0xbc672cedd3d5a610); AT(584,0xbc672cedd3d5a610); AT(592,0x3c8b25dd267f6600); AT(600,0x3c8b25dd267f6600)
-AT(608,0xbc8bdd3413b26456); AT(616,0xbc8bdd3413b26456); AT(624,0x3c39f630e8b6dac8); AT(632,0x3c39f630e8b6dac8)
-AT(640,0x3c7457e610231ac2); AT(648,0x3c7457e610231ac2); AT(656,0x3c7562172a361fd3); AT(664,0x3c7562172a361fd3)
-AT(672,0x0); AT(680,0x0); AT(688,0x3c7562172a361fd3); AT(696,0x3c7562172a361fd3)
-AT(704,0x3c7457e610231ac2); AT(712,0x3c7457e610231ac2); AT(720,0x3c39f630e8b6dac8); AT(728,0x3c39f630e8b6dac8)
-AT(736,0xbc8bdd3413b26456); AT(744,0xbc8bdd3413b26456); AT(752,0x3c8b25dd267f6600); AT(760,0x3c8b25dd267f6600)
-AT(768,0xbc672cedd3d5a610); AT(776,0xbc672cedd3d5a610); AT(784,0xbc626d19b9ff8d82); AT(792,0xbc626d19b9ff8d82)
+AT(0,0x4270000000000000); AT(8,0x4270000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
+AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
+AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
+AT(128,0x3ec71cad7005f8b4); AT(136,0x3ec71cad7005f8b4); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
+AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
+AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
+AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
+AT(256,0xf0); AT(264,0xf0); AT(272,0x0); AT(280,0x3ff0000000000000)
+AT(288,0x3fc8f8b83c69a60b); AT(296,0x3fef6297cff75cb0); AT(304,0x3fd87de2a6aea963); AT(312,0x3fed906bcf328d46)
+AT(320,0x3fe1c73b39ae68c8); AT(328,0x3fea9b66290ea1a3); AT(336,0x3fe6a09e667f3bcd); AT(344,0x3fe6a09e667f3bcd)
+AT(352,0x3fea9b66290ea1a3); AT(360,0x3fe1c73b39ae68c8); AT(368,0x3fed906bcf328d46); AT(376,0x3fd87de2a6aea963)
+AT(384,0x3fef6297cff75cb0); AT(392,0x3fc8f8b83c69a60b); AT(400,0x3ff0000000000000); AT(408,0x0)
+AT(416,0x3fef6297cff75cb0); AT(424,0xbfc8f8b83c69a60b); AT(432,0x3fed906bcf328d46); AT(440,0xbfd87de2a6aea963)
+AT(448,0x3fea9b66290ea1a3); AT(456,0xbfe1c73b39ae68c8); AT(464,0x3fe6a09e667f3bcd); AT(472,0xbfe6a09e667f3bcd)
+AT(480,0x3fe1c73b39ae68c8); AT(488,0xbfea9b66290ea1a3); AT(496,0x3fd87de2a6aea963); AT(504,0xbfed906bcf328d46)
+AT(512,0x3fc8f8b83c69a60b); AT(520,0xbfef6297cff75cb0); AT(528,0x0); AT(536,0x0)
+AT(544,0xbc626d19b9ff8d82); AT(552,0xbc626d19b9ff8d82); AT(560,0xbc672cedd3d5a610); AT(568,0xbc672cedd3d5a610)
+AT(576,0x3c8b25dd267f6600); AT(584,0x3c8b25dd267f6600); AT(592,0xbc8bdd3413b26456); AT(600,0xbc8bdd3413b26456)
+AT(608,0x3c39f630e8b6dac8); AT(616,0x3c39f630e8b6dac8); AT(624,0x3c7457e610231ac2); AT(632,0x3c7457e610231ac2)
+AT(640,0x3c7562172a361fd3); AT(648,0x3c7562172a361fd3); AT(656,0x0); AT(664,0x0)
+AT(672,0x3c7562172a361fd3); AT(680,0x3c7562172a361fd3); AT(688,0x3c7457e610231ac2); AT(696,0x3c7457e610231ac2)
+AT(704,0x3c39f630e8b6dac8); AT(712,0x3c39f630e8b6dac8); AT(720,0xbc8bdd3413b26456); AT(728,0xbc8bdd3413b26456)
+AT(736,0x3c8b25dd267f6600); AT(744,0x3c8b25dd267f6600); AT(752,0xbc672cedd3d5a610); AT(760,0xbc672cedd3d5a610)
+AT(768,0xbc626d19b9ff8d82); AT(776,0xbc626d19b9ff8d82); AT(784,0x8000000000000000); AT(792,0x8000000000000000)
 AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x7ff0000000000000); AT(824,0x7ff0000000000000)
 AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x3f); AT(856,0x3f)
 AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)

@@ -12,139 +12,184 @@ TEXT ·SincosF32NEON(SB), $112-32
 	ADD $16, RSP, R3
 	MOVD $SincosF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R6), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e37ccc8 // fmla v8.4s, v6.4s, v23.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e37cce9 // fmla v9.4s, v7.4s, v23.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4e36ccc2 // fmla v2.4s, v6.4s, v22.4s
-	WORD $0x4e36cce3 // fmla v3.4s, v7.4s, v22.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e35ccc8 // fmla v8.4s, v6.4s, v21.4s
-	WORD $0x4e35cce9 // fmla v9.4s, v7.4s, v21.4s
-	WORD $0x4e34ccc8 // fmla v8.4s, v6.4s, v20.4s
-	WORD $0x4e34cce9 // fmla v9.4s, v7.4s, v20.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F13
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	FMOVQ 160(R12), F14
-	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
-	WORD $0x4e2dcd48 // fmla v8.4s, v10.4s, v13.4s
-	WORD $0x4e2ecd69 // fmla v9.4s, v11.4s, v14.4s
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F11
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4e2a1c8b // and v11.16b, v4.16b, v10.16b
-	FMOVQ 224(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
-	FMOVQ 240(R12), F13
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $256, R12, R13
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	FMOVQ 32(R12), F9
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4ea6d4ea // fsub v10.4s, v7.4s, v6.4s
+	WORD $0x4ea6d50b // fsub v11.4s, v8.4s, v6.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	FMOVQ 48(R12), F12
+	FMOVQ 64(R12), F13
+	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	FMOVQ 64(R12), F14
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	FMOVQ 64(R12), F15
+	WORD $0x4e2ccccf // fmla v15.4s, v6.4s, v12.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4e2fcd43 // fmla v3.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
+	WORD $0x4e2fccc5 // fmla v5.4s, v6.4s, v15.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	FMOVQ 96(R12), F15
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	FMOVQ 112(R12), F15
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
+	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F19
+	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
+	FMOVQ 144(R12), F20
+	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
+	FMOVQ 144(R12), F21
+	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
+	WORD $0x4e33cded // fmla v13.4s, v15.4s, v19.4s
+	WORD $0x4e34ce0e // fmla v14.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2c // fmla v12.4s, v17.4s, v21.4s
+	FMOVQ 160(R12), F15
+	FMOVQ 176(R12), F16
+	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
+	FMOVQ 176(R12), F17
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ 176(R12), F18
+	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	FMOVQ 192(R12), F15
+	WORD $0x4e2f1cf0 // and v16.16b, v7.16b, v15.16b
+	FMOVQ 208(R12), F17
+	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
+	FMOVQ 224(R12), F18
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $320, R12, R13
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e2f1d14 // and v20.16b, v8.16b, v15.16b
+	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $384, R12, R13
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4e27cd91 // fmla v17.4s, v12.4s, v7.4s
-	WORD $0x4e28cdb0 // fmla v16.4s, v13.4s, v8.4s
-	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
-	WORD $0x4e22cdb0 // fmla v16.4s, v13.4s, v2.4s
-	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6e251d8c // eor v12.16b, v12.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
-	WORD $0x6e211d81 // eor v1.16b, v12.16b, v1.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x4e26ce78 // fmla v24.4s, v19.4s, v6.4s
+	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
+	WORD $0x4e2bce3a // fmla v26.4s, v17.4s, v11.4s
+	WORD $0x4e2dce58 // fmla v24.4s, v18.4s, v13.4s
+	WORD $0x4e2eced9 // fmla v25.4s, v22.4s, v14.4s
+	WORD $0x4e2ccefa // fmla v26.4s, v23.4s, v12.4s
+	WORD $0x4e23ce58 // fmla v24.4s, v18.4s, v3.4s
+	WORD $0x4e24ced9 // fmla v25.4s, v22.4s, v4.4s
+	WORD $0x4e25cefa // fmla v26.4s, v23.4s, v5.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
+	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
+	WORD $0x4f3b5529 // shl v9.4s, v9.4s, #27
+	FMOVQ 432(R12), F24
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
+	WORD $0x6e271e73 // eor v19.16b, v19.16b, v7.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x6e201e60 // eor v0.16b, v19.16b, v0.16b
+	WORD $0x6e211ea1 // eor v1.16b, v21.16b, v1.16b
+	WORD $0x6e221e22 // eor v2.16b, v17.16b, v2.16b
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e26cdab // fmla v11.4s, v13.4s, v6.4s
-	WORD $0x4e27cdea // fmla v10.4s, v15.4s, v7.4s
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	WORD $0x4e29cdca // fmla v10.4s, v14.4s, v9.4s
-	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4e23cdca // fmla v10.4s, v14.4s, v3.4s
-	WORD $0x4e2bd5a2 // fadd v2.4s, v13.4s, v11.4s
-	WORD $0x4e2ad5e3 // fadd v3.4s, v15.4s, v10.4s
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
+	WORD $0x4e2aced4 // fmla v20.4s, v22.4s, v10.4s
+	WORD $0x4e2bceef // fmla v15.4s, v23.4s, v11.4s
+	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e2cceaf // fmla v15.4s, v21.4s, v12.4s
+	WORD $0x4e23ce30 // fmla v16.4s, v17.4s, v3.4s
+	WORD $0x4e24ce74 // fmla v20.4s, v19.4s, v4.4s
+	WORD $0x4e25ceaf // fmla v15.4s, v21.4s, v5.4s
+	WORD $0x4e30d643 // fadd v3.4s, v18.4s, v16.4s
+	WORD $0x4e34d6c4 // fadd v4.4s, v22.4s, v20.4s
+	WORD $0x4e2fd6e5 // fadd v5.4s, v23.4s, v15.4s
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 0(R5)
+	FMOVQ F4, 16(R5)
+	FMOVQ F5, 32(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -167,15 +212,15 @@ copy1:
 single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F2
+	FMOVQ 32(R12), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	FMOVQ 80(R12), F5
 	VMOV V1.B16, V6.B16
@@ -185,7 +230,7 @@ single:
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 112(R12), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 128(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	FMOVQ 592(R12), F7
@@ -196,27 +241,27 @@ single:
 usual3:
 	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
 	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
 	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	FMOVQ 176(R12), F8
-	FMOVQ 192(R12), F9
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
 	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 208(R12), F8
+	FMOVQ 192(R12), F8
 	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 224(R12), F9
+	FMOVQ 208(R12), F9
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 240(R12), F9
+	FMOVQ 224(R12), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $256, R12, R13
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $320, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $384, R12, R13
+	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
@@ -224,14 +269,14 @@ usual3:
 	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 32(R12), F11
+	FMOVQ 432(R12), F11
 	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
 	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1008(R12), F9
@@ -251,7 +296,7 @@ usual3:
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1008(R12), F3
@@ -293,7 +338,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
@@ -441,7 +486,7 @@ rare4:
 	FMOVQ 64(R3), F2
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -450,20 +495,20 @@ usual5:
 	B usual3
 
 #define AT(offset, word) DATA SincosF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
-AT(64,0xb1bbbd2eb1bbbd2e); AT(72,0xb1bbbd2eb1bbbd2e); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
+AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
+AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
+AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
 AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
-AT(128,0x4800000048000000); AT(136,0x4800000048000000); AT(144,0x3c087c0b3c087c0b); AT(152,0x3c087c0b3c087c0b)
-AT(160,0xbe2aaaaabe2aaaaa); AT(168,0xbe2aaaaabe2aaaaa); AT(176,0x3d2a96193d2a9619); AT(184,0x3d2a96193d2a9619)
-AT(192,0xbefffffebefffffe); AT(200,0xbefffffebefffffe); AT(208,0xf0000000f); AT(216,0xf0000000f)
-AT(224,0x404040404040404); AT(232,0x404040404040404); AT(240,0x302010003020100); AT(248,0x302010003020100)
-AT(256,0x3e47c5c200000000); AT(264,0x3f0e39da3ec3ef15); AT(272,0x3f54db313f3504f3); AT(280,0x3f7b14be3f6c835e)
-AT(288,0x3f7b14be3f800000); AT(296,0x3f54db313f6c835e); AT(304,0x3f0e39da3f3504f3); AT(312,0x3e47c5c23ec3ef15)
-AT(320,0x3f7b14be3f800000); AT(328,0x3f54db313f6c835e); AT(336,0x3f0e39da3f3504f3); AT(344,0x3e47c5c23ec3ef15)
-AT(352,0xbe47c5c200000000); AT(360,0xbf0e39dabec3ef15); AT(368,0xbf54db31bf3504f3); AT(376,0xbf7b14bebf6c835e)
-AT(384,0xb0e5967d00000000); AT(392,0xb24a32e731d5d52c); AT(400,0x3290ea1a324fe77a); AT(408,0x32ff75cb32f328d4)
-AT(416,0x32ff75cb00000000); AT(424,0x3290ea1a32f328d4); AT(432,0xb24a32e7324fe77a); AT(440,0xb0e5967d31d5d52c)
+AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
+AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
+AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
+AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3e47c5c200000000); AT(248,0x3f0e39da3ec3ef15)
+AT(256,0x3f54db313f3504f3); AT(264,0x3f7b14be3f6c835e); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
+AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0x3f7b14be3f800000); AT(312,0x3f54db313f6c835e)
+AT(320,0x3f0e39da3f3504f3); AT(328,0x3e47c5c23ec3ef15); AT(336,0xbe47c5c200000000); AT(344,0xbf0e39dabec3ef15)
+AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xb0e5967d00000000); AT(376,0xb24a32e731d5d52c)
+AT(384,0x3290ea1a324fe77a); AT(392,0x32ff75cb32f328d4); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
+AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
 AT(448,0xbe47c5c280000000); AT(456,0xbf0e39dabec3ef15); AT(464,0xbf54db31bf3504f3); AT(472,0xbf7b14bebf6c835e)
 AT(480,0xbf7b14bebf800000); AT(488,0xbf54db31bf6c835e); AT(496,0xbf0e39dabf3504f3); AT(504,0xbe47c5c2bec3ef15)
 AT(512,0x32ff75cb00000000); AT(520,0x3290ea1a32f328d4); AT(528,0xb24a32e7324fe77a); AT(536,0xb0e5967d31d5d52c)
@@ -485,13 +530,12 @@ AT(992,0x3c61a62633145c07); AT(1000,0x3c61a62633145c07); AT(1008,0x7fc000007fc00
 #undef AT
 GLOBL SincosF32<>(SB), RODATA|NOPTR, $1024
 
-TEXT ·SincosF64NEON(SB), $480-32
+TEXT ·SincosF64NEON(SB), $80-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $SincosF64<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -500,218 +544,155 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 96(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e77cc86 // fmla v6.2d, v4.2d, v23.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e77cca7 // fmla v7.2d, v5.2d, v23.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4e76cc80 // fmla v0.2d, v4.2d, v22.2d
-	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x4f44544a // shl v10.2d, v2.2d, #4
-	FMOVQ 112(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4f44546c // shl v12.2d, v3.2d, #4
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-	FMOVQ F6, 256(R3)
-	FMOVQ F7, 288(R3)
-	FMOVQ F8, 320(R3)
-	FMOVQ F9, 352(R3)
-	FMOVQ F10, 384(R3)
-	FMOVQ F11, 416(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 192(R3), F0
-	FMOVQ 128(R12), F1
-	FMOVQ 256(R3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 224(R3), F3
-	FMOVQ 288(R3), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 144(R12), F1
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 64(R3), F0
-	FMOVQ 320(R3), F1
-	WORD $0x6e61dc03 // fmul v3.2d, v0.2d, v1.2d
-	FMOVQ 96(R3), F5
-	FMOVQ 352(R3), F6
-	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
+	FMOVQ 80(R12), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	VMOV V26.B16, V10.B16
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4efad528 // fsub v8.2d, v9.2d, v26.2d
+	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
+	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 128(R12), F10
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ 176(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
+	FMOVQ 176(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 192(R12), F14
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	FMOVQ 192(R12), F12
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
+	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
 	FMOVQ 208(R12), F10
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD $0x4e6acc62 // fmla v2.2d, v3.2d, v10.2d
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
-	FMOVQ 224(R12), F3
-	FMOVQ 240(R12), F7
-	WORD $0x4e61cc67 // fmla v7.2d, v3.2d, v1.2d
-	FMOVQ 240(R12), F8
-	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
-	FMOVQ 256(R12), F3
-	WORD $0x4e61cce3 // fmla v3.2d, v7.2d, v1.2d
-	FMOVQ 256(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 272(R12), F8
-	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
-	FMOVQ 272(R12), F3
-	WORD $0x4e66cce3 // fmla v3.2d, v7.2d, v6.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
-	FMOVQ 384(R3), F6
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	FMOVQ 416(R3), F10
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ecc7968 // zip2 v8.2d, v11.2d, v12.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F11
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F15
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F16
+	FMOVQ 224(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 240(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 256(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	FMOVQ 256(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
+	FMOVQ 272(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	VMOV V10.S[0], R19
+	ADD R12, R19
+	FMOVQ 288(R19), F12
+	VMOV V10.S[2], R20
+	ADD R12, R20
+	FMOVQ 288(R20), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
+	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	VMOV V11.S[0], R21
+	ADD R12, R21
+	FMOVQ 288(R21), F15
+	VMOV V11.S[2], R22
+	ADD R12, R22
+	FMOVQ 288(R22), F16
 	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
-	WORD $0x4e62ccee // fmla v14.2d, v7.2d, v2.2d
-	WORD $0x4e64cd11 // fmla v17.2d, v8.2d, v4.2d
-	WORD $0x4e60ccee // fmla v14.2d, v7.2d, v0.2d
-	WORD $0x4e65cd11 // fmla v17.2d, v8.2d, v5.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	FMOVQ 128(R3), F14
-	WORD $0x4f7b55ce // shl v14.2d, v14.2d, #59
-	FMOVQ 160(R3), F17
-	WORD $0x4f7b5631 // shl v17.2d, v17.2d, #59
-	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
-	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	FMOVQ -32(R6), F18
-	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
-	FMOVQ -16(R6), F19
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x6e321d29 // eor v9.16b, v9.16b, v18.16b
-	WORD $0x6e331dad // eor v13.16b, v13.16b, v19.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4ed079ec // zip2 v12.2d, v15.2d, v16.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F15
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F6
-	WORD $0x4ec639e6 // zip1 v6.2d, v15.2d, v6.2d
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F15
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	WORD $0x4e62cd66 // fmla v6.2d, v11.2d, v2.2d
-	WORD $0x4e64cd8a // fmla v10.2d, v12.2d, v4.2d
-	WORD $0x4e60cd66 // fmla v6.2d, v11.2d, v0.2d
-	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
-	WORD $0x4e66d4e0 // fadd v0.2d, v7.2d, v6.2d
-	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e311c21 // eor v1.16b, v1.16b, v17.16b
-	FMOVQ F9, -32(R4)
-	FMOVQ F13, -16(R4)
-	FMOVQ F0, -32(R5)
-	FMOVQ F1, -16(R5)
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
+	FMOVQ 544(R19), F15
+	FMOVQ 544(R20), F16
+	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
+	FMOVQ 544(R21), F19
+	FMOVQ 544(R22), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	WORD $0x4e67ce35 // fmla v21.2d, v17.2d, v7.2d
+	WORD $0x4e68cd92 // fmla v18.2d, v12.2d, v8.2d
+	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
+	WORD $0x4e62cd92 // fmla v18.2d, v12.2d, v2.2d
+	WORD $0x4e63cdb5 // fmla v21.2d, v13.2d, v3.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
+	WORD $0x6e211e21 // eor v1.16b, v17.16b, v1.16b
+	WORD $0x4ed079ee // zip2 v14.2d, v15.2d, v16.2d
+	WORD $0x4ed47a6f // zip2 v15.2d, v19.2d, v20.2d
+	FMOVQ 800(R19), F16
+	FMOVQ 800(R20), F10
+	WORD $0x4eca3a0a // zip1 v10.2d, v16.2d, v10.2d
+	FMOVQ 800(R21), F16
+	FMOVQ 800(R22), F11
+	WORD $0x4ecb3a0b // zip1 v11.2d, v16.2d, v11.2d
+	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	WORD $0x4e62cdca // fmla v10.2d, v14.2d, v2.2d
+	WORD $0x4e63cdeb // fmla v11.2d, v15.2d, v3.2d
+	WORD $0x4e6ad582 // fadd v2.2d, v12.2d, v10.2d
+	WORD $0x4e6bd5a3 // fadd v3.2d, v13.2d, v11.2d
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -739,20 +720,20 @@ single:
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ 0(R12), F2
 	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F5
 	FMOVQ 16(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 16(R12), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 80(R12), F7
+	FMOVQ 96(R12), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
 	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
+	FMOVQ 112(R12), F8
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 128(R12), F8
 	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 96(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
 	FMOVQ 1072(R12), F9
@@ -763,39 +744,35 @@ single:
 usual3:
 	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
 	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 160(R12), F5
-	FMOVQ 176(R12), F10
+	FMOVQ 144(R12), F5
+	FMOVQ 160(R12), F10
 	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
-	FMOVQ 192(R12), F5
+	FMOVQ 176(R12), F5
 	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
-	FMOVQ 208(R12), F10
+	FMOVQ 192(R12), F10
 	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
 	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
-	FMOVQ 224(R12), F2
-	FMOVQ 240(R12), F5
+	FMOVQ 208(R12), F2
+	FMOVQ 224(R12), F5
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 256(R12), F2
+	FMOVQ 240(R12), F2
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 272(R12), F5
+	FMOVQ 256(R12), F5
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
-	FMOVQ 112(R12), F5
+	FMOVQ 272(R12), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F5
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 288(R13), F10
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 288(R19), F5
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 288(R20), F10
 	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
 	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F10
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 544(R13), F12
+	FMOVQ 544(R19), F10
+	FMOVQ 544(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
 	WORD $0x4e66ccad // fmla v13.2d, v5.2d, v6.2d
@@ -809,7 +786,7 @@ usual3:
 	WORD $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1168(R12), F11
@@ -817,12 +794,8 @@ usual3:
 	WORD $0x6ea41c0b // bit v11.16b, v0.16b, v4.16b
 	VMOV V11.B16, V0.B16
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	VMOV V2.S[0], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F11
-	VMOV V2.S[2], R13
-	ADD R12, R13
-	FMOVQ 800(R13), F2
+	FMOVQ 800(R19), F11
+	FMOVQ 800(R20), F2
 	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
 	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
 	WORD $0x4e66cd42 // fmla v2.2d, v10.2d, v6.2d
@@ -831,7 +804,7 @@ usual3:
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1168(R12), F2
@@ -873,7 +846,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVD $2, R1
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
 	FMOVQ 1088(R12), F12
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
@@ -962,7 +935,7 @@ rare4:
 	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $2, R1
 	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
@@ -973,13 +946,13 @@ usual5:
 #define AT(offset, word) DATA SincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
 AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0xf0); AT(120,0xf0)
-AT(128,0xbc61a62633145c07); AT(136,0xbc61a62633145c07); AT(144,0x38ef1976b7ed8fbc); AT(152,0x38ef1976b7ed8fbc)
-AT(160,0x3ec71cad7005f8b4); AT(168,0x3ec71cad7005f8b4); AT(176,0xbf2a01a010990110); AT(184,0xbf2a01a010990110)
-AT(192,0x3f8111111110f5b5); AT(200,0x3f8111111110f5b5); AT(208,0xbfc5555555555555); AT(216,0xbfc5555555555555)
-AT(224,0x3ef9ffe2d174941e); AT(232,0x3ef9ffe2d174941e); AT(240,0xbf56c16c08516e44); AT(248,0xbf56c16c08516e44)
-AT(256,0x3fa555555554f6e3); AT(264,0x3fa555555554f6e3); AT(272,0xbfdffffffffffffd); AT(280,0xbfdffffffffffffd)
+AT(64,0x4270000000000000); AT(72,0x4270000000000000); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
+AT(96,0xbfc921fb54442d18); AT(104,0xbfc921fb54442d18); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
+AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
+AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
+AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
+AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
+AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf0); AT(280,0xf0)
 AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
 AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
 AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)

@@ -337,212 +337,158 @@ AT(736,0x7f8000007f800000); AT(744,0x7f8000007f800000); AT(752,0x7fc000007fc0000
 #undef AT
 GLOBL SincosPiF32<>(SB), RODATA|NOPTR, $768
 
-TEXT ·SincosPiF64NEON(SB), $320-32
+TEXT ·SincosPiF64NEON(SB), $80-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD count+24(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $SincosPiF64<>(SB), R12
 blocks:
 	CMP $4, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e7bd403 // fadd v3.2d, v0.2d, v27.2d
-	WORD $0x4e7bd424 // fadd v4.2d, v1.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4f445465 // shl v5.2d, v3.2d, #4
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	FMOVQ F0, 64(R3)
-	FMOVQ F1, 96(R3)
-	FMOVQ F2, 128(R3)
-	FMOVQ F3, 160(R3)
-	FMOVQ F4, 192(R3)
-	FMOVQ F5, 224(R3)
-	FMOVQ F6, 256(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 128(R3), F0
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 64(R3), F0
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 96(R3), F2
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	FMOVQ 112(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F7
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e61cce5 // fmla v5.2d, v7.2d, v1.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 224(R3), F7
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F9
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 256(R3), F12
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	WORD $0x6e60dd2d // fmul v13.2d, v9.2d, v0.2d
-	WORD $0x6e62dd4e // fmul v14.2d, v10.2d, v2.2d
-	WORD $0x6e68dd70 // fmul v16.2d, v11.2d, v8.2d
-	WORD $0x6e65ddf1 // fmul v17.2d, v15.2d, v5.2d
-	WORD $0x4e66cdb0 // fmla v16.2d, v13.2d, v6.2d
-	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F13
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F14
-	WORD $0x4ece39b2 // zip1 v18.2d, v13.2d, v14.2d
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F19
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4e70cc32 // fmla v18.2d, v1.2d, v16.2d
-	WORD $0x4e71cc75 // fmla v21.2d, v3.2d, v17.2d
-	WORD $0x4e60cd32 // fmla v18.2d, v9.2d, v0.2d
-	WORD $0x4e62cd55 // fmla v21.2d, v10.2d, v2.2d
-	WORD $0x4e72d569 // fadd v9.2d, v11.2d, v18.2d
-	WORD $0x4e75d5ea // fadd v10.2d, v15.2d, v21.2d
-	FMOVQ 160(R3), F11
-	WORD $0x4f7b556b // shl v11.2d, v11.2d, #59
-	FMOVQ 192(R3), F15
-	WORD $0x4f7b55ef // shl v15.2d, v15.2d, #59
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F16
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F7
-	WORD $0x4ec73a11 // zip1 v17.2d, v16.2d, v7.2d
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F18
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F12
-	WORD $0x4ecc3a53 // zip1 v19.2d, v18.2d, v12.2d
-	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
-	WORD $0x6e62de75 // fmul v21.2d, v19.2d, v2.2d
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
-	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
-	WORD $0x4e66ce88 // fmla v8.2d, v20.2d, v6.2d
-	WORD $0x4e64cea5 // fmla v5.2d, v21.2d, v4.2d
-	WORD $0x4ec77a04 // zip2 v4.2d, v16.2d, v7.2d
-	WORD $0x4ecc7a46 // zip2 v6.2d, v18.2d, v12.2d
-	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e60ce24 // fmla v4.2d, v17.2d, v0.2d
-	WORD $0x4e62ce66 // fmla v6.2d, v19.2d, v2.2d
-	WORD $0x4e64d5a0 // fadd v0.2d, v13.2d, v4.2d
-	WORD $0x4e66d5c1 // fadd v1.2d, v14.2d, v6.2d
-	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	WORD $0x6e2f1c21 // eor v1.16b, v1.16b, v15.16b
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	FMOVQ -32(R6), F2
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	FMOVQ -16(R6), F3
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
-	WORD $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	FMOVQ F2, -32(R4)
-	FMOVQ F3, -16(R4)
-	FMOVQ F0, -32(R5)
-	FMOVQ F1, -16(R5)
+	FMOVQ 16(R12), F4
+	WORD $0x4e64d445 // fadd v5.2d, v2.2d, v4.2d
+	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
+	WORD $0x4ee4d4a7 // fsub v7.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 48(R12), F10
+	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 64(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F11
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	FMOVQ 112(R12), F12
+	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e64cd69 // fmla v9.2d, v11.2d, v4.2d
+	FMOVQ 128(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	FMOVQ 160(R12), F13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VMOV V11.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F14
+	VMOV V11.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4f4454d1 // shl v17.2d, v6.2d, #4
+	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
+	VMOV V13.S[0], R21
+	ADD R12, R21
+	FMOVQ 176(R21), F17
+	VMOV V13.S[2], R22
+	ADD R12, R22
+	FMOVQ 176(R22), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ed27a2f // zip2 v15.2d, v17.2d, v18.2d
+	WORD $0x6e62ddd1 // fmul v17.2d, v14.2d, v2.2d
+	WORD $0x6e63ddf2 // fmul v18.2d, v15.2d, v3.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
+	WORD $0x6e69de75 // fmul v21.2d, v19.2d, v9.2d
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
+	FMOVQ 432(R19), F17
+	FMOVQ 432(R20), F18
+	WORD $0x4ed23a36 // zip1 v22.2d, v17.2d, v18.2d
+	FMOVQ 432(R21), F23
+	FMOVQ 432(R22), F24
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
+	WORD $0x4e75ccf9 // fmla v25.2d, v7.2d, v21.2d
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	WORD $0x4e63cdf9 // fmla v25.2d, v15.2d, v3.2d
+	WORD $0x4e76d60e // fadd v14.2d, v16.2d, v22.2d
+	WORD $0x4e79d66f // fadd v15.2d, v19.2d, v25.2d
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 688(R12), F16
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
+	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
+	FMOVQ 704(R12), F19
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	WORD $0x4ed87af2 // zip2 v18.2d, v23.2d, v24.2d
+	FMOVQ 720(R19), F20
+	FMOVQ 720(R20), F11
+	WORD $0x4ecb3a95 // zip1 v21.2d, v20.2d, v11.2d
+	FMOVQ 720(R21), F22
+	FMOVQ 720(R22), F13
+	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
+	WORD $0x6e62deb8 // fmul v24.2d, v21.2d, v2.2d
+	WORD $0x6e63def9 // fmul v25.2d, v23.2d, v3.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
+	WORD $0x4e6acf0c // fmla v12.2d, v24.2d, v10.2d
+	WORD $0x4e68cf29 // fmla v9.2d, v25.2d, v8.2d
+	WORD $0x4ecb7a88 // zip2 v8.2d, v20.2d, v11.2d
+	WORD $0x4ecd7aca // zip2 v10.2d, v22.2d, v13.2d
+	WORD $0x4e6ccc88 // fmla v8.2d, v4.2d, v12.2d
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e62cea8 // fmla v8.2d, v21.2d, v2.2d
+	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
+	WORD $0x4e68d622 // fadd v2.2d, v17.2d, v8.2d
+	WORD $0x4e6ad643 // fadd v3.2d, v18.2d, v10.2d
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
+	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
 next:
-	ADD $16, R1, R1
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $-32, R6, R6
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $2, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -565,7 +511,7 @@ copy1:
 single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 64(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -573,62 +519,54 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F8
+	FMOVQ 32(R12), F7
+	FMOVQ 48(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 64(R12), F7
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 128(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 144(R12), F7
-	FMOVQ 160(R12), F9
+	FMOVQ 96(R12), F7
+	FMOVQ 112(R12), F9
 	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 176(R12), F7
+	FMOVQ 128(R12), F7
 	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 192(R12), F9
+	FMOVQ 144(R12), F9
 	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
 	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	FMOVQ 48(R12), F10
+	FMOVQ 160(R12), F10
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F10
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F11
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F10
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
 	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F11
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 464(R13), F14
+	FMOVQ 432(R19), F11
+	FMOVQ 432(R20), F14
 	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
 	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
 	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
 	WORD $0x4e6fd58a // fadd v10.2d, v12.2d, v15.2d
 	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 16(R12), F12
+	FMOVQ 688(R12), F12
 	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
 	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
-	FMOVQ 32(R12), F13
+	FMOVQ 704(R12), F13
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
 	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F14
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 720(R13), F7
+	FMOVQ 720(R19), F14
+	FMOVQ 720(R20), F7
 	WORD $0x4ec739cf // zip1 v15.2d, v14.2d, v7.2d
 	WORD $0x6e64ddf0 // fmul v16.2d, v15.2d, v4.2d
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
@@ -645,7 +583,7 @@ usual3:
 	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1040(R12), F5
@@ -654,7 +592,7 @@ usual3:
 	VMOV V5.B16, V0.B16
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1040(R12), F3
@@ -696,7 +634,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $2, R1
 	FMOVQ 992(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
@@ -708,29 +646,29 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x42e0000000000000); AT(72,0x42e0000000000000); AT(80,0x3f9ac4d48047b43b); AT(88,0x3f9ac4d48047b43b)
-AT(96,0xbfc86a8e3a4f0b69); AT(104,0xbfc86a8e3a4f0b69); AT(112,0x3fe9f9cb402b76f2); AT(120,0x3fe9f9cb402b76f2)
-AT(128,0xbffa51a6625307d2); AT(136,0xbffa51a6625307d2); AT(144,0x3fce1d5bdba161d8); AT(152,0x3fce1d5bdba161d8)
-AT(160,0xbff55d3c71a9ccef); AT(168,0xbff55d3c71a9ccef); AT(176,0x40103c1f081b1d05); AT(184,0x40103c1f081b1d05)
-AT(192,0xc013bd3cc9be45dd); AT(200,0xc013bd3cc9be45dd); AT(208,0x0); AT(216,0x400921fb54442d18)
-AT(224,0x3fc8f8b83c69a60b); AT(232,0x4008a65ac7042afc); AT(240,0x3fd87de2a6aea963); AT(248,0x400738395bb4e344)
-AT(256,0x3fe1c73b39ae68c8); AT(264,0x4004e5a90a67b34c); AT(272,0x3fe6a09e667f3bcd); AT(280,0x4001c5831add62e4)
-AT(288,0x3fea9b66290ea1a3); AT(296,0x3ffbed0eb75a4c17); AT(304,0x3fed906bcf328d46); AT(312,0x3ff33c5b3fdcc4d9)
-AT(320,0x3fef6297cff75cb0); AT(328,0x3fe39cd48dd807df); AT(336,0x3ff0000000000000); AT(344,0x0)
-AT(352,0x3fef6297cff75cb0); AT(360,0xbfe39cd48dd807df); AT(368,0x3fed906bcf328d46); AT(376,0xbff33c5b3fdcc4d9)
-AT(384,0x3fea9b66290ea1a3); AT(392,0xbffbed0eb75a4c17); AT(400,0x3fe6a09e667f3bcd); AT(408,0xc001c5831add62e4)
-AT(416,0x3fe1c73b39ae68c8); AT(424,0xc004e5a90a67b34c); AT(432,0x3fd87de2a6aea963); AT(440,0xc00738395bb4e344)
-AT(448,0x3fc8f8b83c69a60b); AT(456,0xc008a65ac7042afc); AT(464,0x0); AT(472,0x3ff0000000000000)
-AT(480,0xbc626d19b9ff8d82); AT(488,0x3fef6297cff75cb0); AT(496,0xbc672cedd3d5a610); AT(504,0x3fed906bcf328d46)
-AT(512,0x3c8b25dd267f6600); AT(520,0x3fea9b66290ea1a3); AT(528,0xbc8bdd3413b26456); AT(536,0x3fe6a09e667f3bcd)
-AT(544,0x3c39f630e8b6dac8); AT(552,0x3fe1c73b39ae68c8); AT(560,0x3c7457e610231ac2); AT(568,0x3fd87de2a6aea963)
-AT(576,0x3c7562172a361fd3); AT(584,0x3fc8f8b83c69a60b); AT(592,0x0); AT(600,0x0)
-AT(608,0x3c7562172a361fd3); AT(616,0xbfc8f8b83c69a60b); AT(624,0x3c7457e610231ac2); AT(632,0xbfd87de2a6aea963)
-AT(640,0x3c39f630e8b6dac8); AT(648,0xbfe1c73b39ae68c8); AT(656,0xbc8bdd3413b26456); AT(664,0xbfe6a09e667f3bcd)
-AT(672,0x3c8b25dd267f6600); AT(680,0xbfea9b66290ea1a3); AT(688,0xbc672cedd3d5a610); AT(696,0xbfed906bcf328d46)
-AT(704,0xbc626d19b9ff8d82); AT(712,0xbfef6297cff75cb0); AT(720,0x8000000000000000); AT(728,0x0)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
+AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
+AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
+AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
+AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
+AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
+AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
+AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
+AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x3ff0000000000000)
+AT(448,0xbc626d19b9ff8d82); AT(456,0x3fef6297cff75cb0); AT(464,0xbc672cedd3d5a610); AT(472,0x3fed906bcf328d46)
+AT(480,0x3c8b25dd267f6600); AT(488,0x3fea9b66290ea1a3); AT(496,0xbc8bdd3413b26456); AT(504,0x3fe6a09e667f3bcd)
+AT(512,0x3c39f630e8b6dac8); AT(520,0x3fe1c73b39ae68c8); AT(528,0x3c7457e610231ac2); AT(536,0x3fd87de2a6aea963)
+AT(544,0x3c7562172a361fd3); AT(552,0x3fc8f8b83c69a60b); AT(560,0x0); AT(568,0x0)
+AT(576,0x3c7562172a361fd3); AT(584,0xbfc8f8b83c69a60b); AT(592,0x3c7457e610231ac2); AT(600,0xbfd87de2a6aea963)
+AT(608,0x3c39f630e8b6dac8); AT(616,0xbfe1c73b39ae68c8); AT(624,0xbc8bdd3413b26456); AT(632,0xbfe6a09e667f3bcd)
+AT(640,0x3c8b25dd267f6600); AT(648,0xbfea9b66290ea1a3); AT(656,0xbc672cedd3d5a610); AT(664,0xbfed906bcf328d46)
+AT(672,0xbc626d19b9ff8d82); AT(680,0xbfef6297cff75cb0); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
+AT(704,0x0); AT(712,0x0); AT(720,0x8000000000000000); AT(728,0x0)
 AT(736,0xbfe39cd48dd807df); AT(744,0x3c7562172a361fd3); AT(752,0xbff33c5b3fdcc4d9); AT(760,0x3c7457e610231ac2)
 AT(768,0xbffbed0eb75a4c17); AT(776,0x3c39f630e8b6dac8); AT(784,0xc001c5831add62e4); AT(792,0xbc8bdd3413b26456)
 AT(800,0xc004e5a90a67b34c); AT(808,0x3c8b25dd267f6600); AT(816,0xc00738395bb4e344); AT(824,0xbc672cedd3d5a610)

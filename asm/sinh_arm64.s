@@ -338,137 +338,195 @@ AT(320,0x4b40007f4b40007f); AT(328,0x4b40007f4b40007f); AT(336,0x7fc000007fc0000
 #undef AT
 GLOBL SinhF32<>(SB), RODATA|NOPTR, $352
 
-TEXT ·SinhF64NEON(SB), $64-24
+TEXT ·SinhF64NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinhF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc65 // fmla v5.2d, v3.2d, v26.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	WORD $0x4e79ccc2 // fmla v2.2d, v6.2d, v25.2d
-	WORD $0x4e79cce3 // fmla v3.2d, v7.2d, v25.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x4e66d448 // fadd v8.2d, v2.2d, v6.2d
-	WORD $0x4e67d469 // fadd v9.2d, v3.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x6e6add0c // fmul v12.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd2f // fmul v15.2d, v9.2d, v11.2d
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F17
-	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 208(R12), F18
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	FMOVQ 208(R12), F16
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	FMOVQ 224(R12), F17
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	WORD $0x4e71cd86 // fmla v6.2d, v12.2d, v17.2d
-	WORD $0x4e72cde7 // fmla v7.2d, v15.2d, v18.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
-	WORD $0x4eec84a5 // add v5.2d, v5.2d, v12.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	FMOVQ 256(R12), F12
-	WORD $0x6ee4858f // sub v15.2d, v12.2d, v4.2d
-	WORD $0x6ee5858c // sub v12.2d, v12.2d, v5.2d
-	WORD $0x4e6fd490 // fadd v16.2d, v4.2d, v15.2d
-	WORD $0x4e6cd4b1 // fadd v17.2d, v5.2d, v12.2d
-	WORD $0x4ee4d612 // fsub v18.2d, v16.2d, v4.2d
-	WORD $0x4ee5d633 // fsub v19.2d, v17.2d, v5.2d
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	VMOV V4.B16, V18.B16
-	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
-	VMOV V5.B16, V19.B16
-	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
-	WORD $0x4ef2d494 // fsub v20.2d, v4.2d, v18.2d
-	WORD $0x4ef3d4b5 // fsub v21.2d, v5.2d, v19.2d
-	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
-	WORD $0x4e63ce35 // fmla v21.2d, v17.2d, v3.2d
-	WORD $0x6ee0f9e2 // fneg v2.2d, v15.2d
-	WORD $0x6ee0f983 // fneg v3.2d, v12.2d
-	WORD $0x4e68cde2 // fmla v2.2d, v15.2d, v8.2d
-	WORD $0x4e69cd83 // fmla v3.2d, v12.2d, v9.2d
-	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
-	WORD $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4e66ce02 // fmla v2.2d, v16.2d, v6.2d
-	WORD $0x4e67ce23 // fmla v3.2d, v17.2d, v7.2d
-	WORD $0x4e6dcc82 // fmla v2.2d, v4.2d, v13.2d
-	WORD $0x4e6ecca3 // fmla v3.2d, v5.2d, v14.2d
-	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
-	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	FMOVQ 272(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 32(R12), F9
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
+	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
+	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e6ccd43 // fmla v3.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd64 // fmla v4.2d, v11.2d, v12.2d
+	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
+	FMOVQ 64(R12), F12
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x4e6ad46c // fadd v12.2d, v3.2d, v10.2d
+	WORD $0x4e6bd48d // fadd v13.2d, v4.2d, v11.2d
+	WORD $0x4e66d4ae // fadd v14.2d, v5.2d, v6.2d
+	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	FMOVQ 96(R12), F20
+	WORD $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
+	FMOVQ 96(R12), F21
+	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	FMOVQ 112(R12), F19
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	FMOVQ 128(R12), F21
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	FMOVQ 128(R12), F19
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
+	FMOVQ 144(R12), F21
+	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e6fdd93 // fmul v19.2d, v12.2d, v15.2d
+	WORD $0x6e70ddb6 // fmul v22.2d, v13.2d, v16.2d
+	WORD $0x6e71ddd7 // fmul v23.2d, v14.2d, v17.2d
+	FMOVQ 160(R12), F24
+	FMOVQ 176(R12), F25
+	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
+	FMOVQ 176(R12), F26
+	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
+	FMOVQ 176(R12), F27
+	WORD $0x4e71cf1b // fmla v27.2d, v24.2d, v17.2d
+	FMOVQ 192(R12), F24
+	WORD $0x4e6fcf38 // fmla v24.2d, v25.2d, v15.2d
+	FMOVQ 192(R12), F25
+	WORD $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	FMOVQ 192(R12), F26
+	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
+	FMOVQ 208(R12), F27
+	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
+	FMOVQ 208(R12), F24
+	WORD $0x4e70cf38 // fmla v24.2d, v25.2d, v16.2d
+	FMOVQ 208(R12), F25
+	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
+	FMOVQ 224(R12), F26
+	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
+	FMOVQ 224(R12), F27
+	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
+	FMOVQ 224(R12), F24
+	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
+	WORD $0x4e7ace6a // fmla v10.2d, v19.2d, v26.2d
+	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
+	WORD $0x4e78cee6 // fmla v6.2d, v23.2d, v24.2d
+	FMOVQ 240(R12), F19
+	WORD $0x4ef384e7 // add v7.2d, v7.2d, v19.2d
+	WORD $0x4ef38508 // add v8.2d, v8.2d, v19.2d
+	WORD $0x4ef38529 // add v9.2d, v9.2d, v19.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	FMOVQ 256(R12), F19
+	WORD $0x6ee78676 // sub v22.2d, v19.2d, v7.2d
+	WORD $0x6ee88677 // sub v23.2d, v19.2d, v8.2d
+	WORD $0x6ee98673 // sub v19.2d, v19.2d, v9.2d
+	WORD $0x4e76d4f8 // fadd v24.2d, v7.2d, v22.2d
+	WORD $0x4e77d519 // fadd v25.2d, v8.2d, v23.2d
+	WORD $0x4e73d53a // fadd v26.2d, v9.2d, v19.2d
+	WORD $0x4ee7d71b // fsub v27.2d, v24.2d, v7.2d
+	FMOVQ F2, 48(R3)
+	WORD $0x4ee8d722 // fsub v2.2d, v25.2d, v8.2d
+	FMOVQ F1, 64(R3)
+	WORD $0x4ee9d741 // fsub v1.2d, v26.2d, v9.2d
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
+	WORD $0x4ee2d6e2 // fsub v2.2d, v23.2d, v2.2d
+	WORD $0x4ee1d661 // fsub v1.2d, v19.2d, v1.2d
+	VMOV V7.B16, V19.B16
+	WORD $0x4e63cf13 // fmla v19.2d, v24.2d, v3.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
+	VMOV V9.B16, V27.B16
+	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	FMOVQ F0, 80(R3)
+	WORD $0x4ef3d4e0 // fsub v0.2d, v7.2d, v19.2d
+	FMOVQ F19, 96(R3)
+	WORD $0x4ef7d513 // fsub v19.2d, v8.2d, v23.2d
+	FMOVQ F23, 112(R3)
+	WORD $0x4efbd537 // fsub v23.2d, v9.2d, v27.2d
+	WORD $0x4e63cf00 // fmla v0.2d, v24.2d, v3.2d
+	WORD $0x4e64cf33 // fmla v19.2d, v25.2d, v4.2d
+	WORD $0x4e65cf57 // fmla v23.2d, v26.2d, v5.2d
+	WORD $0x6ee0fac3 // fneg v3.2d, v22.2d
+	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD $0x6ee0f825 // fneg v5.2d, v1.2d
+	WORD $0x4e6ccec3 // fmla v3.2d, v22.2d, v12.2d
+	WORD $0x4e6dcc44 // fmla v4.2d, v2.2d, v13.2d
+	WORD $0x4e6ecc25 // fmla v5.2d, v1.2d, v14.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d661 // fadd v1.2d, v19.2d, v4.2d
+	WORD $0x4e65d6e2 // fadd v2.2d, v23.2d, v5.2d
+	WORD $0x6e6fdce3 // fmul v3.2d, v7.2d, v15.2d
+	WORD $0x6e70dd04 // fmul v4.2d, v8.2d, v16.2d
+	WORD $0x6e71dd25 // fmul v5.2d, v9.2d, v17.2d
+	WORD $0x4e6acf00 // fmla v0.2d, v24.2d, v10.2d
+	WORD $0x4e6bcf21 // fmla v1.2d, v25.2d, v11.2d
+	WORD $0x4e66cf42 // fmla v2.2d, v26.2d, v6.2d
+	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
+	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
+	WORD $0x4e72cca2 // fmla v2.2d, v5.2d, v18.2d
+	FMOVQ 96(R3), F3
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 112(R3), F3
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
+	FMOVQ 272(R12), F3
+	FMOVQ 80(R3), F4
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	FMOVQ 64(R3), F4
+	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
+	FMOVQ 48(R3), F4
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -489,12 +547,12 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 64(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 304(R12), F4
@@ -503,13 +561,13 @@ single:
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
 	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	FMOVQ 0(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
 	FMOVQ 48(R12), F6
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	FMOVQ 64(R12), F6
 	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d427 // fadd v7.2d, v1.2d, v6.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
@@ -538,7 +596,7 @@ single:
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 320(R12), F10
@@ -594,7 +652,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 336(R12), F3
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -632,9 +690,9 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA SinhF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0xbfe62e42fefa39ef); AT(40,0xbfe62e42fefa39ef); AT(48,0xbc7abc9e3b39803f); AT(56,0xbc7abc9e3b39803f)
-AT(64,0x4086180000000000); AT(72,0x4086180000000000); AT(80,0x3e928b1bc4c79588); AT(88,0x3e928b1bc4c79588)
+AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
+AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
+AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3e928b1bc4c79588); AT(88,0x3e928b1bc4c79588)
 AT(96,0x3efa01995010ef41); AT(104,0x3efa01995010ef41); AT(112,0x3f56c16c1863dbc7); AT(120,0x3f56c16c1863dbc7)
 AT(128,0x3fa555555554fd68); AT(136,0x3fa555555554fd68); AT(144,0x3fe000000000000c); AT(152,0x3fe000000000000c)
 AT(160,0x3e5af5fd443c4423); AT(168,0x3e5af5fd443c4423); AT(176,0x3ec71ddf7bf244bc); AT(184,0x3ec71ddf7bf244bc)

@@ -288,178 +288,177 @@ AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x7fc000007fc0000
 #undef AT
 GLOBL SinPiF32<>(SB), RODATA|NOPTR, $512
 
-TEXT ·SinPiF64NEON(SB), $304-24
+TEXT ·SinPiF64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $SinPiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e7bd403 // fadd v3.2d, v0.2d, v27.2d
-	WORD $0x4e7bd424 // fadd v4.2d, v1.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4f445465 // shl v5.2d, v3.2d, #4
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 48(R3), F0
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 80(R3), F2
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	VMOV V23.B16, V4.B16
-	WORD $0x4e61cf04 // fmla v4.2d, v24.2d, v1.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x4e63cf05 // fmla v5.2d, v24.2d, v3.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e61ce84 // fmla v4.2d, v20.2d, v1.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e63ce87 // fmla v7.2d, v20.2d, v3.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e63cce4 // fmla v4.2d, v7.2d, v3.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e63cc88 // fmla v8.2d, v4.2d, v3.2d
-	FMOVQ 208(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 240(R3), F12
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F13
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	WORD $0x6e60dd2d // fmul v13.2d, v9.2d, v0.2d
-	WORD $0x6e62dd4e // fmul v14.2d, v10.2d, v2.2d
-	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
-	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
-	WORD $0x4e65cda7 // fmla v7.2d, v13.2d, v5.2d
-	WORD $0x4e66cdc8 // fmla v8.2d, v14.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	VMOV V12.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F5
-	VMOV V12.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
-	WORD $0x4e62cd45 // fmla v5.2d, v10.2d, v2.2d
-	WORD $0x4e64d560 // fadd v0.2d, v11.2d, v4.2d
-	WORD $0x4e65d5e1 // fadd v1.2d, v15.2d, v5.2d
-	FMOVQ 144(R3), F2
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 176(R3), F3
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 704(R12), F2
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ -32(R5), F2
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	FMOVQ -16(R5), F3
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	FMOVQ 16(R12), F6
+	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
+	WORD $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
+	WORD $0x4e66d4a9 // fadd v9.2d, v5.2d, v6.2d
+	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
+	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
+	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 48(R12), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
+	FMOVQ 64(R12), F13
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	FMOVQ 64(R12), F14
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 80(R12), F13
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 96(R12), F14
+	FMOVQ 112(R12), F16
+	WORD $0x4e66cdd0 // fmla v16.2d, v14.2d, v6.2d
+	FMOVQ 112(R12), F17
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e6bcdd2 // fmla v18.2d, v14.2d, v11.2d
+	FMOVQ 128(R12), F14
+	WORD $0x4e66ce0e // fmla v14.2d, v16.2d, v6.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 128(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	FMOVQ 144(R12), F14
+	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
+	FMOVQ 144(R12), F16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
+	FMOVQ 160(R12), F19
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	VMOV V17.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F20
+	VMOV V17.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4f445517 // shl v23.2d, v8.2d, #4
+	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
+	VMOV V23.S[0], R21
+	ADD R12, R21
+	FMOVQ 176(R21), F24
+	VMOV V23.S[2], R22
+	ADD R12, R22
+	FMOVQ 176(R22), F25
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4f44553b // shl v27.2d, v9.2d, #4
+	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV V19.S[0], R23
+	ADD R12, R23
+	FMOVQ 176(R23), F27
+	FMOVQ F2, 48(R3)
+	VMOV V19.S[2], R24
+	ADD R12, R24
+	FMOVQ 176(R24), F2
+	FMOVQ F1, 64(R3)
+	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	WORD $0x4ed97b15 // zip2 v21.2d, v24.2d, v25.2d
+	WORD $0x4ec27b62 // zip2 v2.2d, v27.2d, v2.2d
+	WORD $0x6e63de98 // fmul v24.2d, v20.2d, v3.2d
+	WORD $0x6e64deb9 // fmul v25.2d, v21.2d, v4.2d
+	WORD $0x6e65dc5b // fmul v27.2d, v2.2d, v5.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD $0x6e70dc30 // fmul v16.2d, v1.2d, v16.2d
+	WORD $0x4e6fcf12 // fmla v18.2d, v24.2d, v15.2d
+	WORD $0x4e6ccf2e // fmla v14.2d, v25.2d, v12.2d
+	WORD $0x4e6dcf70 // fmla v16.2d, v27.2d, v13.2d
+	FMOVQ 432(R19), F12
+	FMOVQ 432(R20), F13
+	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
+	FMOVQ 432(R21), F13
+	FMOVQ 432(R22), F15
+	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
+	FMOVQ 432(R23), F15
+	FMOVQ 432(R24), F17
+	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
+	WORD $0x4e72cccc // fmla v12.2d, v6.2d, v18.2d
+	WORD $0x4e6ecd4d // fmla v13.2d, v10.2d, v14.2d
+	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
+	WORD $0x4e63ce8c // fmla v12.2d, v20.2d, v3.2d
+	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	WORD $0x4e65cc4f // fmla v15.2d, v2.2d, v5.2d
+	WORD $0x4e6cd6c2 // fadd v2.2d, v22.2d, v12.2d
+	WORD $0x4e6dd743 // fadd v3.2d, v26.2d, v13.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4f7b54e4 // shl v4.2d, v7.2d, #59
+	WORD $0x4f7b5505 // shl v5.2d, v8.2d, #59
+	WORD $0x4f7b5526 // shl v6.2d, v9.2d, #59
+	FMOVQ 688(R12), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	FMOVQ 704(R12), F4
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 64(R3), F4
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R3), F5
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F1, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -480,7 +479,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 160(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -488,51 +487,47 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 48(R12), F7
-	FMOVQ 64(R12), F8
+	FMOVQ 32(R12), F7
+	FMOVQ 48(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 80(R12), F7
+	FMOVQ 64(R12), F7
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 96(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 112(R12), F7
-	FMOVQ 128(R12), F9
+	FMOVQ 96(R12), F7
+	FMOVQ 112(R12), F9
 	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 144(R12), F7
+	FMOVQ 128(R12), F7
 	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 176(R12), F9
+	FMOVQ 144(R12), F9
 	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
 	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	FMOVQ 32(R12), F10
+	FMOVQ 160(R12), F10
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F10
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 192(R13), F11
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F10
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
 	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
 	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 448(R13), F7
+	FMOVQ 432(R19), F8
+	FMOVQ 432(R20), F7
 	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
 	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
 	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
 	WORD $0x4f7b54c5 // shl v5.2d, v6.2d, #59
-	FMOVQ 16(R12), F6
+	FMOVQ 688(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	FMOVQ 704(R12), F5
@@ -541,7 +536,7 @@ usual3:
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 768(R12), F3
@@ -578,7 +573,7 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 736(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
@@ -590,28 +585,28 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3f9ac4d48047b43b); AT(56,0x3f9ac4d48047b43b)
-AT(64,0xbfc86a8e3a4f0b69); AT(72,0xbfc86a8e3a4f0b69); AT(80,0x3fe9f9cb402b76f2); AT(88,0x3fe9f9cb402b76f2)
-AT(96,0xbffa51a6625307d2); AT(104,0xbffa51a6625307d2); AT(112,0x3fce1d5bdba161d8); AT(120,0x3fce1d5bdba161d8)
-AT(128,0xbff55d3c71a9ccef); AT(136,0xbff55d3c71a9ccef); AT(144,0x40103c1f081b1d05); AT(152,0x40103c1f081b1d05)
-AT(160,0x42e0000000000000); AT(168,0x42e0000000000000); AT(176,0xc013bd3cc9be45dd); AT(184,0xc013bd3cc9be45dd)
-AT(192,0x0); AT(200,0x400921fb54442d18); AT(208,0x3fc8f8b83c69a60b); AT(216,0x4008a65ac7042afc)
-AT(224,0x3fd87de2a6aea963); AT(232,0x400738395bb4e344); AT(240,0x3fe1c73b39ae68c8); AT(248,0x4004e5a90a67b34c)
-AT(256,0x3fe6a09e667f3bcd); AT(264,0x4001c5831add62e4); AT(272,0x3fea9b66290ea1a3); AT(280,0x3ffbed0eb75a4c17)
-AT(288,0x3fed906bcf328d46); AT(296,0x3ff33c5b3fdcc4d9); AT(304,0x3fef6297cff75cb0); AT(312,0x3fe39cd48dd807df)
-AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fef6297cff75cb0); AT(344,0xbfe39cd48dd807df)
-AT(352,0x3fed906bcf328d46); AT(360,0xbff33c5b3fdcc4d9); AT(368,0x3fea9b66290ea1a3); AT(376,0xbffbed0eb75a4c17)
-AT(384,0x3fe6a09e667f3bcd); AT(392,0xc001c5831add62e4); AT(400,0x3fe1c73b39ae68c8); AT(408,0xc004e5a90a67b34c)
-AT(416,0x3fd87de2a6aea963); AT(424,0xc00738395bb4e344); AT(432,0x3fc8f8b83c69a60b); AT(440,0xc008a65ac7042afc)
-AT(448,0x0); AT(456,0x0); AT(464,0xbc626d19b9ff8d82); AT(472,0xbc626d19b9ff8d82)
-AT(480,0xbc672cedd3d5a610); AT(488,0xbc672cedd3d5a610); AT(496,0x3c8b25dd267f6600); AT(504,0x3c8b25dd267f6600)
-AT(512,0xbc8bdd3413b26456); AT(520,0xbc8bdd3413b26456); AT(528,0x3c39f630e8b6dac8); AT(536,0x3c39f630e8b6dac8)
-AT(544,0x3c7457e610231ac2); AT(552,0x3c7457e610231ac2); AT(560,0x3c7562172a361fd3); AT(568,0x3c7562172a361fd3)
-AT(576,0x0); AT(584,0x0); AT(592,0x3c7562172a361fd3); AT(600,0x3c7562172a361fd3)
-AT(608,0x3c7457e610231ac2); AT(616,0x3c7457e610231ac2); AT(624,0x3c39f630e8b6dac8); AT(632,0x3c39f630e8b6dac8)
-AT(640,0xbc8bdd3413b26456); AT(648,0xbc8bdd3413b26456); AT(656,0x3c8b25dd267f6600); AT(664,0x3c8b25dd267f6600)
-AT(672,0xbc672cedd3d5a610); AT(680,0xbc672cedd3d5a610); AT(688,0xbc626d19b9ff8d82); AT(696,0xbc626d19b9ff8d82)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
+AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
+AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
+AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
+AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
+AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
+AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
+AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
+AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x0)
+AT(448,0xbc626d19b9ff8d82); AT(456,0xbc626d19b9ff8d82); AT(464,0xbc672cedd3d5a610); AT(472,0xbc672cedd3d5a610)
+AT(480,0x3c8b25dd267f6600); AT(488,0x3c8b25dd267f6600); AT(496,0xbc8bdd3413b26456); AT(504,0xbc8bdd3413b26456)
+AT(512,0x3c39f630e8b6dac8); AT(520,0x3c39f630e8b6dac8); AT(528,0x3c7457e610231ac2); AT(536,0x3c7457e610231ac2)
+AT(544,0x3c7562172a361fd3); AT(552,0x3c7562172a361fd3); AT(560,0x0); AT(568,0x0)
+AT(576,0x3c7562172a361fd3); AT(584,0x3c7562172a361fd3); AT(592,0x3c7457e610231ac2); AT(600,0x3c7457e610231ac2)
+AT(608,0x3c39f630e8b6dac8); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0xbc8bdd3413b26456)
+AT(640,0x3c8b25dd267f6600); AT(648,0x3c8b25dd267f6600); AT(656,0xbc672cedd3d5a610); AT(664,0xbc672cedd3d5a610)
+AT(672,0xbc626d19b9ff8d82); AT(680,0xbc626d19b9ff8d82); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
 AT(704,0x0); AT(712,0x0); AT(720,0x3fe8000000000000); AT(728,0x3fe8000000000000)
 AT(736,0x3fe0000000000000); AT(744,0x3fe0000000000000); AT(752,0xc000000000000000); AT(760,0xc000000000000000)
 AT(768,0x7ff0000000000000); AT(776,0x7ff0000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)

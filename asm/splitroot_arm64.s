@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·SplitRootF64NEON(SB), $208-56
+TEXT ·SplitRootF64NEON(SB), $128-56
 	MOVD norm+0(FP), R4
 	MOVD reciprocal+8(FP), R5
 	MOVD coarse+16(FP), R6
@@ -12,8 +12,7 @@ TEXT ·SplitRootF64NEON(SB), $208-56
 	MOVD rest+32(FP), R8
 	MOVD peak+40(FP), R9
 	MOVD count+48(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $SplitRootF64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -31,107 +30,89 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 0(R9), F0
-	WORD $0x6ef8e401 // fcmgt v1.2d, v0.2d, v24.2d
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
-	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
-	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x6ea11e22 // bit v2.16b, v17.16b, v1.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef08400 // sub v0.2d, v0.2d, v16.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6e751de1 // bsl v1.16b, v15.16b, v21.16b
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x4e619801 // frintm v1.2d, v0.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ F1, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ -16(R6), F0
-	FMOVQ -16(R7), F1
-	FMOVQ -16(R8), F2
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R8), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 144(R3), F1
-	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 0(R9), F1
+	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
+	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
+	WORD $0x6ee2e6e3 // fcmgt v3.2d, v23.2d, v2.2d
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6ee2e643 // fcmgt v3.2d, v18.2d, v2.2d
+	VMOV V22.B16, V4.B16
+	WORD $0x6ea31e24 // bit v4.16b, v17.16b, v3.16b
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	WORD $0x6ef08442 // sub v2.2d, v2.2d, v16.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x6e751de3 // bsl v3.16b, v15.16b, v21.16b
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x4e619843 // frintm v3.2d, v2.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
 	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e60fec0 // fdiv v0.2d, v22.2d, v0.2d
-	FMOVQ 112(R3), F2
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
 	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
 	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
 	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
 	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e79d4a2 // fadd v2.2d, v5.2d, v25.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e79d462 // fadd v2.2d, v3.2d, v25.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ -16(R9), F2
-	WORD $0x4e74e442 // fcmeq v2.2d, v2.2d, v20.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
-	WORD $0x6ea21e81 // bit v1.16b, v20.16b, v2.16b
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee31e60 // bif v0.16b, v19.16b, v3.16b
-	WORD $0x6ea21ea0 // bit v0.16b, v21.16b, v2.16b
-	FMOVQ F1, -16(R4)
-	FMOVQ F0, -16(R5)
+	WORD $0x4e74e421 // fcmeq v1.2d, v1.2d, v20.2d
+	WORD $0x4e63e462 // fcmeq v2.2d, v3.2d, v3.2d
+	WORD $0x6ee21e63 // bif v3.16b, v19.16b, v2.16b
+	WORD $0x6ea11e83 // bit v3.16b, v20.16b, v1.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6ee21e60 // bif v0.16b, v19.16b, v2.16b
+	WORD $0x6ea11ea0 // bit v0.16b, v21.16b, v1.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R5)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -141,22 +122,11 @@ next:
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $-16, R6, R6
-	ADD $-16, R7, R7
-	ADD $-16, R8, R8
-	ADD $-16, R9, R9
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func SplitSquareF64AVX512(coarse *float64,fine *float64,rest *float64,x *float64,peak *float64,count int)
 TEXT ·SplitSquareF64AVX512(SB),$256-48
 	MOVQ coarse+0(FP),DI
 	MOVQ fine+8(FP),SI
@@ -162,7 +161,7 @@ finish:
 done:
 	VZEROUPPER
 	RET
-// func SplitSquareF64AVX2(coarse *float64,fine *float64,rest *float64,x *float64,peak *float64,count int)
+
 TEXT ·SplitSquareF64AVX2(SB),$832-48
 	MOVQ coarse+0(FP),DI
 	MOVQ fine+8(FP),SI
@@ -215,7 +214,7 @@ stage1:
 	VMOVUPD -32(R8),Y3
 	VBROADCASTSD 32(BX),Y4
 	VXORPD 192(R11),Y4,Y4
-	VROUNDPD $0x09,Y4,Y4
+	VROUNDPD $0x9,Y4,Y4
 	VBROADCASTSD 384(BX),Y5
 	VMAXPD Y5,Y4,Y6
 	VBROADCASTSD 392(BX),Y7
@@ -368,7 +367,7 @@ single:
 	VBLENDVPD Y3,352(BX),Y2,Y2
 	VSUBPD Y2,Y1,Y1
 	VXORPD 448(BX),Y1,Y1
-	VROUNDPD $0x09,Y1,Y1
+	VROUNDPD $0x9,Y1,Y1
 	VBROADCASTSD 384(BX),Y2
 	VMAXPD Y2,Y1,Y3
 	VBROADCASTSD 392(BX),Y4

@@ -4,15 +4,14 @@
 
 #include "textflag.h"
 
-TEXT ·SplitSquareF64NEON(SB), $368-48
+TEXT ·SplitSquareF64NEON(SB), $128-48
 	MOVD coarse+0(FP), R4
 	MOVD fine+8(FP), R5
 	MOVD rest+16(FP), R6
 	MOVD x+24(FP), R7
 	MOVD peak+32(FP), R8
 	MOVD count+40(FP), R0
-	ADD $64, RSP, R3
-	BIC $48, R3
+	ADD $16, RSP, R3
 	MOVD $SplitSquareF64<>(SB), R12
 blocks:
 	CMP $8, R0
@@ -30,88 +29,61 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	VLD1R 0(R8), [V0.D2]
-	WORD $0x6ef6e401 // fcmgt v1.2d, v0.2d, v22.2d
-	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
-	WORD $0x6ee11ea0 // bif v0.16b, v21.16b, v1.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x6ea11e62 // bit v2.16b, v19.16b, v1.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef18400 // sub v0.2d, v0.2d, v17.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6e6f1e01 // bsl v1.16b, v16.16b, v15.16b
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
-	WORD $0x6e791c01 // bsl v1.16b, v0.16b, v25.16b
-	WORD $0x6ee1e702 // fcmgt v2.2d, v24.2d, v1.2d
-	WORD $0x6ee21f01 // bif v1.16b, v24.16b, v2.16b
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
-	WORD $0x6e791c02 // bsl v2.16b, v0.16b, v25.16b
-	WORD $0x6ee2e703 // fcmgt v3.2d, v24.2d, v2.2d
-	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x6ef9e403 // fcmgt v3.2d, v0.2d, v25.2d
-	WORD $0x6ee31f20 // bif v0.16b, v25.16b, v3.16b
-	WORD $0x6ee0e703 // fcmgt v3.2d, v24.2d, v0.2d
-	WORD $0x6ee31f00 // bif v0.16b, v24.16b, v3.16b
-	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ F1, 176(R3)
-	FMOVQ F2, 240(R3)
-stage2:
-	CMP $32, R1
-	BLT next
-	ADD $-32, R1, R13
-	AND $48, R13
-	BIC $48, R3
-	ORR R13, R3
-	FMOVQ -128(R7), F0
-	FMOVQ -112(R7), F1
-	FMOVQ -96(R7), F2
-	FMOVQ -80(R7), F3
-	FMOVQ 112(R3), F4
+	FMOVQ 0(R7), F0
+	FMOVQ 16(R7), F1
+	FMOVQ 32(R7), F2
+	FMOVQ 48(R7), F3
+	VLD1R 0(R8), [V4.D2]
+	WORD $0x6ef6e485 // fcmgt v5.2d, v4.2d, v22.2d
+	WORD $0x6ee51ec4 // bif v4.16b, v22.16b, v5.16b
+	WORD $0x6ee4e6a5 // fcmgt v5.2d, v21.2d, v4.2d
+	WORD $0x6ee51ea4 // bif v4.16b, v21.16b, v5.16b
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6ee4e685 // fcmgt v5.2d, v20.2d, v4.2d
+	VMOV V18.B16, V6.B16
+	WORD $0x6ea51e66 // bit v6.16b, v19.16b, v5.16b
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6e6f1e05 // bsl v5.16b, v16.16b, v15.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6ef9e485 // fcmgt v5.2d, v4.2d, v25.2d
+	WORD $0x6e791c85 // bsl v5.16b, v4.16b, v25.16b
+	WORD $0x6ee5e706 // fcmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6ef9e486 // fcmgt v6.2d, v4.2d, v25.2d
+	WORD $0x6e791c86 // bsl v6.16b, v4.16b, v25.16b
+	WORD $0x6ee6e707 // fcmgt v7.2d, v24.2d, v6.2d
+	WORD $0x6ee71f06 // bif v6.16b, v24.16b, v7.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6ef9e487 // fcmgt v7.2d, v4.2d, v25.2d
+	WORD $0x6ee71f24 // bif v4.16b, v25.16b, v7.16b
+	WORD $0x6ee4e707 // fcmgt v7.2d, v24.2d, v4.2d
+	WORD $0x6ee71f04 // bif v4.16b, v24.16b, v7.16b
+	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	FMOVQ 240(R3), F5
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 176(R3), F6
 	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
@@ -140,20 +112,19 @@ stage2:
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	FMOVQ F4, -128(R4)
-	FMOVQ F5, -112(R4)
-	FMOVQ F6, -96(R4)
-	FMOVQ F7, -80(R4)
-	FMOVQ F8, -128(R5)
-	FMOVQ F9, -112(R5)
-	FMOVQ F10, -96(R5)
-	FMOVQ F11, -80(R5)
-	FMOVQ F0, -128(R6)
-	FMOVQ F1, -112(R6)
-	FMOVQ F2, -96(R6)
-	FMOVQ F3, -80(R6)
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
 next:
-	ADD $16, R1, R1
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -161,29 +132,11 @@ next:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
-	CMP $-8, R0
-	BGE stage2
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $-64, R6, R6
-	ADD $-64, R7, R7
-	ADD $8, R0, R0
-	CMP $32, R1
-	BLT singles
-	ADD $-64, R4, R4
-	ADD $-64, R5, R5
-	ADD $-64, R6, R6
-	ADD $-64, R7, R7
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $12, R1
+	MOVD $4, R1
 	CMP $2, R0
 	BGE single
 tail:

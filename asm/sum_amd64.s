@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func SumF32RowsAVX512(dst *float32,x *float32,count int)
 TEXT ·SumF32RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -40,7 +39,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func SumF32RowsAVX2(dst *float32,x *float32,count int)
+
 TEXT ·SumF32RowsAVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -89,7 +88,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func SumF64RowsAVX512(dst *float64,x *float64,count int)
+
 TEXT ·SumF64RowsAVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -138,7 +137,7 @@ next:
 leave:
 	VZEROUPPER
 	RET
-// func SumF64RowsAVX2(dst *float64,x *float64,count int)
+
 TEXT ·SumF64RowsAVX2(SB),$544-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -11,131 +11,174 @@ TEXT ·TanF32NEON(SB), $96-24
 	ADD $16, RSP, R3
 	MOVD $TanF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e38ccc8 // fmla v8.4s, v6.4s, v24.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4e37ccc2 // fmla v2.4s, v6.4s, v23.4s
-	WORD $0x4e37cce3 // fmla v3.4s, v7.4s, v23.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e36ccc8 // fmla v8.4s, v6.4s, v22.4s
-	WORD $0x4e36cce9 // fmla v9.4s, v7.4s, v22.4s
-	WORD $0x4e35ccc8 // fmla v8.4s, v6.4s, v21.4s
-	WORD $0x4e35cce9 // fmla v9.4s, v7.4s, v21.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e26ce8c // fmla v12.4s, v20.4s, v6.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x4e27ce86 // fmla v6.4s, v20.4s, v7.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	FMOVQ 176(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R12), F6
+	VMOV V27.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
+	WORD $0x4ebbd50a // fsub v10.4s, v8.4s, v27.4s
+	WORD $0x4ebbd52b // fsub v11.4s, v9.4s, v27.4s
+	FMOVQ 64(R12), F12
+	VMOV V26.B16, V13.B16
+	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
+	WORD $0x4ebad5ac // fsub v12.4s, v13.4s, v26.4s
+	WORD $0x4ebad5cd // fsub v13.4s, v14.4s, v26.4s
+	WORD $0x4ebad5ee // fsub v14.4s, v15.4s, v26.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4e2fccc3 // fmla v3.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd44 // fmla v4.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd65 // fmla v5.4s, v11.4s, v15.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	FMOVQ 96(R12), F15
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	FMOVQ 112(R12), F15
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
+	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F19
+	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
+	FMOVQ 144(R12), F6
+	WORD $0x4e2ace46 // fmla v6.4s, v18.4s, v10.4s
+	FMOVQ 144(R12), F10
+	WORD $0x4e2bce4a // fmla v10.4s, v18.4s, v11.4s
+	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
+	WORD $0x4e26ce0d // fmla v13.4s, v16.4s, v6.4s
+	WORD $0x4e2ace2e // fmla v14.4s, v17.4s, v10.4s
+	FMOVQ 160(R12), F6
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ 176(R12), F10
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	FMOVQ 192(R12), F11
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V10.B16, V7.B16
-	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e23ccab // fmla v11.4s, v5.4s, v3.4s
-	WORD $0x4ea7d54c // fsub v12.4s, v10.4s, v7.4s
-	WORD $0x4eabd4cd // fsub v13.4s, v6.4s, v11.4s
-	WORD $0x4e22cc8c // fmla v12.4s, v4.4s, v2.4s
-	WORD $0x4e23ccad // fmla v13.4s, v5.4s, v3.4s
-	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
-	WORD $0x4e29ccad // fmla v13.4s, v5.4s, v9.4s
-	VMOV V4.B16, V14.B16
-	WORD $0x4ea2cd4e // fmls v14.4s, v10.4s, v2.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4ea3cccf // fmls v15.4s, v6.4s, v3.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4ea2cd44 // fmls v4.4s, v10.4s, v2.4s
-	WORD $0x4ea3ccc5 // fmls v5.4s, v6.4s, v3.4s
-	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
-	WORD $0x4ea9ccc5 // fmls v5.4s, v6.4s, v9.4s
-	WORD $0x4e2cd4e2 // fadd v2.4s, v7.4s, v12.4s
-	WORD $0x4e2dd563 // fadd v3.4s, v11.4s, v13.4s
-	WORD $0x4e24d5c6 // fadd v6.4s, v14.4s, v4.4s
-	WORD $0x4e25d5e8 // fadd v8.4s, v15.4s, v5.4s
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	WORD $0x6e28fc63 // fdiv v3.4s, v3.4s, v8.4s
-	WORD $0x4eaecc47 // fmls v7.4s, v2.4s, v14.4s
-	WORD $0x4eafcc6b // fmls v11.4s, v3.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd569 // fadd v9.4s, v11.4s, v13.4s
-	WORD $0x4ea4cc47 // fmls v7.4s, v2.4s, v4.4s
-	WORD $0x4ea5cc69 // fmls v9.4s, v3.4s, v5.4s
-	FMOVQ 336(R12), F4
-	WORD $0x6ea68485 // sub v5.4s, v4.4s, v6.4s
-	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
-	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
-	WORD $0x4e24cd23 // fmla v3.4s, v9.4s, v4.4s
-	FMOVQ 352(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VMOV V15.B16, V10.B16
+	WORD $0x4e23ccea // fmla v10.4s, v7.4s, v3.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
+	VMOV V9.B16, V17.B16
+	WORD $0x4e25ccd1 // fmla v17.4s, v6.4s, v5.4s
+	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
+	WORD $0x4eabd613 // fsub v19.4s, v16.4s, v11.4s
+	WORD $0x4eb1d534 // fsub v20.4s, v9.4s, v17.4s
+	WORD $0x4e23ccf2 // fmla v18.4s, v7.4s, v3.4s
+	WORD $0x4e24cd13 // fmla v19.4s, v8.4s, v4.4s
+	WORD $0x4e25ccd4 // fmla v20.4s, v6.4s, v5.4s
+	WORD $0x4e2cccf2 // fmla v18.4s, v7.4s, v12.4s
+	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
+	WORD $0x4e2eccd4 // fmla v20.4s, v6.4s, v14.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4ea3cdf5 // fmls v21.4s, v15.4s, v3.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4ea4ce16 // fmls v22.4s, v16.4s, v4.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4ea5cd37 // fmls v23.4s, v9.4s, v5.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
+	WORD $0x4ea3cde7 // fmls v7.4s, v15.4s, v3.4s
+	WORD $0x4ea4ce08 // fmls v8.4s, v16.4s, v4.4s
+	WORD $0x4ea5cd26 // fmls v6.4s, v9.4s, v5.4s
+	WORD $0x4eaccde7 // fmls v7.4s, v15.4s, v12.4s
+	WORD $0x4eadce08 // fmls v8.4s, v16.4s, v13.4s
+	WORD $0x4eaecd26 // fmls v6.4s, v9.4s, v14.4s
+	WORD $0x4e32d543 // fadd v3.4s, v10.4s, v18.4s
+	WORD $0x4e33d564 // fadd v4.4s, v11.4s, v19.4s
+	WORD $0x4e34d625 // fadd v5.4s, v17.4s, v20.4s
+	WORD $0x4e27d6a9 // fadd v9.4s, v21.4s, v7.4s
+	WORD $0x4e28d6cc // fadd v12.4s, v22.4s, v8.4s
+	WORD $0x4e26d6ed // fadd v13.4s, v23.4s, v6.4s
+	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
+	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
+	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
+	WORD $0x4eb5cc6a // fmls v10.4s, v3.4s, v21.4s
+	WORD $0x4eb6cc8b // fmls v11.4s, v4.4s, v22.4s
+	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e34d62e // fadd v14.4s, v17.4s, v20.4s
+	WORD $0x4ea7cc6a // fmls v10.4s, v3.4s, v7.4s
+	WORD $0x4ea8cc8b // fmls v11.4s, v4.4s, v8.4s
+	WORD $0x4ea6ccae // fmls v14.4s, v5.4s, v6.4s
+	FMOVQ 336(R12), F6
+	WORD $0x6ea984c7 // sub v7.4s, v6.4s, v9.4s
+	WORD $0x6eac84c8 // sub v8.4s, v6.4s, v12.4s
+	WORD $0x6ead84c6 // sub v6.4s, v6.4s, v13.4s
+	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
+	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
+	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
+	FMOVQ 352(R12), F6
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -156,25 +199,25 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F2
 	FMOVQ 0(R12), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	FMOVQ 0(R12), F2
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F4
 	FMOVQ 16(R12), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	FMOVQ 16(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 64(R12), F5
+	FMOVQ 80(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
 	WORD $0x4ea4d4c5 // fsub v5.4s, v6.4s, v4.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 96(R12), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 160(R12), F2
+	FMOVQ 112(R12), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	FMOVQ 32(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	FMOVQ 384(R12), F7
@@ -185,11 +228,11 @@ single:
 usual3:
 	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
 	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	FMOVQ 112(R12), F9
-	FMOVQ 128(R12), F10
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
 	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
-	FMOVQ 144(R12), F1
+	FMOVQ 160(R12), F1
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	FMOVQ 176(R12), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
@@ -225,7 +268,7 @@ usual3:
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 800(R12), F1
@@ -260,7 +303,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
@@ -408,7 +451,7 @@ rare4:
 	FMOVQ 48(R3), F2
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -418,11 +461,11 @@ usual5:
 
 #define AT(offset, word) DATA TanF32<>+offset(SB)/8, $word
 AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
-AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x31bbbd2e31bbbd2e); AT(88,0x31bbbd2e31bbbd2e)
-AT(96,0x25772ced25772ced); AT(104,0x25772ced25772ced); AT(112,0x3e0958723e095872); AT(120,0x3e0958723e095872)
-AT(128,0x3eaaaa543eaaaa54); AT(136,0x3eaaaa543eaaaa54); AT(144,0xf0000000f); AT(152,0xf0000000f)
-AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x404040404040404); AT(184,0x404040404040404)
+AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
+AT(64,0xb1bbbd2eb1bbbd2e); AT(72,0xb1bbbd2eb1bbbd2e); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
+AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
+AT(128,0x3e0958723e095872); AT(136,0x3e0958723e095872); AT(144,0x3eaaaa543eaaaa54); AT(152,0x3eaaaa543eaaaa54)
+AT(160,0xf0000000f); AT(168,0xf0000000f); AT(176,0x404040404040404); AT(184,0x404040404040404)
 AT(192,0x302010003020100); AT(200,0x302010003020100); AT(208,0x3e3fb05b80000000); AT(216,0x3f087bbc3ebbf94b)
 AT(224,0x3f4c4e343f2db114); AT(232,0x3f70e5ec3f62f0d4); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
 AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0x3f70ebd93f800000); AT(280,0x3f4c43023f62e78a)
@@ -446,195 +489,208 @@ AT(800,0x7fc000007fc00000); AT(808,0x7fc000007fc00000)
 #undef AT
 GLOBL TanF32<>(SB), RODATA|NOPTR, $816
 
-TEXT ·TanF64NEON(SB), $336-24
+TEXT ·TanF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $TanF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 192(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4e77cc80 // fmla v0.2d, v4.2d, v23.2d
-	WORD $0x4e77cca1 // fmla v1.2d, v5.2d, v23.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	FMOVQ 240(R3), F1
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 80(R3), F2
-	FMOVQ 272(R3), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 176(R3), F4
-	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
-	FMOVQ 208(R3), F5
-	WORD $0x4e75cca3 // fmla v3.2d, v5.2d, v21.2d
-	WORD $0x4e74cc81 // fmla v1.2d, v4.2d, v20.2d
-	WORD $0x4e74cca3 // fmla v3.2d, v5.2d, v20.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
-	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e64ce68 // fmla v8.2d, v19.2d, v4.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	FMOVQ 48(R12), F6
+	VMOV V27.B16, V7.B16
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	VMOV V27.B16, V9.B16
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4efbd4e6 // fsub v6.2d, v7.2d, v27.2d
+	WORD $0x4efbd50a // fsub v10.2d, v8.2d, v27.2d
+	WORD $0x4efbd52b // fsub v11.2d, v9.2d, v27.2d
+	FMOVQ 64(R12), F12
+	VMOV V26.B16, V13.B16
+	WORD $0x4e6ccccd // fmla v13.2d, v6.2d, v12.2d
+	VMOV V26.B16, V14.B16
+	WORD $0x4e6ccd4e // fmla v14.2d, v10.2d, v12.2d
+	VMOV V26.B16, V15.B16
+	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
+	WORD $0x4efad5ac // fsub v12.2d, v13.2d, v26.2d
+	WORD $0x4efad5cd // fsub v13.2d, v14.2d, v26.2d
+	WORD $0x4efad5ee // fsub v14.2d, v15.2d, v26.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e6fccc3 // fmla v3.2d, v6.2d, v15.2d
+	WORD $0x4e6fcd44 // fmla v4.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd65 // fmla v5.2d, v11.2d, v15.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
+	FMOVQ 96(R12), F15
+	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
+	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
+	FMOVQ 112(R12), F15
+	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
+	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
+	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e66dc6f // fmul v15.2d, v3.2d, v6.2d
+	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F19
+	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	FMOVQ 144(R12), F21
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
+	FMOVQ 160(R12), F19
+	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
+	FMOVQ 176(R12), F21
+	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
+	FMOVQ 176(R12), F18
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 176(R12), F19
+	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
+	FMOVQ 192(R12), F20
+	WORD $0x4e66ceb4 // fmla v20.2d, v21.2d, v6.2d
+	FMOVQ 192(R12), F6
+	WORD $0x4e6ace46 // fmla v6.2d, v18.2d, v10.2d
+	FMOVQ 192(R12), F10
+	WORD $0x4e6bce6a // fmla v10.2d, v19.2d, v11.2d
+	WORD $0x4e74cdec // fmla v12.2d, v15.2d, v20.2d
+	WORD $0x4e66ce0d // fmla v13.2d, v16.2d, v6.2d
+	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	WORD $0x4f4454e6 // shl v6.2d, v7.2d, #4
+	FMOVQ 208(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F10
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F6
+	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F15
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F8
+	WORD $0x4ec839f0 // zip1 v16.2d, v15.2d, v8.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	VMOV V7.S[0], R23
+	ADD R12, R23
+	FMOVQ 224(R23), F9
+	VMOV V7.S[2], R24
+	ADD R12, R24
+	FMOVQ 224(R24), F7
+	WORD $0x4ec73931 // zip1 v17.2d, v9.2d, v7.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	WORD $0x4ec879e8 // zip2 v8.2d, v15.2d, v8.2d
+	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
+	VMOV V11.B16, V9.B16
+	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
 	VMOV V16.B16, V10.B16
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 208(R12), F4
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
-	FMOVQ 112(R3), F4
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F4
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	FMOVQ 144(R3), F7
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F7
-	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
-	VMOV V6.B16, V7.B16
-	WORD $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
-	VMOV V9.B16, V8.B16
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4ee7d4ca // fsub v10.2d, v6.2d, v7.2d
-	WORD $0x4ee8d52b // fsub v11.2d, v9.2d, v8.2d
-	WORD $0x4e60cc8a // fmla v10.2d, v4.2d, v0.2d
-	WORD $0x4e62ccab // fmla v11.2d, v5.2d, v2.2d
-	WORD $0x4e61cc8a // fmla v10.2d, v4.2d, v1.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x4ee0cccc // fmls v12.2d, v6.2d, v0.2d
-	VMOV V5.B16, V13.B16
-	WORD $0x4ee2cd2d // fmls v13.2d, v9.2d, v2.2d
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD $0x4ee0ccc4 // fmls v4.2d, v6.2d, v0.2d
-	WORD $0x4ee2cd25 // fmls v5.2d, v9.2d, v2.2d
-	WORD $0x4ee1ccc4 // fmls v4.2d, v6.2d, v1.2d
-	WORD $0x4ee3cd25 // fmls v5.2d, v9.2d, v3.2d
-	WORD $0x4e6ad4e0 // fadd v0.2d, v7.2d, v10.2d
-	WORD $0x4e6bd501 // fadd v1.2d, v8.2d, v11.2d
-	WORD $0x4e64d582 // fadd v2.2d, v12.2d, v4.2d
-	WORD $0x4e65d5a3 // fadd v3.2d, v13.2d, v5.2d
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	WORD $0x4eeccc07 // fmls v7.2d, v0.2d, v12.2d
-	WORD $0x4eedcc28 // fmls v8.2d, v1.2d, v13.2d
-	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
-	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
-	WORD $0x4ee4cc06 // fmls v6.2d, v0.2d, v4.2d
-	WORD $0x4ee5cc27 // fmls v7.2d, v1.2d, v5.2d
-	FMOVQ 480(R12), F4
-	WORD $0x6ee28482 // sub v2.2d, v4.2d, v2.2d
-	WORD $0x6ee38483 // sub v3.2d, v4.2d, v3.2d
-	WORD $0x4e62ccc0 // fmla v0.2d, v6.2d, v2.2d
-	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
-	FMOVQ -32(R5), F2
-	FMOVQ 496(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ -16(R5), F4
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
+	VMOV V17.B16, V15.B16
+	WORD $0x4e65ccef // fmla v15.2d, v7.2d, v5.2d
+	WORD $0x4ee9d572 // fsub v18.2d, v11.2d, v9.2d
+	WORD $0x4eead613 // fsub v19.2d, v16.2d, v10.2d
+	WORD $0x4eefd634 // fsub v20.2d, v17.2d, v15.2d
+	WORD $0x4e63ccd2 // fmla v18.2d, v6.2d, v3.2d
+	WORD $0x4e64cd13 // fmla v19.2d, v8.2d, v4.2d
+	WORD $0x4e65ccf4 // fmla v20.2d, v7.2d, v5.2d
+	WORD $0x4e6cccd2 // fmla v18.2d, v6.2d, v12.2d
+	WORD $0x4e6dcd13 // fmla v19.2d, v8.2d, v13.2d
+	WORD $0x4e6eccf4 // fmla v20.2d, v7.2d, v14.2d
+	VMOV V6.B16, V21.B16
+	WORD $0x4ee3cd75 // fmls v21.2d, v11.2d, v3.2d
+	VMOV V8.B16, V22.B16
+	WORD $0x4ee4ce16 // fmls v22.2d, v16.2d, v4.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4ee5ce37 // fmls v23.2d, v17.2d, v5.2d
+	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD $0x4ef6d508 // fsub v8.2d, v8.2d, v22.2d
+	WORD $0x4ef7d4e7 // fsub v7.2d, v7.2d, v23.2d
+	WORD $0x4ee3cd66 // fmls v6.2d, v11.2d, v3.2d
+	WORD $0x4ee4ce08 // fmls v8.2d, v16.2d, v4.2d
+	WORD $0x4ee5ce27 // fmls v7.2d, v17.2d, v5.2d
+	WORD $0x4eeccd66 // fmls v6.2d, v11.2d, v12.2d
+	WORD $0x4eedce08 // fmls v8.2d, v16.2d, v13.2d
+	WORD $0x4eeece27 // fmls v7.2d, v17.2d, v14.2d
+	WORD $0x4e72d523 // fadd v3.2d, v9.2d, v18.2d
+	WORD $0x4e73d544 // fadd v4.2d, v10.2d, v19.2d
+	WORD $0x4e74d5e5 // fadd v5.2d, v15.2d, v20.2d
+	WORD $0x4e66d6ab // fadd v11.2d, v21.2d, v6.2d
+	WORD $0x4e68d6cc // fadd v12.2d, v22.2d, v8.2d
+	WORD $0x4e67d6ed // fadd v13.2d, v23.2d, v7.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD $0x6e6cfc84 // fdiv v4.2d, v4.2d, v12.2d
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x4ef5cc69 // fmls v9.2d, v3.2d, v21.2d
+	WORD $0x4ef6cc8a // fmls v10.2d, v4.2d, v22.2d
+	WORD $0x4ef7ccaf // fmls v15.2d, v5.2d, v23.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x4e74d5ee // fadd v14.2d, v15.2d, v20.2d
+	WORD $0x4ee6cc69 // fmls v9.2d, v3.2d, v6.2d
+	WORD $0x4ee8cc8a // fmls v10.2d, v4.2d, v8.2d
+	WORD $0x4ee7ccae // fmls v14.2d, v5.2d, v7.2d
+	FMOVQ 480(R12), F6
+	WORD $0x6eeb84c7 // sub v7.2d, v6.2d, v11.2d
+	WORD $0x6eec84c8 // sub v8.2d, v6.2d, v12.2d
+	WORD $0x6eed84c6 // sub v6.2d, v6.2d, v13.2d
+	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
+	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
+	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
+	FMOVQ 496(R12), F6
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -655,17 +711,17 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F2
 	FMOVQ 0(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ 0(R12), F2
 	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F5
+	FMOVQ 64(R12), F5
 	FMOVQ 16(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 16(R12), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 64(R12), F7
+	FMOVQ 80(R12), F7
 	VMOV V1.B16, V8.B16
 	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
 	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
@@ -673,7 +729,7 @@ single:
 	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 112(R12), F8
 	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 192(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
 	FMOVQ 528(R12), F9
@@ -691,18 +747,18 @@ usual3:
 	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
 	FMOVQ 176(R12), F10
 	WORD $0x4e61ccaa // fmla v10.2d, v5.2d, v1.2d
-	FMOVQ 208(R12), F5
+	FMOVQ 192(R12), F5
 	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
 	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
 	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	FMOVQ 80(R12), F2
+	FMOVQ 208(R12), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F2
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 224(R13), F1
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F2
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F1
 	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
 	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
 	VMOV V3.B16, V2.B16
@@ -729,7 +785,7 @@ usual3:
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 624(R12), F1
@@ -764,7 +820,7 @@ copy6:
 done:
 	RET
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
 	FMOVQ 544(R12), F12
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
@@ -853,7 +909,7 @@ rare4:
 	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
 	B usual5
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
@@ -863,12 +919,12 @@ usual5:
 
 #define AT(offset, word) DATA TanF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xf0); AT(88,0xf0)
+AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
 AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
 AT(128,0x3f825cdfe4ef6215); AT(136,0x3f825cdfe4ef6215); AT(144,0x3f9664ab31deec37); AT(152,0x3f9664ab31deec37)
 AT(160,0x3faba1ba48ce456c); AT(168,0x3faba1ba48ce456c); AT(176,0x3fc11111110aff0c); AT(184,0x3fc11111110aff0c)
-AT(192,0x4270000000000000); AT(200,0x4270000000000000); AT(208,0x3fd55555555555dd); AT(216,0x3fd55555555555dd)
+AT(192,0x3fd55555555555dd); AT(200,0x3fd55555555555dd); AT(208,0xf0); AT(216,0xf0)
 AT(224,0x8000000000000000); AT(232,0x3ff0000000000000); AT(240,0x3fc7f5b630bc8370); AT(248,0x3fee1d100fdc1616)
 AT(256,0x3fd78046e2595e70); AT(264,0x3fec5e49e3da2f8c); AT(272,0x3fe10d1b94d57184); AT(280,0x3fe984d86c00da1b)
 AT(288,0x3fe5b62281ecd4aa); AT(296,0x3fe5b62281ecd4aa); AT(304,0x3fe98754e038f321); AT(312,0x3fe10ec4d8a979e2)

@@ -4,186 +4,225 @@
 
 #include "textflag.h"
 
-TEXT ·TanhF32NEON(SB), $208-24
+TEXT ·TanhF32NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $TanhF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
-	VMOV V25.B16, V3.B16
-	WORD $0x4e3acc23 // fmla v3.4s, v1.4s, v26.4s
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x6f2c0463 // ushr v3.4s, v3.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	FMOVQ 144(R3), F8
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F9
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V8.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F12
-	VMOV V8.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	FMOVQ 48(R3), F16
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	FMOVQ 80(R3), F17
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e8e7966 // zip2 v6.4s, v11.4s, v14.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e8a7925 // zip2 v5.4s, v9.4s, v10.4s
-	WORD $0x4e8d7989 // zip2 v9.4s, v12.4s, v13.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
-	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e8978a2 // zip2 v2.4s, v5.4s, v9.4s
-	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
-	WORD $0x4e2fcd42 // fmla v2.4s, v10.4s, v15.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F3
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F0
-	WORD $0x4e8038c9 // zip1 v9.4s, v6.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	VMOV V8.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F11
-	VMOV V8.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F12
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	FMOVQ 0(R12), F6
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F7
+	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F9
+	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
+	WORD $0x6f2c04e5 // ushr v5.4s, v7.4s, #20
+	WORD $0x6f2c0507 // ushr v7.4s, v8.4s, #20
+	WORD $0x6f2c0528 // ushr v8.4s, v9.4s, #20
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 48(R12), F9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	VMOV V5.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F10
+	VMOV V5.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F11
+	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
+	VMOV V5.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F13
+	VMOV V5.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F14
+	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOV V7.S[0], R23
+	ADD R12, R23
+	FMOVQ 64(R23), F17
+	VMOV V7.S[2], R24
+	ADD R12, R24
+	FMOVQ 64(R24), F18
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	VMOV V7.S[1], R25
+	ADD R12, R25
+	FMOVQ 64(R25), F20
+	VMOV V7.S[3], R26
+	ADD R12, R26
+	FMOVQ 64(R26), F21
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F9
+	VMOV V8.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F24
+	WORD $0x4e983939 // zip1 v25.4s, v9.4s, v24.4s
+	VMOV V8.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F26
+	VMOV V8.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F27
+	FMOVQ F2, 48(R3)
+	WORD $0x4e9b3b42 // zip1 v2.4s, v26.4s, v27.4s
+	FMOVQ F1, 64(R3)
+	WORD $0x4e823b21 // zip1 v1.4s, v25.4s, v2.4s
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
+	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e927a2e // zip2 v14.4s, v17.4s, v18.4s
+	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
+	WORD $0x4e987929 // zip2 v9.4s, v9.4s, v24.4s
+	WORD $0x4e9b7b53 // zip2 v19.4s, v26.4s, v27.4s
+	WORD $0x4e933934 // zip1 v20.4s, v9.4s, v19.4s
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x4e37cdf2 // fmla v18.4s, v15.4s, v23.4s
+	WORD $0x4e21cc54 // fmla v20.4s, v2.4s, v1.4s
+	WORD $0x4e8b7942 // zip2 v2.4s, v10.4s, v11.4s
+	WORD $0x4e9179ca // zip2 v10.4s, v14.4s, v17.4s
+	WORD $0x4e937929 // zip2 v9.4s, v9.4s, v19.4s
+	WORD $0x4e30cda2 // fmla v2.4s, v13.4s, v16.4s
+	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
+	WORD $0x4e21ce89 // fmla v9.4s, v20.4s, v1.4s
+	VMOV V5.S[0], R23
+	ADD R12, R23
+	FMOVQ 576(R23), F11
+	VMOV V5.S[2], R24
+	ADD R12, R24
+	FMOVQ 576(R24), F12
 	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V8.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F14
-	VMOV V8.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F8
-	WORD $0x4e8839d2 // zip1 v18.4s, v14.4s, v8.4s
-	WORD $0x4e9239b3 // zip1 v19.4s, v13.4s, v18.4s
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	WORD $0x4e2fcc53 // fmla v19.4s, v2.4s, v15.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e9279a2 // zip2 v2.4s, v13.4s, v18.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
-	WORD $0x4e30e4e5 // fcmeq v5.4s, v7.4s, v16.4s
-	WORD $0x4e31e5e9 // fcmeq v9.4s, v15.4s, v17.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	WORD $0x4e803860 // zip1 v0.4s, v3.4s, v0.4s
-	WORD $0x4e8c7963 // zip2 v3.4s, v11.4s, v12.4s
-	WORD $0x4e8879c4 // zip2 v4.4s, v14.4s, v8.4s
-	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
-	WORD $0x6ea91e23 // bit v3.16b, v17.16b, v9.16b
-	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
-	WORD $0x4e22cde3 // fmla v3.4s, v15.4s, v2.4s
-	FMOVQ -32(R5), F1
-	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
-	FMOVQ -16(R5), F1
-	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F3, -16(R4)
+	VMOV V5.S[1], R25
+	ADD R12, R25
+	FMOVQ 576(R25), F14
+	VMOV V5.S[3], R26
+	ADD R12, R26
+	FMOVQ 576(R26), F5
+	WORD $0x4e8539cf // zip1 v15.4s, v14.4s, v5.4s
+	WORD $0x4e8f39b1 // zip1 v17.4s, v13.4s, v15.4s
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 576(R19), F18
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 576(R20), F19
+	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
+	VMOV V7.S[1], R21
+	ADD R12, R21
+	FMOVQ 576(R21), F21
+	VMOV V7.S[3], R22
+	ADD R12, R22
+	FMOVQ 576(R22), F7
+	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
+	WORD $0x4e963a98 // zip1 v24.4s, v20.4s, v22.4s
+	VMOV V8.S[0], R23
+	ADD R12, R23
+	FMOVQ 576(R23), F25
+	VMOV V8.S[2], R24
+	ADD R12, R24
+	FMOVQ 576(R24), F26
+	WORD $0x4e9a3b3b // zip1 v27.4s, v25.4s, v26.4s
+	FMOVQ F0, 80(R3)
+	VMOV V8.S[1], R25
+	ADD R12, R25
+	FMOVQ 576(R25), F0
+	VMOV V8.S[3], R26
+	ADD R12, R26
+	FMOVQ 576(R26), F8
+	FMOVQ F25, 96(R3)
+	WORD $0x4e883819 // zip1 v25.4s, v0.4s, v8.4s
+	FMOVQ F0, 112(R3)
+	WORD $0x4e993b60 // zip1 v0.4s, v27.4s, v25.4s
+	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
+	WORD $0x4e37cd58 // fmla v24.4s, v10.4s, v23.4s
+	WORD $0x4e21cd20 // fmla v0.4s, v9.4s, v1.4s
+	WORD $0x4e8f79a2 // zip2 v2.4s, v13.4s, v15.4s
+	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
+	WORD $0x4e997b6a // zip2 v10.4s, v27.4s, v25.4s
+	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
+	WORD $0x4e37cf09 // fmla v9.4s, v24.4s, v23.4s
+	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
+	WORD $0x4e23e600 // fcmeq v0.4s, v16.4s, v3.4s
+	WORD $0x4e24e6ed // fcmeq v13.4s, v23.4s, v4.4s
+	WORD $0x4e26e42f // fcmeq v15.4s, v1.4s, v6.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8579c5 // zip2 v5.4s, v14.4s, v5.4s
+	WORD $0x4e853965 // zip1 v5.4s, v11.4s, v5.4s
+	WORD $0x4e937a4b // zip2 v11.4s, v18.4s, v19.4s
+	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
+	WORD $0x4e873967 // zip1 v7.4s, v11.4s, v7.4s
+	FMOVQ 96(R3), F11
+	WORD $0x4e9a796b // zip2 v11.4s, v11.4s, v26.4s
+	FMOVQ 112(R3), F12
+	WORD $0x4e887988 // zip2 v8.4s, v12.4s, v8.4s
+	WORD $0x4e883968 // zip1 v8.4s, v11.4s, v8.4s
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
+	WORD $0x6eaf1cc8 // bit v8.16b, v6.16b, v15.16b
+	WORD $0x4e22ce05 // fmla v5.4s, v16.4s, v2.4s
+	WORD $0x4e29cee7 // fmla v7.4s, v23.4s, v9.4s
+	WORD $0x4e2acc28 // fmla v8.4s, v1.4s, v10.4s
+	FMOVQ 1088(R12), F0
+	FMOVQ 80(R3), F1
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	FMOVQ 64(R3), F1
+	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
+	FMOVQ 48(R3), F1
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	FMOVQ F5, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $8, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -214,19 +253,19 @@ single:
 	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 64(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 64(R20), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F6
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F7
+	VMOV V1.S[1], R21
+	ADD R12, R21
+	FMOVQ 64(R21), F6
+	VMOV V1.S[3], R22
+	ADD R12, R22
+	FMOVQ 64(R22), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
@@ -237,19 +276,11 @@ single:
 	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F5
+	FMOVQ 576(R19), F4
+	FMOVQ 576(R20), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V1.S[1], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F7
-	VMOV V1.S[3], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F1
+	FMOVQ 576(R21), F7
+	FMOVQ 576(R22), F1
 	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
 	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
 	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
@@ -263,11 +294,11 @@ single:
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	FMOVQ 64(R12), F3
+	FMOVQ 1088(R12), F3
 	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 1120(R12), F0
@@ -303,188 +334,200 @@ done:
 #define AT(offset, word) DATA TanhF32<>+offset(SB)/8, $word
 AT(0,0x4114000041140000); AT(8,0x4114000041140000); AT(16,0x3fcf6ddf3fcf6ddf); AT(24,0x3fcf6ddf3fcf6ddf)
 AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0xbd7c9bbc3f2ee5f6); AT(88,0x3c49d4b23df74d4c)
-AT(96,0xbd774e513f56a459); AT(104,0x3d93b0593d932340); AT(112,0xbd3cf71d3f7e6f27); AT(120,0x3dd2c01f3cefc38c)
-AT(128,0xbce7bbdc3f94178b); AT(136,0x3de37b71babaaa64); AT(144,0xbc6aaff33fa6dfd5); AT(152,0x3dd73e0fbc8b6f11)
-AT(160,0xbb8fed463fbbb22b); AT(168,0x3dbaa785bcc753d1); AT(176,0x3ab485413fce769b); AT(184,0x3d9c6a79bccefb97)
-AT(192,0x3b714b223fe32b25); AT(200,0x3d784abfbcbcb4a1); AT(208,0x3b9bcab83ffdb0e0); AT(216,0x3d31d4f7bc961ce6)
-AT(224,0x3b728b2940133a77); AT(232,0x3cca5b96bc3a40b5); AT(240,0x3b1abaae40275ec9); AT(248,0x3c60003dbbd704ed)
-AT(256,0x3ab560e7403e9680); AT(264,0x3bdda8b3bb59297e); AT(272,0x3a4cdf9e404eee4e); AT(280,0x3b862947bb0503c4)
-AT(288,0x39e398f4405dc01c); AT(296,0x3b29a3d2baa724b0); AT(304,0x39782c094073c485); AT(312,0x3aab376aba2a9d07)
-AT(320,0x3906628f40854dfc); AT(328,0x3a280149b9a86a01); AT(336,0x3858bc914093dd6b); AT(344,0x39876b10b909af9a)
-AT(352,0x377a75f740af733d); AT(360,0x3843a965b7a81b9e); AT(368,0x3693e3b240b4ce64); AT(376,0x3809e96ab7836cd5)
-AT(384,0x35ad75f240c9c349); AT(392,0x371551bab6911c68); AT(400,0x34c5afd640e7ed6c); AT(408,0x35b52121b52f2ce3)
-AT(416,0x33eb9bb740ed801c); AT(424,0x357ccc52b4e78bca); AT(432,0x3307c7c74101d733); AT(440,0x347f2634b3f2af08)
-AT(448,0x3220aa73410aa113); AT(456,0x33a8db37b31ba62e); AT(464,0x3e07298f00000000); AT(472,0xbeaaab2b38ff33f1)
-AT(480,0x3dfb40f83dd0e68d); AT(488,0xbea3acb93d87589f); AT(496,0x3dc164ab3e3dea65); AT(504,0xbe944a373de59916)
-AT(512,0x3d520b443e8684a3); AT(520,0xbe7fae9b3e1383dc); AT(528,0x3d356d443eaebc00); AT(536,0xbe4ddd343e279283)
-AT(544,0xbc30d9943ed5bc5a); AT(552,0xbe1963313e2e4062); AT(560,0xbcde65b93efe9b81); AT(568,0xbdc498e73e28ebec)
-AT(576,0xbd5c88c03f1311c5); AT(584,0xbd4092743e1a58e6); AT(592,0x3f25cc2ebec4d529); AT(600,0xbec4d5293f17f5be)
-AT(608,0x3f07e23fbeba2818); AT(616,0xbeba28183f2f5b28); AT(624,0x3ed9093ebea4bbc1); AT(632,0xbea4bbc13f424eb4)
-AT(640,0x3ea7b08ebe898391); AT(648,0xbe8983913f51eec3); AT(656,0x3e82f759be61f662); AT(664,0xbe61f6623f5cd836)
-AT(672,0x3e449dccbe30bc40); AT(680,0xbe30bc403f661d3d); AT(688,0x3e167cd6be0afd9a); AT(696,0xbe0afd9a3f6c7123)
-AT(704,0x3dde7539bdd2075f); AT(712,0xbdd2075f3f71b262); AT(720,0x3d95cf83bd903a2c); AT(728,0xbd903a2c3f767584)
-AT(736,0x3d214994bd1e1453); AT(744,0xbd1e14533f7ae8be); AT(752,0x3cad8188bcaba852); AT(760,0xbcaba8523f7d4643)
-AT(768,0x3c28e683bc280727); AT(776,0xbc2807273f7ead53); AT(784,0x3bcb1f29bbca7d42); AT(792,0xbbca7d423f7f3490)
-AT(800,0x3b7ff3e8bb7f74a0); AT(808,0xbb7f74a03f7f7fe6); AT(816,0x3b00c1c6bb00a173); AT(824,0xbb00a1733f7fbf97)
-AT(832,0x3a7c6072ba7c40a7); AT(840,0xba7c40a73f7fe072); AT(848,0x39cb3ae8b9cb27e7); AT(856,0xb9cb27e73f7ff34c)
-AT(864,0x3890fdc3b890f619); AT(872,0xb890f6193f7ffdbc); AT(880,0x384f8060b84f834f); AT(888,0xb84f834f3f7ffe61)
-AT(896,0x3760001db76009f6); AT(904,0xb76009f63f7fff90); AT(912,0x36080014b6080a8f); AT(920,0xb6080a8f3f7fffef)
-AT(928,0x35bffe67b5bfd2a2); AT(936,0xb5bfd2a23f7ffff4); AT(944,0x34c00079b4c00379); AT(952,0xb4c003793f7ffffd)
-AT(960,0x34000098b3ffd61c); AT(968,0xb3ffd61c3f7fffff); AT(976,0xae9288b9332c6eca); AT(984,0x332c6eca00000000)
-AT(992,0x3f7d5ad6bdce0728); AT(1000,0xbdce07283dd02dd9); AT(1008,0x3f776475be357449); AT(1016,0xbe3574493e3bc484)
-AT(1024,0x3f6f1c89be75a93e); AT(1032,0xbe75a93e3e838190); AT(1040,0x3f645ac9be961534); AT(1048,0xbe9615343ea8409c)
-AT(1056,0x3f581a04beaaa04d); AT(1064,0xbeaaa04d3eca20e6); AT(1072,0x3f49d610beb9adeb); AT(1080,0xbeb9adeb3eeb81e7)
-AT(1088,0x3f3b2306bec21ddd); AT(1096,0xbec21ddd3f04c62f); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
+AT(64,0xbd7c9bbc3f2ee5f6); AT(72,0x3c49d4b23df74d4c); AT(80,0xbd774e513f56a459); AT(88,0x3d93b0593d932340)
+AT(96,0xbd3cf71d3f7e6f27); AT(104,0x3dd2c01f3cefc38c); AT(112,0xbce7bbdc3f94178b); AT(120,0x3de37b71babaaa64)
+AT(128,0xbc6aaff33fa6dfd5); AT(136,0x3dd73e0fbc8b6f11); AT(144,0xbb8fed463fbbb22b); AT(152,0x3dbaa785bcc753d1)
+AT(160,0x3ab485413fce769b); AT(168,0x3d9c6a79bccefb97); AT(176,0x3b714b223fe32b25); AT(184,0x3d784abfbcbcb4a1)
+AT(192,0x3b9bcab83ffdb0e0); AT(200,0x3d31d4f7bc961ce6); AT(208,0x3b728b2940133a77); AT(216,0x3cca5b96bc3a40b5)
+AT(224,0x3b1abaae40275ec9); AT(232,0x3c60003dbbd704ed); AT(240,0x3ab560e7403e9680); AT(248,0x3bdda8b3bb59297e)
+AT(256,0x3a4cdf9e404eee4e); AT(264,0x3b862947bb0503c4); AT(272,0x39e398f4405dc01c); AT(280,0x3b29a3d2baa724b0)
+AT(288,0x39782c094073c485); AT(296,0x3aab376aba2a9d07); AT(304,0x3906628f40854dfc); AT(312,0x3a280149b9a86a01)
+AT(320,0x3858bc914093dd6b); AT(328,0x39876b10b909af9a); AT(336,0x377a75f740af733d); AT(344,0x3843a965b7a81b9e)
+AT(352,0x3693e3b240b4ce64); AT(360,0x3809e96ab7836cd5); AT(368,0x35ad75f240c9c349); AT(376,0x371551bab6911c68)
+AT(384,0x34c5afd640e7ed6c); AT(392,0x35b52121b52f2ce3); AT(400,0x33eb9bb740ed801c); AT(408,0x357ccc52b4e78bca)
+AT(416,0x3307c7c74101d733); AT(424,0x347f2634b3f2af08); AT(432,0x3220aa73410aa113); AT(440,0x33a8db37b31ba62e)
+AT(448,0x3e07298f00000000); AT(456,0xbeaaab2b38ff33f1); AT(464,0x3dfb40f83dd0e68d); AT(472,0xbea3acb93d87589f)
+AT(480,0x3dc164ab3e3dea65); AT(488,0xbe944a373de59916); AT(496,0x3d520b443e8684a3); AT(504,0xbe7fae9b3e1383dc)
+AT(512,0x3d356d443eaebc00); AT(520,0xbe4ddd343e279283); AT(528,0xbc30d9943ed5bc5a); AT(536,0xbe1963313e2e4062)
+AT(544,0xbcde65b93efe9b81); AT(552,0xbdc498e73e28ebec); AT(560,0xbd5c88c03f1311c5); AT(568,0xbd4092743e1a58e6)
+AT(576,0x3f25cc2ebec4d529); AT(584,0xbec4d5293f17f5be); AT(592,0x3f07e23fbeba2818); AT(600,0xbeba28183f2f5b28)
+AT(608,0x3ed9093ebea4bbc1); AT(616,0xbea4bbc13f424eb4); AT(624,0x3ea7b08ebe898391); AT(632,0xbe8983913f51eec3)
+AT(640,0x3e82f759be61f662); AT(648,0xbe61f6623f5cd836); AT(656,0x3e449dccbe30bc40); AT(664,0xbe30bc403f661d3d)
+AT(672,0x3e167cd6be0afd9a); AT(680,0xbe0afd9a3f6c7123); AT(688,0x3dde7539bdd2075f); AT(696,0xbdd2075f3f71b262)
+AT(704,0x3d95cf83bd903a2c); AT(712,0xbd903a2c3f767584); AT(720,0x3d214994bd1e1453); AT(728,0xbd1e14533f7ae8be)
+AT(736,0x3cad8188bcaba852); AT(744,0xbcaba8523f7d4643); AT(752,0x3c28e683bc280727); AT(760,0xbc2807273f7ead53)
+AT(768,0x3bcb1f29bbca7d42); AT(776,0xbbca7d423f7f3490); AT(784,0x3b7ff3e8bb7f74a0); AT(792,0xbb7f74a03f7f7fe6)
+AT(800,0x3b00c1c6bb00a173); AT(808,0xbb00a1733f7fbf97); AT(816,0x3a7c6072ba7c40a7); AT(824,0xba7c40a73f7fe072)
+AT(832,0x39cb3ae8b9cb27e7); AT(840,0xb9cb27e73f7ff34c); AT(848,0x3890fdc3b890f619); AT(856,0xb890f6193f7ffdbc)
+AT(864,0x384f8060b84f834f); AT(872,0xb84f834f3f7ffe61); AT(880,0x3760001db76009f6); AT(888,0xb76009f63f7fff90)
+AT(896,0x36080014b6080a8f); AT(904,0xb6080a8f3f7fffef); AT(912,0x35bffe67b5bfd2a2); AT(920,0xb5bfd2a23f7ffff4)
+AT(928,0x34c00079b4c00379); AT(936,0xb4c003793f7ffffd); AT(944,0x34000098b3ffd61c); AT(952,0xb3ffd61c3f7fffff)
+AT(960,0xae9288b9332c6eca); AT(968,0x332c6eca00000000); AT(976,0x3f7d5ad6bdce0728); AT(984,0xbdce07283dd02dd9)
+AT(992,0x3f776475be357449); AT(1000,0xbe3574493e3bc484); AT(1008,0x3f6f1c89be75a93e); AT(1016,0xbe75a93e3e838190)
+AT(1024,0x3f645ac9be961534); AT(1032,0xbe9615343ea8409c); AT(1040,0x3f581a04beaaa04d); AT(1048,0xbeaaa04d3eca20e6)
+AT(1056,0x3f49d610beb9adeb); AT(1064,0xbeb9adeb3eeb81e7); AT(1072,0x3f3b2306bec21ddd); AT(1080,0xbec21ddd3f04c62f)
+AT(1088,0x8000000080000000); AT(1096,0x8000000080000000); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
 AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
 #undef AT
 GLOBL TanhF32<>(SB), RODATA|NOPTR, $1136
 
-TEXT ·TanhF64NEON(SB), $144-24
+TEXT ·TanhF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $TanhF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e761 // fcmgt v1.2d, v27.2d, v0.2d
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V25.B16, V1.B16
-	WORD $0x4e7acc01 // fmla v1.2d, v0.2d, v26.2d
-	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 80(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	FMOVQ 48(R3), F4
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4ec57841 // zip2 v1.2d, v2.2d, v5.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F0
-	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e64e461 // fcmeq v1.2d, v3.2d, v4.2d
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
-	FMOVQ -16(R5), F1
-	WORD $0x6eb71c20 // bit v0.16b, v1.16b, v23.16b
-	FMOVQ F0, -16(R4)
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	VMOV V25.B16, V4.B16
+	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
+	VMOV V25.B16, V5.B16
+	WORD $0x4e7acc65 // fmla v5.2d, v3.2d, v26.2d
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	VMOV V5.S[0], R21
+	ADD R12, R21
+	FMOVQ 80(R21), F9
+	VMOV V5.S[2], R22
+	ADD R12, R22
+	FMOVQ 80(R22), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
+	WORD $0x4eebd46b // fsub v11.2d, v3.2d, v11.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	FMOVQ 336(R19), F9
+	FMOVQ 336(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 336(R21), F13
+	FMOVQ 336(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 592(R19), F9
+	FMOVQ 592(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 592(R21), F13
+	FMOVQ 592(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 848(R19), F9
+	FMOVQ 848(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 848(R21), F13
+	FMOVQ 848(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1104(R19), F9
+	FMOVQ 1104(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 1104(R21), F13
+	FMOVQ 1104(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1360(R19), F9
+	FMOVQ 1360(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 1360(R21), F13
+	FMOVQ 1360(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1616(R19), F9
+	FMOVQ 1616(R20), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	FMOVQ 1616(R21), F13
+	FMOVQ 1616(R22), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
+	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	FMOVQ 1872(R19), F9
+	FMOVQ 1872(R20), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	FMOVQ 1872(R21), F12
+	FMOVQ 1872(R22), F5
+	WORD $0x4ec5398d // zip1 v13.2d, v12.2d, v5.2d
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	WORD $0x4e6bcced // fmla v13.2d, v7.2d, v11.2d
+	WORD $0x4e62e506 // fcmeq v6.2d, v8.2d, v2.2d
+	WORD $0x4e63e567 // fcmeq v7.2d, v11.2d, v3.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
+	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
+	WORD $0x6eb71c04 // bit v4.16b, v0.16b, v23.16b
+	WORD $0x6eb71c25 // bit v5.16b, v1.16b, v23.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
 next:
-	ADD $16, R1, R1
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $2, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
@@ -519,81 +562,53 @@ single:
 	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	FMOVQ 48(R12), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 80(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 80(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 80(R20), F4
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 336(R13), F6
+	FMOVQ 336(R19), F4
+	FMOVQ 336(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 592(R13), F6
+	FMOVQ 592(R19), F4
+	FMOVQ 592(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 848(R13), F6
+	FMOVQ 848(R19), F4
+	FMOVQ 848(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1104(R13), F6
+	FMOVQ 1104(R19), F4
+	FMOVQ 1104(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1360(R13), F6
+	FMOVQ 1360(R19), F4
+	FMOVQ 1360(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1616(R13), F6
+	FMOVQ 1616(R19), F4
+	FMOVQ 1616(R20), F6
 	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 1872(R13), F1
+	FMOVQ 1872(R19), F4
+	FMOVQ 1872(R20), F1
 	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d

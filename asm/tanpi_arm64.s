@@ -11,128 +11,171 @@ TEXT ·TanPiF32NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $TanPiF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4e3bd444 // fadd v4.4s, v2.4s, v27.4s
-	WORD $0x4e3bd465 // fadd v5.4s, v3.4s, v27.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6ea9e729 // fcmgt v9.4s, v25.4s, v9.4s
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x4e3bd466 // fadd v6.4s, v3.4s, v27.4s
+	WORD $0x4e3bd487 // fadd v7.4s, v4.4s, v27.4s
+	WORD $0x4e3bd4a8 // fadd v8.4s, v5.4s, v27.4s
+	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
+	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
+	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	FMOVQ 32(R12), F15
+	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ead1d84 // orr v4.16b, v12.16b, v13.16b
+	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6e26df42 // fmul v2.4s, v26.4s, v6.4s
-	WORD $0x6e27df43 // fmul v3.4s, v26.4s, v7.4s
-	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
-	WORD $0x6ea0f869 // fneg v9.4s, v3.4s
-	WORD $0x4e26cf48 // fmla v8.4s, v26.4s, v6.4s
-	WORD $0x4e27cf49 // fmla v9.4s, v26.4s, v7.4s
-	WORD $0x4e26cf08 // fmla v8.4s, v24.4s, v6.4s
-	WORD $0x4e27cf09 // fmla v9.4s, v24.4s, v7.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e26ceec // fmla v12.4s, v23.4s, v6.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4e27cee6 // fmla v6.4s, v23.4s, v7.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4eb49c84 // mul v4.4s, v4.4s, v20.4s
-	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	ADD $176, R12, R13
+	WORD $0x6e29df43 // fmul v3.4s, v26.4s, v9.4s
+	WORD $0x6e2adf44 // fmul v4.4s, v26.4s, v10.4s
+	WORD $0x6e2bdf45 // fmul v5.4s, v26.4s, v11.4s
+	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
+	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
+	WORD $0x6ea0f8ae // fneg v14.4s, v5.4s
+	WORD $0x4e29cf4c // fmla v12.4s, v26.4s, v9.4s
+	WORD $0x4e2acf4d // fmla v13.4s, v26.4s, v10.4s
+	WORD $0x4e2bcf4e // fmla v14.4s, v26.4s, v11.4s
+	FMOVQ 64(R12), F15
+	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
+	WORD $0x4e2acded // fmla v13.4s, v15.4s, v10.4s
+	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e29dc6f // fmul v15.4s, v3.4s, v9.4s
+	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F19
+	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4e2ace49 // fmla v9.4s, v18.4s, v10.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e2bce4a // fmla v10.4s, v18.4s, v11.4s
+	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
+	WORD $0x4e29ce0d // fmla v13.4s, v16.4s, v9.4s
+	WORD $0x4e2ace2e // fmla v14.4s, v17.4s, v10.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	FMOVQ 128(R12), F10
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	FMOVQ 144(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4eb49ca5 // mul v5.4s, v5.4s, v20.4s
-	WORD $0x4eb31ca5 // orr v5.16b, v5.16b, v19.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $240, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V6.B16, V10.B16
-	WORD $0x4e22cc8a // fmla v10.4s, v4.4s, v2.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x4e23ccab // fmla v11.4s, v5.4s, v3.4s
-	WORD $0x4eaad4cc // fsub v12.4s, v6.4s, v10.4s
-	WORD $0x4eabd4ed // fsub v13.4s, v7.4s, v11.4s
-	WORD $0x4e22cc8c // fmla v12.4s, v4.4s, v2.4s
-	WORD $0x4e23ccad // fmla v13.4s, v5.4s, v3.4s
-	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
-	WORD $0x4e29ccad // fmla v13.4s, v5.4s, v9.4s
-	VMOV V4.B16, V14.B16
-	WORD $0x4ea2ccce // fmls v14.4s, v6.4s, v2.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4ea3ccef // fmls v15.4s, v7.4s, v3.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4ea2ccc4 // fmls v4.4s, v6.4s, v2.4s
-	WORD $0x4ea3cce5 // fmls v5.4s, v7.4s, v3.4s
-	WORD $0x4ea8ccc4 // fmls v4.4s, v6.4s, v8.4s
-	WORD $0x4ea9cce5 // fmls v5.4s, v7.4s, v9.4s
-	WORD $0x4e2cd542 // fadd v2.4s, v10.4s, v12.4s
-	WORD $0x4e2dd563 // fadd v3.4s, v11.4s, v13.4s
-	WORD $0x4e24d5c6 // fadd v6.4s, v14.4s, v4.4s
-	WORD $0x4e25d5e7 // fadd v7.4s, v15.4s, v5.4s
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x4eaecc4a // fmls v10.4s, v2.4s, v14.4s
-	WORD $0x4eafcc6b // fmls v11.4s, v3.4s, v15.4s
-	WORD $0x4e2cd548 // fadd v8.4s, v10.4s, v12.4s
-	WORD $0x4e2dd569 // fadd v9.4s, v11.4s, v13.4s
-	WORD $0x4ea4cc48 // fmls v8.4s, v2.4s, v4.4s
-	WORD $0x4ea5cc69 // fmls v9.4s, v3.4s, v5.4s
-	WORD $0x6ea68644 // sub v4.4s, v18.4s, v6.4s
-	WORD $0x6ea78645 // sub v5.4s, v18.4s, v7.4s
-	WORD $0x4e24cd02 // fmla v2.4s, v8.4s, v4.4s
-	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
-	FMOVQ 304(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VMOV V15.B16, V10.B16
+	WORD $0x4e23ccca // fmla v10.4s, v6.4s, v3.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
+	VMOV V9.B16, V17.B16
+	WORD $0x4e25cd11 // fmla v17.4s, v8.4s, v5.4s
+	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
+	WORD $0x4eabd613 // fsub v19.4s, v16.4s, v11.4s
+	WORD $0x4eb1d534 // fsub v20.4s, v9.4s, v17.4s
+	WORD $0x4e23ccd2 // fmla v18.4s, v6.4s, v3.4s
+	WORD $0x4e24ccf3 // fmla v19.4s, v7.4s, v4.4s
+	WORD $0x4e25cd14 // fmla v20.4s, v8.4s, v5.4s
+	WORD $0x4e2cccd2 // fmla v18.4s, v6.4s, v12.4s
+	WORD $0x4e2dccf3 // fmla v19.4s, v7.4s, v13.4s
+	WORD $0x4e2ecd14 // fmla v20.4s, v8.4s, v14.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4ea3cdf5 // fmls v21.4s, v15.4s, v3.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4ea4ce16 // fmls v22.4s, v16.4s, v4.4s
+	VMOV V8.B16, V23.B16
+	WORD $0x4ea5cd37 // fmls v23.4s, v9.4s, v5.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
+	WORD $0x4ea3cde6 // fmls v6.4s, v15.4s, v3.4s
+	WORD $0x4ea4ce07 // fmls v7.4s, v16.4s, v4.4s
+	WORD $0x4ea5cd28 // fmls v8.4s, v9.4s, v5.4s
+	WORD $0x4eaccde6 // fmls v6.4s, v15.4s, v12.4s
+	WORD $0x4eadce07 // fmls v7.4s, v16.4s, v13.4s
+	WORD $0x4eaecd28 // fmls v8.4s, v9.4s, v14.4s
+	WORD $0x4e32d543 // fadd v3.4s, v10.4s, v18.4s
+	WORD $0x4e33d564 // fadd v4.4s, v11.4s, v19.4s
+	WORD $0x4e34d625 // fadd v5.4s, v17.4s, v20.4s
+	WORD $0x4e26d6a9 // fadd v9.4s, v21.4s, v6.4s
+	WORD $0x4e27d6cc // fadd v12.4s, v22.4s, v7.4s
+	WORD $0x4e28d6ed // fadd v13.4s, v23.4s, v8.4s
+	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
+	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
+	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
+	WORD $0x4eb5cc6a // fmls v10.4s, v3.4s, v21.4s
+	WORD $0x4eb6cc8b // fmls v11.4s, v4.4s, v22.4s
+	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e34d62e // fadd v14.4s, v17.4s, v20.4s
+	WORD $0x4ea6cc6a // fmls v10.4s, v3.4s, v6.4s
+	WORD $0x4ea7cc8b // fmls v11.4s, v4.4s, v7.4s
+	WORD $0x4ea8ccae // fmls v14.4s, v5.4s, v8.4s
+	FMOVQ 288(R12), F6
+	WORD $0x6ea984c7 // sub v7.4s, v6.4s, v9.4s
+	WORD $0x6eac84c8 // sub v8.4s, v6.4s, v12.4s
+	WORD $0x6ead84c6 // sub v6.4s, v6.4s, v13.4s
+	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
+	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
+	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
+	FMOVQ 304(R12), F6
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -153,7 +196,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 160(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -169,24 +212,24 @@ usual3:
 	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
 	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
 	WORD $0x4e24cca8 // fmla v8.4s, v5.4s, v4.4s
-	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F9
 	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
 	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
 	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
-	FMOVQ 64(R12), F12
-	FMOVQ 80(R12), F13
+	FMOVQ 80(R12), F12
+	FMOVQ 96(R12), F13
 	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
 	WORD $0x4e2dcd68 // fmla v8.4s, v11.4s, v13.4s
-	FMOVQ 96(R12), F10
+	FMOVQ 112(R12), F10
 	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	FMOVQ 112(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
 	FMOVQ 128(R12), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 144(R12), F11
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $176, R12, R13
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $240, R12, R13
+	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VMOV V11.B16, V12.B16
@@ -205,7 +248,7 @@ usual3:
 	WORD $0x4eaeccec // fmls v12.4s, v7.4s, v14.4s
 	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
 	WORD $0x4eaacceb // fmls v11.4s, v7.4s, v10.4s
-	FMOVQ 144(R12), F10
+	FMOVQ 288(R12), F10
 	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
 	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
 	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
@@ -220,7 +263,7 @@ usual5:
 	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 416(R12), F3
@@ -257,7 +300,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 336(R12), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
@@ -268,7 +311,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 368(R12), F10
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
@@ -297,15 +340,15 @@ rare4:
 
 #define AT(offset, word) DATA TanPiF32<>+offset(SB)/8, $word
 AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x40490fdb40490fdb); AT(24,0x40490fdb40490fdb)
-AT(32,0x480000004800000); AT(40,0x480000004800000); AT(48,0xb3bbbd2eb3bbbd2e); AT(56,0xb3bbbd2eb3bbbd2e)
-AT(64,0x3e0958723e095872); AT(72,0x3e0958723e095872); AT(80,0x3eaaaa543eaaaa54); AT(88,0x3eaaaa543eaaaa54)
-AT(96,0xf0000000f); AT(104,0xf0000000f); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x7ef333337ef33333); AT(152,0x7ef333337ef33333)
-AT(160,0x4880000048800000); AT(168,0x4880000048800000); AT(176,0x3e3fb05b80000000); AT(184,0x3f087bbc3ebbf94b)
-AT(192,0x3f4c4e343f2db114); AT(200,0x3f70e5ec3f62f0d4); AT(208,0x3f70ebd93f800000); AT(216,0x3f4c43023f62e78a)
-AT(224,0x3f0883373f2db114); AT(232,0x3e3faba43ebc00fd); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
-AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0xbe3fb05b00000000); AT(280,0xbf087bbcbebbf94b)
-AT(288,0xbf4c4e34bf2db114); AT(296,0xbf70e5ecbf62f0d4); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
+AT(32,0x480000004800000); AT(40,0x480000004800000); AT(48,0x4880000048800000); AT(56,0x4880000048800000)
+AT(64,0xb3bbbd2eb3bbbd2e); AT(72,0xb3bbbd2eb3bbbd2e); AT(80,0x3e0958723e095872); AT(88,0x3e0958723e095872)
+AT(96,0x3eaaaa543eaaaa54); AT(104,0x3eaaaa543eaaaa54); AT(112,0xf0000000f); AT(120,0xf0000000f)
+AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
+AT(160,0x3e3fb05b80000000); AT(168,0x3f087bbc3ebbf94b); AT(176,0x3f4c4e343f2db114); AT(184,0x3f70e5ec3f62f0d4)
+AT(192,0x3f70ebd93f800000); AT(200,0x3f4c43023f62e78a); AT(208,0x3f0883373f2db114); AT(216,0x3e3faba43ebc00fd)
+AT(224,0x3f70ebd93f800000); AT(232,0x3f4c43023f62e78a); AT(240,0x3f0883373f2db114); AT(248,0x3e3faba43ebc00fd)
+AT(256,0xbe3fb05b00000000); AT(264,0xbf087bbcbebbf94b); AT(272,0xbf4c4e34bf2db114); AT(280,0xbf70e5ecbf62f0d4)
+AT(288,0x7ef333337ef33333); AT(296,0x7ef333337ef33333); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
 AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
 AT(352,0xc0000000c0000000); AT(360,0xc0000000c0000000); AT(368,0x4f8000004f800000); AT(376,0x4f8000004f800000)
 AT(384,0x2f8000002f800000); AT(392,0x2f8000002f800000); AT(400,0x800000008); AT(408,0x800000008)
@@ -314,193 +357,205 @@ AT(448,0x700000007); AT(456,0x700000007); AT(464,0x7fc000007fc00000); AT(472,0x7
 #undef AT
 GLOBL TanPiF32<>(SB), RODATA|NOPTR, $480
 
-TEXT ·TanPiF64NEON(SB), $336-24
+TEXT ·TanPiF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $TanPiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4e7bd402 // fadd v2.2d, v0.2d, v27.2d
-	WORD $0x4e7bd423 // fadd v3.2d, v1.2d, v27.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 192(R12), F1
-	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
-	WORD $0x6e64df41 // fmul v1.2d, v26.2d, v4.2d
-	WORD $0x6e65df47 // fmul v7.2d, v26.2d, v5.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 176(R3), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
-	FMOVQ 240(R3), F2
-	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
-	FMOVQ 48(R3), F3
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x4e7bd466 // fadd v6.2d, v3.2d, v27.2d
+	WORD $0x4e7bd487 // fadd v7.2d, v4.2d, v27.2d
+	WORD $0x4e7bd4a8 // fadd v8.2d, v5.2d, v27.2d
+	WORD $0x4efbd4c9 // fsub v9.2d, v6.2d, v27.2d
+	WORD $0x4efbd4ea // fsub v10.2d, v7.2d, v27.2d
+	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
+	WORD $0x4ee9d469 // fsub v9.2d, v3.2d, v9.2d
+	WORD $0x4eead48a // fsub v10.2d, v4.2d, v10.2d
+	WORD $0x4eebd4ab // fsub v11.2d, v5.2d, v11.2d
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	FMOVQ 32(R12), F15
+	WORD $0x6eece5ec // fcmgt v12.2d, v15.2d, v12.2d
+	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 48(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	WORD $0x4ead1d84 // orr v4.16b, v12.16b, v13.16b
+	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 80(R3), F1
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	FMOVQ 272(R3), F3
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e60cf42 // fmla v2.2d, v26.2d, v0.2d
-	FMOVQ 208(R3), F5
-	WORD $0x4e65cf44 // fmla v4.2d, v26.2d, v5.2d
-	WORD $0x4e60cee2 // fmla v2.2d, v23.2d, v0.2d
-	WORD $0x4e65cee4 // fmla v4.2d, v23.2d, v5.2d
-	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e60dc26 // fmul v6.2d, v1.2d, v0.2d
-	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
-	VMOV V21.B16, V8.B16
-	WORD $0x4e60cec8 // fmla v8.2d, v22.2d, v0.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e65cec9 // fmla v9.2d, v22.2d, v5.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e65cd40 // fmla v0.2d, v10.2d, v5.2d
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e60cce4 // fmla v4.2d, v7.2d, v0.2d
-	FMOVQ 112(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F0
-	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
-	FMOVQ 144(R3), F7
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F8
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F7
-	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
-	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
-	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
-	VMOV V6.B16, V7.B16
-	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
-	WORD $0x4ee7d4ca // fsub v10.2d, v6.2d, v7.2d
-	WORD $0x4ee8d52b // fsub v11.2d, v9.2d, v8.2d
-	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e62cc0a // fmla v10.2d, v0.2d, v2.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4ee1cccc // fmls v12.2d, v6.2d, v1.2d
-	VMOV V5.B16, V13.B16
-	WORD $0x4ee3cd2d // fmls v13.2d, v9.2d, v3.2d
-	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD $0x4ee1ccc0 // fmls v0.2d, v6.2d, v1.2d
-	WORD $0x4ee3cd25 // fmls v5.2d, v9.2d, v3.2d
-	WORD $0x4ee2ccc0 // fmls v0.2d, v6.2d, v2.2d
-	WORD $0x4ee4cd25 // fmls v5.2d, v9.2d, v4.2d
-	WORD $0x4e6ad4e1 // fadd v1.2d, v7.2d, v10.2d
-	WORD $0x4e6bd502 // fadd v2.2d, v8.2d, v11.2d
-	WORD $0x4e60d583 // fadd v3.2d, v12.2d, v0.2d
-	WORD $0x4e65d5a4 // fadd v4.2d, v13.2d, v5.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD $0x4eeccc27 // fmls v7.2d, v1.2d, v12.2d
-	WORD $0x4eedcc48 // fmls v8.2d, v2.2d, v13.2d
-	WORD $0x4e6ad4e6 // fadd v6.2d, v7.2d, v10.2d
-	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
-	WORD $0x4ee0cc26 // fmls v6.2d, v1.2d, v0.2d
-	WORD $0x4ee5cc47 // fmls v7.2d, v2.2d, v5.2d
-	WORD $0x6ee38620 // sub v0.2d, v17.2d, v3.2d
-	WORD $0x6ee48623 // sub v3.2d, v17.2d, v4.2d
-	WORD $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	FMOVQ -32(R5), F0
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
-	FMOVQ -16(R5), F3
-	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6e231c41 // eor v1.16b, v2.16b, v3.16b
-	FMOVQ F0, -32(R4)
-	FMOVQ F1, -16(R4)
+	WORD $0x6e69df43 // fmul v3.2d, v26.2d, v9.2d
+	WORD $0x6e6adf44 // fmul v4.2d, v26.2d, v10.2d
+	WORD $0x6e6bdf45 // fmul v5.2d, v26.2d, v11.2d
+	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
+	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
+	WORD $0x6ee0f8ae // fneg v14.2d, v5.2d
+	WORD $0x4e69cf4c // fmla v12.2d, v26.2d, v9.2d
+	WORD $0x4e6acf4d // fmla v13.2d, v26.2d, v10.2d
+	WORD $0x4e6bcf4e // fmla v14.2d, v26.2d, v11.2d
+	FMOVQ 64(R12), F15
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e69dc6f // fmul v15.2d, v3.2d, v9.2d
+	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F19
+	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
+	FMOVQ 96(R12), F20
+	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	FMOVQ 96(R12), F21
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	FMOVQ 112(R12), F19
+	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
+	FMOVQ 128(R12), F21
+	WORD $0x4e69ce55 // fmla v21.2d, v18.2d, v9.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 128(R12), F19
+	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e6ace49 // fmla v9.2d, v18.2d, v10.2d
+	FMOVQ 144(R12), F10
+	WORD $0x4e6bce6a // fmla v10.2d, v19.2d, v11.2d
+	WORD $0x4e74cdec // fmla v12.2d, v15.2d, v20.2d
+	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
+	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	FMOVQ 160(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	VMOV V6.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F10
+	VMOV V6.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F6
+	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOV V7.S[0], R21
+	ADD R12, R21
+	FMOVQ 176(R21), F15
+	VMOV V7.S[2], R22
+	ADD R12, R22
+	FMOVQ 176(R22), F7
+	WORD $0x4ec739f0 // zip1 v16.2d, v15.2d, v7.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R23
+	ADD R12, R23
+	FMOVQ 176(R23), F9
+	VMOV V8.S[2], R24
+	ADD R12, R24
+	FMOVQ 176(R24), F8
+	WORD $0x4ec83931 // zip1 v17.2d, v9.2d, v8.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	WORD $0x4ec779e7 // zip2 v7.2d, v15.2d, v7.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	VMOV V11.B16, V9.B16
+	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
+	VMOV V16.B16, V10.B16
+	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
+	VMOV V17.B16, V15.B16
+	WORD $0x4e65cd0f // fmla v15.2d, v8.2d, v5.2d
+	WORD $0x4ee9d572 // fsub v18.2d, v11.2d, v9.2d
+	WORD $0x4eead613 // fsub v19.2d, v16.2d, v10.2d
+	WORD $0x4eefd634 // fsub v20.2d, v17.2d, v15.2d
+	WORD $0x4e63ccd2 // fmla v18.2d, v6.2d, v3.2d
+	WORD $0x4e64ccf3 // fmla v19.2d, v7.2d, v4.2d
+	WORD $0x4e65cd14 // fmla v20.2d, v8.2d, v5.2d
+	WORD $0x4e6cccd2 // fmla v18.2d, v6.2d, v12.2d
+	WORD $0x4e6dccf3 // fmla v19.2d, v7.2d, v13.2d
+	WORD $0x4e6ecd14 // fmla v20.2d, v8.2d, v14.2d
+	VMOV V6.B16, V21.B16
+	WORD $0x4ee3cd75 // fmls v21.2d, v11.2d, v3.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4ee4ce16 // fmls v22.2d, v16.2d, v4.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4ee5ce37 // fmls v23.2d, v17.2d, v5.2d
+	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
+	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
+	WORD $0x4ee3cd66 // fmls v6.2d, v11.2d, v3.2d
+	WORD $0x4ee4ce07 // fmls v7.2d, v16.2d, v4.2d
+	WORD $0x4ee5ce28 // fmls v8.2d, v17.2d, v5.2d
+	WORD $0x4eeccd66 // fmls v6.2d, v11.2d, v12.2d
+	WORD $0x4eedce07 // fmls v7.2d, v16.2d, v13.2d
+	WORD $0x4eeece28 // fmls v8.2d, v17.2d, v14.2d
+	WORD $0x4e72d523 // fadd v3.2d, v9.2d, v18.2d
+	WORD $0x4e73d544 // fadd v4.2d, v10.2d, v19.2d
+	WORD $0x4e74d5e5 // fadd v5.2d, v15.2d, v20.2d
+	WORD $0x4e66d6ab // fadd v11.2d, v21.2d, v6.2d
+	WORD $0x4e67d6cc // fadd v12.2d, v22.2d, v7.2d
+	WORD $0x4e68d6ed // fadd v13.2d, v23.2d, v8.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD $0x6e6cfc84 // fdiv v4.2d, v4.2d, v12.2d
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x4ef5cc69 // fmls v9.2d, v3.2d, v21.2d
+	WORD $0x4ef6cc8a // fmls v10.2d, v4.2d, v22.2d
+	WORD $0x4ef7ccaf // fmls v15.2d, v5.2d, v23.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x4e74d5ee // fadd v14.2d, v15.2d, v20.2d
+	WORD $0x4ee6cc69 // fmls v9.2d, v3.2d, v6.2d
+	WORD $0x4ee7cc8a // fmls v10.2d, v4.2d, v7.2d
+	WORD $0x4ee8ccae // fmls v14.2d, v5.2d, v8.2d
+	FMOVQ 432(R12), F6
+	WORD $0x6eeb84c7 // sub v7.2d, v6.2d, v11.2d
+	WORD $0x6eec84c8 // sub v8.2d, v6.2d, v12.2d
+	WORD $0x6eed84c6 // sub v6.2d, v6.2d, v13.2d
+	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
+	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
+	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
+	FMOVQ 448(R12), F6
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
-	ADD $16, R1, R1
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-32, R4, R4
-	ADD $-32, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -521,7 +576,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 192(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -552,14 +607,14 @@ usual3:
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	WORD $0x4e6ccd68 // fmla v8.2d, v11.2d, v12.2d
 	WORD $0x4f4454ca // shl v10.2d, v6.2d, #4
-	FMOVQ 32(R12), F11
+	FMOVQ 160(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F11
-	VMOV V10.S[2], R13
-	ADD R12, R13
-	FMOVQ 208(R13), F10
+	VMOV V10.S[0], R19
+	ADD R12, R19
+	FMOVQ 176(R19), F11
+	VMOV V10.S[2], R20
+	ADD R12, R20
+	FMOVQ 176(R20), F10
 	WORD $0x4eca396c // zip1 v12.2d, v11.2d, v10.2d
 	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
 	VMOV V12.B16, V11.B16
@@ -578,22 +633,22 @@ usual3:
 	WORD $0x4eeecceb // fmls v11.2d, v7.2d, v14.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4eeacceb // fmls v11.2d, v7.2d, v10.2d
-	FMOVQ 160(R12), F10
+	FMOVQ 432(R12), F10
 	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
 	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
 	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	FMOVQ 48(R12), F10
+	FMOVQ 32(R12), F10
 	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 176(R12), F4
+	FMOVQ 448(R12), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $4, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
 	FMOVQ 560(R12), F3
@@ -630,7 +685,7 @@ copy6:
 done:
 	RET
 rare2:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 480(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
@@ -641,7 +696,7 @@ rare2:
 	VMOV V6.B16, V4.B16
 	B usual3
 rare4:
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 512(R12), F10
 	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
 	WORD $0x6e6adcab // fmul v11.2d, v5.2d, v10.2d
@@ -657,7 +712,7 @@ rare4:
 	FMOVQ 576(R12), F11
 	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
 	WORD $0x4f7b54cc // shl v12.2d, v6.2d, #59
-	FMOVQ 176(R12), F13
+	FMOVQ 448(R12), F13
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
 	FMOVQ 592(R12), F12
@@ -670,20 +725,20 @@ rare4:
 
 #define AT(offset, word) DATA TanPiF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x90000000000000); AT(56,0x90000000000000)
+AT(32,0x90000000000000); AT(40,0x90000000000000); AT(48,0x42e0000000000000); AT(56,0x42e0000000000000)
 AT(64,0x3ca1a62633145c07); AT(72,0x3ca1a62633145c07); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
 AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0x3faba1ba48ce456c); AT(120,0x3faba1ba48ce456c)
 AT(128,0x3fc11111110aff0c); AT(136,0x3fc11111110aff0c); AT(144,0x3fd55555555555dd); AT(152,0x3fd55555555555dd)
-AT(160,0x7fde666666666666); AT(168,0x7fde666666666666); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
-AT(192,0x42e0000000000000); AT(200,0x42e0000000000000); AT(208,0x8000000000000000); AT(216,0x3ff0000000000000)
-AT(224,0x3fc7f5b630bc8370); AT(232,0x3fee1d100fdc1616); AT(240,0x3fd78046e2595e70); AT(248,0x3fec5e49e3da2f8c)
-AT(256,0x3fe10d1b94d57184); AT(264,0x3fe984d86c00da1b); AT(272,0x3fe5b62281ecd4aa); AT(280,0x3fe5b62281ecd4aa)
-AT(288,0x3fe98754e038f321); AT(296,0x3fe10ec4d8a979e2); AT(304,0x3fec5def791a3dd2); AT(312,0x3fd77ffbfaf42784)
-AT(320,0x3fee1eb1e60da157); AT(328,0x3fc7f702a454de7f); AT(336,0x3ff0000000000000); AT(344,0x0)
-AT(352,0x3fee1d100fdc1616); AT(360,0xbfc7f5b630bc8370); AT(368,0x3fec5e49e3da2f8c); AT(376,0xbfd78046e2595e70)
-AT(384,0x3fe984d86c00da1b); AT(392,0xbfe10d1b94d57184); AT(400,0x3fe5b62281ecd4aa); AT(408,0xbfe5b62281ecd4aa)
-AT(416,0x3fe10ec4d8a979e2); AT(424,0xbfe98754e038f321); AT(432,0x3fd77ffbfaf42784); AT(440,0xbfec5def791a3dd2)
-AT(448,0x3fc7f702a454de7f); AT(456,0xbfee1eb1e60da157); AT(464,0x3fe8000000000000); AT(472,0x3fe8000000000000)
+AT(160,0xf0); AT(168,0xf0); AT(176,0x8000000000000000); AT(184,0x3ff0000000000000)
+AT(192,0x3fc7f5b630bc8370); AT(200,0x3fee1d100fdc1616); AT(208,0x3fd78046e2595e70); AT(216,0x3fec5e49e3da2f8c)
+AT(224,0x3fe10d1b94d57184); AT(232,0x3fe984d86c00da1b); AT(240,0x3fe5b62281ecd4aa); AT(248,0x3fe5b62281ecd4aa)
+AT(256,0x3fe98754e038f321); AT(264,0x3fe10ec4d8a979e2); AT(272,0x3fec5def791a3dd2); AT(280,0x3fd77ffbfaf42784)
+AT(288,0x3fee1eb1e60da157); AT(296,0x3fc7f702a454de7f); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fee1d100fdc1616); AT(328,0xbfc7f5b630bc8370); AT(336,0x3fec5e49e3da2f8c); AT(344,0xbfd78046e2595e70)
+AT(352,0x3fe984d86c00da1b); AT(360,0xbfe10d1b94d57184); AT(368,0x3fe5b62281ecd4aa); AT(376,0xbfe5b62281ecd4aa)
+AT(384,0x3fe10ec4d8a979e2); AT(392,0xbfe98754e038f321); AT(400,0x3fd77ffbfaf42784); AT(408,0xbfec5def791a3dd2)
+AT(416,0x3fc7f702a454de7f); AT(424,0xbfee1eb1e60da157); AT(432,0x7fde666666666666); AT(440,0x7fde666666666666)
+AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x3fe8000000000000); AT(472,0x3fe8000000000000)
 AT(480,0x3fe0000000000000); AT(488,0x3fe0000000000000); AT(496,0xc000000000000000); AT(504,0xc000000000000000)
 AT(512,0x41f0000000000000); AT(520,0x41f0000000000000); AT(528,0x3df0000000000000); AT(536,0x3df0000000000000)
 AT(544,0x8); AT(552,0x8); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)

@@ -7,7 +7,6 @@
 #define ROW(a, b, c, d) QUAD $a; QUAD $b; QUAD $c; QUAD $d
 #define ALL(a) ROW(a, a, a, a)
 
-// func WidenF16AVX512(dst *float32,x *uint16,count int)
 TEXT ·WidenF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -71,7 +70,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func WidenF16AVX2(dst *float32,x *uint16,count int)
+
 TEXT ·WidenF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -152,7 +151,7 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
-// func WidenBF16AVX512(dst *float32,x *uint16,count int)
+
 TEXT ·WidenBF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
@@ -219,7 +218,7 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
-// func WidenBF16AVX2(dst *float32,x *uint16,count int)
+
 TEXT ·WidenBF16AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·Y0F32NEON(SB), $368-24
+TEXT ·Y0F32NEON(SB), $160-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Y0F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -28,13 +27,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
@@ -46,184 +39,143 @@ block:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
-	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	WORD $0x6e21fe42 // fdiv v2.4s, v18.4s, v1.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e23ce24 // fmla v4.4s, v17.4s, v3.4s
+	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F6
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 736(R19), F4
+	FMOVQ 736(R20), F6
+	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
+	FMOVQ 736(R21), F8
+	FMOVQ 736(R22), F2
+	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
+	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
+	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
+	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
+	WORD $0x4e823886 // zip1 v6.4s, v4.4s, v2.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x6e21fe23 // fdiv v3.4s, v17.4s, v1.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	VMOV V15.B16, V5.B16
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	VMOV V25.B16, V7.B16
-	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	VMOV V1.B16, V8.B16
-	WORD $0x4e38ccc8 // fmla v8.4s, v6.4s, v24.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	WORD $0x4e24ce05 // fmla v5.4s, v16.4s, v4.4s
+	VMOV V14.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	VMOV V27.B16, V5.B16
-	WORD $0x4e3acd05 // fmla v5.4s, v8.4s, v26.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ -16(R5), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F0
-	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
-	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	WORD $0x6ea6e5a1 // fcmgt v1.4s, v13.4s, v6.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 240(R3), F2
-	FMOVQ 1264(R12), F3
-	FMOVQ 272(R3), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 1280(R12), F3
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 208(R3), F2
-	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
-	FMOVQ 176(R3), F5
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	FMOVQ 304(R3), F5
-	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 1296(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	FMOVQ 1312(R12), F7
-	FMOVQ 1328(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	FMOVQ 1344(R12), F6
-	FMOVQ 1360(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 1376(R12), F6
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	FMOVQ 1392(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 1408(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
+	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
+	FMOVQ 1248(R12), F8
+	VMOV V25.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	WORD $0x4eb9d528 // fsub v8.4s, v9.4s, v25.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	FMOVQ 1264(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	FMOVQ 1280(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e3acd26 // fmla v6.4s, v9.4s, v26.4s
+	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
+	FMOVQ 1296(R12), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
+	FMOVQ 1312(R12), F10
+	FMOVQ 1328(R12), F11
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
+	FMOVQ 1344(R12), F7
+	FMOVQ 1360(R12), F10
+	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1376(R12), F7
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ 1392(R12), F10
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	FMOVQ 1408(R12), F10
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
-	WORD $0x4e26d4e3 // fadd v3.4s, v7.4s, v6.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1616(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 80(R3), F3
-	FMOVQ 112(R3), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	VMOV V23.B16, V3.B16
-	WORD $0x4ea4cca3 // fmls v3.4s, v5.4s, v4.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	FMOVQ 1632(R12), F5
-	FMOVQ 144(R3), F6
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
+	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
+	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
+	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
+	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
+	FMOVQ 1616(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	VMOV V23.B16, V1.B16
+	WORD $0x4ea3ccc1 // fmls v1.4s, v6.4s, v3.4s
+	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
+	FMOVQ 1632(R12), F6
 	FMOVQ 1648(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1664(R12), F5
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 1664(R12), F6
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
 	FMOVQ 1680(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1696(R12), F5
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x6e27dc83 // fmul v3.4s, v4.4s, v7.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	FMOVQ F3, -16(R4)
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 1696(R12), F4
+	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
+	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -250,19 +202,19 @@ single:
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
 	FMOVQ 128(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F6
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F5
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F8
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F9
+	VMOV V4.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F8
+	VMOV V4.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
 	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
@@ -272,19 +224,11 @@ single:
 	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
+	FMOVQ 736(R19), F6
+	FMOVQ 736(R20), F8
 	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F10
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
+	FMOVQ 736(R21), F10
+	FMOVQ 736(R22), F4
 	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
 	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
@@ -296,23 +240,23 @@ single:
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 224(R12), F5
+	FMOVQ 144(R12), F5
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x6e21fcc7 // fdiv v7.4s, v6.4s, v1.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F10
+	FMOVQ 176(R12), F9
+	FMOVQ 192(R12), F10
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 192(R12), F9
+	FMOVQ 208(R12), F9
 	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
 	FMOVQ 16(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
 	FMOVQ 0(R12), F12
 	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 1248(R12), F14
 	FMOVQ 32(R12), F15
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
 	FMOVQ 32(R12), F14
@@ -435,7 +379,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -591,7 +535,7 @@ rare4:
 	FMOVQ 64(R3), F0
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
@@ -599,11 +543,11 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2320(R12), F10
 	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
 	FMOVQ 2400(R12), F13
-	FMOVQ 144(R12), F16
+	FMOVQ 160(R12), F16
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x4e351c2d // and v13.16b, v1.16b, v21.16b
@@ -630,7 +574,7 @@ rare12:
 	WORD $0x6ea31ef4 // bit v20.16b, v23.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ea4e437 // fcmgt v23.4s, v1.4s, v4.4s
 	WORD $0x4e231ee3 // and v3.16b, v23.16b, v3.16b
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
@@ -644,7 +588,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
 	FMOVQ 2192(R12), F13
 	FMOVQ 2208(R12), F14
@@ -675,7 +619,7 @@ rare8:
 	WORD $0x6f2d0414 // ushr v20.4s, v0.4s, #19
 	FMOVQ 2384(R12), F21
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	FMOVQ 144(R12), F22
+	FMOVQ 160(R12), F22
 	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
 	WORD $0x6eb18400 // sub v0.4s, v0.4s, v17.4s
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
@@ -715,7 +659,7 @@ usual11:
 	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2144(R12), F4
 	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
 	FMOVQ 1728(R12), F7
@@ -741,42 +685,42 @@ AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); A
 AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0xbe490fdbbe490fdb); AT(56,0xbe490fdbbe490fdb)
 AT(64,0x3f22f9833f22f983); AT(72,0x3f22f9833f22f983); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
 AT(96,0x3f0000003f000000); AT(104,0x3f0000003f000000); AT(112,0x4080000040800000); AT(120,0x4080000040800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0xbe32840ebe32840e); AT(168,0xbe32840ebe32840e); AT(176,0x3d84d0e03d84d0e0); AT(184,0x3d84d0e03d84d0e0)
-AT(192,0xbdffffc1bdffffc1); AT(200,0xbdffffc1bdffffc1); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
-AT(224,0x4100000041000000); AT(232,0x4100000041000000); AT(240,0x400800003f050000); AT(248,0x3bfd6ac83ac9ddef)
-AT(256,0x401800003f034000); AT(264,0x3c0bacd2b91374f2); AT(272,0x402800003ef40000); AT(280,0x3bfa537aba9e1bb3)
-AT(288,0x403800003ed4a000); AT(296,0x3bba85ccbaf3eb4d); AT(304,0x404800003eab2000); AT(312,0x3b4a09f2bb18e826)
-AT(320,0x405800003e754000); AT(328,0x38eba09fbb1b88f0); AT(336,0x406800003e0c8000); AT(344,0xbb424a84bb1477d2)
-AT(352,0x407800003d0a0000); AT(360,0xbbc23d9bbb0e37d8); AT(368,0x40880000bde50000); AT(376,0xbc1f5861bae4db00)
-AT(384,0x40980000be85c000); AT(392,0xbc532c39ba3f7e8c); AT(400,0x40a80000beab6000); AT(408,0xbc596a5d39e0f9fb)
-AT(416,0x40b80000bea58000); AT(424,0xbc31c0853ac02286); AT(432,0x40c80000be728000); AT(440,0xbbcc61cc3b0cdd16)
-AT(448,0x40d80000bdcf8000); AT(456,0xba07048d3b1907ff); AT(464,0x40e800003d460000); AT(472,0x3ba48aeb3b03da88)
-AT(480,0x40f800003e350000); AT(488,0x3c160d363aa2e178); AT(496,0x3f080000becca000); AT(504,0xbffa786640394ff0)
-AT(512,0x3f180000bea20000); AT(520,0xbf9f47fd3fd6af24); AT(528,0x3f280000be760000); AT(536,0xbf537a793f872982)
-AT(544,0x3f380000be2e4000); AT(552,0xbf11443b3f458134); AT(560,0x3f480000bdd78000); AT(568,0xbecd47b93ef690f6)
-AT(576,0x3f580000bd390000); AT(584,0xbe943c1d3ec14aab); AT(592,0x3f6800003c340000); AT(600,0xbe5a25ce3e1554bf)
-AT(608,0x3f7800003d820000); AT(616,0xbe2285503e73fd85); AT(624,0x3f8800003e0ac000); AT(632,0xbdd5df863dbb150d)
-AT(640,0x3f9800003e618000); AT(648,0xbd7770ac3d6b52d1); AT(656,0x3fa800003e964000); AT(664,0xbd0d97de3ce40428)
-AT(672,0x3fb800003eb60000); AT(680,0xbc98bbcd3ca35f3c); AT(688,0x3fc800003ed06000); AT(696,0xbc0a614c3c2d9fe6)
-AT(704,0x3fd800003ee5a000); AT(712,0xbaeae9bd3c3666f7); AT(720,0x3fe800003ef5e000); AT(728,0x3b2993fa3bada880)
-AT(736,0x3ff800003f00b000); AT(744,0x3bb1c3e13b6c2483); AT(752,0xbe8991cb3d185901); AT(760,0xb8f066bb3d1c5d34)
-AT(768,0xbe736c773d3a783f); AT(776,0x38b13f4cbdb5a287); AT(784,0xbe4d403e3d5c172c); AT(792,0xb88e7ce5be4b3fdf)
-AT(800,0xbe2144b63d77b842); AT(808,0xb891ae84be938c3f); AT(816,0xbde1e6893d84f20d); AT(824,0x38836f01beb5e572)
-AT(832,0xbd7923693d88413d); AT(840,0x38d7a677becbd39b); AT(848,0xbc389dc93d855403); AT(856,0x38e4d04bbed50819)
-AT(864,0x3d13bf8b3d785e19); AT(872,0xb8c86a15bed1c909); AT(880,0x3dc8ff6a3d47b2d9); AT(888,0xb8d6d686beb79657)
-AT(896,0x3e1e75543cd222d9); AT(904,0xb6085691be6aba1d); AT(912,0x3e317021ba8bb16e); AT(920,0xb87d7bfdbd7d61f6)
-AT(928,0x3e1c452abcd2660b); AT(936,0xb8bef1273dd557c4); AT(944,0x3dcc8386bd3087b0); AT(952,0xb8f9ad283e6e2c01)
-AT(960,0x3cea9f52bd4c8ef3); AT(968,0xb889e0163e986bd1); AT(976,0xbd34e755bd397441); AT(984,0x38ad66fe3e94256c)
-AT(992,0xbdd1549cbcfbbf05); AT(1000,0x374a60c43e5b79e8); AT(1008,0xbf8ecd003fa573a5); AT(1016,0xb8575f4a3fb2e804)
-AT(1024,0xbf69a6023f66d570); AT(1032,0xb78898653fa2c6eb); AT(1040,0xbf44e0953f25d264); AT(1048,0xb8922e043f9562e7)
-AT(1056,0xbf2a27bf3ef3cf33); AT(1064,0xb85eead33f89f595); AT(1072,0xbf1652a13eb6b51e); AT(1080,0xb8fb22233f7ff2c3)
-AT(1088,0xbf0759553e8b024b); AT(1096,0x38cacb0a3f6e22e9); AT(1104,0xbef7c2ac3e568876); AT(1112,0x38a7cd113f5df72f)
-AT(1120,0xbee5f9133e27314b); AT(1128,0xb881305f3f4f0f34); AT(1136,0xbed22dc93deb5fae); AT(1144,0xb8a7ec453f3a7b4a)
-AT(1152,0xbec04eb33d994717); AT(1160,0x38412b5a3f2167e9); AT(1168,0xbeb45bed3d53f968); AT(1176,0xb8fc8bcf3f0a2908)
-AT(1184,0xbeabcc1e3d1ed20b); AT(1192,0xb8ab46543ee85a43); AT(1200,0xbea510653d03fa89); AT(1208,0xb826904e3ebe4561)
-AT(1216,0xbe9f2a923cf3d583); AT(1224,0xb88c39143e95c07a); AT(1232,0xbe9974e73cf64643); AT(1240,0xb838af223e5d5878)
-AT(1248,0xbe9382763d039378); AT(1256,0xb8e44d813e121662); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4100000041000000); AT(152,0x4100000041000000)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbe32840ebe32840e); AT(184,0xbe32840ebe32840e)
+AT(192,0x3d84d0e03d84d0e0); AT(200,0x3d84d0e03d84d0e0); AT(208,0xbdffffc1bdffffc1); AT(216,0xbdffffc1bdffffc1)
+AT(224,0x400800003f050000); AT(232,0x3bfd6ac83ac9ddef); AT(240,0x401800003f034000); AT(248,0x3c0bacd2b91374f2)
+AT(256,0x402800003ef40000); AT(264,0x3bfa537aba9e1bb3); AT(272,0x403800003ed4a000); AT(280,0x3bba85ccbaf3eb4d)
+AT(288,0x404800003eab2000); AT(296,0x3b4a09f2bb18e826); AT(304,0x405800003e754000); AT(312,0x38eba09fbb1b88f0)
+AT(320,0x406800003e0c8000); AT(328,0xbb424a84bb1477d2); AT(336,0x407800003d0a0000); AT(344,0xbbc23d9bbb0e37d8)
+AT(352,0x40880000bde50000); AT(360,0xbc1f5861bae4db00); AT(368,0x40980000be85c000); AT(376,0xbc532c39ba3f7e8c)
+AT(384,0x40a80000beab6000); AT(392,0xbc596a5d39e0f9fb); AT(400,0x40b80000bea58000); AT(408,0xbc31c0853ac02286)
+AT(416,0x40c80000be728000); AT(424,0xbbcc61cc3b0cdd16); AT(432,0x40d80000bdcf8000); AT(440,0xba07048d3b1907ff)
+AT(448,0x40e800003d460000); AT(456,0x3ba48aeb3b03da88); AT(464,0x40f800003e350000); AT(472,0x3c160d363aa2e178)
+AT(480,0x3f080000becca000); AT(488,0xbffa786640394ff0); AT(496,0x3f180000bea20000); AT(504,0xbf9f47fd3fd6af24)
+AT(512,0x3f280000be760000); AT(520,0xbf537a793f872982); AT(528,0x3f380000be2e4000); AT(536,0xbf11443b3f458134)
+AT(544,0x3f480000bdd78000); AT(552,0xbecd47b93ef690f6); AT(560,0x3f580000bd390000); AT(568,0xbe943c1d3ec14aab)
+AT(576,0x3f6800003c340000); AT(584,0xbe5a25ce3e1554bf); AT(592,0x3f7800003d820000); AT(600,0xbe2285503e73fd85)
+AT(608,0x3f8800003e0ac000); AT(616,0xbdd5df863dbb150d); AT(624,0x3f9800003e618000); AT(632,0xbd7770ac3d6b52d1)
+AT(640,0x3fa800003e964000); AT(648,0xbd0d97de3ce40428); AT(656,0x3fb800003eb60000); AT(664,0xbc98bbcd3ca35f3c)
+AT(672,0x3fc800003ed06000); AT(680,0xbc0a614c3c2d9fe6); AT(688,0x3fd800003ee5a000); AT(696,0xbaeae9bd3c3666f7)
+AT(704,0x3fe800003ef5e000); AT(712,0x3b2993fa3bada880); AT(720,0x3ff800003f00b000); AT(728,0x3bb1c3e13b6c2483)
+AT(736,0xbe8991cb3d185901); AT(744,0xb8f066bb3d1c5d34); AT(752,0xbe736c773d3a783f); AT(760,0x38b13f4cbdb5a287)
+AT(768,0xbe4d403e3d5c172c); AT(776,0xb88e7ce5be4b3fdf); AT(784,0xbe2144b63d77b842); AT(792,0xb891ae84be938c3f)
+AT(800,0xbde1e6893d84f20d); AT(808,0x38836f01beb5e572); AT(816,0xbd7923693d88413d); AT(824,0x38d7a677becbd39b)
+AT(832,0xbc389dc93d855403); AT(840,0x38e4d04bbed50819); AT(848,0x3d13bf8b3d785e19); AT(856,0xb8c86a15bed1c909)
+AT(864,0x3dc8ff6a3d47b2d9); AT(872,0xb8d6d686beb79657); AT(880,0x3e1e75543cd222d9); AT(888,0xb6085691be6aba1d)
+AT(896,0x3e317021ba8bb16e); AT(904,0xb87d7bfdbd7d61f6); AT(912,0x3e1c452abcd2660b); AT(920,0xb8bef1273dd557c4)
+AT(928,0x3dcc8386bd3087b0); AT(936,0xb8f9ad283e6e2c01); AT(944,0x3cea9f52bd4c8ef3); AT(952,0xb889e0163e986bd1)
+AT(960,0xbd34e755bd397441); AT(968,0x38ad66fe3e94256c); AT(976,0xbdd1549cbcfbbf05); AT(984,0x374a60c43e5b79e8)
+AT(992,0xbf8ecd003fa573a5); AT(1000,0xb8575f4a3fb2e804); AT(1008,0xbf69a6023f66d570); AT(1016,0xb78898653fa2c6eb)
+AT(1024,0xbf44e0953f25d264); AT(1032,0xb8922e043f9562e7); AT(1040,0xbf2a27bf3ef3cf33); AT(1048,0xb85eead33f89f595)
+AT(1056,0xbf1652a13eb6b51e); AT(1064,0xb8fb22233f7ff2c3); AT(1072,0xbf0759553e8b024b); AT(1080,0x38cacb0a3f6e22e9)
+AT(1088,0xbef7c2ac3e568876); AT(1096,0x38a7cd113f5df72f); AT(1104,0xbee5f9133e27314b); AT(1112,0xb881305f3f4f0f34)
+AT(1120,0xbed22dc93deb5fae); AT(1128,0xb8a7ec453f3a7b4a); AT(1136,0xbec04eb33d994717); AT(1144,0x38412b5a3f2167e9)
+AT(1152,0xbeb45bed3d53f968); AT(1160,0xb8fc8bcf3f0a2908); AT(1168,0xbeabcc1e3d1ed20b); AT(1176,0xb8ab46543ee85a43)
+AT(1184,0xbea510653d03fa89); AT(1192,0xb826904e3ebe4561); AT(1200,0xbe9f2a923cf3d583); AT(1208,0xb88c39143e95c07a)
+AT(1216,0xbe9974e73cf64643); AT(1224,0xb838af223e5d5878); AT(1232,0xbe9382763d039378); AT(1240,0xb8e44d813e121662)
+AT(1248,0xb1bbbd2eb1bbbd2e); AT(1256,0xb1bbbd2eb1bbbd2e); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
 AT(1280,0x25772ced25772ced); AT(1288,0x25772ced25772ced); AT(1296,0xc0000000c); AT(1304,0xc0000000c)
 AT(1312,0x3c087c0b3c087c0b); AT(1320,0x3c087c0b3c087c0b); AT(1328,0xbe2aaaaabe2aaaaa); AT(1336,0xbe2aaaaabe2aaaaa)
 AT(1344,0x3d2a96193d2a9619); AT(1352,0x3d2a96193d2a9619); AT(1360,0xbefffffebefffffe); AT(1368,0xbefffffebefffffe)
@@ -825,12 +769,11 @@ AT(2688,0x3eaac4683eaac468); AT(2696,0x3eaac4683eaac468); AT(2704,0xbefffffcbeff
 #undef AT
 GLOBL Y0F32<>(SB), RODATA|NOPTR, $2720
 
-TEXT ·Y0F64NEON(SB), $400-24
+TEXT ·Y0F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Y0F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -847,16 +790,7 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
@@ -868,261 +802,195 @@ block:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f4e0400 // ushr v0.2d, v0.2d, #50
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x6e61fe42 // fdiv v2.2d, v18.2d, v1.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	FMOVQ 448(R19), F4
+	FMOVQ 448(R20), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 704(R19), F6
+	FMOVQ 704(R20), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	FMOVQ 960(R19), F6
+	FMOVQ 960(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1216(R19), F6
+	FMOVQ 1216(R20), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1472(R19), F6
+	FMOVQ 1472(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1728(R19), F6
+	FMOVQ 1728(R20), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1984(R19), F6
+	FMOVQ 1984(R20), F2
+	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
-	WORD $0x4e64cde5 // fmla v5.2d, v15.2d, v4.2d
-	VMOV V13.B16, V6.B16
-	WORD $0x4e63cdc6 // fmla v6.2d, v14.2d, v3.2d
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 256(R12), F5
-	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 272(R12), F6
-	FMOVQ 288(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	FMOVQ 304(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	FMOVQ 336(R12), F8
-	VMOV V24.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4ef8d528 // fsub v8.2d, v9.2d, v24.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e79cd26 // fmla v6.2d, v9.2d, v25.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ -16(R5), F2
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F0
-	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
-	WORD $0x4e61ccc0 // fmla v0.2d, v6.2d, v1.2d
-	FMOVQ 2400(R12), F1
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 272(R3), F2
-	FMOVQ 2416(R12), F3
-	FMOVQ 304(R3), F4
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 2432(R12), F3
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 240(R3), F2
-	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
-	FMOVQ 208(R3), F5
-	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
-	FMOVQ 336(R3), F5
-	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2448(R12), F3
-	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
-	FMOVQ 2464(R12), F7
-	FMOVQ 2480(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 2496(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 2512(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 2528(R12), F6
-	FMOVQ 2544(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 2560(R12), F6
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 2576(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x4f445446 // shl v6.2d, v2.2d, #4
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	FMOVQ 2240(R12), F6
+	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
+	FMOVQ 2256(R12), F7
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3104(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 112(R3), F3
+	FMOVQ 2272(R12), F7
+	FMOVQ 2288(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	FMOVQ 2304(R12), F6
+	FMOVQ 2320(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 2336(R12), F6
+	FMOVQ 2352(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2368(R12), F6
+	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	FMOVQ 2384(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
+	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
+	FMOVQ 2400(R12), F9
+	VMOV V24.B16, V10.B16
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
+	FMOVQ 2416(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	FMOVQ 2432(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
+	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	FMOVQ 2448(R12), F7
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 2496(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 2512(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
+	FMOVQ 2528(R12), F8
+	FMOVQ 2544(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	FMOVQ 2560(R12), F8
+	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
+	FMOVQ 2576(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 2592(R21), F11
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 2592(R22), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 2848(R21), F12
+	FMOVQ 2848(R22), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 3104(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
 	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ 80(R3), F4
-	WORD $0x6e63dc85 // fmul v5.2d, v4.2d, v3.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4ee3cca4 // fmls v4.2d, v5.2d, v3.2d
-	WORD $0x4ee3ccc4 // fmls v4.2d, v6.2d, v3.2d
-	FMOVQ 3120(R12), F5
-	FMOVQ 144(R3), F6
-	FMOVQ 3136(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 3152(R12), F5
-	FMOVQ 176(R3), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 3168(R12), F5
+	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
+	VMOV V22.B16, V1.B16
+	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
+	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
+	FMOVQ 3120(R12), F7
+	FMOVQ 3136(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 3152(R12), F7
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 3168(R12), F7
 	FMOVQ 3184(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3200(R12), F5
-	FMOVQ 3216(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	FMOVQ 3232(R12), F5
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3200(R12), F7
+	FMOVQ 3216(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 3232(R12), F7
 	FMOVQ 3248(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3264(R12), F5
-	FMOVQ 3280(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3264(R12), F7
+	FMOVQ 3280(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 3296(R12), F5
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 3312(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ F4, -16(R4)
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	FMOVQ 3312(R12), F4
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1149,119 +1017,91 @@ single:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F7
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F9
+	FMOVQ 448(R19), F7
+	FMOVQ 448(R20), F9
 	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F12
+	FMOVQ 704(R19), F9
+	FMOVQ 704(R20), F12
 	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F10
+	FMOVQ 960(R19), F9
+	FMOVQ 960(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F10
+	FMOVQ 1216(R19), F9
+	FMOVQ 1216(R20), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F10
+	FMOVQ 1472(R19), F9
+	FMOVQ 1472(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F10
+	FMOVQ 1728(R19), F9
+	FMOVQ 1728(R20), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F4
+	FMOVQ 1984(R19), F9
+	FMOVQ 1984(R20), F4
 	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
 	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
 	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
 	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	FMOVQ 2400(R12), F6
+	FMOVQ 144(R12), F6
 	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 144(R12), F7
+	FMOVQ 160(R12), F7
 	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F12
+	FMOVQ 176(R12), F11
+	FMOVQ 2240(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 192(R12), F11
+	FMOVQ 2256(R12), F11
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 208(R12), F11
-	FMOVQ 224(R12), F13
+	FMOVQ 2272(R12), F11
+	FMOVQ 2288(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F12
+	FMOVQ 2304(R12), F11
+	FMOVQ 2320(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 272(R12), F11
-	FMOVQ 288(R12), F13
+	FMOVQ 2336(R12), F11
+	FMOVQ 2352(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 304(R12), F11
+	FMOVQ 2368(R12), F11
 	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 320(R12), F12
+	FMOVQ 2384(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	FMOVQ 32(R12), F11
 	FMOVQ 0(R12), F13
 	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
 	FMOVQ 0(R12), F14
 	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 336(R12), F16
+	FMOVQ 2400(R12), F16
 	FMOVQ 48(R12), F17
 	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
 	FMOVQ 48(R12), F18
@@ -1310,20 +1150,16 @@ usual3:
 	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
 	FMOVQ 16(R12), F11
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F12
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F13
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 2592(R19), F12
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 2592(R20), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F13
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F7
+	FMOVQ 2848(R19), F13
+	FMOVQ 2848(R20), F7
 	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
 	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
 	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
@@ -1408,7 +1244,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3360(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1497,7 +1333,7 @@ rare4:
 	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
@@ -1505,11 +1341,11 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3712(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
 	FMOVQ 3792(R12), F10
-	FMOVQ 144(R12), F14
+	FMOVQ 160(R12), F14
 	WORD $0x6ea91d4e // bit v14.16b, v10.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
 	WORD $0x4e331c2a // and v10.16b, v1.16b, v19.16b
@@ -1536,7 +1372,7 @@ rare12:
 	WORD $0x6ea31eb2 // bit v18.16b, v21.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ee4e435 // fcmgt v21.2d, v1.2d, v4.2d
 	WORD $0x4e231ea3 // and v3.16b, v21.16b, v3.16b
 	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
@@ -1550,7 +1386,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	FMOVQ 3488(R12), F12
@@ -1594,7 +1430,7 @@ rare8:
 	WORD $0x6f500412 // ushr v18.2d, v0.2d, #48
 	FMOVQ 3776(R12), F19
 	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	FMOVQ 144(R12), F20
+	FMOVQ 160(R12), F20
 	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	WORD $0x6eef8400 // sub v0.2d, v0.2d, v15.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
@@ -1603,22 +1439,18 @@ rare8:
 usual11:
 	WORD $0x4f445641 // shl v1.2d, v18.2d, #4
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 3824(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 3824(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 3824(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 3824(R20), F4
 	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
 	FMOVQ 4080(R12), F10
 	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
 	WORD $0x4ec47860 // zip2 v0.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 4096(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 4096(R13), F1
+	FMOVQ 4096(R19), F3
+	FMOVQ 4096(R20), F1
 	WORD $0x4ec13861 // zip1 v1.2d, v3.2d, v1.2d
 	FMOVQ 4352(R12), F3
 	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
@@ -1647,7 +1479,7 @@ usual11:
 	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3440(R12), F4
 	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
 	FMOVQ 3344(R12), F7
@@ -1673,78 +1505,78 @@ AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
 AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
 AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0x41b04191a0675557); AT(168,0x41b04191a0675557); AT(176,0xc16b5153a5535aa2); AT(184,0xc16b5153a5535aa2)
-AT(192,0xc1e2a526896a63b5); AT(200,0xc1e2a526896a63b5); AT(208,0x411f4e8d04498f2e); AT(216,0x411f4e8d04498f2e)
-AT(224,0xc0cecf714e763fe6); AT(232,0xc0cecf714e763fe6); AT(240,0x40806c2d42cab0f2); AT(248,0x40806c2d42cab0f2)
-AT(256,0xc037710218ed8e11); AT(264,0xc037710218ed8e11); AT(272,0x3ffa353a58b7d6c2); AT(280,0x3ffa353a58b7d6c2)
-AT(288,0xbfcad3327e49ef1e); AT(296,0xbfcad3327e49ef1e); AT(304,0x3fb0aaaaaa773932); AT(312,0x3fb0aaaaaa773932)
-AT(320,0xbfbffffffffffdd4); AT(328,0xbfbffffffffffdd4); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fe0a40000000000); AT(360,0x4002000000000000); AT(368,0x3fdcb80000000000); AT(376,0x4006000000000000)
-AT(384,0x3fd2740000000000); AT(392,0x400a000000000000); AT(400,0x3fb5d00000000000); AT(408,0x400e000000000000)
-AT(416,0xbfc8f00000000000); AT(424,0x4012000000000000); AT(432,0xbfd5bc0000000000); AT(440,0x4016000000000000)
-AT(448,0xbfc6300000000000); AT(456,0x401a000000000000); AT(464,0x3fbe100000000000); AT(472,0x401e000000000000)
-AT(480,0xbfd6dc0000000000); AT(488,0x3fe2000000000000); AT(496,0xbfca300000000000); AT(504,0x3fe6000000000000)
-AT(512,0xbfb3200000000000); AT(520,0x3fea000000000000); AT(528,0x3fa3400000000000); AT(536,0x3fee000000000000)
-AT(544,0x3fc6f80000000000); AT(552,0x3ff2000000000000); AT(560,0x3fd4d80000000000); AT(568,0x3ff6000000000000)
-AT(576,0x3fdb740000000000); AT(584,0x3ffa000000000000); AT(592,0x3fdf840000000000); AT(600,0x3ffe000000000000)
-AT(608,0x3eb62d90aac10913); AT(616,0xbecad58f2bd08e29); AT(624,0x3e70d0da7a27a618); AT(632,0xbe92cf1b7cdd1b57)
-AT(640,0xbe7a7267adc34075); AT(648,0xbe6425b23c6ee0e6); AT(656,0xbe76e5e94be2982c); AT(664,0xbe3e092c11f7bbff)
-AT(672,0x3de6ab2d6518b68c); AT(680,0xbe13ef46d172f566); AT(688,0x3dc02111568a99ff); AT(696,0xbdfe3aea45c1f3cc)
-AT(704,0x3dc83293812b3813); AT(712,0xbdaf9bc45d221fb6); AT(720,0xbd4f2cbc7810d223); AT(728,0x3df881f6cf8d941a)
-AT(736,0x40568c3f14ba79ee); AT(744,0xc04b62e9d9d19eeb); AT(752,0x3feefb5a71454e39); AT(760,0xc0137a78f65ccaa8)
-AT(768,0xbffc5e5d7419d693); AT(776,0xbfe4ee835206e735); AT(784,0xbfef45b0dd5c61f6); AT(792,0xbfbdbce9c9dea856)
-AT(800,0x3f8649122592fa9b); AT(808,0xbf8b425e2928aa9c); AT(816,0x3f469f31af525b75); AT(824,0xbf534c410e0fc1b3)
-AT(832,0xbf3f65c57a8bb523); AT(840,0xbf24f9ca6c3ac2d7); AT(848,0xbf230896fa340394); AT(856,0xbefdbebcbfc94940)
-AT(864,0x3edf9448c6394e9a); AT(872,0xbef378d35c61412c); AT(880,0x3eabd76120ba1b8f); AT(888,0xbec4d991c2bfda17)
-AT(896,0x3e84ffa94f4a52c9); AT(904,0xbe9e972ec3932e8b); AT(912,0x3e6a5a00c04a9ba4); AT(920,0xbe74e4b145b80dea)
-AT(928,0x3e380025b096a6a7); AT(936,0x3e6769ae7cb77ae9); AT(944,0xbe2732774ebf41c3); AT(952,0x3e6c4b47ba838caa)
-AT(960,0xbe37ab700c83d915); AT(968,0x3e28cf4bc8e0380c); AT(976,0xbe2ba5118723e061); AT(984,0xbe6a7ba06f62ed2c)
-AT(992,0x40402f0ecae51d91); AT(1000,0xc03405451c1e1cfd); AT(1008,0x400d08580cf6a3cc); AT(1016,0xc005838e0f0b2442)
-AT(1024,0x3fe32331fccfb421); AT(1032,0xbfe02bcc2b9326ac); AT(1040,0x3fc0c554230bf3cf); AT(1048,0xbfbee2d8f165f6a0)
-AT(1056,0x3f901ae80c5efafe); AT(1064,0xbf93e4660f89fe73); AT(1072,0x3f5c56b2e664939e); AT(1080,0xbf654fbcf271e751)
-AT(1088,0x3f33d396dd76c3be); AT(1096,0xbf3feb3d66d50581); AT(1104,0x3f10e9035e93fc83); AT(1112,0xbf1e5ebc19a97b09)
-AT(1120,0x3f07dfbdf145c998); AT(1128,0xbf1c9dbe80c716e6); AT(1136,0x3edc8383ab42bc59); AT(1144,0xbef40f69825284e3)
-AT(1152,0x3eaead124791e9a6); AT(1160,0xbed67c3dc164c12c); AT(1168,0xbe8a557946d11267); AT(1176,0xbed288dd20b0fe1c)
-AT(1184,0xbe8ad11af838d3fe); AT(1192,0xbeda2a4dff190389); AT(1200,0x3e97e3745682351d); AT(1208,0xbed7766ff3b1bba8)
-AT(1216,0x3ea62347d2dbe082); AT(1224,0xbea58f53b97a90fd); AT(1232,0x3e9b4549ef8d2b63); AT(1240,0x3ed318b02561d45e)
-AT(1248,0x402906027c8edb0e); AT(1256,0xc01fa41ca023ca29); AT(1264,0x40006ba30d6530ec); AT(1272,0xbff95eb122850d6b)
-AT(1280,0x3fdd27fdf7c5204b); AT(1288,0xbfda9bf2a4a4a1e7); AT(1296,0x3fc00d3f9d86c8ba); AT(1304,0xbfc0e55e29feb55d)
-AT(1312,0x3f98d19f074a1914); AT(1320,0xbf9f4b7ef0fb5678); AT(1328,0x3f7039cd2eef1069); AT(1336,0xbf78f1dca077b4f3)
-AT(1344,0x3f4caa9b2453615a); AT(1352,0xbf59edfa18227164); AT(1360,0x3f2f635f447a4057); AT(1368,0xbf403654616f01f5)
-AT(1376,0x3f34f2f75119a27d); AT(1384,0xbf522e543a592b9d); AT(1392,0x3f1eb7d7fd00316e); AT(1400,0xbf3d19620a3233a6)
-AT(1408,0x3f14140faf25063d); AT(1416,0xbf1f800f585461d2); AT(1424,0x3f0ebdaae4e0219b); AT(1432,0x3f1e49b7f2d0e8c4)
-AT(1440,0x3efbe3ca3761c03b); AT(1448,0x3f36905b50fb9c86); AT(1456,0xbef953c0cdba5188); AT(1464,0x3f36ee43fa49b695)
-AT(1472,0xbf0ab6de8d745cc0); AT(1480,0x3f10a912da930725); AT(1488,0xbf01b3fdafa2f164); AT(1496,0xbf30e18787f147da)
-AT(1504,0x40144f8d78586c55); AT(1512,0xc00a97f37e8eacde); AT(1520,0x3ff3e3d5b61616bf); AT(1528,0xbfefccefb604981a)
-AT(1536,0x3fd8a21affb63fdc); AT(1544,0xbfd741aa04ff29a7); AT(1552,0x3fc2076dcea41847); AT(1560,0xbfc3a407957f2c05)
-AT(1568,0x3fa3ffbd5e8eb424); AT(1576,0xbfaa3a64678d9b3c); AT(1584,0x3f836fccdc10db2c); AT(1592,0xbf8fb114ac2e3ce5)
-AT(1600,0x3f67e939870c3455); AT(1608,0xbf781356ff5dbccc); AT(1616,0x3f518cf7ac59718b); AT(1624,0xbf66125e68ad4175)
-AT(1632,0x3f4343d4a66bbb96); AT(1640,0x3f813d6eb8c9639e); AT(1648,0xbf59cc7d90442600); AT(1656,0x3f7bc5ebc1bbfab0)
-AT(1664,0xbf638d8b457c95f1); AT(1672,0x3f5aad0fa03377eb); AT(1680,0xbf637bb68c418afd); AT(1688,0xbf7254e042dcf89e)
-AT(1696,0xbf54fb2927cd7bd1); AT(1704,0xbf87e0b5c10c4863); AT(1712,0x3f501700cdc284d6); AT(1720,0xbf896e938a041fce)
-AT(1728,0x3f62fc27424b9985); AT(1736,0xbf6c31271fe11ba5); AT(1744,0x3f5b6df9921c60e1); AT(1752,0x3f7e1e2f5de1ab04)
-AT(1760,0x4001e294a61a58a6); AT(1768,0xbff8c024b449f076); AT(1776,0x3fea201bb950e931); AT(1784,0xbfe5c9a23cef38ef)
-AT(1792,0x3fd695e21b1d7f10); AT(1800,0xbfd5b98330a6e62f); AT(1808,0x3fc607ce2f0a6f11); AT(1816,0xbfc77a8f334baa3a)
-AT(1824,0x3fb1abdc92478c82); AT(1832,0xbfb44021de6e66ca); AT(1840,0x3f99c665e7f7ee14); AT(1848,0xbf9a398f175af37d)
-AT(1856,0x3f8599ba97569fbe); AT(1864,0xbf7371ca70605218); AT(1872,0x3f727b7dd123ca3f); AT(1880,0x3f711beb0271db23)
-AT(1888,0x3fa520ac57750cb4); AT(1896,0xbfd0415e059d3b26); AT(1904,0x3fad5d153ec81534); AT(1912,0xbfc6fd168815cd34)
-AT(1920,0x3fb0eb9c791a8f9d); AT(1928,0xbfb5f17d8cd42b08); AT(1936,0x3fb030b1d79c6e09); AT(1944,0x3f8a41c995e8079d)
-AT(1952,0x3fa374c450ff3d1a); AT(1960,0x3fc0bdf1d5ed9f14); AT(1968,0xbf8ca4458e622465); AT(1976,0x3fc57346c22293d0)
-AT(1984,0xbfa88e6a20e460cb); AT(1992,0x3fb0c70cfd87bc17); AT(2000,0xbfa3fdc72530ecce); AT(2008,0xbfb3704580e577e0)
-AT(2016,0x3ff13366c90c0a21); AT(2024,0xbff014af25dc7226); AT(2032,0x3fe1baba8b2974ed); AT(2040,0xbfe6cfb9aba1d4a7)
-AT(2048,0x3fd3e4362bdb3a5f); AT(2056,0xbfe1ca699c9f711c); AT(2064,0x3fc7a518eb078dfc); AT(2072,0xbfddca17107b9071)
-AT(2080,0x3fb798fa7153e1e1); AT(2088,0xbfd90937ad227a27); AT(2096,0x3fa6a9bdc2c09dd9); AT(2104,0xbfd5f89cacf80442)
-AT(2112,0x3f9f505223bf1fc0); AT(2120,0xbfd441d73e1b39dd); AT(2128,0x3f9fa83f4a7c62c3); AT(2136,0xbfd2d10de4287287)
-AT(2144,0xbf9bd83c1ac86cbf); AT(2152,0x3f07b6d472b9f908); AT(2160,0xbfcf7d8cf6d01b7f); AT(2168,0xbf12cedf2e7fa877)
-AT(2176,0xbfd84e476f773438); AT(2184,0xbf06a2e93b4d592f); AT(2192,0xbfda9d9815adc5af); AT(2200,0x3f0b1837d8a9cb55)
-AT(2208,0xbfd3438a46b12235); AT(2216,0x3f1f400e46888b31); AT(2224,0x3f9854146d501fdf); AT(2232,0x3f1f330fc8319909)
-AT(2240,0x3fd18ab620718a46); AT(2248,0x3f1988fef9686feb); AT(2256,0x3fd0958fbf7ff0a3); AT(2264,0xbf1f06a26db9cf60)
-AT(2272,0x3ff54dfd34c830f7); AT(2280,0x3f18d0ce235bbb28); AT(2288,0x3ff1eedd9c1f2bd8); AT(2296,0x3efa3ce8dab618cd)
-AT(2304,0x3feed9e19714809f); AT(2312,0x3f06c735b85d5157); AT(2320,0x3feacbf57f2ddca8); AT(2328,0x3f199de732803931)
-AT(2336,0x3fe5b54eb93cedd3); AT(2344,0xbf1390b7cb2529c2); AT(2352,0x3fdfc23d82d1ea13); AT(2360,0x3ef49bca34a9a09d)
-AT(2368,0x3fd53a7b3f0dfb71); AT(2376,0xbf03ab7a44e0132d); AT(2384,0x3fc6eb0ba613b15d); AT(2392,0x3f190248fe8f5590)
-AT(2400,0x4020000000000000); AT(2408,0x4020000000000000); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x41b04191a0675557); AT(184,0x41b04191a0675557)
+AT(192,0x3fe0a40000000000); AT(200,0x4002000000000000); AT(208,0x3fdcb80000000000); AT(216,0x4006000000000000)
+AT(224,0x3fd2740000000000); AT(232,0x400a000000000000); AT(240,0x3fb5d00000000000); AT(248,0x400e000000000000)
+AT(256,0xbfc8f00000000000); AT(264,0x4012000000000000); AT(272,0xbfd5bc0000000000); AT(280,0x4016000000000000)
+AT(288,0xbfc6300000000000); AT(296,0x401a000000000000); AT(304,0x3fbe100000000000); AT(312,0x401e000000000000)
+AT(320,0xbfd6dc0000000000); AT(328,0x3fe2000000000000); AT(336,0xbfca300000000000); AT(344,0x3fe6000000000000)
+AT(352,0xbfb3200000000000); AT(360,0x3fea000000000000); AT(368,0x3fa3400000000000); AT(376,0x3fee000000000000)
+AT(384,0x3fc6f80000000000); AT(392,0x3ff2000000000000); AT(400,0x3fd4d80000000000); AT(408,0x3ff6000000000000)
+AT(416,0x3fdb740000000000); AT(424,0x3ffa000000000000); AT(432,0x3fdf840000000000); AT(440,0x3ffe000000000000)
+AT(448,0x3eb62d90aac10913); AT(456,0xbecad58f2bd08e29); AT(464,0x3e70d0da7a27a618); AT(472,0xbe92cf1b7cdd1b57)
+AT(480,0xbe7a7267adc34075); AT(488,0xbe6425b23c6ee0e6); AT(496,0xbe76e5e94be2982c); AT(504,0xbe3e092c11f7bbff)
+AT(512,0x3de6ab2d6518b68c); AT(520,0xbe13ef46d172f566); AT(528,0x3dc02111568a99ff); AT(536,0xbdfe3aea45c1f3cc)
+AT(544,0x3dc83293812b3813); AT(552,0xbdaf9bc45d221fb6); AT(560,0xbd4f2cbc7810d223); AT(568,0x3df881f6cf8d941a)
+AT(576,0x40568c3f14ba79ee); AT(584,0xc04b62e9d9d19eeb); AT(592,0x3feefb5a71454e39); AT(600,0xc0137a78f65ccaa8)
+AT(608,0xbffc5e5d7419d693); AT(616,0xbfe4ee835206e735); AT(624,0xbfef45b0dd5c61f6); AT(632,0xbfbdbce9c9dea856)
+AT(640,0x3f8649122592fa9b); AT(648,0xbf8b425e2928aa9c); AT(656,0x3f469f31af525b75); AT(664,0xbf534c410e0fc1b3)
+AT(672,0xbf3f65c57a8bb523); AT(680,0xbf24f9ca6c3ac2d7); AT(688,0xbf230896fa340394); AT(696,0xbefdbebcbfc94940)
+AT(704,0x3edf9448c6394e9a); AT(712,0xbef378d35c61412c); AT(720,0x3eabd76120ba1b8f); AT(728,0xbec4d991c2bfda17)
+AT(736,0x3e84ffa94f4a52c9); AT(744,0xbe9e972ec3932e8b); AT(752,0x3e6a5a00c04a9ba4); AT(760,0xbe74e4b145b80dea)
+AT(768,0x3e380025b096a6a7); AT(776,0x3e6769ae7cb77ae9); AT(784,0xbe2732774ebf41c3); AT(792,0x3e6c4b47ba838caa)
+AT(800,0xbe37ab700c83d915); AT(808,0x3e28cf4bc8e0380c); AT(816,0xbe2ba5118723e061); AT(824,0xbe6a7ba06f62ed2c)
+AT(832,0x40402f0ecae51d91); AT(840,0xc03405451c1e1cfd); AT(848,0x400d08580cf6a3cc); AT(856,0xc005838e0f0b2442)
+AT(864,0x3fe32331fccfb421); AT(872,0xbfe02bcc2b9326ac); AT(880,0x3fc0c554230bf3cf); AT(888,0xbfbee2d8f165f6a0)
+AT(896,0x3f901ae80c5efafe); AT(904,0xbf93e4660f89fe73); AT(912,0x3f5c56b2e664939e); AT(920,0xbf654fbcf271e751)
+AT(928,0x3f33d396dd76c3be); AT(936,0xbf3feb3d66d50581); AT(944,0x3f10e9035e93fc83); AT(952,0xbf1e5ebc19a97b09)
+AT(960,0x3f07dfbdf145c998); AT(968,0xbf1c9dbe80c716e6); AT(976,0x3edc8383ab42bc59); AT(984,0xbef40f69825284e3)
+AT(992,0x3eaead124791e9a6); AT(1000,0xbed67c3dc164c12c); AT(1008,0xbe8a557946d11267); AT(1016,0xbed288dd20b0fe1c)
+AT(1024,0xbe8ad11af838d3fe); AT(1032,0xbeda2a4dff190389); AT(1040,0x3e97e3745682351d); AT(1048,0xbed7766ff3b1bba8)
+AT(1056,0x3ea62347d2dbe082); AT(1064,0xbea58f53b97a90fd); AT(1072,0x3e9b4549ef8d2b63); AT(1080,0x3ed318b02561d45e)
+AT(1088,0x402906027c8edb0e); AT(1096,0xc01fa41ca023ca29); AT(1104,0x40006ba30d6530ec); AT(1112,0xbff95eb122850d6b)
+AT(1120,0x3fdd27fdf7c5204b); AT(1128,0xbfda9bf2a4a4a1e7); AT(1136,0x3fc00d3f9d86c8ba); AT(1144,0xbfc0e55e29feb55d)
+AT(1152,0x3f98d19f074a1914); AT(1160,0xbf9f4b7ef0fb5678); AT(1168,0x3f7039cd2eef1069); AT(1176,0xbf78f1dca077b4f3)
+AT(1184,0x3f4caa9b2453615a); AT(1192,0xbf59edfa18227164); AT(1200,0x3f2f635f447a4057); AT(1208,0xbf403654616f01f5)
+AT(1216,0x3f34f2f75119a27d); AT(1224,0xbf522e543a592b9d); AT(1232,0x3f1eb7d7fd00316e); AT(1240,0xbf3d19620a3233a6)
+AT(1248,0x3f14140faf25063d); AT(1256,0xbf1f800f585461d2); AT(1264,0x3f0ebdaae4e0219b); AT(1272,0x3f1e49b7f2d0e8c4)
+AT(1280,0x3efbe3ca3761c03b); AT(1288,0x3f36905b50fb9c86); AT(1296,0xbef953c0cdba5188); AT(1304,0x3f36ee43fa49b695)
+AT(1312,0xbf0ab6de8d745cc0); AT(1320,0x3f10a912da930725); AT(1328,0xbf01b3fdafa2f164); AT(1336,0xbf30e18787f147da)
+AT(1344,0x40144f8d78586c55); AT(1352,0xc00a97f37e8eacde); AT(1360,0x3ff3e3d5b61616bf); AT(1368,0xbfefccefb604981a)
+AT(1376,0x3fd8a21affb63fdc); AT(1384,0xbfd741aa04ff29a7); AT(1392,0x3fc2076dcea41847); AT(1400,0xbfc3a407957f2c05)
+AT(1408,0x3fa3ffbd5e8eb424); AT(1416,0xbfaa3a64678d9b3c); AT(1424,0x3f836fccdc10db2c); AT(1432,0xbf8fb114ac2e3ce5)
+AT(1440,0x3f67e939870c3455); AT(1448,0xbf781356ff5dbccc); AT(1456,0x3f518cf7ac59718b); AT(1464,0xbf66125e68ad4175)
+AT(1472,0x3f4343d4a66bbb96); AT(1480,0x3f813d6eb8c9639e); AT(1488,0xbf59cc7d90442600); AT(1496,0x3f7bc5ebc1bbfab0)
+AT(1504,0xbf638d8b457c95f1); AT(1512,0x3f5aad0fa03377eb); AT(1520,0xbf637bb68c418afd); AT(1528,0xbf7254e042dcf89e)
+AT(1536,0xbf54fb2927cd7bd1); AT(1544,0xbf87e0b5c10c4863); AT(1552,0x3f501700cdc284d6); AT(1560,0xbf896e938a041fce)
+AT(1568,0x3f62fc27424b9985); AT(1576,0xbf6c31271fe11ba5); AT(1584,0x3f5b6df9921c60e1); AT(1592,0x3f7e1e2f5de1ab04)
+AT(1600,0x4001e294a61a58a6); AT(1608,0xbff8c024b449f076); AT(1616,0x3fea201bb950e931); AT(1624,0xbfe5c9a23cef38ef)
+AT(1632,0x3fd695e21b1d7f10); AT(1640,0xbfd5b98330a6e62f); AT(1648,0x3fc607ce2f0a6f11); AT(1656,0xbfc77a8f334baa3a)
+AT(1664,0x3fb1abdc92478c82); AT(1672,0xbfb44021de6e66ca); AT(1680,0x3f99c665e7f7ee14); AT(1688,0xbf9a398f175af37d)
+AT(1696,0x3f8599ba97569fbe); AT(1704,0xbf7371ca70605218); AT(1712,0x3f727b7dd123ca3f); AT(1720,0x3f711beb0271db23)
+AT(1728,0x3fa520ac57750cb4); AT(1736,0xbfd0415e059d3b26); AT(1744,0x3fad5d153ec81534); AT(1752,0xbfc6fd168815cd34)
+AT(1760,0x3fb0eb9c791a8f9d); AT(1768,0xbfb5f17d8cd42b08); AT(1776,0x3fb030b1d79c6e09); AT(1784,0x3f8a41c995e8079d)
+AT(1792,0x3fa374c450ff3d1a); AT(1800,0x3fc0bdf1d5ed9f14); AT(1808,0xbf8ca4458e622465); AT(1816,0x3fc57346c22293d0)
+AT(1824,0xbfa88e6a20e460cb); AT(1832,0x3fb0c70cfd87bc17); AT(1840,0xbfa3fdc72530ecce); AT(1848,0xbfb3704580e577e0)
+AT(1856,0x3ff13366c90c0a21); AT(1864,0xbff014af25dc7226); AT(1872,0x3fe1baba8b2974ed); AT(1880,0xbfe6cfb9aba1d4a7)
+AT(1888,0x3fd3e4362bdb3a5f); AT(1896,0xbfe1ca699c9f711c); AT(1904,0x3fc7a518eb078dfc); AT(1912,0xbfddca17107b9071)
+AT(1920,0x3fb798fa7153e1e1); AT(1928,0xbfd90937ad227a27); AT(1936,0x3fa6a9bdc2c09dd9); AT(1944,0xbfd5f89cacf80442)
+AT(1952,0x3f9f505223bf1fc0); AT(1960,0xbfd441d73e1b39dd); AT(1968,0x3f9fa83f4a7c62c3); AT(1976,0xbfd2d10de4287287)
+AT(1984,0xbf9bd83c1ac86cbf); AT(1992,0x3f07b6d472b9f908); AT(2000,0xbfcf7d8cf6d01b7f); AT(2008,0xbf12cedf2e7fa877)
+AT(2016,0xbfd84e476f773438); AT(2024,0xbf06a2e93b4d592f); AT(2032,0xbfda9d9815adc5af); AT(2040,0x3f0b1837d8a9cb55)
+AT(2048,0xbfd3438a46b12235); AT(2056,0x3f1f400e46888b31); AT(2064,0x3f9854146d501fdf); AT(2072,0x3f1f330fc8319909)
+AT(2080,0x3fd18ab620718a46); AT(2088,0x3f1988fef9686feb); AT(2096,0x3fd0958fbf7ff0a3); AT(2104,0xbf1f06a26db9cf60)
+AT(2112,0x3ff54dfd34c830f7); AT(2120,0x3f18d0ce235bbb28); AT(2128,0x3ff1eedd9c1f2bd8); AT(2136,0x3efa3ce8dab618cd)
+AT(2144,0x3feed9e19714809f); AT(2152,0x3f06c735b85d5157); AT(2160,0x3feacbf57f2ddca8); AT(2168,0x3f199de732803931)
+AT(2176,0x3fe5b54eb93cedd3); AT(2184,0xbf1390b7cb2529c2); AT(2192,0x3fdfc23d82d1ea13); AT(2200,0x3ef49bca34a9a09d)
+AT(2208,0x3fd53a7b3f0dfb71); AT(2216,0xbf03ab7a44e0132d); AT(2224,0x3fc6eb0ba613b15d); AT(2232,0x3f190248fe8f5590)
+AT(2240,0xc16b5153a5535aa2); AT(2248,0xc16b5153a5535aa2); AT(2256,0xc1e2a526896a63b5); AT(2264,0xc1e2a526896a63b5)
+AT(2272,0x411f4e8d04498f2e); AT(2280,0x411f4e8d04498f2e); AT(2288,0xc0cecf714e763fe6); AT(2296,0xc0cecf714e763fe6)
+AT(2304,0x40806c2d42cab0f2); AT(2312,0x40806c2d42cab0f2); AT(2320,0xc037710218ed8e11); AT(2328,0xc037710218ed8e11)
+AT(2336,0x3ffa353a58b7d6c2); AT(2344,0x3ffa353a58b7d6c2); AT(2352,0xbfcad3327e49ef1e); AT(2360,0xbfcad3327e49ef1e)
+AT(2368,0x3fb0aaaaaa773932); AT(2376,0x3fb0aaaaaa773932); AT(2384,0xbfbffffffffffdd4); AT(2392,0xbfbffffffffffdd4)
+AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
 AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0xc); AT(2456,0xc)
 AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
 AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)

@@ -4,12 +4,11 @@
 
 #include "textflag.h"
 
-TEXT ·Y1F32NEON(SB), $368-24
+TEXT ·Y1F32NEON(SB), $160-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Y1F32<>(SB), R12
 blocks:
 	CMP $4, R0
@@ -28,13 +27,7 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	WORD $0x6ea136c2 // cmhi v2.4s, v22.4s, v1.4s
@@ -46,184 +39,143 @@ block:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f2c0400 // ushr v0.4s, v0.4s, #20
-	WORD $0x4f245400 // shl v0.4s, v0.4s, #4
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	WORD $0x6e21fe42 // fdiv v2.4s, v18.4s, v1.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e23ce24 // fmla v4.4s, v17.4s, v3.4s
+	WORD $0x6f2c0402 // ushr v2.4s, v0.4s, #20
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	VMOV V2.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F6
+	VMOV V2.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F7
+	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 736(R19), F4
+	FMOVQ 736(R20), F6
+	WORD $0x4e863887 // zip1 v7.4s, v4.4s, v6.4s
+	FMOVQ 736(R21), F8
+	FMOVQ 736(R22), F2
+	WORD $0x4e82390a // zip1 v10.4s, v8.4s, v2.4s
+	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
+	WORD $0x4e8a78e3 // zip2 v3.4s, v7.4s, v10.4s
+	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
+	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
+	WORD $0x4e823886 // zip1 v6.4s, v4.4s, v2.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x6e21fe23 // fdiv v3.4s, v17.4s, v1.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	VMOV V15.B16, V5.B16
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	VMOV V25.B16, V7.B16
-	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	VMOV V1.B16, V8.B16
-	WORD $0x4e38ccc8 // fmla v8.4s, v6.4s, v24.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	WORD $0x4e24ce05 // fmla v5.4s, v16.4s, v4.4s
+	VMOV V14.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	VMOV V27.B16, V5.B16
-	WORD $0x4e3acd05 // fmla v5.4s, v8.4s, v26.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F2
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F4
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ -16(R5), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e857882 // zip2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F2
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	VMOV V0.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
-	VMOV V0.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F0
-	WORD $0x4e803909 // zip1 v9.4s, v8.4s, v0.4s
-	WORD $0x4e8938aa // zip1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e23cc2a // fmla v10.4s, v1.4s, v3.4s
-	WORD $0x4e8978a1 // zip2 v1.4s, v5.4s, v9.4s
-	WORD $0x4e23cd41 // fmla v1.4s, v10.4s, v3.4s
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
-	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	WORD $0x6ea6e5a1 // fcmgt v1.4s, v13.4s, v6.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 240(R3), F2
-	FMOVQ 1264(R12), F3
-	FMOVQ 272(R3), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 1280(R12), F3
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 208(R3), F2
-	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
-	FMOVQ 176(R3), F5
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	FMOVQ 304(R3), F5
-	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 1296(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	FMOVQ 1312(R12), F7
-	FMOVQ 1328(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	FMOVQ 1344(R12), F6
-	FMOVQ 1360(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 1376(R12), F6
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	FMOVQ 1392(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 1408(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
+	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
+	FMOVQ 1248(R12), F8
+	VMOV V25.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	WORD $0x4eb9d528 // fsub v8.4s, v9.4s, v25.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	FMOVQ 1264(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	FMOVQ 1280(R12), F10
+	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
+	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e3acd26 // fmla v6.4s, v9.4s, v26.4s
+	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e38cce9 // fmla v9.4s, v7.4s, v24.4s
+	FMOVQ 1296(R12), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
+	FMOVQ 1312(R12), F10
+	FMOVQ 1328(R12), F11
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
+	FMOVQ 1344(R12), F7
+	FMOVQ 1360(R12), F10
+	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1376(R12), F7
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ 1392(R12), F10
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	FMOVQ 1408(R12), F10
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
-	WORD $0x4e26d4e3 // fadd v3.4s, v7.4s, v6.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 1616(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 80(R3), F3
-	FMOVQ 112(R3), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	VMOV V23.B16, V3.B16
-	WORD $0x4ea4cca3 // fmls v3.4s, v5.4s, v4.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	FMOVQ 1632(R12), F5
-	FMOVQ 144(R3), F6
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
+	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
+	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
+	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
+	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
+	FMOVQ 1616(R12), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	VMOV V23.B16, V1.B16
+	WORD $0x4ea3ccc1 // fmls v1.4s, v6.4s, v3.4s
+	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
+	FMOVQ 1632(R12), F6
 	FMOVQ 1648(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1664(R12), F5
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 1664(R12), F6
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
 	FMOVQ 1680(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1696(R12), F5
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x6e27dc83 // fmul v3.4s, v4.4s, v7.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	FMOVQ F3, -16(R4)
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ 1696(R12), F4
+	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
+	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $4, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $4, R0
 	BGE single
 tail:
@@ -250,19 +202,19 @@ single:
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
 	FMOVQ 128(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F5
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F6
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 224(R19), F5
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 224(R20), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F8
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 240(R13), F9
+	VMOV V4.S[1], R21
+	ADD R12, R21
+	FMOVQ 224(R21), F8
+	VMOV V4.S[3], R22
+	ADD R12, R22
+	FMOVQ 224(R22), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
 	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
@@ -272,19 +224,11 @@ single:
 	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F8
+	FMOVQ 736(R19), F6
+	FMOVQ 736(R20), F8
 	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	VMOV V4.S[1], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F10
-	VMOV V4.S[3], R13
-	ADD R12, R13
-	FMOVQ 752(R13), F4
+	FMOVQ 736(R21), F10
+	FMOVQ 736(R22), F4
 	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
 	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
 	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
@@ -296,23 +240,23 @@ single:
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 224(R12), F5
+	FMOVQ 144(R12), F5
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x6e21fcc7 // fdiv v7.4s, v6.4s, v1.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F10
+	FMOVQ 176(R12), F9
+	FMOVQ 192(R12), F10
 	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 192(R12), F9
+	FMOVQ 208(R12), F9
 	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
 	FMOVQ 16(R12), F10
 	FMOVQ 0(R12), F11
 	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
 	FMOVQ 0(R12), F12
 	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 1248(R12), F14
 	FMOVQ 32(R12), F15
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
 	FMOVQ 32(R12), F14
@@ -434,7 +378,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x0e617831 // fcvtl v17.2d, v1.2s
 	WORD $0x4e617832 // fcvtl2 v18.2d, v1.4s
 	WORD $0x6f480633 // ushr v19.2d, v17.2d, #56
@@ -590,7 +534,7 @@ rare4:
 	FMOVQ 64(R3), F0
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
@@ -598,11 +542,11 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2304(R12), F13
 	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
 	FMOVQ 2384(R12), F15
-	FMOVQ 144(R12), F16
+	FMOVQ 160(R12), F16
 	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x4e361c2f // and v15.16b, v1.16b, v22.16b
@@ -629,7 +573,7 @@ rare12:
 	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ea4e438 // fcmgt v24.4s, v1.4s, v4.4s
 	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
 	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
@@ -643,7 +587,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
 	FMOVQ 2192(R12), F10
 	FMOVQ 2208(R12), F13
@@ -672,7 +616,7 @@ rare8:
 	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
 	FMOVQ 2368(R12), F22
 	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 144(R12), F23
+	FMOVQ 160(R12), F23
 	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
 	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
@@ -715,7 +659,7 @@ usual11:
 	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 2144(R12), F4
 	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
 	FMOVQ 1728(R12), F7
@@ -741,42 +685,42 @@ AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); A
 AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0xbe490fdbbe490fdb); AT(56,0xbe490fdbbe490fdb)
 AT(64,0x3f22f9833f22f983); AT(72,0x3f22f9833f22f983); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
 AT(96,0x3f0000003f000000); AT(104,0x3f0000003f000000); AT(112,0x4080000040800000); AT(120,0x4080000040800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x3ea315903ea31590); AT(168,0x3ea315903ea31590); AT(176,0xbe279c2bbe279c2b); AT(184,0xbe279c2bbe279c2b)
-AT(192,0x3ebfffe83ebfffe8); AT(200,0x3ebfffe83ebfffe8); AT(208,0xb1bbbd2eb1bbbd2e); AT(216,0xb1bbbd2eb1bbbd2e)
-AT(224,0x4100000041000000); AT(232,0x4100000041000000); AT(240,0x40080000bd1c0000); AT(248,0xbbfe66d53c0dc753)
-AT(256,0x401800003db58000); AT(264,0x3a3ad9693babace9); AT(272,0x402800003e4b4000); AT(280,0x3bc407c63b5a508b)
-AT(288,0x403800003e938000); AT(296,0x3c1905fe3b0ab368); AT(304,0x404800003eb5e000); AT(312,0x3c39d90d3a8d9828)
-AT(320,0x405800003ecbe000); AT(328,0x3c48bc8c39b9473d); AT(336,0x406800003ed50000); AT(344,0x3c482489b9c42b7f)
-AT(352,0x407800003ed1c000); AT(360,0x3c3a134cba7c3e60); AT(368,0x408800003eb7a000); AT(376,0x3c0f80aabae15c10)
-AT(384,0x409800003e6ac000); AT(392,0x3b70380fbb1525c0); AT(400,0x40a800003d7d0000); AT(408,0xbb0c9addbb158293)
-AT(416,0x40b80000bdd58000); AT(424,0xbbf0316bbaea2a5c); AT(432,0x40c80000be6e4000); AT(440,0xbc301e82ba6bd215)
-AT(448,0x40d80000be986000); AT(456,0xbc3f9d5739235c33); AT(464,0x40e80000be942000); AT(472,0xbc246a2c3a960fb7)
-AT(480,0x40f80000be5b8000); AT(488,0xbbcbe72a3af1c321); AT(496,0x3f080000bfb2e800); AT(504,0xc16f792e41e36947)
-AT(512,0x3f180000bfa2c800); AT(520,0xc108ea734167daeb); AT(528,0x3f280000bf956000); AT(536,0xc0a5892e40fc0158)
-AT(544,0x3f380000bf89f800); AT(552,0xc05190284091dd11); AT(560,0x3f480000bf7ff000); AT(568,0xc009c9674039950c)
-AT(576,0x3f580000bf6e2000); AT(584,0xbfbb382d3fd94372); AT(592,0x3f680000bf5df000); AT(600,0xbf82c56d3f88a163)
-AT(608,0x3f780000bf4f1000); AT(616,0xbf3b28b43f44d9c5); AT(624,0x3f880000bf3a8000); AT(632,0xbeec7f343ede6fdd)
-AT(640,0x3f980000bf216000); AT(648,0xbe8755413e646345); AT(656,0x3fa80000bf0a3000); AT(664,0xbe238a5d3df861f3)
-AT(672,0x3fb80000bee86000); AT(680,0xbdce06883d8d7d53); AT(688,0x3fc80000bebe4000); AT(696,0xbd858b1c3d2d316f)
-AT(704,0x3fd80000be95c000); AT(712,0xbd2fa9cc3cf86028); AT(720,0x3fe80000be5d4000); AT(728,0xbce683983c8a2792)
-AT(736,0x3ff80000be120000); AT(744,0xbc9302983c966b6c); AT(752,0xbde48503bcfe7b9a); AT(760,0xb8ba69133f0991d1)
-AT(768,0xbe0bda39bd0c025b); AT(776,0x388a1c223ef36c7f); AT(784,0xbe251136bcfabf44); AT(792,0xb50444533ecd4043)
-AT(800,0xbe39ca54bcbac884); AT(808,0x38c3f0813ea144b9); AT(816,0xbe476a04bc4a406c); AT(824,0x382e39ea3e61e68b)
-AT(832,0xbe4c6312b9ee13f7); AT(840,0xb8c64cb63df9236b); AT(848,0xbe4800c03c4261af); AT(856,0x3881974c3cb89dc1)
-AT(864,0xbe3a48303cc256d3); AT(872,0x38909471bd93bf8f); AT(880,0xbe15c6973d1fc5f0); AT(888,0xb89a8875be48ffb9)
-AT(896,0xbd9d9a853d53c03a); AT(904,0xb7bc54dfbe9e758b); AT(912,0x3b5189913d5a0002); AT(920,0x38c3ec51beb17059)
-AT(928,0x3d9dcc913d32359a); AT(936,0x38a0efc5be9c4556); AT(944,0x3e0465d33cccd549); AT(952,0x389ff6a2be4c83b0)
-AT(960,0x3e196b7e3b067376); AT(968,0xb8bd139bbd6a9f3a); AT(976,0x3e0b16c5bca519d4); AT(984,0xb82d70aa3db4e7b9)
-AT(992,0x3dbccf8ebd168529); AT(1000,0x37c2f6713e5154f5); AT(1008,0xc078267540f9b58f); AT(1016,0xb50c6297400ecd0f)
-AT(1024,0xc02d1d7f409ee40d); AT(1032,0x380a6bee3fe9a611); AT(1040,0xbff8bec040530eb2); AT(1048,0xb8b9ba223fc4e09d)
-AT(1056,0xbfb6ea2a40110ecf); AT(1064,0x389ad4c13faa27c3); AT(1072,0xbf890e473fccf4e1); AT(1080,0xb830adfd3f9652a5)
-AT(1088,0xbf5098923f9419f7); AT(1096,0xb83a22d73f875956); AT(1104,0xbf20d84f3f59dae5); AT(1112,0xb8e5e95b3f77c2b0)
-AT(1120,0xbefaf7253f227178); AT(1128,0x374c7b503f65f913); AT(1136,0xbeb0852a3ed516d9); AT(1144,0x3896ba813f522dd9)
-AT(1152,0xbe65fdfe3e76b390); AT(1160,0xb8fd11cb3f404ebb); AT(1168,0xbe1eea633e0d33ab); AT(1176,0x38def4393f345bf1)
-AT(1184,0xbdee398a3d983424); AT(1192,0x38379eca3f2bcc21); AT(1200,0xbdc5e4413d09e70a); AT(1208,0xb82c2d8f3f251066)
-AT(1216,0xbdb6f4673be7fc8a); AT(1224,0xb67321953f1f2a93); AT(1232,0xbdb8b1d9bc2a24e8); AT(1240,0xb8c3c11d3f1974e7)
-AT(1248,0xbdc55d56bcb2616e); AT(1256,0xb8b30ff03f138277); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
+AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4100000041000000); AT(152,0x4100000041000000)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x3ea315903ea31590); AT(184,0x3ea315903ea31590)
+AT(192,0xbe279c2bbe279c2b); AT(200,0xbe279c2bbe279c2b); AT(208,0x3ebfffe83ebfffe8); AT(216,0x3ebfffe83ebfffe8)
+AT(224,0x40080000bd1c0000); AT(232,0xbbfe66d53c0dc753); AT(240,0x401800003db58000); AT(248,0x3a3ad9693babace9)
+AT(256,0x402800003e4b4000); AT(264,0x3bc407c63b5a508b); AT(272,0x403800003e938000); AT(280,0x3c1905fe3b0ab368)
+AT(288,0x404800003eb5e000); AT(296,0x3c39d90d3a8d9828); AT(304,0x405800003ecbe000); AT(312,0x3c48bc8c39b9473d)
+AT(320,0x406800003ed50000); AT(328,0x3c482489b9c42b7f); AT(336,0x407800003ed1c000); AT(344,0x3c3a134cba7c3e60)
+AT(352,0x408800003eb7a000); AT(360,0x3c0f80aabae15c10); AT(368,0x409800003e6ac000); AT(376,0x3b70380fbb1525c0)
+AT(384,0x40a800003d7d0000); AT(392,0xbb0c9addbb158293); AT(400,0x40b80000bdd58000); AT(408,0xbbf0316bbaea2a5c)
+AT(416,0x40c80000be6e4000); AT(424,0xbc301e82ba6bd215); AT(432,0x40d80000be986000); AT(440,0xbc3f9d5739235c33)
+AT(448,0x40e80000be942000); AT(456,0xbc246a2c3a960fb7); AT(464,0x40f80000be5b8000); AT(472,0xbbcbe72a3af1c321)
+AT(480,0x3f080000bfb2e800); AT(488,0xc16f792e41e36947); AT(496,0x3f180000bfa2c800); AT(504,0xc108ea734167daeb)
+AT(512,0x3f280000bf956000); AT(520,0xc0a5892e40fc0158); AT(528,0x3f380000bf89f800); AT(536,0xc05190284091dd11)
+AT(544,0x3f480000bf7ff000); AT(552,0xc009c9674039950c); AT(560,0x3f580000bf6e2000); AT(568,0xbfbb382d3fd94372)
+AT(576,0x3f680000bf5df000); AT(584,0xbf82c56d3f88a163); AT(592,0x3f780000bf4f1000); AT(600,0xbf3b28b43f44d9c5)
+AT(608,0x3f880000bf3a8000); AT(616,0xbeec7f343ede6fdd); AT(624,0x3f980000bf216000); AT(632,0xbe8755413e646345)
+AT(640,0x3fa80000bf0a3000); AT(648,0xbe238a5d3df861f3); AT(656,0x3fb80000bee86000); AT(664,0xbdce06883d8d7d53)
+AT(672,0x3fc80000bebe4000); AT(680,0xbd858b1c3d2d316f); AT(688,0x3fd80000be95c000); AT(696,0xbd2fa9cc3cf86028)
+AT(704,0x3fe80000be5d4000); AT(712,0xbce683983c8a2792); AT(720,0x3ff80000be120000); AT(728,0xbc9302983c966b6c)
+AT(736,0xbde48503bcfe7b9a); AT(744,0xb8ba69133f0991d1); AT(752,0xbe0bda39bd0c025b); AT(760,0x388a1c223ef36c7f)
+AT(768,0xbe251136bcfabf44); AT(776,0xb50444533ecd4043); AT(784,0xbe39ca54bcbac884); AT(792,0x38c3f0813ea144b9)
+AT(800,0xbe476a04bc4a406c); AT(808,0x382e39ea3e61e68b); AT(816,0xbe4c6312b9ee13f7); AT(824,0xb8c64cb63df9236b)
+AT(832,0xbe4800c03c4261af); AT(840,0x3881974c3cb89dc1); AT(848,0xbe3a48303cc256d3); AT(856,0x38909471bd93bf8f)
+AT(864,0xbe15c6973d1fc5f0); AT(872,0xb89a8875be48ffb9); AT(880,0xbd9d9a853d53c03a); AT(888,0xb7bc54dfbe9e758b)
+AT(896,0x3b5189913d5a0002); AT(904,0x38c3ec51beb17059); AT(912,0x3d9dcc913d32359a); AT(920,0x38a0efc5be9c4556)
+AT(928,0x3e0465d33cccd549); AT(936,0x389ff6a2be4c83b0); AT(944,0x3e196b7e3b067376); AT(952,0xb8bd139bbd6a9f3a)
+AT(960,0x3e0b16c5bca519d4); AT(968,0xb82d70aa3db4e7b9); AT(976,0x3dbccf8ebd168529); AT(984,0x37c2f6713e5154f5)
+AT(992,0xc078267540f9b58f); AT(1000,0xb50c6297400ecd0f); AT(1008,0xc02d1d7f409ee40d); AT(1016,0x380a6bee3fe9a611)
+AT(1024,0xbff8bec040530eb2); AT(1032,0xb8b9ba223fc4e09d); AT(1040,0xbfb6ea2a40110ecf); AT(1048,0x389ad4c13faa27c3)
+AT(1056,0xbf890e473fccf4e1); AT(1064,0xb830adfd3f9652a5); AT(1072,0xbf5098923f9419f7); AT(1080,0xb83a22d73f875956)
+AT(1088,0xbf20d84f3f59dae5); AT(1096,0xb8e5e95b3f77c2b0); AT(1104,0xbefaf7253f227178); AT(1112,0x374c7b503f65f913)
+AT(1120,0xbeb0852a3ed516d9); AT(1128,0x3896ba813f522dd9); AT(1136,0xbe65fdfe3e76b390); AT(1144,0xb8fd11cb3f404ebb)
+AT(1152,0xbe1eea633e0d33ab); AT(1160,0x38def4393f345bf1); AT(1168,0xbdee398a3d983424); AT(1176,0x38379eca3f2bcc21)
+AT(1184,0xbdc5e4413d09e70a); AT(1192,0xb82c2d8f3f251066); AT(1200,0xbdb6f4673be7fc8a); AT(1208,0xb67321953f1f2a93)
+AT(1216,0xbdb8b1d9bc2a24e8); AT(1224,0xb8c3c11d3f1974e7); AT(1232,0xbdc55d56bcb2616e); AT(1240,0xb8b30ff03f138277)
+AT(1248,0xb1bbbd2eb1bbbd2e); AT(1256,0xb1bbbd2eb1bbbd2e); AT(1264,0x31bbbd2e31bbbd2e); AT(1272,0x31bbbd2e31bbbd2e)
 AT(1280,0x25772ced25772ced); AT(1288,0x25772ced25772ced); AT(1296,0x1400000014); AT(1304,0x1400000014)
 AT(1312,0x3c087c0b3c087c0b); AT(1320,0x3c087c0b3c087c0b); AT(1328,0xbe2aaaaabe2aaaaa); AT(1336,0xbe2aaaaabe2aaaaa)
 AT(1344,0x3d2a96193d2a9619); AT(1352,0x3d2a96193d2a9619); AT(1360,0xbefffffebefffffe); AT(1368,0xbefffffebefffffe)
@@ -826,12 +770,11 @@ AT(2720,0xbf22f983bf22f983); AT(2728,0xbf22f983bf22f983)
 #undef AT
 GLOBL Y1F32<>(SB), RODATA|NOPTR, $2736
 
-TEXT ·Y1F64NEON(SB), $400-24
+TEXT ·Y1F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
-	ADD $32, RSP, R3
-	BIC $16, R3
+	ADD $16, RSP, R3
 	MOVD $Y1F64<>(SB), R12
 blocks:
 	CMP $2, R0
@@ -848,16 +791,7 @@ blocks:
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	MOVD $0, R1
 block:
-	ADD $0, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
@@ -869,261 +803,195 @@ block:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6f4e0400 // ushr v0.2d, v0.2d, #50
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x6e61fe42 // fdiv v2.2d, v18.2d, v1.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	VMOV V2.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F3
+	VMOV V2.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	FMOVQ 448(R19), F4
+	FMOVQ 448(R20), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 704(R19), F6
+	FMOVQ 704(R20), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	FMOVQ 960(R19), F6
+	FMOVQ 960(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1216(R19), F6
+	FMOVQ 1216(R20), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1472(R19), F6
+	FMOVQ 1472(R20), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1728(R19), F6
+	FMOVQ 1728(R20), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	FMOVQ 1984(R19), F6
+	FMOVQ 1984(R20), F2
+	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
-	WORD $0x4e64cde5 // fmla v5.2d, v15.2d, v4.2d
-	VMOV V13.B16, V6.B16
-	WORD $0x4e63cdc6 // fmla v6.2d, v14.2d, v3.2d
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 256(R12), F5
-	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 272(R12), F6
-	FMOVQ 288(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	FMOVQ 304(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	FMOVQ 336(R12), F8
-	VMOV V24.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4ef8d528 // fsub v8.2d, v9.2d, v24.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e79cd26 // fmla v6.2d, v9.2d, v25.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 80(R3)
-	FMOVQ F2, 112(R3)
-	FMOVQ F3, 144(R3)
-	FMOVQ F4, 176(R3)
-	FMOVQ F5, 208(R3)
-	FMOVQ F6, 240(R3)
-	FMOVQ F7, 272(R3)
-	FMOVQ F8, 304(R3)
-	FMOVQ F9, 336(R3)
-stage1:
-	CMP $16, R1
-	BLT next
-	ADD $-16, R1, R13
-	AND $16, R13
-	BIC $16, R3
-	ORR R13, R3
-	FMOVQ 48(R3), F0
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F1
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ -16(R5), F2
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F4
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4ec878a4 // zip2 v4.2d, v5.2d, v8.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x4ec678a4 // zip2 v4.2d, v5.2d, v6.2d
-	VMOV V0.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F5
-	VMOV V0.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F0
-	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
-	WORD $0x4e61ccc0 // fmla v0.2d, v6.2d, v1.2d
-	FMOVQ 2400(R12), F1
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 272(R3), F2
-	FMOVQ 2416(R12), F3
-	FMOVQ 304(R3), F4
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 2432(R12), F3
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	FMOVQ 240(R3), F2
-	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
-	FMOVQ 208(R3), F5
-	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
-	FMOVQ 336(R3), F5
-	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2448(R12), F3
-	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
-	FMOVQ 2464(R12), F7
-	FMOVQ 2480(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 2496(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 2512(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 2528(R12), F6
-	FMOVQ 2544(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 2560(R12), F6
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 2576(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x4f445446 // shl v6.2d, v2.2d, #4
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F7
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	VMOV V6.S[0], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F8
-	VMOV V6.S[2], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	FMOVQ 2240(R12), F6
+	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
+	FMOVQ 2256(R12), F7
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3104(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 112(R3), F3
+	FMOVQ 2272(R12), F7
+	FMOVQ 2288(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	FMOVQ 2304(R12), F6
+	FMOVQ 2320(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 2336(R12), F6
+	FMOVQ 2352(R12), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2368(R12), F6
+	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	FMOVQ 2384(R12), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
+	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
+	FMOVQ 2400(R12), F9
+	VMOV V24.B16, V10.B16
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
+	FMOVQ 2416(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	FMOVQ 2432(R12), F11
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
+	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	FMOVQ 2448(R12), F7
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 2496(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 2512(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
+	FMOVQ 2528(R12), F8
+	FMOVQ 2544(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	FMOVQ 2560(R12), F8
+	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
+	FMOVQ 2576(R12), F11
+	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R21
+	ADD R12, R21
+	FMOVQ 2592(R21), F11
+	VMOV V8.S[2], R22
+	ADD R12, R22
+	FMOVQ 2592(R22), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 2848(R21), F12
+	FMOVQ 2848(R22), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 3104(R12), F8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
 	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ 80(R3), F4
-	WORD $0x6e63dc85 // fmul v5.2d, v4.2d, v3.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4ee3cca4 // fmls v4.2d, v5.2d, v3.2d
-	WORD $0x4ee3ccc4 // fmls v4.2d, v6.2d, v3.2d
-	FMOVQ 3120(R12), F5
-	FMOVQ 144(R3), F6
-	FMOVQ 3136(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 3152(R12), F5
-	FMOVQ 176(R3), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 3168(R12), F5
+	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
+	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
+	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
+	VMOV V22.B16, V1.B16
+	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
+	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
+	FMOVQ 3120(R12), F7
+	FMOVQ 3136(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 3152(R12), F7
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 3168(R12), F7
 	FMOVQ 3184(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3200(R12), F5
-	FMOVQ 3216(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
-	FMOVQ 3232(R12), F5
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3200(R12), F7
+	FMOVQ 3216(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 3232(R12), F7
 	FMOVQ 3248(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3264(R12), F5
-	FMOVQ 3280(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e68cd27 // fmla v7.2d, v9.2d, v8.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3264(R12), F7
+	FMOVQ 3280(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 3296(R12), F5
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	FMOVQ 3312(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ F4, -16(R4)
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	FMOVQ 3312(R12), F4
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R4)
 next:
-	ADD $16, R1, R1
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
 	CMP $2, R0
 	BGE block
-	CMP $0, R0
-	BGE stage1
 leave:
-	CMP $16, R1
-	BLT singles
-	ADD $-16, R4, R4
-	ADD $-16, R5, R5
-	ADD $2, R0, R0
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	CMP $2, R0
 	BGE single
 tail:
@@ -1150,119 +1018,91 @@ single:
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F6
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 352(R13), F7
+	VMOV V4.S[0], R19
+	ADD R12, R19
+	FMOVQ 192(R19), F6
+	VMOV V4.S[2], R20
+	ADD R12, R20
+	FMOVQ 192(R20), F7
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F7
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 608(R13), F9
+	FMOVQ 448(R19), F7
+	FMOVQ 448(R20), F9
 	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 864(R13), F12
+	FMOVQ 704(R19), F9
+	FMOVQ 704(R20), F12
 	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1120(R13), F10
+	FMOVQ 960(R19), F9
+	FMOVQ 960(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1376(R13), F10
+	FMOVQ 1216(R19), F9
+	FMOVQ 1216(R20), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1632(R13), F10
+	FMOVQ 1472(R19), F9
+	FMOVQ 1472(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 1888(R13), F10
+	FMOVQ 1728(R19), F9
+	FMOVQ 1728(R20), F10
 	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
 	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
 	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	VMOV V4.S[0], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F9
-	VMOV V4.S[2], R13
-	ADD R12, R13
-	FMOVQ 2144(R13), F4
+	FMOVQ 1984(R19), F9
+	FMOVQ 1984(R20), F4
 	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
 	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
 	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
 	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
 	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
-	FMOVQ 2400(R12), F6
+	FMOVQ 144(R12), F6
 	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 144(R12), F7
+	FMOVQ 160(R12), F7
 	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F12
+	FMOVQ 176(R12), F11
+	FMOVQ 2240(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 192(R12), F11
+	FMOVQ 2256(R12), F11
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 208(R12), F11
-	FMOVQ 224(R12), F13
+	FMOVQ 2272(R12), F11
+	FMOVQ 2288(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F12
+	FMOVQ 2304(R12), F11
+	FMOVQ 2320(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 272(R12), F11
-	FMOVQ 288(R12), F13
+	FMOVQ 2336(R12), F11
+	FMOVQ 2352(R12), F13
 	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 304(R12), F11
+	FMOVQ 2368(R12), F11
 	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 320(R12), F12
+	FMOVQ 2384(R12), F12
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
 	FMOVQ 32(R12), F11
 	FMOVQ 0(R12), F13
 	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
 	FMOVQ 0(R12), F14
 	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 336(R12), F16
+	FMOVQ 2400(R12), F16
 	FMOVQ 48(R12), F17
 	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
 	FMOVQ 48(R12), F18
@@ -1311,20 +1151,16 @@ usual3:
 	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
 	FMOVQ 16(R12), F11
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F12
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2592(R13), F13
+	VMOV V7.S[0], R19
+	ADD R12, R19
+	FMOVQ 2592(R19), F12
+	VMOV V7.S[2], R20
+	ADD R12, R20
+	FMOVQ 2592(R20), F13
 	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
 	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	VMOV V7.S[0], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F13
-	VMOV V7.S[2], R13
-	ADD R12, R13
-	FMOVQ 2848(R13), F7
+	FMOVQ 2848(R19), F13
+	FMOVQ 2848(R20), F7
 	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
 	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
 	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
@@ -1408,7 +1244,7 @@ copy14:
 done:
 	RET
 rare4:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
 	FMOVQ 3360(R12), F21
 	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
@@ -1497,7 +1333,7 @@ rare4:
 	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
 	B usual5
 rare2:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
@@ -1505,11 +1341,11 @@ rare2:
 usual5:
 	B usual3
 rare12:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3680(R12), F9
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
 	FMOVQ 3760(R12), F13
-	FMOVQ 144(R12), F14
+	FMOVQ 160(R12), F14
 	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
 	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
 	WORD $0x4e341c2d // and v13.16b, v1.16b, v20.16b
@@ -1536,7 +1372,7 @@ rare12:
 	WORD $0x6ea31ed3 // bit v19.16b, v22.16b, v3.16b
 	B usual13
 rare10:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6ee4e436 // fcmgt v22.2d, v1.2d, v4.2d
 	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
 	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
@@ -1550,7 +1386,7 @@ rare10:
 usual13:
 	B usual11
 rare8:
-	MOVD $2, R1
+	MOVD $1, R1
 	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
 	FMOVQ 3488(R12), F9
 	FMOVQ 3504(R12), F10
@@ -1589,7 +1425,7 @@ rare8:
 	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
 	FMOVQ 3744(R12), F20
 	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 144(R12), F21
+	FMOVQ 160(R12), F21
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
 	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
@@ -1598,22 +1434,18 @@ rare8:
 usual11:
 	WORD $0x4f445661 // shl v1.2d, v19.2d, #4
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 3792(R13), F3
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 3792(R13), F4
+	VMOV V1.S[0], R19
+	ADD R12, R19
+	FMOVQ 3792(R19), F3
+	VMOV V1.S[2], R20
+	ADD R12, R20
+	FMOVQ 3792(R20), F4
 	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
 	FMOVQ 4048(R12), F11
 	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	VMOV V1.S[0], R13
-	ADD R12, R13
-	FMOVQ 4064(R13), F4
-	VMOV V1.S[2], R13
-	ADD R12, R13
-	FMOVQ 4064(R13), F1
+	FMOVQ 4064(R19), F4
+	FMOVQ 4064(R20), F1
 	WORD $0x4ec13881 // zip1 v1.2d, v4.2d, v1.2d
 	FMOVQ 4320(R12), F4
 	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
@@ -1645,7 +1477,7 @@ usual11:
 	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
 	B usual9
 rare6:
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 3440(R12), F4
 	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
 	FMOVQ 3344(R12), F7
@@ -1671,78 +1503,78 @@ AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
 AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
 AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0xc1b2c755e7209b8d); AT(168,0xc1b2c755e7209b8d); AT(176,0x416fb7a9a7848fc4); AT(184,0x416fb7a9a7848fc4)
-AT(192,0x41e5798833351374); AT(200,0x41e5798833351374); AT(208,0xc122586a4845126c); AT(216,0xc122586a4845126c)
-AT(224,0x40d260ba2438c11e); AT(232,0x40d260ba2438c11e); AT(240,0xc0843d8ab46dc07d); AT(248,0xc0843d8ab46dc07d)
-AT(256,0x403e95efa22375ce); AT(264,0x403e95efa22375ce); AT(272,0xc002f45c962514fc); AT(280,0xc002f45c962514fc)
-AT(288,0x3fd7bccc65a7bf84); AT(296,0x3fd7bccc65a7bf84); AT(304,0xbfc4ffffffe2a22d); AT(312,0xbfc4ffffffe2a22d)
-AT(320,0x3fd7ffffffffff61); AT(328,0x3fd7ffffffffff61); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3f9bc00000000000); AT(360,0x4002000000000000); AT(368,0x3fcf800000000000); AT(376,0x4006000000000000)
-AT(384,0x3fd8500000000000); AT(392,0x400a000000000000); AT(400,0x3fda9c0000000000); AT(408,0x400e000000000000)
-AT(416,0x3fd3440000000000); AT(424,0x4012000000000000); AT(432,0xbf98400000000000); AT(440,0x4016000000000000)
-AT(448,0xbfd18c0000000000); AT(456,0x401a000000000000); AT(464,0xbfd0940000000000); AT(472,0x401e000000000000)
-AT(480,0xbff54e0000000000); AT(488,0x3fe2000000000000); AT(496,0xbff1ef0000000000); AT(504,0x3fe6000000000000)
-AT(512,0xbfeeda0000000000); AT(520,0x3fea000000000000); AT(528,0xbfeacc0000000000); AT(536,0x3fee000000000000)
-AT(544,0xbfe5b60000000000); AT(552,0x3ff2000000000000); AT(560,0xbfdfc40000000000); AT(568,0x3ff6000000000000)
-AT(576,0xbfd53c0000000000); AT(584,0x3ffa000000000000); AT(592,0xbfc6e80000000000); AT(600,0x3ffe000000000000)
-AT(608,0x3ee018b18d070e1d); AT(616,0xbef20ee2096c87fd); AT(624,0x3e9aaab9cee3a6a3); AT(632,0xbeb4c15c8db5a0bc)
-AT(640,0x3e4fa60f65210391); AT(648,0xbe829f5477bc23d7); AT(656,0x3e4534b5b594b252); AT(664,0xbe55798d81bd4cc6)
-AT(672,0x3dfd842366e6598d); AT(680,0xbe1f9cde797b96bb); AT(688,0xbdc2261e345c688c); AT(696,0xbdfab579570d413e)
-AT(704,0xbda6fae5eb539f8e); AT(712,0xbdfec5ee972b2634); AT(720,0x3dc7583d10015a27); AT(728,0xbdf0aece250c8d6f)
-AT(736,0x40a0715bfaa114b9); AT(744,0xc092623c4736f519); AT(752,0x405f288d5135a725); AT(760,0xc055540143c3e6dc)
-AT(768,0x403238c561aa4e7e); AT(776,0xc0233c8689b5da4b); AT(784,0x4008742722015e75); AT(792,0xbff7ca13942fdca5)
-AT(800,0x3fc0568b01606c63); AT(808,0xbfc25169d217050b); AT(816,0x3f7f05df6f4ceca1); AT(824,0xbf8537348896d6fe)
-AT(832,0x3f56b6595c890f2c); AT(840,0xbf5310bb31633a57); AT(848,0xbf237c93c30ffa37); AT(856,0xbf27ea621f7638ff)
-AT(864,0x3f03606bd47a8a8a); AT(872,0xbf15b5919815b9cb); AT(880,0x3ecbb38e4d145611); AT(888,0xbee2fc3438331b3f)
-AT(896,0x3e9dcd7ca1804722); AT(904,0xbeb8c30916341996); AT(912,0x3e754869af818c9f); AT(920,0xbe9728eaa5077d3b)
-AT(928,0x3e4d4252f3287244); AT(936,0xbe708f26807390f3); AT(944,0x3e36c27d7101a543); AT(952,0x3e5fe6dbac649d9b)
-AT(960,0x3de9d4bb27d19ff7); AT(968,0x3e703fe19d7ed2f2); AT(976,0xbe32879ad9c84eac); AT(984,0x3e6318c2ca798375)
-AT(992,0x4083c7592333a9bd); AT(1000,0xc0763fe42a91b5d7); AT(1008,0x404c796949b7615f); AT(1016,0xc04391b83dde00cf)
-AT(1024,0x401e572364d32b24); AT(1032,0xc018e7082bdc2ec9); AT(1040,0x3ff5b4ea130036b3); AT(1048,0xbff49d808ecef903)
-AT(1056,0x3fc3b28c61926578); AT(1064,0xbfc6226b78c895a8); AT(1072,0x3f8c4b677eb3d400); AT(1080,0xbf936b563b0633e4)
-AT(1088,0x3f5dd68e99a6cb52); AT(1096,0xbf68a3b2dacfc9db); AT(1104,0x3f369440d39b408f); AT(1112,0xbf445327d4a1815a)
-AT(1120,0x3f285a6e65cd44e1); AT(1128,0xbf3adbb6f411e6ea); AT(1136,0x3efa10df6a790e7e); AT(1144,0xbf100a4d75f55c93)
-AT(1152,0x3ed31f270d8a6891); AT(1160,0xbee149cc7f978604); AT(1168,0x3eaa21f93c849a3b); AT(1176,0x3ebd6a760a3b2880)
-AT(1184,0xbe9d42ba37754396); AT(1192,0x3ebe2b7ef1be043c); AT(1200,0xbea1af16772e4131); AT(1208,0xbecadfe3af66f350)
-AT(1216,0xbe5f04f32853ef48); AT(1224,0xbed8e7aa93186dee); AT(1232,0x3ea08d5bf7759328); AT(1240,0xbeceae0b0c6e71eb)
-AT(1248,0x40690a04d77abc13); AT(1256,0xc05c26c6c9e72fff); AT(1264,0x403ae62e833b8953); AT(1272,0xc03279e40cca3ec0)
-AT(1280,0x4014382d3d134248); AT(1288,0xc01067f282e195ff); AT(1296,0x3ff34e7488093fa1); AT(1304,0xbff211690f96e360)
-AT(1312,0x3fc8e0d0da65d6ad); AT(1320,0xbfcbebdee3031bb1); AT(1328,0x3f9aa4fec08d9c32); AT(1336,0xbfa241299e137280)
-AT(1344,0x3f73f57f7b719751); AT(1352,0xbf8022ab0626cd1a); AT(1360,0x3f52fb0ea44db27b); AT(1368,0xbf61aae6c093f3ad)
-AT(1376,0x3f4c9db730a71587); AT(1384,0xbf625498662a0d7d); AT(1392,0x3f240f68cd3bfdf7); AT(1400,0xbf4ae0dcadbee6f4)
-AT(1408,0x3f067c3cf2b46d12); AT(1416,0xbf41918cbbe91b9c); AT(1424,0x3f0288dc7a7f433e); AT(1432,0xbf3ae5f3f5ba966b)
-AT(1440,0x3f0a2a4da446e1ac); AT(1448,0xbf286751004b3877); AT(1456,0x3f07766ff71193bc); AT(1464,0x3f262948b46a6aa1)
-AT(1472,0x3ed58f540eef8426); AT(1480,0x3f376002b8d10bb1); AT(1488,0xbf0318b0335aca09); AT(1496,0x3f2efafbfe887536)
-AT(1504,0x404fa4154d5c47e1); AT(1512,0xc041c59bc4a09d30); AT(1520,0x40295eaf31dd0047); AT(1528,0xc021675a40523f83)
-AT(1536,0x400a9bf0dde24e85); AT(1544,0xc0058dd642eac10b); AT(1552,0x3ff0e55dd33c7150); AT(1560,0xbfef8cfdd18bedcf)
-AT(1568,0x3fcf4b77fd9494cf); AT(1576,0xbfd17fc5a59a19d3); AT(1584,0x3fa8f1db5d2b08d7); AT(1592,0xbfb101d31e90e81e)
-AT(1600,0x3f89edf6c877356c); AT(1608,0xbf94ec0fcbaaa6a9); AT(1616,0x3f7036546a404764); AT(1624,0xbf7eb6ae9d56f5d8)
-AT(1632,0x3f7b457e5b47d154); AT(1640,0xbf6814c9d0073621); AT(1648,0x3f65d30987c27b35); AT(1656,0x3f801fce7a199f04)
-AT(1664,0x3f47a00b8270d646); AT(1672,0x3f8870ee16a6bbb6); AT(1680,0xbf46b749f5f2a5e4); AT(1688,0x3f885aa42f27d4b0)
-AT(1696,0xbf60ec447ca568f0); AT(1704,0x3f7a39f371c7c879); AT(1712,0xbf6132b2fbb7a7e0); AT(1720,0xbf741cc101335441)
-AT(1728,0xbf38fd9c47f88c0d); AT(1736,0xbf87bb3112dd3f96); AT(1744,0x3f59524b4bf1d418); AT(1752,0xbf8124bbfb5411b1)
-AT(1760,0x4033f1f6a2a56bdd); AT(1768,0xc0265b39cfa6292a); AT(1776,0x4017d9b3c98f3ce0); AT(1784,0xc010541154222954)
-AT(1792,0x4001713f8443305e); AT(1800,0xbffc3b5aa277081d); AT(1808,0x3fed760b6063d90e); AT(1816,0xbfeb89c1bb4a5675)
-AT(1824,0x3fd3abcb5120b05b); AT(1832,0xbfd616d3b6e6eab8); AT(1840,0x3fb7c4cf81b78c80); AT(1848,0xbfc01bffb109c96b)
-AT(1856,0x3fa20e8140887c42); AT(1864,0xbfab00293e3d4641); AT(1872,0x3f908dc6ce7ffe50); AT(1880,0xbf971a5d460328ca)
-AT(1888,0xbfa13d6eb8ca31d5); AT(1896,0xbfbfb102832f932e); AT(1904,0xbf9bc5ebc1bbfd50); AT(1912,0xbfc605cfef160e9a)
-AT(1920,0xbf7aad0fa0337ef0); AT(1928,0xbfc9616ab5a7d36e); AT(1936,0x3f9254e042dcf6f9); AT(1944,0xbfc8490ac36aa1e2)
-AT(1952,0x3fa7e0b5c10c3dab); AT(1960,0xbfbd2f26797eddd4); AT(1968,0x3fa96e938a041fc6); AT(1976,0x3fa57b342ac99b69)
-AT(1984,0x3f8c31271fe122ff); AT(1992,0x3fc26acf98ab4837); AT(2000,0xbf9e1e2f5de1aeca); AT(2008,0x3fbdfcaab7c9649c)
-AT(2016,0x4018c024b4485a90); AT(2024,0xc009cd1a2d920cd8); AT(2032,0x4005c9a23ceefb7f); AT(2040,0xbffa9817d0be1783)
-AT(2048,0x3ff5b98330a6c6db); AT(2056,0xbfedd65141c8c183); AT(2064,0x3fe77a8f334ba7b8); AT(2072,0xbfe1bbd2b045a112)
-AT(2080,0x3fd44021de6cf558); AT(2088,0xbfd1b2bbd4fee412); AT(2096,0x3fba398f175ab70e); AT(2104,0xbfc0ff4e521071be)
-AT(2112,0x3f9371ca705f5576); AT(2120,0xbfb77c3d9acf2e9a); AT(2128,0xbf911beb0271d970); AT(2136,0xbfb7be2f77dd3ec9)
-AT(2144,0x3fe0415e059d3b2c); AT(2152,0x3f183c1ac86cbf3e); AT(2160,0x3fd6fd168815cd34); AT(2168,0xbf1398497f240a04)
-AT(2176,0x3fc5f17d8cd42b08); AT(2184,0xbf1b89088cbc8619); AT(2192,0xbf9a41c995e8079d); AT(2200,0x3f19815adc5aeb26)
-AT(2208,0xbfd0bdf1d5ed9f11); AT(2216,0xbefd6e53b772a465); AT(2224,0xbfd57346c22293d0); AT(2232,0xbf14146d501fdf2b)
-AT(2240,0xbfc0c70cfd87bc18); AT(2248,0x3f149df8e75ba251); AT(2256,0x3fc3704580e577e1); AT(2264,0xbf18fbf7ff0a3447)
-AT(2272,0x400014af25dc723e); AT(2280,0x3ec659be78472ac1); AT(2288,0x3ff6cfb9aba1d4ab); AT(2296,0x3f0131f06a13db96)
-AT(2304,0x3ff1ca699c9f711d); AT(2312,0x3eee68eb7f60bc79); AT(2320,0x3fedca17107b9071); AT(2328,0x3ed501a446afc678)
-AT(2336,0x3fe90937ad227a3d); AT(2344,0x3f1628d862459a07); AT(2352,0x3fe5f89cacf80443); AT(2360,0x3f1c27d2e15ece2c)
-AT(2368,0x3fe441d73e1b39de); AT(2376,0x3f184c0f2048e81f); AT(2384,0x3fe2d10de4287287); AT(2392,0xbf185d309d8aea23)
-AT(2400,0x4020000000000000); AT(2408,0x4020000000000000); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xc1b2c755e7209b8d); AT(184,0xc1b2c755e7209b8d)
+AT(192,0x3f9bc00000000000); AT(200,0x4002000000000000); AT(208,0x3fcf800000000000); AT(216,0x4006000000000000)
+AT(224,0x3fd8500000000000); AT(232,0x400a000000000000); AT(240,0x3fda9c0000000000); AT(248,0x400e000000000000)
+AT(256,0x3fd3440000000000); AT(264,0x4012000000000000); AT(272,0xbf98400000000000); AT(280,0x4016000000000000)
+AT(288,0xbfd18c0000000000); AT(296,0x401a000000000000); AT(304,0xbfd0940000000000); AT(312,0x401e000000000000)
+AT(320,0xbff54e0000000000); AT(328,0x3fe2000000000000); AT(336,0xbff1ef0000000000); AT(344,0x3fe6000000000000)
+AT(352,0xbfeeda0000000000); AT(360,0x3fea000000000000); AT(368,0xbfeacc0000000000); AT(376,0x3fee000000000000)
+AT(384,0xbfe5b60000000000); AT(392,0x3ff2000000000000); AT(400,0xbfdfc40000000000); AT(408,0x3ff6000000000000)
+AT(416,0xbfd53c0000000000); AT(424,0x3ffa000000000000); AT(432,0xbfc6e80000000000); AT(440,0x3ffe000000000000)
+AT(448,0x3ee018b18d070e1d); AT(456,0xbef20ee2096c87fd); AT(464,0x3e9aaab9cee3a6a3); AT(472,0xbeb4c15c8db5a0bc)
+AT(480,0x3e4fa60f65210391); AT(488,0xbe829f5477bc23d7); AT(496,0x3e4534b5b594b252); AT(504,0xbe55798d81bd4cc6)
+AT(512,0x3dfd842366e6598d); AT(520,0xbe1f9cde797b96bb); AT(528,0xbdc2261e345c688c); AT(536,0xbdfab579570d413e)
+AT(544,0xbda6fae5eb539f8e); AT(552,0xbdfec5ee972b2634); AT(560,0x3dc7583d10015a27); AT(568,0xbdf0aece250c8d6f)
+AT(576,0x40a0715bfaa114b9); AT(584,0xc092623c4736f519); AT(592,0x405f288d5135a725); AT(600,0xc055540143c3e6dc)
+AT(608,0x403238c561aa4e7e); AT(616,0xc0233c8689b5da4b); AT(624,0x4008742722015e75); AT(632,0xbff7ca13942fdca5)
+AT(640,0x3fc0568b01606c63); AT(648,0xbfc25169d217050b); AT(656,0x3f7f05df6f4ceca1); AT(664,0xbf8537348896d6fe)
+AT(672,0x3f56b6595c890f2c); AT(680,0xbf5310bb31633a57); AT(688,0xbf237c93c30ffa37); AT(696,0xbf27ea621f7638ff)
+AT(704,0x3f03606bd47a8a8a); AT(712,0xbf15b5919815b9cb); AT(720,0x3ecbb38e4d145611); AT(728,0xbee2fc3438331b3f)
+AT(736,0x3e9dcd7ca1804722); AT(744,0xbeb8c30916341996); AT(752,0x3e754869af818c9f); AT(760,0xbe9728eaa5077d3b)
+AT(768,0x3e4d4252f3287244); AT(776,0xbe708f26807390f3); AT(784,0x3e36c27d7101a543); AT(792,0x3e5fe6dbac649d9b)
+AT(800,0x3de9d4bb27d19ff7); AT(808,0x3e703fe19d7ed2f2); AT(816,0xbe32879ad9c84eac); AT(824,0x3e6318c2ca798375)
+AT(832,0x4083c7592333a9bd); AT(840,0xc0763fe42a91b5d7); AT(848,0x404c796949b7615f); AT(856,0xc04391b83dde00cf)
+AT(864,0x401e572364d32b24); AT(872,0xc018e7082bdc2ec9); AT(880,0x3ff5b4ea130036b3); AT(888,0xbff49d808ecef903)
+AT(896,0x3fc3b28c61926578); AT(904,0xbfc6226b78c895a8); AT(912,0x3f8c4b677eb3d400); AT(920,0xbf936b563b0633e4)
+AT(928,0x3f5dd68e99a6cb52); AT(936,0xbf68a3b2dacfc9db); AT(944,0x3f369440d39b408f); AT(952,0xbf445327d4a1815a)
+AT(960,0x3f285a6e65cd44e1); AT(968,0xbf3adbb6f411e6ea); AT(976,0x3efa10df6a790e7e); AT(984,0xbf100a4d75f55c93)
+AT(992,0x3ed31f270d8a6891); AT(1000,0xbee149cc7f978604); AT(1008,0x3eaa21f93c849a3b); AT(1016,0x3ebd6a760a3b2880)
+AT(1024,0xbe9d42ba37754396); AT(1032,0x3ebe2b7ef1be043c); AT(1040,0xbea1af16772e4131); AT(1048,0xbecadfe3af66f350)
+AT(1056,0xbe5f04f32853ef48); AT(1064,0xbed8e7aa93186dee); AT(1072,0x3ea08d5bf7759328); AT(1080,0xbeceae0b0c6e71eb)
+AT(1088,0x40690a04d77abc13); AT(1096,0xc05c26c6c9e72fff); AT(1104,0x403ae62e833b8953); AT(1112,0xc03279e40cca3ec0)
+AT(1120,0x4014382d3d134248); AT(1128,0xc01067f282e195ff); AT(1136,0x3ff34e7488093fa1); AT(1144,0xbff211690f96e360)
+AT(1152,0x3fc8e0d0da65d6ad); AT(1160,0xbfcbebdee3031bb1); AT(1168,0x3f9aa4fec08d9c32); AT(1176,0xbfa241299e137280)
+AT(1184,0x3f73f57f7b719751); AT(1192,0xbf8022ab0626cd1a); AT(1200,0x3f52fb0ea44db27b); AT(1208,0xbf61aae6c093f3ad)
+AT(1216,0x3f4c9db730a71587); AT(1224,0xbf625498662a0d7d); AT(1232,0x3f240f68cd3bfdf7); AT(1240,0xbf4ae0dcadbee6f4)
+AT(1248,0x3f067c3cf2b46d12); AT(1256,0xbf41918cbbe91b9c); AT(1264,0x3f0288dc7a7f433e); AT(1272,0xbf3ae5f3f5ba966b)
+AT(1280,0x3f0a2a4da446e1ac); AT(1288,0xbf286751004b3877); AT(1296,0x3f07766ff71193bc); AT(1304,0x3f262948b46a6aa1)
+AT(1312,0x3ed58f540eef8426); AT(1320,0x3f376002b8d10bb1); AT(1328,0xbf0318b0335aca09); AT(1336,0x3f2efafbfe887536)
+AT(1344,0x404fa4154d5c47e1); AT(1352,0xc041c59bc4a09d30); AT(1360,0x40295eaf31dd0047); AT(1368,0xc021675a40523f83)
+AT(1376,0x400a9bf0dde24e85); AT(1384,0xc0058dd642eac10b); AT(1392,0x3ff0e55dd33c7150); AT(1400,0xbfef8cfdd18bedcf)
+AT(1408,0x3fcf4b77fd9494cf); AT(1416,0xbfd17fc5a59a19d3); AT(1424,0x3fa8f1db5d2b08d7); AT(1432,0xbfb101d31e90e81e)
+AT(1440,0x3f89edf6c877356c); AT(1448,0xbf94ec0fcbaaa6a9); AT(1456,0x3f7036546a404764); AT(1464,0xbf7eb6ae9d56f5d8)
+AT(1472,0x3f7b457e5b47d154); AT(1480,0xbf6814c9d0073621); AT(1488,0x3f65d30987c27b35); AT(1496,0x3f801fce7a199f04)
+AT(1504,0x3f47a00b8270d646); AT(1512,0x3f8870ee16a6bbb6); AT(1520,0xbf46b749f5f2a5e4); AT(1528,0x3f885aa42f27d4b0)
+AT(1536,0xbf60ec447ca568f0); AT(1544,0x3f7a39f371c7c879); AT(1552,0xbf6132b2fbb7a7e0); AT(1560,0xbf741cc101335441)
+AT(1568,0xbf38fd9c47f88c0d); AT(1576,0xbf87bb3112dd3f96); AT(1584,0x3f59524b4bf1d418); AT(1592,0xbf8124bbfb5411b1)
+AT(1600,0x4033f1f6a2a56bdd); AT(1608,0xc0265b39cfa6292a); AT(1616,0x4017d9b3c98f3ce0); AT(1624,0xc010541154222954)
+AT(1632,0x4001713f8443305e); AT(1640,0xbffc3b5aa277081d); AT(1648,0x3fed760b6063d90e); AT(1656,0xbfeb89c1bb4a5675)
+AT(1664,0x3fd3abcb5120b05b); AT(1672,0xbfd616d3b6e6eab8); AT(1680,0x3fb7c4cf81b78c80); AT(1688,0xbfc01bffb109c96b)
+AT(1696,0x3fa20e8140887c42); AT(1704,0xbfab00293e3d4641); AT(1712,0x3f908dc6ce7ffe50); AT(1720,0xbf971a5d460328ca)
+AT(1728,0xbfa13d6eb8ca31d5); AT(1736,0xbfbfb102832f932e); AT(1744,0xbf9bc5ebc1bbfd50); AT(1752,0xbfc605cfef160e9a)
+AT(1760,0xbf7aad0fa0337ef0); AT(1768,0xbfc9616ab5a7d36e); AT(1776,0x3f9254e042dcf6f9); AT(1784,0xbfc8490ac36aa1e2)
+AT(1792,0x3fa7e0b5c10c3dab); AT(1800,0xbfbd2f26797eddd4); AT(1808,0x3fa96e938a041fc6); AT(1816,0x3fa57b342ac99b69)
+AT(1824,0x3f8c31271fe122ff); AT(1832,0x3fc26acf98ab4837); AT(1840,0xbf9e1e2f5de1aeca); AT(1848,0x3fbdfcaab7c9649c)
+AT(1856,0x4018c024b4485a90); AT(1864,0xc009cd1a2d920cd8); AT(1872,0x4005c9a23ceefb7f); AT(1880,0xbffa9817d0be1783)
+AT(1888,0x3ff5b98330a6c6db); AT(1896,0xbfedd65141c8c183); AT(1904,0x3fe77a8f334ba7b8); AT(1912,0xbfe1bbd2b045a112)
+AT(1920,0x3fd44021de6cf558); AT(1928,0xbfd1b2bbd4fee412); AT(1936,0x3fba398f175ab70e); AT(1944,0xbfc0ff4e521071be)
+AT(1952,0x3f9371ca705f5576); AT(1960,0xbfb77c3d9acf2e9a); AT(1968,0xbf911beb0271d970); AT(1976,0xbfb7be2f77dd3ec9)
+AT(1984,0x3fe0415e059d3b2c); AT(1992,0x3f183c1ac86cbf3e); AT(2000,0x3fd6fd168815cd34); AT(2008,0xbf1398497f240a04)
+AT(2016,0x3fc5f17d8cd42b08); AT(2024,0xbf1b89088cbc8619); AT(2032,0xbf9a41c995e8079d); AT(2040,0x3f19815adc5aeb26)
+AT(2048,0xbfd0bdf1d5ed9f11); AT(2056,0xbefd6e53b772a465); AT(2064,0xbfd57346c22293d0); AT(2072,0xbf14146d501fdf2b)
+AT(2080,0xbfc0c70cfd87bc18); AT(2088,0x3f149df8e75ba251); AT(2096,0x3fc3704580e577e1); AT(2104,0xbf18fbf7ff0a3447)
+AT(2112,0x400014af25dc723e); AT(2120,0x3ec659be78472ac1); AT(2128,0x3ff6cfb9aba1d4ab); AT(2136,0x3f0131f06a13db96)
+AT(2144,0x3ff1ca699c9f711d); AT(2152,0x3eee68eb7f60bc79); AT(2160,0x3fedca17107b9071); AT(2168,0x3ed501a446afc678)
+AT(2176,0x3fe90937ad227a3d); AT(2184,0x3f1628d862459a07); AT(2192,0x3fe5f89cacf80443); AT(2200,0x3f1c27d2e15ece2c)
+AT(2208,0x3fe441d73e1b39de); AT(2216,0x3f184c0f2048e81f); AT(2224,0x3fe2d10de4287287); AT(2232,0xbf185d309d8aea23)
+AT(2240,0x416fb7a9a7848fc4); AT(2248,0x416fb7a9a7848fc4); AT(2256,0x41e5798833351374); AT(2264,0x41e5798833351374)
+AT(2272,0xc122586a4845126c); AT(2280,0xc122586a4845126c); AT(2288,0x40d260ba2438c11e); AT(2296,0x40d260ba2438c11e)
+AT(2304,0xc0843d8ab46dc07d); AT(2312,0xc0843d8ab46dc07d); AT(2320,0x403e95efa22375ce); AT(2328,0x403e95efa22375ce)
+AT(2336,0xc002f45c962514fc); AT(2344,0xc002f45c962514fc); AT(2352,0x3fd7bccc65a7bf84); AT(2360,0x3fd7bccc65a7bf84)
+AT(2368,0xbfc4ffffffe2a22d); AT(2376,0xbfc4ffffffe2a22d); AT(2384,0x3fd7ffffffffff61); AT(2392,0x3fd7ffffffffff61)
+AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
 AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0x14); AT(2456,0x14)
 AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
 AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AcosF32(x float32) (dst float32)
 TEXT ·AcosF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcosF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -51,10 +50,10 @@ TEXT ·AcosF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AcosF32Portable+0(SB)
-// func AcosF64(x float64) (dst float64)
+
 TEXT ·AcosF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcosF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AcoshF32(x float32) (dst float32)
 TEXT ·AcoshF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcoshF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -59,10 +58,10 @@ TEXT ·AcoshF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AcoshF32Portable+0(SB)
-// func AcoshF64(x float64) (dst float64)
+
 TEXT ·AcoshF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcoshF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AcosPiF32(x float32) (dst float32)
 TEXT ·AcosPiF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcosPiF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -52,10 +51,10 @@ TEXT ·AcosPiF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AcosPiF32Portable+0(SB)
-// func AcosPiF64(x float64) (dst float64)
+
 TEXT ·AcosPiF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AcosPiF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AsinF32(x float32) (dst float32)
 TEXT ·AsinF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AsinF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -49,10 +48,10 @@ TEXT ·AsinF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AsinF32Portable+0(SB)
-// func AsinF64(x float64) (dst float64)
+
 TEXT ·AsinF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AsinF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AsinhF32(x float32) (dst float32)
 TEXT ·AsinhF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AsinhF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -61,10 +60,10 @@ TEXT ·AsinhF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AsinhF32Portable+0(SB)
-// func AsinhF64(x float64) (dst float64)
+
 TEXT ·AsinhF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AsinhF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

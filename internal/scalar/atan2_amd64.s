@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func Atan2F32(y float32,x float32) (dst float32)
 TEXT ·Atan2F32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Atan2F32<>+0(SB),BX
 	VMOVSS y+0(FP),X0
@@ -58,10 +57,10 @@ TEXT ·Atan2F32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·Atan2F32Portable+0(SB)
-// func Atan2F64(y float64,x float64) (dst float64)
+
 TEXT ·Atan2F64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Atan2F64<>+0(SB),BX
 	VMOVSD y+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AtanhF32(x float32) (dst float32)
 TEXT ·AtanhF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AtanhF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -65,10 +64,10 @@ TEXT ·AtanhF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AtanhF32Portable+0(SB)
-// func AtanhF64(x float64) (dst float64)
+
 TEXT ·AtanhF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AtanhF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func AtanPiF32(x float32) (dst float32)
 TEXT ·AtanPiF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AtanPiF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -41,10 +40,10 @@ TEXT ·AtanPiF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·AtanPiF32Portable+0(SB)
-// func AtanPiF64(x float64) (dst float64)
+
 TEXT ·AtanPiF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ AtanPiF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func CbrtF32(x float32) (dst float32)
 TEXT ·CbrtF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ CbrtF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -39,10 +38,10 @@ TEXT ·CbrtF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·CbrtF32Portable+0(SB)
-// func CbrtF64(x float64) (dst float64)
+
 TEXT ·CbrtF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ CbrtF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

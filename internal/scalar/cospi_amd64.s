@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func CosPiF32(x float32) (dst float32)
 TEXT ·CosPiF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ CosPiF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -45,10 +44,10 @@ TEXT ·CosPiF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·CosPiF32Portable+0(SB)
-// func CosPiF64(x float64) (dst float64)
+
 TEXT ·CosPiF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ CosPiF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

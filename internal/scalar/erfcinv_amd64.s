@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func ErfcinvF32(x float32) (dst float32)
 TEXT ·ErfcinvF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ ErfcinvF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -54,10 +53,10 @@ TEXT ·ErfcinvF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·ErfcinvF32Portable+0(SB)
-// func ErfcinvF64(x float64) (dst float64)
+
 TEXT ·ErfcinvF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ ErfcinvF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

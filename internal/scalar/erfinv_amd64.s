@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func ErfinvF32(x float32) (dst float32)
 TEXT ·ErfinvF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ ErfinvF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -50,10 +49,10 @@ TEXT ·ErfinvF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·ErfinvF32Portable+0(SB)
-// func ErfinvF64(x float64) (dst float64)
+
 TEXT ·ErfinvF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ ErfinvF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

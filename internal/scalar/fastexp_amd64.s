@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastExpF32(x float32) (dst float32)
 TEXT ·FastExpF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastExpF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -29,17 +28,17 @@ TEXT ·FastExpF32(SB),NOSPLIT,$0-12
 	VFMADD213SS 68(BX),X1,X4
 	VFMADD213SS 72(BX),X1,X4
 	VFMADD213SS X0,X4,X3
-	VPSRLD $0x03,X2,X0
+	VPSRLD $0x3,X2,X0
 	VPSLLD $0x17,X0,X0
 	VPADDD X0,X3,X0
 	VMOVSS X0,dst+8(FP)
 	RET
 unusual:
 	RET ·FastExpF32Portable+0(SB)
-// func FastExpF64(x float64) (dst float64)
+
 TEXT ·FastExpF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastExpF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -64,7 +63,7 @@ TEXT ·FastExpF64(SB),NOSPLIT,$0-16
 	VFMADD213SD 208(BX),X1,X4
 	VFMADD213SD 216(BX),X1,X4
 	VFMADD213SD X0,X4,X3
-	VPSRLQ $0x04,X2,X0
+	VPSRLQ $0x4,X2,X0
 	VPSLLQ $0x34,X0,X0
 	VPADDQ X0,X3,X0
 	VMOVSD X0,dst+8(FP)

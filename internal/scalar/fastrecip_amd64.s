@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastRecipF32(x float32) (dst float32)
 TEXT ·FastRecipF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastRecipF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -29,10 +28,10 @@ TEXT ·FastRecipF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·FastRecipF32Portable+0(SB)
-// func FastRecipF64(x float64) (dst float64)
+
 TEXT ·FastRecipF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastRecipF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastSinF32(x float32) (dst float32)
 TEXT ·FastSinF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastSinF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -36,10 +35,10 @@ TEXT ·FastSinF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·FastSinF32Portable+0(SB)
-// func FastSinF64(x float64) (dst float64)
+
 TEXT ·FastSinF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastSinF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastSincosF32(x float32) (sin float32,cos float32)
 TEXT ·FastSincosF32(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastSincosF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -50,10 +49,10 @@ TEXT ·FastSincosF32(SB),NOSPLIT,$0-16
 	RET
 unusual:
 	RET ·FastSincosF32Portable+0(SB)
-// func FastSincosF64(x float64) (sin float64,cos float64)
+
 TEXT ·FastSincosF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastSincosF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

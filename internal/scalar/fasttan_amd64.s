@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastTanF32(x float32) (dst float32)
 TEXT ·FastTanF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastTanF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -40,10 +39,10 @@ TEXT ·FastTanF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·FastTanF32Portable+0(SB)
-// func FastTanF64(x float64) (dst float64)
+
 TEXT ·FastTanF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastTanF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func FastTanhF32(x float32) (dst float32)
 TEXT ·FastTanhF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastTanhF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -28,7 +27,7 @@ TEXT ·FastTanhF32(SB),NOSPLIT,$0-12
 	VPADDD X2,X3,X2
 	VSUBSS X3,X2,X4
 	VADDSS X3,X2,X2
-	VCMPSS $0x03,X0,X0,X3
+	VCMPSS $0x3,X0,X0,X3
 	VMOVUPS X2,X5
 	VFMADD213SS X4,X1,X5
 	VFMADD213SS X2,X1,X4
@@ -43,10 +42,10 @@ TEXT ·FastTanhF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·FastTanhF32Portable+0(SB)
-// func FastTanhF64(x float64) (dst float64)
+
 TEXT ·FastTanhF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FastTanhF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -71,7 +70,7 @@ TEXT ·FastTanhF64(SB),NOSPLIT,$0-16
 	VPADDQ X2,X3,X2
 	VSUBSD X3,X2,X4
 	VADDSD X3,X2,X2
-	VCMPSD $0x03,X0,X0,X3
+	VCMPSD $0x3,X0,X0,X3
 	VMOVUPS X2,X5
 	VFMADD213SD X4,X1,X5
 	VFMADD213SD X2,X1,X4

@@ -4,17 +4,16 @@
 
 #include "textflag.h"
 
-// func FMAF32(x float32,y float32,z float32) (dst float32)
 TEXT ·FMAF32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FMAF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
 	VMOVSS y+4(FP),X1
 	VMOVSS z+8(FP),X2
 	VFMADD213SS X2,X1,X0
-	VCMPSS $0x03,X0,X0,X1
+	VCMPSS $0x3,X0,X0,X1
 	VMOVD X1,AX
 	TESTL AX,AX
 	JNE unusual
@@ -22,17 +21,17 @@ TEXT ·FMAF32(SB),NOSPLIT,$0-20
 	RET
 unusual:
 	RET ·FMAF32Portable+0(SB)
-// func FMAF64(x float64,y float64,z float64) (dst float64)
+
 TEXT ·FMAF64(SB),NOSPLIT,$0-32
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ FMAF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
 	VMOVSD y+8(FP),X1
 	VMOVSD z+16(FP),X2
 	VFMADD213SD X2,X1,X0
-	VCMPSD $0x03,X0,X0,X1
+	VCMPSD $0x3,X0,X0,X1
 	VMOVD X1,AX
 	TESTL AX,AX
 	JNE unusual

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func GammaF32(x float32) (dst float32)
 TEXT ·GammaF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ GammaF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -93,17 +92,17 @@ TEXT ·GammaF32(SB),NOSPLIT,$0-12
 	VMOVSS 1280(BX)(SI*4),X2
 	VFMADD213SS X2,X0,X6
 	VFMADD213SS X1,X6,X1
-	VPSRLD $0x04,X3,X0
+	VPSRLD $0x4,X3,X0
 	VPSLLD $0x17,X0,X0
 	VPADDD X0,X1,X0
 	VMOVSS X0,dst+8(FP)
 	RET
 unusual:
 	RET ·GammaF32Portable+0(SB)
-// func GammaF64(x float64) (dst float64)
+
 TEXT ·GammaF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ GammaF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -218,7 +217,7 @@ TEXT ·GammaF64(SB),NOSPLIT,$0-16
 	VMOVSD 2880(BX)(SI*8),X3
 	VFMADD213SD X3,X0,X4
 	VFMADD213SD X2,X4,X2
-	VPSRLQ $0x04,X1,X0
+	VPSRLQ $0x4,X1,X0
 	VPSLLQ $0x34,X0,X0
 	VPADDQ X0,X2,X0
 	VMOVSD X0,dst+8(FP)

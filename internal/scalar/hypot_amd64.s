@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func HypotF32(x float32,y float32) (dst float32)
 TEXT ·HypotF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ HypotF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -30,10 +29,10 @@ TEXT ·HypotF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·HypotF32Portable+0(SB)
-// func HypotF64(x float64,y float64) (dst float64)
+
 TEXT ·HypotF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ HypotF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

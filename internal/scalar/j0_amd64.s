@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func J0F32(x float32) (dst float32)
 TEXT ·J0F32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ J0F32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -100,10 +99,10 @@ TEXT ·J0F32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·J0F32Portable+0(SB)
-// func J0F64(x float64) (dst float64)
+
 TEXT ·J0F64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ J0F64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func LgammaF32(x float32) (dst float32)
 TEXT ·LgammaF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LgammaF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -89,10 +88,10 @@ TEXT ·LgammaF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·LgammaF32Portable+0(SB)
-// func LgammaF64(x float64) (dst float64)
+
 TEXT ·LgammaF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LgammaF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

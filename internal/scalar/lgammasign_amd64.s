@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func LgammaSignF32(x float32) (dst float32,sign int32)
 TEXT ·LgammaSignF32(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LgammaSignF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -91,10 +90,10 @@ TEXT ·LgammaSignF32(SB),NOSPLIT,$0-16
 	RET
 unusual:
 	RET ·LgammaSignF32Portable+0(SB)
-// func LgammaSignF64(x float64) (dst float64,sign int32)
+
 TEXT ·LgammaSignF64(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LgammaSignF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

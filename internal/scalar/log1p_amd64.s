@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func Log1pF32(x float32) (dst float32)
 TEXT ·Log1pF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Log1pF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -53,10 +52,10 @@ TEXT ·Log1pF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·Log1pF32Portable+0(SB)
-// func Log1pF64(x float64) (dst float64)
+
 TEXT ·Log1pF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Log1pF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func LogF32(x float32) (dst float32)
 TEXT ·LogF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LogF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -44,10 +43,10 @@ TEXT ·LogF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·LogF32Portable+0(SB)
-// func LogF64(x float64) (dst float64)
+
 TEXT ·LogF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ LogF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func Norm3F32(x float32,y float32,z float32) (dst float32)
 TEXT ·Norm3F32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Norm3F32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -46,10 +45,10 @@ TEXT ·Norm3F32(SB),NOSPLIT,$0-20
 	RET
 unusual:
 	RET ·Norm3F32Portable+0(SB)
-// func Norm3F64(x float64,y float64,z float64) (dst float64)
+
 TEXT ·Norm3F64(SB),NOSPLIT,$0-32
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Norm3F64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func Norm4F32(x float32,y float32,z float32,w float32) (dst float32)
 TEXT ·Norm4F32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Norm4F32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -53,10 +52,10 @@ TEXT ·Norm4F32(SB),NOSPLIT,$0-20
 	RET
 unusual:
 	RET ·Norm4F32Portable+0(SB)
-// func Norm4F64(x float64,y float64,z float64,w float64) (dst float64)
+
 TEXT ·Norm4F64(SB),NOSPLIT,$0-40
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Norm4F64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func NormCDFInvF32(x float32) (dst float32)
 TEXT ·NormCDFInvF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ NormCDFInvF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -55,10 +54,10 @@ TEXT ·NormCDFInvF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·NormCDFInvF32Portable+0(SB)
-// func NormCDFInvF64(x float64) (dst float64)
+
 TEXT ·NormCDFInvF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ NormCDFInvF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

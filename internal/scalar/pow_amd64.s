@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func PowF32(x float32,y float32) (dst float32)
 TEXT ·PowF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ PowF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -62,7 +61,7 @@ TEXT ·PowF32(SB),NOSPLIT,$0-12
 	VMOVSS 8(BX),X0
 	VANDPS X0,X3,X3
 	VANDPS X0,X1,X0
-	VPSRLD $0x04,X2,X1
+	VPSRLD $0x4,X2,X1
 	VPSLLD $0x17,X1,X1
 	VPADDD X1,X5,X1
 	VMOVD X3,AX
@@ -75,10 +74,10 @@ TEXT ·PowF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·PowF32Portable+0(SB)
-// func PowF64(x float64,y float64) (dst float64)
+
 TEXT ·PowF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ PowF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -145,7 +144,7 @@ TEXT ·PowF64(SB),NOSPLIT,$0-24
 	VMOVSD 16(BX),X0
 	VANDPD X0,X4,X2
 	VANDPD X0,X1,X0
-	VPSRLQ $0x04,X3,X1
+	VPSRLQ $0x4,X3,X1
 	VPSLLQ $0x34,X1,X1
 	VPADDQ X1,X5,X1
 	VMOVQ X2,AX

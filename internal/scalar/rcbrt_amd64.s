@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func RcbrtF32(x float32) (dst float32)
 TEXT ·RcbrtF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RcbrtF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -39,10 +38,10 @@ TEXT ·RcbrtF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·RcbrtF32Portable+0(SB)
-// func RcbrtF64(x float64) (dst float64)
+
 TEXT ·RcbrtF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RcbrtF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func RhypotF32(x float32,y float32) (dst float32)
 TEXT ·RhypotF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RhypotF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -25,7 +24,7 @@ TEXT ·RhypotF32(SB),NOSPLIT,$0-12
 	VMOVD X2,AX
 	CMPL AX,8(BX)
 	JCC unusual
-	VPSRLD $0x01,X1,X2
+	VPSRLD $0x1,X1,X2
 	VMOVSS 12(BX),X3
 	VPSUBD X2,X3,X2
 	VMULSS X2,X1,X3
@@ -45,10 +44,10 @@ TEXT ·RhypotF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·RhypotF32Portable+0(SB)
-// func RhypotF64(x float64,y float64) (dst float64)
+
 TEXT ·RhypotF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RhypotF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -66,7 +65,7 @@ TEXT ·RhypotF64(SB),NOSPLIT,$0-24
 	VMOVQ X2,AX
 	CMPQ AX,16(BX)
 	JCC unusual
-	VPSRLQ $0x01,X1,X2
+	VPSRLQ $0x1,X1,X2
 	VMOVSD 24(BX),X3
 	VPSUBQ X2,X3,X2
 	VMULSD X2,X1,X3

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func Rnorm4F32(x float32,y float32,z float32,w float32) (dst float32)
 TEXT ·Rnorm4F32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Rnorm4F32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -43,7 +42,7 @@ TEXT ·Rnorm4F32(SB),NOSPLIT,$0-20
 	VMOVD X1,AX
 	CMPL AX,8(BX)
 	JCC unusual
-	VPSRLD $0x01,X4,X1
+	VPSRLD $0x1,X4,X1
 	VMOVSS 12(BX),X2
 	VPSUBD X1,X2,X1
 	VMULSS X1,X4,X2
@@ -63,10 +62,10 @@ TEXT ·Rnorm4F32(SB),NOSPLIT,$0-20
 	RET
 unusual:
 	RET ·Rnorm4F32Portable+0(SB)
-// func Rnorm4F64(x float64,y float64,z float64,w float64) (dst float64)
+
 TEXT ·Rnorm4F64(SB),NOSPLIT,$0-40
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ Rnorm4F64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -102,7 +101,7 @@ TEXT ·Rnorm4F64(SB),NOSPLIT,$0-40
 	VMOVQ X1,AX
 	CMPQ AX,16(BX)
 	JCC unusual
-	VPSRLQ $0x01,X4,X1
+	VPSRLQ $0x1,X4,X1
 	VMOVSD 24(BX),X2
 	VPSUBQ X1,X2,X1
 	VMULSD X1,X4,X2

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func RootnF32(x float32,n int32) (dst float32)
 TEXT ·RootnF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RootnF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -62,7 +61,7 @@ TEXT ·RootnF32(SB),NOSPLIT,$0-12
 	VFMADD213SS X3,X1,X0
 	VFMADD213SS X2,X0,X2
 	VANDPS 16(BX),X5,X0
-	VPSRLD $0x04,X4,X1
+	VPSRLD $0x4,X4,X1
 	VPSLLD $0x17,X1,X1
 	VPADDD X1,X2,X1
 	VMOVD X0,AX
@@ -72,10 +71,10 @@ TEXT ·RootnF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·RootnF32Portable+0(SB)
-// func RootnF64(x float64,n int32) (dst float64)
+
 TEXT ·RootnF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RootnF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -140,7 +139,7 @@ TEXT ·RootnF64(SB),NOSPLIT,$0-24
 	VFMADD213SD X3,X1,X0
 	VFMADD213SD X2,X0,X2
 	VANDPD 24(BX),X5,X0
-	VPSRLQ $0x04,X4,X1
+	VPSRLQ $0x4,X4,X1
 	VPSLLQ $0x34,X1,X1
 	VPADDQ X1,X2,X1
 	VMOVQ X0,AX

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func RsqrtF32(x float32) (dst float32)
 TEXT ·RsqrtF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RsqrtF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -15,7 +14,7 @@ TEXT ·RsqrtF32(SB),NOSPLIT,$0-12
 	VMOVD X1,AX
 	CMPL AX,4(BX)
 	JCC unusual
-	VPSRLD $0x01,X0,X1
+	VPSRLD $0x1,X0,X1
 	VMOVSS 8(BX),X2
 	VPSUBD X1,X2,X1
 	VMULSS X1,X0,X2
@@ -39,10 +38,10 @@ TEXT ·RsqrtF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·RsqrtF32Portable+0(SB)
-// func RsqrtF64(x float64) (dst float64)
+
 TEXT ·RsqrtF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ RsqrtF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0
@@ -50,7 +49,7 @@ TEXT ·RsqrtF64(SB),NOSPLIT,$0-16
 	VMOVQ X1,AX
 	CMPQ AX,8(BX)
 	JCC unusual
-	VPSRLQ $0x01,X0,X1
+	VPSRLQ $0x1,X0,X1
 	VMOVSD 16(BX),X2
 	VPSUBQ X1,X2,X1
 	VMULSD X1,X0,X2

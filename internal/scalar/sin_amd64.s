@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func SinF32(x float32) (dst float32)
 TEXT ·SinF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -55,10 +54,10 @@ TEXT ·SinF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·SinF32Portable+0(SB)
-// func SinF64(x float64) (dst float64)
+
 TEXT ·SinF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func SincosF32(x float32) (sin float32,cos float32)
 TEXT ·SincosF32(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SincosF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -63,10 +62,10 @@ TEXT ·SincosF32(SB),NOSPLIT,$0-16
 	RET
 unusual:
 	RET ·SincosF32Portable+0(SB)
-// func SincosF64(x float64) (sin float64,cos float64)
+
 TEXT ·SincosF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SincosF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func SincosPiF32(x float32) (sin float32,cos float32)
 TEXT ·SincosPiF32(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SincosPiF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -61,10 +60,10 @@ TEXT ·SincosPiF32(SB),NOSPLIT,$0-16
 	RET
 unusual:
 	RET ·SincosPiF32Portable+0(SB)
-// func SincosPiF64(x float64) (sin float64,cos float64)
+
 TEXT ·SincosPiF64(SB),NOSPLIT,$0-24
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SincosPiF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

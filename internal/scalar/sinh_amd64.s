@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func SinhF32(x float32) (dst float32)
 TEXT ·SinhF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinhF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -56,10 +55,10 @@ TEXT ·SinhF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·SinhF32Portable+0(SB)
-// func SinhF64(x float64) (dst float64)
+
 TEXT ·SinhF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinhF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

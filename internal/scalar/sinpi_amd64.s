@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func SinPiF32(x float32) (dst float32)
 TEXT ·SinPiF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinPiF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -48,10 +47,10 @@ TEXT ·SinPiF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·SinPiF32Portable+0(SB)
-// func SinPiF64(x float64) (dst float64)
+
 TEXT ·SinPiF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ SinPiF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

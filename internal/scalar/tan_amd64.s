@@ -4,10 +4,9 @@
 
 #include "textflag.h"
 
-// func TanF32(x float32) (dst float32)
 TEXT ·TanF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ TanF32<>+0(SB),BX
 	VMOVSS x+0(FP),X0
@@ -62,10 +61,10 @@ TEXT ·TanF32(SB),NOSPLIT,$0-12
 	RET
 unusual:
 	RET ·TanF32Portable+0(SB)
-// func TanF64(x float64) (dst float64)
+
 TEXT ·TanF64(SB),NOSPLIT,$0-16
 	MOVQ ·Level+0(SB),AX
-	CMPB (AX),$0x00
+	CMPB (AX),$0x0
 	JE unusual
 	LEAQ TanF64<>+0(SB),BX
 	VMOVSD x+0(FP),X0

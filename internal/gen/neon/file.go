@@ -15,11 +15,10 @@ type File struct{ bytes.Buffer }
 // Add writes the kernel.
 func (f *File) Add(k *ir.Kernel) {
 	m := &machine{kernel: k}
-	frame, frameSize := vector.Compile(k, &target, m), 0
-	const linkArea = 16                 // the return address, and padding that keeps the frame aligned
-	slack := frame.Align - target.Bytes // before the frame to align it, and after it for its last bank
-	if frame.Size > 0 {
-		frameSize = linkArea + frame.Size + 2*slack
+	frameSize := vector.Compile(k, &target, m).Size
+	const linkArea = 16 // the return address, and padding that keeps the frame aligned
+	if frameSize > 0 {
+		frameSize += linkArea
 	}
 	fmt.Fprintf(f, "\nTEXT ·%sNEON(SB), $%d-%d\n", k.Name, frameSize, 8*len(k.Params)+8)
 	for i, p := range k.Params {
@@ -27,10 +26,7 @@ func (f *File) Add(k *ir.Kernel) {
 	}
 	fmt.Fprintf(f, "\tMOVD count+%d(FP), %s\n", 8*len(k.Params), scalar(vector.Count))
 	if frameSize > 0 {
-		fmt.Fprintf(f, "\tADD $%d, RSP, %s\n", linkArea+slack, scalar(vector.Frame))
-	}
-	if slack > 0 {
-		fmt.Fprintf(f, "\tBIC $%d, %s\n", slack, scalar(vector.Frame))
+		fmt.Fprintf(f, "\tADD $%d, RSP, %s\n", linkArea, scalar(vector.Frame))
 	}
 	if m.pool.Data() != "" {
 		fmt.Fprintf(f, "\tMOVD $%s<>(SB), %s\n", k.Name, poolBase)

@@ -23,10 +23,10 @@ const firstTable = 28
 type machine struct {
 	kernel      *ir.Kernel
 	code, aside bytes.Buffer
-	lag         int
 	pool        vector.Pool
 	// loadedTable is what the table registers hold. A label makes it unknown.
 	loadedTable ir.Table
+	rows        vector.HeldLanes // as addresses in the pool
 }
 
 func scalar(s vector.Scalar) string { return fmt.Sprintf("R%d", s) }
@@ -42,7 +42,7 @@ func (m *machine) word(name string, w ir.Width, shift int, registers ...vector.P
 
 func (m *machine) Label(name string) {
 	m.code.WriteString(name + ":\n")
-	m.loadedTable = ""
+	m.loadedTable, m.rows = "", nil
 }
 
 func (m *machine) Aside(write func()) {
@@ -52,16 +52,6 @@ func (m *machine) Aside(write func()) {
 	m.aside.Write(m.code.Bytes())
 	m.code = before
 }
-
-func (m *machine) SetBank(from vector.Address, bits int) {
-	frame := scalar(vector.Frame)
-	m.emit(fmt.Sprintf("ADD $%d, %s, %s", from.Offset, scalar(from.Base), scratch))
-	m.emit(fmt.Sprintf("AND $%d, %s", bits, scratch))
-	m.emit(fmt.Sprintf("BIC $%d, %s", bits, frame))
-	m.emit(fmt.Sprintf("ORR %s, %s", scratch, frame))
-}
-
-func (m *machine) Lag(elements int) { m.lag = elements }
 
 func (m *machine) Jump(label string) { m.emit("B " + label) }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // element returns the address of a load or store.
-func (m *machine) element(n *ir.Node) string { return address(vector.AddressOf(m.kernel, n, m.lag)) }
+func (m *machine) element(n *ir.Node) string { return address(vector.AddressOf(m.kernel, n, 0)) }
 
 // touched returns the number of bytes that a load or store touches.
 func (m *machine) touched(n *ir.Node) int {
@@ -86,9 +86,13 @@ func (m *machine) gather(n *ir.Node) vector.Inst {
 }
 
 func (m *machine) row(n *ir.Node) vector.Inst {
+	const firstSpare, spares = 19, 8
 	return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
-		m.emit(fmt.Sprintf("VMOV V%d.S[%d], %s", o.Uses[0].Index, int(n.Imm)*n.Width.Bytes()/4, scratch))
-		m.emit(fmt.Sprintf("ADD %s, %s", poolBase, scratch))
-		m.emit(fmt.Sprintf("FMOVQ %d(%s), %s", m.pool.Offset(n.Table, 16), scratch, m.operand(o.Def)))
+		i, held := m.rows.Find(n.Args[0], int(n.Imm), spares)
+		if !held {
+			m.emit(fmt.Sprintf("VMOV V%d.S[%d], R%d", o.Uses[0].Index, int(n.Imm)*n.Width.Bytes()/4, firstSpare+i))
+			m.emit(fmt.Sprintf("ADD %s, R%d", poolBase, firstSpare+i))
+		}
+		m.emit(fmt.Sprintf("FMOVQ %d(R%d), %s", m.pool.Offset(n.Table, 16), firstSpare+i, m.operand(o.Def)))
 	}}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 110, Rows: true, Lower: lower}
+var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 150, Rows: true, Lower: lower}
 
 const (
 	opTableBytes  = vector.OpMachine + iota // the bytes of Table that Args[0] names, or zero past its end

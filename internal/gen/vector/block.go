@@ -10,7 +10,10 @@ func (c *compiler) chooseBlock() *program {
 	const mostVectors = 4
 	ordinary := c.kernel.Ordinary()
 	for c.interleave = mostVectors; ; c.interleave-- {
-		p := programOf(inStages(c.program(ordinary, c.interleave*c.lanes, false).steps))
+		p := c.program(ordinary, c.interleave*c.lanes, false)
+		if _, ok := c.machine.(PipeliningMachine); ok {
+			p = programOf(inStages(p.steps))
+		}
 		c.stages = len(p.cuts) + 1
 		vectors, masks := p.pressure(c.target)
 		fits := 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= c.target.BlockLimit
@@ -47,7 +50,9 @@ func (c *compiler) blockLoop(p *program, elements int) {
 		m.JumpIf(Streak, Below, stage*c.target.Bytes, singles)
 		c.advance(-elements)
 	}
-	m.Lag(0)
+	if c.stages > 1 {
+		m.(PipeliningMachine).Lag(0)
+	}
 }
 
 // enterStage turns to the block that is due for a stage, if the loop has come so far.
@@ -58,8 +63,9 @@ func (c *compiler) enterStage(stage int) {
 		c.machine.JumpIf(Streak, Below, stage*c.target.Bytes, next)
 	}
 	if c.stages > 1 {
-		c.machine.SetBank(Address{Streak, -stage * c.target.Bytes}, (c.banks()-1)*c.target.Bytes)
-		c.machine.Lag(stage * c.interleave * c.lanes)
+		m := c.machine.(PipeliningMachine)
+		m.SetBank(Address{Streak, -stage * c.target.Bytes}, (c.banks()-1)*c.target.Bytes)
+		m.Lag(stage * c.interleave * c.lanes)
 	}
 }
 

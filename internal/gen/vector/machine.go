@@ -148,11 +148,6 @@ type Machine interface {
 	// Aside puts the code that write makes out of the way, after the rest.
 	Aside(write func())
 
-	// SetBank replaces the given bits of Frame by those of an address.
-	SetBank(from Address, bits int)
-	// Lag makes the loads and stores that follow go to so many elements before their Pointers.
-	Lag(elements int)
-
 	Set(s Scalar, n int)
 	// Offset sets dst to src+n.
 	Offset(dst, src Scalar, n int)
@@ -167,6 +162,15 @@ type MaskingMachine interface {
 	Machine
 	// LimitLanes confines partial loads and stores to the first Count elements, or lifts the limit.
 	LimitLanes(limit bool)
+}
+
+// A PipeliningMachine can have several blocks under way, each in another stage.
+type PipeliningMachine interface {
+	Machine
+	// SetBank replaces the given bits of Frame by those of an address.
+	SetBank(from Address, bits int)
+	// Lag makes the loads and stores that follow go to so many elements before their Pointers.
+	Lag(elements int)
 }
 
 // A StreamingMachine can prefetch, and store past the cache.

@@ -55,3 +55,23 @@ func byRows(n *ir.Node, mates []*ir.Node, index *ir.Node) *ir.Node {
 	}
 	return zipped(0, 1, slices.Index(mates, n))
 }
+
+// HeldLanes remembers which lanes of vectors of offsets are in general-purpose
+// registers, as the next rows will want them again. A label must empty it.
+type HeldLanes []heldLane // the last used last
+
+type heldLane struct {
+	vector         *ir.Node
+	lane, register int
+}
+
+// Find returns which of so many registers is for a lane of v, and whether it holds that already.
+func (h *HeldLanes) Find(v *ir.Node, lane, registers int) (register int, held bool) {
+	i := slices.IndexFunc(*h, func(l heldLane) bool { return l.vector == v && l.lane == lane })
+	if register = len(*h); i >= 0 || register == registers {
+		register = (*h)[max(i, 0)].register
+		*h = slices.Delete(*h, max(i, 0), max(i, 0)+1)
+	}
+	*h = append(*h, heldLane{v, lane, register})
+	return register, i >= 0
+}

@@ -82,9 +82,9 @@ func forecast(steps []step) (cost int) {
 		start, waiters := now, 1
 		for _, u := range s.inst.Uses {
 			switch {
-			case s.Op != OpRows && ready[u] == earlier:
+			case !s.inst.Spilled && ready[u] == earlier:
 				carried[u] = true
-			case s.Op != OpRows:
+			case !s.inst.Spilled:
 				start = max(start, ready[u])
 			case ready[u] != earlier:
 				start, waiters = max(start, ready[u])+storeToLoad, instructionsPerRow

@@ -14,7 +14,7 @@ var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit:
 
 type avx2 struct {
 	*machine
-	offsets []heldOffset // the last used last
+	offsets vector.HeldLanes
 }
 
 const (

@@ -66,10 +66,11 @@ const Macros = `
 func (f *File) Text() (string, error) {
 	text, err := printer.NewGoAsm(printer.Config{}).Print(&f.functions)
 	_, body, _ := strings.Cut(string(text), "\n")
-	return compact.Replace(spaces.ReplaceAllString(body, " ")) + f.pools.String(), err
+	body = signatures.ReplaceAllString(spaces.ReplaceAllString(body, " "), "TEXT")
+	return strings.NewReplacer(", ", ",", "$+", "$", "$0x0", "$0x", "\n\nTEXT", "\n\nTEXT", "\n\n", "\n").Replace(body) + f.pools.String(), err
 }
 
 var (
-	spaces  = regexp.MustCompile("  +")
-	compact = strings.NewReplacer(", ", ",", "$+", "$", "\n\n", "\n")
+	spaces     = regexp.MustCompile("  +")
+	signatures = regexp.MustCompile("// func .*\nTEXT")
 )
