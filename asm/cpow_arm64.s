@@ -59,24 +59,23 @@ block:
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	FMOVQ 192(R12), F10
-	WORD $0x4eaa858b // add v11.4s, v12.4s, v10.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 208(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 224(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 240(R12), F15
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6eaa856a // sub v10.4s, v11.4s, v10.4s
-	WORD $0x4e3a1dcb // and v11.16b, v14.16b, v26.16b
-	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	FMOVQ 208(R12), F13
+	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
+	FMOVQ 224(R12), F14
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 240(R12), F14
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
+	WORD $0x4eb99dad // mul v13.4s, v13.4s, v25.4s
+	WORD $0x4eb81dad // orr v13.16b, v13.16b, v24.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 320(R12), F15
 	WORD $0x4e2ecd4f // fmla v15.4s, v10.4s, v14.4s
 	FMOVQ 336(R12), F10
@@ -107,17 +106,17 @@ block:
 	WORD $0x4e2ed62a // fadd v10.4s, v17.4s, v14.4s
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	VMOV V13.B16, V14.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	VMOV V11.B16, V14.B16
 	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
-	WORD $0x4e2fcd4b // fmla v11.4s, v10.4s, v15.4s
-	WORD $0x4e2bd5aa // fadd v10.4s, v13.4s, v11.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fce0b // fmla v11.4s, v16.4s, v15.4s
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2dd56a // fadd v10.4s, v11.4s, v13.4s
 	WORD $0x4e2ad5cb // fadd v11.4s, v14.4s, v10.4s
 	WORD $0x4eabd5cd // fsub v13.4s, v14.4s, v11.4s
 	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
@@ -141,7 +140,7 @@ block:
 	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
 	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
 	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
-	FMOVQ 240(R12), F7
+	FMOVQ 624(R12), F7
 	WORD $0x6e2cfcea // fdiv v10.4s, v7.4s, v12.4s
 	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
 	WORD $0x4eaccdeb // fmls v11.4s, v15.4s, v12.4s
@@ -149,8 +148,8 @@ block:
 	WORD $0x4ea3cdeb // fmls v11.4s, v15.4s, v3.4s
 	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
 	WORD $0x6e2fddea // fmul v10.4s, v15.4s, v15.4s
-	FMOVQ 624(R12), F11
-	FMOVQ 640(R12), F12
+	FMOVQ 640(R12), F11
+	FMOVQ 656(R12), F12
 	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
 	WORD $0x6ea0f86b // fneg v11.4s, v3.4s
 	WORD $0x4e2ccdeb // fmla v11.4s, v15.4s, v12.4s
@@ -158,32 +157,32 @@ block:
 	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
 	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
 	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $656, R12, R13
+	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4e2fd56c // fadd v12.4s, v11.4s, v15.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	ADD $720, R12, R13
+	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 784(R12), F8
+	FMOVQ 800(R12), F8
 	WORD $0x4e281c4a // and v10.16b, v2.16b, v8.16b
 	FMOVQ 320(R12), F11
 	WORD $0x6e2a1d6a // eor v10.16b, v11.16b, v10.16b
 	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	FMOVQ 800(R12), F11
+	FMOVQ 816(R12), F11
 	WORD $0x6e7b1d62 // bsl v2.16b, v11.16b, v27.16b
 	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	FMOVQ 816(R12), F6
+	FMOVQ 832(R12), F6
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x4e2cd4ca // fadd v10.4s, v6.4s, v12.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 832(R12), F11
+	FMOVQ 848(R12), F11
 	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
 	WORD $0x4e23d4c2 // fadd v2.4s, v6.4s, v3.4s
 	WORD $0x4e22d543 // fadd v3.4s, v10.4s, v2.4s
@@ -217,11 +216,11 @@ block:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd62c // fadd v12.4s, v17.4s, v11.4s
 	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
-	FMOVQ 848(R12), F16
+	FMOVQ 864(R12), F16
 	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	FMOVQ 864(R12), F16
+	FMOVQ 880(R12), F16
 	WORD $0x6eac360c // cmhi v12.4s, v16.4s, v12.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
@@ -243,46 +242,46 @@ block:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e24d4a1 // fadd v1.4s, v5.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 880(R12), F1
+	FMOVQ 896(R12), F1
 	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
 	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
 	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
 	WORD $0x4e21cd63 // fmla v3.4s, v11.4s, v1.4s
-	FMOVQ 896(R12), F1
+	FMOVQ 912(R12), F1
 	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
 	WORD $0x4e218841 // frintn v1.4s, v2.4s
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	WORD $0x4e218862 // frintn v2.4s, v3.4s
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	FMOVQ 912(R12), F4
+	FMOVQ 928(R12), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 928(R12), F2
+	FMOVQ 944(R12), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
 	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	FMOVQ 944(R12), F5
-	FMOVQ 960(R12), F6
+	FMOVQ 960(R12), F5
+	FMOVQ 976(R12), F6
 	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
 	VMOV V27.B16, V5.B16
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 976(R12), F4
-	FMOVQ 992(R12), F6
+	FMOVQ 992(R12), F4
+	FMOVQ 1008(R12), F6
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e3a1c64 // and v4.16b, v3.16b, v26.16b
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
 	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $1008, R12, R13
+	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1072, R12, R13
+	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1136, R12, R13
+	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
@@ -292,10 +291,10 @@ block:
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x6e231d28 // eor v8.16b, v9.16b, v3.16b
-	ADD $1200, R12, R13
+	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1264, R12, R13
+	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e22cd24 // fmla v4.4s, v9.4s, v2.4s
@@ -306,27 +305,27 @@ block:
 	VMOV V23.B16, V2.B16
 	WORD $0x4e36cd42 // fmla v2.4s, v10.4s, v22.4s
 	WORD $0x4eb7d443 // fsub v3.4s, v2.4s, v23.4s
-	FMOVQ 1328(R12), F4
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
 	FMOVQ 1344(R12), F4
 	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
-	FMOVQ 1360(R12), F3
+	FMOVQ 1360(R12), F4
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
+	FMOVQ 1376(R12), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ea3e680 // fcmgt v0.4s, v20.4s, v3.4s
 	WORD $0x6ee01e83 // bif v3.16b, v20.16b, v0.16b
 	WORD $0x4e23d540 // fadd v0.4s, v10.4s, v3.4s
-	FMOVQ 1376(R12), F3
-	FMOVQ 1392(R12), F4
+	FMOVQ 1392(R12), F3
+	FMOVQ 1408(R12), F4
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
 	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
 	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
 	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
 	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	ADD $1408, R12, R13
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1472, R12, R13
+	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
@@ -356,13 +355,13 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1536(R12), F0
+	FMOVQ 1552(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 1536(R12), F0
+	FMOVQ 1552(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 1536(R12), F0
+	FMOVQ 1552(R12), F0
 	FMOVQ F0, 80(R3)
-	FMOVQ 1536(R12), F0
+	FMOVQ 1552(R12), F0
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
@@ -401,9 +400,9 @@ single:
 	FMOVQ 144(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	FMOVQ 1552(R12), F11
+	FMOVQ 1568(R12), F11
 	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	FMOVQ 240(R12), F13
+	FMOVQ 624(R12), F13
 	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
 	FMOVQ 160(R12), F14
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
@@ -442,8 +441,7 @@ usual3:
 	FMOVQ 224(R12), F25
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 	FMOVQ 240(R12), F26
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD $0x6eb486b5 // sub v21.4s, v21.4s, v20.4s
+	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -541,8 +539,8 @@ usual11:
 	WORD $0x4ea8cdf0 // fmls v16.4s, v15.4s, v8.4s
 	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
 	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	FMOVQ 624(R12), F16
-	FMOVQ 640(R12), F20
+	FMOVQ 640(R12), F16
+	FMOVQ 656(R12), F20
 	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
 	WORD $0x6ea0f8f0 // fneg v16.4s, v7.4s
 	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
@@ -550,32 +548,32 @@ usual11:
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
 	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
-	ADD $656, R12, R13
+	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4e2fd614 // fadd v20.4s, v16.4s, v15.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	ADD $720, R12, R13
+	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 784(R12), F8
+	FMOVQ 800(R12), F8
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
 	FMOVQ 320(R12), F15
 	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
 	WORD $0x6ea2e66f // fcmgt v15.4s, v19.4s, v2.4s
-	FMOVQ 800(R12), F16
+	FMOVQ 816(R12), F16
 	WORD $0x6e731e0f // bsl v15.16b, v16.16b, v19.16b
 	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
-	FMOVQ 816(R12), F6
+	FMOVQ 832(R12), F6
 	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
 	WORD $0x4e34d4cc // fadd v12.4s, v6.4s, v20.4s
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 832(R12), F16
+	FMOVQ 848(R12), F16
 	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d587 // fadd v7.4s, v12.4s, v6.4s
@@ -621,46 +619,46 @@ usual11:
 	WORD $0x4e35d60f // fadd v15.4s, v16.4s, v21.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e27d4cf // fadd v15.4s, v6.4s, v7.4s
-	FMOVQ 880(R12), F16
+	FMOVQ 896(R12), F16
 	WORD $0x6e30dcd4 // fmul v20.4s, v6.4s, v16.4s
 	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
 	WORD $0x4e30ccd5 // fmla v21.4s, v6.4s, v16.4s
 	WORD $0x4e30ccf5 // fmla v21.4s, v7.4s, v16.4s
-	FMOVQ 896(R12), F7
+	FMOVQ 912(R12), F7
 	WORD $0x4e27ccd5 // fmla v21.4s, v6.4s, v7.4s
 	WORD $0x4e218a86 // frintn v6.4s, v20.4s
 	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
 	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
 	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
 	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
-	FMOVQ 912(R12), F20
+	FMOVQ 928(R12), F20
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
 	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 928(R12), F7
+	FMOVQ 944(R12), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
 	WORD $0x6e27dcd4 // fmul v20.4s, v6.4s, v7.4s
-	FMOVQ 944(R12), F21
-	FMOVQ 960(R12), F22
+	FMOVQ 960(R12), F21
+	FMOVQ 976(R12), F22
 	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
 	VMOV V19.B16, V21.B16
 	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	FMOVQ 976(R12), F20
-	FMOVQ 992(R12), F22
+	FMOVQ 992(R12), F20
+	FMOVQ 1008(R12), F22
 	WORD $0x4e27ce96 // fmla v22.4s, v20.4s, v7.4s
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
 	WORD $0x4e2e1e14 // and v20.16b, v16.16b, v14.16b
 	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
 	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
-	ADD $1008, R12, R13
+	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	ADD $1072, R12, R13
+	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	ADD $1136, R12, R13
+	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
 	WORD $0x4e27ced9 // fmla v25.4s, v22.4s, v7.4s
@@ -670,10 +668,10 @@ usual11:
 	WORD $0x4f3b5610 // shl v16.4s, v16.4s, #27
 	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
 	WORD $0x6e281f10 // eor v16.16b, v24.16b, v8.16b
-	ADD $1200, R12, R13
+	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	ADD $1264, R12, R13
+	ADD $1280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4e27cf14 // fmla v20.4s, v24.4s, v7.4s
@@ -682,11 +680,11 @@ usual11:
 	WORD $0x4e34d706 // fadd v6.4s, v24.4s, v20.4s
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4ea0fae7 // fabs v7.4s, v23.4s
-	FMOVQ 848(R12), F8
+	FMOVQ 864(R12), F8
 	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea0f9e8 // fabs v8.4s, v15.4s
-	FMOVQ 864(R12), F20
+	FMOVQ 880(R12), F20
 	WORD $0x6ea83694 // cmhi v20.4s, v20.4s, v8.4s
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
@@ -698,28 +696,28 @@ usual13:
 	VMOV V3.B16, V21.B16
 	WORD $0x4e3ace95 // fmla v21.4s, v20.4s, v26.4s
 	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	FMOVQ 1328(R12), F22
-	WORD $0x4e36cc74 // fmla v20.4s, v3.4s, v22.4s
 	FMOVQ 1344(R12), F22
 	WORD $0x4e36cc74 // fmla v20.4s, v3.4s, v22.4s
 	FMOVQ 1360(R12), F22
+	WORD $0x4e36cc74 // fmla v20.4s, v3.4s, v22.4s
+	FMOVQ 1376(R12), F22
 	WORD $0x6eb6e598 // fcmgt v24.4s, v12.4s, v22.4s
 	WORD $0x6eb81d96 // bit v22.16b, v12.16b, v24.16b
 	WORD $0x6eb6e4ac // fcmgt v12.4s, v5.4s, v22.4s
 	WORD $0x6eac1ec5 // bit v5.16b, v22.16b, v12.16b
 	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	FMOVQ 1376(R12), F12
-	FMOVQ 1392(R12), F20
+	FMOVQ 1392(R12), F12
+	FMOVQ 1408(R12), F20
 	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
 	VMOV V13.B16, V12.B16
 	WORD $0x4e25ce8c // fmla v12.4s, v20.4s, v5.4s
 	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
 	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	ADD $1408, R12, R13
+	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1472, R12, R13
+	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
@@ -774,9 +772,9 @@ done:
 	RET
 rare2:
 	MOVD $1, R1
-	FMOVQ 1552(R12), F12
+	FMOVQ 1568(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 1568(R12), F16
+	FMOVQ 1584(R12), F16
 	WORD $0x6eac860c // sub v12.4s, v16.4s, v12.4s
 	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
 	FMOVQ 0(R12), F17
@@ -797,11 +795,12 @@ rare2:
 rare6:
 	MOVD $1, R1
 	WORD $0x6ebbe5c4 // fcmgt v4.4s, v14.4s, v27.4s
-	FMOVQ 1584(R12), F14
+	FMOVQ 1600(R12), F14
 	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
 	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
 	WORD $0x4e391dd0 // and v16.16b, v14.16b, v25.16b
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	FMOVQ 624(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb48610 // add v16.4s, v16.4s, v20.4s
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
 	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
@@ -809,13 +808,12 @@ rare6:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
 	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 1600(R12), F20
+	FMOVQ 1616(R12), F20
 	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
 	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
 	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
@@ -878,9 +876,9 @@ rare10:
 	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
 	WORD $0x4e2fe465 // fcmeq v5.4s, v3.4s, v15.4s
 	WORD $0x4e2be474 // fcmeq v20.4s, v3.4s, v11.4s
-	FMOVQ 1616(R12), F23
+	FMOVQ 1632(R12), F23
 	WORD $0x6e771d74 // bsl v20.16b, v11.16b, v23.16b
-	FMOVQ 1632(R12), F24
+	FMOVQ 1648(R12), F24
 	WORD $0x6ea51f14 // bit v20.16b, v24.16b, v5.16b
 	WORD $0x6eafe465 // fcmgt v5.4s, v3.4s, v15.4s
 	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
@@ -892,10 +890,10 @@ rare10:
 	B usual11
 rare12:
 	MOVD $1, R1
-	FMOVQ 1648(R12), F20
+	FMOVQ 1664(R12), F20
 	WORD $0x6eb4e6f5 // fcmgt v21.4s, v23.4s, v20.4s
 	WORD $0x6eb51ef4 // bit v20.16b, v23.16b, v21.16b
-	FMOVQ 1664(R12), F21
+	FMOVQ 1680(R12), F21
 	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
 	WORD $0x6eb61e95 // bit v21.16b, v20.16b, v22.16b
 	WORD $0x6ee71ef5 // bif v21.16b, v23.16b, v7.16b
@@ -903,21 +901,21 @@ rare12:
 	B usual13
 rare14:
 	MOVD $1, R1
-	FMOVQ 1680(R12), F12
+	FMOVQ 1696(R12), F12
 	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
 	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
 	B usual15
 rare16:
 	MOVD $1, R1
-	FMOVQ 1632(R12), F6
+	FMOVQ 1648(R12), F6
 	WORD $0x4e26e6e6 // fcmeq v6.4s, v23.4s, v6.4s
 	WORD $0x4e2be6ee // fcmeq v14.4s, v23.4s, v11.4s
-	FMOVQ 1616(R12), F16
+	FMOVQ 1632(R12), F16
 	WORD $0x6e701d6e // bsl v14.16b, v11.16b, v16.16b
 	WORD $0x6ea61e6e // bit v14.16b, v19.16b, v6.16b
 	WORD $0x4e33e5f1 // fcmeq v17.4s, v15.4s, v19.4s
 	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
-	FMOVQ 784(R12), F20
+	FMOVQ 800(R12), F20
 	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
 	WORD $0x6ee61e12 // bif v18.16b, v16.16b, v6.16b
 	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
@@ -925,13 +923,13 @@ rare16:
 	WORD $0x4e37e6e8 // fcmeq v8.4s, v23.4s, v23.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-	FMOVQ 1696(R12), F8
+	FMOVQ 1712(R12), F8
 	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FMOVQ 1712(R12), F8
+	FMOVQ 1728(R12), F8
 	WORD $0x6ea8e46f // fcmgt v15.4s, v3.4s, v8.4s
 	WORD $0x6e681c6f // bsl v15.16b, v3.16b, v8.16b
-	FMOVQ 1728(R12), F17
+	FMOVQ 1744(R12), F17
 	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
 	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
 	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
@@ -944,7 +942,7 @@ rare16:
 	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
 	WORD $0x6ea8e623 // fcmgt v3.4s, v17.4s, v8.4s
 	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
-	FMOVQ 1744(R12), F3
+	FMOVQ 1760(R12), F3
 	WORD $0x4e23d628 // fadd v8.4s, v17.4s, v3.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
 	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
@@ -981,7 +979,7 @@ rare18:
 	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
 	WORD $0x4e2be442 // fcmeq v2.4s, v2.4s, v11.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 1616(R12), F2
+	FMOVQ 1632(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
 	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
 	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
@@ -1000,7 +998,7 @@ AT(96,0x3eb172183eb17218); AT(104,0x3eb172183eb17218); AT(112,0x3f0000003f000000
 AT(128,0x2a8000002a800000); AT(136,0x2a8000002a800000); AT(144,0x2a0000002a000000); AT(152,0x2a0000002a000000)
 AT(160,0x80000000800000); AT(168,0x80000000800000); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
 AT(192,0x3e0000003e000); AT(200,0x3e0000003e000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
-AT(224,0x7fffff007fffff); AT(232,0x7fffff007fffff); AT(240,0x3f8000003f800000); AT(248,0x3f8000003f800000)
+AT(224,0x7fffff007fffff); AT(232,0x7fffff007fffff); AT(240,0x3f7c20003f7c2000); AT(248,0x3f7c20003f7c2000)
 AT(256,0x3f7000003f800000); AT(264,0x3f5800003f640000); AT(272,0x3f4400003f4c0000); AT(280,0x3f3000003f380000)
 AT(288,0x3f2400003f2c0000); AT(296,0x3f1800003f1c0000); AT(304,0x3f0c00003f140000); AT(312,0x3f0400003f080000)
 AT(320,0xbf800000bf800000); AT(328,0xbf800000bf800000); AT(336,0xbe768a31be768a31); AT(344,0xbe768a31be768a31)
@@ -1012,44 +1010,45 @@ AT(480,0x3ec544003ea7b800); AT(488,0x3f0a63003ef3f000); AT(496,0x3f2477003f12e00
 AT(512,0x3f5ee7003f4a6100); AT(520,0x3f74a3003f699c00); AT(528,0x3492d9f700000000); AT(536,0xb69d5be7b68f5801)
 AT(544,0x36c055feb589a627); AT(552,0xb69f0197b6201ac7); AT(560,0x36f1931836a0463c); AT(568,0xb635c813b5f561c1)
 AT(576,0x369dcc963687492c); AT(584,0xb6d3758f3510536f); AT(592,0xb082e308b082e308); AT(600,0xb082e308b082e308)
-AT(608,0x3f7000003f700000); AT(616,0x3f7000003f700000); AT(624,0x3e4c91913e4c9191); AT(632,0x3e4c91913e4c9191)
-AT(640,0xbeaaaaa8beaaaaa8); AT(648,0xbeaaaaa8beaaaaa8); AT(656,0x3d7faade00000000); AT(664,0x3e3dcbda3dfeadd5)
-AT(672,0x3e9b13ba3e7adbb0); AT(680,0x3ed327763eb7b0ca); AT(688,0x3f032bf53eed6338); AT(696,0x3f1a2f813f0f005d)
-AT(704,0x3f2eac4c3f24bc7d); AT(712,0x3f40ce863f38053e); AT(720,0xb08d302100000000); AT(728,0x31bce5b0b0aa7a12)
-AT(736,0xb20f8143b15a6fe4); AT(744,0x317308ff30f26f78); AT(752,0xb2b24cf331ac376a); AT(760,0xb1cc721132bdefeb)
-AT(768,0x3262d36331c9a7b8); AT(776,0xb28ea75b322f08c6); AT(784,0x8000000080000000); AT(792,0x8000000080000000)
-AT(800,0xc0000000c0000000); AT(808,0xc0000000c0000000); AT(816,0x3fc90fdb3fc90fdb); AT(824,0x3fc90fdb3fc90fdb)
-AT(832,0xb33bbd2eb33bbd2e); AT(840,0xb33bbd2eb33bbd2e); AT(848,0x42ac000042ac0000); AT(856,0x42ac000042ac0000)
-AT(864,0x4800000048000000); AT(872,0x4800000048000000); AT(880,0x3e22f9833e22f983); AT(888,0x3e22f9833e22f983)
-AT(896,0x31dc9c8831dc9c88); AT(904,0x31dc9c8831dc9c88); AT(912,0x48c0000048c00000); AT(920,0x48c0000048c00000)
-AT(928,0x40c90fdb40c90fdb); AT(936,0x40c90fdb40c90fdb); AT(944,0x3c087c0b3c087c0b); AT(952,0x3c087c0b3c087c0b)
-AT(960,0xbe2aaaaabe2aaaaa); AT(968,0xbe2aaaaabe2aaaaa); AT(976,0x3d2a96193d2a9619); AT(984,0x3d2a96193d2a9619)
-AT(992,0xbefffffebefffffe); AT(1000,0xbefffffebefffffe); AT(1008,0x3f7b14be3f800000); AT(1016,0x3f54db313f6c835e)
-AT(1024,0x3f0e39da3f3504f3); AT(1032,0x3e47c5c23ec3ef15); AT(1040,0xbe47c5c200000000); AT(1048,0xbf0e39dabec3ef15)
-AT(1056,0xbf54db31bf3504f3); AT(1064,0xbf7b14bebf6c835e); AT(1072,0xbe47c5c280000000); AT(1080,0xbf0e39dabec3ef15)
-AT(1088,0xbf54db31bf3504f3); AT(1096,0xbf7b14bebf6c835e); AT(1104,0xbf7b14bebf800000); AT(1112,0xbf54db31bf6c835e)
-AT(1120,0xbf0e39dabf3504f3); AT(1128,0xbe47c5c2bec3ef15); AT(1136,0x32ff75cb00000000); AT(1144,0x3290ea1a32f328d4)
-AT(1152,0xb24a32e7324fe77a); AT(1160,0xb0e5967d31d5d52c); AT(1168,0x30e5967d00000000); AT(1176,0x324a32e7b1d5d52c)
-AT(1184,0xb290ea1ab24fe77a); AT(1192,0xb2ff75cbb2f328d4); AT(1200,0x3e47c5c200000000); AT(1208,0x3f0e39da3ec3ef15)
-AT(1216,0x3f54db313f3504f3); AT(1224,0x3f7b14be3f6c835e); AT(1232,0x3f7b14be3f800000); AT(1240,0x3f54db313f6c835e)
-AT(1248,0x3f0e39da3f3504f3); AT(1256,0x3e47c5c23ec3ef15); AT(1264,0xb0e5967d00000000); AT(1272,0xb24a32e731d5d52c)
-AT(1280,0x3290ea1a324fe77a); AT(1288,0x32ff75cb32f328d4); AT(1296,0x32ff75cb00000000); AT(1304,0x3290ea1a32f328d4)
-AT(1312,0xb24a32e7324fe77a); AT(1320,0xb0e5967d31d5d52c); AT(1328,0xbf317218bf317218); AT(1336,0xbf317218bf317218)
-AT(1344,0x3102e3083102e308); AT(1352,0x3102e3083102e308); AT(1360,0xbf000000bf000000); AT(1368,0xbf000000bf000000)
-AT(1376,0x3e2aab873e2aab87); AT(1384,0x3e2aab873e2aab87); AT(1392,0x3f0001113f000111); AT(1400,0x3f0001113f000111)
-AT(1408,0x3f85aac33f800000); AT(1416,0x3f91c3d33f8b95c2); AT(1424,0x3f9ef5323f9837f0); AT(1432,0x3fad583f3fa5fed7)
-AT(1440,0x3fbd08a43fb504f3); AT(1448,0x3fce248c3fc5672a); AT(1456,0x3fe0ccdf3fd744fd); AT(1464,0x3ff5257d3feac0c7)
-AT(1472,0x3346cb6a00000000); AT(1480,0x334b2482b24e0611); AT(1488,0x331b85f233092801); AT(1496,0xb2006c56b3051aa8)
-AT(1504,0xb302e5a2329302ae); AT(1512,0x31d1daf231b3d0e5); AT(1520,0xb1b4b0dab27ce182); AT(1528,0x31b0a147b1d290be)
-AT(1536,0x3f4000003f400000); AT(1544,0x3f4000003f400000); AT(1552,0x7f8000007f800000); AT(1560,0x7f8000007f800000)
-AT(1568,0x7f0000007f000000); AT(1576,0x7f0000007f000000); AT(1584,0x4f8000004f800000); AT(1592,0x4f8000004f800000)
-AT(1600,0x4200000042000000); AT(1608,0x4200000042000000); AT(1616,0x7fc000007fc00000); AT(1624,0x7fc000007fc00000)
-AT(1632,0xff800000ff800000); AT(1640,0xff800000ff800000); AT(1648,0xc3480000c3480000); AT(1656,0xc3480000c3480000)
-AT(1664,0x4348000043480000); AT(1672,0x4348000043480000); AT(1680,0x5f8000005f800000); AT(1688,0x5f8000005f800000)
-AT(1696,0x4280000042800000); AT(1704,0x4280000042800000); AT(1712,0xc2fc0000c2fc0000); AT(1720,0xc2fc0000c2fc0000)
-AT(1728,0x42fe000042fe0000); AT(1736,0x42fe000042fe0000); AT(1744,0x4b40007f4b40007f); AT(1752,0x4b40007f4b40007f)
+AT(608,0x3f7000003f700000); AT(616,0x3f7000003f700000); AT(624,0x3f8000003f800000); AT(632,0x3f8000003f800000)
+AT(640,0x3e4c91913e4c9191); AT(648,0x3e4c91913e4c9191); AT(656,0xbeaaaaa8beaaaaa8); AT(664,0xbeaaaaa8beaaaaa8)
+AT(672,0x3d7faade00000000); AT(680,0x3e3dcbda3dfeadd5); AT(688,0x3e9b13ba3e7adbb0); AT(696,0x3ed327763eb7b0ca)
+AT(704,0x3f032bf53eed6338); AT(712,0x3f1a2f813f0f005d); AT(720,0x3f2eac4c3f24bc7d); AT(728,0x3f40ce863f38053e)
+AT(736,0xb08d302100000000); AT(744,0x31bce5b0b0aa7a12); AT(752,0xb20f8143b15a6fe4); AT(760,0x317308ff30f26f78)
+AT(768,0xb2b24cf331ac376a); AT(776,0xb1cc721132bdefeb); AT(784,0x3262d36331c9a7b8); AT(792,0xb28ea75b322f08c6)
+AT(800,0x8000000080000000); AT(808,0x8000000080000000); AT(816,0xc0000000c0000000); AT(824,0xc0000000c0000000)
+AT(832,0x3fc90fdb3fc90fdb); AT(840,0x3fc90fdb3fc90fdb); AT(848,0xb33bbd2eb33bbd2e); AT(856,0xb33bbd2eb33bbd2e)
+AT(864,0x42ac000042ac0000); AT(872,0x42ac000042ac0000); AT(880,0x4800000048000000); AT(888,0x4800000048000000)
+AT(896,0x3e22f9833e22f983); AT(904,0x3e22f9833e22f983); AT(912,0x31dc9c8831dc9c88); AT(920,0x31dc9c8831dc9c88)
+AT(928,0x48c0000048c00000); AT(936,0x48c0000048c00000); AT(944,0x40c90fdb40c90fdb); AT(952,0x40c90fdb40c90fdb)
+AT(960,0x3c087c0b3c087c0b); AT(968,0x3c087c0b3c087c0b); AT(976,0xbe2aaaaabe2aaaaa); AT(984,0xbe2aaaaabe2aaaaa)
+AT(992,0x3d2a96193d2a9619); AT(1000,0x3d2a96193d2a9619); AT(1008,0xbefffffebefffffe); AT(1016,0xbefffffebefffffe)
+AT(1024,0x3f7b14be3f800000); AT(1032,0x3f54db313f6c835e); AT(1040,0x3f0e39da3f3504f3); AT(1048,0x3e47c5c23ec3ef15)
+AT(1056,0xbe47c5c200000000); AT(1064,0xbf0e39dabec3ef15); AT(1072,0xbf54db31bf3504f3); AT(1080,0xbf7b14bebf6c835e)
+AT(1088,0xbe47c5c280000000); AT(1096,0xbf0e39dabec3ef15); AT(1104,0xbf54db31bf3504f3); AT(1112,0xbf7b14bebf6c835e)
+AT(1120,0xbf7b14bebf800000); AT(1128,0xbf54db31bf6c835e); AT(1136,0xbf0e39dabf3504f3); AT(1144,0xbe47c5c2bec3ef15)
+AT(1152,0x32ff75cb00000000); AT(1160,0x3290ea1a32f328d4); AT(1168,0xb24a32e7324fe77a); AT(1176,0xb0e5967d31d5d52c)
+AT(1184,0x30e5967d00000000); AT(1192,0x324a32e7b1d5d52c); AT(1200,0xb290ea1ab24fe77a); AT(1208,0xb2ff75cbb2f328d4)
+AT(1216,0x3e47c5c200000000); AT(1224,0x3f0e39da3ec3ef15); AT(1232,0x3f54db313f3504f3); AT(1240,0x3f7b14be3f6c835e)
+AT(1248,0x3f7b14be3f800000); AT(1256,0x3f54db313f6c835e); AT(1264,0x3f0e39da3f3504f3); AT(1272,0x3e47c5c23ec3ef15)
+AT(1280,0xb0e5967d00000000); AT(1288,0xb24a32e731d5d52c); AT(1296,0x3290ea1a324fe77a); AT(1304,0x32ff75cb32f328d4)
+AT(1312,0x32ff75cb00000000); AT(1320,0x3290ea1a32f328d4); AT(1328,0xb24a32e7324fe77a); AT(1336,0xb0e5967d31d5d52c)
+AT(1344,0xbf317218bf317218); AT(1352,0xbf317218bf317218); AT(1360,0x3102e3083102e308); AT(1368,0x3102e3083102e308)
+AT(1376,0xbf000000bf000000); AT(1384,0xbf000000bf000000); AT(1392,0x3e2aab873e2aab87); AT(1400,0x3e2aab873e2aab87)
+AT(1408,0x3f0001113f000111); AT(1416,0x3f0001113f000111); AT(1424,0x3f85aac33f800000); AT(1432,0x3f91c3d33f8b95c2)
+AT(1440,0x3f9ef5323f9837f0); AT(1448,0x3fad583f3fa5fed7); AT(1456,0x3fbd08a43fb504f3); AT(1464,0x3fce248c3fc5672a)
+AT(1472,0x3fe0ccdf3fd744fd); AT(1480,0x3ff5257d3feac0c7); AT(1488,0x3346cb6a00000000); AT(1496,0x334b2482b24e0611)
+AT(1504,0x331b85f233092801); AT(1512,0xb2006c56b3051aa8); AT(1520,0xb302e5a2329302ae); AT(1528,0x31d1daf231b3d0e5)
+AT(1536,0xb1b4b0dab27ce182); AT(1544,0x31b0a147b1d290be); AT(1552,0x3f4000003f400000); AT(1560,0x3f4000003f400000)
+AT(1568,0x7f8000007f800000); AT(1576,0x7f8000007f800000); AT(1584,0x7f0000007f000000); AT(1592,0x7f0000007f000000)
+AT(1600,0x4f8000004f800000); AT(1608,0x4f8000004f800000); AT(1616,0x4200000042000000); AT(1624,0x4200000042000000)
+AT(1632,0x7fc000007fc00000); AT(1640,0x7fc000007fc00000); AT(1648,0xff800000ff800000); AT(1656,0xff800000ff800000)
+AT(1664,0xc3480000c3480000); AT(1672,0xc3480000c3480000); AT(1680,0x4348000043480000); AT(1688,0x4348000043480000)
+AT(1696,0x5f8000005f800000); AT(1704,0x5f8000005f800000); AT(1712,0x4280000042800000); AT(1720,0x4280000042800000)
+AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
+AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f)
 #undef AT
-GLOBL CPowC64<>(SB), RODATA|NOPTR, $1760
+GLOBL CPowC64<>(SB), RODATA|NOPTR, $1776
 
 TEXT ·CPowC128NEON(SB), $176-32
 	MOVD dst+0(FP), R4
@@ -1103,24 +1102,23 @@ block:
 	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	FMOVQ 144(R12), F10
-	WORD $0x4eea858b // add v11.2d, v12.2d, v10.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 160(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 176(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 192(R12), F15
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
-	WORD $0x4f4455cb // shl v11.2d, v14.2d, #4
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	VMOV V11.S[0], R19
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ 160(R12), F13
+	WORD $0x6eed856b // sub v11.2d, v11.2d, v13.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
+	FMOVQ 176(R12), F14
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 192(R12), F14
+	WORD $0x4eee854a // add v10.2d, v10.2d, v14.2d
+	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
+	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
+	VMOV V13.S[0], R19
 	ADD R12, R19
 	FMOVQ 208(R19), F14
-	VMOV V11.S[2], R20
+	VMOV V13.S[2], R20
 	ADD R12, R20
 	FMOVQ 208(R20), F15
 	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
@@ -1165,15 +1163,15 @@ block:
 	WORD $0x4e70d66a // fadd v10.2d, v19.2d, v16.2d
 	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
 	FMOVQ 688(R19), F15
-	FMOVQ 688(R20), F11
-	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	VMOV V13.B16, V14.B16
+	FMOVQ 688(R20), F13
+	WORD $0x4ecd39ed // zip1 v13.2d, v15.2d, v13.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	VMOV V11.B16, V14.B16
 	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
-	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
-	WORD $0x4e6bd5aa // fadd v10.2d, v13.2d, v11.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
+	WORD $0x4e71cd4d // fmla v13.2d, v10.2d, v17.2d
+	WORD $0x4e6dd56a // fadd v10.2d, v11.2d, v13.2d
 	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
 	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
 	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
@@ -1197,7 +1195,7 @@ block:
 	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
 	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
-	FMOVQ 192(R12), F7
+	FMOVQ 976(R12), F7
 	WORD $0x6e6cfce7 // fdiv v7.2d, v7.2d, v12.2d
 	WORD $0x6e67dd6a // fmul v10.2d, v11.2d, v7.2d
 	WORD $0x4eeccd4b // fmls v11.2d, v10.2d, v12.2d
@@ -1205,14 +1203,14 @@ block:
 	WORD $0x4ee3cd4b // fmls v11.2d, v10.2d, v3.2d
 	WORD $0x6e67dd63 // fmul v3.2d, v11.2d, v7.2d
 	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	FMOVQ 976(R12), F11
-	FMOVQ 992(R12), F12
+	FMOVQ 992(R12), F11
+	FMOVQ 1008(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 1008(R12), F11
+	FMOVQ 1024(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 1024(R12), F12
+	FMOVQ 1040(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 1040(R12), F11
+	FMOVQ 1056(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
 	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
 	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
@@ -1221,10 +1219,10 @@ block:
 	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
 	VMOV V8.S[0], R21
 	ADD R12, R21
-	FMOVQ 1056(R21), F11
+	FMOVQ 1072(R21), F11
 	VMOV V8.S[2], R22
 	ADD R12, R22
-	FMOVQ 1056(R22), F8
+	FMOVQ 1072(R22), F8
 	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
 	WORD $0x4e6ad58f // fadd v15.2d, v12.2d, v10.2d
 	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
@@ -1233,20 +1231,20 @@ block:
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
 	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 1312(R12), F7
+	FMOVQ 1328(R12), F7
 	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
 	FMOVQ 464(R12), F10
 	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	FMOVQ 1328(R12), F10
+	FMOVQ 1344(R12), F10
 	WORD $0x6e7b1d42 // bsl v2.16b, v10.16b, v27.16b
 	WORD $0x6ea61d02 // bit v2.16b, v8.16b, v6.16b
-	FMOVQ 1344(R12), F6
+	FMOVQ 1360(R12), F6
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x4e6fd4c8 // fadd v8.2d, v6.2d, v15.2d
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	FMOVQ 1360(R12), F10
+	FMOVQ 1376(R12), F10
 	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
 	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
 	WORD $0x4e62d503 // fadd v3.2d, v8.2d, v2.2d
@@ -1280,11 +1278,11 @@ block:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad60b // fadd v11.2d, v16.2d, v10.2d
 	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	FMOVQ 1376(R12), F15
+	FMOVQ 1392(R12), F15
 	WORD $0x6eec35ec // cmhi v12.2d, v15.2d, v12.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FMOVQ 1392(R12), F15
+	FMOVQ 1408(R12), F15
 	WORD $0x6eeb35eb // cmhi v11.2d, v15.2d, v11.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
@@ -1306,56 +1304,56 @@ block:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e64d4a1 // fadd v1.2d, v5.2d, v4.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 1408(R12), F1
+	FMOVQ 1424(R12), F1
 	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
 	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
 	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
 	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
-	FMOVQ 1424(R12), F1
+	FMOVQ 1440(R12), F1
 	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
 	WORD $0x4e618841 // frintn v1.2d, v2.2d
 	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
 	WORD $0x4e618862 // frintn v2.2d, v3.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
 	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
-	FMOVQ 1440(R12), F4
+	FMOVQ 1456(R12), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 1456(R12), F2
+	FMOVQ 1472(R12), F2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x6e62dc24 // fmul v4.2d, v1.2d, v2.2d
-	FMOVQ 1472(R12), F5
-	FMOVQ 1488(R12), F6
+	FMOVQ 1488(R12), F5
+	FMOVQ 1504(R12), F6
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 1504(R12), F5
+	FMOVQ 1520(R12), F5
 	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	FMOVQ 1520(R12), F6
+	FMOVQ 1536(R12), F6
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
 	VMOV V27.B16, V5.B16
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 1536(R12), F4
-	FMOVQ 1552(R12), F6
+	FMOVQ 1552(R12), F4
+	FMOVQ 1568(R12), F6
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	FMOVQ 1568(R12), F4
+	FMOVQ 1584(R12), F4
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	FMOVQ 1584(R12), F6
+	FMOVQ 1600(R12), F6
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	VMOV V4.S[0], R23
 	ADD R12, R23
-	FMOVQ 1600(R23), F6
+	FMOVQ 1616(R23), F6
 	VMOV V4.S[2], R24
 	ADD R12, R24
-	FMOVQ 1600(R24), F9
+	FMOVQ 1616(R24), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 1856(R23), F9
-	FMOVQ 1856(R24), F11
+	FMOVQ 1872(R23), F9
+	FMOVQ 1872(R24), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
 	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
@@ -1365,8 +1363,8 @@ block:
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4ecb7927 // zip2 v7.2d, v9.2d, v11.2d
-	FMOVQ 2112(R23), F9
-	FMOVQ 2112(R24), F4
+	FMOVQ 2128(R23), F9
+	FMOVQ 2128(R24), F4
 	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
 	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
 	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
@@ -1376,35 +1374,35 @@ block:
 	VMOV V25.B16, V2.B16
 	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
 	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
-	FMOVQ 2368(R12), F4
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
 	FMOVQ 2384(R12), F4
 	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	FMOVQ 2400(R12), F3
+	FMOVQ 2400(R12), F4
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 2416(R12), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ee3e6c0 // fcmgt v0.2d, v22.2d, v3.2d
 	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
 	WORD $0x4e63d500 // fadd v0.2d, v8.2d, v3.2d
-	FMOVQ 2416(R12), F3
-	FMOVQ 2432(R12), F4
+	FMOVQ 2432(R12), F3
+	FMOVQ 2448(R12), F4
 	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	FMOVQ 2448(R12), F3
+	FMOVQ 2464(R12), F3
 	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 2464(R12), F4
+	FMOVQ 2480(R12), F4
 	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	FMOVQ 2480(R12), F3
+	FMOVQ 2496(R12), F3
 	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 2496(R12), F4
+	FMOVQ 2512(R12), F4
 	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
 	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
 	VMOV V3.S[0], R25
 	ADD R12, R25
-	FMOVQ 2512(R25), F5
+	FMOVQ 2528(R25), F5
 	VMOV V3.S[2], R26
 	ADD R12, R26
-	FMOVQ 2512(R26), F3
+	FMOVQ 2528(R26), F3
 	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
 	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
 	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
@@ -1434,13 +1432,13 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2768(R12), F0
+	FMOVQ 2784(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 2768(R12), F0
+	FMOVQ 2784(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 2768(R12), F0
+	FMOVQ 2784(R12), F0
 	FMOVQ F0, 80(R3)
-	FMOVQ 2768(R12), F0
+	FMOVQ 2784(R12), F0
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
 copy1:
@@ -1478,9 +1476,9 @@ single:
 	WORD $0x6ee9850a // sub v10.2d, v8.2d, v9.2d
 	WORD $0x6eea3529 // cmhi v9.2d, v9.2d, v10.2d
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	FMOVQ 2784(R12), F11
+	FMOVQ 2800(R12), F11
 	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	FMOVQ 192(R12), F13
+	FMOVQ 976(R12), F13
 	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
 	FMOVQ 112(R12), F14
 	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
@@ -1519,8 +1517,7 @@ usual3:
 	FMOVQ 176(R12), F25
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 	FMOVQ 192(R12), F26
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	WORD $0x4efa86b5 // add v21.2d, v21.2d, v26.2d
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1628,14 +1625,14 @@ usual11:
 	WORD $0x4ee8cdcf // fmls v15.2d, v14.2d, v8.2d
 	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
 	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	FMOVQ 976(R12), F15
-	FMOVQ 992(R12), F19
+	FMOVQ 992(R12), F15
+	FMOVQ 1008(R12), F19
 	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	FMOVQ 1008(R12), F15
+	FMOVQ 1024(R12), F15
 	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
-	FMOVQ 1024(R12), F19
+	FMOVQ 1040(R12), F19
 	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	FMOVQ 1040(R12), F15
+	FMOVQ 1056(R12), F15
 	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
 	WORD $0x6ee0f8f3 // fneg v19.2d, v7.2d
 	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
@@ -1644,10 +1641,10 @@ usual11:
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	VMOV V12.S[0], R19
 	ADD R12, R19
-	FMOVQ 1056(R19), F15
+	FMOVQ 1072(R19), F15
 	VMOV V12.S[2], R20
 	ADD R12, R20
-	FMOVQ 1056(R20), F12
+	FMOVQ 1072(R20), F12
 	WORD $0x4ecc39f3 // zip1 v19.2d, v15.2d, v12.2d
 	WORD $0x4e6ed675 // fadd v21.2d, v19.2d, v14.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
@@ -1656,20 +1653,20 @@ usual11:
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1312(R12), F8
+	FMOVQ 1328(R12), F8
 	WORD $0x4e281c4c // and v12.16b, v2.16b, v8.16b
 	FMOVQ 464(R12), F14
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6ee2e62e // fcmgt v14.2d, v17.2d, v2.2d
-	FMOVQ 1328(R12), F15
+	FMOVQ 1344(R12), F15
 	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
 	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
-	FMOVQ 1344(R12), F6
+	FMOVQ 1360(R12), F6
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x4e75d4cc // fadd v12.2d, v6.2d, v21.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	FMOVQ 1360(R12), F15
+	FMOVQ 1376(R12), F15
 	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d587 // fadd v7.2d, v12.2d, v6.2d
@@ -1715,56 +1712,56 @@ usual11:
 	WORD $0x4e73d5ee // fadd v14.2d, v15.2d, v19.2d
 	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
 	WORD $0x4e67d4ce // fadd v14.2d, v6.2d, v7.2d
-	FMOVQ 1408(R12), F15
+	FMOVQ 1424(R12), F15
 	WORD $0x6e6fdcd2 // fmul v18.2d, v6.2d, v15.2d
 	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
 	WORD $0x4e6fccd3 // fmla v19.2d, v6.2d, v15.2d
 	WORD $0x4e6fccf3 // fmla v19.2d, v7.2d, v15.2d
-	FMOVQ 1424(R12), F7
+	FMOVQ 1440(R12), F7
 	WORD $0x4e67ccd3 // fmla v19.2d, v6.2d, v7.2d
 	WORD $0x4e618a46 // frintn v6.2d, v18.2d
 	WORD $0x4ee6d646 // fsub v6.2d, v18.2d, v6.2d
 	WORD $0x4e618a67 // frintn v7.2d, v19.2d
 	WORD $0x4ee7d667 // fsub v7.2d, v19.2d, v7.2d
 	WORD $0x4e67d4cf // fadd v15.2d, v6.2d, v7.2d
-	FMOVQ 1440(R12), F18
+	FMOVQ 1456(R12), F18
 	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
 	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
 	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1456(R12), F7
+	FMOVQ 1472(R12), F7
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dcd2 // fmul v18.2d, v6.2d, v7.2d
-	FMOVQ 1472(R12), F19
-	FMOVQ 1488(R12), F20
+	FMOVQ 1488(R12), F19
+	FMOVQ 1504(R12), F20
 	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
-	FMOVQ 1504(R12), F19
+	FMOVQ 1520(R12), F19
 	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
-	FMOVQ 1520(R12), F20
+	FMOVQ 1536(R12), F20
 	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
 	VMOV V17.B16, V19.B16
 	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	FMOVQ 1536(R12), F18
-	FMOVQ 1552(R12), F20
+	FMOVQ 1552(R12), F18
+	FMOVQ 1568(R12), F20
 	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	FMOVQ 1568(R12), F18
+	FMOVQ 1584(R12), F18
 	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	FMOVQ 1584(R12), F20
+	FMOVQ 1600(R12), F20
 	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
 	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
 	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
 	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
 	VMOV V18.S[0], R21
 	ADD R12, R21
-	FMOVQ 1600(R21), F20
+	FMOVQ 1616(R21), F20
 	VMOV V18.S[2], R22
 	ADD R12, R22
-	FMOVQ 1600(R22), F22
+	FMOVQ 1616(R22), F22
 	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
 	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 1856(R21), F22
-	FMOVQ 1856(R22), F24
+	FMOVQ 1872(R21), F22
+	FMOVQ 1872(R22), F24
 	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
 	WORD $0x4e67cef9 // fmla v25.2d, v23.2d, v7.2d
 	WORD $0x4e73ce99 // fmla v25.2d, v20.2d, v19.2d
@@ -1774,8 +1771,8 @@ usual11:
 	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
 	WORD $0x6e281e8f // eor v15.16b, v20.16b, v8.16b
 	WORD $0x4ed87ad4 // zip2 v20.2d, v22.2d, v24.2d
-	FMOVQ 2112(R21), F22
-	FMOVQ 2112(R22), F18
+	FMOVQ 2128(R21), F22
+	FMOVQ 2128(R22), F18
 	WORD $0x4ed23ad2 // zip1 v18.2d, v22.2d, v18.2d
 	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
 	WORD $0x4e73cef2 // fmla v18.2d, v23.2d, v19.2d
@@ -1783,11 +1780,11 @@ usual11:
 	WORD $0x4e72d686 // fadd v6.2d, v20.2d, v18.2d
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4ee0faa7 // fabs v7.2d, v21.2d
-	FMOVQ 1376(R12), F8
+	FMOVQ 1392(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ee0f9c8 // fabs v8.2d, v14.2d
-	FMOVQ 1392(R12), F18
+	FMOVQ 1408(R12), F18
 	WORD $0x6ee83652 // cmhi v18.2d, v18.2d, v8.2d
 	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
@@ -1799,35 +1796,35 @@ usual13:
 	VMOV V3.B16, V19.B16
 	WORD $0x4e7ace53 // fmla v19.2d, v18.2d, v26.2d
 	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
-	FMOVQ 2368(R12), F20
-	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
 	FMOVQ 2384(R12), F20
 	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
 	FMOVQ 2400(R12), F20
+	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
+	FMOVQ 2416(R12), F20
 	WORD $0x6ef4e596 // fcmgt v22.2d, v12.2d, v20.2d
 	WORD $0x6eb61d94 // bit v20.16b, v12.16b, v22.16b
 	WORD $0x6ef4e4ac // fcmgt v12.2d, v5.2d, v20.2d
 	WORD $0x6eac1e85 // bit v5.16b, v20.16b, v12.16b
 	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
-	FMOVQ 2416(R12), F12
-	FMOVQ 2432(R12), F18
+	FMOVQ 2432(R12), F12
+	FMOVQ 2448(R12), F18
 	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	FMOVQ 2448(R12), F12
+	FMOVQ 2464(R12), F12
 	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
-	FMOVQ 2464(R12), F18
+	FMOVQ 2480(R12), F18
 	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	FMOVQ 2480(R12), F12
+	FMOVQ 2496(R12), F12
 	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
-	FMOVQ 2496(R12), F18
+	FMOVQ 2512(R12), F18
 	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
 	WORD $0x4f44566c // shl v12.2d, v19.2d, #4
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	VMOV V12.S[0], R19
 	ADD R12, R19
-	FMOVQ 2512(R19), F16
+	FMOVQ 2528(R19), F16
 	VMOV V12.S[2], R20
 	ADD R12, R20
-	FMOVQ 2512(R20), F12
+	FMOVQ 2528(R20), F12
 	WORD $0x4ecc3a14 // zip1 v20.2d, v16.2d, v12.2d
 	WORD $0x4ecc7a0c // zip2 v12.2d, v16.2d, v12.2d
 	WORD $0x4e72ccac // fmla v12.2d, v5.2d, v18.2d
@@ -1882,9 +1879,9 @@ done:
 	RET
 rare2:
 	MOVD $1, R1
-	FMOVQ 2784(R12), F12
+	FMOVQ 2800(R12), F12
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 2800(R12), F16
+	FMOVQ 2816(R12), F16
 	WORD $0x6eec860c // sub v12.2d, v16.2d, v12.2d
 	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
 	FMOVQ 0(R12), F17
@@ -1905,11 +1902,12 @@ rare2:
 rare6:
 	MOVD $1, R1
 	WORD $0x6efbe5c4 // fcmgt v4.2d, v14.2d, v27.2d
-	FMOVQ 2816(R12), F14
+	FMOVQ 2832(R12), F14
 	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
 	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
 	WORD $0x4e391dd0 // and v16.16b, v14.16b, v25.16b
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	FMOVQ 976(R12), F17
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4ef48610 // add v16.2d, v16.2d, v20.2d
 	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -1917,13 +1915,12 @@ rare6:
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
 	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	WORD $0x6ef48610 // sub v16.2d, v16.2d, v20.2d
+	WORD $0x4efa8610 // add v16.2d, v16.2d, v26.2d
 	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6ef785ce // sub v14.2d, v14.2d, v23.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVQ 2832(R12), F20
+	FMOVQ 2848(R12), F20
 	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
 	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
@@ -1986,9 +1983,9 @@ rare10:
 	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x4e6ee465 // fcmeq v5.2d, v3.2d, v14.2d
 	WORD $0x4e6be471 // fcmeq v17.2d, v3.2d, v11.2d
-	FMOVQ 2848(R12), F21
+	FMOVQ 2864(R12), F21
 	WORD $0x6e751d71 // bsl v17.16b, v11.16b, v21.16b
-	FMOVQ 2864(R12), F22
+	FMOVQ 2880(R12), F22
 	WORD $0x6ea51ed1 // bit v17.16b, v22.16b, v5.16b
 	WORD $0x6eeee465 // fcmgt v5.2d, v3.2d, v14.2d
 	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
@@ -2000,10 +1997,10 @@ rare10:
 	B usual11
 rare12:
 	MOVD $1, R1
-	FMOVQ 2880(R12), F18
+	FMOVQ 2896(R12), F18
 	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
 	WORD $0x6eb31eb2 // bit v18.16b, v21.16b, v19.16b
-	FMOVQ 2896(R12), F19
+	FMOVQ 2912(R12), F19
 	WORD $0x6ef2e674 // fcmgt v20.2d, v19.2d, v18.2d
 	WORD $0x6eb41e53 // bit v19.16b, v18.16b, v20.16b
 	WORD $0x6ee71eb3 // bif v19.16b, v21.16b, v7.16b
@@ -2011,21 +2008,21 @@ rare12:
 	B usual13
 rare14:
 	MOVD $1, R1
-	FMOVQ 2816(R12), F12
+	FMOVQ 2832(R12), F12
 	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
 	WORD $0x6ea71d85 // bit v5.16b, v12.16b, v7.16b
 	B usual15
 rare16:
 	MOVD $1, R1
-	FMOVQ 2864(R12), F6
+	FMOVQ 2880(R12), F6
 	WORD $0x4e66e6a6 // fcmeq v6.2d, v21.2d, v6.2d
 	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
-	FMOVQ 2848(R12), F16
+	FMOVQ 2864(R12), F16
 	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
 	WORD $0x6ea61e2f // bit v15.16b, v17.16b, v6.16b
 	WORD $0x4e71e5d2 // fcmeq v18.2d, v14.2d, v17.2d
 	WORD $0x6eeee633 // fcmgt v19.2d, v17.2d, v14.2d
-	FMOVQ 1312(R12), F20
+	FMOVQ 1328(R12), F20
 	WORD $0x6e711e93 // bsl v19.16b, v20.16b, v17.16b
 	WORD $0x6ee61e13 // bif v19.16b, v16.16b, v6.16b
 	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
@@ -2033,13 +2030,13 @@ rare16:
 	WORD $0x4e75e6a8 // fcmeq v8.2d, v21.2d, v21.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-	FMOVQ 2832(R12), F8
+	FMOVQ 2848(R12), F8
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FMOVQ 2912(R12), F8
+	FMOVQ 2928(R12), F8
 	WORD $0x6ee8e46e // fcmgt v14.2d, v3.2d, v8.2d
 	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
-	FMOVQ 2928(R12), F18
+	FMOVQ 2944(R12), F18
 	WORD $0x6eeee654 // fcmgt v20.2d, v18.2d, v14.2d
 	WORD $0x6ef41e4e // bif v14.16b, v18.16b, v20.16b
 	WORD $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
@@ -2052,7 +2049,7 @@ rare16:
 	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
 	WORD $0x6ee8e643 // fcmgt v3.2d, v18.2d, v8.2d
 	WORD $0x6ea31d12 // bit v18.16b, v8.16b, v3.16b
-	FMOVQ 2944(R12), F3
+	FMOVQ 2960(R12), F3
 	WORD $0x4e63d648 // fadd v8.2d, v18.2d, v3.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dd92 // fmul v18.2d, v12.2d, v8.2d
@@ -2089,7 +2086,7 @@ rare18:
 	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
 	WORD $0x4e6be442 // fcmeq v2.2d, v2.2d, v11.2d
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 2848(R12), F2
+	FMOVQ 2864(R12), F2
 	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
 	WORD $0x6ea11c51 // bit v17.16b, v2.16b, v1.16b
 	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
@@ -2107,7 +2104,7 @@ AT(64,0x3fd62e42fefa39ef); AT(72,0x3fd62e42fefa39ef); AT(80,0x3fe0000000000000);
 AT(96,0x2aa0000000000000); AT(104,0x2aa0000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
 AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x7c0000000000); AT(152,0x7c0000000000)
 AT(160,0x3ff); AT(168,0x3ff); AT(176,0xfffffffffffff); AT(184,0xfffffffffffff)
-AT(192,0x3ff0000000000000); AT(200,0x3ff0000000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
+AT(192,0x3fef840000000000); AT(200,0x3fef840000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
 AT(224,0x3fee000000000000); AT(232,0x3fb7d60496cfc000); AT(240,0x3fec800000000000); AT(248,0x3fc563dc29ffa000)
 AT(256,0x3feb000000000000); AT(264,0x3fcf5fd8a9064000); AT(272,0x3fe9800000000000); AT(280,0x3fd4f6fbb2cec000)
 AT(288,0x3fe8800000000000); AT(296,0x3fd8a8980abfc000); AT(304,0x3fe7000000000000); AT(312,0x3fde7df5fe539000)
@@ -2131,68 +2128,68 @@ AT(832,0x3d290d43956fa5d8); AT(840,0x3d290d43956fa5d8); AT(848,0xbd3ce60916e52e9
 AT(864,0xbd30144751b3314f); AT(872,0xbd30144751b3314f); AT(880,0xbd3927dfc23d9780); AT(888,0xbd3927dfc23d9780)
 AT(896,0x3d2871a7610e40bd); AT(904,0x3d2871a7610e40bd); AT(912,0xbd33167ccc538261); AT(920,0xbd33167ccc538261)
 AT(928,0x3cf3c6764fc87b4a); AT(936,0x3cf3c6764fc87b4a); AT(944,0x3c6abc9e3b39803f); AT(952,0x3c6abc9e3b39803f)
-AT(960,0x3fee000000000000); AT(968,0x3fee000000000000); AT(976,0xbfb728b0c08a9502); AT(984,0xbfb728b0c08a9502)
-AT(992,0x3fbc71b9c9f4752f); AT(1000,0x3fbc71b9c9f4752f); AT(1008,0xbfc249249102d830); AT(1016,0xbfc249249102d830)
-AT(1024,0x3fc9999999997f75); AT(1032,0x3fc9999999997f75); AT(1040,0xbfd5555555555555); AT(1048,0xbfd5555555555555)
-AT(1056,0x0); AT(1064,0x0); AT(1072,0x3faff55bb72cfdea); AT(1080,0xbc3c934d86d23f1d)
-AT(1088,0x3fbfd5ba9aac2f6e); AT(1096,0xbc4cd37686760c17); AT(1104,0x3fc7b97b4bce5b02); AT(1112,0x3c5347b0b4f881ca)
-AT(1120,0x3fcf5b75f92c80dd); AT(1128,0x3c68ab6e3cf7afbd); AT(1136,0x3fd362773707ebcc); AT(1144,0xbc6963a544b672d8)
-AT(1152,0x3fd6f61941e4def1); AT(1160,0xbc7c63aae6f6e918); AT(1168,0x3fda64eec3cc23fd); AT(1176,0xbc724dec1b50b7ff)
-AT(1184,0x3fddac670561bb4f); AT(1192,0x3c7a2b7f222f65e2); AT(1200,0x3fe0657e94db30d0); AT(1208,0xbc7d5b495f6349e6)
-AT(1216,0x3fe1e00babdefeb4); AT(1224,0xbc5928df287a668f); AT(1232,0x3fe345f01cce37bb); AT(1240,0x3c81021137c71102)
-AT(1248,0x3fe4978fa3269ee1); AT(1256,0x3c72419a87f2a458); AT(1264,0x3fe5d58987169b18); AT(1272,0x3c60028e4bc5e7ca)
-AT(1280,0x3fe700a7c5784634); AT(1288,0xbc78c34d25aadef6); AT(1296,0x3fe819d0b7158a4d); AT(1304,0xbc7bf76229d3b917)
-AT(1312,0x8000000000000000); AT(1320,0x8000000000000000); AT(1328,0xc000000000000000); AT(1336,0xc000000000000000)
-AT(1344,0x3ff921fb54442d18); AT(1352,0x3ff921fb54442d18); AT(1360,0x3c91a62633145c07); AT(1368,0x3c91a62633145c07)
-AT(1376,0x4086180000000000); AT(1384,0x4086180000000000); AT(1392,0x4270000000000000); AT(1400,0x4270000000000000)
-AT(1408,0x3fc45f306dc9c883); AT(1416,0x3fc45f306dc9c883); AT(1424,0xbc66b01ec5417056); AT(1432,0xbc66b01ec5417056)
-AT(1440,0x42e8000000000000); AT(1448,0x42e8000000000000); AT(1456,0x401921fb54442d18); AT(1464,0x401921fb54442d18)
-AT(1472,0x3ec71cad7005f8b4); AT(1480,0x3ec71cad7005f8b4); AT(1488,0xbf2a01a010990110); AT(1496,0xbf2a01a010990110)
-AT(1504,0x3f8111111110f5b5); AT(1512,0x3f8111111110f5b5); AT(1520,0xbfc5555555555555); AT(1528,0xbfc5555555555555)
-AT(1536,0x3ef9ffe2d174941e); AT(1544,0x3ef9ffe2d174941e); AT(1552,0xbf56c16c08516e44); AT(1560,0xbf56c16c08516e44)
-AT(1568,0x3fa555555554f6e3); AT(1576,0x3fa555555554f6e3); AT(1584,0xbfdffffffffffffd); AT(1592,0xbfdffffffffffffd)
-AT(1600,0x3ff0000000000000); AT(1608,0x8000000000000000); AT(1616,0x3fef6297cff75cb0); AT(1624,0xbfc8f8b83c69a60b)
-AT(1632,0x3fed906bcf328d46); AT(1640,0xbfd87de2a6aea963); AT(1648,0x3fea9b66290ea1a3); AT(1656,0xbfe1c73b39ae68c8)
-AT(1664,0x3fe6a09e667f3bcd); AT(1672,0xbfe6a09e667f3bcd); AT(1680,0x3fe1c73b39ae68c8); AT(1688,0xbfea9b66290ea1a3)
-AT(1696,0x3fd87de2a6aea963); AT(1704,0xbfed906bcf328d46); AT(1712,0x3fc8f8b83c69a60b); AT(1720,0xbfef6297cff75cb0)
-AT(1728,0x0); AT(1736,0xbff0000000000000); AT(1744,0xbfc8f8b83c69a60b); AT(1752,0xbfef6297cff75cb0)
-AT(1760,0xbfd87de2a6aea963); AT(1768,0xbfed906bcf328d46); AT(1776,0xbfe1c73b39ae68c8); AT(1784,0xbfea9b66290ea1a3)
-AT(1792,0xbfe6a09e667f3bcd); AT(1800,0xbfe6a09e667f3bcd); AT(1808,0xbfea9b66290ea1a3); AT(1816,0xbfe1c73b39ae68c8)
-AT(1824,0xbfed906bcf328d46); AT(1832,0xbfd87de2a6aea963); AT(1840,0xbfef6297cff75cb0); AT(1848,0xbfc8f8b83c69a60b)
-AT(1856,0x0); AT(1864,0x0); AT(1872,0x3c7562172a361fd3); AT(1880,0x3fc8f8b83c69a60b)
-AT(1888,0x3c7457e610231ac2); AT(1896,0x3fd87de2a6aea963); AT(1904,0x3c39f630e8b6dac8); AT(1912,0x3fe1c73b39ae68c8)
-AT(1920,0xbc8bdd3413b26456); AT(1928,0x3fe6a09e667f3bcd); AT(1936,0x3c8b25dd267f6600); AT(1944,0x3fea9b66290ea1a3)
-AT(1952,0xbc672cedd3d5a610); AT(1960,0x3fed906bcf328d46); AT(1968,0xbc626d19b9ff8d82); AT(1976,0x3fef6297cff75cb0)
-AT(1984,0x0); AT(1992,0x3ff0000000000000); AT(2000,0x3c626d19b9ff8d82); AT(2008,0x3fef6297cff75cb0)
-AT(2016,0x3c672cedd3d5a610); AT(2024,0x3fed906bcf328d46); AT(2032,0xbc8b25dd267f6600); AT(2040,0x3fea9b66290ea1a3)
-AT(2048,0x3c8bdd3413b26456); AT(2056,0x3fe6a09e667f3bcd); AT(2064,0xbc39f630e8b6dac8); AT(2072,0x3fe1c73b39ae68c8)
-AT(2080,0xbc7457e610231ac2); AT(2088,0x3fd87de2a6aea963); AT(2096,0xbc7562172a361fd3); AT(2104,0x3fc8f8b83c69a60b)
-AT(2112,0x0); AT(2120,0x0); AT(2128,0xbc626d19b9ff8d82); AT(2136,0xbc626d19b9ff8d82)
-AT(2144,0xbc672cedd3d5a610); AT(2152,0xbc672cedd3d5a610); AT(2160,0x3c8b25dd267f6600); AT(2168,0x3c8b25dd267f6600)
-AT(2176,0xbc8bdd3413b26456); AT(2184,0xbc8bdd3413b26456); AT(2192,0x3c39f630e8b6dac8); AT(2200,0x3c39f630e8b6dac8)
-AT(2208,0x3c7457e610231ac2); AT(2216,0x3c7457e610231ac2); AT(2224,0x3c7562172a361fd3); AT(2232,0x3c7562172a361fd3)
-AT(2240,0x0); AT(2248,0x0); AT(2256,0x3c7562172a361fd3); AT(2264,0x3c7562172a361fd3)
-AT(2272,0x3c7457e610231ac2); AT(2280,0x3c7457e610231ac2); AT(2288,0x3c39f630e8b6dac8); AT(2296,0x3c39f630e8b6dac8)
-AT(2304,0xbc8bdd3413b26456); AT(2312,0xbc8bdd3413b26456); AT(2320,0x3c8b25dd267f6600); AT(2328,0x3c8b25dd267f6600)
-AT(2336,0xbc672cedd3d5a610); AT(2344,0xbc672cedd3d5a610); AT(2352,0xbc626d19b9ff8d82); AT(2360,0xbc626d19b9ff8d82)
-AT(2368,0xbfe62e42fefa39ef); AT(2376,0xbfe62e42fefa39ef); AT(2384,0xbc7abc9e3b39803f); AT(2392,0xbc7abc9e3b39803f)
-AT(2400,0xbfe0000000000000); AT(2408,0xbfe0000000000000); AT(2416,0x3f56c187546d45d6); AT(2424,0x3f56c187546d45d6)
-AT(2432,0x3f811126f4e4ff33); AT(2440,0x3f811126f4e4ff33); AT(2448,0x3fa5555555438503); AT(2456,0x3fa5555555438503)
-AT(2464,0x3fc5555555405408); AT(2472,0x3fc5555555405408); AT(2480,0x3fe0000000000007); AT(2488,0x3fe0000000000007)
-AT(2496,0x3ff000000000000a); AT(2504,0x3ff000000000000a); AT(2512,0x3ff0000000000000); AT(2520,0x0)
-AT(2528,0x3ff0b5586cf9890f); AT(2536,0x3c979aa65d837b6d); AT(2544,0x3ff172b83c7d517b); AT(2552,0xbc801b15eaa59348)
-AT(2560,0x3ff2387a6e756238); AT(2568,0x3c968efde3a8a894); AT(2576,0x3ff306fe0a31b715); AT(2584,0x3c834d754db0abb6)
-AT(2592,0x3ff3dea64c123422); AT(2600,0x3c859f48a72a4c6d); AT(2608,0x3ff4bfdad5362a27); AT(2616,0x3c7690cebb7aafb0)
-AT(2624,0x3ff5ab07dd485429); AT(2632,0x3c9063e1e21c5409); AT(2640,0x3ff6a09e667f3bcd); AT(2648,0xbc93b3efbf5e2228)
-AT(2656,0x3ff7a11473eb0187); AT(2664,0xbc7b32dcb94da51d); AT(2672,0x3ff8ace5422aa0db); AT(2680,0x3c8db72fc1f0eab4)
-AT(2688,0x3ff9c49182a3f090); AT(2696,0x3c71affc2b91ce27); AT(2704,0x3ffae89f995ad3ad); AT(2712,0x3c8c1a7792cb3387)
-AT(2720,0x3ffc199bdd85529c); AT(2728,0x3c736eae30af0cb3); AT(2736,0x3ffd5818dcfba487); AT(2744,0x3c74a385a63d07a7)
-AT(2752,0x3ffea4afa2a490da); AT(2760,0xbc8ff7128fd391f0); AT(2768,0x3fe8000000000000); AT(2776,0x3fe8000000000000)
-AT(2784,0x7ff0000000000000); AT(2792,0x7ff0000000000000); AT(2800,0x7fe0000000000000); AT(2808,0x7fe0000000000000)
-AT(2816,0x43f0000000000000); AT(2824,0x43f0000000000000); AT(2832,0x4050000000000000); AT(2840,0x4050000000000000)
-AT(2848,0x7ff8000000000000); AT(2856,0x7ff8000000000000); AT(2864,0xfff0000000000000); AT(2872,0xfff0000000000000)
-AT(2880,0xc097700000000000); AT(2888,0xc097700000000000); AT(2896,0x4097700000000000); AT(2904,0x4097700000000000)
-AT(2912,0xc08ff00000000000); AT(2920,0xc08ff00000000000); AT(2928,0x408ff80000000000); AT(2936,0x408ff80000000000)
-AT(2944,0x43380000000003ff); AT(2952,0x43380000000003ff)
+AT(960,0x3fee000000000000); AT(968,0x3fee000000000000); AT(976,0x3ff0000000000000); AT(984,0x3ff0000000000000)
+AT(992,0xbfb728b0c08a9502); AT(1000,0xbfb728b0c08a9502); AT(1008,0x3fbc71b9c9f4752f); AT(1016,0x3fbc71b9c9f4752f)
+AT(1024,0xbfc249249102d830); AT(1032,0xbfc249249102d830); AT(1040,0x3fc9999999997f75); AT(1048,0x3fc9999999997f75)
+AT(1056,0xbfd5555555555555); AT(1064,0xbfd5555555555555); AT(1072,0x0); AT(1080,0x0)
+AT(1088,0x3faff55bb72cfdea); AT(1096,0xbc3c934d86d23f1d); AT(1104,0x3fbfd5ba9aac2f6e); AT(1112,0xbc4cd37686760c17)
+AT(1120,0x3fc7b97b4bce5b02); AT(1128,0x3c5347b0b4f881ca); AT(1136,0x3fcf5b75f92c80dd); AT(1144,0x3c68ab6e3cf7afbd)
+AT(1152,0x3fd362773707ebcc); AT(1160,0xbc6963a544b672d8); AT(1168,0x3fd6f61941e4def1); AT(1176,0xbc7c63aae6f6e918)
+AT(1184,0x3fda64eec3cc23fd); AT(1192,0xbc724dec1b50b7ff); AT(1200,0x3fddac670561bb4f); AT(1208,0x3c7a2b7f222f65e2)
+AT(1216,0x3fe0657e94db30d0); AT(1224,0xbc7d5b495f6349e6); AT(1232,0x3fe1e00babdefeb4); AT(1240,0xbc5928df287a668f)
+AT(1248,0x3fe345f01cce37bb); AT(1256,0x3c81021137c71102); AT(1264,0x3fe4978fa3269ee1); AT(1272,0x3c72419a87f2a458)
+AT(1280,0x3fe5d58987169b18); AT(1288,0x3c60028e4bc5e7ca); AT(1296,0x3fe700a7c5784634); AT(1304,0xbc78c34d25aadef6)
+AT(1312,0x3fe819d0b7158a4d); AT(1320,0xbc7bf76229d3b917); AT(1328,0x8000000000000000); AT(1336,0x8000000000000000)
+AT(1344,0xc000000000000000); AT(1352,0xc000000000000000); AT(1360,0x3ff921fb54442d18); AT(1368,0x3ff921fb54442d18)
+AT(1376,0x3c91a62633145c07); AT(1384,0x3c91a62633145c07); AT(1392,0x4086180000000000); AT(1400,0x4086180000000000)
+AT(1408,0x4270000000000000); AT(1416,0x4270000000000000); AT(1424,0x3fc45f306dc9c883); AT(1432,0x3fc45f306dc9c883)
+AT(1440,0xbc66b01ec5417056); AT(1448,0xbc66b01ec5417056); AT(1456,0x42e8000000000000); AT(1464,0x42e8000000000000)
+AT(1472,0x401921fb54442d18); AT(1480,0x401921fb54442d18); AT(1488,0x3ec71cad7005f8b4); AT(1496,0x3ec71cad7005f8b4)
+AT(1504,0xbf2a01a010990110); AT(1512,0xbf2a01a010990110); AT(1520,0x3f8111111110f5b5); AT(1528,0x3f8111111110f5b5)
+AT(1536,0xbfc5555555555555); AT(1544,0xbfc5555555555555); AT(1552,0x3ef9ffe2d174941e); AT(1560,0x3ef9ffe2d174941e)
+AT(1568,0xbf56c16c08516e44); AT(1576,0xbf56c16c08516e44); AT(1584,0x3fa555555554f6e3); AT(1592,0x3fa555555554f6e3)
+AT(1600,0xbfdffffffffffffd); AT(1608,0xbfdffffffffffffd); AT(1616,0x3ff0000000000000); AT(1624,0x8000000000000000)
+AT(1632,0x3fef6297cff75cb0); AT(1640,0xbfc8f8b83c69a60b); AT(1648,0x3fed906bcf328d46); AT(1656,0xbfd87de2a6aea963)
+AT(1664,0x3fea9b66290ea1a3); AT(1672,0xbfe1c73b39ae68c8); AT(1680,0x3fe6a09e667f3bcd); AT(1688,0xbfe6a09e667f3bcd)
+AT(1696,0x3fe1c73b39ae68c8); AT(1704,0xbfea9b66290ea1a3); AT(1712,0x3fd87de2a6aea963); AT(1720,0xbfed906bcf328d46)
+AT(1728,0x3fc8f8b83c69a60b); AT(1736,0xbfef6297cff75cb0); AT(1744,0x0); AT(1752,0xbff0000000000000)
+AT(1760,0xbfc8f8b83c69a60b); AT(1768,0xbfef6297cff75cb0); AT(1776,0xbfd87de2a6aea963); AT(1784,0xbfed906bcf328d46)
+AT(1792,0xbfe1c73b39ae68c8); AT(1800,0xbfea9b66290ea1a3); AT(1808,0xbfe6a09e667f3bcd); AT(1816,0xbfe6a09e667f3bcd)
+AT(1824,0xbfea9b66290ea1a3); AT(1832,0xbfe1c73b39ae68c8); AT(1840,0xbfed906bcf328d46); AT(1848,0xbfd87de2a6aea963)
+AT(1856,0xbfef6297cff75cb0); AT(1864,0xbfc8f8b83c69a60b); AT(1872,0x0); AT(1880,0x0)
+AT(1888,0x3c7562172a361fd3); AT(1896,0x3fc8f8b83c69a60b); AT(1904,0x3c7457e610231ac2); AT(1912,0x3fd87de2a6aea963)
+AT(1920,0x3c39f630e8b6dac8); AT(1928,0x3fe1c73b39ae68c8); AT(1936,0xbc8bdd3413b26456); AT(1944,0x3fe6a09e667f3bcd)
+AT(1952,0x3c8b25dd267f6600); AT(1960,0x3fea9b66290ea1a3); AT(1968,0xbc672cedd3d5a610); AT(1976,0x3fed906bcf328d46)
+AT(1984,0xbc626d19b9ff8d82); AT(1992,0x3fef6297cff75cb0); AT(2000,0x0); AT(2008,0x3ff0000000000000)
+AT(2016,0x3c626d19b9ff8d82); AT(2024,0x3fef6297cff75cb0); AT(2032,0x3c672cedd3d5a610); AT(2040,0x3fed906bcf328d46)
+AT(2048,0xbc8b25dd267f6600); AT(2056,0x3fea9b66290ea1a3); AT(2064,0x3c8bdd3413b26456); AT(2072,0x3fe6a09e667f3bcd)
+AT(2080,0xbc39f630e8b6dac8); AT(2088,0x3fe1c73b39ae68c8); AT(2096,0xbc7457e610231ac2); AT(2104,0x3fd87de2a6aea963)
+AT(2112,0xbc7562172a361fd3); AT(2120,0x3fc8f8b83c69a60b); AT(2128,0x0); AT(2136,0x0)
+AT(2144,0xbc626d19b9ff8d82); AT(2152,0xbc626d19b9ff8d82); AT(2160,0xbc672cedd3d5a610); AT(2168,0xbc672cedd3d5a610)
+AT(2176,0x3c8b25dd267f6600); AT(2184,0x3c8b25dd267f6600); AT(2192,0xbc8bdd3413b26456); AT(2200,0xbc8bdd3413b26456)
+AT(2208,0x3c39f630e8b6dac8); AT(2216,0x3c39f630e8b6dac8); AT(2224,0x3c7457e610231ac2); AT(2232,0x3c7457e610231ac2)
+AT(2240,0x3c7562172a361fd3); AT(2248,0x3c7562172a361fd3); AT(2256,0x0); AT(2264,0x0)
+AT(2272,0x3c7562172a361fd3); AT(2280,0x3c7562172a361fd3); AT(2288,0x3c7457e610231ac2); AT(2296,0x3c7457e610231ac2)
+AT(2304,0x3c39f630e8b6dac8); AT(2312,0x3c39f630e8b6dac8); AT(2320,0xbc8bdd3413b26456); AT(2328,0xbc8bdd3413b26456)
+AT(2336,0x3c8b25dd267f6600); AT(2344,0x3c8b25dd267f6600); AT(2352,0xbc672cedd3d5a610); AT(2360,0xbc672cedd3d5a610)
+AT(2368,0xbc626d19b9ff8d82); AT(2376,0xbc626d19b9ff8d82); AT(2384,0xbfe62e42fefa39ef); AT(2392,0xbfe62e42fefa39ef)
+AT(2400,0xbc7abc9e3b39803f); AT(2408,0xbc7abc9e3b39803f); AT(2416,0xbfe0000000000000); AT(2424,0xbfe0000000000000)
+AT(2432,0x3f56c187546d45d6); AT(2440,0x3f56c187546d45d6); AT(2448,0x3f811126f4e4ff33); AT(2456,0x3f811126f4e4ff33)
+AT(2464,0x3fa5555555438503); AT(2472,0x3fa5555555438503); AT(2480,0x3fc5555555405408); AT(2488,0x3fc5555555405408)
+AT(2496,0x3fe0000000000007); AT(2504,0x3fe0000000000007); AT(2512,0x3ff000000000000a); AT(2520,0x3ff000000000000a)
+AT(2528,0x3ff0000000000000); AT(2536,0x0); AT(2544,0x3ff0b5586cf9890f); AT(2552,0x3c979aa65d837b6d)
+AT(2560,0x3ff172b83c7d517b); AT(2568,0xbc801b15eaa59348); AT(2576,0x3ff2387a6e756238); AT(2584,0x3c968efde3a8a894)
+AT(2592,0x3ff306fe0a31b715); AT(2600,0x3c834d754db0abb6); AT(2608,0x3ff3dea64c123422); AT(2616,0x3c859f48a72a4c6d)
+AT(2624,0x3ff4bfdad5362a27); AT(2632,0x3c7690cebb7aafb0); AT(2640,0x3ff5ab07dd485429); AT(2648,0x3c9063e1e21c5409)
+AT(2656,0x3ff6a09e667f3bcd); AT(2664,0xbc93b3efbf5e2228); AT(2672,0x3ff7a11473eb0187); AT(2680,0xbc7b32dcb94da51d)
+AT(2688,0x3ff8ace5422aa0db); AT(2696,0x3c8db72fc1f0eab4); AT(2704,0x3ff9c49182a3f090); AT(2712,0x3c71affc2b91ce27)
+AT(2720,0x3ffae89f995ad3ad); AT(2728,0x3c8c1a7792cb3387); AT(2736,0x3ffc199bdd85529c); AT(2744,0x3c736eae30af0cb3)
+AT(2752,0x3ffd5818dcfba487); AT(2760,0x3c74a385a63d07a7); AT(2768,0x3ffea4afa2a490da); AT(2776,0xbc8ff7128fd391f0)
+AT(2784,0x3fe8000000000000); AT(2792,0x3fe8000000000000); AT(2800,0x7ff0000000000000); AT(2808,0x7ff0000000000000)
+AT(2816,0x7fe0000000000000); AT(2824,0x7fe0000000000000); AT(2832,0x43f0000000000000); AT(2840,0x43f0000000000000)
+AT(2848,0x4050000000000000); AT(2856,0x4050000000000000); AT(2864,0x7ff8000000000000); AT(2872,0x7ff8000000000000)
+AT(2880,0xfff0000000000000); AT(2888,0xfff0000000000000); AT(2896,0xc097700000000000); AT(2904,0xc097700000000000)
+AT(2912,0x4097700000000000); AT(2920,0x4097700000000000); AT(2928,0xc08ff00000000000); AT(2936,0xc08ff00000000000)
+AT(2944,0x408ff80000000000); AT(2952,0x408ff80000000000); AT(2960,0x43380000000003ff); AT(2968,0x43380000000003ff)
 #undef AT
-GLOBL CPowC128<>(SB), RODATA|NOPTR, $2960
+GLOBL CPowC128<>(SB), RODATA|NOPTR, $2976

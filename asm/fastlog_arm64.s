@@ -28,10 +28,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
-	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
@@ -41,10 +41,10 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
+	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
+	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
@@ -69,14 +69,10 @@ block:
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4eb78421 // add v1.4s, v1.4s, v23.4s
+	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
 	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
@@ -130,13 +126,13 @@ block:
 	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
 	FMOVQ 336(R12), F7
 	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
-	FMOVQ 64(R12), F11
+	FMOVQ 352(R12), F11
 	WORD $0x4e30cc8b // fmla v11.4s, v4.4s, v16.4s
-	FMOVQ 64(R12), F4
+	FMOVQ 352(R12), F4
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
-	FMOVQ 64(R12), F5
+	FMOVQ 352(R12), F5
 	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
-	FMOVQ 64(R12), F6
+	FMOVQ 352(R12), F6
 	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
 	WORD $0x4e2bce03 // fmla v3.4s, v16.4s, v11.4s
 	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
@@ -161,7 +157,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 352(R12), F0
+	FMOVQ 368(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -176,12 +172,12 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
 	FMOVQ 160(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
 	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
@@ -192,8 +188,7 @@ single:
 	FMOVQ 48(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	FMOVQ 64(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -219,7 +214,7 @@ usual3:
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	FMOVQ 336(R12), F3
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 64(R12), F6
+	FMOVQ 352(R12), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -255,41 +250,41 @@ done:
 	RET
 rare4:
 	MOVD $4, R1
-	FMOVQ 16(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	FMOVQ 400(R12), F14
-	FMOVQ 64(R12), F16
+	FMOVQ 416(R12), F14
+	FMOVQ 352(R12), F16
 	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6ea88610 // sub v16.4s, v16.4s, v8.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ea58545 // sub v5.4s, v10.4s, v5.4s
+	FMOVQ 352(R12), F16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d04b0 // ushr v16.4s, v5.4s, #19
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 416(R12), F10
+	FMOVQ 432(R12), F10
 	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
 	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
 	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
 	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	FMOVQ 368(R12), F13
+	FMOVQ 384(R12), F13
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	FMOVQ 384(R12), F15
+	FMOVQ 400(R12), F15
 	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
@@ -304,13 +299,13 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 368(R12), F3
+	FMOVQ 384(R12), F3
 	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
-	FMOVQ 384(R12), F5
+	FMOVQ 400(R12), F5
 	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	FMOVQ 432(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
 	FMOVQ 448(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 464(R12), F7
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
@@ -321,9 +316,9 @@ rare6:
 	B usual7
 
 #define AT(offset, word) DATA FastLogF32<>+offset(SB)/8, $word
-AT(0,0x43e0000043e000); AT(8,0x43e0000043e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x43e0000043e000); AT(24,0x43e0000043e000)
 AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
+AT(64,0x3f3c20003f3c2000); AT(72,0x3f3c20003f3c2000); AT(80,0xf0000000f); AT(88,0xf0000000f)
 AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
 AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3f3172183f317218); AT(152,0x3f3172183f317218)
 AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3fa3d4433faab27d); AT(184,0x3f97b1fd3f9d857d)
@@ -332,12 +327,12 @@ AT(224,0x3f430d6f3f4cd4b4); AT(232,0x3f32187a3f3a3636); AT(240,0xbe7cb786be93628
 AT(256,0xbdc97199be08b0b5); AT(264,0xbd023d44bd83f82e); AT(272,0x3d78abf800000000); AT(280,0x3e300f343df16802)
 AT(288,0x3e8b37a23e64583b); AT(296,0x3eb9c8613ea2f74a); AT(304,0xbe7f8291be7f8291); AT(312,0xbe7f8291be7f8291)
 AT(320,0x3eaac00b3eaac00b); AT(328,0x3eaac00b3eaac00b); AT(336,0xbf000004bf000004); AT(344,0xbf000004bf000004)
-AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x0); AT(376,0x0)
-AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x4f8000004f800000); AT(408,0x4f8000004f800000)
-AT(416,0x4200000042000000); AT(424,0x4200000042000000); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
-AT(448,0xff800000ff800000); AT(456,0xff800000ff800000)
+AT(352,0x3f8000003f800000); AT(360,0x3f8000003f800000); AT(368,0x3f4000003f400000); AT(376,0x3f4000003f400000)
+AT(384,0x0); AT(392,0x0); AT(400,0x7f8000007f800000); AT(408,0x7f8000007f800000)
+AT(416,0x4f8000004f800000); AT(424,0x4f8000004f800000); AT(432,0x4200000042000000); AT(440,0x4200000042000000)
+AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000); AT(464,0xff800000ff800000); AT(472,0xff800000ff800000)
 #undef AT
-GLOBL FastLogF32<>(SB), RODATA|NOPTR, $464
+GLOBL FastLogF32<>(SB), RODATA|NOPTR, $480
 
 TEXT ·FastLogF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -359,10 +354,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
-	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
-	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
+	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
+	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
+	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
+	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
@@ -372,10 +367,10 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
+	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
+	WORD $0x4efa8442 // add v2.2d, v2.2d, v26.2d
+	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
@@ -400,14 +395,10 @@ block:
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
+	WORD $0x4ef78442 // add v2.2d, v2.2d, v23.2d
+	WORD $0x4ef78463 // add v3.2d, v3.2d, v23.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	VMOV V8.S[0], R19
@@ -513,13 +504,13 @@ block:
 	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
 	FMOVQ 512(R12), F7
 	WORD $0x4e62cde7 // fmla v7.2d, v15.2d, v2.2d
-	FMOVQ 64(R12), F11
+	FMOVQ 528(R12), F11
 	WORD $0x4e74cc8b // fmla v11.2d, v4.2d, v20.2d
-	FMOVQ 64(R12), F4
+	FMOVQ 528(R12), F4
 	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
-	FMOVQ 64(R12), F5
+	FMOVQ 528(R12), F5
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 64(R12), F6
+	FMOVQ 528(R12), F6
 	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
 	WORD $0x4e6bce83 // fmla v3.2d, v20.2d, v11.2d
 	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
@@ -544,7 +535,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 528(R12), F0
+	FMOVQ 544(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -559,12 +550,12 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
 	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
@@ -575,8 +566,7 @@ single:
 	FMOVQ 48(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	FMOVQ 64(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x4eeb84c6 // add v6.2d, v6.2d, v11.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -612,7 +602,7 @@ usual3:
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
 	FMOVQ 512(R12), F3
 	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	FMOVQ 64(R12), F5
+	FMOVQ 528(R12), F5
 	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
 	WORD $0x4e65cd01 // fmla v1.2d, v8.2d, v5.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -648,41 +638,41 @@ done:
 	RET
 rare4:
 	MOVD $4, R1
-	FMOVQ 16(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
-	FMOVQ 576(R12), F14
-	FMOVQ 64(R12), F16
+	FMOVQ 592(R12), F14
+	FMOVQ 528(R12), F16
 	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
 	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	WORD $0x4ee585ce // add v14.2d, v14.2d, v5.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6ee88610 // sub v16.2d, v16.2d, v8.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
+	FMOVQ 528(R12), F16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
+	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6f5004b0 // ushr v16.2d, v5.2d, #48
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
 	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 592(R12), F10
+	FMOVQ 608(R12), F10
 	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
 	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
 	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
 	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	FMOVQ 544(R12), F13
+	FMOVQ 560(R12), F13
 	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
-	FMOVQ 560(R12), F15
+	FMOVQ 576(R12), F15
 	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
@@ -697,13 +687,13 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 544(R12), F3
+	FMOVQ 560(R12), F3
 	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
-	FMOVQ 560(R12), F5
+	FMOVQ 576(R12), F5
 	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	FMOVQ 608(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
 	FMOVQ 624(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 640(R12), F7
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
 	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
@@ -714,9 +704,9 @@ rare6:
 	B usual7
 
 #define AT(offset, word) DATA FastLogF64<>+offset(SB)/8, $word
-AT(0,0x87c0000000000); AT(8,0x87c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x87c0000000000); AT(24,0x87c0000000000)
 AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(64,0x3fe7840000000000); AT(72,0x3fe7840000000000); AT(80,0xf0); AT(88,0xf0)
 AT(96,0x7fd0000000000000); AT(104,0x7fd0000000000000); AT(112,0x3ff555894024b33e); AT(120,0xbfd269fdd0e57154)
 AT(128,0x3ff479b799c38b05); AT(136,0xbfcf91d7b8e69317); AT(144,0x3ff3b0ed9fd36f7e); AT(152,0xbfca91f5c78b16ae)
 AT(160,0x3ff2f680d35a8588); AT(168,0xbfc5bf25fdf488a2); AT(176,0x3ff248dfac1d29dc); AT(184,0xbfc115ac33676150)
@@ -730,9 +720,10 @@ AT(384,0x3fe62e42fefa39ef); AT(392,0x3fe62e42fefa39ef); AT(400,0xbfc0072ac34da6b
 AT(416,0x3fc2492d1f37b33d); AT(424,0x3fc2492d1f37b33d); AT(432,0x3fbc51242e85cf1d); AT(440,0x3fbc51242e85cf1d)
 AT(448,0xbfc55553ff959f7d); AT(456,0xbfc55553ff959f7d); AT(464,0x3fc9999998708732); AT(472,0x3fc9999998708732)
 AT(480,0xbfd00000000bb5e9); AT(488,0xbfd00000000bb5e9); AT(496,0x3fd5555555555ad7); AT(504,0x3fd5555555555ad7)
-AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
-AT(576,0x43f0000000000000); AT(584,0x43f0000000000000); AT(592,0x4050000000000000); AT(600,0x4050000000000000)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0xfff0000000000000); AT(632,0xfff0000000000000)
+AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x3ff0000000000000); AT(536,0x3ff0000000000000)
+AT(544,0x3fe8000000000000); AT(552,0x3fe8000000000000); AT(560,0x0); AT(568,0x0)
+AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x43f0000000000000); AT(600,0x43f0000000000000)
+AT(608,0x4050000000000000); AT(616,0x4050000000000000); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
+AT(640,0xfff0000000000000); AT(648,0xfff0000000000000)
 #undef AT
-GLOBL FastLogF64<>(SB), RODATA|NOPTR, $640
+GLOBL FastLogF64<>(SB), RODATA|NOPTR, $656

@@ -27,12 +27,13 @@ block:
 	WORD $0x6ea68407 // sub v7.4s, v0.4s, v6.4s
 	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
 	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
 	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F10
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
@@ -46,44 +47,40 @@ block:
 	WORD $0x6f2d040c // ushr v12.4s, v0.4s, #19
 	WORD $0x6f2d042d // ushr v13.4s, v1.4s, #19
 	WORD $0x6f2d044e // ushr v14.4s, v2.4s, #19
-	FMOVQ 64(R12), F15
+	FMOVQ 80(R12), F15
 	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
 	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	FMOVQ 80(R12), F15
-	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x4eaf1c42 // orr v2.16b, v2.16b, v15.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
 	FMOVQ 96(R12), F15
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	FMOVQ 112(R12), F15
 	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4eba9d8c // mul v12.4s, v12.4s, v26.4s
-	FMOVQ 112(R12), F16
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4ebb9d8c // mul v12.4s, v12.4s, v27.4s
+	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4eba9dad // mul v13.4s, v13.4s, v26.4s
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4ebb9dad // mul v13.4s, v13.4s, v27.4s
+	WORD $0x4eba1dad // orr v13.16b, v13.16b, v26.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4eba9dce // mul v14.4s, v14.4s, v26.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ebb9dce // mul v14.4s, v14.4s, v27.4s
+	WORD $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 192(R12), F19
-	WORD $0x4e31cc13 // fmla v19.4s, v0.4s, v17.4s
+	FMOVQ 192(R12), F18
+	WORD $0x4e30cc12 // fmla v18.4s, v0.4s, v16.4s
 	FMOVQ 192(R12), F0
-	WORD $0x4e32cc20 // fmla v0.4s, v1.4s, v18.4s
+	WORD $0x4e31cc20 // fmla v0.4s, v1.4s, v17.4s
 	FMOVQ 192(R12), F1
 	WORD $0x4e2fcc41 // fmla v1.4s, v2.4s, v15.4s
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
@@ -91,27 +88,27 @@ block:
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
 	WORD $0x4e2fd569 // fadd v9.4s, v11.4s, v15.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FMOVQ 336(R12), F11
 	FMOVQ 352(R12), F15
-	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
+	FMOVQ 352(R12), F16
+	WORD $0x4e20cd70 // fmla v16.4s, v11.4s, v0.4s
 	FMOVQ 352(R12), F17
-	WORD $0x4e20cd71 // fmla v17.4s, v11.4s, v0.4s
-	FMOVQ 352(R12), F18
-	WORD $0x4e21cd72 // fmla v18.4s, v11.4s, v1.4s
+	WORD $0x4e21cd71 // fmla v17.4s, v11.4s, v1.4s
 	FMOVQ 368(R12), F11
-	WORD $0x4e33cdeb // fmla v11.4s, v15.4s, v19.4s
+	WORD $0x4e32cdeb // fmla v11.4s, v15.4s, v18.4s
 	FMOVQ 368(R12), F15
-	WORD $0x4e20ce2f // fmla v15.4s, v17.4s, v0.4s
-	FMOVQ 368(R12), F17
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	FMOVQ 384(R12), F18
-	WORD $0x4e33cd72 // fmla v18.4s, v11.4s, v19.4s
+	WORD $0x4e20ce0f // fmla v15.4s, v16.4s, v0.4s
+	FMOVQ 368(R12), F16
+	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
+	FMOVQ 384(R12), F17
+	WORD $0x4e32cd71 // fmla v17.4s, v11.4s, v18.4s
 	FMOVQ 384(R12), F11
 	WORD $0x4e20cdeb // fmla v11.4s, v15.4s, v0.4s
 	FMOVQ 384(R12), F15
-	WORD $0x4e21ce2f // fmla v15.4s, v17.4s, v1.4s
-	WORD $0x4e32ce6c // fmla v12.4s, v19.4s, v18.4s
+	WORD $0x4e21ce0f // fmla v15.4s, v16.4s, v1.4s
+	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
 	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
 	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
 	WORD $0x4e2cd440 // fadd v0.4s, v2.4s, v12.4s
@@ -124,37 +121,37 @@ block:
 	FMOVQ 400(R12), F1
 	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
 	FMOVQ 400(R12), F11
-	WORD $0x4eabd5f1 // fsub v17.4s, v15.4s, v11.4s
-	WORD $0x4eabd412 // fsub v18.4s, v0.4s, v11.4s
+	WORD $0x4eabd5f0 // fsub v16.4s, v15.4s, v11.4s
+	WORD $0x4eabd411 // fsub v17.4s, v0.4s, v11.4s
 	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
 	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
-	WORD $0x4ea0f975 // fabs v21.4s, v11.4s
-	WORD $0x4ea0f876 // fabs v22.4s, v3.4s
-	WORD $0x4ea0f897 // fabs v23.4s, v4.4s
-	WORD $0x4ea0f8b8 // fabs v24.4s, v5.4s
+	WORD $0x4ea0f974 // fabs v20.4s, v11.4s
+	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
+	WORD $0x4ea0f896 // fabs v22.4s, v4.4s
+	WORD $0x4ea0f8b7 // fabs v23.4s, v5.4s
 	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
 	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
 	FMOVQ 416(R12), F7
 	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eb56687 // umax v7.4s, v20.4s, v21.4s
-	WORD $0x6ea76667 // umax v7.4s, v19.4s, v7.4s
+	WORD $0x6eb46667 // umax v7.4s, v19.4s, v20.4s
+	WORD $0x6ea76647 // umax v7.4s, v18.4s, v7.4s
 	FMOVQ 432(R12), F8
 	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb866e8 // umax v8.4s, v23.4s, v24.4s
-	WORD $0x6ea866c8 // umax v8.4s, v22.4s, v8.4s
-	FMOVQ 448(R12), F19
-	WORD $0x6ea83668 // cmhi v8.4s, v19.4s, v8.4s
+	WORD $0x6eb766c8 // umax v8.4s, v22.4s, v23.4s
+	WORD $0x6ea866a8 // umax v8.4s, v21.4s, v8.4s
+	FMOVQ 448(R12), F18
+	WORD $0x6ea83648 // cmhi v8.4s, v18.4s, v8.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
-	WORD $0x6ea0fa47 // fneg v7.4s, v18.4s
+	WORD $0x6ea0fa06 // fneg v6.4s, v16.4s
+	WORD $0x6ea0fa27 // fneg v7.4s, v17.4s
 	WORD $0x6ea0f968 // fneg v8.4s, v11.4s
 	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
 	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
@@ -164,18 +161,18 @@ block:
 	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
 	FMOVQ 464(R12), F2
 	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x4ebb9c63 // mul v3.4s, v3.4s, v27.4s
+	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V3.B16, [V28.B16, V29.B16], V3.B16
 	WORD $0x4e221c04 // and v4.16b, v0.16b, v2.16b
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
-	WORD $0x4eb01c84 // orr v4.16b, v4.16b, v16.16b
+	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
 	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb01c42 // orr v2.16b, v2.16b, v16.16b
+	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
+	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
 	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
 	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
 	WORD $0x6e27dc89 // fmul v9.4s, v4.4s, v7.4s
@@ -258,28 +255,27 @@ single:
 	FMOVQ 592(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F10
+	FMOVQ 48(R12), F10
 	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 48(R12), F13
+	FMOVQ 64(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
-	FMOVQ 64(R12), F15
+	FMOVQ 80(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 80(R12), F16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	FMOVQ 96(R12), F16
+	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 112(R12), F10
+	FMOVQ 16(R12), F10
 	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -374,31 +370,31 @@ rare4:
 	FMOVQ 32(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 608(R12), F17
-	FMOVQ 80(R12), F18
+	FMOVQ 624(R12), F18
 	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
 	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
-	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	FMOVQ 624(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
+	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6f2d0553 // ushr v19.4s, v10.4s, #19
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
 	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 624(R12), F15
+	FMOVQ 640(R12), F15
 	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $3, R1
@@ -414,14 +410,14 @@ usual5:
 	B usual3
 rare8:
 	MOVD $3, R1
-	FMOVQ 704(R12), F18
-	FMOVQ 720(R12), F19
+	FMOVQ 720(R12), F18
+	FMOVQ 736(R12), F19
 	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 736(R12), F18
+	FMOVQ 752(R12), F18
 	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 752(R12), F19
+	FMOVQ 768(R12), F19
 	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 768(R12), F18
+	FMOVQ 784(R12), F18
 	WORD $0x4e33d656 // fadd v22.4s, v18.4s, v19.4s
 	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
@@ -430,15 +426,15 @@ rare8:
 	FMOVQ 368(R12), F24
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
 	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
-	FMOVQ 784(R12), F22
+	FMOVQ 800(R12), F22
 	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
 	WORD $0x4e36d712 // fadd v18.4s, v24.4s, v22.4s
-	FMOVQ 800(R12), F22
+	FMOVQ 816(R12), F22
 	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
-	FMOVQ 800(R12), F24
+	FMOVQ 816(R12), F24
 	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	WORD $0x4e2ece78 // fmla v24.4s, v19.4s, v14.4s
-	FMOVQ 816(R12), F19
+	FMOVQ 832(R12), F19
 	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
 	WORD $0x4e33d712 // fadd v18.4s, v24.4s, v19.4s
 	VMOV V11.B16, V19.B16
@@ -495,10 +491,10 @@ rare8:
 rare6:
 	MOVD $3, R1
 	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-	FMOVQ 640(R12), F21
+	FMOVQ 656(R12), F21
 	WORD $0x6eb5e616 // fcmgt v22.4s, v16.4s, v21.4s
 	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
-	FMOVQ 656(R12), F23
+	FMOVQ 672(R12), F23
 	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
 	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
 	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
@@ -511,7 +507,7 @@ rare6:
 	WORD $0x6ef91eb0 // bif v16.16b, v21.16b, v25.16b
 	WORD $0x6eb0e6f9 // fcmgt v25.4s, v23.4s, v16.4s
 	WORD $0x6ef91ef0 // bif v16.16b, v23.16b, v25.16b
-	FMOVQ 672(R12), F25
+	FMOVQ 688(R12), F25
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
@@ -521,7 +517,7 @@ rare6:
 	WORD $0x4e39d6d2 // fadd v18.4s, v22.4s, v25.4s
 	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 688(R12), F18
+	FMOVQ 704(R12), F18
 	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
 	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
 	WORD $0x4e271e71 // and v17.16b, v19.16b, v7.16b
@@ -529,14 +525,14 @@ rare6:
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ 832(R12), F2
+	FMOVQ 848(R12), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 848(R12), F4
+	FMOVQ 864(R12), F4
 	VMOV V1.B16, V10.B16
 	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
 	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
-	FMOVQ 80(R12), F4
+	FMOVQ 624(R12), F4
 	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
 	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
@@ -560,18 +556,18 @@ usual9:
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	WORD $0x6ea71e04 // bit v4.16b, v16.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 864(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 880(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 896(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 	B usual7
 
 #define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
-AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0x7fffff007fffff); AT(72,0x7fffff007fffff); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0xf0000000f); AT(104,0xf0000000f); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(0,0x404040404040404); AT(8,0x404040404040404); AT(16,0x302010003020100); AT(24,0x302010003020100)
+AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7fffff007fffff); AT(88,0x7fffff007fffff)
+AT(96,0x3f7c20003f7c2000); AT(104,0x3f7c20003f7c2000); AT(112,0xf0000000f); AT(120,0xf0000000f)
 AT(128,0x3f7000003f800000); AT(136,0x3f5800003f640000); AT(144,0x3f4400003f4c0000); AT(152,0x3f3000003f380000)
 AT(160,0x3f2400003f2c0000); AT(168,0x3f1800003f1c0000); AT(176,0x3f0c00003f140000); AT(184,0x3f0400003f080000)
 AT(192,0xbf800000bf800000); AT(200,0xbf800000bf800000); AT(208,0x3dbeb00000000000); AT(216,0x3e7b00003e2b2000)
@@ -587,17 +583,18 @@ AT(480,0x3f8b95c23f800000); AT(488,0x3fa5fed73f9837f0); AT(496,0x3fc5672a3fb504f
 AT(512,0x3d635ce93d635ce9); AT(520,0x3d635ce93d635ce9); AT(528,0x3e7606203e760620); AT(536,0x3e7606203e760620)
 AT(544,0x3f3172183f317218); AT(552,0x3f3172183f317218); AT(560,0x3f4000003f400000); AT(568,0x3f4000003f400000)
 AT(576,0x0); AT(584,0x0); AT(592,0x7f8000007f800000); AT(600,0x7f8000007f800000)
-AT(608,0x4f8000004f800000); AT(616,0x4f8000004f800000); AT(624,0x4200000042000000); AT(632,0x4200000042000000)
-AT(640,0xc2fc0000c2fc0000); AT(648,0xc2fc0000c2fc0000); AT(656,0x42fe000042fe0000); AT(664,0x42fe000042fe0000)
-AT(672,0x4b40007f4b40007f); AT(680,0x4b40007f4b40007f); AT(688,0x4320000043200000); AT(696,0x4320000043200000)
-AT(704,0xbe768a31be768a31); AT(712,0xbe768a31be768a31); AT(720,0x3e93d6ad3e93d6ad); AT(728,0x3e93d6ad3e93d6ad)
-AT(736,0xbeb8aa37beb8aa37); AT(744,0xbeb8aa37beb8aa37); AT(752,0xb1717f01b1717f01); AT(760,0xb1717f01b1717f01)
-AT(768,0x3ef6384f3ef6384f); AT(776,0x3ef6384f3ef6384f); AT(784,0xb2257060b2257060); AT(792,0xb2257060b2257060)
-AT(800,0x3fb8aa3b3fb8aa3b); AT(808,0x3fb8aa3b3fb8aa3b); AT(816,0x32a5706032a57060); AT(824,0x32a5706032a57060)
-AT(832,0x3f0000003f000000); AT(840,0x3f0000003f000000); AT(848,0xc0000000c0000000); AT(856,0xc0000000c0000000)
-AT(864,0x8000000080000000); AT(872,0x8000000080000000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
+AT(608,0x4f8000004f800000); AT(616,0x4f8000004f800000); AT(624,0x3f8000003f800000); AT(632,0x3f8000003f800000)
+AT(640,0x4200000042000000); AT(648,0x4200000042000000); AT(656,0xc2fc0000c2fc0000); AT(664,0xc2fc0000c2fc0000)
+AT(672,0x42fe000042fe0000); AT(680,0x42fe000042fe0000); AT(688,0x4b40007f4b40007f); AT(696,0x4b40007f4b40007f)
+AT(704,0x4320000043200000); AT(712,0x4320000043200000); AT(720,0xbe768a31be768a31); AT(728,0xbe768a31be768a31)
+AT(736,0x3e93d6ad3e93d6ad); AT(744,0x3e93d6ad3e93d6ad); AT(752,0xbeb8aa37beb8aa37); AT(760,0xbeb8aa37beb8aa37)
+AT(768,0xb1717f01b1717f01); AT(776,0xb1717f01b1717f01); AT(784,0x3ef6384f3ef6384f); AT(792,0x3ef6384f3ef6384f)
+AT(800,0xb2257060b2257060); AT(808,0xb2257060b2257060); AT(816,0x3fb8aa3b3fb8aa3b); AT(824,0x3fb8aa3b3fb8aa3b)
+AT(832,0x32a5706032a57060); AT(840,0x32a5706032a57060); AT(848,0x3f0000003f000000); AT(856,0x3f0000003f000000)
+AT(864,0xc0000000c0000000); AT(872,0xc0000000c0000000); AT(880,0x8000000080000000); AT(888,0x8000000080000000)
+AT(896,0x7fc000007fc00000); AT(904,0x7fc000007fc00000)
 #undef AT
-GLOBL FastPowF32<>(SB), RODATA|NOPTR, $896
+GLOBL FastPowF32<>(SB), RODATA|NOPTR, $912
 
 TEXT ·FastPowF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -624,10 +621,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6ef98404 // sub v4.2d, v0.2d, v25.2d
-	WORD $0x6ef98425 // sub v5.2d, v1.2d, v25.2d
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
+	WORD $0x4ef98400 // add v0.2d, v0.2d, v25.2d
+	WORD $0x4ef98421 // add v1.2d, v1.2d, v25.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef884c6 // sub v6.2d, v6.2d, v24.2d
@@ -640,10 +637,8 @@ block:
 	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
 	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
+	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
 	VMOV V8.S[0], R19
@@ -711,12 +706,12 @@ block:
 	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
 	WORD $0x4e68d420 // fadd v0.2d, v1.2d, v8.2d
 	WORD $0x4e69d4c7 // fadd v7.2d, v6.2d, v9.2d
-	VMOV V26.B16, V10.B16
+	VMOV V27.B16, V10.B16
 	WORD $0x4e60cc4a // fmla v10.2d, v2.2d, v0.2d
-	VMOV V26.B16, V0.B16
+	VMOV V27.B16, V0.B16
 	WORD $0x4e67cc60 // fmla v0.2d, v3.2d, v7.2d
-	WORD $0x4efad547 // fsub v7.2d, v10.2d, v26.2d
-	WORD $0x4efad40b // fsub v11.2d, v0.2d, v26.2d
+	WORD $0x4efbd547 // fsub v7.2d, v10.2d, v27.2d
+	WORD $0x4efbd40b // fsub v11.2d, v0.2d, v27.2d
 	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
 	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
 	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
@@ -844,7 +839,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 32(R12), F2
+	FMOVQ 16(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 784(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
@@ -855,7 +850,7 @@ single:
 	FMOVQ 1152(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F10
+	FMOVQ 32(R12), F10
 	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
 	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
@@ -866,8 +861,7 @@ single:
 	FMOVQ 64(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	FMOVQ 80(R12), F16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -910,9 +904,9 @@ usual3:
 	VMOV V2.B16, V11.B16
 	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
 	WORD $0x4e6bd48c // fadd v12.2d, v4.2d, v11.2d
-	FMOVQ 16(R12), F13
+	FMOVQ 0(R12), F13
 	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
-	FMOVQ 16(R12), F12
+	FMOVQ 0(R12), F12
 	WORD $0x4eecd5af // fsub v15.2d, v13.2d, v12.2d
 	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
 	WORD $0x4e64cc30 // fmla v16.2d, v1.2d, v4.2d
@@ -993,34 +987,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 32(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1168(R12), F17
-	FMOVQ 80(R12), F18
+	FMOVQ 1184(R12), F18
 	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
 	WORD $0x6e72dcb1 // fmul v17.2d, v5.2d, v18.2d
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
-	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	FMOVQ 1184(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
 	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
 	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
 	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1184(R12), F15
+	FMOVQ 1200(R12), F15
 	WORD $0x6e661de4 // bsl v4.16b, v15.16b, v6.16b
 	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -1036,33 +1030,33 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1264(R12), F17
-	FMOVQ 1280(R12), F20
+	FMOVQ 1280(R12), F17
+	FMOVQ 1296(R12), F20
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 1296(R12), F17
-	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
 	FMOVQ 1312(R12), F17
-	FMOVQ 1328(R12), F24
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	FMOVQ 1328(R12), F17
+	FMOVQ 1344(R12), F24
 	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
 	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
-	FMOVQ 1344(R12), F17
-	FMOVQ 1360(R12), F20
+	FMOVQ 1360(R12), F17
+	FMOVQ 1376(R12), F20
 	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
 	WORD $0x4e6acf14 // fmla v20.2d, v24.2d, v10.2d
-	FMOVQ 1376(R12), F10
+	FMOVQ 1392(R12), F10
 	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	FMOVQ 1392(R12), F17
+	FMOVQ 1408(R12), F17
 	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
-	FMOVQ 1408(R12), F10
+	FMOVQ 1424(R12), F10
 	WORD $0x4e71d554 // fadd v20.2d, v10.2d, v17.2d
 	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
 	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	FMOVQ 1424(R12), F17
+	FMOVQ 1440(R12), F17
 	WORD $0x4e6ece91 // fmla v17.2d, v20.2d, v14.2d
-	FMOVQ 1424(R12), F24
+	FMOVQ 1440(R12), F24
 	WORD $0x4ef1d718 // fsub v24.2d, v24.2d, v17.2d
 	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	FMOVQ 1440(R12), F20
+	FMOVQ 1456(R12), F20
 	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
 	WORD $0x4e74d70a // fadd v10.2d, v24.2d, v20.2d
 	FMOVQ 768(R12), F20
@@ -1070,7 +1064,7 @@ rare8:
 	FMOVQ 768(R12), F24
 	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
 	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
-	FMOVQ 1456(R12), F17
+	FMOVQ 1472(R12), F17
 	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
 	WORD $0x4e71d70a // fadd v10.2d, v24.2d, v17.2d
 	VMOV V4.B16, V17.B16
@@ -1139,10 +1133,10 @@ rare8:
 rare6:
 	MOVD $2, R1
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
-	FMOVQ 1200(R12), F23
+	FMOVQ 1216(R12), F23
 	WORD $0x6ef7e5f8 // fcmgt v24.2d, v15.2d, v23.2d
 	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
-	FMOVQ 1216(R12), F25
+	FMOVQ 1232(R12), F25
 	WORD $0x6ef8e73a // fcmgt v26.2d, v25.2d, v24.2d
 	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
 	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
@@ -1155,7 +1149,7 @@ rare6:
 	WORD $0x6efb1eef // bif v15.16b, v23.16b, v27.16b
 	WORD $0x6eefe73b // fcmgt v27.2d, v25.2d, v15.2d
 	WORD $0x6efb1f2f // bif v15.16b, v25.16b, v27.16b
-	FMOVQ 1232(R12), F27
+	FMOVQ 1248(R12), F27
 	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
 	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
 	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
@@ -1165,7 +1159,7 @@ rare6:
 	WORD $0x4e7bd711 // fadd v17.2d, v24.2d, v27.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	FMOVQ 1248(R12), F17
+	FMOVQ 1264(R12), F17
 	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
 	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
 	WORD $0x4e271e90 // and v16.16b, v20.16b, v7.16b
@@ -1173,14 +1167,14 @@ rare6:
 	FMOVD F28, R15
 	CBNZ R15, rare8
 usual9:
-	FMOVQ 1472(R12), F2
+	FMOVQ 1488(R12), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1488(R12), F4
+	FMOVQ 1504(R12), F4
 	VMOV V1.B16, V10.B16
 	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
 	WORD $0x4ee0f942 // fabs v2.2d, v10.2d
-	FMOVQ 80(R12), F4
+	FMOVQ 1184(R12), F4
 	WORD $0x4e64e44a // fcmeq v10.2d, v2.2d, v4.2d
 	WORD $0x6ee0e4cb // fcmgt v11.2d, v6.2d, v0.2d
 	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
@@ -1204,17 +1198,17 @@ usual9:
 	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	WORD $0x6ea71de4 // bit v4.16b, v15.16b, v7.16b
 	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 1504(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
 	FMOVQ 1520(R12), F0
+	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
+	FMOVQ 1536(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
 	B usual7
 
 #define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
 AT(96,0xf0); AT(104,0xf0); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
 AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
 AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
@@ -1249,16 +1243,17 @@ AT(1056,0x3f83b2ab6fa9396c); AT(1064,0x3f83b2ab6fa9396c); AT(1072,0x3fac6b08d6e8
 AT(1088,0x3fcebfbdff82c59d); AT(1096,0x3fcebfbdff82c59d); AT(1104,0x3fe62e42fefa39fd); AT(1112,0x3fe62e42fefa39fd)
 AT(1120,0x3fe8000000000000); AT(1128,0x3fe8000000000000); AT(1136,0x0); AT(1144,0x0)
 AT(1152,0x7ff0000000000000); AT(1160,0x7ff0000000000000); AT(1168,0x43f0000000000000); AT(1176,0x43f0000000000000)
-AT(1184,0x4050000000000000); AT(1192,0x4050000000000000); AT(1200,0xc08ff00000000000); AT(1208,0xc08ff00000000000)
-AT(1216,0x408ff80000000000); AT(1224,0x408ff80000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
-AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
-AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
-AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
-AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
-AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
-AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbfe71547652b82fe); AT(1432,0xbfe71547652b82fe)
-AT(1440,0xbc6777d0ffda0d24); AT(1448,0xbc6777d0ffda0d24); AT(1456,0x3c7777d0ffda0d24); AT(1464,0x3c7777d0ffda0d24)
-AT(1472,0x3fe0000000000000); AT(1480,0x3fe0000000000000); AT(1488,0xc000000000000000); AT(1496,0xc000000000000000)
-AT(1504,0x8000000000000000); AT(1512,0x8000000000000000); AT(1520,0x7ff8000000000000); AT(1528,0x7ff8000000000000)
+AT(1184,0x3ff0000000000000); AT(1192,0x3ff0000000000000); AT(1200,0x4050000000000000); AT(1208,0x4050000000000000)
+AT(1216,0xc08ff00000000000); AT(1224,0xc08ff00000000000); AT(1232,0x408ff80000000000); AT(1240,0x408ff80000000000)
+AT(1248,0x43380000000003ff); AT(1256,0x43380000000003ff); AT(1264,0x4091300000000000); AT(1272,0x4091300000000000)
+AT(1280,0xbfc282ee7cbec101); AT(1288,0xbfc282ee7cbec101); AT(1296,0x3fc484ad5dc58c93); AT(1304,0x3fc484ad5dc58c93)
+AT(1312,0x3fc0d5fbca75913e); AT(1320,0x3fc0d5fbca75913e); AT(1328,0xbfc715445f1d9dd9); AT(1336,0xbfc715445f1d9dd9)
+AT(1344,0x3fca61762aff8f93); AT(1352,0x3fca61762aff8f93); AT(1360,0xbfcec709dc8cd7bf); AT(1368,0xbfcec709dc8cd7bf)
+AT(1376,0x3fd2776c50ef98d9); AT(1384,0x3fd2776c50ef98d9); AT(1392,0xbfd71547652b8187); AT(1400,0xbfd71547652b8187)
+AT(1408,0x3c7d27f05548af0c); AT(1416,0x3c7d27f05548af0c); AT(1424,0x3fdec709dc3a03fd); AT(1432,0x3fdec709dc3a03fd)
+AT(1440,0xbfe71547652b82fe); AT(1448,0xbfe71547652b82fe); AT(1456,0xbc6777d0ffda0d24); AT(1464,0xbc6777d0ffda0d24)
+AT(1472,0x3c7777d0ffda0d24); AT(1480,0x3c7777d0ffda0d24); AT(1488,0x3fe0000000000000); AT(1496,0x3fe0000000000000)
+AT(1504,0xc000000000000000); AT(1512,0xc000000000000000); AT(1520,0x8000000000000000); AT(1528,0x8000000000000000)
+AT(1536,0x7ff8000000000000); AT(1544,0x7ff8000000000000)
 #undef AT
-GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1536
+GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1552

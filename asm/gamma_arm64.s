@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·GammaF32NEON(SB), $80-24
+TEXT ·GammaF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -29,18 +29,18 @@ blocks:
 	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6eb38401 // sub v1.4s, v0.4s, v19.4s
-	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
+	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
+	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb18402 // sub v2.4s, v0.4s, v17.4s
-	WORD $0x6ea23602 // cmhi v2.4s, v16.4s, v2.4s
+	WORD $0x6eb28402 // sub v2.4s, v0.4s, v18.4s
+	WORD $0x6ea23622 // cmhi v2.4s, v17.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
-	WORD $0x4e2fcc01 // fmla v1.4s, v0.4s, v15.4s
+	WORD $0x4e30cc01 // fmla v1.4s, v0.4s, v16.4s
 	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
 	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
 	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
@@ -48,7 +48,7 @@ block:
 	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
 	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19
 	FMOVQ 224(R19), F4
@@ -85,12 +85,12 @@ block:
 	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
 	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
 	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
 	FMOVQ 1248(R12), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 1264(R12), F3
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6ea11f23 // bit v3.16b, v25.16b, v1.16b
-	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	FMOVQ 1264(R12), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	FMOVQ 1280(R12), F4
@@ -99,33 +99,32 @@ block:
 	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
 	FMOVQ 1296(R12), F5
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
-	WORD $0x4eb51c84 // orr v4.16b, v4.16b, v21.16b
-	ADD $1312, R12, R13
+	FMOVQ 1312(R12), F5
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
+	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
+	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	VMOV V25.B16, V6.B16
 	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	ADD $1376, R12, R13
+	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1440, R12, R13
+	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 1504(R12), F5
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	FMOVQ 1520(R12), F5
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
+	FMOVQ 1536(R12), F5
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 1536(R12), F1
-	FMOVQ 1552(R12), F5
+	FMOVQ 1552(R12), F1
+	FMOVQ 1568(R12), F5
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	FMOVQ 1568(R12), F1
+	FMOVQ 1584(R12), F1
 	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	FMOVQ 1584(R12), F5
+	FMOVQ 1600(R12), F5
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
@@ -137,28 +136,28 @@ block:
 	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
 	WORD $0x4e22d540 // fadd v0.4s, v10.4s, v2.4s
 	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
-	FMOVQ 1600(R12), F4
-	VMOV V20.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4eb4d4a0 // fsub v0.4s, v5.4s, v20.4s
 	FMOVQ 1616(R12), F4
+	VMOV V21.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
+	FMOVQ 1632(R12), F4
 	WORD $0x4e24cc0a // fmla v10.4s, v0.4s, v4.4s
 	WORD $0x4e21cc6a // fmla v10.4s, v3.4s, v1.4s
 	WORD $0x4e22d541 // fadd v1.4s, v10.4s, v2.4s
-	FMOVQ 1632(R12), F2
+	FMOVQ 1648(R12), F2
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 1648(R12), F0
-	FMOVQ 1664(R12), F2
+	FMOVQ 1664(R12), F0
+	FMOVQ 1680(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	VMOV V27.B16, V0.B16
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e371ca2 // and v2.16b, v5.16b, v23.16b
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
-	ADD $1680, R12, R13
+	WORD $0x4e381ca2 // and v2.16b, v5.16b, v24.16b
+	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
+	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
+	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1744, R12, R13
+	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
@@ -182,7 +181,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1808(R12), F0
+	FMOVQ 1824(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -197,9 +196,9 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 128(R12), F1
+	FMOVQ 112(R12), F1
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 144(R12), F2
+	FMOVQ 128(R12), F2
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
@@ -208,7 +207,7 @@ single:
 	VMOV V0.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 192(R12), F5
+	FMOVQ 176(R12), F5
 	FMOVQ 0(R12), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 16(R12), F5
@@ -220,7 +219,7 @@ usual3:
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 208(R12), F7
+	FMOVQ 192(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	VMOV V5.S[0], R19
 	ADD R12, R19
@@ -258,18 +257,18 @@ usual3:
 	WORD $0x4e8579a5 // zip2 v5.4s, v13.4s, v5.4s
 	WORD $0x4e853945 // zip1 v5.4s, v10.4s, v5.4s
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ 1248(R12), F7
+	FMOVQ 208(R12), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
-	FMOVQ 1264(R12), F7
+	FMOVQ 1248(R12), F7
 	WORD $0x4ea7d489 // fsub v9.4s, v4.4s, v7.4s
 	FMOVQ 32(R12), F10
 	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	FMOVQ 160(R12), F6
+	FMOVQ 144(R12), F6
 	WORD $0x6ea6848b // sub v11.4s, v4.4s, v6.4s
-	FMOVQ 176(R12), F12
+	FMOVQ 160(R12), F12
 	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 48(R12), F13
+	FMOVQ 1264(R12), F13
 	WORD $0x4ead848e // add v14.4s, v4.4s, v13.4s
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
@@ -279,40 +278,39 @@ usual3:
 	WORD $0x6f2d05d2 // ushr v18.4s, v14.4s, #19
 	FMOVQ 1296(R12), F19
 	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	FMOVQ 1312(R12), F20
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 64(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x4e241e47 // and v7.16b, v18.16b, v4.16b
-	FMOVQ 80(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
-	FMOVQ 96(R12), F18
+	FMOVQ 80(R12), F18
 	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	ADD $1312, R12, R13
+	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	VMOV V10.B16, V22.B16
 	WORD $0x4e35cdd6 // fmla v22.4s, v14.4s, v21.4s
-	ADD $1376, R12, R13
+	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1440, R12, R13
+	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1504(R12), F21
+	FMOVQ 1520(R12), F21
 	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
-	FMOVQ 1520(R12), F23
+	FMOVQ 1536(R12), F23
 	WORD $0x4e37ce07 // fmla v7.4s, v16.4s, v23.4s
-	FMOVQ 1536(R12), F16
-	FMOVQ 1552(R12), F24
+	FMOVQ 1552(R12), F16
+	FMOVQ 1568(R12), F24
 	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
-	FMOVQ 1568(R12), F16
+	FMOVQ 1584(R12), F16
 	WORD $0x4e36cf10 // fmla v16.4s, v24.4s, v22.4s
-	FMOVQ 1584(R12), F24
+	FMOVQ 1600(R12), F24
 	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
 	WORD $0x6e36ded0 // fmul v16.4s, v22.4s, v22.4s
 	WORD $0x4e38ce07 // fmla v7.4s, v16.4s, v24.4s
@@ -323,7 +321,7 @@ usual5:
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
 	WORD $0x4ea18807 // frintp v7.4s, v0.4s
-	FMOVQ 1840(R12), F14
+	FMOVQ 1856(R12), F14
 	WORD $0x6ea7e5d6 // fcmgt v22.4s, v14.4s, v7.4s
 	WORD $0x6ef61dc7 // bif v7.16b, v14.16b, v22.16b
 	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
@@ -333,29 +331,29 @@ usual5:
 usual9:
 	WORD $0x4e25d5e6 // fadd v6.4s, v15.4s, v5.4s
 	WORD $0x4e30cd26 // fmla v6.4s, v9.4s, v16.4s
-	FMOVQ 1600(R12), F8
-	FMOVQ 112(R12), F10
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
 	FMOVQ 1616(R12), F8
+	FMOVQ 96(R12), F10
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	FMOVQ 1632(R12), F8
 	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
 	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
 	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	FMOVQ 1632(R12), F8
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
 	FMOVQ 1648(R12), F8
-	FMOVQ 1664(R12), F9
+	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
+	FMOVQ 1664(R12), F8
+	FMOVQ 1680(R12), F9
 	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
 	FMOVQ 0(R12), F8
 	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
 	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
 	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
 	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
-	ADD $1680, R12, R13
+	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1744, R12, R13
+	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
@@ -396,10 +394,10 @@ done:
 	RET
 rare2:
 	MOVD $1, R1
-	FMOVQ 128(R12), F4
+	FMOVQ 112(R12), F4
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 1824(R12), F6
+	FMOVQ 1840(R12), F6
 	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
 	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
@@ -407,40 +405,40 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 160(R12), F22
+	FMOVQ 144(R12), F22
 	WORD $0x6ea4e6d8 // fcmgt v24.4s, v22.4s, v4.4s
-	FMOVQ 1872(R12), F25
+	FMOVQ 1888(R12), F25
 	WORD $0x6ef81d19 // bif v25.16b, v8.16b, v24.16b
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	WORD $0x4e331c99 // and v25.16b, v4.16b, v19.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	FMOVQ 0(R12), F26
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
-	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
-	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
-	WORD $0x6eb1875a // sub v26.4s, v26.4s, v17.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6f2d073b // ushr v27.4s, v25.4s, #19
+	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f2d0727 // ushr v7.4s, v25.4s, #19
 	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
-	WORD $0x6ead8739 // sub v25.4s, v25.4s, v13.4s
+	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb18484 // sub v4.4s, v4.4s, v17.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1888(R12), F7
-	WORD $0x6e751cf8 // bsl v24.16b, v7.16b, v21.16b
+	FMOVQ 1904(R12), F26
+	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
 	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x4e24d744 // fadd v4.4s, v26.4s, v4.4s
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
 	WORD $0x6eab1f2e // bit v14.16b, v25.16b, v11.16b
 	WORD $0x6eab1c90 // bit v16.16b, v4.16b, v11.16b
-	WORD $0x6eab1f72 // bit v18.16b, v27.16b, v11.16b
+	WORD $0x6eab1cf2 // bit v18.16b, v7.16b, v11.16b
 	B usual7
 rare4:
 	MOVD $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 1840(R12), F21
+	FMOVQ 1856(R12), F21
 	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
-	FMOVQ 1856(R12), F23
+	FMOVQ 1872(R12), F23
 	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
@@ -455,40 +453,38 @@ usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 160(R12), F25
+	FMOVQ 144(R12), F25
 	WORD $0x6eaae739 // fcmgt v25.4s, v25.4s, v10.4s
-	FMOVQ 1872(R12), F27
+	FMOVQ 1888(R12), F27
 	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
 	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
 	WORD $0x4e331d5b // and v27.16b, v10.16b, v19.16b
-	WORD $0x4eb41f7b // orr v27.16b, v27.16b, v20.16b
-	WORD $0x4ead877b // add v27.4s, v27.4s, v13.4s
-	WORD $0x4ea0fb68 // fabs v8.4s, v27.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F3, 48(R3)
-	WORD $0x6f2d0763 // ushr v3.4s, v27.4s, #19
-	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6ead866d // sub v13.4s, v19.4s, v13.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
+	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
+	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f2d051b // ushr v27.4s, v8.4s, #19
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
 	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1888(R12), F17
+	FMOVQ 1904(R12), F17
 	WORD $0x6e6e1e39 // bsl v25.16b, v17.16b, v14.16b
 	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
-	WORD $0x6ea61d15 // bit v21.16b, v8.16b, v6.16b
-	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
-	FMOVQ 48(R3), F3
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
+	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
+	WORD $0x6ea61f77 // bit v23.16b, v27.16b, v6.16b
 	B usual15
 rare12:
 	MOVD $1, R1
 	WORD $0x6eaee559 // fcmgt v25.4s, v10.4s, v14.4s
-	FMOVQ 1856(R12), F27
+	FMOVQ 1872(R12), F27
 	WORD $0x6eaae77b // fcmgt v27.4s, v27.4s, v10.4s
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
@@ -505,14 +501,14 @@ rare10:
 	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
 	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
 	WORD $0x4e38cf1a // fmla v26.4s, v24.4s, v24.4s
-	FMOVQ 1920(R12), F27
-	FMOVQ 1936(R12), F23
+	FMOVQ 1936(R12), F27
+	FMOVQ 1952(R12), F23
 	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	FMOVQ 1952(R12), F27
+	FMOVQ 1968(R12), F27
 	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
-	FMOVQ 1968(R12), F23
+	FMOVQ 1984(R12), F23
 	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	FMOVQ 1984(R12), F27
+	FMOVQ 2000(R12), F27
 	WORD $0x6e3bdf35 // fmul v21.4s, v25.4s, v27.4s
 	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
 	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
@@ -544,8 +540,7 @@ rare10:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x6f2d0597 // ushr v23.4s, v12.4s, #19
 	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4eb4858c // add v12.4s, v12.4s, v20.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
@@ -553,25 +548,25 @@ usual13:
 	WORD $0x4e241ee6 // and v6.16b, v23.16b, v4.16b
 	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
 	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
-	ADD $1312, R12, R13
+	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	FMOVQ 32(R12), F10
 	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
-	ADD $1376, R12, R13
+	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1440, R12, R13
+	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1504(R12), F12
-	WORD $0x4e2ccea8 // fmla v8.4s, v21.4s, v12.4s
 	FMOVQ 1520(R12), F12
+	WORD $0x4e2ccea8 // fmla v8.4s, v21.4s, v12.4s
+	FMOVQ 1536(R12), F12
 	WORD $0x4e2ccea6 // fmla v6.4s, v21.4s, v12.4s
-	FMOVQ 2000(R12), F12
-	FMOVQ 2016(R12), F13
+	FMOVQ 2016(R12), F12
+	FMOVQ 2032(R12), F13
 	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	FMOVQ 2032(R12), F12
+	FMOVQ 2048(R12), F12
 	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
 	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
 	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
@@ -592,7 +587,7 @@ usual13:
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 1904(R12), F22
+	FMOVQ 1920(R12), F22
 	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
 	WORD $0x4e361cf6 // and v22.16b, v7.16b, v22.16b
 	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
@@ -611,14 +606,14 @@ usual11:
 	B usual9
 rare16:
 	MOVD $1, R1
-	FMOVQ 2048(R12), F2
+	FMOVQ 2064(R12), F2
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
 	WORD $0x4e2198c2 // frintm v2.4s, v6.4s
-	FMOVQ 2064(R12), F5
+	FMOVQ 2080(R12), F5
 	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
 	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
-	FMOVQ 2080(R12), F8
+	FMOVQ 2096(R12), F8
 	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
 	WORD $0x6eea1d06 // bif v6.16b, v8.16b, v10.16b
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
@@ -631,7 +626,7 @@ rare16:
 	WORD $0x6eab1c45 // bit v5.16b, v2.16b, v11.16b
 	WORD $0x6ea5e502 // fcmgt v2.4s, v8.4s, v5.4s
 	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	FMOVQ 2096(R12), F2
+	FMOVQ 2112(R12), F2
 	WORD $0x4e22d505 // fadd v5.4s, v8.4s, v2.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
 	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
@@ -642,18 +637,18 @@ rare16:
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x6eaee405 // fcmgt v5.4s, v0.4s, v14.4s
-	FMOVQ 1264(R12), F6
+	FMOVQ 1248(R12), F6
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	FMOVQ 2112(R12), F8
+	FMOVQ 2128(R12), F8
 	VMOV V0.B16, V9.B16
 	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	FMOVQ 2128(R12), F6
-	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
 	FMOVQ 2144(R12), F6
+	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
+	FMOVQ 2160(R12), F6
 	WORD $0x6ee71cc9 // bif v9.16b, v6.16b, v7.16b
 	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
-	FMOVQ 128(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ 0(R12), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
@@ -664,12 +659,12 @@ rare16:
 
 #define AT(offset, word) DATA GammaF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x4940000049400000); AT(120,0x4940000049400000)
-AT(128,0x3000000030000000); AT(136,0x3000000030000000); AT(144,0x120c0000120c0000); AT(152,0x120c0000120c0000)
-AT(160,0x80000000800000); AT(168,0x80000000800000); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
-AT(192,0x4000000040000000); AT(200,0x4000000040000000); AT(208,0x1f0000001f0); AT(216,0x1f0000001f0)
+AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0xf0000000f); AT(56,0xf0000000f)
+AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
+AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x3000000030000000); AT(120,0x3000000030000000)
+AT(128,0x120c0000120c0000); AT(136,0x120c0000120c0000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x4000000040000000); AT(184,0x4000000040000000)
+AT(192,0x1f0000001f0); AT(200,0x1f0000001f0); AT(208,0x4020000040200000); AT(216,0x4020000040200000)
 AT(224,0x3f100000bf8ef000); AT(232,0xbdff3e443d4f34bf); AT(240,0x3f300000bf8c9800); AT(248,0xbdd236c73d1c2880)
 AT(256,0x3f5000003f048000); AT(264,0xbe1472353e261777); AT(272,0x3f7000003f015000); AT(280,0xbdafcea83daca641)
 AT(288,0x3f8800003efda000); AT(296,0xbd5d2ebb3d41ab6c); AT(304,0x3f9800003ef9c000); AT(312,0xbd11eb153ce6a801)
@@ -702,39 +697,39 @@ AT(1120,0xbf13c4653f528b53); AT(1128,0x3f528b533c8e0000); AT(1136,0xbedd915a3f38
 AT(1152,0xbeb1203c3f2aeafa); AT(1160,0x3f2aeafa38222d6e); AT(1168,0xbe87f3ec3f1ebfa3); AT(1176,0x3f1ebfa3367c2c1e)
 AT(1184,0xbe433f613f141da3); AT(1192,0x3f141da3b8893e35); AT(1200,0xbdf728003f0ac15a); AT(1208,0x3f0ac15ab6c2faeb)
 AT(1216,0xbd6142c03f027578); AT(1224,0x3f027578b8d92093); AT(1232,0x3be0f7533ef61eda); AT(1240,0x3ef61eda38fc143d)
-AT(1248,0x4020000040200000); AT(1256,0x4020000040200000); AT(1264,0x3f0000003f000000); AT(1272,0x3f0000003f000000)
+AT(1248,0x3f0000003f000000); AT(1256,0x3f0000003f000000); AT(1264,0x3e0000003e000); AT(1272,0x3e0000003e000)
 AT(1280,0x7f0000007f); AT(1288,0x7f0000007f); AT(1296,0x7fffff007fffff); AT(1304,0x7fffff007fffff)
-AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
-AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
-AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
-AT(1600,0x3fb8aa3b3fb8aa3b); AT(1608,0x3fb8aa3b3fb8aa3b); AT(1616,0xbf317000bf317000); AT(1624,0xbf317000bf317000)
-AT(1632,0xb805fdf4b805fdf4); AT(1640,0xb805fdf4b805fdf4); AT(1648,0x3e2aab783e2aab78); AT(1656,0x3e2aab783e2aab78)
-AT(1664,0x3f0001113f000111); AT(1672,0x3f0001113f000111); AT(1680,0x3f85aac33f800000); AT(1688,0x3f91c3d33f8b95c2)
-AT(1696,0x3f9ef5323f9837f0); AT(1704,0x3fad583f3fa5fed7); AT(1712,0x3fbd08a43fb504f3); AT(1720,0x3fce248c3fc5672a)
-AT(1728,0x3fe0ccdf3fd744fd); AT(1736,0x3ff5257d3feac0c7); AT(1744,0x3346cb6a00000000); AT(1752,0x334b2482b24e0611)
-AT(1760,0x331b85f233092801); AT(1768,0xb2006c56b3051aa8); AT(1776,0xb302e5a2329302ae); AT(1784,0x31d1daf231b3d0e5)
-AT(1792,0xb1b4b0dab27ce182); AT(1800,0x31b0a147b1d290be); AT(1808,0x3f4000003f400000); AT(1816,0x3f4000003f400000)
-AT(1824,0x4248000042480000); AT(1832,0x4248000042480000); AT(1840,0x0); AT(1848,0x0)
-AT(1856,0x7f8000007f800000); AT(1864,0x7f8000007f800000); AT(1872,0x4f8000004f800000); AT(1880,0x4f8000004f800000)
-AT(1888,0x4200000042000000); AT(1896,0x4200000042000000); AT(1904,0xb0000000b0000000); AT(1912,0xb0000000b0000000)
-AT(1920,0x3ccac9b63ccac9b6); AT(1928,0x3ccac9b63ccac9b6); AT(1936,0xbe430863be430863); AT(1944,0xbe430863be430863)
-AT(1952,0x3f4fccc93f4fccc9); AT(1960,0x3f4fccc93f4fccc9); AT(1968,0x38b4841a38b4841a); AT(1976,0x38b4841a38b4841a)
-AT(1984,0xbfd29000bfd29000); AT(1992,0xbfd29000bfd29000); AT(2000,0xbe8026a7be8026a7); AT(2008,0xbe8026a7be8026a7)
-AT(2016,0x3eaac4683eaac468); AT(2024,0x3eaac4683eaac468); AT(2032,0xbefffffcbefffffc); AT(2040,0xbefffffcbefffffc)
-AT(2048,0xc3170000c3170000); AT(2056,0xc3170000c3170000); AT(2064,0xc2fc0000c2fc0000); AT(2072,0xc2fc0000c2fc0000)
-AT(2080,0x42fe000042fe0000); AT(2088,0x42fe000042fe0000); AT(2096,0x4b40007f4b40007f); AT(2104,0x4b40007f4b40007f)
-AT(2112,0xc0000000c0000000); AT(2120,0xc0000000c0000000); AT(2128,0x8000000080000000); AT(2136,0x8000000080000000)
-AT(2144,0x7fc000007fc00000); AT(2152,0x7fc000007fc00000)
+AT(1312,0x3f7c20003f7c2000); AT(1320,0x3f7c20003f7c2000); AT(1328,0x3f7000003f800000); AT(1336,0x3f5800003f640000)
+AT(1344,0x3f4400003f4c0000); AT(1352,0x3f3000003f380000); AT(1360,0x3f2400003f2c0000); AT(1368,0x3f1800003f1c0000)
+AT(1376,0x3f0c00003f140000); AT(1384,0x3f0400003f080000); AT(1392,0x3d84300000000000); AT(1400,0x3e2dfc003ded3800)
+AT(1408,0x3e88bc003e688000); AT(1416,0x3ebfd8003ea91600); AT(1424,0x3ee400003ecb9e00); AT(1432,0x3f0574003efd9a00)
+AT(1440,0x3f1a81003f0c4700); AT(1448,0x3f2991003f21ed00); AT(1456,0xb6ce94c400000000); AT(1464,0xb6fe52af361d8e11)
+AT(1472,0x3668227e36dfc995); AT(1480,0xb5b884fdb68fc63b); AT(1488,0xb5c71755b6e5e765); AT(1496,0xb691d2fb36c57bd2)
+AT(1504,0x368ad9d936e40f24); AT(1512,0x36e26868b2d06dc4); AT(1520,0x3f3172003f317200); AT(1528,0x3f3172003f317200)
+AT(1536,0x35bfbe8e35bfbe8e); AT(1544,0x35bfbe8e35bfbe8e); AT(1552,0x3e4d17863e4d1786); AT(1560,0x3e4d17863e4d1786)
+AT(1568,0xbe802214be802214); AT(1576,0xbe802214be802214); AT(1584,0x3eaaaaa63eaaaaa6); AT(1592,0x3eaaaaa63eaaaaa6)
+AT(1600,0xbefffffdbefffffd); AT(1608,0xbefffffdbefffffd); AT(1616,0x3fb8aa3b3fb8aa3b); AT(1624,0x3fb8aa3b3fb8aa3b)
+AT(1632,0xbf317000bf317000); AT(1640,0xbf317000bf317000); AT(1648,0xb805fdf4b805fdf4); AT(1656,0xb805fdf4b805fdf4)
+AT(1664,0x3e2aab783e2aab78); AT(1672,0x3e2aab783e2aab78); AT(1680,0x3f0001113f000111); AT(1688,0x3f0001113f000111)
+AT(1696,0x3f85aac33f800000); AT(1704,0x3f91c3d33f8b95c2); AT(1712,0x3f9ef5323f9837f0); AT(1720,0x3fad583f3fa5fed7)
+AT(1728,0x3fbd08a43fb504f3); AT(1736,0x3fce248c3fc5672a); AT(1744,0x3fe0ccdf3fd744fd); AT(1752,0x3ff5257d3feac0c7)
+AT(1760,0x3346cb6a00000000); AT(1768,0x334b2482b24e0611); AT(1776,0x331b85f233092801); AT(1784,0xb2006c56b3051aa8)
+AT(1792,0xb302e5a2329302ae); AT(1800,0x31d1daf231b3d0e5); AT(1808,0xb1b4b0dab27ce182); AT(1816,0x31b0a147b1d290be)
+AT(1824,0x3f4000003f400000); AT(1832,0x3f4000003f400000); AT(1840,0x4248000042480000); AT(1848,0x4248000042480000)
+AT(1856,0x0); AT(1864,0x0); AT(1872,0x7f8000007f800000); AT(1880,0x7f8000007f800000)
+AT(1888,0x4f8000004f800000); AT(1896,0x4f8000004f800000); AT(1904,0x4200000042000000); AT(1912,0x4200000042000000)
+AT(1920,0xb0000000b0000000); AT(1928,0xb0000000b0000000); AT(1936,0x3ccac9b63ccac9b6); AT(1944,0x3ccac9b63ccac9b6)
+AT(1952,0xbe430863be430863); AT(1960,0xbe430863be430863); AT(1968,0x3f4fccc93f4fccc9); AT(1976,0x3f4fccc93f4fccc9)
+AT(1984,0x38b4841a38b4841a); AT(1992,0x38b4841a38b4841a); AT(2000,0xbfd29000bfd29000); AT(2008,0xbfd29000bfd29000)
+AT(2016,0xbe8026a7be8026a7); AT(2024,0xbe8026a7be8026a7); AT(2032,0x3eaac4683eaac468); AT(2040,0x3eaac4683eaac468)
+AT(2048,0xbefffffcbefffffc); AT(2056,0xbefffffcbefffffc); AT(2064,0xc3170000c3170000); AT(2072,0xc3170000c3170000)
+AT(2080,0xc2fc0000c2fc0000); AT(2088,0xc2fc0000c2fc0000); AT(2096,0x42fe000042fe0000); AT(2104,0x42fe000042fe0000)
+AT(2112,0x4b40007f4b40007f); AT(2120,0x4b40007f4b40007f); AT(2128,0xc0000000c0000000); AT(2136,0xc0000000c0000000)
+AT(2144,0x8000000080000000); AT(2152,0x8000000080000000); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00000)
 #undef AT
-GLOBL GammaF32<>(SB), RODATA|NOPTR, $2160
+GLOBL GammaF32<>(SB), RODATA|NOPTR, $2176
 
-TEXT ·GammaF64NEON(SB), $80-24
+TEXT ·GammaF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -760,18 +755,18 @@ blocks:
 	FMOVQ 224(R12), F13
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
-	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
+	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
+	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef38402 // sub v2.2d, v0.2d, v19.2d
-	WORD $0x6ee23642 // cmhi v2.2d, v18.2d, v2.2d
+	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
+	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
-	WORD $0x4e71cc01 // fmla v1.2d, v0.2d, v17.2d
+	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
 	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
 	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
 	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
@@ -831,55 +826,54 @@ block:
 	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
 	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
 	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
-	WORD $0x4eefd403 // fsub v3.2d, v0.2d, v15.2d
+	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
+	WORD $0x4ef0d403 // fsub v3.2d, v0.2d, v16.2d
 	WORD $0x6ea11f03 // bit v3.16b, v24.16b, v1.16b
-	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
+	FMOVQ 2288(R12), F5
+	WORD $0x4ee58400 // add v0.2d, v0.2d, v5.2d
 	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
 	VMOV V4.S[0], R21
 	ADD R12, R21
-	FMOVQ 2288(R21), F5
+	FMOVQ 2304(R21), F5
 	VMOV V4.S[2], R22
 	ADD R12, R22
-	FMOVQ 2288(R22), F7
+	FMOVQ 2304(R22), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	VMOV V24.B16, V9.B16
 	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
 	WORD $0x4ec778a0 // zip2 v0.2d, v5.2d, v7.2d
-	FMOVQ 2544(R21), F5
-	FMOVQ 2544(R22), F4
+	FMOVQ 2560(R21), F5
+	FMOVQ 2560(R22), F4
 	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	FMOVQ 2800(R12), F5
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	FMOVQ 2816(R12), F5
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	FMOVQ 2832(R12), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
 	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
-	FMOVQ 2832(R12), F5
-	FMOVQ 2848(R12), F7
+	FMOVQ 2848(R12), F5
+	FMOVQ 2864(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	FMOVQ 2864(R12), F5
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
 	FMOVQ 2880(R12), F5
-	FMOVQ 2896(R12), F8
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	FMOVQ 2896(R12), F5
+	FMOVQ 2912(R12), F8
 	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
 	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
-	FMOVQ 2912(R12), F5
-	FMOVQ 2928(R12), F7
+	FMOVQ 2928(R12), F5
+	FMOVQ 2944(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
 	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
-	FMOVQ 2944(R12), F5
+	FMOVQ 2960(R12), F5
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 2960(R12), F7
+	FMOVQ 2976(R12), F7
 	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
 	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
 	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
@@ -890,35 +884,35 @@ block:
 	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
 	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
-	FMOVQ 2976(R12), F4
-	VMOV V22.B16, V5.B16
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x4ef6d4a0 // fsub v0.2d, v5.2d, v22.2d
 	FMOVQ 2992(R12), F4
+	VMOV V23.B16, V5.B16
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4ef7d4a0 // fsub v0.2d, v5.2d, v23.2d
+	FMOVQ 3008(R12), F4
 	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
 	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
 	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
-	FMOVQ 3008(R12), F2
+	FMOVQ 3024(R12), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 3024(R12), F0
-	FMOVQ 3040(R12), F2
+	FMOVQ 3040(R12), F0
+	FMOVQ 3056(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 3056(R12), F0
+	FMOVQ 3072(R12), F0
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 3072(R12), F2
+	FMOVQ 3088(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 3088(R12), F0
+	FMOVQ 3104(R12), F0
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 3104(R12), F2
+	FMOVQ 3120(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
 	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
 	VMOV V0.S[0], R23
 	ADD R12, R23
-	FMOVQ 3120(R23), F3
+	FMOVQ 3136(R23), F3
 	VMOV V0.S[2], R24
 	ADD R12, R24
-	FMOVQ 3120(R24), F0
+	FMOVQ 3136(R24), F0
 	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
 	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
@@ -942,7 +936,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3376(R12), F0
+	FMOVQ 3392(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -957,9 +951,9 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 96(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 112(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
@@ -968,7 +962,7 @@ single:
 	VMOV V0.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 160(R12), F5
+	FMOVQ 144(R12), F5
 	FMOVQ 0(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 16(R12), F5
@@ -1033,18 +1027,18 @@ usual3:
 	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
 	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
 	WORD $0x4e69cda5 // fmla v5.2d, v13.2d, v9.2d
-	FMOVQ 176(R12), F9
+	FMOVQ 160(R12), F9
 	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	FMOVQ 192(R12), F9
+	FMOVQ 176(R12), F9
 	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
 	FMOVQ 48(R12), F11
 	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
-	FMOVQ 128(R12), F6
+	FMOVQ 112(R12), F6
 	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
-	FMOVQ 144(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 192(R12), F15
 	WORD $0x4eef8490 // add v16.2d, v4.2d, v15.2d
 	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -1054,9 +1048,8 @@ usual3:
 	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
 	FMOVQ 224(R12), F20
 	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
+	FMOVQ 2288(R12), F21
+	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
@@ -1065,38 +1058,38 @@ usual5:
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F9
+	FMOVQ 2304(R19), F9
 	VMOV V4.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F13
+	FMOVQ 2304(R20), F13
 	WORD $0x4ecd3933 // zip1 v19.2d, v9.2d, v13.2d
 	VMOV V11.B16, V22.B16
 	WORD $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
 	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	FMOVQ 2544(R19), F13
-	FMOVQ 2544(R20), F4
+	FMOVQ 2560(R19), F13
+	FMOVQ 2560(R20), F4
 	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
-	FMOVQ 2800(R12), F13
+	FMOVQ 2816(R12), F13
 	WORD $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
-	FMOVQ 2816(R12), F16
+	FMOVQ 2832(R12), F16
 	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
 	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
-	FMOVQ 2832(R12), F19
-	FMOVQ 2848(R12), F23
+	FMOVQ 2848(R12), F19
+	FMOVQ 2864(R12), F23
 	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	FMOVQ 2864(R12), F19
-	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
 	FMOVQ 2880(R12), F19
-	FMOVQ 2896(R12), F24
+	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
+	FMOVQ 2896(R12), F19
+	FMOVQ 2912(R12), F24
 	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
 	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
-	FMOVQ 2912(R12), F19
-	FMOVQ 2928(R12), F23
+	FMOVQ 2928(R12), F19
+	FMOVQ 2944(R12), F23
 	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
 	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
-	FMOVQ 2944(R12), F19
+	FMOVQ 2960(R12), F19
 	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	FMOVQ 2960(R12), F23
+	FMOVQ 2976(R12), F23
 	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
 	WORD $0x4e77ce24 // fmla v4.2d, v17.2d, v23.2d
 	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
@@ -1106,7 +1099,7 @@ usual5:
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
 	WORD $0x4ee18804 // frintp v4.2d, v0.2d
-	FMOVQ 3408(R12), F9
+	FMOVQ 3424(R12), F9
 	WORD $0x6ee4e533 // fcmgt v19.2d, v9.2d, v4.2d
 	WORD $0x6ef31d24 // bif v4.16b, v9.16b, v19.16b
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
@@ -1116,36 +1109,36 @@ usual5:
 usual9:
 	WORD $0x4e65d586 // fadd v6.2d, v12.2d, v5.2d
 	WORD $0x4e71cd46 // fmla v6.2d, v10.2d, v17.2d
-	FMOVQ 2976(R12), F8
-	FMOVQ 80(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
 	FMOVQ 2992(R12), F8
+	FMOVQ 64(R12), F11
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
+	FMOVQ 3008(R12), F8
 	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
 	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
 	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	FMOVQ 3008(R12), F8
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
 	FMOVQ 3024(R12), F8
-	FMOVQ 3040(R12), F10
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVQ 3040(R12), F8
+	FMOVQ 3056(R12), F10
 	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 3056(R12), F8
+	FMOVQ 3072(R12), F8
 	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	FMOVQ 3072(R12), F10
+	FMOVQ 3088(R12), F10
 	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 3088(R12), F8
+	FMOVQ 3104(R12), F8
 	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	FMOVQ 3104(R12), F10
+	FMOVQ 3120(R12), F10
 	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
 	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	VMOV V7.S[0], R19
 	ADD R12, R19
-	FMOVQ 3120(R19), F8
+	FMOVQ 3136(R19), F8
 	VMOV V7.S[2], R20
 	ADD R12, R20
-	FMOVQ 3120(R20), F7
+	FMOVQ 3136(R20), F7
 	WORD $0x4ec7390c // zip1 v12.2d, v8.2d, v7.2d
 	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
 	WORD $0x4e6acca7 // fmla v7.2d, v5.2d, v10.2d
@@ -1186,10 +1179,10 @@ done:
 	RET
 rare2:
 	MOVD $1, R1
-	FMOVQ 96(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3392(R12), F6
+	FMOVQ 3408(R12), F6
 	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
 	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
@@ -1197,40 +1190,40 @@ rare2:
 	B usual3
 rare6:
 	MOVD $1, R1
-	FMOVQ 128(R12), F23
+	FMOVQ 112(R12), F23
 	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
-	FMOVQ 3440(R12), F26
+	FMOVQ 3456(R12), F26
 	WORD $0x6ef91d1a // bif v26.16b, v8.16b, v25.16b
 	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
 	WORD $0x4e341c9a // and v26.16b, v4.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4eef875a // add v26.2d, v26.2d, v15.2d
-	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6f500749 // ushr v9.2d, v26.2d, #48
+	WORD $0x4ee0fb49 // fabs v9.2d, v26.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD $0x6ef28529 // sub v9.2d, v9.2d, v18.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x6f50075b // ushr v27.2d, v26.2d, #48
 	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x6eef875a // sub v26.2d, v26.2d, v15.2d
+	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3456(R12), F23
+	FMOVQ 3472(R12), F23
 	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
 	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
 	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
+	WORD $0x6ead1f73 // bit v19.16b, v27.16b, v13.16b
 	B usual7
 rare4:
 	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3408(R12), F22
+	FMOVQ 3424(R12), F22
 	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
-	FMOVQ 3424(R12), F24
+	FMOVQ 3440(R12), F24
 	WORD $0x6ee4e719 // fcmgt v25.2d, v24.2d, v4.2d
 	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
@@ -1245,40 +1238,38 @@ usual7:
 	B usual5
 rare14:
 	MOVD $1, R1
-	FMOVQ 128(R12), F25
+	FMOVQ 112(R12), F25
 	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
-	FMOVQ 3440(R12), F27
+	FMOVQ 3456(R12), F27
 	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
 	WORD $0x6e7bde10 // fmul v16.2d, v16.2d, v27.2d
 	WORD $0x4e341e1b // and v27.16b, v16.16b, v20.16b
-	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x6f500763 // ushr v3.2d, v27.2d, #48
-	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eef868f // sub v15.2d, v20.2d, v15.2d
+	FMOVQ 0(R12), F8
+	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
+	WORD $0x4eef8508 // add v8.2d, v8.2d, v15.2d
+	WORD $0x4ee0f90f // fabs v15.2d, v8.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f50051b // ushr v27.2d, v8.2d, #48
+	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
+	WORD $0x4ef58508 // add v8.2d, v8.2d, v21.2d
 	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
 	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
 	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	FMOVQ 3456(R12), F18
+	FMOVQ 3472(R12), F18
 	WORD $0x6e691e59 // bsl v25.16b, v18.16b, v9.16b
 	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61d17 // bit v23.16b, v8.16b, v6.16b
-	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
-	FMOVQ 48(R3), F3
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6ea61d0e // bit v14.16b, v8.16b, v6.16b
+	WORD $0x6ea61df7 // bit v23.16b, v15.16b, v6.16b
+	WORD $0x6ea61f78 // bit v24.16b, v27.16b, v6.16b
 	B usual15
 rare12:
 	MOVD $1, R1
 	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
-	FMOVQ 3424(R12), F27
+	FMOVQ 3440(R12), F27
 	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
@@ -1296,22 +1287,22 @@ rare10:
 	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
 	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
 	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	FMOVQ 3488(R12), F26
-	FMOVQ 3504(R12), F27
+	FMOVQ 3504(R12), F26
+	FMOVQ 3520(R12), F27
 	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	FMOVQ 3520(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
 	FMOVQ 3536(R12), F26
-	FMOVQ 3552(R12), F16
+	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
+	FMOVQ 3552(R12), F26
+	FMOVQ 3568(R12), F16
 	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
 	WORD $0x4e79cf70 // fmla v16.2d, v27.2d, v25.2d
-	FMOVQ 3568(R12), F26
-	FMOVQ 3584(R12), F27
+	FMOVQ 3584(R12), F26
+	FMOVQ 3600(R12), F27
 	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
 	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
-	FMOVQ 3600(R12), F16
+	FMOVQ 3616(R12), F16
 	WORD $0x4e77cf70 // fmla v16.2d, v27.2d, v23.2d
-	FMOVQ 3616(R12), F25
+	FMOVQ 3632(R12), F25
 	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
 	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
@@ -1343,8 +1334,7 @@ rare10:
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x6f5005d8 // ushr v24.2d, v14.2d, #48
 	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	WORD $0x4ef585ce // add v14.2d, v14.2d, v21.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, rare12
@@ -1353,32 +1343,32 @@ usual13:
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	VMOV V6.S[0], R19
 	ADD R12, R19
-	FMOVQ 2288(R19), F8
+	FMOVQ 2304(R19), F8
 	VMOV V6.S[2], R20
 	ADD R12, R20
-	FMOVQ 2288(R20), F15
+	FMOVQ 2304(R20), F15
 	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
 	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
 	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	FMOVQ 2544(R19), F14
-	FMOVQ 2544(R20), F6
+	FMOVQ 2560(R19), F14
+	FMOVQ 2560(R20), F6
 	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
 	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
-	FMOVQ 2816(R12), F13
+	FMOVQ 2832(R12), F13
 	WORD $0x4e6dcee6 // fmla v6.2d, v23.2d, v13.2d
 	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	FMOVQ 3632(R12), F14
-	FMOVQ 3648(R12), F15
+	FMOVQ 3648(R12), F14
+	FMOVQ 3664(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 3664(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	FMOVQ 3680(R12), F14
-	FMOVQ 3696(R12), F16
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ 3696(R12), F14
+	FMOVQ 3712(R12), F16
 	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
 	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 3712(R12), F14
+	FMOVQ 3728(R12), F14
 	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
-	FMOVQ 3728(R12), F15
+	FMOVQ 3744(R12), F15
 	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
 	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
@@ -1398,7 +1388,7 @@ usual13:
 	B usual11
 rare8:
 	MOVD $1, R1
-	FMOVQ 3472(R12), F19
+	FMOVQ 3488(R12), F19
 	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
@@ -1417,14 +1407,14 @@ usual11:
 	B usual9
 rare16:
 	MOVD $1, R1
-	FMOVQ 3744(R12), F2
+	FMOVQ 3760(R12), F2
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
 	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
 	WORD $0x4e6198c2 // frintm v2.2d, v6.2d
-	FMOVQ 3760(R12), F6
+	FMOVQ 3776(R12), F6
 	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
 	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	FMOVQ 3776(R12), F8
+	FMOVQ 3792(R12), F8
 	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
 	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
@@ -1437,7 +1427,7 @@ rare16:
 	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
 	WORD $0x6ee6e502 // fcmgt v2.2d, v8.2d, v6.2d
 	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	FMOVQ 3792(R12), F2
+	FMOVQ 3808(R12), F2
 	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
@@ -1448,18 +1438,18 @@ rare16:
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x6ee9e406 // fcmgt v6.2d, v0.2d, v9.2d
-	FMOVQ 192(R12), F7
+	FMOVQ 176(R12), F7
 	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 3808(R12), F8
+	FMOVQ 3824(R12), F8
 	VMOV V0.B16, V9.B16
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3824(R12), F7
-	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
 	FMOVQ 3840(R12), F7
+	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
+	FMOVQ 3856(R12), F7
 	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
 	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
-	FMOVQ 96(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R12), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
@@ -1471,11 +1461,11 @@ rare16:
 #define AT(offset, word) DATA GammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0xf0); AT(40,0xf0); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x3c30000000000000); AT(104,0x3c30000000000000); AT(112,0x435600000000000); AT(120,0x435600000000000)
-AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
-AT(160,0x4000000000000000); AT(168,0x4000000000000000); AT(176,0x4004000000000000); AT(184,0x4004000000000000)
-AT(192,0x3fe0000000000000); AT(200,0x3fe0000000000000); AT(208,0x3ff); AT(216,0x3ff)
+AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x3c30000000000000); AT(88,0x3c30000000000000)
+AT(96,0x435600000000000); AT(104,0x435600000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
+AT(160,0x4004000000000000); AT(168,0x4004000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
+AT(192,0x7c0000000000); AT(200,0x7c0000000000); AT(208,0x3ff); AT(216,0x3ff)
 AT(224,0xfffffffffffff); AT(232,0xfffffffffffff); AT(240,0xbff1bf0000000000); AT(248,0x3fe4000000000000)
 AT(256,0x3fe05a0000000000); AT(264,0x3fec000000000000); AT(272,0x3fdf740000000000); AT(280,0x3ff2000000000000)
 AT(288,0x3fdea00000000000); AT(296,0x3ff6000000000000); AT(304,0x3fddd40000000000); AT(312,0x3ffc000000000000)
@@ -1540,55 +1530,55 @@ AT(2144,0xbf8002d8fe6be3fd); AT(2152,0xbf14cf9183fd634f); AT(2160,0xbf753427dcbf
 AT(2176,0xbf6b330e6cf2a1ed); AT(2184,0x3f030ebbaf450317); AT(2192,0xbf62e935083a619d); AT(2200,0xbf08776ae473a09c)
 AT(2208,0x3fb555555555557c); AT(2216,0xbf7a071bcda0a5ad); AT(2224,0xbfe2788cfc6fb619); AT(2232,0x3fa0e00000000000)
 AT(2240,0xbfd385190ecfb6a0); AT(2248,0xbf1f18bcfa251b13); AT(2256,0xbfc3da7fe09fcec9); AT(2264,0xbf18a77282767a2e)
-AT(2272,0xbf982e261cfb4d1b); AT(2280,0xbf1c7d340fff876f); AT(2288,0x3ff0000000000000); AT(2296,0x0)
-AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
-AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
-AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
-AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
-AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
-AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
-AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
-AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0x0); AT(2552,0x0)
-AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
-AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
-AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
-AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
-AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
-AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
-AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
-AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
-AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fbc832e0361dd6f); AT(2840,0x3fbc832e0361dd6f)
-AT(2848,0xbfbffffa2b33d077); AT(2856,0xbfbffffa2b33d077); AT(2864,0xbfb9ac21c38258bd); AT(2872,0xbfb9ac21c38258bd)
-AT(2880,0x3fc24922492b7e01); AT(2888,0x3fc24922492b7e01); AT(2896,0xbfc5555555b95608); AT(2904,0xbfc5555555b95608)
-AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcffffffffffb40); AT(2936,0xbfcffffffffffb40)
-AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
-AT(2976,0x3ff71547652b82fe); AT(2984,0x3ff71547652b82fe); AT(2992,0xbfe62e42fefa0000); AT(3000,0xbfe62e42fefa0000)
-AT(3008,0xbd7cf79abc9e3b3a); AT(3016,0xbd7cf79abc9e3b3a); AT(3024,0x3f56c18753a9070d); AT(3032,0x3f56c18753a9070d)
-AT(3040,0x3f811126f3994ff7); AT(3048,0x3f811126f3994ff7); AT(3056,0x3fa55555554385a2); AT(3064,0x3fa55555554385a2)
-AT(3072,0x3fc55555554055cc); AT(3080,0x3fc55555554055cc); AT(3088,0x3fe0000000000007); AT(3096,0x3fe0000000000007)
-AT(3104,0x3ff000000000000a); AT(3112,0x3ff000000000000a); AT(3120,0x3ff0000000000000); AT(3128,0x0)
-AT(3136,0x3ff0b5586cf9890f); AT(3144,0x3c979aa65d837b6d); AT(3152,0x3ff172b83c7d517b); AT(3160,0xbc801b15eaa59348)
-AT(3168,0x3ff2387a6e756238); AT(3176,0x3c968efde3a8a894); AT(3184,0x3ff306fe0a31b715); AT(3192,0x3c834d754db0abb6)
-AT(3200,0x3ff3dea64c123422); AT(3208,0x3c859f48a72a4c6d); AT(3216,0x3ff4bfdad5362a27); AT(3224,0x3c7690cebb7aafb0)
-AT(3232,0x3ff5ab07dd485429); AT(3240,0x3c9063e1e21c5409); AT(3248,0x3ff6a09e667f3bcd); AT(3256,0xbc93b3efbf5e2228)
-AT(3264,0x3ff7a11473eb0187); AT(3272,0xbc7b32dcb94da51d); AT(3280,0x3ff8ace5422aa0db); AT(3288,0x3c8db72fc1f0eab4)
-AT(3296,0x3ff9c49182a3f090); AT(3304,0x3c71affc2b91ce27); AT(3312,0x3ffae89f995ad3ad); AT(3320,0x3c8c1a7792cb3387)
-AT(3328,0x3ffc199bdd85529c); AT(3336,0x3c736eae30af0cb3); AT(3344,0x3ffd5818dcfba487); AT(3352,0x3c74a385a63d07a7)
-AT(3360,0x3ffea4afa2a490da); AT(3368,0xbc8ff7128fd391f0); AT(3376,0x3fe8000000000000); AT(3384,0x3fe8000000000000)
-AT(3392,0x4069000000000000); AT(3400,0x4069000000000000); AT(3408,0x0); AT(3416,0x0)
-AT(3424,0x7ff0000000000000); AT(3432,0x7ff0000000000000); AT(3440,0x43f0000000000000); AT(3448,0x43f0000000000000)
-AT(3456,0x4050000000000000); AT(3464,0x4050000000000000); AT(3472,0xbc30000000000000); AT(3480,0xbc30000000000000)
-AT(3488,0xbedd3e4e91a8d07f); AT(3496,0xbedd3e4e91a8d07f); AT(3504,0x3f237469b30871f8); AT(3512,0x3f237469b30871f8)
-AT(3520,0x3e9072a99bbe4e90); AT(3528,0x3e9072a99bbe4e90); AT(3536,0xbf63381697f41488); AT(3544,0xbf63381697f41488)
-AT(3552,0x3f9ac6805cc1ee3e); AT(3560,0x3f9ac6805cc1ee3e); AT(3568,0xbfc86a8e472091bc); AT(3576,0xbfc86a8e472091bc)
-AT(3584,0x3fe9f9cb402bc402); AT(3592,0x3fe9f9cb402bc402); AT(3600,0x3f16676b3e0b517b); AT(3608,0x3f16676b3e0b517b)
-AT(3616,0xbffa520000000000); AT(3624,0xbffa520000000000); AT(3632,0x3fc25194a2221647); AT(3640,0x3fc25194a2221647)
-AT(3648,0xbfc55552d8e5a2a2); AT(3656,0xbfc55552d8e5a2a2); AT(3664,0xbfc0099d0d81be17); AT(3672,0xbfc0099d0d81be17)
-AT(3680,0x3fc999980b9c2291); AT(3688,0x3fc999980b9c2291); AT(3696,0xbfd000000020160a); AT(3704,0xbfd000000020160a)
-AT(3712,0x3fd5555555605d30); AT(3720,0x3fd5555555605d30); AT(3728,0xbfdfffffffffff0b); AT(3736,0xbfdfffffffffff0b)
-AT(3744,0xc090d00000000000); AT(3752,0xc090d00000000000); AT(3760,0xc08ff00000000000); AT(3768,0xc08ff00000000000)
-AT(3776,0x408ff80000000000); AT(3784,0x408ff80000000000); AT(3792,0x43380000000003ff); AT(3800,0x43380000000003ff)
-AT(3808,0xc000000000000000); AT(3816,0xc000000000000000); AT(3824,0x8000000000000000); AT(3832,0x8000000000000000)
-AT(3840,0x7ff8000000000000); AT(3848,0x7ff8000000000000)
+AT(2272,0xbf982e261cfb4d1b); AT(2280,0xbf1c7d340fff876f); AT(2288,0x3fef840000000000); AT(2296,0x3fef840000000000)
+AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3fee000000000000); AT(2328,0x3fb08598b59e4000)
+AT(2336,0x3fec800000000000); AT(2344,0x3fbda72763844000); AT(2352,0x3feb000000000000); AT(2360,0x3fc5bf406b544000)
+AT(2368,0x3fe9800000000000); AT(2376,0x3fcd1037f2656000); AT(2384,0x3fe8800000000000); AT(2392,0x3fd1178e8227e000)
+AT(2400,0x3fe7000000000000); AT(2408,0x3fd522ae0738a000); AT(2416,0x3fe6000000000000); AT(2424,0x3fd7fafa3bd81000)
+AT(2432,0x3fe5800000000000); AT(2440,0x3fd973a343135000); AT(2448,0x3fe4800000000000); AT(2456,0x3fdc7ff9c7455000)
+AT(2464,0x3fe3800000000000); AT(2472,0x3fdfb358af7a5000); AT(2480,0x3fe3000000000000); AT(2488,0x3fe0ae76e2d05800)
+AT(2496,0x3fe2800000000000); AT(2504,0x3fe188ee40f24000); AT(2512,0x3fe1800000000000); AT(2520,0x3fe35028ad9d9000)
+AT(2528,0x3fe1000000000000); AT(2536,0x3fe43d9ff2f92000); AT(2544,0x3fe0800000000000); AT(2552,0x3fe5322e26867800)
+AT(2560,0x0); AT(2568,0x0); AT(2576,0xbd17e5dd7009902c); AT(2584,0xbd17e5dd7009902c)
+AT(2592,0x3d1a89401fa71733); AT(2600,0x3d1a89401fa71733); AT(2608,0xbd127023eb68981c); AT(2616,0xbd127023eb68981c)
+AT(2624,0xbd084a7e75b6f6e4); AT(2632,0xbd084a7e75b6f6e4); AT(2640,0x3d31ef78ce2d07f2); AT(2648,0x3d31ef78ce2d07f2)
+AT(2656,0x3d2ebe708164c759); AT(2664,0x3d2ebe708164c759); AT(2672,0x3d346fb79bf6d4cb); AT(2680,0x3d346fb79bf6d4cb)
+AT(2688,0x3d3ab73b16bf4984); AT(2696,0x3d3ab73b16bf4984); AT(2704,0x3d3324911f56db29); AT(2712,0x3d3324911f56db29)
+AT(2720,0xbd3def40b87d36d9); AT(2728,0xbd3def40b87d36d9); AT(2736,0xbd382de51de06076); AT(2744,0xbd382de51de06076)
+AT(2752,0xbd3accec41d52e6c); AT(2760,0xbd3accec41d52e6c); AT(2768,0xbd3bd1f01ab60655); AT(2776,0xbd3bd1f01ab60655)
+AT(2784,0x3d3e267b0b7efae1); AT(2792,0x3d3e267b0b7efae1); AT(2800,0x3d05ccc45d257531); AT(2808,0x3d05ccc45d257531)
+AT(2816,0x3fe62e42fefa3800); AT(2824,0x3fe62e42fefa3800); AT(2832,0x3d2ef35793c76730); AT(2840,0x3d2ef35793c76730)
+AT(2848,0x3fbc832e0361dd6f); AT(2856,0x3fbc832e0361dd6f); AT(2864,0xbfbffffa2b33d077); AT(2872,0xbfbffffa2b33d077)
+AT(2880,0xbfb9ac21c38258bd); AT(2888,0xbfb9ac21c38258bd); AT(2896,0x3fc24922492b7e01); AT(2904,0x3fc24922492b7e01)
+AT(2912,0xbfc5555555b95608); AT(2920,0xbfc5555555b95608); AT(2928,0x3fc9999999d8316e); AT(2936,0x3fc9999999d8316e)
+AT(2944,0xbfcffffffffffb40); AT(2952,0xbfcffffffffffb40); AT(2960,0x3fd555555555543a); AT(2968,0x3fd555555555543a)
+AT(2976,0xbfe0000000000000); AT(2984,0xbfe0000000000000); AT(2992,0x3ff71547652b82fe); AT(3000,0x3ff71547652b82fe)
+AT(3008,0xbfe62e42fefa0000); AT(3016,0xbfe62e42fefa0000); AT(3024,0xbd7cf79abc9e3b3a); AT(3032,0xbd7cf79abc9e3b3a)
+AT(3040,0x3f56c18753a9070d); AT(3048,0x3f56c18753a9070d); AT(3056,0x3f811126f3994ff7); AT(3064,0x3f811126f3994ff7)
+AT(3072,0x3fa55555554385a2); AT(3080,0x3fa55555554385a2); AT(3088,0x3fc55555554055cc); AT(3096,0x3fc55555554055cc)
+AT(3104,0x3fe0000000000007); AT(3112,0x3fe0000000000007); AT(3120,0x3ff000000000000a); AT(3128,0x3ff000000000000a)
+AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3ff0b5586cf9890f); AT(3160,0x3c979aa65d837b6d)
+AT(3168,0x3ff172b83c7d517b); AT(3176,0xbc801b15eaa59348); AT(3184,0x3ff2387a6e756238); AT(3192,0x3c968efde3a8a894)
+AT(3200,0x3ff306fe0a31b715); AT(3208,0x3c834d754db0abb6); AT(3216,0x3ff3dea64c123422); AT(3224,0x3c859f48a72a4c6d)
+AT(3232,0x3ff4bfdad5362a27); AT(3240,0x3c7690cebb7aafb0); AT(3248,0x3ff5ab07dd485429); AT(3256,0x3c9063e1e21c5409)
+AT(3264,0x3ff6a09e667f3bcd); AT(3272,0xbc93b3efbf5e2228); AT(3280,0x3ff7a11473eb0187); AT(3288,0xbc7b32dcb94da51d)
+AT(3296,0x3ff8ace5422aa0db); AT(3304,0x3c8db72fc1f0eab4); AT(3312,0x3ff9c49182a3f090); AT(3320,0x3c71affc2b91ce27)
+AT(3328,0x3ffae89f995ad3ad); AT(3336,0x3c8c1a7792cb3387); AT(3344,0x3ffc199bdd85529c); AT(3352,0x3c736eae30af0cb3)
+AT(3360,0x3ffd5818dcfba487); AT(3368,0x3c74a385a63d07a7); AT(3376,0x3ffea4afa2a490da); AT(3384,0xbc8ff7128fd391f0)
+AT(3392,0x3fe8000000000000); AT(3400,0x3fe8000000000000); AT(3408,0x4069000000000000); AT(3416,0x4069000000000000)
+AT(3424,0x0); AT(3432,0x0); AT(3440,0x7ff0000000000000); AT(3448,0x7ff0000000000000)
+AT(3456,0x43f0000000000000); AT(3464,0x43f0000000000000); AT(3472,0x4050000000000000); AT(3480,0x4050000000000000)
+AT(3488,0xbc30000000000000); AT(3496,0xbc30000000000000); AT(3504,0xbedd3e4e91a8d07f); AT(3512,0xbedd3e4e91a8d07f)
+AT(3520,0x3f237469b30871f8); AT(3528,0x3f237469b30871f8); AT(3536,0x3e9072a99bbe4e90); AT(3544,0x3e9072a99bbe4e90)
+AT(3552,0xbf63381697f41488); AT(3560,0xbf63381697f41488); AT(3568,0x3f9ac6805cc1ee3e); AT(3576,0x3f9ac6805cc1ee3e)
+AT(3584,0xbfc86a8e472091bc); AT(3592,0xbfc86a8e472091bc); AT(3600,0x3fe9f9cb402bc402); AT(3608,0x3fe9f9cb402bc402)
+AT(3616,0x3f16676b3e0b517b); AT(3624,0x3f16676b3e0b517b); AT(3632,0xbffa520000000000); AT(3640,0xbffa520000000000)
+AT(3648,0x3fc25194a2221647); AT(3656,0x3fc25194a2221647); AT(3664,0xbfc55552d8e5a2a2); AT(3672,0xbfc55552d8e5a2a2)
+AT(3680,0xbfc0099d0d81be17); AT(3688,0xbfc0099d0d81be17); AT(3696,0x3fc999980b9c2291); AT(3704,0x3fc999980b9c2291)
+AT(3712,0xbfd000000020160a); AT(3720,0xbfd000000020160a); AT(3728,0x3fd5555555605d30); AT(3736,0x3fd5555555605d30)
+AT(3744,0xbfdfffffffffff0b); AT(3752,0xbfdfffffffffff0b); AT(3760,0xc090d00000000000); AT(3768,0xc090d00000000000)
+AT(3776,0xc08ff00000000000); AT(3784,0xc08ff00000000000); AT(3792,0x408ff80000000000); AT(3800,0x408ff80000000000)
+AT(3808,0x43380000000003ff); AT(3816,0x43380000000003ff); AT(3824,0xc000000000000000); AT(3832,0xc000000000000000)
+AT(3840,0x8000000000000000); AT(3848,0x8000000000000000); AT(3856,0x7ff8000000000000); AT(3864,0x7ff8000000000000)
 #undef AT
-GLOBL GammaF64<>(SB), RODATA|NOPTR, $3856
+GLOBL GammaF64<>(SB), RODATA|NOPTR, $3872

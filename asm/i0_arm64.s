@@ -30,11 +30,11 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
-	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
+	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
+	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb28402 // sub v2.4s, v0.4s, v18.4s
-	WORD $0x6ea23622 // cmhi v2.4s, v17.4s, v2.4s
+	WORD $0x6eb38402 // sub v2.4s, v0.4s, v19.4s
+	WORD $0x6ea23642 // cmhi v2.4s, v18.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -49,7 +49,7 @@ block:
 	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
 	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
 	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
 	VMOV V1.S[0], R19
 	ADD R12, R19
 	FMOVQ 224(R19), F4
@@ -86,8 +86,8 @@ block:
 	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
 	WORD $0x4e8138a1 // zip1 v1.4s, v5.4s, v1.4s
 	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	WORD $0x6e6e1de2 // bsl v2.16b, v15.16b, v14.16b
-	WORD $0x4eb98403 // add v3.4s, v0.4s, v25.4s
+	WORD $0x6e6f1e02 // bsl v2.16b, v16.16b, v15.16b
+	WORD $0x4eae8403 // add v3.4s, v0.4s, v14.4s
 	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	FMOVQ 1248(R12), F5
@@ -96,31 +96,30 @@ block:
 	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
 	FMOVQ 1264(R12), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	FMOVQ 0(R12), F6
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4eb79ca5 // mul v5.4s, v5.4s, v23.4s
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
-	ADD $1280, R12, R13
+	FMOVQ 1280(R12), F6
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1344(R12), F7
+	FMOVQ 1360(R12), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 1488(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	FMOVQ 1504(R12), F6
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	FMOVQ 1520(R12), F6
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 1520(R12), F4
-	FMOVQ 1536(R12), F6
+	FMOVQ 1536(R12), F4
+	FMOVQ 1552(R12), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 1552(R12), F4
+	FMOVQ 1568(R12), F4
 	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
 	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
 	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
@@ -129,28 +128,28 @@ block:
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e21d542 // fadd v2.4s, v10.4s, v1.4s
 	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
-	FMOVQ 1568(R12), F3
-	VMOV V21.B16, V4.B16
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4eb5d482 // fsub v2.4s, v4.4s, v21.4s
 	FMOVQ 1584(R12), F3
+	VMOV V22.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4eb6d482 // fsub v2.4s, v4.4s, v22.4s
+	FMOVQ 1600(R12), F3
 	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
 	WORD $0x4e3bcc0a // fmla v10.4s, v0.4s, v27.4s
 	WORD $0x4e21d540 // fadd v0.4s, v10.4s, v1.4s
-	FMOVQ 1600(R12), F1
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	FMOVQ 1616(R12), F1
-	FMOVQ 1632(R12), F2
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+	FMOVQ 1632(R12), F1
+	FMOVQ 1648(R12), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	VMOV V27.B16, V1.B16
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e381c82 // and v2.16b, v4.16b, v24.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	ADD $1648, R12, R13
+	WORD $0x4e391c82 // and v2.16b, v4.16b, v25.16b
+	WORD $0x4eb89c42 // mul v2.4s, v2.4s, v24.4s
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	ADD $1664, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1712, R12, R13
+	ADD $1728, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
@@ -174,7 +173,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1776(R12), F0
+	FMOVQ 1792(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -190,9 +189,9 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 112(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 128(R12), F3
+	FMOVQ 112(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -200,7 +199,7 @@ single:
 	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 1792(R12), F4
+	FMOVQ 1808(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
@@ -216,7 +215,7 @@ single:
 	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
 	WORD $0x6f2c04c5 // ushr v5.4s, v6.4s, #20
 	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 176(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	VMOV V5.S[0], R19
 	ADD R12, R19
@@ -254,15 +253,15 @@ single:
 	WORD $0x4e857985 // zip2 v5.4s, v12.4s, v5.4s
 	WORD $0x4e853925 // zip1 v5.4s, v9.4s, v5.4s
 	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 192(R12), F6
-	FMOVQ 208(R12), F8
+	FMOVQ 176(R12), F6
+	FMOVQ 192(R12), F8
 	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	FMOVQ 144(R12), F6
+	FMOVQ 128(R12), F6
 	WORD $0x6ea68429 // sub v9.4s, v1.4s, v6.4s
-	FMOVQ 160(R12), F10
+	FMOVQ 144(R12), F10
 	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 32(R12), F11
+	FMOVQ 208(R12), F11
 	WORD $0x4eab842c // add v12.4s, v1.4s, v11.4s
 	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
@@ -272,38 +271,37 @@ single:
 	WORD $0x6f2d0590 // ushr v16.4s, v12.4s, #19
 	FMOVQ 1264(R12), F17
 	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	FMOVQ 0(R12), F18
-	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
-	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	FMOVQ 1280(R12), F18
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 48(R12), F6
+	FMOVQ 32(R12), F6
 	WORD $0x4e261e09 // and v9.16b, v16.16b, v6.16b
-	FMOVQ 64(R12), F10
+	FMOVQ 48(R12), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 80(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $1280, R12, R13
+	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 1344(R12), F16
+	FMOVQ 1360(R12), F16
 	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1488(R12), F15
-	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
 	FMOVQ 1504(R12), F15
+	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
+	FMOVQ 1520(R12), F15
 	WORD $0x4e2fcda9 // fmla v9.4s, v13.4s, v15.4s
-	FMOVQ 1520(R12), F13
-	FMOVQ 1536(R12), F15
+	FMOVQ 1536(R12), F13
+	FMOVQ 1552(R12), F15
 	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
-	FMOVQ 1552(R12), F13
+	FMOVQ 1568(R12), F13
 	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
@@ -312,29 +310,29 @@ usual3:
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
 	WORD $0x4e25d5c7 // fadd v7.4s, v14.4s, v5.4s
 	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	FMOVQ 1568(R12), F9
-	FMOVQ 96(R12), F12
-	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
-	FMOVQ 96(R12), F7
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
 	FMOVQ 1584(R12), F9
+	FMOVQ 80(R12), F12
+	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
+	FMOVQ 80(R12), F7
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	FMOVQ 1600(R12), F9
 	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
 	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
 	WORD $0x4e25d5c1 // fadd v1.4s, v14.4s, v5.4s
-	FMOVQ 1600(R12), F5
-	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
 	FMOVQ 1616(R12), F5
-	FMOVQ 1632(R12), F9
+	WORD $0x4e25cce1 // fmla v1.4s, v7.4s, v5.4s
+	FMOVQ 1632(R12), F5
+	FMOVQ 1648(R12), F9
 	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
 	VMOV V4.B16, V5.B16
 	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
 	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
 	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	ADD $1648, R12, R13
+	ADD $1664, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1712, R12, R13
+	ADD $1728, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
@@ -375,39 +373,39 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 144(R12), F9
+	FMOVQ 128(R12), F9
 	WORD $0x6eb3e529 // fcmgt v9.4s, v9.4s, v19.4s
-	FMOVQ 1824(R12), F10
+	FMOVQ 1840(R12), F10
 	WORD $0x6ee91c8a // bif v10.16b, v4.16b, v9.16b
 	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
 	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
-	WORD $0x4eb21e73 // orr v19.16b, v19.16b, v18.16b
-	WORD $0x4eab8673 // add v19.4s, v19.4s, v11.4s
-	WORD $0x4ea0fa74 // fabs v20.4s, v19.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x6eaf8694 // sub v20.4s, v20.4s, v15.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6f2d0675 // ushr v21.4s, v19.4s, #19
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eab862b // sub v11.4s, v17.4s, v11.4s
+	FMOVQ 0(R12), F20
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1840(R12), F15
+	FMOVQ 1856(R12), F15
 	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
 	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
 	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
 	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
-	WORD $0x6ea61eb0 // bit v16.16b, v21.16b, v6.16b
+	WORD $0x6ea61e90 // bit v16.16b, v20.16b, v6.16b
 	B usual5
 rare2:
 	MOVD $1, R1
 	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
 	WORD $0x6ea8e674 // fcmgt v20.4s, v19.4s, v8.4s
-	FMOVQ 1808(R12), F21
+	FMOVQ 1824(R12), F21
 	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
 	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
@@ -424,10 +422,10 @@ rare6:
 	MOVD $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
 	WORD $0x4e2198e5 // frintm v5.4s, v7.4s
-	FMOVQ 1856(R12), F6
+	FMOVQ 1872(R12), F6
 	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
 	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	FMOVQ 1872(R12), F8
+	FMOVQ 1888(R12), F8
 	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
 	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
@@ -440,7 +438,7 @@ rare6:
 	WORD $0x6eab1ca6 // bit v6.16b, v5.16b, v11.16b
 	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
 	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	FMOVQ 1888(R12), F5
+	FMOVQ 1904(R12), F5
 	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
 	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
@@ -452,7 +450,7 @@ rare6:
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1904(R12), F3
+	FMOVQ 1920(R12), F3
 	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	VMOV V5.B16, V1.B16
@@ -460,12 +458,12 @@ rare6:
 
 #define AT(offset, word) DATA I0F32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x180000001800000); AT(120,0x180000001800000)
-AT(128,0x4136000041360000); AT(136,0x4136000041360000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x1f0000001f0); AT(184,0x1f0000001f0)
-AT(192,0xbf000000bf000000); AT(200,0xbf000000bf000000); AT(208,0x0); AT(216,0x0)
+AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
+AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
+AT(96,0x180000001800000); AT(104,0x180000001800000); AT(112,0x4136000041360000); AT(120,0x4136000041360000)
+AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
+AT(160,0x1f0000001f0); AT(168,0x1f0000001f0); AT(176,0xbf000000bf000000); AT(184,0xbf000000bf000000)
+AT(192,0x0); AT(200,0x0); AT(208,0x3e0000003e000); AT(216,0x3e0000003e000)
 AT(224,0x3f900000bf54a000); AT(232,0xbd17f1b03aabb875); AT(240,0x3fb00000bf72e000); AT(248,0xbd0d232d3b73ed2a)
 AT(256,0x3fd00000bf866000); AT(264,0xbcf6a8b93b9ca36a); AT(272,0x3ff00000bf918800); AT(280,0xbcce94a23ba00106)
 AT(288,0x40080000bf9b3800); AT(296,0xbca822753b91a6c4); AT(304,0x40180000bfa3b000); AT(312,0xbc86601c3b77a742)
@@ -499,28 +497,29 @@ AT(1152,0xbf587b003e76df9a); AT(1160,0x3e76df9a38cad947); AT(1168,0xbf494c683e6e
 AT(1184,0xbf3ab48a3e641ad4); AT(1192,0x3e641ad4b8435ab3); AT(1200,0xbf2cd2063e57f833); AT(1208,0x3e57f83338d1f636)
 AT(1216,0xbf1fbbe53e4aa348); AT(1224,0x3e4aa348b5ae9226); AT(1232,0xbf1381753e3c959c); AT(1240,0x3e3c959cb7c9bd73)
 AT(1248,0x7f0000007f); AT(1256,0x7f0000007f); AT(1264,0x7fffff007fffff); AT(1272,0x7fffff007fffff)
-AT(1280,0x3f7000003f800000); AT(1288,0x3f5800003f640000); AT(1296,0x3f4400003f4c0000); AT(1304,0x3f3000003f380000)
-AT(1312,0x3f2400003f2c0000); AT(1320,0x3f1800003f1c0000); AT(1328,0x3f0c00003f140000); AT(1336,0x3f0400003f080000)
-AT(1344,0xbf800000bf800000); AT(1352,0xbf800000bf800000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
-AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
-AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
-AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
-AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
-AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0xbe8026a7be8026a7); AT(1528,0xbe8026a7be8026a7)
-AT(1536,0x3eaac4683eaac468); AT(1544,0x3eaac4683eaac468); AT(1552,0xbefffffcbefffffc); AT(1560,0xbefffffcbefffffc)
-AT(1568,0x3fb8aa3b3fb8aa3b); AT(1576,0x3fb8aa3b3fb8aa3b); AT(1584,0xbf317000bf317000); AT(1592,0xbf317000bf317000)
-AT(1600,0xb805fdf4b805fdf4); AT(1608,0xb805fdf4b805fdf4); AT(1616,0x3e2aab783e2aab78); AT(1624,0x3e2aab783e2aab78)
-AT(1632,0x3f0001113f000111); AT(1640,0x3f0001113f000111); AT(1648,0x3f85aac33f800000); AT(1656,0x3f91c3d33f8b95c2)
-AT(1664,0x3f9ef5323f9837f0); AT(1672,0x3fad583f3fa5fed7); AT(1680,0x3fbd08a43fb504f3); AT(1688,0x3fce248c3fc5672a)
-AT(1696,0x3fe0ccdf3fd744fd); AT(1704,0x3ff5257d3feac0c7); AT(1712,0x3346cb6a00000000); AT(1720,0x334b2482b24e0611)
-AT(1728,0x331b85f233092801); AT(1736,0xb2006c56b3051aa8); AT(1744,0xb302e5a2329302ae); AT(1752,0x31d1daf231b3d0e5)
-AT(1760,0xb1b4b0dab27ce182); AT(1768,0x31b0a147b1d290be); AT(1776,0x3f4000003f400000); AT(1784,0x3f4000003f400000)
-AT(1792,0x42ba000042ba0000); AT(1800,0x42ba000042ba0000); AT(1808,0x7f8000007f800000); AT(1816,0x7f8000007f800000)
-AT(1824,0x4f8000004f800000); AT(1832,0x4f8000004f800000); AT(1840,0x4200000042000000); AT(1848,0x4200000042000000)
-AT(1856,0xc2fc0000c2fc0000); AT(1864,0xc2fc0000c2fc0000); AT(1872,0x42fe000042fe0000); AT(1880,0x42fe000042fe0000)
-AT(1888,0x4b40007f4b40007f); AT(1896,0x4b40007f4b40007f); AT(1904,0x7fc000007fc00000); AT(1912,0x7fc000007fc00000)
+AT(1280,0x3f7c20003f7c2000); AT(1288,0x3f7c20003f7c2000); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
+AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
+AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0xbf800000bf800000); AT(1368,0xbf800000bf800000)
+AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
+AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
+AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
+AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
+AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
+AT(1536,0xbe8026a7be8026a7); AT(1544,0xbe8026a7be8026a7); AT(1552,0x3eaac4683eaac468); AT(1560,0x3eaac4683eaac468)
+AT(1568,0xbefffffcbefffffc); AT(1576,0xbefffffcbefffffc); AT(1584,0x3fb8aa3b3fb8aa3b); AT(1592,0x3fb8aa3b3fb8aa3b)
+AT(1600,0xbf317000bf317000); AT(1608,0xbf317000bf317000); AT(1616,0xb805fdf4b805fdf4); AT(1624,0xb805fdf4b805fdf4)
+AT(1632,0x3e2aab783e2aab78); AT(1640,0x3e2aab783e2aab78); AT(1648,0x3f0001113f000111); AT(1656,0x3f0001113f000111)
+AT(1664,0x3f85aac33f800000); AT(1672,0x3f91c3d33f8b95c2); AT(1680,0x3f9ef5323f9837f0); AT(1688,0x3fad583f3fa5fed7)
+AT(1696,0x3fbd08a43fb504f3); AT(1704,0x3fce248c3fc5672a); AT(1712,0x3fe0ccdf3fd744fd); AT(1720,0x3ff5257d3feac0c7)
+AT(1728,0x3346cb6a00000000); AT(1736,0x334b2482b24e0611); AT(1744,0x331b85f233092801); AT(1752,0xb2006c56b3051aa8)
+AT(1760,0xb302e5a2329302ae); AT(1768,0x31d1daf231b3d0e5); AT(1776,0xb1b4b0dab27ce182); AT(1784,0x31b0a147b1d290be)
+AT(1792,0x3f4000003f400000); AT(1800,0x3f4000003f400000); AT(1808,0x42ba000042ba0000); AT(1816,0x42ba000042ba0000)
+AT(1824,0x7f8000007f800000); AT(1832,0x7f8000007f800000); AT(1840,0x4f8000004f800000); AT(1848,0x4f8000004f800000)
+AT(1856,0x4200000042000000); AT(1864,0x4200000042000000); AT(1872,0xc2fc0000c2fc0000); AT(1880,0xc2fc0000c2fc0000)
+AT(1888,0x42fe000042fe0000); AT(1896,0x42fe000042fe0000); AT(1904,0x4b40007f4b40007f); AT(1912,0x4b40007f4b40007f)
+AT(1920,0x7fc000007fc00000); AT(1928,0x7fc000007fc00000)
 #undef AT
-GLOBL I0F32<>(SB), RODATA|NOPTR, $1920
+GLOBL I0F32<>(SB), RODATA|NOPTR, $1936
 
 TEXT ·I0F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -545,22 +544,22 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 0(R12), F13
+	FMOVQ 224(R12), F13
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
-	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
+	WORD $0x6ef78401 // sub v1.2d, v0.2d, v23.2d
+	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
-	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
+	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
+	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
 	VMOV V27.B16, V1.B16
-	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
+	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
 	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
 	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
 	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
@@ -571,95 +570,94 @@ block:
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R19
 	ADD R12, R19
-	FMOVQ 224(R19), F4
+	FMOVQ 240(R19), F4
 	VMOV V1.S[2], R20
 	ADD R12, R20
-	FMOVQ 224(R20), F5
+	FMOVQ 240(R20), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 480(R19), F4
-	FMOVQ 480(R20), F5
+	FMOVQ 496(R19), F4
+	FMOVQ 496(R20), F5
 	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
 	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 736(R19), F5
-	FMOVQ 736(R20), F9
+	FMOVQ 752(R19), F5
+	FMOVQ 752(R20), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
 	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	FMOVQ 992(R19), F5
-	FMOVQ 992(R20), F7
+	FMOVQ 1008(R19), F5
+	FMOVQ 1008(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1248(R19), F5
-	FMOVQ 1248(R20), F7
+	FMOVQ 1264(R19), F5
+	FMOVQ 1264(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1504(R19), F5
-	FMOVQ 1504(R20), F7
+	FMOVQ 1520(R19), F5
+	FMOVQ 1520(R20), F7
 	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
 	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1760(R19), F5
-	FMOVQ 1760(R20), F7
+	FMOVQ 1776(R19), F5
+	FMOVQ 1776(R20), F7
 	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
 	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
 	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	FMOVQ 2016(R19), F5
-	FMOVQ 2016(R20), F1
+	FMOVQ 2032(R19), F5
+	FMOVQ 2032(R20), F1
 	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	WORD $0x6e701e22 // bsl v2.16b, v17.16b, v16.16b
-	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
+	WORD $0x6e711e42 // bsl v2.16b, v18.16b, v17.16b
+	WORD $0x4ef08403 // add v3.2d, v0.2d, v16.2d
 	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
 	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
+	WORD $0x4eed8463 // add v3.2d, v3.2d, v13.2d
 	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	VMOV V5.S[0], R21
 	ADD R12, R21
-	FMOVQ 2272(R21), F7
+	FMOVQ 2288(R21), F7
 	VMOV V5.S[2], R22
 	ADD R12, R22
-	FMOVQ 2272(R22), F8
+	FMOVQ 2288(R22), F8
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	FMOVQ 2528(R12), F10
+	FMOVQ 2544(R12), F10
 	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
 	WORD $0x4ec878e3 // zip2 v3.2d, v7.2d, v8.2d
-	FMOVQ 2544(R21), F7
-	FMOVQ 2544(R22), F5
+	FMOVQ 2560(R21), F7
+	FMOVQ 2560(R22), F5
 	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
-	FMOVQ 2800(R12), F7
-	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
 	FMOVQ 2816(R12), F7
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
+	FMOVQ 2832(R12), F7
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
-	FMOVQ 2832(R12), F7
-	FMOVQ 2848(R12), F8
+	FMOVQ 2848(R12), F7
+	FMOVQ 2864(R12), F8
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	FMOVQ 2864(R12), F7
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	FMOVQ 2880(R12), F7
-	FMOVQ 2896(R12), F9
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 2896(R12), F7
+	FMOVQ 2912(R12), F9
 	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
 	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 2912(R12), F7
+	FMOVQ 2928(R12), F7
 	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	FMOVQ 2928(R12), F8
+	FMOVQ 2944(R12), F8
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
@@ -667,35 +665,35 @@ block:
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
 	WORD $0x4e61d4c2 // fadd v2.2d, v6.2d, v1.2d
 	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
-	FMOVQ 2944(R12), F3
-	VMOV V23.B16, V4.B16
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4ef7d482 // fsub v2.2d, v4.2d, v23.2d
 	FMOVQ 2960(R12), F3
+	VMOV V24.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x4ef8d482 // fsub v2.2d, v4.2d, v24.2d
+	FMOVQ 2976(R12), F3
 	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
 	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
 	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
-	FMOVQ 2976(R12), F1
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
 	FMOVQ 2992(R12), F1
-	FMOVQ 3008(R12), F2
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	FMOVQ 3008(R12), F1
+	FMOVQ 3024(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 3024(R12), F1
+	FMOVQ 3040(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3040(R12), F2
+	FMOVQ 3056(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 3056(R12), F1
+	FMOVQ 3072(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3072(R12), F2
+	FMOVQ 3088(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	WORD $0x4f445481 // shl v1.2d, v4.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	VMOV V1.S[0], R23
 	ADD R12, R23
-	FMOVQ 3088(R23), F3
+	FMOVQ 3104(R23), F3
 	VMOV V1.S[2], R24
 	ADD R12, R24
-	FMOVQ 3088(R24), F1
+	FMOVQ 3104(R24), F1
 	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
@@ -719,7 +717,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -735,9 +733,9 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 96(R12), F3
+	FMOVQ 80(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -745,12 +743,12 @@ single:
 	MOVD $1, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 3344(R12), F4
+	FMOVQ 3360(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
-	FMOVQ 144(R12), F4
+	FMOVQ 128(R12), F4
 	FMOVQ 0(R12), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	FMOVQ 16(R12), F4
@@ -766,62 +764,62 @@ single:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R19
 	ADD R12, R19
-	FMOVQ 224(R19), F9
+	FMOVQ 240(R19), F9
 	VMOV V4.S[2], R20
 	ADD R12, R20
-	FMOVQ 224(R20), F10
+	FMOVQ 240(R20), F10
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
 	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	FMOVQ 480(R19), F9
-	FMOVQ 480(R20), F10
+	FMOVQ 496(R19), F9
+	FMOVQ 496(R20), F10
 	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
 	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 736(R19), F10
-	FMOVQ 736(R20), F14
+	FMOVQ 752(R19), F10
+	FMOVQ 752(R20), F14
 	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
 	WORD $0x4ece7949 // zip2 v9.2d, v10.2d, v14.2d
-	FMOVQ 992(R19), F10
-	FMOVQ 992(R20), F12
+	FMOVQ 1008(R19), F10
+	FMOVQ 1008(R20), F12
 	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1248(R19), F10
-	FMOVQ 1248(R20), F12
+	FMOVQ 1264(R19), F10
+	FMOVQ 1264(R20), F12
 	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1504(R19), F10
-	FMOVQ 1504(R20), F12
+	FMOVQ 1520(R19), F10
+	FMOVQ 1520(R20), F12
 	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1760(R19), F10
-	FMOVQ 1760(R20), F12
+	FMOVQ 1776(R19), F10
+	FMOVQ 1776(R20), F12
 	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
 	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
 	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
 	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
 	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	FMOVQ 2016(R19), F10
-	FMOVQ 2016(R20), F4
+	FMOVQ 2032(R19), F10
+	FMOVQ 2032(R20), F4
 	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
 	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
+	FMOVQ 144(R12), F8
+	FMOVQ 160(R12), F9
 	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
-	FMOVQ 112(R12), F8
+	FMOVQ 96(R12), F8
 	WORD $0x6ee8842a // sub v10.2d, v1.2d, v8.2d
-	FMOVQ 128(R12), F12
+	FMOVQ 112(R12), F12
 	WORD $0x6eea358a // cmhi v10.2d, v12.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 48(R12), F13
+	FMOVQ 176(R12), F13
 	WORD $0x4eed842e // add v14.2d, v1.2d, v13.2d
 	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
 	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
@@ -831,9 +829,8 @@ single:
 	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
 	FMOVQ 208(R12), F18
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	FMOVQ 224(R12), F19
+	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -842,34 +839,34 @@ usual3:
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	VMOV V8.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F10
+	FMOVQ 2288(R19), F10
 	VMOV V8.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F12
+	FMOVQ 2288(R20), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 2528(R12), F16
+	FMOVQ 2544(R12), F16
 	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 2544(R19), F12
-	FMOVQ 2544(R20), F8
+	FMOVQ 2560(R19), F12
+	FMOVQ 2560(R20), F8
 	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
-	FMOVQ 2800(R12), F12
-	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
 	FMOVQ 2816(R12), F12
+	WORD $0x4e6ccdea // fmla v10.2d, v15.2d, v12.2d
+	FMOVQ 2832(R12), F12
 	WORD $0x4e6ccde8 // fmla v8.2d, v15.2d, v12.2d
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	FMOVQ 2832(R12), F13
-	FMOVQ 2848(R12), F14
+	FMOVQ 2848(R12), F13
+	FMOVQ 2864(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	FMOVQ 2864(R12), F13
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	FMOVQ 2880(R12), F13
-	FMOVQ 2896(R12), F15
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	FMOVQ 2896(R12), F13
+	FMOVQ 2912(R12), F15
 	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
 	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 2912(R12), F13
+	FMOVQ 2928(R12), F13
 	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
-	FMOVQ 2928(R12), F14
+	FMOVQ 2944(R12), F14
 	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
 	WORD $0x4e6ecd88 // fmla v8.2d, v12.2d, v14.2d
 	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
@@ -877,36 +874,36 @@ usual3:
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	WORD $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
 	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 64(R12), F10
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
 	FMOVQ 2960(R12), F8
+	FMOVQ 48(R12), F10
+	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
+	FMOVQ 48(R12), F6
+	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
+	FMOVQ 2976(R12), F8
 	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
 	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
 	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
-	FMOVQ 2976(R12), F4
-	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
 	FMOVQ 2992(R12), F4
-	FMOVQ 3008(R12), F8
+	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
+	FMOVQ 3008(R12), F4
+	FMOVQ 3024(R12), F8
 	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	FMOVQ 3024(R12), F4
+	FMOVQ 3040(R12), F4
 	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
-	FMOVQ 3040(R12), F8
+	FMOVQ 3056(R12), F8
 	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
-	FMOVQ 3056(R12), F4
+	FMOVQ 3072(R12), F4
 	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
-	FMOVQ 3072(R12), F8
+	FMOVQ 3088(R12), F8
 	WORD $0x4e61cc88 // fmla v8.2d, v4.2d, v1.2d
 	WORD $0x4f445544 // shl v4.2d, v10.2d, #4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	VMOV V4.S[0], R21
 	ADD R12, R21
-	FMOVQ 3088(R21), F5
+	FMOVQ 3104(R21), F5
 	VMOV V4.S[2], R22
 	ADD R12, R22
-	FMOVQ 3088(R22), F4
+	FMOVQ 3104(R22), F4
 	WORD $0x4ec438ab // zip1 v11.2d, v5.2d, v4.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
 	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
@@ -947,39 +944,39 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 112(R12), F10
+	FMOVQ 96(R12), F10
 	WORD $0x6ef4e54a // fcmgt v10.2d, v10.2d, v20.2d
-	FMOVQ 3376(R12), F12
+	FMOVQ 3392(R12), F12
 	WORD $0x6eea1cec // bif v12.16b, v7.16b, v10.16b
 	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
 	WORD $0x4e321d94 // and v20.16b, v12.16b, v18.16b
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	WORD $0x4eed8694 // add v20.2d, v20.2d, v13.2d
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef086b5 // sub v21.2d, v21.2d, v16.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6f500696 // ushr v22.2d, v20.2d, #48
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
+	FMOVQ 0(R12), F21
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
+	WORD $0x4ee0f9b4 // fabs v20.2d, v13.2d
+	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	WORD $0x6ef08694 // sub v20.2d, v20.2d, v16.2d
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6f5005b5 // ushr v21.2d, v13.2d, #48
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
 	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
 	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 3392(R12), F16
+	FMOVQ 3408(R12), F16
 	WORD $0x6e691e0a // bsl v10.16b, v16.16b, v9.16b
 	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
 	WORD $0x6ea81d4f // bit v15.16b, v10.16b, v8.16b
-	WORD $0x6ea81ed1 // bit v17.16b, v22.16b, v8.16b
+	WORD $0x6ea81eb1 // bit v17.16b, v21.16b, v8.16b
 	B usual5
 rare2:
 	MOVD $1, R1
 	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
 	WORD $0x6ee9e695 // fcmgt v21.2d, v20.2d, v9.2d
-	FMOVQ 3360(R12), F22
+	FMOVQ 3376(R12), F22
 	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
 	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
@@ -996,10 +993,10 @@ rare6:
 	MOVD $1, R1
 	WORD $0x4e69e403 // fcmeq v3.2d, v0.2d, v9.2d
 	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	FMOVQ 3408(R12), F5
+	FMOVQ 3424(R12), F5
 	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3424(R12), F8
+	FMOVQ 3440(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
@@ -1012,7 +1009,7 @@ rare6:
 	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
 	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
 	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 3440(R12), F4
+	FMOVQ 3456(R12), F4
 	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
@@ -1024,7 +1021,7 @@ rare6:
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3456(R12), F3
+	FMOVQ 3472(R12), F3
 	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
@@ -1032,113 +1029,113 @@ rare6:
 
 #define AT(offset, word) DATA I0F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x30000000000000); AT(88,0x30000000000000)
-AT(96,0x4056480000000000); AT(104,0x4056480000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
-AT(160,0xbfe0000000000000); AT(168,0xbfe0000000000000); AT(176,0x0); AT(184,0x0)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
+AT(64,0x30000000000000); AT(72,0x30000000000000); AT(80,0x4056480000000000); AT(88,0x4056480000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
+AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000); AT(144,0xbfe0000000000000); AT(152,0xbfe0000000000000)
+AT(160,0x0); AT(168,0x0); AT(176,0x7c0000000000); AT(184,0x7c0000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xbff10b0000000000); AT(232,0x3ffaaaaaa0000000); AT(240,0xbff44b0000000000); AT(248,0x4002aaaaa0000000)
-AT(256,0xbff6a30000000000); AT(264,0x4008000000000000); AT(272,0xbff8700000000000); AT(280,0x400d555560000000)
-AT(288,0xbffa890000000000); AT(296,0x4012aaaaa0000000); AT(304,0xbffcab0000000000); AT(312,0x4018000000000000)
-AT(320,0xbffe590000000000); AT(328,0x401d555560000000); AT(336,0xbfffbc0000000000); AT(344,0x4021555560000000)
-AT(352,0xc000b88000000000); AT(360,0x4025555560000000); AT(368,0xc001a28000000000); AT(376,0x402aaaaaa0000000)
-AT(384,0xc002608000000000); AT(392,0x4030000000000000); AT(400,0xbfed4a0000000000); AT(408,0x0)
-AT(416,0xbfc4700000000000); AT(424,0x0); AT(432,0xbfdc100000000000); AT(440,0x3fe0000000000000)
-AT(448,0xbfe5560000000000); AT(456,0x3feaaaaaa0000000); AT(464,0xbfeb400000000000); AT(472,0x3ff2aaaaa0000000)
-AT(480,0xbe90425cd48d3d06); AT(488,0xbe9eb0211732b7c8); AT(496,0x3e75ce412a7144e8); AT(504,0xbe90e28c480c1dc5)
-AT(512,0x3e32c01826c38914); AT(520,0x3e5c71d333a77fce); AT(528,0xbe25f7b71e689577); AT(536,0x3e50f614878105c3)
-AT(544,0xbdf6f25b46a85409); AT(552,0x3e134433414cfbb5); AT(560,0x3d976c5fc14a9507); AT(568,0xbddf5a76506b86d8)
-AT(576,0x3d89e28d7a3cadac); AT(584,0xbdbde7b242c8d0aa); AT(592,0x3d61e93c03d65403); AT(600,0xbd945e300211501d)
-AT(608,0x3d25c9b3742fcb1a); AT(616,0xbd5cacef9f8ccd37); AT(624,0x3ce290d99a994ab3); AT(632,0xbd1fa3f7fb8d6f43)
-AT(640,0x3cad364e59882b9e); AT(648,0xbcee9c5ee3dd27ce); AT(656,0x40f6f630524564b4); AT(664,0xc0d79b833c32d17f)
-AT(672,0xbec8a4eee60458b6); AT(680,0xbebf2739d6878c4a); AT(688,0x3ec60b6fdf15f383); AT(696,0xbedf038d27db2510)
-AT(704,0x3eb85cab6f5f406b); AT(712,0x3ec88854d6dc766a); AT(720,0xbeaa9ec9f6bc89c9); AT(728,0x3ecc6ee9c5ad434e)
-AT(736,0x3ed1c72b7b82952d); AT(744,0xbee5d66bb7248ac2); AT(752,0x3e8653745a40bd42); AT(760,0x3ec51a43dc76e8b7)
-AT(768,0xbe90e25b3c3564a6); AT(776,0x3eb3a847141357b3); AT(784,0xbe71d8040f7abab3); AT(792,0x3e8755685f4a57a5)
-AT(800,0xbde8b9dabdad9f4e); AT(808,0xbe6082394d0d2fc8); AT(816,0x3e144620ed5a4570); AT(824,0xbe44b9879971df60)
-AT(832,0x3deeea54bdf3147c); AT(840,0xbe1e7fc047a9a070); AT(848,0x3dc62cc2143db878); AT(856,0xbdf844b2f3df3ea6)
-AT(864,0x3d923e51d8fb063a); AT(872,0xbdc8f47021551bd9); AT(880,0x3d5aacfb0075095c); AT(888,0xbd979dfeab1c7b54)
-AT(896,0x3d2ff1ce87536ab1); AT(904,0xbd7139eb83e6252e); AT(912,0x40a91184b8a9468d); AT(920,0xc069c6f02f929ec0)
-AT(928,0x3f00ccbc77469d92); AT(936,0xbe9b954a91a66141); AT(944,0xbee82cfa1e993412); AT(952,0x3f113ee54feefbd0)
-AT(960,0xbef20a79c0e01e4d); AT(968,0x3edd23e04c75c759); AT(976,0xbec18c5bf71b3cce); AT(984,0xbefaa550ec733c51)
-AT(992,0xbed9de207f736f76); AT(1000,0x3f22052eca8f4d3b); AT(1008,0xbef037445181d963); AT(1016,0x3f0858f45aeacc41)
-AT(1024,0xbecb72dd2a73d2f7); AT(1032,0x3ea463739bc02fc5); AT(1040,0x3e819a4924c32ee6); AT(1048,0xbed593a8a86d65f9)
-AT(1056,0x3e95463677dcc5da); AT(1064,0xbec3170a1f8a1648); AT(1072,0x3e72b134b1abe3da); AT(1080,0xbe9f3a01a20d1e12)
-AT(1088,0x3e4d162e2e50ef3a); AT(1096,0xbe7b81e92b8cbd6c); AT(1104,0x3e2ac1297f5646f3); AT(1112,0xbe5e243daa893b7b)
-AT(1120,0x3e017a3c3f2b7e05); AT(1128,0xbe3919db9927842f); AT(1136,0x3dd54973536f100b); AT(1144,0xbe1390ff4fb8041e)
-AT(1152,0x3db2db4983f91992); AT(1160,0xbdf5021ff7c4327e); AT(1168,0x4030c49394838fb4); AT(1176,0x3ff49fce5ff7bd8d)
-AT(1184,0xbf2d52035b129ca6); AT(1192,0xbe5127a60d3b24ff); AT(1200,0x3eeae3722e4e6046); AT(1208,0xbf413b8045c2c963)
-AT(1216,0x3f208e0e25e1b40e); AT(1224,0xbf33a3e111803bed); AT(1232,0x3f1669675b6b1a47); AT(1240,0x3ed20533e07bcba4)
-AT(1248,0xbf3eba3941b67258); AT(1256,0x3f322ce782d8db18); AT(1264,0xbefbd1111f60564d); AT(1272,0xbf4267141ce269f9)
-AT(1280,0x3f0e2a591ad3a561); AT(1288,0xbf3c2862617a6a54); AT(1296,0x3f050dc5afb10790); AT(1304,0xbf2da3b3f6469a3c)
-AT(1312,0x3eeccc37dc9edfa1); AT(1320,0xbf13b7794c13babd); AT(1328,0x3ec91ac983680fa5); AT(1336,0xbef43037054e5530)
-AT(1344,0x3eaa6ff990fd8d19); AT(1352,0xbeda615c60866339); AT(1360,0x3e918b114d1a0930); AT(1368,0xbec5499684b1d3e1)
-AT(1376,0x3e728faf0bb27a1a); AT(1384,0xbeac6e2261897e85); AT(1392,0x3e526c2e9e16521c); AT(1400,0xbe91e447188d8510)
-AT(1408,0x3e37ef68c198c72a); AT(1416,0xbe7c17a693298a49); AT(1424,0x3fe167e6229e28b0); AT(1432,0x3fcacfba3dfc1799)
-AT(1440,0x3f5c71c8f5fc3565); AT(1448,0xbde08e43673113f2); AT(1456,0x3f40fa697cfe9fae); AT(1464,0x3f6f9f3dca3c5dd8)
-AT(1472,0xbf40869b791b7004); AT(1480,0x3f6efcf69af6601c); AT(1488,0xbf4b146aff92a4d4); AT(1496,0x3f631ac576e1dec1)
-AT(1504,0x3f73ecd2a11c62ce); AT(1512,0xbf9e03ffc59127e6); AT(1520,0x3f6fec6c9e0a81b6); AT(1528,0xbf9170d06af9dd86)
-AT(1536,0x3f61abe80a5b2833); AT(1544,0xbf829225d4cb50c7); AT(1552,0x3f51c6c3d9eda6bf); AT(1560,0xbf740eb9e06e937a)
-AT(1568,0x3f3a127a44324c7c); AT(1576,0xbf61d9d8d9a81663); AT(1584,0x3f20e3747c9c0270); AT(1592,0xbf4e9b03c83cd289)
-AT(1600,0x3f0bd96a421b0c69); AT(1608,0xbf3fd8532caa0030); AT(1616,0x3efb3920d70bb99d); AT(1624,0xbf32bc7c4fbb8974)
-AT(1632,0x3ee6cd3055216991); AT(1640,0xbf2396793fee3e0b); AT(1648,0x3ed224a74962c7f1); AT(1656,0xbf13aa277aaf2404)
-AT(1664,0x3ec1323f2bf77766); AT(1672,0xbf067bded1a0f8f9); AT(1680,0x3fba00100c791f2f); AT(1688,0x3fb0aaaa94b5c1f6)
-AT(1696,0xbf8fffffffd2e375); AT(1704,0xbd407ded18f16b1b); AT(1712,0xbf847afffc3ef81a); AT(1720,0xbf9bedc2fba5b709)
-AT(1728,0xbf6b649b8bf80ce9); AT(1736,0xbfa2829414720bca); AT(1744,0x3f5e2589128f723e); AT(1752,0xbfa2e2313e0a2bca)
-AT(1760,0x3fbbafefb4ae9f56); AT(1768,0xbfd760d1a021ded4); AT(1776,0x3fafe398e3cbb398); AT(1784,0xbfd04855f0616fe9)
-AT(1792,0x3fa2ecfe32a36df2); AT(1800,0xbfc85266e21ba184); AT(1808,0x3f9809a61c9d8889); AT(1816,0xbfc3483fb88010df)
-AT(1824,0x3f8bb7e23c27ac59); AT(1832,0xbfbd6e8b0dcd2aba); AT(1840,0x3f7fd3c22197d1a5); AT(1848,0xbfb66f9ee19a58e0)
-AT(1856,0x3f74bbb03a58c703); AT(1864,0xbfb228027c95e8a9); AT(1872,0x3f6d35c05e6ee040); AT(1880,0xbfae835005684f9a)
-AT(1888,0x3f62fe6ace7f1eb2); AT(1896,0xbfa89fffa15e1f4d); AT(1904,0x3f58053323fd681f); AT(1912,0xbfa3973da3fd8bd4)
-AT(1920,0x3f508de169cdb527); AT(1928,0xbfa044739eb68fe7); AT(1936,0x3fb00000000f918a); AT(1944,0x3fbffffffffffba8)
-AT(1952,0x3fd0000000000013); AT(1960,0xbff0000000000000); AT(1968,0x3fcd324b4ef3f1b4); AT(1976,0xbfe83d7173d58775)
-AT(1984,0x3fc90aaaa11cd7e5); AT(1992,0xbfe3b45306a10af7); AT(2000,0x3fc44b21ed2ac120); AT(2008,0xbfdfd9bc28a34d3c)
-AT(2016,0xbf0afb988a267e48); AT(2024,0xbf0afb988a267e48); AT(2032,0xbf1ada4117ea9609); AT(2040,0xbf1ada4117ea9609)
-AT(2048,0x3f1ae1972718686b); AT(2056,0x3f1ae1972718686b); AT(2064,0x3f17eb787abd02f2); AT(2072,0x3f17eb787abd02f2)
-AT(2080,0x3ef92a54c4195c0c); AT(2088,0x3ef92a54c4195c0c); AT(2096,0xbf1184c123d93716); AT(2104,0xbf1184c123d93716)
-AT(2112,0xbea6f089b0775235); AT(2120,0xbea6f089b0775235); AT(2128,0x3f1984a035062839); AT(2136,0x3f1984a035062839)
-AT(2144,0xbf15329ef4c8c2cc); AT(2152,0xbf15329ef4c8c2cc); AT(2160,0x3f007f15d3cad9f3); AT(2168,0x3f007f15d3cad9f3)
-AT(2176,0xbf04ac123c2b9eec); AT(2184,0xbf04ac123c2b9eec); AT(2192,0xbf6df1c864beb4a0); AT(2200,0xbf6df1c864beb4a0)
-AT(2208,0x3fc4700000000000); AT(2216,0x3fc4700000000000); AT(2224,0x3efb8eefac8c44dd); AT(2232,0x3efb8eefac8c44dd)
-AT(2240,0x3ef9bd0ede3d56e2); AT(2248,0x3ef9bd0ede3d56e2); AT(2256,0xbf068e3e53bceeb6); AT(2264,0xbf068e3e53bceeb6)
-AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
-AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
-AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
-AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
-AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
-AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
-AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
-AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
-AT(2528,0xbff0000000000000); AT(2536,0xbff0000000000000); AT(2544,0x0); AT(2552,0x0)
-AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
-AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
-AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
-AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
-AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
-AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
-AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
-AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
-AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fc25194a2221647); AT(2840,0x3fc25194a2221647)
-AT(2848,0xbfc55552d8e5a2a2); AT(2856,0xbfc55552d8e5a2a2); AT(2864,0xbfc0099d0d81be17); AT(2872,0xbfc0099d0d81be17)
-AT(2880,0x3fc999980b9c2291); AT(2888,0x3fc999980b9c2291); AT(2896,0xbfd000000020160a); AT(2904,0xbfd000000020160a)
-AT(2912,0x3fd5555555605d30); AT(2920,0x3fd5555555605d30); AT(2928,0xbfdfffffffffff0b); AT(2936,0xbfdfffffffffff0b)
-AT(2944,0x3ff71547652b82fe); AT(2952,0x3ff71547652b82fe); AT(2960,0xbfe62e42fefa0000); AT(2968,0xbfe62e42fefa0000)
-AT(2976,0xbd7cf79abc9e3b3a); AT(2984,0xbd7cf79abc9e3b3a); AT(2992,0x3f56c18753a9070d); AT(3000,0x3f56c18753a9070d)
-AT(3008,0x3f811126f3994ff7); AT(3016,0x3f811126f3994ff7); AT(3024,0x3fa55555554385a2); AT(3032,0x3fa55555554385a2)
-AT(3040,0x3fc55555554055cc); AT(3048,0x3fc55555554055cc); AT(3056,0x3fe0000000000007); AT(3064,0x3fe0000000000007)
-AT(3072,0x3ff000000000000a); AT(3080,0x3ff000000000000a); AT(3088,0x3ff0000000000000); AT(3096,0x0)
-AT(3104,0x3ff0b5586cf9890f); AT(3112,0x3c979aa65d837b6d); AT(3120,0x3ff172b83c7d517b); AT(3128,0xbc801b15eaa59348)
-AT(3136,0x3ff2387a6e756238); AT(3144,0x3c968efde3a8a894); AT(3152,0x3ff306fe0a31b715); AT(3160,0x3c834d754db0abb6)
-AT(3168,0x3ff3dea64c123422); AT(3176,0x3c859f48a72a4c6d); AT(3184,0x3ff4bfdad5362a27); AT(3192,0x3c7690cebb7aafb0)
-AT(3200,0x3ff5ab07dd485429); AT(3208,0x3c9063e1e21c5409); AT(3216,0x3ff6a09e667f3bcd); AT(3224,0xbc93b3efbf5e2228)
-AT(3232,0x3ff7a11473eb0187); AT(3240,0xbc7b32dcb94da51d); AT(3248,0x3ff8ace5422aa0db); AT(3256,0x3c8db72fc1f0eab4)
-AT(3264,0x3ff9c49182a3f090); AT(3272,0x3c71affc2b91ce27); AT(3280,0x3ffae89f995ad3ad); AT(3288,0x3c8c1a7792cb3387)
-AT(3296,0x3ffc199bdd85529c); AT(3304,0x3c736eae30af0cb3); AT(3312,0x3ffd5818dcfba487); AT(3320,0x3c74a385a63d07a7)
-AT(3328,0x3ffea4afa2a490da); AT(3336,0xbc8ff7128fd391f0); AT(3344,0x4086580000000000); AT(3352,0x4086580000000000)
-AT(3360,0x7ff0000000000000); AT(3368,0x7ff0000000000000); AT(3376,0x43f0000000000000); AT(3384,0x43f0000000000000)
-AT(3392,0x4050000000000000); AT(3400,0x4050000000000000); AT(3408,0xc08ff00000000000); AT(3416,0xc08ff00000000000)
-AT(3424,0x408ff80000000000); AT(3432,0x408ff80000000000); AT(3440,0x43380000000003ff); AT(3448,0x43380000000003ff)
-AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000)
+AT(224,0x3fef840000000000); AT(232,0x3fef840000000000); AT(240,0xbff10b0000000000); AT(248,0x3ffaaaaaa0000000)
+AT(256,0xbff44b0000000000); AT(264,0x4002aaaaa0000000); AT(272,0xbff6a30000000000); AT(280,0x4008000000000000)
+AT(288,0xbff8700000000000); AT(296,0x400d555560000000); AT(304,0xbffa890000000000); AT(312,0x4012aaaaa0000000)
+AT(320,0xbffcab0000000000); AT(328,0x4018000000000000); AT(336,0xbffe590000000000); AT(344,0x401d555560000000)
+AT(352,0xbfffbc0000000000); AT(360,0x4021555560000000); AT(368,0xc000b88000000000); AT(376,0x4025555560000000)
+AT(384,0xc001a28000000000); AT(392,0x402aaaaaa0000000); AT(400,0xc002608000000000); AT(408,0x4030000000000000)
+AT(416,0xbfed4a0000000000); AT(424,0x0); AT(432,0xbfc4700000000000); AT(440,0x0)
+AT(448,0xbfdc100000000000); AT(456,0x3fe0000000000000); AT(464,0xbfe5560000000000); AT(472,0x3feaaaaaa0000000)
+AT(480,0xbfeb400000000000); AT(488,0x3ff2aaaaa0000000); AT(496,0xbe90425cd48d3d06); AT(504,0xbe9eb0211732b7c8)
+AT(512,0x3e75ce412a7144e8); AT(520,0xbe90e28c480c1dc5); AT(528,0x3e32c01826c38914); AT(536,0x3e5c71d333a77fce)
+AT(544,0xbe25f7b71e689577); AT(552,0x3e50f614878105c3); AT(560,0xbdf6f25b46a85409); AT(568,0x3e134433414cfbb5)
+AT(576,0x3d976c5fc14a9507); AT(584,0xbddf5a76506b86d8); AT(592,0x3d89e28d7a3cadac); AT(600,0xbdbde7b242c8d0aa)
+AT(608,0x3d61e93c03d65403); AT(616,0xbd945e300211501d); AT(624,0x3d25c9b3742fcb1a); AT(632,0xbd5cacef9f8ccd37)
+AT(640,0x3ce290d99a994ab3); AT(648,0xbd1fa3f7fb8d6f43); AT(656,0x3cad364e59882b9e); AT(664,0xbcee9c5ee3dd27ce)
+AT(672,0x40f6f630524564b4); AT(680,0xc0d79b833c32d17f); AT(688,0xbec8a4eee60458b6); AT(696,0xbebf2739d6878c4a)
+AT(704,0x3ec60b6fdf15f383); AT(712,0xbedf038d27db2510); AT(720,0x3eb85cab6f5f406b); AT(728,0x3ec88854d6dc766a)
+AT(736,0xbeaa9ec9f6bc89c9); AT(744,0x3ecc6ee9c5ad434e); AT(752,0x3ed1c72b7b82952d); AT(760,0xbee5d66bb7248ac2)
+AT(768,0x3e8653745a40bd42); AT(776,0x3ec51a43dc76e8b7); AT(784,0xbe90e25b3c3564a6); AT(792,0x3eb3a847141357b3)
+AT(800,0xbe71d8040f7abab3); AT(808,0x3e8755685f4a57a5); AT(816,0xbde8b9dabdad9f4e); AT(824,0xbe6082394d0d2fc8)
+AT(832,0x3e144620ed5a4570); AT(840,0xbe44b9879971df60); AT(848,0x3deeea54bdf3147c); AT(856,0xbe1e7fc047a9a070)
+AT(864,0x3dc62cc2143db878); AT(872,0xbdf844b2f3df3ea6); AT(880,0x3d923e51d8fb063a); AT(888,0xbdc8f47021551bd9)
+AT(896,0x3d5aacfb0075095c); AT(904,0xbd979dfeab1c7b54); AT(912,0x3d2ff1ce87536ab1); AT(920,0xbd7139eb83e6252e)
+AT(928,0x40a91184b8a9468d); AT(936,0xc069c6f02f929ec0); AT(944,0x3f00ccbc77469d92); AT(952,0xbe9b954a91a66141)
+AT(960,0xbee82cfa1e993412); AT(968,0x3f113ee54feefbd0); AT(976,0xbef20a79c0e01e4d); AT(984,0x3edd23e04c75c759)
+AT(992,0xbec18c5bf71b3cce); AT(1000,0xbefaa550ec733c51); AT(1008,0xbed9de207f736f76); AT(1016,0x3f22052eca8f4d3b)
+AT(1024,0xbef037445181d963); AT(1032,0x3f0858f45aeacc41); AT(1040,0xbecb72dd2a73d2f7); AT(1048,0x3ea463739bc02fc5)
+AT(1056,0x3e819a4924c32ee6); AT(1064,0xbed593a8a86d65f9); AT(1072,0x3e95463677dcc5da); AT(1080,0xbec3170a1f8a1648)
+AT(1088,0x3e72b134b1abe3da); AT(1096,0xbe9f3a01a20d1e12); AT(1104,0x3e4d162e2e50ef3a); AT(1112,0xbe7b81e92b8cbd6c)
+AT(1120,0x3e2ac1297f5646f3); AT(1128,0xbe5e243daa893b7b); AT(1136,0x3e017a3c3f2b7e05); AT(1144,0xbe3919db9927842f)
+AT(1152,0x3dd54973536f100b); AT(1160,0xbe1390ff4fb8041e); AT(1168,0x3db2db4983f91992); AT(1176,0xbdf5021ff7c4327e)
+AT(1184,0x4030c49394838fb4); AT(1192,0x3ff49fce5ff7bd8d); AT(1200,0xbf2d52035b129ca6); AT(1208,0xbe5127a60d3b24ff)
+AT(1216,0x3eeae3722e4e6046); AT(1224,0xbf413b8045c2c963); AT(1232,0x3f208e0e25e1b40e); AT(1240,0xbf33a3e111803bed)
+AT(1248,0x3f1669675b6b1a47); AT(1256,0x3ed20533e07bcba4); AT(1264,0xbf3eba3941b67258); AT(1272,0x3f322ce782d8db18)
+AT(1280,0xbefbd1111f60564d); AT(1288,0xbf4267141ce269f9); AT(1296,0x3f0e2a591ad3a561); AT(1304,0xbf3c2862617a6a54)
+AT(1312,0x3f050dc5afb10790); AT(1320,0xbf2da3b3f6469a3c); AT(1328,0x3eeccc37dc9edfa1); AT(1336,0xbf13b7794c13babd)
+AT(1344,0x3ec91ac983680fa5); AT(1352,0xbef43037054e5530); AT(1360,0x3eaa6ff990fd8d19); AT(1368,0xbeda615c60866339)
+AT(1376,0x3e918b114d1a0930); AT(1384,0xbec5499684b1d3e1); AT(1392,0x3e728faf0bb27a1a); AT(1400,0xbeac6e2261897e85)
+AT(1408,0x3e526c2e9e16521c); AT(1416,0xbe91e447188d8510); AT(1424,0x3e37ef68c198c72a); AT(1432,0xbe7c17a693298a49)
+AT(1440,0x3fe167e6229e28b0); AT(1448,0x3fcacfba3dfc1799); AT(1456,0x3f5c71c8f5fc3565); AT(1464,0xbde08e43673113f2)
+AT(1472,0x3f40fa697cfe9fae); AT(1480,0x3f6f9f3dca3c5dd8); AT(1488,0xbf40869b791b7004); AT(1496,0x3f6efcf69af6601c)
+AT(1504,0xbf4b146aff92a4d4); AT(1512,0x3f631ac576e1dec1); AT(1520,0x3f73ecd2a11c62ce); AT(1528,0xbf9e03ffc59127e6)
+AT(1536,0x3f6fec6c9e0a81b6); AT(1544,0xbf9170d06af9dd86); AT(1552,0x3f61abe80a5b2833); AT(1560,0xbf829225d4cb50c7)
+AT(1568,0x3f51c6c3d9eda6bf); AT(1576,0xbf740eb9e06e937a); AT(1584,0x3f3a127a44324c7c); AT(1592,0xbf61d9d8d9a81663)
+AT(1600,0x3f20e3747c9c0270); AT(1608,0xbf4e9b03c83cd289); AT(1616,0x3f0bd96a421b0c69); AT(1624,0xbf3fd8532caa0030)
+AT(1632,0x3efb3920d70bb99d); AT(1640,0xbf32bc7c4fbb8974); AT(1648,0x3ee6cd3055216991); AT(1656,0xbf2396793fee3e0b)
+AT(1664,0x3ed224a74962c7f1); AT(1672,0xbf13aa277aaf2404); AT(1680,0x3ec1323f2bf77766); AT(1688,0xbf067bded1a0f8f9)
+AT(1696,0x3fba00100c791f2f); AT(1704,0x3fb0aaaa94b5c1f6); AT(1712,0xbf8fffffffd2e375); AT(1720,0xbd407ded18f16b1b)
+AT(1728,0xbf847afffc3ef81a); AT(1736,0xbf9bedc2fba5b709); AT(1744,0xbf6b649b8bf80ce9); AT(1752,0xbfa2829414720bca)
+AT(1760,0x3f5e2589128f723e); AT(1768,0xbfa2e2313e0a2bca); AT(1776,0x3fbbafefb4ae9f56); AT(1784,0xbfd760d1a021ded4)
+AT(1792,0x3fafe398e3cbb398); AT(1800,0xbfd04855f0616fe9); AT(1808,0x3fa2ecfe32a36df2); AT(1816,0xbfc85266e21ba184)
+AT(1824,0x3f9809a61c9d8889); AT(1832,0xbfc3483fb88010df); AT(1840,0x3f8bb7e23c27ac59); AT(1848,0xbfbd6e8b0dcd2aba)
+AT(1856,0x3f7fd3c22197d1a5); AT(1864,0xbfb66f9ee19a58e0); AT(1872,0x3f74bbb03a58c703); AT(1880,0xbfb228027c95e8a9)
+AT(1888,0x3f6d35c05e6ee040); AT(1896,0xbfae835005684f9a); AT(1904,0x3f62fe6ace7f1eb2); AT(1912,0xbfa89fffa15e1f4d)
+AT(1920,0x3f58053323fd681f); AT(1928,0xbfa3973da3fd8bd4); AT(1936,0x3f508de169cdb527); AT(1944,0xbfa044739eb68fe7)
+AT(1952,0x3fb00000000f918a); AT(1960,0x3fbffffffffffba8); AT(1968,0x3fd0000000000013); AT(1976,0xbff0000000000000)
+AT(1984,0x3fcd324b4ef3f1b4); AT(1992,0xbfe83d7173d58775); AT(2000,0x3fc90aaaa11cd7e5); AT(2008,0xbfe3b45306a10af7)
+AT(2016,0x3fc44b21ed2ac120); AT(2024,0xbfdfd9bc28a34d3c); AT(2032,0xbf0afb988a267e48); AT(2040,0xbf0afb988a267e48)
+AT(2048,0xbf1ada4117ea9609); AT(2056,0xbf1ada4117ea9609); AT(2064,0x3f1ae1972718686b); AT(2072,0x3f1ae1972718686b)
+AT(2080,0x3f17eb787abd02f2); AT(2088,0x3f17eb787abd02f2); AT(2096,0x3ef92a54c4195c0c); AT(2104,0x3ef92a54c4195c0c)
+AT(2112,0xbf1184c123d93716); AT(2120,0xbf1184c123d93716); AT(2128,0xbea6f089b0775235); AT(2136,0xbea6f089b0775235)
+AT(2144,0x3f1984a035062839); AT(2152,0x3f1984a035062839); AT(2160,0xbf15329ef4c8c2cc); AT(2168,0xbf15329ef4c8c2cc)
+AT(2176,0x3f007f15d3cad9f3); AT(2184,0x3f007f15d3cad9f3); AT(2192,0xbf04ac123c2b9eec); AT(2200,0xbf04ac123c2b9eec)
+AT(2208,0xbf6df1c864beb4a0); AT(2216,0xbf6df1c864beb4a0); AT(2224,0x3fc4700000000000); AT(2232,0x3fc4700000000000)
+AT(2240,0x3efb8eefac8c44dd); AT(2248,0x3efb8eefac8c44dd); AT(2256,0x3ef9bd0ede3d56e2); AT(2264,0x3ef9bd0ede3d56e2)
+AT(2272,0xbf068e3e53bceeb6); AT(2280,0xbf068e3e53bceeb6); AT(2288,0x3ff0000000000000); AT(2296,0x0)
+AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
+AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
+AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
+AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
+AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
+AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
+AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
+AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0xbff0000000000000); AT(2552,0xbff0000000000000)
+AT(2560,0x0); AT(2568,0x0); AT(2576,0xbd17e5dd7009902c); AT(2584,0xbd17e5dd7009902c)
+AT(2592,0x3d1a89401fa71733); AT(2600,0x3d1a89401fa71733); AT(2608,0xbd127023eb68981c); AT(2616,0xbd127023eb68981c)
+AT(2624,0xbd084a7e75b6f6e4); AT(2632,0xbd084a7e75b6f6e4); AT(2640,0x3d31ef78ce2d07f2); AT(2648,0x3d31ef78ce2d07f2)
+AT(2656,0x3d2ebe708164c759); AT(2664,0x3d2ebe708164c759); AT(2672,0x3d346fb79bf6d4cb); AT(2680,0x3d346fb79bf6d4cb)
+AT(2688,0x3d3ab73b16bf4984); AT(2696,0x3d3ab73b16bf4984); AT(2704,0x3d3324911f56db29); AT(2712,0x3d3324911f56db29)
+AT(2720,0xbd3def40b87d36d9); AT(2728,0xbd3def40b87d36d9); AT(2736,0xbd382de51de06076); AT(2744,0xbd382de51de06076)
+AT(2752,0xbd3accec41d52e6c); AT(2760,0xbd3accec41d52e6c); AT(2768,0xbd3bd1f01ab60655); AT(2776,0xbd3bd1f01ab60655)
+AT(2784,0x3d3e267b0b7efae1); AT(2792,0x3d3e267b0b7efae1); AT(2800,0x3d05ccc45d257531); AT(2808,0x3d05ccc45d257531)
+AT(2816,0x3fe62e42fefa3800); AT(2824,0x3fe62e42fefa3800); AT(2832,0x3d2ef35793c76730); AT(2840,0x3d2ef35793c76730)
+AT(2848,0x3fc25194a2221647); AT(2856,0x3fc25194a2221647); AT(2864,0xbfc55552d8e5a2a2); AT(2872,0xbfc55552d8e5a2a2)
+AT(2880,0xbfc0099d0d81be17); AT(2888,0xbfc0099d0d81be17); AT(2896,0x3fc999980b9c2291); AT(2904,0x3fc999980b9c2291)
+AT(2912,0xbfd000000020160a); AT(2920,0xbfd000000020160a); AT(2928,0x3fd5555555605d30); AT(2936,0x3fd5555555605d30)
+AT(2944,0xbfdfffffffffff0b); AT(2952,0xbfdfffffffffff0b); AT(2960,0x3ff71547652b82fe); AT(2968,0x3ff71547652b82fe)
+AT(2976,0xbfe62e42fefa0000); AT(2984,0xbfe62e42fefa0000); AT(2992,0xbd7cf79abc9e3b3a); AT(3000,0xbd7cf79abc9e3b3a)
+AT(3008,0x3f56c18753a9070d); AT(3016,0x3f56c18753a9070d); AT(3024,0x3f811126f3994ff7); AT(3032,0x3f811126f3994ff7)
+AT(3040,0x3fa55555554385a2); AT(3048,0x3fa55555554385a2); AT(3056,0x3fc55555554055cc); AT(3064,0x3fc55555554055cc)
+AT(3072,0x3fe0000000000007); AT(3080,0x3fe0000000000007); AT(3088,0x3ff000000000000a); AT(3096,0x3ff000000000000a)
+AT(3104,0x3ff0000000000000); AT(3112,0x0); AT(3120,0x3ff0b5586cf9890f); AT(3128,0x3c979aa65d837b6d)
+AT(3136,0x3ff172b83c7d517b); AT(3144,0xbc801b15eaa59348); AT(3152,0x3ff2387a6e756238); AT(3160,0x3c968efde3a8a894)
+AT(3168,0x3ff306fe0a31b715); AT(3176,0x3c834d754db0abb6); AT(3184,0x3ff3dea64c123422); AT(3192,0x3c859f48a72a4c6d)
+AT(3200,0x3ff4bfdad5362a27); AT(3208,0x3c7690cebb7aafb0); AT(3216,0x3ff5ab07dd485429); AT(3224,0x3c9063e1e21c5409)
+AT(3232,0x3ff6a09e667f3bcd); AT(3240,0xbc93b3efbf5e2228); AT(3248,0x3ff7a11473eb0187); AT(3256,0xbc7b32dcb94da51d)
+AT(3264,0x3ff8ace5422aa0db); AT(3272,0x3c8db72fc1f0eab4); AT(3280,0x3ff9c49182a3f090); AT(3288,0x3c71affc2b91ce27)
+AT(3296,0x3ffae89f995ad3ad); AT(3304,0x3c8c1a7792cb3387); AT(3312,0x3ffc199bdd85529c); AT(3320,0x3c736eae30af0cb3)
+AT(3328,0x3ffd5818dcfba487); AT(3336,0x3c74a385a63d07a7); AT(3344,0x3ffea4afa2a490da); AT(3352,0xbc8ff7128fd391f0)
+AT(3360,0x4086580000000000); AT(3368,0x4086580000000000); AT(3376,0x7ff0000000000000); AT(3384,0x7ff0000000000000)
+AT(3392,0x43f0000000000000); AT(3400,0x43f0000000000000); AT(3408,0x4050000000000000); AT(3416,0x4050000000000000)
+AT(3424,0xc08ff00000000000); AT(3432,0xc08ff00000000000); AT(3440,0x408ff80000000000); AT(3448,0x408ff80000000000)
+AT(3456,0x43380000000003ff); AT(3464,0x43380000000003ff); AT(3472,0x7ff8000000000000); AT(3480,0x7ff8000000000000)
 #undef AT
-GLOBL I0F64<>(SB), RODATA|NOPTR, $3472
+GLOBL I0F64<>(SB), RODATA|NOPTR, $3488

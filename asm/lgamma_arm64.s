@@ -28,8 +28,8 @@ blocks:
 	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
-	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
+	WORD $0x6eb68401 // sub v1.4s, v0.4s, v22.4s
+	WORD $0x6ea136a1 // cmhi v1.4s, v21.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
@@ -43,7 +43,7 @@ block:
 	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
 	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
 	ADD R12, R19
 	FMOVQ 208(R19), F5
@@ -82,15 +82,15 @@ block:
 	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
 	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea1e643 // fcmgt v3.4s, v18.4s, v1.4s
+	WORD $0x6ea1e663 // fcmgt v3.4s, v19.4s, v1.4s
 	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ea1e621 // fcmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6ea1e641 // fcmgt v1.4s, v18.4s, v1.4s
 	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
 	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
-	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
+	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
 	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
@@ -98,36 +98,35 @@ block:
 	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
 	FMOVQ 1232(R12), F7
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ 1248(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	FMOVQ 1264(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	FMOVQ 1280(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1296(R12), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V24.B16, V8.B16
 	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1488(R12), F7
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
 	FMOVQ 1504(R12), F7
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F7
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	FMOVQ 1520(R12), F3
-	FMOVQ 1536(R12), F7
+	FMOVQ 1536(R12), F3
+	FMOVQ 1552(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 1552(R12), F3
+	FMOVQ 1568(R12), F3
 	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
-	FMOVQ 1568(R12), F7
+	FMOVQ 1584(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
@@ -158,7 +157,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1584(R12), F0
+	FMOVQ 1600(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -173,9 +172,9 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 96(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 112(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
@@ -199,7 +198,7 @@ single:
 	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
 	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
 	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
-	FMOVQ 128(R12), F13
+	FMOVQ 112(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
 	ADD R12, R19
@@ -239,20 +238,20 @@ single:
 	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
 	WORD $0x4e8979c9 // zip2 v9.4s, v14.4s, v9.4s
 	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
-	FMOVQ 144(R12), F12
+	FMOVQ 128(R12), F12
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
 	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	FMOVQ 160(R12), F14
+	FMOVQ 144(R12), F14
 	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
 	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
 	FMOVQ 64(R12), F8
 	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	FMOVQ 80(R12), F12
+	FMOVQ 176(R12), F12
 	WORD $0x4eac840e // add v14.4s, v0.4s, v12.4s
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
@@ -262,40 +261,39 @@ single:
 	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
 	FMOVQ 1232(R12), F18
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
+	FMOVQ 1248(R12), F20
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 1248(R12), F5
+	FMOVQ 1264(R12), F5
 	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	FMOVQ 1264(R12), F21
+	FMOVQ 1280(R12), F21
 	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
-	FMOVQ 1280(R12), F22
+	FMOVQ 1296(R12), F22
 	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	VMOV V7.B16, V24.B16
 	WORD $0x4e37cdd8 // fmla v24.4s, v14.4s, v23.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 1488(R12), F23
+	FMOVQ 1504(R12), F23
 	WORD $0x4e37cdee // fmla v14.4s, v15.4s, v23.4s
-	FMOVQ 1504(R12), F25
+	FMOVQ 1520(R12), F25
 	WORD $0x4e39cdf1 // fmla v17.4s, v15.4s, v25.4s
-	FMOVQ 1520(R12), F15
-	FMOVQ 1536(R12), F26
+	FMOVQ 1536(R12), F15
+	FMOVQ 1552(R12), F26
 	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
-	FMOVQ 1552(R12), F15
+	FMOVQ 1568(R12), F15
 	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
-	FMOVQ 1568(R12), F26
+	FMOVQ 1584(R12), F26
 	WORD $0x4e38cdfa // fmla v26.4s, v15.4s, v24.4s
 	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
 	WORD $0x4e3acdf1 // fmla v17.4s, v15.4s, v26.4s
@@ -344,38 +342,38 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 96(R12), F23
+	FMOVQ 80(R12), F23
 	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
-	FMOVQ 1616(R12), F25
+	FMOVQ 1632(R12), F25
 	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
 	WORD $0x4e321cb9 // and v25.16b, v5.16b, v18.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	FMOVQ 0(R12), F26
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4eac8739 // add v25.4s, v25.4s, v12.4s
-	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
-	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
-	WORD $0x6eb0875a // sub v26.4s, v26.4s, v16.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6f2d073b // ushr v27.4s, v25.4s, #19
+	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x6eb0877b // sub v27.4s, v27.4s, v16.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f2d073a // ushr v26.4s, v25.4s, #19
 	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
-	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
-	WORD $0x6eac8739 // sub v25.4s, v25.4s, v12.4s
+	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1632(R12), F23
+	FMOVQ 1648(R12), F23
 	WORD $0x6e681ef8 // bsl v24.16b, v23.16b, v8.16b
 	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
 	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
 	WORD $0x6eb51caf // bit v15.16b, v5.16b, v21.16b
-	WORD $0x6eb51f71 // bit v17.16b, v27.16b, v21.16b
+	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
 	B usual5
 rare2:
 	MOVD $1, R1
 	WORD $0x6ea8e4b5 // fcmgt v21.4s, v5.4s, v8.4s
-	FMOVQ 1600(R12), F22
+	FMOVQ 1616(R12), F22
 	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
@@ -390,33 +388,33 @@ usual5:
 	B usual3
 rare12:
 	MOVD $1, R1
-	FMOVQ 96(R12), F13
+	FMOVQ 80(R12), F13
 	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	FMOVQ 1616(R12), F25
+	FMOVQ 1632(R12), F25
 	WORD $0x6ead1f2b // bit v11.16b, v25.16b, v13.16b
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
 	WORD $0x4e321d6e // and v14.16b, v11.16b, v18.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
-	WORD $0x4ea0f9d9 // fabs v25.4s, v14.4s
-	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
-	WORD $0x6eb08739 // sub v25.4s, v25.4s, v16.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6f2d05da // ushr v26.4s, v14.4s, #19
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91dce // orr v14.16b, v14.16b, v25.16b
+	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d0599 // ushr v25.4s, v12.4s, #19
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4eb4858c // add v12.4s, v12.4s, v20.4s
 	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 1632(R12), F14
-	WORD $0x6ead1dc8 // bit v8.16b, v14.16b, v13.16b
+	FMOVQ 1648(R12), F16
+	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
 	WORD $0x6ea11d13 // bit v19.16b, v8.16b, v1.16b
-	WORD $0x6ea11f58 // bit v24.16b, v26.16b, v1.16b
+	WORD $0x6ea11f38 // bit v24.16b, v25.16b, v1.16b
 	B usual13
 rare10:
 	MOVD $1, R1
@@ -441,14 +439,14 @@ rare8:
 	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
 	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
 	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
-	FMOVQ 1680(R12), F24
-	FMOVQ 1696(R12), F26
+	FMOVQ 1696(R12), F24
+	FMOVQ 1712(R12), F26
 	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	FMOVQ 1712(R12), F24
+	FMOVQ 1728(R12), F24
 	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
-	FMOVQ 1728(R12), F26
+	FMOVQ 1744(R12), F26
 	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	FMOVQ 1744(R12), F24
+	FMOVQ 1760(R12), F24
 	WORD $0x6e38dddb // fmul v27.4s, v14.4s, v24.4s
 	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
 	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
@@ -480,8 +478,7 @@ rare8:
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x6f2d0478 // ushr v24.4s, v3.4s, #19
 	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
+	WORD $0x4eb48463 // add v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -489,23 +486,23 @@ usual11:
 	WORD $0x4e251f01 // and v1.16b, v24.16b, v5.16b
 	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
 	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	WORD $0x4e37ce63 // fmla v3.4s, v19.4s, v23.4s
-	FMOVQ 1504(R12), F5
+	FMOVQ 1520(R12), F5
 	WORD $0x4e25ce61 // fmla v1.4s, v19.4s, v5.4s
-	FMOVQ 1760(R12), F5
-	FMOVQ 1776(R12), F8
+	FMOVQ 1776(R12), F5
+	FMOVQ 1792(R12), F8
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	FMOVQ 1792(R12), F5
+	FMOVQ 1808(R12), F5
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 	WORD $0x4e25cd01 // fmla v1.4s, v8.4s, v5.4s
@@ -527,7 +524,7 @@ usual11:
 rare6:
 	MOVD $1, R1
 	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
-	FMOVQ 1600(R12), F13
+	FMOVQ 1616(R12), F13
 	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
 	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
 	WORD $0x4ea1880f // frintp v15.4s, v0.4s
@@ -536,10 +533,10 @@ rare6:
 	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
 	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
-	FMOVQ 1648(R12), F19
+	FMOVQ 1664(R12), F19
 	WORD $0x6e731db1 // bsl v17.16b, v13.16b, v19.16b
 	WORD $0x6ea41d51 // bit v17.16b, v10.16b, v4.16b
-	FMOVQ 1664(R12), F4
+	FMOVQ 1680(R12), F4
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -553,10 +550,10 @@ usual9:
 #define AT(offset, word) DATA LgammaF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
 AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4020000040200000); AT(152,0x4020000040200000)
-AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x80000000800000); AT(88,0x80000000800000)
+AT(96,0x7e8000007e800000); AT(104,0x7e8000007e800000); AT(112,0x1f0000001f0); AT(120,0x1f0000001f0)
+AT(128,0x4020000040200000); AT(136,0x4020000040200000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
+AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
 AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x3f100000bdef0000); AT(216,0x3d4f2423bcc32c63)
 AT(224,0x3f300000bdc98000); AT(232,0x3d1c16d4bc8becab); AT(240,0x3f500000bf3f6000); AT(248,0xbef9d05d3efc53ea)
 AT(256,0x3f700000bf216000); AT(264,0xbe8adab03e73d79a); AT(272,0x3f880000bf070000); AT(280,0xbe2659e13e000c6d)
@@ -590,26 +587,26 @@ AT(1120,0x3f38f67bbea1481d); AT(1128,0xb8a0fb57bedd915b); AT(1136,0x3f2aeafabe8b
 AT(1152,0x3f1ebfa4be722105); AT(1160,0x367c2c17be87f3ed); AT(1168,0x3f141da3be546853); AT(1176,0xb8893e35be433f63)
 AT(1184,0x3f0ac15abe3bb1db); AT(1192,0xb6c2faedbdf72802); AT(1200,0x3f027578be26e455); AT(1208,0xb8d92093bd6142c3)
 AT(1216,0x3ef61edabe15434e); AT(1224,0x38fc143d3be0f73f); AT(1232,0x7fffff007fffff); AT(1240,0x7fffff007fffff)
-AT(1248,0xf0000000f); AT(1256,0xf0000000f); AT(1264,0x404040404040404); AT(1272,0x404040404040404)
-AT(1280,0x302010003020100); AT(1288,0x302010003020100); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
-AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
-AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
-AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
-AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
-AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
-AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
-AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0x3e4d17863e4d1786); AT(1528,0x3e4d17863e4d1786)
-AT(1536,0xbe802214be802214); AT(1544,0xbe802214be802214); AT(1552,0x3eaaaaa63eaaaaa6); AT(1560,0x3eaaaaa63eaaaaa6)
-AT(1568,0xbefffffdbefffffd); AT(1576,0xbefffffdbefffffd); AT(1584,0x3f4000003f400000); AT(1592,0x3f4000003f400000)
-AT(1600,0x7f8000007f800000); AT(1608,0x7f8000007f800000); AT(1616,0x4f8000004f800000); AT(1624,0x4f8000004f800000)
-AT(1632,0x4200000042000000); AT(1640,0x4200000042000000); AT(1648,0x7fc000007fc00000); AT(1656,0x7fc000007fc00000)
-AT(1664,0xb0000000b0000000); AT(1672,0xb0000000b0000000); AT(1680,0x3ccac9b63ccac9b6); AT(1688,0x3ccac9b63ccac9b6)
-AT(1696,0xbe430863be430863); AT(1704,0xbe430863be430863); AT(1712,0x3f4fccc93f4fccc9); AT(1720,0x3f4fccc93f4fccc9)
-AT(1728,0x38b4841a38b4841a); AT(1736,0x38b4841a38b4841a); AT(1744,0xbfd29000bfd29000); AT(1752,0xbfd29000bfd29000)
-AT(1760,0xbe8026a7be8026a7); AT(1768,0xbe8026a7be8026a7); AT(1776,0x3eaac4683eaac468); AT(1784,0x3eaac4683eaac468)
-AT(1792,0xbefffffcbefffffc); AT(1800,0xbefffffcbefffffc)
+AT(1248,0x3f7c20003f7c2000); AT(1256,0x3f7c20003f7c2000); AT(1264,0xf0000000f); AT(1272,0xf0000000f)
+AT(1280,0x404040404040404); AT(1288,0x404040404040404); AT(1296,0x302010003020100); AT(1304,0x302010003020100)
+AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
+AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
+AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
+AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
+AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
+AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
+AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
+AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
+AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
+AT(1600,0x3f4000003f400000); AT(1608,0x3f4000003f400000); AT(1616,0x7f8000007f800000); AT(1624,0x7f8000007f800000)
+AT(1632,0x4f8000004f800000); AT(1640,0x4f8000004f800000); AT(1648,0x4200000042000000); AT(1656,0x4200000042000000)
+AT(1664,0x7fc000007fc00000); AT(1672,0x7fc000007fc00000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
+AT(1696,0x3ccac9b63ccac9b6); AT(1704,0x3ccac9b63ccac9b6); AT(1712,0xbe430863be430863); AT(1720,0xbe430863be430863)
+AT(1728,0x3f4fccc93f4fccc9); AT(1736,0x3f4fccc93f4fccc9); AT(1744,0x38b4841a38b4841a); AT(1752,0x38b4841a38b4841a)
+AT(1760,0xbfd29000bfd29000); AT(1768,0xbfd29000bfd29000); AT(1776,0xbe8026a7be8026a7); AT(1784,0xbe8026a7be8026a7)
+AT(1792,0x3eaac4683eaac468); AT(1800,0x3eaac4683eaac468); AT(1808,0xbefffffcbefffffc); AT(1816,0xbefffffcbefffffc)
 #undef AT
-GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1808
+GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1824
 
 TEXT ·LgammaF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -636,8 +633,8 @@ blocks:
 	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
-	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
+	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
+	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
@@ -703,60 +700,59 @@ block:
 	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
 	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
 	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
+	WORD $0x6ee1e663 // fcmgt v3.2d, v19.2d, v1.2d
 	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
+	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
 	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
 	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
-	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
+	WORD $0x4ef08400 // add v0.2d, v0.2d, v16.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
 	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
+	FMOVQ 2272(R12), F8
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
 	VMOV V6.S[0], R21
 	ADD R12, R21
-	FMOVQ 2272(R21), F8
+	FMOVQ 2288(R21), F8
 	VMOV V6.S[2], R22
 	ADD R12, R22
-	FMOVQ 2272(R22), F9
+	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
 	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
 	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
-	FMOVQ 2528(R21), F8
-	FMOVQ 2528(R22), F6
+	FMOVQ 2544(R21), F8
+	FMOVQ 2544(R22), F6
 	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	FMOVQ 2784(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
 	FMOVQ 2800(R12), F8
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	FMOVQ 2816(R12), F8
 	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	FMOVQ 2816(R12), F8
-	FMOVQ 2832(R12), F9
+	FMOVQ 2832(R12), F8
+	FMOVQ 2848(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2848(R12), F8
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
 	FMOVQ 2864(R12), F8
-	FMOVQ 2880(R12), F10
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 2880(R12), F8
+	FMOVQ 2896(R12), F10
 	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
 	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 2896(R12), F8
-	FMOVQ 2912(R12), F9
+	FMOVQ 2912(R12), F8
+	FMOVQ 2928(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 2928(R12), F8
+	FMOVQ 2944(R12), F8
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 2944(R12), F9
+	FMOVQ 2960(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -786,7 +782,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2960(R12), F0
+	FMOVQ 2976(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -801,9 +797,9 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 112(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 128(R12), F3
+	FMOVQ 112(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
@@ -880,20 +876,20 @@ single:
 	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
 	WORD $0x4ec979e9 // zip2 v9.2d, v15.2d, v9.2d
 	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
-	FMOVQ 144(R12), F12
+	FMOVQ 128(R12), F12
 	WORD $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
 	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
-	FMOVQ 160(R12), F15
+	FMOVQ 144(R12), F15
 	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
 	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 64(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
 	FMOVQ 80(R12), F8
 	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	FMOVQ 96(R12), F12
+	FMOVQ 176(R12), F12
 	WORD $0x4eec840f // add v15.2d, v0.2d, v12.2d
 	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
@@ -903,9 +899,8 @@ single:
 	WORD $0x6f5005f3 // ushr v19.2d, v15.2d, #48
 	FMOVQ 208(R12), F20
 	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
-	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
+	FMOVQ 2272(R12), F21
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -914,38 +909,38 @@ usual3:
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F19
+	FMOVQ 2288(R19), F19
 	VMOV V5.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F21
+	FMOVQ 2288(R20), F21
 	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
 	VMOV V7.B16, V23.B16
 	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
 	WORD $0x4ed57a6f // zip2 v15.2d, v19.2d, v21.2d
-	FMOVQ 2528(R19), F19
-	FMOVQ 2528(R20), F5
+	FMOVQ 2544(R19), F19
+	FMOVQ 2544(R20), F5
 	WORD $0x4ec53a65 // zip1 v5.2d, v19.2d, v5.2d
-	FMOVQ 2784(R12), F19
+	FMOVQ 2800(R12), F19
 	WORD $0x4e73ce2f // fmla v15.2d, v17.2d, v19.2d
-	FMOVQ 2800(R12), F21
+	FMOVQ 2816(R12), F21
 	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
 	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
-	FMOVQ 2816(R12), F22
-	FMOVQ 2832(R12), F24
+	FMOVQ 2832(R12), F22
+	FMOVQ 2848(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ 2848(R12), F22
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
 	FMOVQ 2864(R12), F22
-	FMOVQ 2880(R12), F25
+	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
+	FMOVQ 2880(R12), F22
+	FMOVQ 2896(R12), F25
 	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
 	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
-	FMOVQ 2896(R12), F22
-	FMOVQ 2912(R12), F24
+	FMOVQ 2912(R12), F22
+	FMOVQ 2928(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
 	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	FMOVQ 2928(R12), F22
+	FMOVQ 2944(R12), F22
 	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	FMOVQ 2944(R12), F24
+	FMOVQ 2960(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
 	WORD $0x4e78ce25 // fmla v5.2d, v17.2d, v24.2d
 	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
@@ -993,13 +988,14 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 112(R12), F24
+	FMOVQ 96(R12), F24
 	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
-	FMOVQ 2992(R12), F26
+	FMOVQ 3008(R12), F26
 	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
 	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
 	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4eec875a // add v26.2d, v26.2d, v12.2d
 	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
 	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
@@ -1007,13 +1003,12 @@ rare4:
 	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
 	WORD $0x6f500758 // ushr v24.2d, v26.2d, #48
 	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x6eec875a // sub v26.2d, v26.2d, v12.2d
+	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3008(R12), F21
+	FMOVQ 3024(R12), F21
 	WORD $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
 	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
 	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
@@ -1024,7 +1019,7 @@ rare4:
 rare2:
 	MOVD $1, R1
 	WORD $0x6ee8e4b6 // fcmgt v22.2d, v5.2d, v8.2d
-	FMOVQ 2976(R12), F23
+	FMOVQ 2992(R12), F23
 	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
@@ -1039,33 +1034,33 @@ usual5:
 	B usual3
 rare12:
 	MOVD $1, R1
-	FMOVQ 112(R12), F10
+	FMOVQ 96(R12), F10
 	WORD $0x6eefe54a // fcmgt v10.2d, v10.2d, v15.2d
-	FMOVQ 2992(R12), F24
+	FMOVQ 3008(R12), F24
 	WORD $0x6eaa1f0b // bit v11.16b, v24.16b, v10.16b
 	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
 	WORD $0x4e341d6f // and v15.16b, v11.16b, v20.16b
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x4eec85ef // add v15.2d, v15.2d, v12.2d
-	WORD $0x4ee0f9f8 // fabs v24.2d, v15.2d
-	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
-	WORD $0x6ef28718 // sub v24.2d, v24.2d, v18.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6f5005f9 // ushr v25.2d, v15.2d, #48
-	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x6eec85ec // sub v12.2d, v15.2d, v12.2d
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81def // orr v15.16b, v15.16b, v24.16b
+	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f500598 // ushr v24.2d, v12.2d, #48
+	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD $0x4ef7858c // add v12.2d, v12.2d, v23.2d
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	WORD $0x6ef2856b // sub v11.2d, v11.2d, v18.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 3008(R12), F15
-	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
+	FMOVQ 3024(R12), F18
+	WORD $0x6eaa1e48 // bit v8.16b, v18.16b, v10.16b
 	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
 	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
 	WORD $0x6ea11d11 // bit v17.16b, v8.16b, v1.16b
-	WORD $0x6ea11f36 // bit v22.16b, v25.16b, v1.16b
+	WORD $0x6ea11f16 // bit v22.16b, v24.16b, v1.16b
 	B usual13
 rare10:
 	MOVD $1, R1
@@ -1091,22 +1086,22 @@ rare8:
 	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
 	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
 	WORD $0x6e6fddf6 // fmul v22.2d, v15.2d, v15.2d
-	FMOVQ 3056(R12), F23
-	FMOVQ 3072(R12), F24
+	FMOVQ 3072(R12), F23
+	FMOVQ 3088(R12), F24
 	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
-	FMOVQ 3088(R12), F23
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
 	FMOVQ 3104(R12), F23
-	FMOVQ 3120(R12), F25
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	FMOVQ 3120(R12), F23
+	FMOVQ 3136(R12), F25
 	WORD $0x4e6fcef9 // fmla v25.2d, v23.2d, v15.2d
 	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 3136(R12), F23
-	FMOVQ 3152(R12), F24
+	FMOVQ 3152(R12), F23
+	FMOVQ 3168(R12), F24
 	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
 	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
-	FMOVQ 3168(R12), F22
+	FMOVQ 3184(R12), F22
 	WORD $0x4e6fcf16 // fmla v22.2d, v24.2d, v15.2d
-	FMOVQ 3184(R12), F23
+	FMOVQ 3200(R12), F23
 	WORD $0x6e77ddf8 // fmul v24.2d, v15.2d, v23.2d
 	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
 	WORD $0x4e77cdf9 // fmla v25.2d, v15.2d, v23.2d
@@ -1138,9 +1133,8 @@ rare8:
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x6f500476 // ushr v22.2d, v3.2d, #48
 	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
+	FMOVQ 2272(R12), F23
+	WORD $0x4ef78463 // add v3.2d, v3.2d, v23.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -1149,31 +1143,31 @@ usual11:
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F8
+	FMOVQ 2288(R19), F8
 	VMOV V1.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F10
+	FMOVQ 2288(R20), F10
 	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
 	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
 	WORD $0x4eca7903 // zip2 v3.2d, v8.2d, v10.2d
-	FMOVQ 2528(R19), F8
-	FMOVQ 2528(R20), F1
+	FMOVQ 2544(R19), F8
+	FMOVQ 2544(R20), F1
 	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
 	WORD $0x4e73ce23 // fmla v3.2d, v17.2d, v19.2d
 	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 3200(R12), F10
-	FMOVQ 3216(R12), F11
+	FMOVQ 3216(R12), F10
+	FMOVQ 3232(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 3232(R12), F10
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
 	FMOVQ 3248(R12), F10
-	FMOVQ 3264(R12), F12
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 3264(R12), F10
+	FMOVQ 3280(R12), F12
 	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
 	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 3280(R12), F10
+	FMOVQ 3296(R12), F10
 	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 3296(R12), F11
+	FMOVQ 3312(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
 	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
@@ -1194,7 +1188,7 @@ usual11:
 rare6:
 	MOVD $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
-	FMOVQ 2976(R12), F10
+	FMOVQ 2992(R12), F10
 	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
 	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
 	WORD $0x4ee1880e // frintp v14.2d, v0.2d
@@ -1203,10 +1197,10 @@ rare6:
 	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
 	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	WORD $0x4e60e410 // fcmeq v16.2d, v0.2d, v0.2d
-	FMOVQ 3024(R12), F17
+	FMOVQ 3040(R12), F17
 	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
 	WORD $0x6ea41cb0 // bit v16.16b, v5.16b, v4.16b
-	FMOVQ 3040(R12), F4
+	FMOVQ 3056(R12), F4
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
 	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -1221,9 +1215,9 @@ usual9:
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
 AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
-AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
+AT(128,0x4004000000000000); AT(136,0x4004000000000000); AT(144,0x4010000000000000); AT(152,0x4010000000000000)
+AT(160,0x3fe0000000000000); AT(168,0x3fe0000000000000); AT(176,0x7c0000000000); AT(184,0x7c0000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
 AT(224,0xbfbbf00000000000); AT(232,0x3fe4000000000000); AT(240,0xbfe5fa0000000000); AT(248,0x3fec000000000000)
 AT(256,0xbfdebc0000000000); AT(264,0x3ff2000000000000); AT(272,0xbfd4180000000000); AT(280,0x3ff6000000000000)
@@ -1289,38 +1283,38 @@ AT(2144,0x3fc70e236821a91f); AT(2152,0xbf1e80babbffba01); AT(2160,0x3fc30fe1602e
 AT(2176,0x3fc04bbb9c186766); AT(2184,0x3f190f111e724d2a); AT(2192,0x3fb555555555557c); AT(2200,0xbf7a071bcda0a5ad)
 AT(2208,0xbfe2788cfc6fb619); AT(2216,0x3fa0e00000000000); AT(2224,0xbfd385190ecfb6a0); AT(2232,0xbf1f18bcfa251b13)
 AT(2240,0xbfc3da7fe09fcec9); AT(2248,0xbf18a77282767a2e); AT(2256,0xbf982e261cfb4d1b); AT(2264,0xbf1c7d340fff876f)
-AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
-AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
-AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
-AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
-AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
-AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
-AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
-AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
-AT(2528,0x0); AT(2536,0x0); AT(2544,0xbd17e5dd7009902c); AT(2552,0xbd17e5dd7009902c)
-AT(2560,0x3d1a89401fa71733); AT(2568,0x3d1a89401fa71733); AT(2576,0xbd127023eb68981c); AT(2584,0xbd127023eb68981c)
-AT(2592,0xbd084a7e75b6f6e4); AT(2600,0xbd084a7e75b6f6e4); AT(2608,0x3d31ef78ce2d07f2); AT(2616,0x3d31ef78ce2d07f2)
-AT(2624,0x3d2ebe708164c759); AT(2632,0x3d2ebe708164c759); AT(2640,0x3d346fb79bf6d4cb); AT(2648,0x3d346fb79bf6d4cb)
-AT(2656,0x3d3ab73b16bf4984); AT(2664,0x3d3ab73b16bf4984); AT(2672,0x3d3324911f56db29); AT(2680,0x3d3324911f56db29)
-AT(2688,0xbd3def40b87d36d9); AT(2696,0xbd3def40b87d36d9); AT(2704,0xbd382de51de06076); AT(2712,0xbd382de51de06076)
-AT(2720,0xbd3accec41d52e6c); AT(2728,0xbd3accec41d52e6c); AT(2736,0xbd3bd1f01ab60655); AT(2744,0xbd3bd1f01ab60655)
-AT(2752,0x3d3e267b0b7efae1); AT(2760,0x3d3e267b0b7efae1); AT(2768,0x3d05ccc45d257531); AT(2776,0x3d05ccc45d257531)
-AT(2784,0x3fe62e42fefa3800); AT(2792,0x3fe62e42fefa3800); AT(2800,0x3d2ef35793c76730); AT(2808,0x3d2ef35793c76730)
-AT(2816,0x3fbc832e0361dd6f); AT(2824,0x3fbc832e0361dd6f); AT(2832,0xbfbffffa2b33d077); AT(2840,0xbfbffffa2b33d077)
-AT(2848,0xbfb9ac21c38258bd); AT(2856,0xbfb9ac21c38258bd); AT(2864,0x3fc24922492b7e01); AT(2872,0x3fc24922492b7e01)
-AT(2880,0xbfc5555555b95608); AT(2888,0xbfc5555555b95608); AT(2896,0x3fc9999999d8316e); AT(2904,0x3fc9999999d8316e)
-AT(2912,0xbfcffffffffffb40); AT(2920,0xbfcffffffffffb40); AT(2928,0x3fd555555555543a); AT(2936,0x3fd555555555543a)
-AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x3fe8000000000000); AT(2968,0x3fe8000000000000)
-AT(2976,0x7ff0000000000000); AT(2984,0x7ff0000000000000); AT(2992,0x43f0000000000000); AT(3000,0x43f0000000000000)
-AT(3008,0x4050000000000000); AT(3016,0x4050000000000000); AT(3024,0x7ff8000000000000); AT(3032,0x7ff8000000000000)
-AT(3040,0xbc30000000000000); AT(3048,0xbc30000000000000); AT(3056,0xbedd3e4e91a8d07f); AT(3064,0xbedd3e4e91a8d07f)
-AT(3072,0x3f237469b30871f8); AT(3080,0x3f237469b30871f8); AT(3088,0x3e9072a99bbe4e90); AT(3096,0x3e9072a99bbe4e90)
-AT(3104,0xbf63381697f41488); AT(3112,0xbf63381697f41488); AT(3120,0x3f9ac6805cc1ee3e); AT(3128,0x3f9ac6805cc1ee3e)
-AT(3136,0xbfc86a8e472091bc); AT(3144,0xbfc86a8e472091bc); AT(3152,0x3fe9f9cb402bc402); AT(3160,0x3fe9f9cb402bc402)
-AT(3168,0x3f16676b3e0b517b); AT(3176,0x3f16676b3e0b517b); AT(3184,0xbffa520000000000); AT(3192,0xbffa520000000000)
-AT(3200,0x3fc25194a2221647); AT(3208,0x3fc25194a2221647); AT(3216,0xbfc55552d8e5a2a2); AT(3224,0xbfc55552d8e5a2a2)
-AT(3232,0xbfc0099d0d81be17); AT(3240,0xbfc0099d0d81be17); AT(3248,0x3fc999980b9c2291); AT(3256,0x3fc999980b9c2291)
-AT(3264,0xbfd000000020160a); AT(3272,0xbfd000000020160a); AT(3280,0x3fd5555555605d30); AT(3288,0x3fd5555555605d30)
-AT(3296,0xbfdfffffffffff0b); AT(3304,0xbfdfffffffffff0b)
+AT(2272,0x3fef840000000000); AT(2280,0x3fef840000000000); AT(2288,0x3ff0000000000000); AT(2296,0x0)
+AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
+AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
+AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
+AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
+AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
+AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
+AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
+AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0x0); AT(2552,0x0)
+AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
+AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
+AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
+AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
+AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
+AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
+AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
+AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
+AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fbc832e0361dd6f); AT(2840,0x3fbc832e0361dd6f)
+AT(2848,0xbfbffffa2b33d077); AT(2856,0xbfbffffa2b33d077); AT(2864,0xbfb9ac21c38258bd); AT(2872,0xbfb9ac21c38258bd)
+AT(2880,0x3fc24922492b7e01); AT(2888,0x3fc24922492b7e01); AT(2896,0xbfc5555555b95608); AT(2904,0xbfc5555555b95608)
+AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcffffffffffb40); AT(2936,0xbfcffffffffffb40)
+AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
+AT(2976,0x3fe8000000000000); AT(2984,0x3fe8000000000000); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
+AT(3008,0x43f0000000000000); AT(3016,0x43f0000000000000); AT(3024,0x4050000000000000); AT(3032,0x4050000000000000)
+AT(3040,0x7ff8000000000000); AT(3048,0x7ff8000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
+AT(3072,0xbedd3e4e91a8d07f); AT(3080,0xbedd3e4e91a8d07f); AT(3088,0x3f237469b30871f8); AT(3096,0x3f237469b30871f8)
+AT(3104,0x3e9072a99bbe4e90); AT(3112,0x3e9072a99bbe4e90); AT(3120,0xbf63381697f41488); AT(3128,0xbf63381697f41488)
+AT(3136,0x3f9ac6805cc1ee3e); AT(3144,0x3f9ac6805cc1ee3e); AT(3152,0xbfc86a8e472091bc); AT(3160,0xbfc86a8e472091bc)
+AT(3168,0x3fe9f9cb402bc402); AT(3176,0x3fe9f9cb402bc402); AT(3184,0x3f16676b3e0b517b); AT(3192,0x3f16676b3e0b517b)
+AT(3200,0xbffa520000000000); AT(3208,0xbffa520000000000); AT(3216,0x3fc25194a2221647); AT(3224,0x3fc25194a2221647)
+AT(3232,0xbfc55552d8e5a2a2); AT(3240,0xbfc55552d8e5a2a2); AT(3248,0xbfc0099d0d81be17); AT(3256,0xbfc0099d0d81be17)
+AT(3264,0x3fc999980b9c2291); AT(3272,0x3fc999980b9c2291); AT(3280,0xbfd000000020160a); AT(3288,0xbfd000000020160a)
+AT(3296,0x3fd5555555605d30); AT(3304,0x3fd5555555605d30); AT(3312,0xbfdfffffffffff0b); AT(3320,0xbfdfffffffffff0b)
 #undef AT
-GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3312
+GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3328

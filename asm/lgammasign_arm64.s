@@ -29,8 +29,8 @@ blocks:
 	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R6), F0
-	WORD $0x6eb58401 // sub v1.4s, v0.4s, v21.4s
-	WORD $0x6ea13681 // cmhi v1.4s, v20.4s, v1.4s
+	WORD $0x6eb68401 // sub v1.4s, v0.4s, v22.4s
+	WORD $0x6ea136a1 // cmhi v1.4s, v21.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
@@ -44,7 +44,7 @@ block:
 	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
 	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
 	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
 	VMOV V4.S[0], R19
 	ADD R12, R19
 	FMOVQ 208(R19), F5
@@ -83,15 +83,15 @@ block:
 	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
 	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea1e643 // fcmgt v3.4s, v18.4s, v1.4s
+	WORD $0x6ea1e663 // fcmgt v3.4s, v19.4s, v1.4s
 	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ea1e621 // fcmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6ea1e641 // fcmgt v1.4s, v18.4s, v1.4s
 	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
 	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
-	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
+	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
 	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
@@ -99,36 +99,35 @@ block:
 	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
 	FMOVQ 1232(R12), F7
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ 1248(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	FMOVQ 1264(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	FMOVQ 1280(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 1296(R12), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VMOV V24.B16, V8.B16
 	WORD $0x4e27cc08 // fmla v8.4s, v0.4s, v7.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1488(R12), F7
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
 	FMOVQ 1504(R12), F7
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	FMOVQ 1520(R12), F7
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	FMOVQ 1520(R12), F3
-	FMOVQ 1536(R12), F7
+	FMOVQ 1536(R12), F3
+	FMOVQ 1552(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 1552(R12), F3
+	FMOVQ 1568(R12), F3
 	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
-	FMOVQ 1568(R12), F7
+	FMOVQ 1584(R12), F7
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
@@ -144,7 +143,7 @@ block:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	FMOVQ F3, 0(R4)
-	FMOVQ 1584(R12), F0
+	FMOVQ 1600(R12), F0
 	FMOVQ F0, 0(R5)
 next:
 	ADD $16, R4, R4
@@ -163,7 +162,7 @@ singles:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 1600(R12), F0
+	FMOVQ 1616(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -179,9 +178,9 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVQ 0(R6), F0
-	FMOVQ 96(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 112(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
@@ -205,7 +204,7 @@ single:
 	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
 	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
 	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
-	FMOVQ 128(R12), F13
+	FMOVQ 112(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	VMOV V9.S[0], R19
 	ADD R12, R19
@@ -245,20 +244,20 @@ single:
 	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
 	WORD $0x4e8979c9 // zip2 v9.4s, v14.4s, v9.4s
 	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
-	FMOVQ 144(R12), F12
+	FMOVQ 128(R12), F12
 	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
 	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	FMOVQ 160(R12), F14
+	FMOVQ 144(R12), F14
 	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
 	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVQ 48(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
 	FMOVQ 64(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 80(R12), F14
+	FMOVQ 176(R12), F14
 	WORD $0x4eae840f // add v15.4s, v0.4s, v14.4s
 	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
 	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
@@ -268,40 +267,39 @@ single:
 	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
 	FMOVQ 1232(R12), F20
 	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
-	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	FMOVQ 1248(R12), F21
+	WORD $0x4eb585ef // add v15.4s, v15.4s, v21.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 1248(R12), F5
+	FMOVQ 1264(R12), F5
 	WORD $0x4e251e48 // and v8.16b, v18.16b, v5.16b
-	FMOVQ 1264(R12), F18
+	FMOVQ 1280(R12), F18
 	WORD $0x4eb29d08 // mul v8.4s, v8.4s, v18.4s
-	FMOVQ 1280(R12), F22
+	FMOVQ 1296(R12), F22
 	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	VMOV V7.B16, V24.B16
 	WORD $0x4e37cdf8 // fmla v24.4s, v15.4s, v23.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 1488(R12), F23
+	FMOVQ 1504(R12), F23
 	WORD $0x4e37ce0f // fmla v15.4s, v16.4s, v23.4s
-	FMOVQ 1504(R12), F25
+	FMOVQ 1520(R12), F25
 	WORD $0x4e39ce08 // fmla v8.4s, v16.4s, v25.4s
-	FMOVQ 1520(R12), F16
-	FMOVQ 1536(R12), F26
+	FMOVQ 1536(R12), F16
+	FMOVQ 1552(R12), F26
 	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
-	FMOVQ 1552(R12), F16
+	FMOVQ 1568(R12), F16
 	WORD $0x4e38cf50 // fmla v16.4s, v26.4s, v24.4s
-	FMOVQ 1568(R12), F26
+	FMOVQ 1584(R12), F26
 	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
 	WORD $0x6e38df10 // fmul v16.4s, v24.4s, v24.4s
 	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
@@ -328,7 +326,7 @@ usual3:
 usual7:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	FMOVQ 1584(R12), F1
+	FMOVQ 1600(R12), F1
 	CBNZ R15, rare14
 usual15:
 	FMOVQ F8, 0(R4)
@@ -367,38 +365,38 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 96(R12), F24
+	FMOVQ 80(R12), F24
 	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
-	FMOVQ 1632(R12), F26
+	FMOVQ 1648(R12), F26
 	WORD $0x6ef91d7a // bif v26.16b, v11.16b, v25.16b
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
 	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4eae875a // add v26.4s, v26.4s, v14.4s
-	WORD $0x4ea0fb5b // fabs v27.4s, v26.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6f2d0748 // ushr v8.4s, v26.4s, #19
+	WORD $0x4ea0fb48 // fabs v8.4s, v26.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6f2d075b // ushr v27.4s, v26.4s, #19
 	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
-	WORD $0x6eae875a // sub v26.4s, v26.4s, v14.4s
+	WORD $0x4eb5875a // add v26.4s, v26.4s, v21.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1648(R12), F24
+	FMOVQ 1664(R12), F24
 	WORD $0x6e6c1f19 // bsl v25.16b, v24.16b, v12.16b
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 	WORD $0x6eb61f4f // bit v15.16b, v26.16b, v22.16b
 	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
-	WORD $0x6eb61d12 // bit v18.16b, v8.16b, v22.16b
+	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
 	B usual5
 rare2:
 	MOVD $1, R1
 	WORD $0x6eace4b6 // fcmgt v22.4s, v5.4s, v12.4s
-	FMOVQ 1616(R12), F23
+	FMOVQ 1632(R12), F23
 	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
@@ -413,33 +411,33 @@ usual5:
 	B usual3
 rare12:
 	MOVD $1, R1
-	FMOVQ 96(R12), F16
+	FMOVQ 80(R12), F16
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	FMOVQ 1632(R12), F23
+	FMOVQ 1648(R12), F23
 	WORD $0x6ef01d77 // bif v23.16b, v11.16b, v16.16b
 	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
 	WORD $0x4e341cf7 // and v23.16b, v7.16b, v20.16b
-	WORD $0x4eb51ef7 // orr v23.16b, v23.16b, v21.16b
-	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
-	WORD $0x4ea0fafb // fabs v27.4s, v23.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6f2d06eb // ushr v11.4s, v23.4s, #19
-	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eae868e // sub v14.4s, v20.4s, v14.4s
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
+	WORD $0x4eae86ee // add v14.4s, v23.4s, v14.4s
+	WORD $0x4ea0f9d7 // fabs v23.4s, v14.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6f2d05db // ushr v27.4s, v14.4s, #19
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4eb585ce // add v14.4s, v14.4s, v21.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1648(R12), F17
+	FMOVQ 1664(R12), F17
 	WORD $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
 	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
 	WORD $0x6ea11dc3 // bit v3.16b, v14.16b, v1.16b
 	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
-	WORD $0x6ea11d76 // bit v22.16b, v11.16b, v1.16b
+	WORD $0x6ea11f76 // bit v22.16b, v27.16b, v1.16b
 	B usual13
 rare10:
 	MOVD $1, R1
@@ -464,14 +462,14 @@ rare8:
 	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
 	WORD $0x6ea0f9fb // fneg v27.4s, v15.4s
 	WORD $0x4e29cd3b // fmla v27.4s, v9.4s, v9.4s
-	FMOVQ 1696(R12), F25
-	FMOVQ 1712(R12), F23
+	FMOVQ 1712(R12), F25
+	FMOVQ 1728(R12), F23
 	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	FMOVQ 1728(R12), F25
+	FMOVQ 1744(R12), F25
 	WORD $0x4e2fcef9 // fmla v25.4s, v23.4s, v15.4s
-	FMOVQ 1744(R12), F23
+	FMOVQ 1760(R12), F23
 	WORD $0x4e2fcf37 // fmla v23.4s, v25.4s, v15.4s
-	FMOVQ 1760(R12), F25
+	FMOVQ 1776(R12), F25
 	WORD $0x6e39dde7 // fmul v7.4s, v15.4s, v25.4s
 	WORD $0x6ea0f8f6 // fneg v22.4s, v7.4s
 	WORD $0x4e39cdf6 // fmla v22.4s, v15.4s, v25.4s
@@ -503,38 +501,37 @@ rare8:
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x6f2d0476 // ushr v22.4s, v3.4s, #19
 	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
+	WORD $0x4eb58463 // add v3.4s, v3.4s, v21.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
 usual11:
 	WORD $0x4e251ec1 // and v1.16b, v22.16b, v5.16b
 	WORD $0x4eb29c21 // mul v1.4s, v1.4s, v18.4s
-	FMOVQ 1280(R12), F5
+	FMOVQ 1296(R12), F5
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	ADD $1296, R12, R13
+	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	FMOVQ 48(R12), F7
 	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	ADD $1360, R12, R13
+	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1424, R12, R13
+	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 1488(R12), F5
-	WORD $0x4e25cde3 // fmla v3.4s, v15.4s, v5.4s
 	FMOVQ 1504(R12), F5
+	WORD $0x4e25cde3 // fmla v3.4s, v15.4s, v5.4s
+	FMOVQ 1520(R12), F5
 	WORD $0x4e25cde1 // fmla v1.4s, v15.4s, v5.4s
-	FMOVQ 1776(R12), F5
-	FMOVQ 1792(R12), F11
-	WORD $0x4e27ccab // fmla v11.4s, v5.4s, v7.4s
-	FMOVQ 1808(R12), F5
-	WORD $0x4e27cd65 // fmla v5.4s, v11.4s, v7.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x4e25cd61 // fmla v1.4s, v11.4s, v5.4s
+	FMOVQ 1792(R12), F5
+	FMOVQ 1808(R12), F14
+	WORD $0x4e27ccae // fmla v14.4s, v5.4s, v7.4s
+	FMOVQ 1824(R12), F5
+	WORD $0x4e27cdc5 // fmla v5.4s, v14.4s, v7.4s
+	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
+	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x6e29ff25 // fdiv v5.4s, v25.4s, v9.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
@@ -552,15 +549,15 @@ usual11:
 	B usual9
 rare6:
 	MOVD $1, R1
-	FMOVQ 1616(R12), F16
+	FMOVQ 1632(R12), F16
 	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
 	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
 	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
 	WORD $0x4e20e418 // fcmeq v24.4s, v0.4s, v0.4s
-	FMOVQ 1664(R12), F26
+	FMOVQ 1680(R12), F26
 	WORD $0x6e7a1e18 // bsl v24.16b, v16.16b, v26.16b
 	WORD $0x6eb31d18 // bit v24.16b, v8.16b, v19.16b
-	FMOVQ 1680(R12), F19
+	FMOVQ 1696(R12), F19
 	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
 	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
 	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
@@ -572,18 +569,17 @@ usual9:
 	B usual7
 rare14:
 	MOVD $1, R1
-	FMOVQ 176(R12), F1
+	FMOVQ 160(R12), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	FMOVQ 1824(R12), F3
+	FMOVQ 1840(R12), F3
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	FMOVQ 1840(R12), F1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	FMOVQ 1856(R12), F1
+	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
 	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
-	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
 	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
-	FMOVQ 1584(R12), F1
+	FMOVQ 1600(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
 	B usual15
@@ -591,10 +587,10 @@ rare14:
 #define AT(offset, word) DATA LgammaSignF32<>+offset(SB)/8, $word
 AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
 AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x4020000040200000); AT(152,0x4020000040200000)
-AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
+AT(64,0x0); AT(72,0x0); AT(80,0x80000000800000); AT(88,0x80000000800000)
+AT(96,0x7e8000007e800000); AT(104,0x7e8000007e800000); AT(112,0x1f0000001f0); AT(120,0x1f0000001f0)
+AT(128,0x4020000040200000); AT(136,0x4020000040200000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
+AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
 AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x3f100000bdef0000); AT(216,0x3d4f2423bcc32c63)
 AT(224,0x3f300000bdc98000); AT(232,0x3d1c16d4bc8becab); AT(240,0x3f500000bf3f6000); AT(248,0xbef9d05d3efc53ea)
 AT(256,0x3f700000bf216000); AT(264,0xbe8adab03e73d79a); AT(272,0x3f880000bf070000); AT(280,0xbe2659e13e000c6d)
@@ -628,27 +624,28 @@ AT(1120,0x3f38f67bbea1481d); AT(1128,0xb8a0fb57bedd915b); AT(1136,0x3f2aeafabe8b
 AT(1152,0x3f1ebfa4be722105); AT(1160,0x367c2c17be87f3ed); AT(1168,0x3f141da3be546853); AT(1176,0xb8893e35be433f63)
 AT(1184,0x3f0ac15abe3bb1db); AT(1192,0xb6c2faedbdf72802); AT(1200,0x3f027578be26e455); AT(1208,0xb8d92093bd6142c3)
 AT(1216,0x3ef61edabe15434e); AT(1224,0x38fc143d3be0f73f); AT(1232,0x7fffff007fffff); AT(1240,0x7fffff007fffff)
-AT(1248,0xf0000000f); AT(1256,0xf0000000f); AT(1264,0x404040404040404); AT(1272,0x404040404040404)
-AT(1280,0x302010003020100); AT(1288,0x302010003020100); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
-AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
-AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
-AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
-AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
-AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
-AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
-AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0x3e4d17863e4d1786); AT(1528,0x3e4d17863e4d1786)
-AT(1536,0xbe802214be802214); AT(1544,0xbe802214be802214); AT(1552,0x3eaaaaa63eaaaaa6); AT(1560,0x3eaaaaa63eaaaaa6)
-AT(1568,0xbefffffdbefffffd); AT(1576,0xbefffffdbefffffd); AT(1584,0x100000001); AT(1592,0x100000001)
-AT(1600,0x3f4000003f400000); AT(1608,0x3f4000003f400000); AT(1616,0x7f8000007f800000); AT(1624,0x7f8000007f800000)
-AT(1632,0x4f8000004f800000); AT(1640,0x4f8000004f800000); AT(1648,0x4200000042000000); AT(1656,0x4200000042000000)
-AT(1664,0x7fc000007fc00000); AT(1672,0x7fc000007fc00000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
-AT(1696,0x3ccac9b63ccac9b6); AT(1704,0x3ccac9b63ccac9b6); AT(1712,0xbe430863be430863); AT(1720,0xbe430863be430863)
-AT(1728,0x3f4fccc93f4fccc9); AT(1736,0x3f4fccc93f4fccc9); AT(1744,0x38b4841a38b4841a); AT(1752,0x38b4841a38b4841a)
-AT(1760,0xbfd29000bfd29000); AT(1768,0xbfd29000bfd29000); AT(1776,0xbe8026a7be8026a7); AT(1784,0xbe8026a7be8026a7)
-AT(1792,0x3eaac4683eaac468); AT(1800,0x3eaac4683eaac468); AT(1808,0xbefffffcbefffffc); AT(1816,0xbefffffcbefffffc)
-AT(1824,0xc0000000c0000000); AT(1832,0xc0000000c0000000); AT(1840,0x8000000080000000); AT(1848,0x8000000080000000)
+AT(1248,0x3f7c20003f7c2000); AT(1256,0x3f7c20003f7c2000); AT(1264,0xf0000000f); AT(1272,0xf0000000f)
+AT(1280,0x404040404040404); AT(1288,0x404040404040404); AT(1296,0x302010003020100); AT(1304,0x302010003020100)
+AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
+AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
+AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
+AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
+AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
+AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
+AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
+AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
+AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
+AT(1600,0x100000001); AT(1608,0x100000001); AT(1616,0x3f4000003f400000); AT(1624,0x3f4000003f400000)
+AT(1632,0x7f8000007f800000); AT(1640,0x7f8000007f800000); AT(1648,0x4f8000004f800000); AT(1656,0x4f8000004f800000)
+AT(1664,0x4200000042000000); AT(1672,0x4200000042000000); AT(1680,0x7fc000007fc00000); AT(1688,0x7fc000007fc00000)
+AT(1696,0xb0000000b0000000); AT(1704,0xb0000000b0000000); AT(1712,0x3ccac9b63ccac9b6); AT(1720,0x3ccac9b63ccac9b6)
+AT(1728,0xbe430863be430863); AT(1736,0xbe430863be430863); AT(1744,0x3f4fccc93f4fccc9); AT(1752,0x3f4fccc93f4fccc9)
+AT(1760,0x38b4841a38b4841a); AT(1768,0x38b4841a38b4841a); AT(1776,0xbfd29000bfd29000); AT(1784,0xbfd29000bfd29000)
+AT(1792,0xbe8026a7be8026a7); AT(1800,0xbe8026a7be8026a7); AT(1808,0x3eaac4683eaac468); AT(1816,0x3eaac4683eaac468)
+AT(1824,0xbefffffcbefffffc); AT(1832,0xbefffffcbefffffc); AT(1840,0xc0000000c0000000); AT(1848,0xc0000000c0000000)
+AT(1856,0x8000000080000000); AT(1864,0x8000000080000000)
 #undef AT
-GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1856
+GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1872
 
 TEXT ·LgammaSignF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -676,8 +673,8 @@ blocks:
 	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R6), F0
-	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
-	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
+	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
+	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
@@ -743,60 +740,59 @@ block:
 	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
 	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
 	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
+	WORD $0x6ee1e663 // fcmgt v3.2d, v19.2d, v1.2d
 	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
+	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
 	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
 	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
-	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
+	WORD $0x4ef08400 // add v0.2d, v0.2d, v16.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
 	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
+	FMOVQ 2272(R12), F8
+	WORD $0x4ee88400 // add v0.2d, v0.2d, v8.2d
 	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
 	VMOV V6.S[0], R21
 	ADD R12, R21
-	FMOVQ 2272(R21), F8
+	FMOVQ 2288(R21), F8
 	VMOV V6.S[2], R22
 	ADD R12, R22
-	FMOVQ 2272(R22), F9
+	FMOVQ 2288(R22), F9
 	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
 	VMOV V23.B16, V11.B16
 	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
 	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
-	FMOVQ 2528(R21), F8
-	FMOVQ 2528(R22), F6
+	FMOVQ 2544(R21), F8
+	FMOVQ 2544(R22), F6
 	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	FMOVQ 2784(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
 	FMOVQ 2800(R12), F8
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	FMOVQ 2816(R12), F8
 	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
 	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	FMOVQ 2816(R12), F8
-	FMOVQ 2832(R12), F9
+	FMOVQ 2832(R12), F8
+	FMOVQ 2848(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2848(R12), F8
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
 	FMOVQ 2864(R12), F8
-	FMOVQ 2880(R12), F10
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 2880(R12), F8
+	FMOVQ 2896(R12), F10
 	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
 	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 2896(R12), F8
-	FMOVQ 2912(R12), F9
+	FMOVQ 2912(R12), F8
+	FMOVQ 2928(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 2928(R12), F8
+	FMOVQ 2944(R12), F8
 	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 2944(R12), F9
+	FMOVQ 2960(R12), F9
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -811,7 +807,7 @@ block:
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ F3, 0(R4)
-	FMOVQ 2960(R12), F0
+	FMOVQ 2976(R12), F0
 	VUZP1 V0.S4, V0.S4, V1.S4
 	FMOVD F1, 0(R5)
 next:
@@ -831,7 +827,7 @@ singles:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 2976(R12), F0
+	FMOVQ 2992(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -847,9 +843,9 @@ copy1:
 	ADD $48, R3, R6
 single:
 	FMOVQ 0(R6), F0
-	FMOVQ 112(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 128(R12), F3
+	FMOVQ 112(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
@@ -926,20 +922,20 @@ single:
 	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
 	WORD $0x4ec979e9 // zip2 v9.2d, v15.2d, v9.2d
 	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
-	FMOVQ 144(R12), F12
+	FMOVQ 128(R12), F12
 	WORD $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
 	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
-	FMOVQ 160(R12), F15
+	FMOVQ 144(R12), F15
 	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
 	WORD $0x6ea81d67 // bit v7.16b, v11.16b, v8.16b
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 64(R12), F7
 	WORD $0x6eac1ce6 // bit v6.16b, v7.16b, v12.16b
 	FMOVQ 80(R12), F12
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 96(R12), F15
+	FMOVQ 176(R12), F15
 	WORD $0x4eef8411 // add v17.2d, v0.2d, v15.2d
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
@@ -949,9 +945,8 @@ single:
 	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
 	FMOVQ 208(R12), F21
 	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	WORD $0x6eef8631 // sub v17.2d, v17.2d, v15.2d
+	FMOVQ 2272(R12), F22
+	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -960,38 +955,38 @@ usual3:
 	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	VMOV V5.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F8
+	FMOVQ 2288(R19), F8
 	VMOV V5.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F20
+	FMOVQ 2288(R20), F20
 	WORD $0x4ed43916 // zip1 v22.2d, v8.2d, v20.2d
 	VMOV V7.B16, V23.B16
 	WORD $0x4e76ce37 // fmla v23.2d, v17.2d, v22.2d
 	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
-	FMOVQ 2528(R19), F17
-	FMOVQ 2528(R20), F5
+	FMOVQ 2544(R19), F17
+	FMOVQ 2544(R20), F5
 	WORD $0x4ec53a25 // zip1 v5.2d, v17.2d, v5.2d
-	FMOVQ 2784(R12), F17
+	FMOVQ 2800(R12), F17
 	WORD $0x4e71ce48 // fmla v8.2d, v18.2d, v17.2d
-	FMOVQ 2800(R12), F20
+	FMOVQ 2816(R12), F20
 	WORD $0x4e74ce45 // fmla v5.2d, v18.2d, v20.2d
 	WORD $0x6e77def2 // fmul v18.2d, v23.2d, v23.2d
-	FMOVQ 2816(R12), F22
-	FMOVQ 2832(R12), F24
+	FMOVQ 2832(R12), F22
+	FMOVQ 2848(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ 2848(R12), F22
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
 	FMOVQ 2864(R12), F22
-	FMOVQ 2880(R12), F25
+	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
+	FMOVQ 2880(R12), F22
+	FMOVQ 2896(R12), F25
 	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
 	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
-	FMOVQ 2896(R12), F22
-	FMOVQ 2912(R12), F24
+	FMOVQ 2912(R12), F22
+	FMOVQ 2928(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
 	WORD $0x4e72cf38 // fmla v24.2d, v25.2d, v18.2d
-	FMOVQ 2928(R12), F22
+	FMOVQ 2944(R12), F22
 	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	FMOVQ 2944(R12), F24
+	FMOVQ 2960(R12), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
 	WORD $0x4e78ce45 // fmla v5.2d, v18.2d, v24.2d
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
@@ -1017,7 +1012,7 @@ usual3:
 usual7:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	FMOVQ 2960(R12), F1
+	FMOVQ 2976(R12), F1
 	CBNZ R15, rare14
 usual15:
 	FMOVQ F5, 0(R4)
@@ -1057,13 +1052,14 @@ done:
 	RET
 rare4:
 	MOVD $1, R1
-	FMOVQ 112(R12), F25
+	FMOVQ 96(R12), F25
 	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
-	FMOVQ 3008(R12), F27
+	FMOVQ 3024(R12), F27
 	WORD $0x6efa1d7b // bif v27.16b, v11.16b, v26.16b
 	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
 	WORD $0x4e351cbb // and v27.16b, v5.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	FMOVQ 0(R12), F8
+	WORD $0x4ea81f7b // orr v27.16b, v27.16b, v8.16b
 	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
 	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
@@ -1071,13 +1067,12 @@ rare4:
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	WORD $0x6f500779 // ushr v25.2d, v27.2d, #48
 	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
-	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
-	WORD $0x6eef877b // sub v27.2d, v27.2d, v15.2d
+	WORD $0x4ef6877b // add v27.2d, v27.2d, v22.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3024(R12), F22
+	FMOVQ 3040(R12), F22
 	WORD $0x6e6c1eda // bsl v26.16b, v22.16b, v12.16b
 	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
 	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
@@ -1088,7 +1083,7 @@ rare4:
 rare2:
 	MOVD $1, R1
 	WORD $0x6eece4b7 // fcmgt v23.2d, v5.2d, v12.2d
-	FMOVQ 2992(R12), F24
+	FMOVQ 3008(R12), F24
 	WORD $0x6ee5e719 // fcmgt v25.2d, v24.2d, v5.2d
 	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
@@ -1103,33 +1098,33 @@ usual5:
 	B usual3
 rare12:
 	MOVD $1, R1
-	FMOVQ 112(R12), F16
+	FMOVQ 96(R12), F16
 	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	FMOVQ 3008(R12), F27
+	FMOVQ 3024(R12), F27
 	WORD $0x6ef01d7b // bif v27.16b, v11.16b, v16.16b
 	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
 	WORD $0x4e351d5b // and v27.16b, v10.16b, v21.16b
-	WORD $0x4eb91f7b // orr v27.16b, v27.16b, v25.16b
-	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
-	WORD $0x4ee0fb6b // fabs v11.2d, v27.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6ef3856b // sub v11.2d, v11.2d, v19.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f500771 // ushr v17.2d, v27.2d, #48
-	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x6eef86af // sub v15.2d, v21.2d, v15.2d
+	FMOVQ 0(R12), F11
+	WORD $0x4eab1f6b // orr v11.16b, v27.16b, v11.16b
+	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
+	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD $0x6ef385ef // sub v15.2d, v15.2d, v19.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f50057b // ushr v27.2d, v11.2d, #48
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
 	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	WORD $0x6ef3854a // sub v10.2d, v10.2d, v19.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3024(R12), F19
+	FMOVQ 3040(R12), F19
 	WORD $0x6e6c1e70 // bsl v16.16b, v19.16b, v12.16b
 	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
+	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
+	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
 	WORD $0x6ea11d54 // bit v20.16b, v10.16b, v1.16b
-	WORD $0x6ea11e38 // bit v24.16b, v17.16b, v1.16b
+	WORD $0x6ea11f78 // bit v24.16b, v27.16b, v1.16b
 	B usual13
 rare10:
 	MOVD $1, R1
@@ -1155,22 +1150,22 @@ rare8:
 	WORD $0x6ee0f958 // fneg v24.2d, v10.2d
 	WORD $0x4e68cd18 // fmla v24.2d, v8.2d, v8.2d
 	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	FMOVQ 3072(R12), F26
-	FMOVQ 3088(R12), F27
+	FMOVQ 3088(R12), F26
+	FMOVQ 3104(R12), F27
 	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	FMOVQ 3104(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
 	FMOVQ 3120(R12), F26
-	FMOVQ 3136(R12), F20
+	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
+	FMOVQ 3136(R12), F26
+	FMOVQ 3152(R12), F20
 	WORD $0x4e6acf54 // fmla v20.2d, v26.2d, v10.2d
 	WORD $0x4e79cf74 // fmla v20.2d, v27.2d, v25.2d
-	FMOVQ 3152(R12), F26
-	FMOVQ 3168(R12), F27
+	FMOVQ 3168(R12), F26
+	FMOVQ 3184(R12), F27
 	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
 	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	FMOVQ 3184(R12), F20
+	FMOVQ 3200(R12), F20
 	WORD $0x4e6acf74 // fmla v20.2d, v27.2d, v10.2d
-	FMOVQ 3200(R12), F25
+	FMOVQ 3216(R12), F25
 	WORD $0x6e79dd5a // fmul v26.2d, v10.2d, v25.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
 	WORD $0x4e79cd5b // fmla v27.2d, v10.2d, v25.2d
@@ -1202,9 +1197,8 @@ rare8:
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
 	WORD $0x6f500478 // ushr v24.2d, v3.2d, #48
 	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
-	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
+	FMOVQ 2272(R12), F25
+	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, rare10
@@ -1213,33 +1207,32 @@ usual11:
 	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	VMOV V1.S[0], R19
 	ADD R12, R19
-	FMOVQ 2272(R19), F10
+	FMOVQ 2288(R19), F10
 	VMOV V1.S[2], R20
 	ADD R12, R20
-	FMOVQ 2272(R20), F11
+	FMOVQ 2288(R20), F11
 	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
 	WORD $0x4e6dcc67 // fmla v7.2d, v3.2d, v13.2d
 	WORD $0x4ecb7943 // zip2 v3.2d, v10.2d, v11.2d
-	FMOVQ 2528(R19), F10
-	FMOVQ 2528(R20), F1
+	FMOVQ 2544(R19), F10
+	FMOVQ 2544(R20), F1
 	WORD $0x4ec13941 // zip1 v1.2d, v10.2d, v1.2d
-	FMOVQ 2784(R12), F10
-	WORD $0x4e6ace83 // fmla v3.2d, v20.2d, v10.2d
-	FMOVQ 2800(R12), F10
+	WORD $0x4e71ce83 // fmla v3.2d, v20.2d, v17.2d
+	FMOVQ 2816(R12), F10
 	WORD $0x4e6ace81 // fmla v1.2d, v20.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	FMOVQ 3216(R12), F11
-	FMOVQ 3232(R12), F13
+	FMOVQ 3232(R12), F11
+	FMOVQ 3248(R12), F13
 	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	FMOVQ 3248(R12), F11
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
 	FMOVQ 3264(R12), F11
-	FMOVQ 3280(R12), F15
+	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
+	FMOVQ 3280(R12), F11
+	FMOVQ 3296(R12), F15
 	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
 	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	FMOVQ 3296(R12), F11
+	FMOVQ 3312(R12), F11
 	WORD $0x4e67cdeb // fmla v11.2d, v15.2d, v7.2d
-	FMOVQ 3312(R12), F13
+	FMOVQ 3328(R12), F13
 	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
 	WORD $0x4e6dcd41 // fmla v1.2d, v10.2d, v13.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
@@ -1259,15 +1252,15 @@ usual11:
 	B usual9
 rare6:
 	MOVD $1, R1
-	FMOVQ 2992(R12), F16
+	FMOVQ 3008(R12), F16
 	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
 	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
 	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
 	WORD $0x4e60e416 // fcmeq v22.2d, v0.2d, v0.2d
-	FMOVQ 3040(R12), F23
+	FMOVQ 3056(R12), F23
 	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
 	WORD $0x6eb21cb6 // bit v22.16b, v5.16b, v18.16b
-	FMOVQ 3056(R12), F18
+	FMOVQ 3072(R12), F18
 	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
 	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
@@ -1279,18 +1272,18 @@ usual9:
 	B usual7
 rare14:
 	MOVD $1, R1
-	FMOVQ 176(R12), F1
+	FMOVQ 160(R12), F1
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	FMOVQ 3328(R12), F3
+	FMOVQ 3344(R12), F3
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ 3344(R12), F1
+	FMOVQ 3360(R12), F1
 	FMOVQ 0(R12), F3
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	WORD $0x6eae1c0c // bit v12.16b, v0.16b, v14.16b
 	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
 	WORD $0x4ee1b980 // fcvtzs v0.2d, v12.2d
-	FMOVQ 2960(R12), F1
+	FMOVQ 2976(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
 	B usual15
@@ -1299,9 +1292,9 @@ rare14:
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
 AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
-AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
+AT(128,0x4004000000000000); AT(136,0x4004000000000000); AT(144,0x4010000000000000); AT(152,0x4010000000000000)
+AT(160,0x3fe0000000000000); AT(168,0x3fe0000000000000); AT(176,0x7c0000000000); AT(184,0x7c0000000000)
 AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
 AT(224,0xbfbbf00000000000); AT(232,0x3fe4000000000000); AT(240,0xbfe5fa0000000000); AT(248,0x3fec000000000000)
 AT(256,0xbfdebc0000000000); AT(264,0x3ff2000000000000); AT(272,0xbfd4180000000000); AT(280,0x3ff6000000000000)
@@ -1367,39 +1360,40 @@ AT(2144,0x3fc70e236821a91f); AT(2152,0xbf1e80babbffba01); AT(2160,0x3fc30fe1602e
 AT(2176,0x3fc04bbb9c186766); AT(2184,0x3f190f111e724d2a); AT(2192,0x3fb555555555557c); AT(2200,0xbf7a071bcda0a5ad)
 AT(2208,0xbfe2788cfc6fb619); AT(2216,0x3fa0e00000000000); AT(2224,0xbfd385190ecfb6a0); AT(2232,0xbf1f18bcfa251b13)
 AT(2240,0xbfc3da7fe09fcec9); AT(2248,0xbf18a77282767a2e); AT(2256,0xbf982e261cfb4d1b); AT(2264,0xbf1c7d340fff876f)
-AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
-AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
-AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
-AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
-AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
-AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
-AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
-AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
-AT(2528,0x0); AT(2536,0x0); AT(2544,0xbd17e5dd7009902c); AT(2552,0xbd17e5dd7009902c)
-AT(2560,0x3d1a89401fa71733); AT(2568,0x3d1a89401fa71733); AT(2576,0xbd127023eb68981c); AT(2584,0xbd127023eb68981c)
-AT(2592,0xbd084a7e75b6f6e4); AT(2600,0xbd084a7e75b6f6e4); AT(2608,0x3d31ef78ce2d07f2); AT(2616,0x3d31ef78ce2d07f2)
-AT(2624,0x3d2ebe708164c759); AT(2632,0x3d2ebe708164c759); AT(2640,0x3d346fb79bf6d4cb); AT(2648,0x3d346fb79bf6d4cb)
-AT(2656,0x3d3ab73b16bf4984); AT(2664,0x3d3ab73b16bf4984); AT(2672,0x3d3324911f56db29); AT(2680,0x3d3324911f56db29)
-AT(2688,0xbd3def40b87d36d9); AT(2696,0xbd3def40b87d36d9); AT(2704,0xbd382de51de06076); AT(2712,0xbd382de51de06076)
-AT(2720,0xbd3accec41d52e6c); AT(2728,0xbd3accec41d52e6c); AT(2736,0xbd3bd1f01ab60655); AT(2744,0xbd3bd1f01ab60655)
-AT(2752,0x3d3e267b0b7efae1); AT(2760,0x3d3e267b0b7efae1); AT(2768,0x3d05ccc45d257531); AT(2776,0x3d05ccc45d257531)
-AT(2784,0x3fe62e42fefa3800); AT(2792,0x3fe62e42fefa3800); AT(2800,0x3d2ef35793c76730); AT(2808,0x3d2ef35793c76730)
-AT(2816,0x3fbc832e0361dd6f); AT(2824,0x3fbc832e0361dd6f); AT(2832,0xbfbffffa2b33d077); AT(2840,0xbfbffffa2b33d077)
-AT(2848,0xbfb9ac21c38258bd); AT(2856,0xbfb9ac21c38258bd); AT(2864,0x3fc24922492b7e01); AT(2872,0x3fc24922492b7e01)
-AT(2880,0xbfc5555555b95608); AT(2888,0xbfc5555555b95608); AT(2896,0x3fc9999999d8316e); AT(2904,0x3fc9999999d8316e)
-AT(2912,0xbfcffffffffffb40); AT(2920,0xbfcffffffffffb40); AT(2928,0x3fd555555555543a); AT(2936,0x3fd555555555543a)
-AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x1); AT(2968,0x1)
-AT(2976,0x3fe8000000000000); AT(2984,0x3fe8000000000000); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
-AT(3008,0x43f0000000000000); AT(3016,0x43f0000000000000); AT(3024,0x4050000000000000); AT(3032,0x4050000000000000)
-AT(3040,0x7ff8000000000000); AT(3048,0x7ff8000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
-AT(3072,0xbedd3e4e91a8d07f); AT(3080,0xbedd3e4e91a8d07f); AT(3088,0x3f237469b30871f8); AT(3096,0x3f237469b30871f8)
-AT(3104,0x3e9072a99bbe4e90); AT(3112,0x3e9072a99bbe4e90); AT(3120,0xbf63381697f41488); AT(3128,0xbf63381697f41488)
-AT(3136,0x3f9ac6805cc1ee3e); AT(3144,0x3f9ac6805cc1ee3e); AT(3152,0xbfc86a8e472091bc); AT(3160,0xbfc86a8e472091bc)
-AT(3168,0x3fe9f9cb402bc402); AT(3176,0x3fe9f9cb402bc402); AT(3184,0x3f16676b3e0b517b); AT(3192,0x3f16676b3e0b517b)
-AT(3200,0xbffa520000000000); AT(3208,0xbffa520000000000); AT(3216,0x3fc25194a2221647); AT(3224,0x3fc25194a2221647)
-AT(3232,0xbfc55552d8e5a2a2); AT(3240,0xbfc55552d8e5a2a2); AT(3248,0xbfc0099d0d81be17); AT(3256,0xbfc0099d0d81be17)
-AT(3264,0x3fc999980b9c2291); AT(3272,0x3fc999980b9c2291); AT(3280,0xbfd000000020160a); AT(3288,0xbfd000000020160a)
-AT(3296,0x3fd5555555605d30); AT(3304,0x3fd5555555605d30); AT(3312,0xbfdfffffffffff0b); AT(3320,0xbfdfffffffffff0b)
-AT(3328,0xc000000000000000); AT(3336,0xc000000000000000); AT(3344,0x8000000000000000); AT(3352,0x8000000000000000)
+AT(2272,0x3fef840000000000); AT(2280,0x3fef840000000000); AT(2288,0x3ff0000000000000); AT(2296,0x0)
+AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
+AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
+AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
+AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
+AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
+AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
+AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
+AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0x0); AT(2552,0x0)
+AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
+AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
+AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
+AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
+AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
+AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
+AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
+AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
+AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fbc832e0361dd6f); AT(2840,0x3fbc832e0361dd6f)
+AT(2848,0xbfbffffa2b33d077); AT(2856,0xbfbffffa2b33d077); AT(2864,0xbfb9ac21c38258bd); AT(2872,0xbfb9ac21c38258bd)
+AT(2880,0x3fc24922492b7e01); AT(2888,0x3fc24922492b7e01); AT(2896,0xbfc5555555b95608); AT(2904,0xbfc5555555b95608)
+AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcffffffffffb40); AT(2936,0xbfcffffffffffb40)
+AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
+AT(2976,0x1); AT(2984,0x1); AT(2992,0x3fe8000000000000); AT(3000,0x3fe8000000000000)
+AT(3008,0x7ff0000000000000); AT(3016,0x7ff0000000000000); AT(3024,0x43f0000000000000); AT(3032,0x43f0000000000000)
+AT(3040,0x4050000000000000); AT(3048,0x4050000000000000); AT(3056,0x7ff8000000000000); AT(3064,0x7ff8000000000000)
+AT(3072,0xbc30000000000000); AT(3080,0xbc30000000000000); AT(3088,0xbedd3e4e91a8d07f); AT(3096,0xbedd3e4e91a8d07f)
+AT(3104,0x3f237469b30871f8); AT(3112,0x3f237469b30871f8); AT(3120,0x3e9072a99bbe4e90); AT(3128,0x3e9072a99bbe4e90)
+AT(3136,0xbf63381697f41488); AT(3144,0xbf63381697f41488); AT(3152,0x3f9ac6805cc1ee3e); AT(3160,0x3f9ac6805cc1ee3e)
+AT(3168,0xbfc86a8e472091bc); AT(3176,0xbfc86a8e472091bc); AT(3184,0x3fe9f9cb402bc402); AT(3192,0x3fe9f9cb402bc402)
+AT(3200,0x3f16676b3e0b517b); AT(3208,0x3f16676b3e0b517b); AT(3216,0xbffa520000000000); AT(3224,0xbffa520000000000)
+AT(3232,0x3fc25194a2221647); AT(3240,0x3fc25194a2221647); AT(3248,0xbfc55552d8e5a2a2); AT(3256,0xbfc55552d8e5a2a2)
+AT(3264,0xbfc0099d0d81be17); AT(3272,0xbfc0099d0d81be17); AT(3280,0x3fc999980b9c2291); AT(3288,0x3fc999980b9c2291)
+AT(3296,0xbfd000000020160a); AT(3304,0xbfd000000020160a); AT(3312,0x3fd5555555605d30); AT(3320,0x3fd5555555605d30)
+AT(3328,0xbfdfffffffffff0b); AT(3336,0xbfdfffffffffff0b); AT(3344,0xc000000000000000); AT(3352,0xc000000000000000)
+AT(3360,0x8000000000000000); AT(3368,0x8000000000000000)
 #undef AT
-GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3360
+GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3376

@@ -18,29 +18,29 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
-	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
+	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
+	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
@@ -61,14 +61,10 @@ block:
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4eb78421 // add v1.4s, v1.4s, v23.4s
+	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
 	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
 	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
 	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
@@ -77,67 +73,67 @@ block:
 	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
 	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
 	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	FMOVQ 96(R12), F12
-	FMOVQ 112(R12), F13
+	FMOVQ 112(R12), F12
+	FMOVQ 128(R12), F13
 	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
-	FMOVQ 112(R12), F15
+	FMOVQ 128(R12), F15
 	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
-	FMOVQ 112(R12), F16
+	FMOVQ 128(R12), F16
 	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
-	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F12
 	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
 	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
 	WORD $0x4e2acd8f // fmla v15.4s, v12.4s, v10.4s
 	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F17
+	FMOVQ 160(R12), F12
+	FMOVQ 176(R12), F17
 	WORD $0x4e20cd91 // fmla v17.4s, v12.4s, v0.4s
-	FMOVQ 160(R12), F18
+	FMOVQ 176(R12), F18
 	WORD $0x4e21cd92 // fmla v18.4s, v12.4s, v1.4s
-	FMOVQ 160(R12), F19
+	FMOVQ 176(R12), F19
 	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
-	FMOVQ 160(R12), F20
+	FMOVQ 176(R12), F20
 	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
 	WORD $0x4e28cdb1 // fmla v17.4s, v13.4s, v8.4s
 	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
 	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
 	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
-	FMOVQ 176(R12), F12
-	FMOVQ 192(R12), F13
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F13
 	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	FMOVQ 192(R12), F14
+	FMOVQ 208(R12), F14
 	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
-	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F15
 	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
-	FMOVQ 192(R12), F16
+	FMOVQ 208(R12), F16
 	WORD $0x4e23cd90 // fmla v16.4s, v12.4s, v3.4s
 	WORD $0x4e28ce2d // fmla v13.4s, v17.4s, v8.4s
 	WORD $0x4e29ce4e // fmla v14.4s, v18.4s, v9.4s
 	WORD $0x4e2ace6f // fmla v15.4s, v19.4s, v10.4s
 	WORD $0x4e2bce90 // fmla v16.4s, v20.4s, v11.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
-	FMOVQ 208(R12), F13
-	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
 	FMOVQ 224(R12), F12
-	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
 	FMOVQ 224(R12), F13
-	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
 	FMOVQ 224(R12), F14
+	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
+	FMOVQ 224(R12), F15
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	FMOVQ 240(R12), F16
+	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	FMOVQ 240(R12), F12
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	FMOVQ 240(R12), F13
+	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
+	FMOVQ 240(R12), F14
 	WORD $0x4e23cdee // fmla v14.4s, v15.4s, v3.4s
 	WORD $0x4e30cd00 // fmla v0.4s, v8.4s, v16.4s
 	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
 	WORD $0x4e2dcd42 // fmla v2.4s, v10.4s, v13.4s
 	WORD $0x4e2ecd63 // fmla v3.4s, v11.4s, v14.4s
-	FMOVQ 240(R12), F8
+	FMOVQ 256(R12), F8
 	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
 	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
 	WORD $0x4e28ccc2 // fmla v2.4s, v6.4s, v8.4s
@@ -161,7 +157,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
+	FMOVQ 272(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -176,12 +172,12 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 80(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4ea58406 // add v6.4s, v0.4s, v5.4s
 	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
 	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
@@ -192,34 +188,33 @@ single:
 	FMOVQ 48(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	FMOVQ 64(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 64(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F6
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F6
 	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F5
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
 	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F8
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVQ 160(R12), F5
+	FMOVQ 176(R12), F8
 	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
 	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
-	FMOVQ 176(R12), F5
-	FMOVQ 192(R12), F6
+	FMOVQ 192(R12), F5
+	FMOVQ 208(R12), F6
 	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
 	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
-	FMOVQ 208(R12), F5
+	FMOVQ 224(R12), F5
 	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
-	FMOVQ 224(R12), F6
+	FMOVQ 240(R12), F6
 	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
 	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	FMOVQ 240(R12), F3
+	FMOVQ 256(R12), F3
 	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
@@ -254,41 +249,41 @@ done:
 	RET
 rare4:
 	MOVD $4, R1
-	FMOVQ 16(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	FMOVQ 304(R12), F14
-	FMOVQ 64(R12), F16
+	FMOVQ 320(R12), F14
+	FMOVQ 80(R12), F16
 	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6ea88610 // sub v16.4s, v16.4s, v8.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ea58545 // sub v5.4s, v10.4s, v5.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d04b0 // ushr v16.4s, v5.4s, #19
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 320(R12), F10
+	FMOVQ 336(R12), F10
 	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
 	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
 	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
 	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	FMOVQ 272(R12), F13
+	FMOVQ 288(R12), F13
 	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	FMOVQ 288(R12), F15
+	FMOVQ 304(R12), F15
 	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
@@ -303,13 +298,13 @@ usual5:
 	B usual3
 rare6:
 	MOVD $4, R1
-	FMOVQ 272(R12), F3
+	FMOVQ 288(R12), F3
 	WORD $0x4e23e404 // fcmeq v4.4s, v0.4s, v3.4s
-	FMOVQ 288(R12), F5
+	FMOVQ 304(R12), F5
 	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	FMOVQ 336(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
 	FMOVQ 352(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 368(R12), F7
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
@@ -320,20 +315,20 @@ rare6:
 	B usual7
 
 #define AT(offset, word) DATA LogF32<>+offset(SB)/8, $word
-AT(0,0x55555500555555); AT(8,0x55555500555555); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x55555500555555); AT(24,0x55555500555555)
 AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7e8000007e800000); AT(88,0x7e8000007e800000)
-AT(96,0x3e0f39d03e0f39d0); AT(104,0x3e0f39d03e0f39d0); AT(112,0xbdf9906abdf9906a); AT(120,0xbdf9906abdf9906a)
-AT(128,0xbe03f27abe03f27a); AT(136,0xbe03f27abe03f27a); AT(144,0x3e0f6a123e0f6a12); AT(152,0x3e0f6a123e0f6a12)
-AT(160,0xbe2ace9abe2ace9a); AT(168,0xbe2ace9abe2ace9a); AT(176,0x3e4ce82f3e4ce82f); AT(184,0x3e4ce82f3e4ce82f)
-AT(192,0xbe7fff7abe7fff7a); AT(200,0xbe7fff7abe7fff7a); AT(208,0x3eaaaa833eaaaa83); AT(216,0x3eaaaa833eaaaa83)
-AT(224,0xbf000000bf000000); AT(232,0xbf000000bf000000); AT(240,0x3f3172183f317218); AT(248,0x3f3172183f317218)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000); AT(272,0x0); AT(280,0x0)
-AT(288,0x7f8000007f800000); AT(296,0x7f8000007f800000); AT(304,0x4f8000004f800000); AT(312,0x4f8000004f800000)
-AT(320,0x4200000042000000); AT(328,0x4200000042000000); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
-AT(352,0xff800000ff800000); AT(360,0xff800000ff800000)
+AT(64,0x3f2aaaab3f2aaaab); AT(72,0x3f2aaaab3f2aaaab); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0x7e8000007e800000); AT(104,0x7e8000007e800000); AT(112,0x3e0f39d03e0f39d0); AT(120,0x3e0f39d03e0f39d0)
+AT(128,0xbdf9906abdf9906a); AT(136,0xbdf9906abdf9906a); AT(144,0xbe03f27abe03f27a); AT(152,0xbe03f27abe03f27a)
+AT(160,0x3e0f6a123e0f6a12); AT(168,0x3e0f6a123e0f6a12); AT(176,0xbe2ace9abe2ace9a); AT(184,0xbe2ace9abe2ace9a)
+AT(192,0x3e4ce82f3e4ce82f); AT(200,0x3e4ce82f3e4ce82f); AT(208,0xbe7fff7abe7fff7a); AT(216,0xbe7fff7abe7fff7a)
+AT(224,0x3eaaaa833eaaaa83); AT(232,0x3eaaaa833eaaaa83); AT(240,0xbf000000bf000000); AT(248,0xbf000000bf000000)
+AT(256,0x3f3172183f317218); AT(264,0x3f3172183f317218); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
+AT(288,0x0); AT(296,0x0); AT(304,0x7f8000007f800000); AT(312,0x7f8000007f800000)
+AT(320,0x4f8000004f800000); AT(328,0x4f8000004f800000); AT(336,0x4200000042000000); AT(344,0x4200000042000000)
+AT(352,0x7fc000007fc00000); AT(360,0x7fc000007fc00000); AT(368,0xff800000ff800000); AT(376,0xff800000ff800000)
 #undef AT
-GLOBL LogF32<>(SB), RODATA|NOPTR, $368
+GLOBL LogF32<>(SB), RODATA|NOPTR, $384
 
 TEXT ·LogF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -351,10 +346,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
-	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
-	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
+	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
+	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
+	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
+	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
@@ -364,10 +359,10 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
+	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
+	WORD $0x4efa8442 // add v2.2d, v2.2d, v26.2d
+	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	FMOVQ 48(R12), F5
@@ -395,14 +390,10 @@ block:
 	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
 	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
 	FMOVQ 80(R12), F12
-	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x4eec8400 // add v0.2d, v0.2d, v12.2d
+	WORD $0x4eec8421 // add v1.2d, v1.2d, v12.2d
+	WORD $0x4eec8442 // add v2.2d, v2.2d, v12.2d
+	WORD $0x4eec8463 // add v3.2d, v3.2d, v12.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
@@ -572,12 +563,12 @@ copy1:
 	ADD $32, R3, R5
 single:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
 	FMOVQ 32(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
 	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
@@ -588,8 +579,7 @@ single:
 	FMOVQ 64(R12), F10
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	FMOVQ 80(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
+	WORD $0x4eeb84c6 // add v6.2d, v6.2d, v11.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
@@ -666,34 +656,34 @@ done:
 	RET
 rare4:
 	MOVD $4, R1
-	FMOVQ 16(R12), F3
+	FMOVQ 0(R12), F3
 	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
 	FMOVQ 848(R12), F14
-	FMOVQ 80(R12), F16
+	FMOVQ 864(R12), F16
 	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
 	WORD $0x4e2a1d8e // and v14.16b, v12.16b, v10.16b
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	WORD $0x4ee585ce // add v14.2d, v14.2d, v5.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6ee88610 // sub v16.2d, v16.2d, v8.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ee58545 // sub v5.2d, v10.2d, v5.2d
+	FMOVQ 864(R12), F16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
+	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6f5004b0 // ushr v16.2d, v5.2d, #48
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
 	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 864(R12), F10
+	FMOVQ 880(R12), F10
 	WORD $0x6e6d1d43 // bsl v3.16b, v10.16b, v13.16b
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
 	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
 	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
 	B usual5
 rare2:
 	MOVD $4, R1
@@ -719,9 +709,9 @@ rare6:
 	WORD $0x4e63e404 // fcmeq v4.2d, v0.2d, v3.2d
 	FMOVQ 832(R12), F5
 	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	FMOVQ 880(R12), F7
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
 	FMOVQ 896(R12), F7
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	FMOVQ 912(R12), F7
 	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
 	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
 	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
@@ -732,9 +722,9 @@ rare6:
 	B usual7
 
 #define AT(offset, word) DATA LogF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
 AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
+AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
 AT(96,0xf0); AT(104,0xf0); AT(112,0x3ff0000000000000); AT(120,0x0)
 AT(128,0x3fee000000000000); AT(136,0x3fb08598b59e4000); AT(144,0x3fec800000000000); AT(152,0x3fbda72763844000)
 AT(160,0x3feb000000000000); AT(168,0x3fc5bf406b544000); AT(176,0x3fe9800000000000); AT(184,0x3fcd1037f2656000)
@@ -759,7 +749,7 @@ AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e3
 AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
 AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
 AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)
-AT(864,0x4050000000000000); AT(872,0x4050000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
-AT(896,0xfff0000000000000); AT(904,0xfff0000000000000)
+AT(864,0x3ff0000000000000); AT(872,0x3ff0000000000000); AT(880,0x4050000000000000); AT(888,0x4050000000000000)
+AT(896,0x7ff8000000000000); AT(904,0x7ff8000000000000); AT(912,0xfff0000000000000); AT(920,0xfff0000000000000)
 #undef AT
-GLOBL LogF64<>(SB), RODATA|NOPTR, $912
+GLOBL LogF64<>(SB), RODATA|NOPTR, $928

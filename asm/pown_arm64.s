@@ -27,10 +27,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
-	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x6eb68404 // sub v4.4s, v0.4s, v22.4s
+	WORD $0x6eb68425 // sub v5.4s, v1.4s, v22.4s
+	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
+	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
@@ -45,19 +45,17 @@ block:
 	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
 	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
 	FMOVQ 144(R12), F10
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
-	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
+	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
+	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
 	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
@@ -96,25 +94,25 @@ block:
 	FMOVQ 448(R12), F14
 	WORD $0x4e20cd6e // fmla v14.4s, v11.4s, v0.4s
 	VMOV V6.B16, V11.B16
-	WORD $0x4e2cceeb // fmla v11.4s, v23.4s, v12.4s
+	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
 	VMOV V7.B16, V15.B16
-	WORD $0x4e20ceef // fmla v15.4s, v23.4s, v0.4s
+	WORD $0x4e20cf0f // fmla v15.4s, v24.4s, v0.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4e2ccee6 // fmla v6.4s, v23.4s, v12.4s
-	WORD $0x4e20cee7 // fmla v7.4s, v23.4s, v0.4s
+	WORD $0x4e2ccf06 // fmla v6.4s, v24.4s, v12.4s
+	WORD $0x4e20cf07 // fmla v7.4s, v24.4s, v0.4s
 	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
 	WORD $0x4e20cdc9 // fmla v9.4s, v14.4s, v0.4s
 	WORD $0x4e28d4c0 // fadd v0.4s, v6.4s, v8.4s
 	WORD $0x4e29d4e6 // fadd v6.4s, v7.4s, v9.4s
 	WORD $0x4e20d567 // fadd v7.4s, v11.4s, v0.4s
 	WORD $0x4e26d5e8 // fadd v8.4s, v15.4s, v6.4s
-	VMOV V22.B16, V9.B16
+	VMOV V23.B16, V9.B16
 	WORD $0x4e27cc49 // fmla v9.4s, v2.4s, v7.4s
-	VMOV V22.B16, V7.B16
+	VMOV V23.B16, V7.B16
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x4eb6d528 // fsub v8.4s, v9.4s, v22.4s
-	WORD $0x4eb6d4ec // fsub v12.4s, v7.4s, v22.4s
+	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
+	WORD $0x4eb7d4ec // fsub v12.4s, v7.4s, v23.4s
 	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
 	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
 	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
@@ -156,15 +154,15 @@ block:
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	FMOVQ 560(R12), F2
 	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	WORD $0x4e3a1d23 // and v3.16b, v9.16b, v26.16b
-	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
+	WORD $0x4e3b1d23 // and v3.16b, v9.16b, v27.16b
+	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
+	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3a1ce6 // and v6.16b, v7.16b, v26.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	WORD $0x4e3b1ce6 // and v6.16b, v7.16b, v27.16b
+	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
+	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -221,7 +219,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 464(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
@@ -232,7 +230,7 @@ single:
 	FMOVQ 752(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F9
+	FMOVQ 96(R12), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
@@ -243,17 +241,16 @@ single:
 	FMOVQ 128(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	FMOVQ 144(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x4e221da4 // and v4.16b, v13.16b, v2.16b
-	FMOVQ 32(R12), F9
+	FMOVQ 16(R12), F9
 	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
-	FMOVQ 48(R12), F12
+	FMOVQ 32(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -287,7 +284,7 @@ usual7:
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
 	FMOVQ 448(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 64(R12), F13
+	FMOVQ 48(R12), F13
 	VMOV V10.B16, V17.B16
 	WORD $0x4e2ecdb1 // fmla v17.4s, v13.4s, v14.4s
 	WORD $0x4eb1d552 // fsub v18.4s, v10.4s, v17.4s
@@ -296,9 +293,9 @@ usual7:
 	WORD $0x4e2ecd73 // fmla v19.4s, v11.4s, v14.4s
 	WORD $0x4e33d64b // fadd v11.4s, v18.4s, v19.4s
 	WORD $0x4e2bd632 // fadd v18.4s, v17.4s, v11.4s
-	FMOVQ 80(R12), F19
+	FMOVQ 64(R12), F19
 	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	FMOVQ 80(R12), F18
+	FMOVQ 64(R12), F18
 	WORD $0x4eb2d674 // fsub v20.4s, v19.4s, v18.4s
 	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
 	WORD $0x4e31cdf5 // fmla v21.4s, v15.4s, v17.4s
@@ -366,34 +363,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 96(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 768(R12), F16
-	FMOVQ 144(R12), F17
+	FMOVQ 784(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0633 // ushr v19.4s, v17.4s, #19
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ea985c9 // sub v9.4s, v14.4s, v9.4s
+	FMOVQ 784(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
+	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0532 // ushr v18.4s, v9.4s, #19
+	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
 	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
 	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 784(R12), F14
+	FMOVQ 800(R12), F14
 	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -411,9 +408,9 @@ rare6:
 	MOVD $2, R1
 	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 800(R12), F16
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
 	FMOVQ 816(R12), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 832(R12), F16
 	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
@@ -426,30 +423,30 @@ rare6:
 	B usual7
 rare10:
 	MOVD $2, R1
-	FMOVQ 896(R12), F21
-	FMOVQ 912(R12), F23
+	FMOVQ 912(R12), F21
+	FMOVQ 928(R12), F23
 	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 928(R12), F21
+	FMOVQ 944(R12), F21
 	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	FMOVQ 944(R12), F23
+	FMOVQ 960(R12), F23
 	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 960(R12), F21
+	FMOVQ 976(R12), F21
 	WORD $0x4e37d6b8 // fadd v24.4s, v21.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 976(R12), F23
+	FMOVQ 992(R12), F23
 	WORD $0x4e2ecf17 // fmla v23.4s, v24.4s, v14.4s
-	FMOVQ 976(R12), F26
+	FMOVQ 992(R12), F26
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
 	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	FMOVQ 992(R12), F24
+	FMOVQ 1008(R12), F24
 	WORD $0x4e2eceb8 // fmla v24.4s, v21.4s, v14.4s
 	WORD $0x4e38d755 // fadd v21.4s, v26.4s, v24.4s
 	VMOV V13.B16, V24.B16
 	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
 	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
 	WORD $0x4e2eceed // fmla v13.4s, v23.4s, v14.4s
-	FMOVQ 1008(R12), F23
+	FMOVQ 1024(R12), F23
 	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 	VMOV V10.B16, V21.B16
@@ -511,10 +508,10 @@ rare10:
 rare8:
 	MOVD $2, R1
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	FMOVQ 832(R12), F22
+	FMOVQ 848(R12), F22
 	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
 	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
-	FMOVQ 848(R12), F25
+	FMOVQ 864(R12), F25
 	WORD $0x6eb8e73a // fcmgt v26.4s, v25.4s, v24.4s
 	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
@@ -527,7 +524,7 @@ rare8:
 	WORD $0x6efb1ed4 // bif v20.16b, v22.16b, v27.16b
 	WORD $0x6eb4e73b // fcmgt v27.4s, v25.4s, v20.4s
 	WORD $0x6efb1f34 // bif v20.16b, v25.16b, v27.16b
-	FMOVQ 864(R12), F27
+	FMOVQ 880(R12), F27
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
@@ -537,7 +534,7 @@ rare8:
 	WORD $0x4e3bd717 // fadd v23.4s, v24.4s, v27.4s
 	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
 	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	FMOVQ 880(R12), F23
+	FMOVQ 896(R12), F23
 	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
 	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
 	WORD $0x4e271eb1 // and v17.16b, v21.16b, v7.16b
@@ -550,7 +547,7 @@ usual11:
 	FMOVQ 736(R12), F4
 	WORD $0x6ea48c24 // cmeq v4.4s, v1.4s, v4.4s
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 144(R12), F4
+	FMOVQ 784(R12), F4
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
@@ -560,20 +557,20 @@ usual11:
 	WORD $0x6ea71e84 // bit v4.16b, v20.16b, v7.16b
 	FMOVQ 720(R12), F5
 	WORD $0x4ea58c21 // cmtst v1.4s, v1.4s, v5.4s
-	FMOVQ 1024(R12), F5
+	FMOVQ 1040(R12), F5
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1040(R12), F0
+	FMOVQ 1056(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea31c93 // bit v19.16b, v4.16b, v3.16b
 	B usual9
 
 #define AT(offset, word) DATA PownF32<>+offset(SB)/8, $word
-AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
+AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
+AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x80000000800000); AT(88,0x80000000800000)
+AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x20000000200000); AT(248,0x20000000200000)
@@ -593,17 +590,18 @@ AT(640,0x3346cb6a00000000); AT(648,0x334b2482b24e0611); AT(656,0x331b85f23309280
 AT(672,0xb302e5a2329302ae); AT(680,0x31d1daf231b3d0e5); AT(688,0xb1b4b0dab27ce182); AT(696,0x31b0a147b1d290be)
 AT(704,0x3f4000003f400000); AT(712,0x3f4000003f400000); AT(720,0x100000001); AT(728,0x100000001)
 AT(736,0x0); AT(744,0x0); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
-AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x4200000042000000); AT(792,0x4200000042000000)
-AT(800,0x4780000047800000); AT(808,0x4780000047800000); AT(816,0xffff0000ffff); AT(824,0xffff0000ffff)
-AT(832,0xc2fc0000c2fc0000); AT(840,0xc2fc0000c2fc0000); AT(848,0x42fe000042fe0000); AT(856,0x42fe000042fe0000)
-AT(864,0x4b40007f4b40007f); AT(872,0x4b40007f4b40007f); AT(880,0x4320000043200000); AT(888,0x4320000043200000)
-AT(896,0xbe768a31be768a31); AT(904,0xbe768a31be768a31); AT(912,0x3e93d6ad3e93d6ad); AT(920,0x3e93d6ad3e93d6ad)
-AT(928,0xbeb8aa37beb8aa37); AT(936,0xbeb8aa37beb8aa37); AT(944,0xb1717f01b1717f01); AT(952,0xb1717f01b1717f01)
-AT(960,0x3ef6384f3ef6384f); AT(968,0x3ef6384f3ef6384f); AT(976,0xbf38aa3bbf38aa3b); AT(984,0xbf38aa3bbf38aa3b)
-AT(992,0xb2257060b2257060); AT(1000,0xb2257060b2257060); AT(1008,0x32a5706032a57060); AT(1016,0x32a5706032a57060)
-AT(1024,0x8000000080000000); AT(1032,0x8000000080000000); AT(1040,0x7fc000007fc00000); AT(1048,0x7fc000007fc00000)
+AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x3f8000003f800000); AT(792,0x3f8000003f800000)
+AT(800,0x4200000042000000); AT(808,0x4200000042000000); AT(816,0x4780000047800000); AT(824,0x4780000047800000)
+AT(832,0xffff0000ffff); AT(840,0xffff0000ffff); AT(848,0xc2fc0000c2fc0000); AT(856,0xc2fc0000c2fc0000)
+AT(864,0x42fe000042fe0000); AT(872,0x42fe000042fe0000); AT(880,0x4b40007f4b40007f); AT(888,0x4b40007f4b40007f)
+AT(896,0x4320000043200000); AT(904,0x4320000043200000); AT(912,0xbe768a31be768a31); AT(920,0xbe768a31be768a31)
+AT(928,0x3e93d6ad3e93d6ad); AT(936,0x3e93d6ad3e93d6ad); AT(944,0xbeb8aa37beb8aa37); AT(952,0xbeb8aa37beb8aa37)
+AT(960,0xb1717f01b1717f01); AT(968,0xb1717f01b1717f01); AT(976,0x3ef6384f3ef6384f); AT(984,0x3ef6384f3ef6384f)
+AT(992,0xbf38aa3bbf38aa3b); AT(1000,0xbf38aa3bbf38aa3b); AT(1008,0xb2257060b2257060); AT(1016,0xb2257060b2257060)
+AT(1024,0x32a5706032a57060); AT(1032,0x32a5706032a57060); AT(1040,0x8000000080000000); AT(1048,0x8000000080000000)
+AT(1056,0x7fc000007fc00000); AT(1064,0x7fc000007fc00000)
 #undef AT
-GLOBL PownF32<>(SB), RODATA|NOPTR, $1056
+GLOBL PownF32<>(SB), RODATA|NOPTR, $1072
 
 TEXT ·PownF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -632,10 +630,10 @@ block:
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	FMOVD 8(R6), F3
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
-	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
+	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
@@ -648,12 +646,10 @@ block:
 	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
 	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
+	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
 	VMOV V8.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
@@ -662,7 +658,7 @@ block:
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
@@ -721,25 +717,25 @@ block:
 	FMOVQ 800(R12), F10
 	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
 	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
+	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e60cf2c // fmla v12.2d, v25.2d, v0.2d
+	WORD $0x4e60cf4c // fmla v12.2d, v26.2d, v0.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
-	WORD $0x4e60cf27 // fmla v7.2d, v25.2d, v0.2d
+	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
+	WORD $0x4e60cf47 // fmla v7.2d, v26.2d, v0.2d
 	WORD $0x4e70cc68 // fmla v8.2d, v3.2d, v16.2d
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
 	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e63d587 // fadd v7.2d, v12.2d, v3.2d
-	VMOV V24.B16, V8.B16
+	VMOV V25.B16, V8.B16
 	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	VMOV V24.B16, V6.B16
+	VMOV V25.B16, V6.B16
 	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
-	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
+	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
+	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
 	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
 	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
 	WORD $0x4ee0f82e // fabs v14.2d, v1.2d
@@ -789,7 +785,7 @@ block:
 	FMOVQ 944(R12), F1
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
 	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	VMOV V2.S[0], R23
 	ADD R12, R23
 	FMOVQ 960(R23), F3
@@ -798,7 +794,7 @@ block:
 	FMOVQ 960(R24), F2
 	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
 	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R25
 	ADD R12, R25
 	FMOVQ 960(R25), F10
@@ -860,7 +856,7 @@ single:
 	FMOVQ 0(R5), F0
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 64(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 816(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
@@ -871,7 +867,7 @@ single:
 	FMOVQ 1264(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F9
+	FMOVQ 64(R12), F9
 	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
@@ -882,14 +878,13 @@ single:
 	FMOVQ 96(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	FMOVQ 112(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ee9854a // sub v10.2d, v10.2d, v9.2d
+	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
-	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19
@@ -926,7 +921,7 @@ usual3:
 	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
 	FMOVQ 800(R12), F11
 	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	FMOVQ 32(R12), F12
+	FMOVQ 16(R12), F12
 	VMOV V9.B16, V15.B16
 	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
 	WORD $0x4eefd530 // fsub v16.2d, v9.2d, v15.2d
@@ -935,9 +930,9 @@ usual3:
 	WORD $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
 	WORD $0x4e71d60b // fadd v11.2d, v16.2d, v17.2d
 	WORD $0x4e6bd5f0 // fadd v16.2d, v15.2d, v11.2d
-	FMOVQ 48(R12), F17
+	FMOVQ 32(R12), F17
 	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
-	FMOVQ 48(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
 	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
 	WORD $0x4e6fcd53 // fmla v19.2d, v10.2d, v15.2d
@@ -1012,34 +1007,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 64(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1280(R12), F16
-	FMOVQ 112(R12), F17
+	FMOVQ 1296(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	WORD $0x4ee98631 // add v17.2d, v17.2d, v9.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eec8652 // sub v18.2d, v18.2d, v12.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500633 // ushr v19.2d, v17.2d, #48
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ee985c9 // sub v9.2d, v14.2d, v9.2d
+	FMOVQ 1296(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ee98629 // add v9.2d, v17.2d, v9.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6eec8631 // sub v17.2d, v17.2d, v12.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500532 // ushr v18.2d, v9.2d, #48
+	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
 	WORD $0x4ee0fa0e // fabs v14.2d, v16.2d
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1296(R12), F14
+	FMOVQ 1312(R12), F14
 	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -1055,24 +1050,24 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1376(R12), F19
-	FMOVQ 1392(R12), F21
+	FMOVQ 1392(R12), F19
+	FMOVQ 1408(R12), F21
 	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1408(R12), F19
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
 	FMOVQ 1424(R12), F19
-	FMOVQ 1440(R12), F22
+	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
+	FMOVQ 1440(R12), F19
+	FMOVQ 1456(R12), F22
 	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
 	WORD $0x4e6dceb6 // fmla v22.2d, v21.2d, v13.2d
-	FMOVQ 1456(R12), F19
-	FMOVQ 1472(R12), F21
+	FMOVQ 1472(R12), F19
+	FMOVQ 1488(R12), F21
 	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
 	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	FMOVQ 1488(R12), F13
+	FMOVQ 1504(R12), F13
 	WORD $0x4e6ecead // fmla v13.2d, v21.2d, v14.2d
-	FMOVQ 1504(R12), F19
+	FMOVQ 1520(R12), F19
 	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
-	FMOVQ 1520(R12), F13
+	FMOVQ 1536(R12), F13
 	WORD $0x4e73d5b5 // fadd v21.2d, v13.2d, v19.2d
 	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
 	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
@@ -1081,14 +1076,14 @@ rare8:
 	FMOVQ 784(R12), F22
 	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
 	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1536(R12), F21
+	FMOVQ 1552(R12), F21
 	WORD $0x4e6ecdb5 // fmla v21.2d, v13.2d, v14.2d
 	WORD $0x4e75d6cd // fadd v13.2d, v22.2d, v21.2d
 	VMOV V12.B16, V21.B16
 	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
 	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
 	WORD $0x4e6ece6c // fmla v12.2d, v19.2d, v14.2d
-	FMOVQ 1552(R12), F19
+	FMOVQ 1568(R12), F19
 	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
 	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
 	VMOV V9.B16, V13.B16
@@ -1155,10 +1150,10 @@ rare8:
 rare6:
 	MOVD $2, R1
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	FMOVQ 1312(R12), F20
+	FMOVQ 1328(R12), F20
 	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
 	WORD $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
-	FMOVQ 1328(R12), F23
+	FMOVQ 1344(R12), F23
 	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
 	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
 	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
@@ -1171,7 +1166,7 @@ rare6:
 	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
 	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
 	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 1344(R12), F25
+	FMOVQ 1360(R12), F25
 	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
@@ -1181,7 +1176,7 @@ rare6:
 	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
 	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
 	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	FMOVQ 1360(R12), F21
+	FMOVQ 1376(R12), F21
 	WORD $0x6eefe6af // fcmgt v15.2d, v21.2d, v15.2d
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
@@ -1194,7 +1189,7 @@ usual9:
 	FMOVQ 1248(R12), F4
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 112(R12), F4
+	FMOVQ 1296(R12), F4
 	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
 	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
 	WORD $0x6ee6e4a9 // fcmgt v9.2d, v5.2d, v6.2d
@@ -1202,21 +1197,21 @@ usual9:
 	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
 	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
-	FMOVQ 1568(R12), F5
-	WORD $0x4ee58c21 // cmtst v1.2d, v1.2d, v5.2d
 	FMOVQ 1584(R12), F5
+	WORD $0x4ee58c21 // cmtst v1.2d, v1.2d, v5.2d
+	FMOVQ 1600(R12), F5
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1600(R12), F0
+	FMOVQ 1616(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
 	B usual7
 
 #define AT(offset, word) DATA PownF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
+AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
 AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
 AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
 AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
@@ -1253,16 +1248,16 @@ AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85
 AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
 AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x100000001); AT(1240,0x100000001)
 AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
-AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
-AT(1312,0xc08ff00000000000); AT(1320,0xc08ff00000000000); AT(1328,0x408ff80000000000); AT(1336,0x408ff80000000000)
-AT(1344,0x43380000000003ff); AT(1352,0x43380000000003ff); AT(1360,0x4091300000000000); AT(1368,0x4091300000000000)
-AT(1376,0xbfc282ee7cbec101); AT(1384,0xbfc282ee7cbec101); AT(1392,0x3fc484ad5dc58c93); AT(1400,0x3fc484ad5dc58c93)
-AT(1408,0x3fc0d5fbca75913e); AT(1416,0x3fc0d5fbca75913e); AT(1424,0xbfc715445f1d9dd9); AT(1432,0xbfc715445f1d9dd9)
-AT(1440,0x3fca61762aff8f93); AT(1448,0x3fca61762aff8f93); AT(1456,0xbfcec709dc8cd7bf); AT(1464,0xbfcec709dc8cd7bf)
-AT(1472,0x3fd2776c50ef98d9); AT(1480,0x3fd2776c50ef98d9); AT(1488,0xbfd71547652b8187); AT(1496,0xbfd71547652b8187)
-AT(1504,0x3c7d27f05548af0c); AT(1512,0x3c7d27f05548af0c); AT(1520,0x3fdec709dc3a03fd); AT(1528,0x3fdec709dc3a03fd)
-AT(1536,0xbc6777d0ffda0d24); AT(1544,0xbc6777d0ffda0d24); AT(1552,0x3c7777d0ffda0d24); AT(1560,0x3c7777d0ffda0d24)
-AT(1568,0x1); AT(1576,0x1); AT(1584,0x8000000000000000); AT(1592,0x8000000000000000)
-AT(1600,0x7ff8000000000000); AT(1608,0x7ff8000000000000)
+AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x3ff0000000000000); AT(1304,0x3ff0000000000000)
+AT(1312,0x4050000000000000); AT(1320,0x4050000000000000); AT(1328,0xc08ff00000000000); AT(1336,0xc08ff00000000000)
+AT(1344,0x408ff80000000000); AT(1352,0x408ff80000000000); AT(1360,0x43380000000003ff); AT(1368,0x43380000000003ff)
+AT(1376,0x4091300000000000); AT(1384,0x4091300000000000); AT(1392,0xbfc282ee7cbec101); AT(1400,0xbfc282ee7cbec101)
+AT(1408,0x3fc484ad5dc58c93); AT(1416,0x3fc484ad5dc58c93); AT(1424,0x3fc0d5fbca75913e); AT(1432,0x3fc0d5fbca75913e)
+AT(1440,0xbfc715445f1d9dd9); AT(1448,0xbfc715445f1d9dd9); AT(1456,0x3fca61762aff8f93); AT(1464,0x3fca61762aff8f93)
+AT(1472,0xbfcec709dc8cd7bf); AT(1480,0xbfcec709dc8cd7bf); AT(1488,0x3fd2776c50ef98d9); AT(1496,0x3fd2776c50ef98d9)
+AT(1504,0xbfd71547652b8187); AT(1512,0xbfd71547652b8187); AT(1520,0x3c7d27f05548af0c); AT(1528,0x3c7d27f05548af0c)
+AT(1536,0x3fdec709dc3a03fd); AT(1544,0x3fdec709dc3a03fd); AT(1552,0xbc6777d0ffda0d24); AT(1560,0xbc6777d0ffda0d24)
+AT(1568,0x3c7777d0ffda0d24); AT(1576,0x3c7777d0ffda0d24); AT(1584,0x1); AT(1592,0x1)
+AT(1600,0x8000000000000000); AT(1608,0x8000000000000000); AT(1616,0x7ff8000000000000); AT(1624,0x7ff8000000000000)
 #undef AT
-GLOBL PownF64<>(SB), RODATA|NOPTR, $1616
+GLOBL PownF64<>(SB), RODATA|NOPTR, $1632

@@ -29,10 +29,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
-	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x6eb68404 // sub v4.4s, v0.4s, v22.4s
+	WORD $0x6eb68425 // sub v5.4s, v1.4s, v22.4s
+	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
+	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6eb484c6 // sub v6.4s, v6.4s, v20.4s
@@ -45,19 +45,17 @@ block:
 	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
 	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
 	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD $0x4eb21c00 // orr v0.16b, v0.16b, v18.16b
-	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
+	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
+	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
+	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	FMOVQ 224(R12), F12
 	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
@@ -91,25 +89,25 @@ block:
 	FMOVQ 432(R12), F11
 	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
 	VMOV V1.B16, V7.B16
-	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
+	WORD $0x4e2ccf07 // fmla v7.4s, v24.4s, v12.4s
 	VMOV V6.B16, V13.B16
-	WORD $0x4e20ceed // fmla v13.4s, v23.4s, v0.4s
+	WORD $0x4e20cf0d // fmla v13.4s, v24.4s, v0.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ccee1 // fmla v1.4s, v23.4s, v12.4s
-	WORD $0x4e20cee6 // fmla v6.4s, v23.4s, v0.4s
+	WORD $0x4e2ccf01 // fmla v1.4s, v24.4s, v12.4s
+	WORD $0x4e20cf06 // fmla v6.4s, v24.4s, v0.4s
 	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
 	WORD $0x4e20cd69 // fmla v9.4s, v11.4s, v0.4s
 	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
 	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
 	WORD $0x4e20d4e6 // fadd v6.4s, v7.4s, v0.4s
 	WORD $0x4e21d5a8 // fadd v8.4s, v13.4s, v1.4s
-	VMOV V22.B16, V9.B16
+	VMOV V23.B16, V9.B16
 	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	VMOV V22.B16, V6.B16
+	VMOV V23.B16, V6.B16
 	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x4eb6d528 // fsub v8.4s, v9.4s, v22.4s
-	WORD $0x4eb6d4ca // fsub v10.4s, v6.4s, v22.4s
+	WORD $0x4eb7d528 // fsub v8.4s, v9.4s, v23.4s
+	WORD $0x4eb7d4ca // fsub v10.4s, v6.4s, v23.4s
 	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
@@ -146,15 +144,15 @@ block:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	FMOVQ 528(R12), F1
 	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3a1d22 // and v2.16b, v9.16b, v26.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x4e3b1d22 // and v2.16b, v9.16b, v27.16b
+	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3a1cc7 // and v7.16b, v6.16b, v26.16b
-	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
-	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
+	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
+	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
+	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -211,7 +209,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
 	FMOVQ 448(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
@@ -222,7 +220,7 @@ single:
 	FMOVQ 704(R12), F8
 	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F9
+	FMOVQ 96(R12), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
@@ -233,17 +231,16 @@ single:
 	FMOVQ 128(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	FMOVQ 144(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 16(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x4e221da4 // and v4.16b, v13.16b, v2.16b
-	FMOVQ 32(R12), F9
+	FMOVQ 16(R12), F9
 	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
-	FMOVQ 48(R12), F12
+	FMOVQ 32(R12), F12
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -266,7 +263,7 @@ usual3:
 	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
 	FMOVQ 432(R12), F11
 	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 64(R12), F13
+	FMOVQ 48(R12), F13
 	VMOV V10.B16, V15.B16
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
 	WORD $0x4eafd550 // fsub v16.4s, v10.4s, v15.4s
@@ -275,9 +272,9 @@ usual3:
 	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
 	WORD $0x4e31d60b // fadd v11.4s, v16.4s, v17.4s
 	WORD $0x4e2bd5f0 // fadd v16.4s, v15.4s, v11.4s
-	FMOVQ 80(R12), F17
+	FMOVQ 64(R12), F17
 	WORD $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 80(R12), F16
+	FMOVQ 64(R12), F16
 	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
 	WORD $0x6ea0fa53 // fneg v19.4s, v18.4s
 	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
@@ -345,34 +342,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 96(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 	FMOVQ 720(R12), F16
-	FMOVQ 144(R12), F17
+	FMOVQ 736(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0633 // ushr v19.4s, v17.4s, #19
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ea985c9 // sub v9.4s, v14.4s, v9.4s
+	FMOVQ 736(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
+	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0532 // ushr v18.4s, v9.4s, #19
+	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
 	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
 	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 736(R12), F14
+	FMOVQ 752(R12), F14
 	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -388,30 +385,30 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 816(R12), F19
-	FMOVQ 832(R12), F21
+	FMOVQ 832(R12), F19
+	FMOVQ 848(R12), F21
 	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	FMOVQ 848(R12), F19
+	FMOVQ 864(R12), F19
 	WORD $0x4e2eceb3 // fmla v19.4s, v21.4s, v14.4s
-	FMOVQ 864(R12), F21
+	FMOVQ 880(R12), F21
 	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
-	FMOVQ 880(R12), F19
+	FMOVQ 896(R12), F19
 	WORD $0x4e35d676 // fadd v22.4s, v19.4s, v21.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 896(R12), F21
+	FMOVQ 912(R12), F21
 	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	FMOVQ 896(R12), F24
+	FMOVQ 912(R12), F24
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
-	FMOVQ 912(R12), F22
+	FMOVQ 928(R12), F22
 	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
 	WORD $0x4e36d713 // fadd v19.4s, v24.4s, v22.4s
 	VMOV V13.B16, V22.B16
 	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
 	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
 	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
-	FMOVQ 928(R12), F21
+	FMOVQ 944(R12), F21
 	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
 	VMOV V10.B16, V19.B16
@@ -471,10 +468,10 @@ rare8:
 rare6:
 	MOVD $2, R1
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-	FMOVQ 752(R12), F20
+	FMOVQ 768(R12), F20
 	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
 	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	FMOVQ 768(R12), F23
+	FMOVQ 784(R12), F23
 	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
 	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
 	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
@@ -487,7 +484,7 @@ rare6:
 	WORD $0x6ef91e92 // bif v18.16b, v20.16b, v25.16b
 	WORD $0x6eb2e6f9 // fcmgt v25.4s, v23.4s, v18.4s
 	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
-	FMOVQ 784(R12), F25
+	FMOVQ 800(R12), F25
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
@@ -497,7 +494,7 @@ rare6:
 	WORD $0x4e39d6d5 // fadd v21.4s, v22.4s, v25.4s
 	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 800(R12), F21
+	FMOVQ 816(R12), F21
 	WORD $0x6eafe6af // fcmgt v15.4s, v21.4s, v15.4s
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e271e6f // and v15.16b, v19.16b, v7.16b
@@ -506,9 +503,9 @@ rare6:
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4e26e402 // fcmeq v2.4s, v0.4s, v6.4s
-	FMOVQ 144(R12), F4
+	FMOVQ 736(R12), F4
 	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
-	FMOVQ 944(R12), F10
+	FMOVQ 960(R12), F10
 	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
@@ -522,17 +519,17 @@ usual9:
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
 	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
-	FMOVQ 960(R12), F1
+	FMOVQ 976(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
 	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
 	B usual7
 
 #define AT(offset, word) DATA PowrF32<>+offset(SB)/8, $word
-AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
+AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
+AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x80000000800000); AT(88,0x80000000800000)
+AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
@@ -551,16 +548,16 @@ AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f23309280
 AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
 AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x0); AT(696,0x0)
 AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
-AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0xc2fc0000c2fc0000); AT(760,0xc2fc0000c2fc0000)
-AT(768,0x42fe000042fe0000); AT(776,0x42fe000042fe0000); AT(784,0x4b40007f4b40007f); AT(792,0x4b40007f4b40007f)
-AT(800,0x4320000043200000); AT(808,0x4320000043200000); AT(816,0xbe768a31be768a31); AT(824,0xbe768a31be768a31)
-AT(832,0x3e93d6ad3e93d6ad); AT(840,0x3e93d6ad3e93d6ad); AT(848,0xbeb8aa37beb8aa37); AT(856,0xbeb8aa37beb8aa37)
-AT(864,0xb1717f01b1717f01); AT(872,0xb1717f01b1717f01); AT(880,0x3ef6384f3ef6384f); AT(888,0x3ef6384f3ef6384f)
-AT(896,0xbf38aa3bbf38aa3b); AT(904,0xbf38aa3bbf38aa3b); AT(912,0xb2257060b2257060); AT(920,0xb2257060b2257060)
-AT(928,0x32a5706032a57060); AT(936,0x32a5706032a57060); AT(944,0xff800000ff800000); AT(952,0xff800000ff800000)
-AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000)
+AT(736,0x3f8000003f800000); AT(744,0x3f8000003f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
+AT(768,0xc2fc0000c2fc0000); AT(776,0xc2fc0000c2fc0000); AT(784,0x42fe000042fe0000); AT(792,0x42fe000042fe0000)
+AT(800,0x4b40007f4b40007f); AT(808,0x4b40007f4b40007f); AT(816,0x4320000043200000); AT(824,0x4320000043200000)
+AT(832,0xbe768a31be768a31); AT(840,0xbe768a31be768a31); AT(848,0x3e93d6ad3e93d6ad); AT(856,0x3e93d6ad3e93d6ad)
+AT(864,0xbeb8aa37beb8aa37); AT(872,0xbeb8aa37beb8aa37); AT(880,0xb1717f01b1717f01); AT(888,0xb1717f01b1717f01)
+AT(896,0x3ef6384f3ef6384f); AT(904,0x3ef6384f3ef6384f); AT(912,0xbf38aa3bbf38aa3b); AT(920,0xbf38aa3bbf38aa3b)
+AT(928,0xb2257060b2257060); AT(936,0xb2257060b2257060); AT(944,0x32a5706032a57060); AT(952,0x32a5706032a57060)
+AT(960,0xff800000ff800000); AT(968,0xff800000ff800000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
 #undef AT
-GLOBL PowrF32<>(SB), RODATA|NOPTR, $976
+GLOBL PowrF32<>(SB), RODATA|NOPTR, $992
 
 TEXT ·PowrF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -587,10 +584,10 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
-	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
+	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
+	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
@@ -603,12 +600,10 @@ block:
 	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
 	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
+	WORD $0x4ef48421 // add v1.2d, v1.2d, v20.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
 	VMOV V8.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
@@ -617,7 +612,7 @@ block:
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
@@ -674,25 +669,25 @@ block:
 	FMOVQ 800(R12), F10
 	WORD $0x4e60cdea // fmla v10.2d, v15.2d, v0.2d
 	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
+	WORD $0x4e70cf4b // fmla v11.2d, v26.2d, v16.2d
 	VMOV V7.B16, V12.B16
-	WORD $0x4e60cf2c // fmla v12.2d, v25.2d, v0.2d
+	WORD $0x4e60cf4c // fmla v12.2d, v26.2d, v0.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
-	WORD $0x4e60cf27 // fmla v7.2d, v25.2d, v0.2d
+	WORD $0x4e70cf46 // fmla v6.2d, v26.2d, v16.2d
+	WORD $0x4e60cf47 // fmla v7.2d, v26.2d, v0.2d
 	WORD $0x4e70cc28 // fmla v8.2d, v1.2d, v16.2d
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
 	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
 	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
-	VMOV V24.B16, V8.B16
+	VMOV V25.B16, V8.B16
 	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	VMOV V24.B16, V6.B16
+	VMOV V25.B16, V6.B16
 	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
-	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
+	WORD $0x4ef9d507 // fsub v7.2d, v8.2d, v25.2d
+	WORD $0x4ef9d4c9 // fsub v9.2d, v6.2d, v25.2d
 	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
 	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
 	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
@@ -742,7 +737,7 @@ block:
 	FMOVQ 944(R12), F1
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
 	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	VMOV V2.S[0], R23
 	ADD R12, R23
 	FMOVQ 960(R23), F3
@@ -751,7 +746,7 @@ block:
 	FMOVQ 960(R24), F2
 	WORD $0x4ec23867 // zip1 v7.2d, v3.2d, v2.2d
 	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R25
 	ADD R12, R25
 	FMOVQ 960(R25), F10
@@ -812,7 +807,7 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
+	FMOVQ 48(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
 	FMOVQ 816(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
@@ -823,7 +818,7 @@ single:
 	FMOVQ 1248(R12), F8
 	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 0(R12), F9
+	FMOVQ 64(R12), F9
 	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
 	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
@@ -834,14 +829,13 @@ single:
 	FMOVQ 96(R12), F14
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	FMOVQ 112(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ee9854a // sub v10.2d, v10.2d, v9.2d
+	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f4455a2 // shl v2.2d, v13.2d, #4
-	FMOVQ 16(R12), F4
+	FMOVQ 0(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	VMOV V2.S[0], R19
 	ADD R12, R19
@@ -877,7 +871,7 @@ usual3:
 	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	FMOVQ 800(R12), F11
 	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
-	FMOVQ 32(R12), F12
+	FMOVQ 16(R12), F12
 	VMOV V9.B16, V13.B16
 	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
 	WORD $0x4eedd52f // fsub v15.2d, v9.2d, v13.2d
@@ -886,9 +880,9 @@ usual3:
 	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
 	WORD $0x4e70d5eb // fadd v11.2d, v15.2d, v16.2d
 	WORD $0x4e6bd5af // fadd v15.2d, v13.2d, v11.2d
-	FMOVQ 48(R12), F16
+	FMOVQ 32(R12), F16
 	WORD $0x4e6fcc30 // fmla v16.2d, v1.2d, v15.2d
-	FMOVQ 48(R12), F15
+	FMOVQ 32(R12), F15
 	WORD $0x4eefd611 // fsub v17.2d, v16.2d, v15.2d
 	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
 	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
@@ -963,34 +957,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 64(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
 	FMOVQ 1264(R12), F16
-	FMOVQ 112(R12), F17
+	FMOVQ 1280(R12), F17
 	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
 	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
 	WORD $0x4e2e1e11 // and v17.16b, v16.16b, v14.16b
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	WORD $0x4ee98631 // add v17.2d, v17.2d, v9.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eec8652 // sub v18.2d, v18.2d, v12.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500633 // ushr v19.2d, v17.2d, #48
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ee985c9 // sub v9.2d, v14.2d, v9.2d
+	FMOVQ 1280(R12), F18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ee98629 // add v9.2d, v17.2d, v9.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6eec8631 // sub v17.2d, v17.2d, v12.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500532 // ushr v18.2d, v9.2d, #48
+	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
 	WORD $0x4ee0fa0e // fabs v14.2d, v16.2d
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1280(R12), F14
+	FMOVQ 1296(R12), F14
 	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
 	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
 	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
 	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	WORD $0x6ea21e6d // bit v13.16b, v19.16b, v2.16b
+	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -1006,24 +1000,24 @@ usual5:
 	B usual3
 rare8:
 	MOVD $2, R1
-	FMOVQ 1360(R12), F18
-	FMOVQ 1376(R12), F20
+	FMOVQ 1376(R12), F18
+	FMOVQ 1392(R12), F20
 	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 1392(R12), F18
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
 	FMOVQ 1408(R12), F18
-	FMOVQ 1424(R12), F21
+	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	FMOVQ 1424(R12), F18
+	FMOVQ 1440(R12), F21
 	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
 	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
-	FMOVQ 1440(R12), F18
-	FMOVQ 1456(R12), F20
+	FMOVQ 1456(R12), F18
+	FMOVQ 1472(R12), F20
 	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
 	WORD $0x4e6aceb4 // fmla v20.2d, v21.2d, v10.2d
-	FMOVQ 1472(R12), F10
+	FMOVQ 1488(R12), F10
 	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	FMOVQ 1488(R12), F18
+	FMOVQ 1504(R12), F18
 	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
-	FMOVQ 1504(R12), F10
+	FMOVQ 1520(R12), F10
 	WORD $0x4e72d554 // fadd v20.2d, v10.2d, v18.2d
 	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
@@ -1032,14 +1026,14 @@ rare8:
 	FMOVQ 784(R12), F21
 	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
 	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 1520(R12), F20
+	FMOVQ 1536(R12), F20
 	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
 	WORD $0x4e74d6aa // fadd v10.2d, v21.2d, v20.2d
 	VMOV V12.B16, V20.B16
 	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
 	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
 	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	FMOVQ 1536(R12), F18
+	FMOVQ 1552(R12), F18
 	WORD $0x4e6ecd52 // fmla v18.2d, v10.2d, v14.2d
 	WORD $0x4e72d58a // fadd v10.2d, v12.2d, v18.2d
 	VMOV V9.B16, V12.B16
@@ -1106,10 +1100,10 @@ rare8:
 rare6:
 	MOVD $2, R1
 	WORD $0x4e619a31 // frintm v17.2d, v17.2d
-	FMOVQ 1296(R12), F19
+	FMOVQ 1312(R12), F19
 	WORD $0x6ef3e634 // fcmgt v20.2d, v17.2d, v19.2d
 	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
-	FMOVQ 1312(R12), F22
+	FMOVQ 1328(R12), F22
 	WORD $0x6ef4e6d7 // fcmgt v23.2d, v22.2d, v20.2d
 	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
 	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
@@ -1122,7 +1116,7 @@ rare6:
 	WORD $0x6ef81e71 // bif v17.16b, v19.16b, v24.16b
 	WORD $0x6ef1e6d8 // fcmgt v24.2d, v22.2d, v17.2d
 	WORD $0x6ef81ed1 // bif v17.16b, v22.16b, v24.16b
-	FMOVQ 1328(R12), F24
+	FMOVQ 1344(R12), F24
 	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
 	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
@@ -1132,7 +1126,7 @@ rare6:
 	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
 	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	FMOVQ 1344(R12), F20
+	FMOVQ 1360(R12), F20
 	WORD $0x6eede68d // fcmgt v13.2d, v20.2d, v13.2d
 	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
 	WORD $0x4e271e4d // and v13.16b, v18.16b, v7.16b
@@ -1141,9 +1135,9 @@ rare6:
 	CBNZ R15, rare8
 usual9:
 	WORD $0x4e66e402 // fcmeq v2.2d, v0.2d, v6.2d
-	FMOVQ 112(R12), F4
+	FMOVQ 1280(R12), F4
 	WORD $0x4ee4d409 // fsub v9.2d, v0.2d, v4.2d
-	FMOVQ 1552(R12), F10
+	FMOVQ 1568(R12), F10
 	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
 	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
 	WORD $0x6e69dc22 // fmul v2.2d, v1.2d, v9.2d
@@ -1157,16 +1151,16 @@ usual9:
 	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
 	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
 	WORD $0x6ea71e24 // bit v4.16b, v17.16b, v7.16b
-	FMOVQ 1568(R12), F1
+	FMOVQ 1584(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
 	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
 	B usual7
 
 #define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
+AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
 AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fc490c4d5d2b081); AT(152,0x3fc490c4d5d2b081)
 AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
 AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
@@ -1203,15 +1197,15 @@ AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85
 AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
 AT(1216,0x3fe8000000000000); AT(1224,0x3fe8000000000000); AT(1232,0x0); AT(1240,0x0)
 AT(1248,0x7ff0000000000000); AT(1256,0x7ff0000000000000); AT(1264,0x43f0000000000000); AT(1272,0x43f0000000000000)
-AT(1280,0x4050000000000000); AT(1288,0x4050000000000000); AT(1296,0xc08ff00000000000); AT(1304,0xc08ff00000000000)
-AT(1312,0x408ff80000000000); AT(1320,0x408ff80000000000); AT(1328,0x43380000000003ff); AT(1336,0x43380000000003ff)
-AT(1344,0x4091300000000000); AT(1352,0x4091300000000000); AT(1360,0xbfc282ee7cbec101); AT(1368,0xbfc282ee7cbec101)
-AT(1376,0x3fc484ad5dc58c93); AT(1384,0x3fc484ad5dc58c93); AT(1392,0x3fc0d5fbca75913e); AT(1400,0x3fc0d5fbca75913e)
-AT(1408,0xbfc715445f1d9dd9); AT(1416,0xbfc715445f1d9dd9); AT(1424,0x3fca61762aff8f93); AT(1432,0x3fca61762aff8f93)
-AT(1440,0xbfcec709dc8cd7bf); AT(1448,0xbfcec709dc8cd7bf); AT(1456,0x3fd2776c50ef98d9); AT(1464,0x3fd2776c50ef98d9)
-AT(1472,0xbfd71547652b8187); AT(1480,0xbfd71547652b8187); AT(1488,0x3c7d27f05548af0c); AT(1496,0x3c7d27f05548af0c)
-AT(1504,0x3fdec709dc3a03fd); AT(1512,0x3fdec709dc3a03fd); AT(1520,0xbc6777d0ffda0d24); AT(1528,0xbc6777d0ffda0d24)
-AT(1536,0x3c7777d0ffda0d24); AT(1544,0x3c7777d0ffda0d24); AT(1552,0xfff0000000000000); AT(1560,0xfff0000000000000)
-AT(1568,0x7ff8000000000000); AT(1576,0x7ff8000000000000)
+AT(1280,0x3ff0000000000000); AT(1288,0x3ff0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
+AT(1312,0xc08ff00000000000); AT(1320,0xc08ff00000000000); AT(1328,0x408ff80000000000); AT(1336,0x408ff80000000000)
+AT(1344,0x43380000000003ff); AT(1352,0x43380000000003ff); AT(1360,0x4091300000000000); AT(1368,0x4091300000000000)
+AT(1376,0xbfc282ee7cbec101); AT(1384,0xbfc282ee7cbec101); AT(1392,0x3fc484ad5dc58c93); AT(1400,0x3fc484ad5dc58c93)
+AT(1408,0x3fc0d5fbca75913e); AT(1416,0x3fc0d5fbca75913e); AT(1424,0xbfc715445f1d9dd9); AT(1432,0xbfc715445f1d9dd9)
+AT(1440,0x3fca61762aff8f93); AT(1448,0x3fca61762aff8f93); AT(1456,0xbfcec709dc8cd7bf); AT(1464,0xbfcec709dc8cd7bf)
+AT(1472,0x3fd2776c50ef98d9); AT(1480,0x3fd2776c50ef98d9); AT(1488,0xbfd71547652b8187); AT(1496,0xbfd71547652b8187)
+AT(1504,0x3c7d27f05548af0c); AT(1512,0x3c7d27f05548af0c); AT(1520,0x3fdec709dc3a03fd); AT(1528,0x3fdec709dc3a03fd)
+AT(1536,0xbc6777d0ffda0d24); AT(1544,0xbc6777d0ffda0d24); AT(1552,0x3c7777d0ffda0d24); AT(1560,0x3c7777d0ffda0d24)
+AT(1568,0xfff0000000000000); AT(1576,0xfff0000000000000); AT(1584,0x7ff8000000000000); AT(1592,0x7ff8000000000000)
 #undef AT
-GLOBL PowrF64<>(SB), RODATA|NOPTR, $1584
+GLOBL PowrF64<>(SB), RODATA|NOPTR, $1600

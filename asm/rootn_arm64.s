@@ -27,14 +27,14 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x4eb68444 // add v4.4s, v2.4s, v22.4s
-	WORD $0x4eb68465 // add v5.4s, v3.4s, v22.4s
+	WORD $0x4eb78444 // add v4.4s, v2.4s, v23.4s
+	WORD $0x4eb78465 // add v5.4s, v3.4s, v23.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6eb58406 // sub v6.4s, v0.4s, v21.4s
-	WORD $0x6eb58427 // sub v7.4s, v1.4s, v21.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x6eb68406 // sub v6.4s, v0.4s, v22.4s
+	WORD $0x6eb68427 // sub v7.4s, v1.4s, v22.4s
+	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
+	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
 	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
 	WORD $0x6eb48508 // sub v8.4s, v8.4s, v20.4s
@@ -49,19 +49,17 @@ block:
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
 	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
 	FMOVQ 144(R12), F12
-	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
+	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	WORD $0x4eba9d4a // mul v10.4s, v10.4s, v26.4s
+	WORD $0x4eb91d4a // orr v10.16b, v10.16b, v25.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
+	WORD $0x4eba9d6b // mul v11.4s, v11.4s, v26.4s
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 224(R12), F14
 	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
@@ -92,29 +90,29 @@ block:
 	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
 	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
 	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
-	FMOVQ 144(R12), F0
+	FMOVQ 432(R12), F0
 	WORD $0x6e22fc09 // fdiv v9.4s, v0.4s, v2.4s
 	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
 	WORD $0x4e2ad42c // fadd v12.4s, v1.4s, v10.4s
 	WORD $0x4e2bd50d // fadd v13.4s, v8.4s, v11.4s
-	VMOV V23.B16, V14.B16
+	VMOV V24.B16, V14.B16
 	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
-	VMOV V23.B16, V12.B16
+	VMOV V24.B16, V12.B16
 	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
-	WORD $0x4eb7d5cd // fsub v13.4s, v14.4s, v23.4s
-	WORD $0x4eb7d58f // fsub v15.4s, v12.4s, v23.4s
+	WORD $0x4eb8d5cd // fsub v13.4s, v14.4s, v24.4s
+	WORD $0x4eb8d58f // fsub v15.4s, v12.4s, v24.4s
 	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
 	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 432(R12), F5
+	FMOVQ 448(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	FMOVQ 448(R12), F6
+	FMOVQ 464(R12), F6
 	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6eb16606 // umax v6.4s, v16.4s, v17.4s
-	FMOVQ 464(R12), F7
+	FMOVQ 480(R12), F7
 	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
@@ -128,26 +126,26 @@ block:
 	WORD $0x4e2bd502 // fadd v2.4s, v8.4s, v11.4s
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 480(R12), F2
-	FMOVQ 496(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 496(R12), F4
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ 496(R12), F2
 	FMOVQ 512(R12), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	FMOVQ 528(R12), F2
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ 528(R12), F3
 	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	WORD $0x4e3a1dc4 // and v4.16b, v14.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $528, R12, R13
+	WORD $0x4e3b1dc4 // and v4.16b, v14.16b, v27.16b
+	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3a1d86 // and v6.16b, v12.16b, v26.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	WORD $0x4e3b1d86 // and v6.16b, v12.16b, v27.16b
+	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
+	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $592, R12, R13
+	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
@@ -179,9 +177,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 656(R12), F0
-	FMOVQ F0, 32(R3)
 	FMOVQ 672(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 688(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -202,29 +200,29 @@ copy1:
 single:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 432(R12), F3
+	FMOVQ 448(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	FMOVQ 688(R12), F5
+	FMOVQ 704(R12), F5
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 96(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 448(R12), F5
+	FMOVQ 464(R12), F5
 	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 688(R12), F7
+	FMOVQ 704(R12), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	FMOVQ 736(R12), F9
+	FMOVQ 752(R12), F9
 	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 0(R12), F10
+	FMOVQ 96(R12), F10
 	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
@@ -235,17 +233,16 @@ usual3:
 	FMOVQ 128(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	FMOVQ 144(R12), F16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, rare4
 usual5:
-	FMOVQ 16(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x4e221dc5 // and v5.16b, v14.16b, v2.16b
-	FMOVQ 32(R12), F10
+	FMOVQ 16(R12), F10
 	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
-	FMOVQ 48(R12), F13
+	FMOVQ 32(R12), F13
 	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -267,34 +264,34 @@ usual5:
 	FMOVQ 416(R12), F14
 	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
 	WORD $0x4e2ecde5 // fmla v5.4s, v15.4s, v14.4s
-	FMOVQ 144(R12), F12
+	FMOVQ 432(R12), F12
 	WORD $0x6e24fd8e // fdiv v14.4s, v12.4s, v4.4s
 	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
-	FMOVQ 64(R12), F16
+	FMOVQ 48(R12), F16
 	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	FMOVQ 64(R12), F15
+	FMOVQ 48(R12), F15
 	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
 	WORD $0x4ea4cdeb // fmls v11.4s, v15.4s, v4.4s
 	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 480(R12), F11
-	FMOVQ 496(R12), F14
+	FMOVQ 496(R12), F11
+	FMOVQ 512(R12), F14
 	WORD $0x4e25cd6e // fmla v14.4s, v11.4s, v5.4s
-	FMOVQ 512(R12), F11
+	FMOVQ 528(R12), F11
 	WORD $0x4e25cdcb // fmla v11.4s, v14.4s, v5.4s
 	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	ADD $528, R12, R13
+	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $592, R12, R13
+	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e2bcca2 // fmla v2.4s, v5.4s, v11.4s
 	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
 	WORD $0x4ea0f9e2 // fabs v2.4s, v15.4s
-	FMOVQ 464(R12), F5
+	FMOVQ 480(R12), F5
 	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
@@ -337,50 +334,50 @@ rare2:
 	MOVD $2, R1
 	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 704(R12), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	FMOVQ 720(R12), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 736(R12), F5
 	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 688(R12), F4
+	FMOVQ 704(R12), F4
 	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
 	VMOV V3.B16, V5.B16
 	VMOV V6.B16, V4.B16
 	B usual3
 rare6:
 	MOVD $2, R1
-	FMOVQ 96(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ 752(R12), F17
-	FMOVQ 144(R12), F18
+	FMOVQ 768(R12), F17
+	FMOVQ 432(R12), F18
 	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
 	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
-	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	FMOVQ 432(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
+	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6f2d0553 // ushr v19.4s, v10.4s, #19
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
 	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 768(R12), F15
+	FMOVQ 784(R12), F15
 	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
 	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
 	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
 	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
-	WORD $0x6ea21e8e // bit v14.16b, v20.16b, v2.16b
+	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
 	B usual7
 rare4:
 	MOVD $2, R1
@@ -397,10 +394,10 @@ usual7:
 rare8:
 	MOVD $2, R1
 	WORD $0x4e2199eb // frintm v11.4s, v15.4s
-	FMOVQ 784(R12), F13
+	FMOVQ 800(R12), F13
 	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	FMOVQ 800(R12), F15
+	FMOVQ 816(R12), F15
 	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
@@ -413,7 +410,7 @@ rare8:
 	WORD $0x6eb11d6d // bit v13.16b, v11.16b, v17.16b
 	WORD $0x6eade5eb // fcmgt v11.4s, v15.4s, v13.4s
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	FMOVQ 816(R12), F11
+	FMOVQ 832(R12), F11
 	WORD $0x4e2bd5ed // fadd v13.4s, v15.4s, v11.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
@@ -425,17 +422,17 @@ rare8:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 688(R12), F13
+	FMOVQ 704(R12), F13
 	WORD $0x6ead8c2d // cmeq v13.4s, v1.4s, v13.4s
 	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x6ea0e4ed // fcmgt v13.4s, v7.4s, v0.4s
-	FMOVQ 672(R12), F14
+	FMOVQ 688(R12), F14
 	WORD $0x4eae8c21 // cmtst v1.4s, v1.4s, v14.4s
 	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
 	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FMOVQ 832(R12), F6
+	FMOVQ 848(R12), F6
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
 	WORD $0x6ea7e486 // fcmgt v6.4s, v4.4s, v7.4s
@@ -443,20 +440,20 @@ rare8:
 	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
 	WORD $0x6ea61d2c // bit v12.16b, v9.16b, v6.16b
 	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
-	FMOVQ 848(R12), F2
+	FMOVQ 864(R12), F2
 	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
 	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
-	FMOVQ 864(R12), F0
+	FMOVQ 880(R12), F0
 	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
 	WORD $0x6ea31d85 // bit v5.16b, v12.16b, v3.16b
 	B usual9
 
 #define AT(offset, word) DATA RootnF32<>+offset(SB)/8, $word
-AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x20000000200000); AT(88,0x20000000200000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
+AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x4940000049400000); AT(56,0x4940000049400000)
+AT(64,0x20000000200000); AT(72,0x20000000200000); AT(80,0x80000000800000); AT(88,0x80000000800000)
+AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
@@ -465,23 +462,23 @@ AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f70000000
 AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
 AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8c559beb8c559); AT(376,0xbeb8c559beb8c559)
 AT(384,0x3ef672e73ef672e7); AT(392,0x3ef672e73ef672e7); AT(400,0xbf38aa3bbf38aa3b); AT(408,0xbf38aa3bbf38aa3b)
-AT(416,0x3fb8aa3a3fb8aa3a); AT(424,0x3fb8aa3a3fb8aa3a); AT(432,0x40000000400000); AT(440,0x40000000400000)
-AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
-AT(480,0x3d6357923d635792); AT(488,0x3d6357923d635792); AT(496,0x3e75fffb3e75fffb); AT(504,0x3e75fffb3e75fffb)
-AT(512,0x3f3172183f317218); AT(520,0x3f3172183f317218); AT(528,0x3f85aac33f800000); AT(536,0x3f91c3d33f8b95c2)
-AT(544,0x3f9ef5323f9837f0); AT(552,0x3fad583f3fa5fed7); AT(560,0x3fbd08a43fb504f3); AT(568,0x3fce248c3fc5672a)
-AT(576,0x3fe0ccdf3fd744fd); AT(584,0x3ff5257d3feac0c7); AT(592,0x3346cb6a00000000); AT(600,0x334b2482b24e0611)
-AT(608,0x331b85f233092801); AT(616,0xb2006c56b3051aa8); AT(624,0xb302e5a2329302ae); AT(632,0x31d1daf231b3d0e5)
-AT(640,0xb1b4b0dab27ce182); AT(648,0x31b0a147b1d290be); AT(656,0x3f4000003f400000); AT(664,0x3f4000003f400000)
-AT(672,0x100000001); AT(680,0x100000001); AT(688,0x0); AT(696,0x0)
-AT(704,0x4780000047800000); AT(712,0x4780000047800000); AT(720,0xffff0000ffff); AT(728,0xffff0000ffff)
-AT(736,0x7f8000007f800000); AT(744,0x7f8000007f800000); AT(752,0x4f8000004f800000); AT(760,0x4f8000004f800000)
-AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0xc2fc0000c2fc0000); AT(792,0xc2fc0000c2fc0000)
-AT(800,0x42fe000042fe0000); AT(808,0x42fe000042fe0000); AT(816,0x4b40007f4b40007f); AT(824,0x4b40007f4b40007f)
-AT(832,0x4320000043200000); AT(840,0x4320000043200000); AT(848,0x8000000080000000); AT(856,0x8000000080000000)
-AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000)
+AT(416,0x3fb8aa3a3fb8aa3a); AT(424,0x3fb8aa3a3fb8aa3a); AT(432,0x3f8000003f800000); AT(440,0x3f8000003f800000)
+AT(448,0x40000000400000); AT(456,0x40000000400000); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
+AT(480,0x42fa000042fa0000); AT(488,0x42fa000042fa0000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
+AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
+AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
+AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
+AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
+AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
+AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x100000001); AT(696,0x100000001)
+AT(704,0x0); AT(712,0x0); AT(720,0x4780000047800000); AT(728,0x4780000047800000)
+AT(736,0xffff0000ffff); AT(744,0xffff0000ffff); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
+AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x4200000042000000); AT(792,0x4200000042000000)
+AT(800,0xc2fc0000c2fc0000); AT(808,0xc2fc0000c2fc0000); AT(816,0x42fe000042fe0000); AT(824,0x42fe000042fe0000)
+AT(832,0x4b40007f4b40007f); AT(840,0x4b40007f4b40007f); AT(848,0x4320000043200000); AT(856,0x4320000043200000)
+AT(864,0x8000000080000000); AT(872,0x8000000080000000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
 #undef AT
-GLOBL RootnF32<>(SB), RODATA|NOPTR, $880
+GLOBL RootnF32<>(SB), RODATA|NOPTR, $896
 
 TEXT ·RootnF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -512,10 +509,10 @@ block:
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6ef88404 // sub v4.2d, v0.2d, v24.2d
-	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
+	WORD $0x6ef98404 // sub v4.2d, v0.2d, v25.2d
+	WORD $0x6ef98425 // sub v5.2d, v1.2d, v25.2d
+	WORD $0x4ef88400 // add v0.2d, v0.2d, v24.2d
+	WORD $0x4ef88421 // add v1.2d, v1.2d, v24.2d
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
@@ -528,12 +525,10 @@ block:
 	WORD $0x6f500429 // ushr v9.2d, v1.2d, #48
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
 	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
-	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
+	WORD $0x4ef58421 // add v1.2d, v1.2d, v21.2d
 	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
 	VMOV V8.S[0], R19
 	ADD R12, R19
 	FMOVQ 160(R19), F10
@@ -542,7 +537,7 @@ block:
 	FMOVQ 160(R20), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
 	VMOV V9.S[0], R21
 	ADD R12, R21
 	FMOVQ 160(R21), F13
@@ -597,25 +592,25 @@ block:
 	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
 	WORD $0x4e6bce08 // fmla v8.2d, v16.2d, v11.2d
 	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 96(R12), F0
+	FMOVQ 784(R12), F0
 	WORD $0x6e62fc07 // fdiv v7.2d, v0.2d, v2.2d
 	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
 	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
 	WORD $0x4e69d4cb // fadd v11.2d, v6.2d, v9.2d
-	VMOV V25.B16, V12.B16
+	VMOV V26.B16, V12.B16
 	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	VMOV V25.B16, V10.B16
+	VMOV V26.B16, V10.B16
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	WORD $0x4ef9d58b // fsub v11.2d, v12.2d, v25.2d
-	WORD $0x4ef9d54d // fsub v13.2d, v10.2d, v25.2d
+	WORD $0x4efad58b // fsub v11.2d, v12.2d, v26.2d
+	WORD $0x4efad54d // fsub v13.2d, v10.2d, v26.2d
 	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
 	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 784(R12), F5
+	FMOVQ 800(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6eaf65c5 // umax v5.4s, v14.4s, v15.4s
-	FMOVQ 800(R12), F14
+	FMOVQ 816(R12), F14
 	WORD $0x6ee535c5 // cmhi v5.2d, v14.2d, v5.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -628,44 +623,44 @@ block:
 	WORD $0x4e69d4c2 // fadd v2.2d, v6.2d, v9.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	FMOVQ 816(R12), F2
-	FMOVQ 832(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 832(R12), F4
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 848(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ 832(R12), F2
 	FMOVQ 848(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 864(R12), F4
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 880(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 880(R12), F4
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ 848(R12), F4
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 896(R12), F2
+	FMOVQ 864(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ 864(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 880(R12), F4
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	FMOVQ 896(R12), F3
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	FMOVQ 896(R12), F4
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ 912(R12), F3
 	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
 	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	VMOV V4.S[0], R23
 	ADD R12, R23
-	FMOVQ 912(R23), F5
+	FMOVQ 928(R23), F5
 	VMOV V4.S[2], R24
 	ADD R12, R24
-	FMOVQ 912(R24), F4
+	FMOVQ 928(R24), F4
 	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
 	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
 	VMOV V7.S[0], R25
 	ADD R12, R25
-	FMOVQ 912(R25), F8
+	FMOVQ 928(R25), F8
 	VMOV V7.S[2], R26
 	ADD R12, R26
-	FMOVQ 912(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
 	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
@@ -697,9 +692,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1168(R12), F0
-	FMOVQ F0, 32(R3)
 	FMOVQ 1184(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 1200(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -722,18 +717,18 @@ single:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	FMOVQ 48(R12), F3
+	FMOVQ 32(R12), F3
 	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
-	FMOVQ 784(R12), F5
+	FMOVQ 800(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 1200(R12), F7
+	FMOVQ 1216(R12), F7
 	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	FMOVQ 1216(R12), F9
+	FMOVQ 1232(R12), F9
 	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 0(R12), F10
+	FMOVQ 48(R12), F10
 	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
 	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
@@ -744,14 +739,13 @@ single:
 	FMOVQ 80(R12), F15
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	FMOVQ 96(R12), F16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, rare2
 usual3:
 	WORD $0x4f4455c3 // shl v3.2d, v14.2d, #4
-	FMOVQ 16(R12), F5
+	FMOVQ 0(R12), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	VMOV V3.S[0], R19
 	ADD R12, R19
@@ -786,41 +780,41 @@ usual3:
 	FMOVQ 768(R12), F12
 	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
 	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
-	FMOVQ 96(R12), F11
+	FMOVQ 784(R12), F11
 	WORD $0x6e62fd6c // fdiv v12.2d, v11.2d, v2.2d
 	WORD $0x4e63d54d // fadd v13.2d, v10.2d, v3.2d
-	FMOVQ 32(R12), F14
+	FMOVQ 16(R12), F14
 	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 32(R12), F13
+	FMOVQ 16(R12), F13
 	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
 	WORD $0x4ee2cdaa // fmls v10.2d, v13.2d, v2.2d
 	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
 	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	FMOVQ 816(R12), F10
-	FMOVQ 832(R12), F12
+	FMOVQ 832(R12), F10
+	FMOVQ 848(R12), F12
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	FMOVQ 848(R12), F10
+	FMOVQ 864(R12), F10
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
-	FMOVQ 864(R12), F12
+	FMOVQ 880(R12), F12
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	FMOVQ 880(R12), F10
+	FMOVQ 896(R12), F10
 	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
-	FMOVQ 896(R12), F12
+	FMOVQ 912(R12), F12
 	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
 	WORD $0x4f4455ca // shl v10.2d, v14.2d, #4
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
 	VMOV V5.S[0], R21
 	ADD R12, R21
-	FMOVQ 912(R21), F10
+	FMOVQ 928(R21), F10
 	VMOV V5.S[2], R22
 	ADD R12, R22
-	FMOVQ 912(R22), F5
+	FMOVQ 928(R22), F5
 	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
 	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
 	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
 	WORD $0x4e65cdef // fmla v15.2d, v15.2d, v5.2d
 	WORD $0x4ee0f9a3 // fabs v3.2d, v13.2d
-	FMOVQ 800(R12), F5
+	FMOVQ 816(R12), F5
 	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -861,34 +855,34 @@ done:
 	RET
 rare4:
 	MOVD $2, R1
-	FMOVQ 48(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	FMOVQ 1232(R12), F17
-	FMOVQ 96(R12), F18
+	FMOVQ 1248(R12), F17
+	FMOVQ 784(R12), F18
 	WORD $0x6ea51e32 // bit v18.16b, v17.16b, v5.16b
 	WORD $0x6e72dcd1 // fmul v17.2d, v6.2d, v18.2d
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
-	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	FMOVQ 784(R12), F19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
 	WORD $0x4ee0fa2f // fabs v15.2d, v17.2d
 	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
 	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1248(R12), F15
+	FMOVQ 1264(R12), F15
 	WORD $0x6e671de5 // bsl v5.16b, v15.16b, v7.16b
 	WORD $0x4ee5d5a5 // fsub v5.2d, v13.2d, v5.2d
-	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
 	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
 	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
-	WORD $0x6ea31e8e // bit v14.16b, v20.16b, v3.16b
+	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
 	B usual5
 rare2:
 	MOVD $2, R1
@@ -905,10 +899,10 @@ usual5:
 rare6:
 	MOVD $2, R1
 	WORD $0x4e6199aa // frintm v10.2d, v13.2d
-	FMOVQ 1264(R12), F12
+	FMOVQ 1280(R12), F12
 	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
 	WORD $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	FMOVQ 1280(R12), F14
+	FMOVQ 1296(R12), F14
 	WORD $0x6eede5d0 // fcmgt v16.2d, v14.2d, v13.2d
 	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
 	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
@@ -921,7 +915,7 @@ rare6:
 	WORD $0x6eb11d4c // bit v12.16b, v10.16b, v17.16b
 	WORD $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
 	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	FMOVQ 1296(R12), F10
+	FMOVQ 1312(R12), F10
 	WORD $0x4e6ad5cc // fadd v12.2d, v14.2d, v10.2d
 	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
 	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
@@ -933,17 +927,17 @@ rare6:
 	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
 	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 1200(R12), F13
+	FMOVQ 1216(R12), F13
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6ee0e4ed // fcmgt v13.2d, v7.2d, v0.2d
-	FMOVQ 1312(R12), F14
+	FMOVQ 1328(R12), F14
 	WORD $0x4eee8c21 // cmtst v1.2d, v1.2d, v14.2d
 	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FMOVQ 1328(R12), F6
+	FMOVQ 1344(R12), F6
 	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
 	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
 	WORD $0x6ee7e446 // fcmgt v6.2d, v2.2d, v7.2d
@@ -951,19 +945,19 @@ rare6:
 	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
 	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
 	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
-	FMOVQ 1344(R12), F2
+	FMOVQ 1360(R12), F2
 	WORD $0x6ee21d60 // bif v0.16b, v11.16b, v2.16b
 	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
-	FMOVQ 1360(R12), F0
+	FMOVQ 1376(R12), F0
 	WORD $0x6eac1c0b // bit v11.16b, v0.16b, v12.16b
 	WORD $0x6ea41d65 // bit v5.16b, v11.16b, v4.16b
 	B usual7
 
 #define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(0,0xf0); AT(8,0xf0); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
 AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
+AT(96,0x3fef840000000000); AT(104,0x3fef840000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
 AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
 AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
 AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
@@ -984,24 +978,25 @@ AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4
 AT(672,0x3fc49059ebfcacf3); AT(680,0x3fc49059ebfcacf3); AT(688,0xbfcec706c6e05c2d); AT(696,0xbfcec706c6e05c2d)
 AT(704,0x3fd2776c50eab4aa); AT(712,0x3fd2776c50eab4aa); AT(720,0xbfd71547655050fb); AT(728,0xbfd71547655050fb)
 AT(736,0x3fdec709dc3a09df); AT(744,0x3fdec709dc3a09df); AT(752,0xbfe71547652b8279); AT(760,0xbfe71547652b8279)
-AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x7fd0000000000000); AT(792,0x7fd0000000000000)
-AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x3f2430a9c6cc19bd); AT(824,0x3f2430a9c6cc19bd)
-AT(832,0x3f55d89be78eb91c); AT(840,0x3f55d89be78eb91c); AT(848,0x3f83b2ab6fa9396c); AT(856,0x3f83b2ab6fa9396c)
-AT(864,0x3fac6b08d6e8b3ec); AT(872,0x3fac6b08d6e8b3ec); AT(880,0x3fcebfbdff82c59d); AT(888,0x3fcebfbdff82c59d)
-AT(896,0x3fe62e42fefa39fd); AT(904,0x3fe62e42fefa39fd); AT(912,0x3ff0000000000000); AT(920,0x0)
-AT(928,0x3ff0b5586cf9890f); AT(936,0x3c979aa65d837b6d); AT(944,0x3ff172b83c7d517b); AT(952,0xbc801b15eaa59348)
-AT(960,0x3ff2387a6e756238); AT(968,0x3c968efde3a8a894); AT(976,0x3ff306fe0a31b715); AT(984,0x3c834d754db0abb6)
-AT(992,0x3ff3dea64c123422); AT(1000,0x3c859f48a72a4c6d); AT(1008,0x3ff4bfdad5362a27); AT(1016,0x3c7690cebb7aafb0)
-AT(1024,0x3ff5ab07dd485429); AT(1032,0x3c9063e1e21c5409); AT(1040,0x3ff6a09e667f3bcd); AT(1048,0xbc93b3efbf5e2228)
-AT(1056,0x3ff7a11473eb0187); AT(1064,0xbc7b32dcb94da51d); AT(1072,0x3ff8ace5422aa0db); AT(1080,0x3c8db72fc1f0eab4)
-AT(1088,0x3ff9c49182a3f090); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3ffae89f995ad3ad); AT(1112,0x3c8c1a7792cb3387)
-AT(1120,0x3ffc199bdd85529c); AT(1128,0x3c736eae30af0cb3); AT(1136,0x3ffd5818dcfba487); AT(1144,0x3c74a385a63d07a7)
-AT(1152,0x3ffea4afa2a490da); AT(1160,0xbc8ff7128fd391f0); AT(1168,0x3fe8000000000000); AT(1176,0x3fe8000000000000)
-AT(1184,0x100000001); AT(1192,0x100000001); AT(1200,0x0); AT(1208,0x0)
-AT(1216,0x7ff0000000000000); AT(1224,0x7ff0000000000000); AT(1232,0x43f0000000000000); AT(1240,0x43f0000000000000)
-AT(1248,0x4050000000000000); AT(1256,0x4050000000000000); AT(1264,0xc08ff00000000000); AT(1272,0xc08ff00000000000)
-AT(1280,0x408ff80000000000); AT(1288,0x408ff80000000000); AT(1296,0x43380000000003ff); AT(1304,0x43380000000003ff)
-AT(1312,0x1); AT(1320,0x1); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
-AT(1344,0x8000000000000000); AT(1352,0x8000000000000000); AT(1360,0x7ff8000000000000); AT(1368,0x7ff8000000000000)
+AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x3ff0000000000000); AT(792,0x3ff0000000000000)
+AT(800,0x7fd0000000000000); AT(808,0x7fd0000000000000); AT(816,0x408fe80000000000); AT(824,0x408fe80000000000)
+AT(832,0x3f2430a9c6cc19bd); AT(840,0x3f2430a9c6cc19bd); AT(848,0x3f55d89be78eb91c); AT(856,0x3f55d89be78eb91c)
+AT(864,0x3f83b2ab6fa9396c); AT(872,0x3f83b2ab6fa9396c); AT(880,0x3fac6b08d6e8b3ec); AT(888,0x3fac6b08d6e8b3ec)
+AT(896,0x3fcebfbdff82c59d); AT(904,0x3fcebfbdff82c59d); AT(912,0x3fe62e42fefa39fd); AT(920,0x3fe62e42fefa39fd)
+AT(928,0x3ff0000000000000); AT(936,0x0); AT(944,0x3ff0b5586cf9890f); AT(952,0x3c979aa65d837b6d)
+AT(960,0x3ff172b83c7d517b); AT(968,0xbc801b15eaa59348); AT(976,0x3ff2387a6e756238); AT(984,0x3c968efde3a8a894)
+AT(992,0x3ff306fe0a31b715); AT(1000,0x3c834d754db0abb6); AT(1008,0x3ff3dea64c123422); AT(1016,0x3c859f48a72a4c6d)
+AT(1024,0x3ff4bfdad5362a27); AT(1032,0x3c7690cebb7aafb0); AT(1040,0x3ff5ab07dd485429); AT(1048,0x3c9063e1e21c5409)
+AT(1056,0x3ff6a09e667f3bcd); AT(1064,0xbc93b3efbf5e2228); AT(1072,0x3ff7a11473eb0187); AT(1080,0xbc7b32dcb94da51d)
+AT(1088,0x3ff8ace5422aa0db); AT(1096,0x3c8db72fc1f0eab4); AT(1104,0x3ff9c49182a3f090); AT(1112,0x3c71affc2b91ce27)
+AT(1120,0x3ffae89f995ad3ad); AT(1128,0x3c8c1a7792cb3387); AT(1136,0x3ffc199bdd85529c); AT(1144,0x3c736eae30af0cb3)
+AT(1152,0x3ffd5818dcfba487); AT(1160,0x3c74a385a63d07a7); AT(1168,0x3ffea4afa2a490da); AT(1176,0xbc8ff7128fd391f0)
+AT(1184,0x3fe8000000000000); AT(1192,0x3fe8000000000000); AT(1200,0x100000001); AT(1208,0x100000001)
+AT(1216,0x0); AT(1224,0x0); AT(1232,0x7ff0000000000000); AT(1240,0x7ff0000000000000)
+AT(1248,0x43f0000000000000); AT(1256,0x43f0000000000000); AT(1264,0x4050000000000000); AT(1272,0x4050000000000000)
+AT(1280,0xc08ff00000000000); AT(1288,0xc08ff00000000000); AT(1296,0x408ff80000000000); AT(1304,0x408ff80000000000)
+AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x1); AT(1336,0x1)
+AT(1344,0x4091300000000000); AT(1352,0x4091300000000000); AT(1360,0x8000000000000000); AT(1368,0x8000000000000000)
+AT(1376,0x7ff8000000000000); AT(1384,0x7ff8000000000000)
 #undef AT
-GLOBL RootnF64<>(SB), RODATA|NOPTR, $1376
+GLOBL RootnF64<>(SB), RODATA|NOPTR, $1392

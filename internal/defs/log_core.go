@@ -47,7 +47,7 @@ func splitLog(x Float, offset int) (m, e Float, index Int) {
 	split := func(normal Float) (m, e, index Float) {
 		shifted := IAdd(Bits(normal), offset)
 		e, piece := logPiece(shifted)
-		return FromBits(ISub(Or(And(shifted, w.FractionMask()), w.Bits(1)), offset)), e, FromBits(piece)
+		return FromBits(IAdd(And(shifted, w.FractionMask()), w.Bits(1)-uint64(offset))), e, FromBits(piece)
 	}
 	// A subnormal or huge x is split by way of its mantissa.
 	unusual := logUnusual(x)

@@ -28,84 +28,82 @@ func FastLog10F32(x float32) float32 {
 	v9 := float32(int32(v8))
 	v10 := v5 >> 19
 	v11 := v5 & 0x7fffff
-	v12 := v11 | 0x3f800000
-	v13 := v12 - 0x43e000
-	v14 := math.Float32frombits(v13)
-	v15 := math.Float32frombits(v10)
-	v16 := v14
-	v17 := v9
-	v18 := v15
+	v12 := v11 + 0x3f3c2000
+	v13 := math.Float32frombits(v12)
+	v14 := math.Float32frombits(v10)
+	v15 := v13
+	v16 := v9
+	v17 := v14
 	if v4 {
-		v19 := v1 & 0x7fffffff
-		v20 := math.Float32frombits(v19)
-		v21 := 0 < v20
-		v22 := v20 < math.Float32frombits(0x7f800000)
-		v23 := v21 && v22
-		v24 := v4 && v23
-		v25 := v19 - 0x800000
-		v26 := v25 < 0x7e800000
-		v27 := !v26
-		v28 := v24 && v27
-		v29 := v14
-		v30 := v9
-		v31 := v15
-		if v28 {
-			v32 := v20 < 1.1754944e-38
-			v33 := choose32(v32, 4.2949673e+09, 1)
-			v34 := float32(v20 * v33)
-			v35 := math.Float32bits(v34)
-			v36 := v35 & 0x7fffff
-			v37 := v36 | 0x3f800000
-			v38 := v37 + 0x43e000
-			v39 := v38 & 0x7fffffff
-			v40 := v39 >> 23
-			v41 := v40 - 0x7f
-			v42 := float32(int32(v41))
-			v43 := v38 >> 19
-			v44 := v38 & 0x7fffff
-			v45 := v44 | 0x3f800000
-			v46 := v45 - 0x43e000
-			v47 := math.Float32frombits(v46)
-			v48 := math.Float32frombits(v43)
-			v49 := v35 & 0x7fffffff
-			v50 := v49 >> 23
-			v51 := v50 - 0x7f
-			v52 := float32(int32(v51))
-			v53 := choose32(v32, 32, 0)
-			v54 := v52 - v53
-			v55 := v42 + v54
-			v29, v30, v31 = v47, v55, v48
+		v18 := v1 & 0x7fffffff
+		v19 := math.Float32frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float32frombits(0x7f800000)
+		v22 := v20 && v21
+		v23 := v4 && v22
+		v24 := v18 - 0x800000
+		v25 := v24 < 0x7e800000
+		v26 := !v25
+		v27 := v23 && v26
+		v28 := v13
+		v29 := v9
+		v30 := v14
+		if v27 {
+			v31 := v19 < 1.1754944e-38
+			v32 := choose32(v31, 4.2949673e+09, 1)
+			v33 := float32(v19 * v32)
+			v34 := math.Float32bits(v33)
+			v35 := v34 & 0x7fffff
+			v36 := v35 | 0x3f800000
+			v37 := v36 + 0x43e000
+			v38 := v37 & 0x7fffffff
+			v39 := v38 >> 23
+			v40 := v39 - 0x7f
+			v41 := float32(int32(v40))
+			v42 := v37 >> 19
+			v43 := v37 & 0x7fffff
+			v44 := v43 + 0x3f3c2000
+			v45 := math.Float32frombits(v44)
+			v46 := math.Float32frombits(v42)
+			v47 := v34 & 0x7fffffff
+			v48 := v47 >> 23
+			v49 := v48 - 0x7f
+			v50 := float32(int32(v49))
+			v51 := choose32(v31, 32, 0)
+			v52 := v50 - v51
+			v53 := v41 + v52
+			v28, v29, v30 = v45, v53, v46
 		}
-		v16, v17, v18 = v29, v30, v31
+		v15, v16, v17 = v28, v29, v30
 	}
-	v56 := math.Float32bits(v18)
-	v57 := *(*float32)(unsafe.Pointer(&table077d519a[v56&15]))
-	v58 := fma32(v16, v57, -1)
-	v59 := *(*float32)(unsafe.Pointer(&table85a86704[v56&15]))
-	v60 := fma32(v17, 0.30103, v59)
-	v61 := fma32(-0.10861474, v58, 0.14488155)
-	v62 := fma32(v61, v58, -0.21714725)
-	v63 := fma32(v62, v58, 0.43429446)
-	v64 := fma32(v58, v63, v60)
-	v65 := v64
+	v54 := math.Float32bits(v17)
+	v55 := *(*float32)(unsafe.Pointer(&table077d519a[v54&15]))
+	v56 := fma32(v15, v55, -1)
+	v57 := *(*float32)(unsafe.Pointer(&table85a86704[v54&15]))
+	v58 := fma32(v16, 0.30103, v57)
+	v59 := fma32(-0.10861474, v56, 0.14488155)
+	v60 := fma32(v59, v56, -0.21714725)
+	v61 := fma32(v60, v56, 0.43429446)
+	v62 := fma32(v56, v61, v58)
+	v63 := v62
 	if v4 {
-		v66 := v0 == 0
-		v67 := v0 == math.Float32frombits(0x7f800000)
-		v68 := float32(math.Float32frombits(0x7fc00000))
-		if v67 {
-			v68 = math.Float32frombits(0x7f800000)
+		v64 := v0 == 0
+		v65 := v0 == math.Float32frombits(0x7f800000)
+		v66 := float32(math.Float32frombits(0x7fc00000))
+		if v65 {
+			v66 = math.Float32frombits(0x7f800000)
 		}
-		v69 := v68
-		if v66 {
-			v69 = math.Float32frombits(0xff800000)
+		v67 := v66
+		if v64 {
+			v67 = math.Float32frombits(0xff800000)
 		}
-		v70 := 0 < v0
-		v71 := v0 < math.Float32frombits(0x7f800000)
-		v72 := v70 && v71
-		v73 := choose32(v72, v64, v69)
-		v65 = v73
+		v68 := 0 < v0
+		v69 := v0 < math.Float32frombits(0x7f800000)
+		v70 := v68 && v69
+		v71 := choose32(v70, v62, v67)
+		v63 = v71
 	}
-	return v65
+	return v63
 }
 
 func FastLog10F64Slice(dst, x *float64, count int) {
@@ -127,88 +125,86 @@ func FastLog10F64(x float64) float64 {
 	v9 := float64(int64(v8))
 	v10 := v5 >> 48
 	v11 := v5 & 0xfffffffffffff
-	v12 := v11 | 0x3ff0000000000000
-	v13 := v12 - 0x87c0000000000
-	v14 := math.Float64frombits(v13)
-	v15 := math.Float64frombits(v10)
-	v16 := v14
-	v17 := v9
-	v18 := v15
+	v12 := v11 + 0x3fe7840000000000
+	v13 := math.Float64frombits(v12)
+	v14 := math.Float64frombits(v10)
+	v15 := v13
+	v16 := v9
+	v17 := v14
 	if v4 {
-		v19 := v1 & 0x7fffffffffffffff
-		v20 := math.Float64frombits(v19)
-		v21 := 0 < v20
-		v22 := v20 < math.Float64frombits(0x7ff0000000000000)
-		v23 := v21 && v22
-		v24 := v4 && v23
-		v25 := v19 - 0x10000000000000
-		v26 := v25 < 0x7fd0000000000000
-		v27 := !v26
-		v28 := v24 && v27
-		v29 := v14
-		v30 := v9
-		v31 := v15
-		if v28 {
-			v32 := v20 < 2.2250738585072014e-308
-			v33 := choose64(v32, 1.8446744073709552e+19, 1)
-			v34 := float64(v20 * v33)
-			v35 := math.Float64bits(v34)
-			v36 := v35 & 0xfffffffffffff
-			v37 := v36 | 0x3ff0000000000000
-			v38 := v37 + 0x87c0000000000
-			v39 := v38 & 0x7fffffffffffffff
-			v40 := v39 >> 52
-			v41 := v40 - 0x3ff
-			v42 := float64(int64(v41))
-			v43 := v38 >> 48
-			v44 := v38 & 0xfffffffffffff
-			v45 := v44 | 0x3ff0000000000000
-			v46 := v45 - 0x87c0000000000
-			v47 := math.Float64frombits(v46)
-			v48 := math.Float64frombits(v43)
-			v49 := v35 & 0x7fffffffffffffff
-			v50 := v49 >> 52
-			v51 := v50 - 0x3ff
-			v52 := float64(int64(v51))
-			v53 := choose64(v32, 64, 0)
-			v54 := v52 - v53
-			v55 := v42 + v54
-			v29, v30, v31 = v47, v55, v48
+		v18 := v1 & 0x7fffffffffffffff
+		v19 := math.Float64frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
+		v22 := v20 && v21
+		v23 := v4 && v22
+		v24 := v18 - 0x10000000000000
+		v25 := v24 < 0x7fd0000000000000
+		v26 := !v25
+		v27 := v23 && v26
+		v28 := v13
+		v29 := v9
+		v30 := v14
+		if v27 {
+			v31 := v19 < 2.2250738585072014e-308
+			v32 := choose64(v31, 1.8446744073709552e+19, 1)
+			v33 := float64(v19 * v32)
+			v34 := math.Float64bits(v33)
+			v35 := v34 & 0xfffffffffffff
+			v36 := v35 | 0x3ff0000000000000
+			v37 := v36 + 0x87c0000000000
+			v38 := v37 & 0x7fffffffffffffff
+			v39 := v38 >> 52
+			v40 := v39 - 0x3ff
+			v41 := float64(int64(v40))
+			v42 := v37 >> 48
+			v43 := v37 & 0xfffffffffffff
+			v44 := v43 + 0x3fe7840000000000
+			v45 := math.Float64frombits(v44)
+			v46 := math.Float64frombits(v42)
+			v47 := v34 & 0x7fffffffffffffff
+			v48 := v47 >> 52
+			v49 := v48 - 0x3ff
+			v50 := float64(int64(v49))
+			v51 := choose64(v31, 64, 0)
+			v52 := v50 - v51
+			v53 := v41 + v52
+			v28, v29, v30 = v45, v53, v46
 		}
-		v16, v17, v18 = v29, v30, v31
+		v15, v16, v17 = v28, v29, v30
 	}
-	v56 := math.Float64bits(v18)
-	v57 := *(*float64)(unsafe.Pointer(&table3b3c41d6[v56&15]))
-	v58 := math.FMA(v16, v57, -1)
-	v59 := *(*float64)(unsafe.Pointer(&tablead4baff9[v56&15]))
-	v60 := math.FMA(v17, 0.3010299956639812, v59)
-	v61 := float64(v58 * v58)
-	v62 := math.FMA(-0.054366166356258426, v58, 0.06204364486850489)
-	v63 := math.FMA(0.047523122356581605, v61, v62)
-	v64 := math.FMA(-0.07238237095169442, v58, 0.08685889530449144)
-	v65 := math.FMA(v63, v61, v64)
-	v66 := math.FMA(-0.1085736204818686, v58, 0.1447648273013422)
-	v67 := math.FMA(v65, v61, v66)
-	v68 := math.FMA(v67, v58, -0.2171472409516259)
-	v69 := math.FMA(v68, v58, 0.4342944819032518)
-	v70 := math.FMA(v58, v69, v60)
-	v71 := v70
+	v54 := math.Float64bits(v17)
+	v55 := *(*float64)(unsafe.Pointer(&table3b3c41d6[v54&15]))
+	v56 := math.FMA(v15, v55, -1)
+	v57 := *(*float64)(unsafe.Pointer(&tablead4baff9[v54&15]))
+	v58 := math.FMA(v16, 0.3010299956639812, v57)
+	v59 := float64(v56 * v56)
+	v60 := math.FMA(-0.054366166356258426, v56, 0.06204364486850489)
+	v61 := math.FMA(0.047523122356581605, v59, v60)
+	v62 := math.FMA(-0.07238237095169442, v56, 0.08685889530449144)
+	v63 := math.FMA(v61, v59, v62)
+	v64 := math.FMA(-0.1085736204818686, v56, 0.1447648273013422)
+	v65 := math.FMA(v63, v59, v64)
+	v66 := math.FMA(v65, v56, -0.2171472409516259)
+	v67 := math.FMA(v66, v56, 0.4342944819032518)
+	v68 := math.FMA(v56, v67, v58)
+	v69 := v68
 	if v4 {
-		v72 := v0 == 0
-		v73 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v74 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v73 {
-			v74 = math.Float64frombits(0x7ff0000000000000)
+		v70 := v0 == 0
+		v71 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v72 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v71 {
+			v72 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v75 := v74
-		if v72 {
-			v75 = math.Float64frombits(0xfff0000000000000)
+		v73 := v72
+		if v70 {
+			v73 = math.Float64frombits(0xfff0000000000000)
 		}
-		v76 := 0 < v0
-		v77 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v78 := v76 && v77
-		v79 := choose64(v78, v70, v75)
-		v71 = v79
+		v74 := 0 < v0
+		v75 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v76 := v74 && v75
+		v77 := choose64(v76, v68, v73)
+		v69 = v77
 	}
-	return v71
+	return v69
 }

@@ -28,88 +28,86 @@ func LogF32(x float32) float32 {
 	v9 := float32(int32(v8))
 	v10 := v5 >> 19
 	v11 := v5 & 0x7fffff
-	v12 := v11 | 0x3f800000
-	v13 := v12 - 0x555555
-	v14 := math.Float32frombits(v13)
-	v15 := math.Float32frombits(v10)
-	v16 := v14
-	v17 := v9
-	v18 := v15
-	_ = v18
+	v12 := v11 + 0x3f2aaaab
+	v13 := math.Float32frombits(v12)
+	v14 := math.Float32frombits(v10)
+	v15 := v13
+	v16 := v9
+	v17 := v14
+	_ = v17
 	if v4 {
-		v19 := v1 & 0x7fffffff
-		v20 := math.Float32frombits(v19)
-		v21 := 0 < v20
-		v22 := v20 < math.Float32frombits(0x7f800000)
-		v23 := v21 && v22
-		v24 := v4 && v23
-		v25 := v19 - 0x800000
-		v26 := v25 < 0x7e800000
-		v27 := !v26
-		v28 := v24 && v27
-		v29 := v14
-		v30 := v9
-		v31 := v15
-		if v28 {
-			v32 := v20 < 1.1754944e-38
-			v33 := choose32(v32, 4.2949673e+09, 1)
-			v34 := float32(v20 * v33)
-			v35 := math.Float32bits(v34)
-			v36 := v35 & 0x7fffff
-			v37 := v36 | 0x3f800000
-			v38 := v37 + 0x555555
-			v39 := v38 & 0x7fffffff
-			v40 := v39 >> 23
-			v41 := v40 - 0x7f
-			v42 := float32(int32(v41))
-			v43 := v38 >> 19
-			v44 := v38 & 0x7fffff
-			v45 := v44 | 0x3f800000
-			v46 := v45 - 0x555555
-			v47 := math.Float32frombits(v46)
-			v48 := math.Float32frombits(v43)
-			v49 := v35 & 0x7fffffff
-			v50 := v49 >> 23
-			v51 := v50 - 0x7f
-			v52 := float32(int32(v51))
-			v53 := choose32(v32, 32, 0)
-			v54 := v52 - v53
-			v55 := v42 + v54
-			v29, v30, v31 = v47, v55, v48
+		v18 := v1 & 0x7fffffff
+		v19 := math.Float32frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float32frombits(0x7f800000)
+		v22 := v20 && v21
+		v23 := v4 && v22
+		v24 := v18 - 0x800000
+		v25 := v24 < 0x7e800000
+		v26 := !v25
+		v27 := v23 && v26
+		v28 := v13
+		v29 := v9
+		v30 := v14
+		if v27 {
+			v31 := v19 < 1.1754944e-38
+			v32 := choose32(v31, 4.2949673e+09, 1)
+			v33 := float32(v19 * v32)
+			v34 := math.Float32bits(v33)
+			v35 := v34 & 0x7fffff
+			v36 := v35 | 0x3f800000
+			v37 := v36 + 0x555555
+			v38 := v37 & 0x7fffffff
+			v39 := v38 >> 23
+			v40 := v39 - 0x7f
+			v41 := float32(int32(v40))
+			v42 := v37 >> 19
+			v43 := v37 & 0x7fffff
+			v44 := v43 + 0x3f2aaaab
+			v45 := math.Float32frombits(v44)
+			v46 := math.Float32frombits(v42)
+			v47 := v34 & 0x7fffffff
+			v48 := v47 >> 23
+			v49 := v48 - 0x7f
+			v50 := float32(int32(v49))
+			v51 := choose32(v31, 32, 0)
+			v52 := v50 - v51
+			v53 := v41 + v52
+			v28, v29, v30 = v45, v53, v46
 		}
-		v16, v17, v18 = v29, v30, v31
+		v15, v16, v17 = v28, v29, v30
 	}
-	v56 := v16 - 1
-	v57 := float32(v56 * v56)
-	v58 := fma32(0.13986897, v56, -0.12185748)
-	v59 := fma32(-0.12885466, v57, v58)
-	v60 := fma32(0.14005306, v56, -0.16680375)
-	v61 := fma32(v59, v57, v60)
-	v62 := fma32(0.20010446, v56, -0.249998)
-	v63 := fma32(v61, v57, v62)
-	v64 := fma32(v63, v56, 0.33333215)
-	v65 := fma32(v64, v56, -0.5)
-	v66 := fma32(v57, v65, v56)
-	v67 := fma32(v17, 0.6931472, v66)
-	v68 := v67
+	v54 := v15 - 1
+	v55 := float32(v54 * v54)
+	v56 := fma32(0.13986897, v54, -0.12185748)
+	v57 := fma32(-0.12885466, v55, v56)
+	v58 := fma32(0.14005306, v54, -0.16680375)
+	v59 := fma32(v57, v55, v58)
+	v60 := fma32(0.20010446, v54, -0.249998)
+	v61 := fma32(v59, v55, v60)
+	v62 := fma32(v61, v54, 0.33333215)
+	v63 := fma32(v62, v54, -0.5)
+	v64 := fma32(v55, v63, v54)
+	v65 := fma32(v16, 0.6931472, v64)
+	v66 := v65
 	if v4 {
-		v69 := v0 == 0
-		v70 := v0 == math.Float32frombits(0x7f800000)
-		v71 := float32(math.Float32frombits(0x7fc00000))
-		if v70 {
-			v71 = math.Float32frombits(0x7f800000)
+		v67 := v0 == 0
+		v68 := v0 == math.Float32frombits(0x7f800000)
+		v69 := float32(math.Float32frombits(0x7fc00000))
+		if v68 {
+			v69 = math.Float32frombits(0x7f800000)
 		}
-		v72 := v71
-		if v69 {
-			v72 = math.Float32frombits(0xff800000)
+		v70 := v69
+		if v67 {
+			v70 = math.Float32frombits(0xff800000)
 		}
-		v73 := 0 < v0
-		v74 := v0 < math.Float32frombits(0x7f800000)
-		v75 := v73 && v74
-		v76 := choose32(v75, v67, v72)
-		v68 = v76
+		v71 := 0 < v0
+		v72 := v0 < math.Float32frombits(0x7f800000)
+		v73 := v71 && v72
+		v74 := choose32(v73, v65, v70)
+		v66 = v74
 	}
-	return v68
+	return v66
 }
 
 func LogF64Slice(dst, x *float64, count int) {
@@ -131,91 +129,89 @@ func LogF64(x float64) float64 {
 	v9 := float64(int64(v8))
 	v10 := v5 >> 48
 	v11 := v5 & 0xfffffffffffff
-	v12 := v11 | 0x3ff0000000000000
-	v13 := v12 - 0x7c0000000000
-	v14 := math.Float64frombits(v13)
-	v15 := math.Float64frombits(v10)
-	v16 := v14
-	v17 := v9
-	v18 := v15
+	v12 := v11 + 0x3fef840000000000
+	v13 := math.Float64frombits(v12)
+	v14 := math.Float64frombits(v10)
+	v15 := v13
+	v16 := v9
+	v17 := v14
 	if v4 {
-		v19 := v1 & 0x7fffffffffffffff
-		v20 := math.Float64frombits(v19)
-		v21 := 0 < v20
-		v22 := v20 < math.Float64frombits(0x7ff0000000000000)
-		v23 := v21 && v22
-		v24 := v4 && v23
-		v25 := v19 - 0x10000000000000
-		v26 := v25 < 0x7fd0000000000000
-		v27 := !v26
-		v28 := v24 && v27
-		v29 := v14
-		v30 := v9
-		v31 := v15
-		if v28 {
-			v32 := v20 < 2.2250738585072014e-308
-			v33 := choose64(v32, 1.8446744073709552e+19, 1)
-			v34 := float64(v20 * v33)
-			v35 := math.Float64bits(v34)
-			v36 := v35 & 0xfffffffffffff
-			v37 := v36 | 0x3ff0000000000000
-			v38 := v37 + 0x7c0000000000
-			v39 := v38 & 0x7fffffffffffffff
-			v40 := v39 >> 52
-			v41 := v40 - 0x3ff
-			v42 := float64(int64(v41))
-			v43 := v38 >> 48
-			v44 := v38 & 0xfffffffffffff
-			v45 := v44 | 0x3ff0000000000000
-			v46 := v45 - 0x7c0000000000
-			v47 := math.Float64frombits(v46)
-			v48 := math.Float64frombits(v43)
-			v49 := v35 & 0x7fffffffffffffff
-			v50 := v49 >> 52
-			v51 := v50 - 0x3ff
-			v52 := float64(int64(v51))
-			v53 := choose64(v32, 64, 0)
-			v54 := v52 - v53
-			v55 := v42 + v54
-			v29, v30, v31 = v47, v55, v48
+		v18 := v1 & 0x7fffffffffffffff
+		v19 := math.Float64frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
+		v22 := v20 && v21
+		v23 := v4 && v22
+		v24 := v18 - 0x10000000000000
+		v25 := v24 < 0x7fd0000000000000
+		v26 := !v25
+		v27 := v23 && v26
+		v28 := v13
+		v29 := v9
+		v30 := v14
+		if v27 {
+			v31 := v19 < 2.2250738585072014e-308
+			v32 := choose64(v31, 1.8446744073709552e+19, 1)
+			v33 := float64(v19 * v32)
+			v34 := math.Float64bits(v33)
+			v35 := v34 & 0xfffffffffffff
+			v36 := v35 | 0x3ff0000000000000
+			v37 := v36 + 0x7c0000000000
+			v38 := v37 & 0x7fffffffffffffff
+			v39 := v38 >> 52
+			v40 := v39 - 0x3ff
+			v41 := float64(int64(v40))
+			v42 := v37 >> 48
+			v43 := v37 & 0xfffffffffffff
+			v44 := v43 + 0x3fef840000000000
+			v45 := math.Float64frombits(v44)
+			v46 := math.Float64frombits(v42)
+			v47 := v34 & 0x7fffffffffffffff
+			v48 := v47 >> 52
+			v49 := v48 - 0x3ff
+			v50 := float64(int64(v49))
+			v51 := choose64(v31, 64, 0)
+			v52 := v50 - v51
+			v53 := v41 + v52
+			v28, v29, v30 = v45, v53, v46
 		}
-		v16, v17, v18 = v29, v30, v31
+		v15, v16, v17 = v28, v29, v30
 	}
-	v56 := math.Float64bits(v18)
-	v57 := *(*float64)(unsafe.Pointer(&table83c8973f[v56&15]))
-	v58 := math.FMA(v16, v57, -1)
-	v59 := *(*float64)(unsafe.Pointer(&table7093dc26[v56&15]))
-	v60 := *(*float64)(unsafe.Pointer(&table1d524922[v56&15]))
-	v61 := math.FMA(v17, 0.6931471805598903, v59)
-	v62 := math.FMA(v17, 5.497923018708371e-14, v60)
-	v63 := float64(v58 * v58)
-	v64 := math.FMA(-0.12525416777859402, v58, 0.14285684401911058)
-	v65 := math.FMA(0.11138914699334652, v63, v64)
-	v66 := math.FMA(-0.16666645164546343, v58, 0.2000000001303702)
-	v67 := math.FMA(v65, v63, v66)
-	v68 := math.FMA(-0.25000000006727724, v58, 0.3333333333333148)
-	v69 := math.FMA(v67, v63, v68)
-	v70 := math.FMA(v69, v58, -0.49999999999999434)
-	v71 := math.FMA(v63, v70, v62)
-	v72 := v58 + v71
-	v73 := v61 + v72
-	v74 := v73
+	v54 := math.Float64bits(v17)
+	v55 := *(*float64)(unsafe.Pointer(&table83c8973f[v54&15]))
+	v56 := math.FMA(v15, v55, -1)
+	v57 := *(*float64)(unsafe.Pointer(&table7093dc26[v54&15]))
+	v58 := *(*float64)(unsafe.Pointer(&table1d524922[v54&15]))
+	v59 := math.FMA(v16, 0.6931471805598903, v57)
+	v60 := math.FMA(v16, 5.497923018708371e-14, v58)
+	v61 := float64(v56 * v56)
+	v62 := math.FMA(-0.12525416777859402, v56, 0.14285684401911058)
+	v63 := math.FMA(0.11138914699334652, v61, v62)
+	v64 := math.FMA(-0.16666645164546343, v56, 0.2000000001303702)
+	v65 := math.FMA(v63, v61, v64)
+	v66 := math.FMA(-0.25000000006727724, v56, 0.3333333333333148)
+	v67 := math.FMA(v65, v61, v66)
+	v68 := math.FMA(v67, v56, -0.49999999999999434)
+	v69 := math.FMA(v61, v68, v60)
+	v70 := v56 + v69
+	v71 := v59 + v70
+	v72 := v71
 	if v4 {
-		v75 := v0 == 0
-		v76 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v77 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v76 {
-			v77 = math.Float64frombits(0x7ff0000000000000)
+		v73 := v0 == 0
+		v74 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v75 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v74 {
+			v75 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v78 := v77
-		if v75 {
-			v78 = math.Float64frombits(0xfff0000000000000)
+		v76 := v75
+		if v73 {
+			v76 = math.Float64frombits(0xfff0000000000000)
 		}
-		v79 := 0 < v0
-		v80 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v81 := v79 && v80
-		v82 := choose64(v81, v73, v78)
-		v74 = v82
+		v77 := 0 < v0
+		v78 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v79 := v77 && v78
+		v80 := choose64(v79, v71, v76)
+		v72 = v80
 	}
-	return v74
+	return v72
 }
