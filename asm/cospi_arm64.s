@@ -4,143 +4,180 @@
 
 #include "textflag.h"
 
-TEXT ·CosPiF32NEON(SB), $64-24
+TEXT ·CosPiF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CosPiF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
+	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 16(R12), F3
-	WORD $0x4e23d404 // fadd v4.4s, v0.4s, v3.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
-	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
-	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	FMOVQ 32(R12), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
-	FMOVQ 48(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	FMOVQ 64(R12), F9
-	FMOVQ 80(R12), F13
-	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
-	FMOVQ 80(R12), F14
-	WORD $0x4e27cd2e // fmla v14.4s, v9.4s, v7.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e28cd2f // fmla v15.4s, v9.4s, v8.4s
-	WORD $0x4f3b5489 // shl v9.4s, v4.4s, #27
-	WORD $0x4f3b54b0 // shl v16.4s, v5.4s, #27
-	WORD $0x4f3b54d1 // shl v17.4s, v6.4s, #27
-	FMOVQ 96(R12), F18
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 112(R12), F18
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	FMOVQ 128(R12), F19
-	WORD $0x4eb39c84 // mul v4.4s, v4.4s, v19.4s
-	FMOVQ 144(R12), F20
-	WORD $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x4eb39ca5 // mul v5.4s, v5.4s, v19.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4eb39cc6 // mul v6.4s, v6.4s, v19.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e20de78 // fmul v24.4s, v19.4s, v0.4s
-	WORD $0x6e21de99 // fmul v25.4s, v20.4s, v1.4s
-	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e2acf0d // fmla v13.4s, v24.4s, v10.4s
-	WORD $0x4e2bcf2e // fmla v14.4s, v25.4s, v11.4s
-	WORD $0x4e2ccf4f // fmla v15.4s, v26.4s, v12.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e20cc8a // fmla v10.4s, v4.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	WORD $0x4e22cccc // fmla v12.4s, v6.4s, v2.4s
-	WORD $0x4e2dcc6a // fmla v10.4s, v3.4s, v13.4s
-	WORD $0x4e2ecceb // fmla v11.4s, v7.4s, v14.4s
-	WORD $0x4e2fcd0c // fmla v12.4s, v8.4s, v15.4s
-	WORD $0x4e20ce6a // fmla v10.4s, v19.4s, v0.4s
-	WORD $0x4e21ce8b // fmla v11.4s, v20.4s, v1.4s
-	WORD $0x4e22ceec // fmla v12.4s, v23.4s, v2.4s
-	WORD $0x4e2ad6a0 // fadd v0.4s, v21.4s, v10.4s
-	WORD $0x4e2bd6c1 // fadd v1.4s, v22.4s, v11.4s
-	WORD $0x4e2cd642 // fadd v2.4s, v18.4s, v12.4s
-	WORD $0x6e291c00 // eor v0.16b, v0.16b, v9.16b
-	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
-	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
-	FMOVQ 416(R12), F3
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x4e24d405 // fadd v5.4s, v0.4s, v4.4s
+	WORD $0x4e24d426 // fadd v6.4s, v1.4s, v4.4s
+	WORD $0x4e24d447 // fadd v7.4s, v2.4s, v4.4s
+	WORD $0x4e24d468 // fadd v8.4s, v3.4s, v4.4s
+	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
+	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
+	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea0d489 // fsub v9.4s, v4.4s, v0.4s
+	WORD $0x4ea1d48a // fsub v10.4s, v4.4s, v1.4s
+	WORD $0x4ea2d48b // fsub v11.4s, v4.4s, v2.4s
+	WORD $0x4ea3d48c // fsub v12.4s, v4.4s, v3.4s
+	WORD $0x4e29d52d // fadd v13.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54e // fadd v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bd56f // fadd v15.4s, v11.4s, v11.4s
+	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
+	FMOVQ 48(R12), F17
+	WORD $0x4eadcdb1 // fmls v17.4s, v13.4s, v13.4s
+	FMOVQ 48(R12), F18
+	WORD $0x4eaecdd2 // fmls v18.4s, v14.4s, v14.4s
+	FMOVQ 48(R12), F19
+	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
+	FMOVQ 48(R12), F20
+	WORD $0x4eb0ce14 // fmls v20.4s, v16.4s, v16.4s
+	FMOVQ 48(R12), F21
+	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6b7 // fsub v23.4s, v21.4s, v18.4s
+	WORD $0x4eb3d6b8 // fsub v24.4s, v21.4s, v19.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4eadcdb6 // fmls v22.4s, v13.4s, v13.4s
+	WORD $0x4eaecdd7 // fmls v23.4s, v14.4s, v14.4s
+	WORD $0x4eafcdf8 // fmls v24.4s, v15.4s, v15.4s
+	WORD $0x4eb0ce15 // fmls v21.4s, v16.4s, v16.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	FMOVQ 64(R12), F25
+	FMOVQ 80(R12), F26
+	WORD $0x4e2dcf3a // fmla v26.4s, v25.4s, v13.4s
+	FMOVQ 80(R12), F27
+	WORD $0x4e2ecf3b // fmla v27.4s, v25.4s, v14.4s
+	FMOVQ 80(R12), F4
+	WORD $0x4e2fcf24 // fmla v4.4s, v25.4s, v15.4s
+	FMOVQ F8, 48(R3)
+	FMOVQ 80(R12), F8
+	WORD $0x4e30cf28 // fmla v8.4s, v25.4s, v16.4s
+	FMOVQ 96(R12), F25
+	WORD $0x4e2dcf59 // fmla v25.4s, v26.4s, v13.4s
+	FMOVQ 96(R12), F26
+	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
+	FMOVQ 96(R12), F27
+	WORD $0x4e2fcc9b // fmla v27.4s, v4.4s, v15.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e30cd04 // fmla v4.4s, v8.4s, v16.4s
+	FMOVQ 112(R12), F8
+	WORD $0x4e2dcf28 // fmla v8.4s, v25.4s, v13.4s
+	FMOVQ 112(R12), F25
+	WORD $0x4e2ecf59 // fmla v25.4s, v26.4s, v14.4s
+	FMOVQ 112(R12), F26
+	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
+	FMOVQ 112(R12), F27
+	WORD $0x4e30cc9b // fmla v27.4s, v4.4s, v16.4s
+	FMOVQ 128(R12), F4
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e28cdb6 // fmla v22.4s, v13.4s, v8.4s
+	WORD $0x4e39cdd7 // fmla v23.4s, v14.4s, v25.4s
+	WORD $0x4e3acdf8 // fmla v24.4s, v15.4s, v26.4s
+	WORD $0x4e3bce04 // fmla v4.4s, v16.4s, v27.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4ea9d50d // fsub v13.4s, v8.4s, v9.4s
+	WORD $0x4eaad50e // fsub v14.4s, v8.4s, v10.4s
+	WORD $0x4eabd50f // fsub v15.4s, v8.4s, v11.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	FMOVQ 144(R12), F16
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x4e36cd20 // fmla v0.4s, v9.4s, v22.4s
+	WORD $0x4e37cd41 // fmla v1.4s, v10.4s, v23.4s
+	WORD $0x4e38cd62 // fmla v2.4s, v11.4s, v24.4s
+	WORD $0x4e24cd83 // fmla v3.4s, v12.4s, v4.4s
+	WORD $0x4e31cd20 // fmla v0.4s, v9.4s, v17.4s
+	WORD $0x4e32cd41 // fmla v1.4s, v10.4s, v18.4s
+	WORD $0x4e33cd62 // fmla v2.4s, v11.4s, v19.4s
+	WORD $0x4e34cd83 // fmla v3.4s, v12.4s, v20.4s
+	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
+	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
+	WORD $0x4f3f54e6 // shl v6.4s, v7.4s, #31
+	FMOVQ 48(R3), F7
+	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	FMOVQ 160(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 176(R12), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 432(R12), F0
+	FMOVQ 192(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -168,52 +205,47 @@ usual3:
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F8
-	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
-	WORD $0x4f3b54a6 // shl v6.4s, v5.4s, #27
-	FMOVQ 96(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 128(R12), F9
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	FMOVQ 144(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	WORD $0x4e27cd68 // fmla v8.4s, v11.4s, v7.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
-	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	WORD $0x4e23cd47 // fmla v7.4s, v10.4s, v3.4s
-	WORD $0x4e27d523 // fadd v3.4s, v9.4s, v7.4s
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	FMOVQ 416(R12), F4
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea3d486 // fsub v6.4s, v4.4s, v3.4s
+	WORD $0x4e26d4c7 // fadd v7.4s, v6.4s, v6.4s
+	FMOVQ 48(R12), F8
+	WORD $0x4ea7cce8 // fmls v8.4s, v7.4s, v7.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4ea7cce9 // fmls v9.4s, v7.4s, v7.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	FMOVQ 128(R12), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2bcce9 // fmla v9.4s, v7.4s, v11.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 144(R12), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
+	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
+	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
+	FMOVQ 160(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 176(R12), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 480(R12), F2
+	FMOVQ 224(R12), F2
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 496(R12), F2
+	FMOVQ 240(R12), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	VMOV V0.B16, V3.B16
@@ -245,36 +277,28 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
-	FMOVQ 448(R12), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	FMOVQ 464(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	VMOV V5.B16, V3.B16
+	MOVD $4, R1
+	FMOVQ 32(R12), F3
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	FMOVQ 208(R12), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V3.B16
 	B usual3
 
 #define AT(offset, word) DATA CosPiF32<>+offset(SB)/8, $word
-AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
-AT(32,0x3f4fb8a43f4fb8a4); AT(40,0x3f4fb8a43f4fb8a4); AT(48,0xbfd28d32bfd28d32); AT(56,0xbfd28d32bfd28d32)
-AT(64,0x4081d1224081d122); AT(72,0x4081d1224081d122); AT(80,0xc09de9e5c09de9e5); AT(88,0xc09de9e5c09de9e5)
-AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x3f7b14be3f800000); AT(168,0x3f54db313f6c835e); AT(176,0x3f0e39da3f3504f3); AT(184,0x3e47c5c23ec3ef15)
-AT(192,0xbe47c5c200000000); AT(200,0xbf0e39dabec3ef15); AT(208,0xbf54db31bf3504f3); AT(216,0xbf7b14bebf6c835e)
-AT(224,0xbf1ce6a480000000); AT(232,0xbfdf6876bf99e2da); AT(240,0xc0272d48c00e2c19); AT(248,0xc04532d6c039c1cb)
-AT(256,0xc04532d6c0490fdb); AT(264,0xc0272d48c039c1cb); AT(272,0xbfdf6876c00e2c19); AT(280,0xbf1ce6a4bf99e2da)
-AT(288,0x32ff75cb00000000); AT(296,0x3290ea1a32f328d4); AT(304,0xb24a32e7324fe77a); AT(312,0xb0e5967d31d5d52c)
-AT(320,0x30e5967d00000000); AT(328,0x324a32e7b1d5d52c); AT(336,0xb290ea1ab24fe77a); AT(344,0xb2ff75cbb2f328d4)
-AT(352,0xb2dd807e00000000); AT(360,0x330a5b3f300cec9d); AT(368,0xb3a67b35332453a3); AT(376,0xb360856033096398)
-AT(384,0xb360856033bbbd2e); AT(392,0xb3a67b3533096398); AT(400,0x330a5b3f332453a3); AT(408,0xb2dd807e300cec9d)
-AT(416,0x0); AT(424,0x0); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
-AT(448,0x3f0000003f000000); AT(456,0x3f0000003f000000); AT(464,0xc0000000c0000000); AT(472,0xc0000000c0000000)
-AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x7fc000007fc00000); AT(504,0x7fc000007fc00000)
+AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
+AT(32,0x3f0000003f000000); AT(40,0x3f0000003f000000); AT(48,0x40490fdb40490fdb); AT(56,0x40490fdb40490fdb)
+AT(64,0x399f4a68399f4a68); AT(72,0x399f4a68399f4a68); AT(80,0xbc192e05bc192e05); AT(88,0xbc192e05bc192e05)
+AT(96,0x3e2334ac3e2334ac); AT(104,0x3e2334ac3e2334ac); AT(112,0xbe95778dbe95778d); AT(120,0xbe95778dbe95778d)
+AT(128,0xb3bbbd2eb3bbbd2e); AT(136,0xb3bbbd2eb3bbbd2e); AT(144,0x4116666641166666); AT(152,0x4116666641166666)
+AT(160,0x8000000080000000); AT(168,0x8000000080000000); AT(176,0x0); AT(184,0x0)
+AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0xc0000000c0000000); AT(216,0xc0000000c0000000)
+AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
 #undef AT
-GLOBL CosPiF32<>(SB), RODATA|NOPTR, $512
+GLOBL CosPiF32<>(SB), RODATA|NOPTR, $256
 
 TEXT ·CosPiF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -310,116 +334,110 @@ block:
 	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
 	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	FMOVQ 32(R12), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 96(R12), F11
-	FMOVQ 112(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e63cd6f // fmla v15.2d, v11.2d, v3.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	WORD $0x4f7b548e // shl v14.2d, v4.2d, #59
-	WORD $0x4f7b54b0 // shl v16.2d, v5.2d, #59
-	WORD $0x4f7b54d1 // shl v17.2d, v6.2d, #59
-	FMOVQ 160(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 176(R12), F18
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19
-	FMOVQ 192(R19), F19
-	VMOV V4.S[2], R20
-	ADD R12, R20
-	FMOVQ 192(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21
-	FMOVQ 192(R21), F22
-	VMOV V5.S[2], R22
-	ADD R12, R22
-	FMOVQ 192(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	VMOV V6.S[0], R23
-	ADD R12, R23
-	FMOVQ 192(R23), F18
-	VMOV V6.S[2], R24
-	ADD R12, R24
-	FMOVQ 192(R24), F25
-	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	WORD $0x4ed77ad4 // zip2 v20.2d, v22.2d, v23.2d
-	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
-	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
-	WORD $0x6e61de97 // fmul v23.2d, v20.2d, v1.2d
-	WORD $0x6e62de59 // fmul v25.2d, v18.2d, v2.2d
-	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
-	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
-	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
-	WORD $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
-	WORD $0x4e69ceeb // fmla v11.2d, v23.2d, v9.2d
-	WORD $0x4e6acf2d // fmla v13.2d, v25.2d, v10.2d
-	FMOVQ 448(R19), F9
-	FMOVQ 448(R20), F4
-	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
-	FMOVQ 448(R21), F9
-	FMOVQ 448(R22), F5
-	WORD $0x4ec53925 // zip1 v5.2d, v9.2d, v5.2d
-	FMOVQ 448(R23), F9
-	FMOVQ 448(R24), F6
-	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
-	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
-	WORD $0x4e60ce64 // fmla v4.2d, v19.2d, v0.2d
-	WORD $0x4e61ce85 // fmla v5.2d, v20.2d, v1.2d
-	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
-	WORD $0x4e64d6a0 // fadd v0.2d, v21.2d, v4.2d
-	WORD $0x4e65d701 // fadd v1.2d, v24.2d, v5.2d
-	WORD $0x4e66d742 // fadd v2.2d, v26.2d, v6.2d
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
-	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
-	FMOVQ 704(R12), F3
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ 32(R12), F3
+	WORD $0x4ee0d467 // fsub v7.2d, v3.2d, v0.2d
+	WORD $0x4ee1d468 // fsub v8.2d, v3.2d, v1.2d
+	WORD $0x4ee2d469 // fsub v9.2d, v3.2d, v2.2d
+	WORD $0x4e67d4ea // fadd v10.2d, v7.2d, v7.2d
+	WORD $0x4e68d50b // fadd v11.2d, v8.2d, v8.2d
+	WORD $0x4e69d52c // fadd v12.2d, v9.2d, v9.2d
+	FMOVQ 48(R12), F13
+	WORD $0x4eeacd4d // fmls v13.2d, v10.2d, v10.2d
+	FMOVQ 48(R12), F14
+	WORD $0x4eebcd6e // fmls v14.2d, v11.2d, v11.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4eeccd8f // fmls v15.2d, v12.2d, v12.2d
+	FMOVQ 48(R12), F16
+	WORD $0x4eedd611 // fsub v17.2d, v16.2d, v13.2d
+	WORD $0x4eeed612 // fsub v18.2d, v16.2d, v14.2d
+	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
+	WORD $0x4eeacd51 // fmls v17.2d, v10.2d, v10.2d
+	WORD $0x4eebcd72 // fmls v18.2d, v11.2d, v11.2d
+	WORD $0x4eeccd90 // fmls v16.2d, v12.2d, v12.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd95 // fmul v21.2d, v12.2d, v12.2d
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F23
+	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
+	FMOVQ 80(R12), F24
+	WORD $0x4e6bced8 // fmla v24.2d, v22.2d, v11.2d
+	FMOVQ 80(R12), F25
+	WORD $0x4e6cced9 // fmla v25.2d, v22.2d, v12.2d
+	FMOVQ 96(R12), F22
+	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
+	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
+	WORD $0x4e75ced9 // fmla v25.2d, v22.2d, v21.2d
+	FMOVQ 112(R12), F22
+	FMOVQ 128(R12), F26
+	WORD $0x4e6aceda // fmla v26.2d, v22.2d, v10.2d
+	FMOVQ 128(R12), F27
+	WORD $0x4e6bcedb // fmla v27.2d, v22.2d, v11.2d
+	FMOVQ 128(R12), F3
+	WORD $0x4e6ccec3 // fmla v3.2d, v22.2d, v12.2d
+	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
+	WORD $0x4e74cf1b // fmla v27.2d, v24.2d, v20.2d
+	WORD $0x4e75cf23 // fmla v3.2d, v25.2d, v21.2d
+	FMOVQ 144(R12), F22
+	FMOVQ 160(R12), F23
+	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
+	FMOVQ 160(R12), F24
+	WORD $0x4e6bced8 // fmla v24.2d, v22.2d, v11.2d
+	FMOVQ 160(R12), F25
+	WORD $0x4e6cced9 // fmla v25.2d, v22.2d, v12.2d
+	WORD $0x4e73cf57 // fmla v23.2d, v26.2d, v19.2d
+	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
+	WORD $0x4e75cc79 // fmla v25.2d, v3.2d, v21.2d
+	FMOVQ 176(R12), F3
+	WORD $0x4e6acee3 // fmla v3.2d, v23.2d, v10.2d
+	FMOVQ 176(R12), F19
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	FMOVQ 176(R12), F20
+	WORD $0x4e6ccf34 // fmla v20.2d, v25.2d, v12.2d
+	FMOVQ 192(R12), F21
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD $0x4e63cd51 // fmla v17.2d, v10.2d, v3.2d
+	WORD $0x4e73cd72 // fmla v18.2d, v11.2d, v19.2d
+	WORD $0x4e74cd90 // fmla v16.2d, v12.2d, v20.2d
+	FMOVQ 32(R12), F3
+	WORD $0x4ee7d46a // fsub v10.2d, v3.2d, v7.2d
+	WORD $0x4ee8d46b // fsub v11.2d, v3.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	FMOVQ 208(R12), F12
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e71cce0 // fmla v0.2d, v7.2d, v17.2d
+	WORD $0x4e72cd01 // fmla v1.2d, v8.2d, v18.2d
+	WORD $0x4e70cd22 // fmla v2.2d, v9.2d, v16.2d
+	WORD $0x4e6dcce0 // fmla v0.2d, v7.2d, v13.2d
+	WORD $0x4e6ecd01 // fmla v1.2d, v8.2d, v14.2d
+	WORD $0x4e6fcd22 // fmla v2.2d, v9.2d, v15.2d
+	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
+	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
+	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
+	FMOVQ 224(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	FMOVQ 240(R12), F3
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -441,7 +459,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 720(R12), F0
+	FMOVQ 256(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -469,55 +487,56 @@ usual3:
 	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 96(R12), F6
-	FMOVQ 112(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4f7b54a6 // shl v6.2d, v5.2d, #59
-	FMOVQ 160(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 176(R12), F9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19
-	FMOVQ 192(R19), F9
-	VMOV V5.S[2], R20
-	ADD R12, R20
-	FMOVQ 192(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
-	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
-	WORD $0x4e67cd48 // fmla v8.2d, v10.2d, v7.2d
-	FMOVQ 448(R19), F7
-	FMOVQ 448(R20), F5
-	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e63cd25 // fmla v5.2d, v9.2d, v3.2d
-	WORD $0x4e65d563 // fadd v3.2d, v11.2d, v5.2d
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	FMOVQ 704(R12), F4
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4ee3d486 // fsub v6.2d, v4.2d, v3.2d
+	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
+	FMOVQ 48(R12), F8
+	WORD $0x4ee7cce8 // fmls v8.2d, v7.2d, v7.2d
+	FMOVQ 48(R12), F9
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4ee7cce9 // fmls v9.2d, v7.2d, v7.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 112(R12), F11
+	FMOVQ 128(R12), F13
+	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 144(R12), F11
+	FMOVQ 160(R12), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	FMOVQ 192(R12), F11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee3d484 // fsub v4.2d, v4.2d, v3.2d
+	FMOVQ 208(R12), F7
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
+	FMOVQ 224(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 240(R12), F4
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 768(R12), F2
+	FMOVQ 288(R12), F2
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 784(R12), F2
+	FMOVQ 304(R12), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	VMOV V0.B16, V3.B16
@@ -550,41 +569,26 @@ done:
 	RET
 rare2:
 	MOVD $3, R1
-	FMOVQ 736(R12), F3
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	FMOVQ 752(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	VMOV V5.B16, V3.B16
+	FMOVQ 32(R12), F3
+	WORD $0x6e63dc04 // fmul v4.2d, v0.2d, v3.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	FMOVQ 272(R12), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	VMOV V6.B16, V3.B16
 	B usual3
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
-AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
-AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
-AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
-AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
-AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0xf0); AT(184,0xf0)
-AT(192,0x3ff0000000000000); AT(200,0x8000000000000000); AT(208,0x3fef6297cff75cb0); AT(216,0xbfe39cd48dd807df)
-AT(224,0x3fed906bcf328d46); AT(232,0xbff33c5b3fdcc4d9); AT(240,0x3fea9b66290ea1a3); AT(248,0xbffbed0eb75a4c17)
-AT(256,0x3fe6a09e667f3bcd); AT(264,0xc001c5831add62e4); AT(272,0x3fe1c73b39ae68c8); AT(280,0xc004e5a90a67b34c)
-AT(288,0x3fd87de2a6aea963); AT(296,0xc00738395bb4e344); AT(304,0x3fc8f8b83c69a60b); AT(312,0xc008a65ac7042afc)
-AT(320,0x0); AT(328,0xc00921fb54442d18); AT(336,0xbfc8f8b83c69a60b); AT(344,0xc008a65ac7042afc)
-AT(352,0xbfd87de2a6aea963); AT(360,0xc00738395bb4e344); AT(368,0xbfe1c73b39ae68c8); AT(376,0xc004e5a90a67b34c)
-AT(384,0xbfe6a09e667f3bcd); AT(392,0xc001c5831add62e4); AT(400,0xbfea9b66290ea1a3); AT(408,0xbffbed0eb75a4c17)
-AT(416,0xbfed906bcf328d46); AT(424,0xbff33c5b3fdcc4d9); AT(432,0xbfef6297cff75cb0); AT(440,0xbfe39cd48dd807df)
-AT(448,0x0); AT(456,0x0); AT(464,0x3c7562172a361fd3); AT(472,0x3c7562172a361fd3)
-AT(480,0x3c7457e610231ac2); AT(488,0x3c7457e610231ac2); AT(496,0x3c39f630e8b6dac8); AT(504,0x3c39f630e8b6dac8)
-AT(512,0xbc8bdd3413b26456); AT(520,0xbc8bdd3413b26456); AT(528,0x3c8b25dd267f6600); AT(536,0x3c8b25dd267f6600)
-AT(544,0xbc672cedd3d5a610); AT(552,0xbc672cedd3d5a610); AT(560,0xbc626d19b9ff8d82); AT(568,0xbc626d19b9ff8d82)
-AT(576,0x0); AT(584,0x0); AT(592,0x3c626d19b9ff8d82); AT(600,0x3c626d19b9ff8d82)
-AT(608,0x3c672cedd3d5a610); AT(616,0x3c672cedd3d5a610); AT(624,0xbc8b25dd267f6600); AT(632,0xbc8b25dd267f6600)
-AT(640,0x3c8bdd3413b26456); AT(648,0x3c8bdd3413b26456); AT(656,0xbc39f630e8b6dac8); AT(664,0xbc39f630e8b6dac8)
-AT(672,0xbc7457e610231ac2); AT(680,0xbc7457e610231ac2); AT(688,0xbc7562172a361fd3); AT(696,0xbc7562172a361fd3)
-AT(704,0x0); AT(712,0x0); AT(720,0x3fe8000000000000); AT(728,0x3fe8000000000000)
-AT(736,0x3fe0000000000000); AT(744,0x3fe0000000000000); AT(752,0xc000000000000000); AT(760,0xc000000000000000)
-AT(768,0x7ff0000000000000); AT(776,0x7ff0000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
+AT(32,0x3fe0000000000000); AT(40,0x3fe0000000000000); AT(48,0x400921fb54442d18); AT(56,0x400921fb54442d18)
+AT(64,0xbe16f7c64ae06527); AT(72,0xbe16f7c64ae06527); AT(80,0x3e7e8f3726e16919); AT(88,0x3e7e8f3726e16919)
+AT(96,0x3da9d7628361ec5a); AT(104,0x3da9d7628361ec5a); AT(112,0xbede3074e239cd85); AT(120,0xbede3074e239cd85)
+AT(128,0x3f350783485a5f4f); AT(136,0x3f350783485a5f4f); AT(144,0xbf832d2cce6288cc); AT(152,0xbf832d2cce6288cc)
+AT(160,0x3fc466bc6775aa9a); AT(168,0x3fc466bc6775aa9a); AT(176,0xbfd2aef39896f94a); AT(184,0xbfd2aef39896f94a)
+AT(192,0x3ca1a62633145c07); AT(200,0x3ca1a62633145c07); AT(208,0x4022cccccccccccd); AT(216,0x4022cccccccccccd)
+AT(224,0x8000000000000000); AT(232,0x8000000000000000); AT(240,0x0); AT(248,0x0)
+AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0xc000000000000000); AT(280,0xc000000000000000)
+AT(288,0x7ff0000000000000); AT(296,0x7ff0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
 #undef AT
-GLOBL CosPiF64<>(SB), RODATA|NOPTR, $800
+GLOBL CosPiF64<>(SB), RODATA|NOPTR, $320

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·SincosPiF32NEON(SB), $80-32
+TEXT ·SincosPiF32NEON(SB), $96-32
 	MOVD sin+0(FP), R4
 	MOVD cos+8(FP), R5
 	MOVD x+16(FP), R6
@@ -12,148 +12,204 @@ TEXT ·SincosPiF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $SincosPiF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R6), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	WORD $0x4e3bd444 // fadd v4.4s, v2.4s, v27.4s
-	WORD $0x4e3bd465 // fadd v5.4s, v3.4s, v27.4s
-	WORD $0x4ebbd486 // fsub v6.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a7 // fsub v7.4s, v5.4s, v27.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	FMOVQ 48(R12), F8
-	FMOVQ 64(R12), F9
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	FMOVQ 64(R12), F10
-	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
-	FMOVQ 80(R12), F8
-	FMOVQ 96(R12), F11
-	WORD $0x4e26cd0b // fmla v11.4s, v8.4s, v6.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4e27cd0c // fmla v12.4s, v8.4s, v7.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4e281c8d // and v13.16b, v4.16b, v8.16b
-	FMOVQ 128(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e3ad466 // fadd v6.4s, v3.4s, v26.4s
+	WORD $0x4e3ad487 // fadd v7.4s, v4.4s, v26.4s
+	WORD $0x4e3ad4a8 // fadd v8.4s, v5.4s, v26.4s
+	WORD $0x4ebad4c9 // fsub v9.4s, v6.4s, v26.4s
+	WORD $0x4ebad4ea // fsub v10.4s, v7.4s, v26.4s
+	WORD $0x4ebad50b // fsub v11.4s, v8.4s, v26.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x4e23d469 // fadd v9.4s, v3.4s, v3.4s
+	WORD $0x4e24d48a // fadd v10.4s, v4.4s, v4.4s
+	WORD $0x4e25d4ab // fadd v11.4s, v5.4s, v5.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4ea9cd2c // fmls v12.4s, v9.4s, v9.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4eaacd4d // fmls v13.4s, v10.4s, v10.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4eabcd6e // fmls v14.4s, v11.4s, v11.4s
+	WORD $0x4eacd76f // fsub v15.4s, v27.4s, v12.4s
+	WORD $0x4eadd770 // fsub v16.4s, v27.4s, v13.4s
+	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
+	WORD $0x4ea9cd2f // fmls v15.4s, v9.4s, v9.4s
+	WORD $0x4eaacd50 // fmls v16.4s, v10.4s, v10.4s
+	WORD $0x4eabcd71 // fmls v17.4s, v11.4s, v11.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 48(R12), F18
+	FMOVQ 64(R12), F19
+	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
+	FMOVQ 64(R12), F20
+	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
+	FMOVQ 64(R12), F21
+	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
+	FMOVQ 80(R12), F22
+	WORD $0x4e29ce76 // fmla v22.4s, v19.4s, v9.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e2ace93 // fmla v19.4s, v20.4s, v10.4s
+	FMOVQ 80(R12), F20
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
+	FMOVQ 96(R12), F21
+	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	FMOVQ 96(R12), F22
+	WORD $0x4e2ace76 // fmla v22.4s, v19.4s, v10.4s
+	FMOVQ 96(R12), F19
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	FMOVQ 112(R12), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35cd2f // fmla v15.4s, v9.4s, v21.4s
+	WORD $0x4e36cd50 // fmla v16.4s, v10.4s, v22.4s
+	WORD $0x4e33cd71 // fmla v17.4s, v11.4s, v19.4s
+	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
+	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
+	FMOVQ 128(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e261c6a // eor v10.16b, v3.16b, v6.16b
+	WORD $0x6e271c8b // eor v11.16b, v4.16b, v7.16b
+	WORD $0x6e281cb3 // eor v19.16b, v5.16b, v8.16b
+	FMOVQ 144(R12), F21
+	WORD $0x4e2fcd55 // fmla v21.4s, v10.4s, v15.4s
 	FMOVQ 144(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4eae9d08 // mul v8.4s, v8.4s, v14.4s
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
-	WORD $0x6e2bde14 // fmul v20.4s, v16.4s, v11.4s
-	WORD $0x6e2cddd5 // fmul v21.4s, v14.4s, v12.4s
-	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
-	WORD $0x4e2ace75 // fmla v21.4s, v19.4s, v10.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
-	WORD $0x4e23cef3 // fmla v19.4s, v23.4s, v3.4s
-	WORD $0x4e34ccd2 // fmla v18.4s, v6.4s, v20.4s
-	WORD $0x4e35ccf3 // fmla v19.4s, v7.4s, v21.4s
-	WORD $0x4e22cdf2 // fmla v18.4s, v15.4s, v2.4s
-	WORD $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
-	WORD $0x4e32d60f // fadd v15.4s, v16.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
-	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
-	FMOVQ 416(R12), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
-	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4e29ceab // fmla v11.4s, v21.4s, v9.4s
-	WORD $0x4e2acecc // fmla v12.4s, v22.4s, v10.4s
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e22cda9 // fmla v9.4s, v13.4s, v2.4s
-	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
-	WORD $0x4e2bccc9 // fmla v9.4s, v6.4s, v11.4s
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	WORD $0x4e22ce69 // fmla v9.4s, v19.4s, v2.4s
-	WORD $0x4e23ce8a // fmla v10.4s, v20.4s, v3.4s
-	WORD $0x4e29d622 // fadd v2.4s, v17.4s, v9.4s
-	WORD $0x4e2ad643 // fadd v3.4s, v18.4s, v10.4s
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x6e201de0 // eor v0.16b, v15.16b, v0.16b
-	WORD $0x6e211dc1 // eor v1.16b, v14.16b, v1.16b
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	FMOVQ 144(R12), F16
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	WORD $0x4e2ccd55 // fmla v21.4s, v10.4s, v12.4s
+	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	WORD $0x4e2ece70 // fmla v16.4s, v19.4s, v14.4s
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6e201ea0 // eor v0.16b, v21.16b, v0.16b
+	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
+	WORD $0x6e221e02 // eor v2.16b, v16.16b, v2.16b
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	FMOVQ 160(R12), F9
+	WORD $0x4ea3d52a // fsub v10.4s, v9.4s, v3.4s
+	WORD $0x4ea4d52b // fsub v11.4s, v9.4s, v4.4s
+	WORD $0x4ea5d52c // fsub v12.4s, v9.4s, v5.4s
+	WORD $0x4e2ad54d // fadd v13.4s, v10.4s, v10.4s
+	WORD $0x4e2bd56e // fadd v14.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58f // fadd v15.4s, v12.4s, v12.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4eadcdb0 // fmls v16.4s, v13.4s, v13.4s
+	VMOV V27.B16, V17.B16
+	WORD $0x4eaecdd1 // fmls v17.4s, v14.4s, v14.4s
+	VMOV V27.B16, V19.B16
+	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
+	WORD $0x4eb0d775 // fsub v21.4s, v27.4s, v16.4s
+	WORD $0x4eb1d776 // fsub v22.4s, v27.4s, v17.4s
+	WORD $0x4eb3d777 // fsub v23.4s, v27.4s, v19.4s
+	WORD $0x4eadcdb5 // fmls v21.4s, v13.4s, v13.4s
+	WORD $0x4eaecdd6 // fmls v22.4s, v14.4s, v14.4s
+	WORD $0x4eafcdf7 // fmls v23.4s, v15.4s, v15.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	FMOVQ 64(R12), F24
+	WORD $0x4e2dce58 // fmla v24.4s, v18.4s, v13.4s
+	FMOVQ 64(R12), F25
+	WORD $0x4e2ece59 // fmla v25.4s, v18.4s, v14.4s
+	FMOVQ F2, 64(R3)
+	FMOVQ 64(R12), F2
+	WORD $0x4e2fce42 // fmla v2.4s, v18.4s, v15.4s
+	FMOVQ 80(R12), F18
+	WORD $0x4e2dcf12 // fmla v18.4s, v24.4s, v13.4s
+	FMOVQ 80(R12), F24
+	WORD $0x4e2ecf38 // fmla v24.4s, v25.4s, v14.4s
+	FMOVQ 80(R12), F25
+	WORD $0x4e2fcc59 // fmla v25.4s, v2.4s, v15.4s
+	FMOVQ 96(R12), F2
+	WORD $0x4e2dce42 // fmla v2.4s, v18.4s, v13.4s
+	FMOVQ 96(R12), F18
+	WORD $0x4e2ecf12 // fmla v18.4s, v24.4s, v14.4s
+	FMOVQ 96(R12), F24
+	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x4e22cdb5 // fmla v21.4s, v13.4s, v2.4s
+	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
+	WORD $0x4e38cdf4 // fmla v20.4s, v15.4s, v24.4s
+	WORD $0x4eaad522 // fsub v2.4s, v9.4s, v10.4s
+	WORD $0x4eabd52d // fsub v13.4s, v9.4s, v11.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	FMOVQ 176(R12), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e24dda3 // fmul v3.4s, v13.4s, v4.4s
+	WORD $0x6e25dd24 // fmul v4.4s, v9.4s, v5.4s
+	WORD $0x4e35cd42 // fmla v2.4s, v10.4s, v21.4s
+	WORD $0x4e36cd63 // fmla v3.4s, v11.4s, v22.4s
+	WORD $0x4e34cd84 // fmla v4.4s, v12.4s, v20.4s
+	WORD $0x4e30cd42 // fmla v2.4s, v10.4s, v16.4s
+	WORD $0x4e31cd63 // fmla v3.4s, v11.4s, v17.4s
+	WORD $0x4e33cd84 // fmla v4.4s, v12.4s, v19.4s
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	FMOVQ 144(R12), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+	FMOVQ 64(R3), F0
+	FMOVQ F0, 32(R4)
 	FMOVQ F2, 0(R5)
 	FMOVQ F3, 16(R5)
+	FMOVQ F4, 32(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 688(R12), F0
+	FMOVQ 192(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -178,88 +234,80 @@ single:
 	VMOV V1.B16, V4.B16
 	CBNZ R15, rare2
 usual3:
-	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F5
 	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
 	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 48(R12), F7
-	FMOVQ 64(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e24cdcc // fmla v12.4s, v14.4s, v4.4s
-	WORD $0x4e2dccac // fmla v12.4s, v5.4s, v13.4s
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	FMOVQ 16(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
-	FMOVQ 416(R12), F12
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
-	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
-	WORD $0x4e28d5a4 // fadd v4.4s, v13.4s, v8.4s
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	FMOVQ 736(R12), F5
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4ea5cca7 // fmls v7.4s, v5.4s, v5.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
+	WORD $0x4ea5cca9 // fmls v9.4s, v5.4s, v5.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F11
+	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
+	FMOVQ 80(R12), F12
+	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	FMOVQ 112(R12), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2bcca9 // fmla v9.4s, v5.4s, v11.4s
+	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
+	FMOVQ 128(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c8b // eor v11.16b, v4.16b, v5.16b
+	FMOVQ 144(R12), F13
+	WORD $0x4e29cd6d // fmla v13.4s, v11.4s, v9.4s
+	WORD $0x4e27cd6d // fmla v13.4s, v11.4s, v7.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
+	FMOVQ 224(R12), F6
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 752(R12), F5
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V0.B16
+	FMOVQ 240(R12), F6
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	VMOV V6.B16, V0.B16
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ 160(R12), F6
+	WORD $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
+	WORD $0x4e27d4e9 // fadd v9.4s, v7.4s, v7.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x4ea9cd2b // fmls v11.4s, v9.4s, v9.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea9cd28 // fmls v8.4s, v9.4s, v9.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	FMOVQ 64(R12), F13
+	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e29cdaa // fmla v10.4s, v13.4s, v9.4s
+	FMOVQ 96(R12), F13
+	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	FMOVQ 176(R12), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
+	WORD $0x4e2bcce4 // fmla v4.4s, v7.4s, v11.4s
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 144(R12), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $2, R13
+	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 752(R12), F3
+	FMOVQ 240(R12), F3
 	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	VMOV V1.B16, V4.B16
@@ -298,44 +346,28 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $2, R1
-	FMOVQ 704(R12), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ 720(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVD $3, R1
+	FMOVQ 160(R12), F4
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
+	FMOVQ 208(R12), F6
+	VMOV V1.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V7.B16, V4.B16
 	B usual3
 
 #define AT(offset, word) DATA SincosPiF32<>+offset(SB)/8, $word
-AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x4880000048800000); AT(40,0x4880000048800000); AT(48,0x3f4fb8a43f4fb8a4); AT(56,0x3f4fb8a43f4fb8a4)
-AT(64,0xbfd28d32bfd28d32); AT(72,0xbfd28d32bfd28d32); AT(80,0x4081d1224081d122); AT(88,0x4081d1224081d122)
-AT(96,0xc09de9e5c09de9e5); AT(104,0xc09de9e5c09de9e5); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x3e47c5c200000000); AT(168,0x3f0e39da3ec3ef15); AT(176,0x3f54db313f3504f3); AT(184,0x3f7b14be3f6c835e)
-AT(192,0x3f7b14be3f800000); AT(200,0x3f54db313f6c835e); AT(208,0x3f0e39da3f3504f3); AT(216,0x3e47c5c23ec3ef15)
-AT(224,0x404532d640490fdb); AT(232,0x40272d484039c1cb); AT(240,0x3fdf6876400e2c19); AT(248,0x3f1ce6a43f99e2da)
-AT(256,0xbf1ce6a400000000); AT(264,0xbfdf6876bf99e2da); AT(272,0xc0272d48c00e2c19); AT(280,0xc04532d6c039c1cb)
-AT(288,0xb0e5967d00000000); AT(296,0xb24a32e731d5d52c); AT(304,0x3290ea1a324fe77a); AT(312,0x32ff75cb32f328d4)
-AT(320,0x32ff75cb00000000); AT(328,0x3290ea1a32f328d4); AT(336,0xb24a32e7324fe77a); AT(344,0xb0e5967d31d5d52c)
-AT(352,0x33608560b3bbbd2e); AT(360,0x33a67b35b3096398); AT(368,0xb30a5b3fb32453a3); AT(376,0x32dd807eb00cec9d)
-AT(384,0xb2dd807e00000000); AT(392,0x330a5b3f300cec9d); AT(400,0xb3a67b35332453a3); AT(408,0xb360856033096398)
-AT(416,0x0); AT(424,0x0); AT(432,0x3f7b14be3f800000); AT(440,0x3f54db313f6c835e)
-AT(448,0x3f0e39da3f3504f3); AT(456,0x3e47c5c23ec3ef15); AT(464,0xbe47c5c200000000); AT(472,0xbf0e39dabec3ef15)
-AT(480,0xbf54db31bf3504f3); AT(488,0xbf7b14bebf6c835e); AT(496,0xbf1ce6a480000000); AT(504,0xbfdf6876bf99e2da)
-AT(512,0xc0272d48c00e2c19); AT(520,0xc04532d6c039c1cb); AT(528,0xc04532d6c0490fdb); AT(536,0xc0272d48c039c1cb)
-AT(544,0xbfdf6876c00e2c19); AT(552,0xbf1ce6a4bf99e2da); AT(560,0x32ff75cb00000000); AT(568,0x3290ea1a32f328d4)
-AT(576,0xb24a32e7324fe77a); AT(584,0xb0e5967d31d5d52c); AT(592,0x30e5967d00000000); AT(600,0x324a32e7b1d5d52c)
-AT(608,0xb290ea1ab24fe77a); AT(616,0xb2ff75cbb2f328d4); AT(624,0xb2dd807e00000000); AT(632,0x330a5b3f300cec9d)
-AT(640,0xb3a67b35332453a3); AT(648,0xb360856033096398); AT(656,0xb360856033bbbd2e); AT(664,0xb3a67b3533096398)
-AT(672,0x330a5b3f332453a3); AT(680,0xb2dd807e300cec9d); AT(688,0x3f4000003f400000); AT(696,0x3f4000003f400000)
-AT(704,0x3f0000003f000000); AT(712,0x3f0000003f000000); AT(720,0xc0000000c0000000); AT(728,0xc0000000c0000000)
-AT(736,0x7f8000007f800000); AT(744,0x7f8000007f800000); AT(752,0x7fc000007fc00000); AT(760,0x7fc000007fc00000)
+AT(0,0x40490fdb40490fdb); AT(8,0x40490fdb40490fdb); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
+AT(32,0x4880000048800000); AT(40,0x4880000048800000); AT(48,0x399f4a68399f4a68); AT(56,0x399f4a68399f4a68)
+AT(64,0xbc192e05bc192e05); AT(72,0xbc192e05bc192e05); AT(80,0x3e2334ac3e2334ac); AT(88,0x3e2334ac3e2334ac)
+AT(96,0xbe95778dbe95778d); AT(104,0xbe95778dbe95778d); AT(112,0xb3bbbd2eb3bbbd2e); AT(120,0xb3bbbd2eb3bbbd2e)
+AT(128,0x8000000080000000); AT(136,0x8000000080000000); AT(144,0x0); AT(152,0x0)
+AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x4116666641166666); AT(184,0x4116666641166666)
+AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0xc0000000c0000000); AT(216,0xc0000000c0000000)
+AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
 #undef AT
-GLOBL SincosPiF32<>(SB), RODATA|NOPTR, $768
+GLOBL SincosPiF32<>(SB), RODATA|NOPTR, $256
 
 TEXT ·SincosPiF64NEON(SB), $80-32
 	MOVD sin+0(FP), R4
@@ -347,132 +379,153 @@ TEXT ·SincosPiF64NEON(SB), $80-32
 blocks:
 	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
 	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 96(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	WORD $0x4e64d445 // fadd v5.2d, v2.2d, v4.2d
-	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
-	WORD $0x4ee4d4a7 // fsub v7.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 32(R12), F8
-	FMOVQ 48(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 112(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e64cd69 // fmla v9.2d, v11.2d, v4.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	WORD $0x4e7ad444 // fadd v4.2d, v2.2d, v26.2d
+	WORD $0x4e7ad465 // fadd v5.2d, v3.2d, v26.2d
+	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
+	WORD $0x4efad4a7 // fsub v7.2d, v5.2d, v26.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d446 // fadd v6.2d, v2.2d, v2.2d
+	WORD $0x4e63d467 // fadd v7.2d, v3.2d, v3.2d
+	VMOV V27.B16, V8.B16
+	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
+	VMOV V27.B16, V9.B16
+	WORD $0x4ee7cce9 // fmls v9.2d, v7.2d, v7.2d
+	WORD $0x4ee8d76a // fsub v10.2d, v27.2d, v8.2d
+	WORD $0x4ee9d76b // fsub v11.2d, v27.2d, v9.2d
+	WORD $0x4ee6ccca // fmls v10.2d, v6.2d, v6.2d
+	WORD $0x4ee7cceb // fmls v11.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	VMOV V24.B16, V14.B16
+	WORD $0x4e66cf2e // fmla v14.2d, v25.2d, v6.2d
+	VMOV V24.B16, V15.B16
+	WORD $0x4e67cf2f // fmla v15.2d, v25.2d, v7.2d
+	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
+	WORD $0x4e6dceef // fmla v15.2d, v23.2d, v13.2d
+	FMOVQ 112(R12), F16
+	WORD $0x4e66ced0 // fmla v16.2d, v22.2d, v6.2d
+	FMOVQ 112(R12), F17
+	WORD $0x4e67ced1 // fmla v17.2d, v22.2d, v7.2d
+	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
+	FMOVQ 128(R12), F14
+	FMOVQ 144(R12), F15
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e67cdd2 // fmla v18.2d, v14.2d, v7.2d
+	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
+	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e66cdec // fmla v12.2d, v15.2d, v6.2d
 	FMOVQ 160(R12), F13
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19
-	FMOVQ 176(R19), F14
-	VMOV V11.S[2], R20
-	ADD R12, R20
-	FMOVQ 176(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4f4454d1 // shl v17.2d, v6.2d, #4
-	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21
-	FMOVQ 176(R21), F17
-	VMOV V13.S[2], R22
-	ADD R12, R22
-	FMOVQ 176(R22), F18
-	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4ed27a2f // zip2 v15.2d, v17.2d, v18.2d
-	WORD $0x6e62ddd1 // fmul v17.2d, v14.2d, v2.2d
-	WORD $0x6e63ddf2 // fmul v18.2d, v15.2d, v3.2d
-	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
-	WORD $0x6e69de75 // fmul v21.2d, v19.2d, v9.2d
-	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
-	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
-	FMOVQ 432(R19), F17
-	FMOVQ 432(R20), F18
-	WORD $0x4ed23a36 // zip1 v22.2d, v17.2d, v18.2d
-	FMOVQ 432(R21), F23
-	FMOVQ 432(R22), F24
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
-	WORD $0x4e75ccf9 // fmla v25.2d, v7.2d, v21.2d
-	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
-	WORD $0x4e63cdf9 // fmla v25.2d, v15.2d, v3.2d
-	WORD $0x4e76d60e // fadd v14.2d, v16.2d, v22.2d
-	WORD $0x4e79d66f // fadd v15.2d, v19.2d, v25.2d
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 688(R12), F16
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
-	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
-	FMOVQ 704(R12), F19
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	WORD $0x4ed87af2 // zip2 v18.2d, v23.2d, v24.2d
-	FMOVQ 720(R19), F20
-	FMOVQ 720(R20), F11
-	WORD $0x4ecb3a95 // zip1 v21.2d, v20.2d, v11.2d
-	FMOVQ 720(R21), F22
-	FMOVQ 720(R22), F13
-	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
-	WORD $0x6e62deb8 // fmul v24.2d, v21.2d, v2.2d
-	WORD $0x6e63def9 // fmul v25.2d, v23.2d, v3.2d
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
-	WORD $0x4e6acf0c // fmla v12.2d, v24.2d, v10.2d
-	WORD $0x4e68cf29 // fmla v9.2d, v25.2d, v8.2d
-	WORD $0x4ecb7a88 // zip2 v8.2d, v20.2d, v11.2d
-	WORD $0x4ecd7aca // zip2 v10.2d, v22.2d, v13.2d
-	WORD $0x4e6ccc88 // fmla v8.2d, v4.2d, v12.2d
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4e62cea8 // fmla v8.2d, v21.2d, v2.2d
-	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
-	WORD $0x4e68d622 // fadd v2.2d, v17.2d, v8.2d
-	WORD $0x4e6ad643 // fadd v3.2d, v18.2d, v10.2d
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
-	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
+	WORD $0x4e67ce4d // fmla v13.2d, v18.2d, v7.2d
+	FMOVQ 176(R12), F15
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e6cccca // fmla v10.2d, v6.2d, v12.2d
+	WORD $0x4e6dcceb // fmla v11.2d, v7.2d, v13.2d
+	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
+	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
+	FMOVQ 192(R12), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e241c47 // eor v7.16b, v2.16b, v4.16b
+	WORD $0x6e251c6c // eor v12.16b, v3.16b, v5.16b
+	FMOVQ 208(R12), F13
+	WORD $0x4e6acced // fmla v13.2d, v7.2d, v10.2d
+	FMOVQ 208(R12), F10
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	WORD $0x4e68cced // fmla v13.2d, v7.2d, v8.2d
+	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
+	WORD $0x6e211d41 // eor v1.16b, v10.16b, v1.16b
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	FMOVQ 224(R12), F6
+	WORD $0x4ee2d4c7 // fsub v7.2d, v6.2d, v2.2d
+	WORD $0x4ee3d4c8 // fsub v8.2d, v6.2d, v3.2d
+	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
+	WORD $0x4e68d50a // fadd v10.2d, v8.2d, v8.2d
+	VMOV V27.B16, V11.B16
+	WORD $0x4ee9cd2b // fmls v11.2d, v9.2d, v9.2d
+	VMOV V27.B16, V12.B16
+	WORD $0x4eeacd4c // fmls v12.2d, v10.2d, v10.2d
+	WORD $0x4eebd76d // fsub v13.2d, v27.2d, v11.2d
+	WORD $0x4eecd770 // fsub v16.2d, v27.2d, v12.2d
+	WORD $0x4ee9cd2d // fmls v13.2d, v9.2d, v9.2d
+	WORD $0x4eeacd50 // fmls v16.2d, v10.2d, v10.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	VMOV V24.B16, V19.B16
+	WORD $0x4e69cf33 // fmla v19.2d, v25.2d, v9.2d
+	VMOV V24.B16, V20.B16
+	WORD $0x4e6acf34 // fmla v20.2d, v25.2d, v10.2d
+	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
+	WORD $0x4e72cef4 // fmla v20.2d, v23.2d, v18.2d
+	FMOVQ 112(R12), F21
+	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	FMOVQ 112(R12), F6
+	WORD $0x4e6acec6 // fmla v6.2d, v22.2d, v10.2d
+	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	WORD $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
+	FMOVQ 144(R12), F19
+	WORD $0x4e69cdd3 // fmla v19.2d, v14.2d, v9.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e6acdd4 // fmla v20.2d, v14.2d, v10.2d
+	WORD $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
+	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
+	FMOVQ 160(R12), F6
+	WORD $0x4e69ce66 // fmla v6.2d, v19.2d, v9.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e6ace8e // fmla v14.2d, v20.2d, v10.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
+	WORD $0x4e6ecd4f // fmla v15.2d, v10.2d, v14.2d
+	FMOVQ 224(R12), F6
+	WORD $0x4ee7d4c9 // fsub v9.2d, v6.2d, v7.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	FMOVQ 240(R12), F10
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4e6dcce2 // fmla v2.2d, v7.2d, v13.2d
+	WORD $0x4e6fcd03 // fmla v3.2d, v8.2d, v15.2d
+	WORD $0x4e6bcce2 // fmla v2.2d, v7.2d, v11.2d
+	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	FMOVQ 208(R12), F4
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 0(R5)
@@ -494,7 +547,7 @@ singles:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 976(R12), F0
+	FMOVQ 256(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -511,7 +564,7 @@ copy1:
 single:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -523,79 +576,91 @@ usual3:
 	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 32(R12), F7
-	FMOVQ 48(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 96(R12), F7
-	FMOVQ 112(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
+	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
+	FMOVQ 0(R12), F7
+	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
+	FMOVQ 0(R12), F8
+	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
+	WORD $0x4ee5cca9 // fmls v9.2d, v5.2d, v5.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F12
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 64(R12), F13
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 80(R12), F14
+	FMOVQ 112(R12), F15
+	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
+	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
+	FMOVQ 128(R12), F12
+	FMOVQ 144(R12), F16
+	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
+	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
 	FMOVQ 160(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19
-	FMOVQ 176(R19), F10
-	VMOV V7.S[2], R20
-	ADD R12, R20
-	FMOVQ 176(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
-	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 432(R19), F11
-	FMOVQ 432(R20), F14
-	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
-	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
-	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
-	WORD $0x4e6fd58a // fadd v10.2d, v12.2d, v15.2d
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 688(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
-	FMOVQ 704(R12), F13
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	FMOVQ 720(R19), F14
-	FMOVQ 720(R20), F7
-	WORD $0x4ec739cf // zip1 v15.2d, v14.2d, v7.2d
-	WORD $0x6e64ddf0 // fmul v16.2d, v15.2d, v4.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68ce09 // fmla v9.2d, v16.2d, v8.2d
-	WORD $0x4ec779c7 // zip2 v7.2d, v14.2d, v7.2d
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
-	WORD $0x4e67d564 // fadd v4.2d, v11.2d, v7.2d
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	FMOVQ 1024(R12), F5
-	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
+	WORD $0x4e65ce0a // fmla v10.2d, v16.2d, v5.2d
+	FMOVQ 176(R12), F15
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
+	FMOVQ 192(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c8a // eor v10.16b, v4.16b, v5.16b
+	FMOVQ 208(R12), F16
+	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
+	WORD $0x4e67cd50 // fmla v16.2d, v10.2d, v7.2d
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x6e201e00 // eor v0.16b, v16.16b, v0.16b
+	FMOVQ 288(R12), F6
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 1040(R12), F5
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V0.B16
+	FMOVQ 304(R12), F6
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	VMOV V6.B16, V0.B16
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	FMOVQ 224(R12), F6
+	WORD $0x4ee4d4c7 // fsub v7.2d, v6.2d, v4.2d
+	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
+	VMOV V8.B16, V10.B16
+	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x4ee9cd28 // fmls v8.2d, v9.2d, v9.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
+	FMOVQ 48(R12), F17
+	WORD $0x4e69cd71 // fmla v17.2d, v11.2d, v9.2d
+	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
+	FMOVQ 112(R12), F11
+	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
+	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
+	FMOVQ 240(R12), F9
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x4e6acce4 // fmla v4.2d, v7.2d, v10.2d
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 208(R12), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	MOVD $2, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 1040(R12), F3
+	FMOVQ 304(R12), F3
 	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	VMOV V1.B16, V4.B16
@@ -635,49 +700,26 @@ done:
 	RET
 rare2:
 	MOVD $2, R1
-	FMOVQ 992(R12), F4
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 1008(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	FMOVQ 224(R12), F4
+	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	FMOVQ 272(R12), F6
+	VMOV V1.B16, V7.B16
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
+	VMOV V7.B16, V4.B16
 	B usual3
 
 #define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word
-AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
-AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
-AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
-AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
-AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
-AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
-AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
-AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
-AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
-AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
-AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
-AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
-AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x3ff0000000000000)
-AT(448,0xbc626d19b9ff8d82); AT(456,0x3fef6297cff75cb0); AT(464,0xbc672cedd3d5a610); AT(472,0x3fed906bcf328d46)
-AT(480,0x3c8b25dd267f6600); AT(488,0x3fea9b66290ea1a3); AT(496,0xbc8bdd3413b26456); AT(504,0x3fe6a09e667f3bcd)
-AT(512,0x3c39f630e8b6dac8); AT(520,0x3fe1c73b39ae68c8); AT(528,0x3c7457e610231ac2); AT(536,0x3fd87de2a6aea963)
-AT(544,0x3c7562172a361fd3); AT(552,0x3fc8f8b83c69a60b); AT(560,0x0); AT(568,0x0)
-AT(576,0x3c7562172a361fd3); AT(584,0xbfc8f8b83c69a60b); AT(592,0x3c7457e610231ac2); AT(600,0xbfd87de2a6aea963)
-AT(608,0x3c39f630e8b6dac8); AT(616,0xbfe1c73b39ae68c8); AT(624,0xbc8bdd3413b26456); AT(632,0xbfe6a09e667f3bcd)
-AT(640,0x3c8b25dd267f6600); AT(648,0xbfea9b66290ea1a3); AT(656,0xbc672cedd3d5a610); AT(664,0xbfed906bcf328d46)
-AT(672,0xbc626d19b9ff8d82); AT(680,0xbfef6297cff75cb0); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
-AT(704,0x0); AT(712,0x0); AT(720,0x8000000000000000); AT(728,0x0)
-AT(736,0xbfe39cd48dd807df); AT(744,0x3c7562172a361fd3); AT(752,0xbff33c5b3fdcc4d9); AT(760,0x3c7457e610231ac2)
-AT(768,0xbffbed0eb75a4c17); AT(776,0x3c39f630e8b6dac8); AT(784,0xc001c5831add62e4); AT(792,0xbc8bdd3413b26456)
-AT(800,0xc004e5a90a67b34c); AT(808,0x3c8b25dd267f6600); AT(816,0xc00738395bb4e344); AT(824,0xbc672cedd3d5a610)
-AT(832,0xc008a65ac7042afc); AT(840,0xbc626d19b9ff8d82); AT(848,0xc00921fb54442d18); AT(856,0x0)
-AT(864,0xc008a65ac7042afc); AT(872,0x3c626d19b9ff8d82); AT(880,0xc00738395bb4e344); AT(888,0x3c672cedd3d5a610)
-AT(896,0xc004e5a90a67b34c); AT(904,0xbc8b25dd267f6600); AT(912,0xc001c5831add62e4); AT(920,0x3c8bdd3413b26456)
-AT(928,0xbffbed0eb75a4c17); AT(936,0xbc39f630e8b6dac8); AT(944,0xbff33c5b3fdcc4d9); AT(952,0xbc7457e610231ac2)
-AT(960,0xbfe39cd48dd807df); AT(968,0xbc7562172a361fd3); AT(976,0x3fe8000000000000); AT(984,0x3fe8000000000000)
-AT(992,0x3fe0000000000000); AT(1000,0x3fe0000000000000); AT(1008,0xc000000000000000); AT(1016,0xc000000000000000)
-AT(1024,0x7ff0000000000000); AT(1032,0x7ff0000000000000); AT(1040,0x7ff8000000000000); AT(1048,0x7ff8000000000000)
+AT(0,0x400921fb54442d18); AT(8,0x400921fb54442d18); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
+AT(32,0xbe16f7c64ae06527); AT(40,0xbe16f7c64ae06527); AT(48,0x3e7e8f3726e16919); AT(56,0x3e7e8f3726e16919)
+AT(64,0x3da9d7628361ec5a); AT(72,0x3da9d7628361ec5a); AT(80,0xbede3074e239cd85); AT(88,0xbede3074e239cd85)
+AT(96,0x42e0000000000000); AT(104,0x42e0000000000000); AT(112,0x3f350783485a5f4f); AT(120,0x3f350783485a5f4f)
+AT(128,0xbf832d2cce6288cc); AT(136,0xbf832d2cce6288cc); AT(144,0x3fc466bc6775aa9a); AT(152,0x3fc466bc6775aa9a)
+AT(160,0xbfd2aef39896f94a); AT(168,0xbfd2aef39896f94a); AT(176,0x3ca1a62633145c07); AT(184,0x3ca1a62633145c07)
+AT(192,0x8000000000000000); AT(200,0x8000000000000000); AT(208,0x0); AT(216,0x0)
+AT(224,0x3fe0000000000000); AT(232,0x3fe0000000000000); AT(240,0x4022cccccccccccd); AT(248,0x4022cccccccccccd)
+AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0xc000000000000000); AT(280,0xc000000000000000)
+AT(288,0x7ff0000000000000); AT(296,0x7ff0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
 #undef AT
-GLOBL SincosPiF64<>(SB), RODATA|NOPTR, $1056
+GLOBL SincosPiF64<>(SB), RODATA|NOPTR, $320

@@ -4,153 +4,160 @@
 
 #include "textflag.h"
 
-TEXT ·SinPiF32NEON(SB), $96-24
+TEXT ·SinPiF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinPiF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e26d4a9 // fadd v9.4s, v5.4s, v6.4s
-	WORD $0x4ea6d4ea // fsub v10.4s, v7.4s, v6.4s
-	WORD $0x4ea6d50b // fsub v11.4s, v8.4s, v6.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	FMOVQ 48(R12), F14
-	WORD $0x4e2acd8e // fmla v14.4s, v12.4s, v10.4s
-	FMOVQ 48(R12), F15
-	WORD $0x4e2bcd8f // fmla v15.4s, v12.4s, v11.4s
-	FMOVQ 64(R12), F12
-	FMOVQ 80(R12), F16
-	WORD $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
-	FMOVQ 80(R12), F17
-	WORD $0x4e2acd91 // fmla v17.4s, v12.4s, v10.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4e2bcd92 // fmla v18.4s, v12.4s, v11.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1cf3 // and v19.16b, v7.16b, v12.16b
-	FMOVQ 112(R12), F20
-	WORD $0x4eb49e73 // mul v19.4s, v19.4s, v20.4s
-	FMOVQ 128(R12), F21
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4e2c1d17 // and v23.16b, v8.16b, v12.16b
-	WORD $0x4eb49ef7 // mul v23.4s, v23.4s, v20.4s
-	WORD $0x4eb51ef7 // orr v23.16b, v23.16b, v21.16b
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4eb49d8c // mul v12.4s, v12.4s, v20.4s
-	WORD $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
-	FMOVQ F2, 48(R3)
-	WORD $0x6e24df22 // fmul v2.4s, v25.4s, v4.4s
-	FMOVQ F1, 64(R3)
-	WORD $0x6e25df41 // fmul v1.4s, v26.4s, v5.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
-	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	WORD $0x4e2dcf70 // fmla v16.4s, v27.4s, v13.4s
-	WORD $0x4e2ecc51 // fmla v17.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc32 // fmla v18.4s, v1.4s, v15.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e23cdc1 // fmla v1.4s, v14.4s, v3.4s
-	WORD $0x4e24cde2 // fmla v2.4s, v15.4s, v4.4s
-	WORD $0x4e25cd8d // fmla v13.4s, v12.4s, v5.4s
-	WORD $0x4e30ccc1 // fmla v1.4s, v6.4s, v16.4s
-	WORD $0x4e31cd42 // fmla v2.4s, v10.4s, v17.4s
-	WORD $0x4e32cd6d // fmla v13.4s, v11.4s, v18.4s
-	WORD $0x4e23cea1 // fmla v1.4s, v21.4s, v3.4s
-	WORD $0x4e24cf22 // fmla v2.4s, v25.4s, v4.4s
-	WORD $0x4e25cf4d // fmla v13.4s, v26.4s, v5.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
-	WORD $0x4e2dd683 // fadd v3.4s, v20.4s, v13.4s
-	WORD $0x4f3b54e4 // shl v4.4s, v7.4s, #27
-	WORD $0x4f3b5505 // shl v5.4s, v8.4s, #27
-	WORD $0x4f3b5526 // shl v6.4s, v9.4s, #27
-	FMOVQ 400(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	FMOVQ 416(R12), F4
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 64(R3), F4
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	FMOVQ 48(R3), F5
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6e241c41 // eor v1.16b, v2.16b, v4.16b
-	WORD $0x6e251c62 // eor v2.16b, v3.16b, v5.16b
+	FMOVQ 16(R12), F8
+	WORD $0x4e28d489 // fadd v9.4s, v4.4s, v8.4s
+	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
+	WORD $0x4e28d4cb // fadd v11.4s, v6.4s, v8.4s
+	WORD $0x4e28d4ec // fadd v12.4s, v7.4s, v8.4s
+	WORD $0x4ea8d52d // fsub v13.4s, v9.4s, v8.4s
+	WORD $0x4ea8d54e // fsub v14.4s, v10.4s, v8.4s
+	WORD $0x4ea8d56f // fsub v15.4s, v11.4s, v8.4s
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4e24d488 // fadd v8.4s, v4.4s, v4.4s
+	WORD $0x4e25d4ad // fadd v13.4s, v5.4s, v5.4s
+	WORD $0x4e26d4ce // fadd v14.4s, v6.4s, v6.4s
+	WORD $0x4e27d4ef // fadd v15.4s, v7.4s, v7.4s
+	FMOVQ 32(R12), F16
+	WORD $0x4ea8cd10 // fmls v16.4s, v8.4s, v8.4s
+	FMOVQ 32(R12), F17
+	WORD $0x4eadcdb1 // fmls v17.4s, v13.4s, v13.4s
+	FMOVQ 32(R12), F18
+	WORD $0x4eaecdd2 // fmls v18.4s, v14.4s, v14.4s
+	FMOVQ 32(R12), F19
+	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
+	FMOVQ 32(R12), F20
+	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
+	WORD $0x4eb1d696 // fsub v22.4s, v20.4s, v17.4s
+	WORD $0x4eb2d697 // fsub v23.4s, v20.4s, v18.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4ea8cd15 // fmls v21.4s, v8.4s, v8.4s
+	WORD $0x4eadcdb6 // fmls v22.4s, v13.4s, v13.4s
+	WORD $0x4eaecdd7 // fmls v23.4s, v14.4s, v14.4s
+	WORD $0x4eafcdf4 // fmls v20.4s, v15.4s, v15.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F25
+	WORD $0x4e28cf19 // fmla v25.4s, v24.4s, v8.4s
+	FMOVQ 64(R12), F26
+	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
+	FMOVQ 64(R12), F27
+	WORD $0x4e2ecf1b // fmla v27.4s, v24.4s, v14.4s
+	FMOVQ F3, 48(R3)
+	FMOVQ 64(R12), F3
+	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
+	FMOVQ 80(R12), F24
+	WORD $0x4e28cf38 // fmla v24.4s, v25.4s, v8.4s
+	FMOVQ 80(R12), F25
+	WORD $0x4e2dcf59 // fmla v25.4s, v26.4s, v13.4s
+	FMOVQ 80(R12), F26
+	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
+	FMOVQ 80(R12), F27
+	WORD $0x4e2fcc7b // fmla v27.4s, v3.4s, v15.4s
+	FMOVQ 96(R12), F3
+	WORD $0x4e28cf03 // fmla v3.4s, v24.4s, v8.4s
+	FMOVQ 96(R12), F24
+	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
+	FMOVQ 96(R12), F25
+	WORD $0x4e2ecf59 // fmla v25.4s, v26.4s, v14.4s
+	FMOVQ 96(R12), F26
+	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
+	FMOVQ 112(R12), F27
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e23cd15 // fmla v21.4s, v8.4s, v3.4s
+	WORD $0x4e38cdb6 // fmla v22.4s, v13.4s, v24.4s
+	WORD $0x4e39cdd7 // fmla v23.4s, v14.4s, v25.4s
+	WORD $0x4e3acdf4 // fmla v20.4s, v15.4s, v26.4s
+	WORD $0x4f3f5523 // shl v3.4s, v9.4s, #31
+	WORD $0x4f3f5548 // shl v8.4s, v10.4s, #31
+	WORD $0x4f3f5569 // shl v9.4s, v11.4s, #31
+	WORD $0x4f3f558a // shl v10.4s, v12.4s, #31
+	FMOVQ 128(R12), F11
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	WORD $0x6e281ca4 // eor v4.16b, v5.16b, v8.16b
+	WORD $0x6e291cc5 // eor v5.16b, v6.16b, v9.16b
+	WORD $0x6e2a1ce6 // eor v6.16b, v7.16b, v10.16b
+	FMOVQ 144(R12), F7
+	WORD $0x4e35cc67 // fmla v7.4s, v3.4s, v21.4s
+	FMOVQ 144(R12), F8
+	WORD $0x4e36cc88 // fmla v8.4s, v4.4s, v22.4s
+	FMOVQ 144(R12), F9
+	WORD $0x4e37cca9 // fmla v9.4s, v5.4s, v23.4s
+	FMOVQ 144(R12), F10
+	WORD $0x4e34ccca // fmla v10.4s, v6.4s, v20.4s
+	WORD $0x4e30cc67 // fmla v7.4s, v3.4s, v16.4s
+	WORD $0x4e31cc88 // fmla v8.4s, v4.4s, v17.4s
+	WORD $0x4e32cca9 // fmla v9.4s, v5.4s, v18.4s
+	WORD $0x4e33ccca // fmla v10.4s, v6.4s, v19.4s
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	FMOVQ 48(R3), F3
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	WORD $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
+	WORD $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
+	WORD $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 leave:
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	CMP $4, R0
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 432(R12), F0
+	FMOVQ 160(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -178,54 +185,40 @@ usual3:
 	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
 	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
 	FMOVQ 32(R12), F7
-	FMOVQ 48(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	FMOVQ 64(R12), F7
+	WORD $0x4ea5cca7 // fmls v7.4s, v5.4s, v5.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4ea5cca8 // fmls v8.4s, v5.4s, v5.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
 	FMOVQ 80(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	FMOVQ 96(R12), F7
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	FMOVQ 112(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
-	WORD $0x4e24cd68 // fmla v8.4s, v11.4s, v4.4s
-	WORD $0x4e28d544 // fadd v4.4s, v10.4s, v8.4s
-	WORD $0x4f3b54c5 // shl v5.4s, v6.4s, #27
-	FMOVQ 400(R12), F6
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
+	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
+	FMOVQ 128(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 416(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 144(R12), F5
+	WORD $0x4e28cc85 // fmla v5.4s, v4.4s, v8.4s
+	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	MOVD $3, R13
+	MOVD $4, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 480(R12), F3
+	FMOVQ 208(R12), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 496(R12), F3
+	FMOVQ 224(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	VMOV V1.B16, V0.B16
@@ -257,11 +250,11 @@ copy4:
 done:
 	RET
 rare2:
-	MOVD $3, R1
-	FMOVQ 448(R12), F4
+	MOVD $4, R1
+	FMOVQ 176(R12), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ 464(R12), F5
+	FMOVQ 192(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
@@ -269,26 +262,18 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA SinPiF32<>+offset(SB)/8, $word
-AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
-AT(32,0x3f4fb8a43f4fb8a4); AT(40,0x3f4fb8a43f4fb8a4); AT(48,0xbfd28d32bfd28d32); AT(56,0xbfd28d32bfd28d32)
-AT(64,0x4081d1224081d122); AT(72,0x4081d1224081d122); AT(80,0xc09de9e5c09de9e5); AT(88,0xc09de9e5c09de9e5)
-AT(96,0xf0000000f); AT(104,0xf0000000f); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3e47c5c200000000); AT(152,0x3f0e39da3ec3ef15)
-AT(160,0x3f54db313f3504f3); AT(168,0x3f7b14be3f6c835e); AT(176,0x3f7b14be3f800000); AT(184,0x3f54db313f6c835e)
-AT(192,0x3f0e39da3f3504f3); AT(200,0x3e47c5c23ec3ef15); AT(208,0x404532d640490fdb); AT(216,0x40272d484039c1cb)
-AT(224,0x3fdf6876400e2c19); AT(232,0x3f1ce6a43f99e2da); AT(240,0xbf1ce6a400000000); AT(248,0xbfdf6876bf99e2da)
-AT(256,0xc0272d48c00e2c19); AT(264,0xc04532d6c039c1cb); AT(272,0xb0e5967d00000000); AT(280,0xb24a32e731d5d52c)
-AT(288,0x3290ea1a324fe77a); AT(296,0x32ff75cb32f328d4); AT(304,0x32ff75cb00000000); AT(312,0x3290ea1a32f328d4)
-AT(320,0xb24a32e7324fe77a); AT(328,0xb0e5967d31d5d52c); AT(336,0x33608560b3bbbd2e); AT(344,0x33a67b35b3096398)
-AT(352,0xb30a5b3fb32453a3); AT(360,0x32dd807eb00cec9d); AT(368,0xb2dd807e00000000); AT(376,0x330a5b3f300cec9d)
-AT(384,0xb3a67b35332453a3); AT(392,0xb360856033096398); AT(400,0x8000000080000000); AT(408,0x8000000080000000)
-AT(416,0x0); AT(424,0x0); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
-AT(448,0x3f0000003f000000); AT(456,0x3f0000003f000000); AT(464,0xc0000000c0000000); AT(472,0xc0000000c0000000)
-AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x7fc000007fc00000); AT(504,0x7fc000007fc00000)
+AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
+AT(32,0x40490fdb40490fdb); AT(40,0x40490fdb40490fdb); AT(48,0x399f4a68399f4a68); AT(56,0x399f4a68399f4a68)
+AT(64,0xbc192e05bc192e05); AT(72,0xbc192e05bc192e05); AT(80,0x3e2334ac3e2334ac); AT(88,0x3e2334ac3e2334ac)
+AT(96,0xbe95778dbe95778d); AT(104,0xbe95778dbe95778d); AT(112,0xb3bbbd2eb3bbbd2e); AT(120,0xb3bbbd2eb3bbbd2e)
+AT(128,0x8000000080000000); AT(136,0x8000000080000000); AT(144,0x0); AT(152,0x0)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
+AT(192,0xc0000000c0000000); AT(200,0xc0000000c0000000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
+AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000)
 #undef AT
-GLOBL SinPiF32<>(SB), RODATA|NOPTR, $512
+GLOBL SinPiF32<>(SB), RODATA|NOPTR, $240
 
-TEXT ·SinPiF64NEON(SB), $96-24
+TEXT ·SinPiF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -322,132 +307,100 @@ block:
 	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
 	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x4e63d466 // fadd v6.2d, v3.2d, v3.2d
+	WORD $0x4e64d48a // fadd v10.2d, v4.2d, v4.2d
+	WORD $0x4e65d4ab // fadd v11.2d, v5.2d, v5.2d
 	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 48(R12), F15
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 96(R12), F14
-	FMOVQ 112(R12), F16
-	WORD $0x4e66cdd0 // fmla v16.2d, v14.2d, v6.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6bcdd2 // fmla v18.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e66ce0e // fmla v14.2d, v16.2d, v6.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
+	WORD $0x4ee6cccc // fmls v12.2d, v6.2d, v6.2d
+	FMOVQ 32(R12), F13
+	WORD $0x4eeacd4d // fmls v13.2d, v10.2d, v10.2d
+	FMOVQ 32(R12), F14
+	WORD $0x4eebcd6e // fmls v14.2d, v11.2d, v11.2d
+	FMOVQ 32(R12), F15
+	WORD $0x4eecd5f0 // fsub v16.2d, v15.2d, v12.2d
+	WORD $0x4eedd5f1 // fsub v17.2d, v15.2d, v13.2d
+	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
+	WORD $0x4ee6ccd0 // fmls v16.2d, v6.2d, v6.2d
+	WORD $0x4eeacd51 // fmls v17.2d, v10.2d, v10.2d
+	WORD $0x4eebcd6f // fmls v15.2d, v11.2d, v11.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
+	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F22
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	FMOVQ 64(R12), F23
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	FMOVQ 64(R12), F24
+	WORD $0x4e6bceb8 // fmla v24.2d, v21.2d, v11.2d
+	FMOVQ 80(R12), F21
+	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
+	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F25
+	WORD $0x4e66ceb9 // fmla v25.2d, v21.2d, v6.2d
+	FMOVQ 112(R12), F26
+	WORD $0x4e6aceba // fmla v26.2d, v21.2d, v10.2d
+	FMOVQ 112(R12), F27
+	WORD $0x4e6bcebb // fmla v27.2d, v21.2d, v11.2d
+	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
+	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
+	WORD $0x4e74cf1b // fmla v27.2d, v24.2d, v20.2d
+	FMOVQ 128(R12), F21
+	FMOVQ 144(R12), F22
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	FMOVQ 144(R12), F23
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	FMOVQ 144(R12), F24
+	WORD $0x4e6bceb8 // fmla v24.2d, v21.2d, v11.2d
+	WORD $0x4e72cf36 // fmla v22.2d, v25.2d, v18.2d
+	WORD $0x4e73cf57 // fmla v23.2d, v26.2d, v19.2d
+	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e66ced2 // fmla v18.2d, v22.2d, v6.2d
 	FMOVQ 160(R12), F19
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	VMOV V17.S[0], R19
-	ADD R12, R19
-	FMOVQ 176(R19), F20
-	VMOV V17.S[2], R20
-	ADD R12, R20
-	FMOVQ 176(R20), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	WORD $0x4f445517 // shl v23.2d, v8.2d, #4
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VMOV V23.S[0], R21
-	ADD R12, R21
-	FMOVQ 176(R21), F24
-	VMOV V23.S[2], R22
-	ADD R12, R22
-	FMOVQ 176(R22), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4f44553b // shl v27.2d, v9.2d, #4
-	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
-	VMOV V19.S[0], R23
-	ADD R12, R23
-	FMOVQ 176(R23), F27
-	FMOVQ F2, 48(R3)
-	VMOV V19.S[2], R24
-	ADD R12, R24
-	FMOVQ 176(R24), F2
-	FMOVQ F1, 64(R3)
-	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
-	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
-	WORD $0x4ed97b15 // zip2 v21.2d, v24.2d, v25.2d
-	WORD $0x4ec27b62 // zip2 v2.2d, v27.2d, v2.2d
-	WORD $0x6e63de98 // fmul v24.2d, v20.2d, v3.2d
-	WORD $0x6e64deb9 // fmul v25.2d, v21.2d, v4.2d
-	WORD $0x6e65dc5b // fmul v27.2d, v2.2d, v5.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
-	WORD $0x6e70dc30 // fmul v16.2d, v1.2d, v16.2d
-	WORD $0x4e6fcf12 // fmla v18.2d, v24.2d, v15.2d
-	WORD $0x4e6ccf2e // fmla v14.2d, v25.2d, v12.2d
-	WORD $0x4e6dcf70 // fmla v16.2d, v27.2d, v13.2d
-	FMOVQ 432(R19), F12
-	FMOVQ 432(R20), F13
-	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	FMOVQ 432(R21), F13
-	FMOVQ 432(R22), F15
-	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
-	FMOVQ 432(R23), F15
-	FMOVQ 432(R24), F17
-	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
-	WORD $0x4e72cccc // fmla v12.2d, v6.2d, v18.2d
-	WORD $0x4e6ecd4d // fmla v13.2d, v10.2d, v14.2d
-	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
-	WORD $0x4e63ce8c // fmla v12.2d, v20.2d, v3.2d
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	WORD $0x4e65cc4f // fmla v15.2d, v2.2d, v5.2d
-	WORD $0x4e6cd6c2 // fadd v2.2d, v22.2d, v12.2d
-	WORD $0x4e6dd743 // fadd v3.2d, v26.2d, v13.2d
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
-	WORD $0x4f7b54e4 // shl v4.2d, v7.2d, #59
-	WORD $0x4f7b5505 // shl v5.2d, v8.2d, #59
-	WORD $0x4f7b5526 // shl v6.2d, v9.2d, #59
-	FMOVQ 688(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
-	FMOVQ 704(R12), F4
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 64(R3), F4
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	FMOVQ 48(R3), F5
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x4e6acef3 // fmla v19.2d, v23.2d, v10.2d
+	FMOVQ 160(R12), F20
+	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
+	FMOVQ 176(R12), F21
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
+	WORD $0x4e73cd51 // fmla v17.2d, v10.2d, v19.2d
+	WORD $0x4e74cd6f // fmla v15.2d, v11.2d, v20.2d
+	WORD $0x4f7f54e6 // shl v6.2d, v7.2d, #63
+	WORD $0x4f7f5507 // shl v7.2d, v8.2d, #63
+	WORD $0x4f7f5528 // shl v8.2d, v9.2d, #63
+	FMOVQ 192(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 208(R12), F6
+	WORD $0x4e70cc66 // fmla v6.2d, v3.2d, v16.2d
+	FMOVQ 208(R12), F7
+	WORD $0x4e71cc87 // fmla v7.2d, v4.2d, v17.2d
+	FMOVQ 208(R12), F8
+	WORD $0x4e6fcca8 // fmla v8.2d, v5.2d, v15.2d
+	WORD $0x4e6ccc66 // fmla v6.2d, v3.2d, v12.2d
+	WORD $0x4e6dcc87 // fmla v7.2d, v4.2d, v13.2d
+	WORD $0x4e6ecca8 // fmla v8.2d, v5.2d, v14.2d
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
 	FMOVQ F0, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F1, 32(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 next:
 	ADD $48, R4, R4
 	ADD $48, R5, R5
@@ -463,7 +416,7 @@ singles:
 	BGE single
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 720(R12), F0
+	FMOVQ 224(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -491,57 +444,49 @@ usual3:
 	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
 	FMOVQ 32(R12), F7
-	FMOVQ 48(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 96(R12), F7
-	FMOVQ 112(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	FMOVQ 160(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19
-	FMOVQ 176(R19), F10
-	VMOV V7.S[2], R20
-	ADD R12, R20
-	FMOVQ 176(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
-	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 432(R19), F8
-	FMOVQ 432(R20), F7
-	WORD $0x4ec73907 // zip1 v7.2d, v8.2d, v7.2d
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
-	WORD $0x4f7b54c5 // shl v5.2d, v6.2d, #59
-	FMOVQ 688(R12), F6
+	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
+	WORD $0x4ee5cca8 // fmls v8.2d, v5.2d, v5.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F11
+	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 96(R12), F10
+	FMOVQ 112(R12), F12
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 128(R12), F10
+	FMOVQ 144(R12), F11
+	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
+	FMOVQ 192(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 704(R12), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 208(R12), F5
+	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	MOVD $3, R13
 	CMP $0, R15
 	CSEL NE, R13, R1, R1
-	FMOVQ 768(R12), F3
+	FMOVQ 272(R12), F3
 	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 784(R12), F3
+	FMOVQ 288(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	VMOV V1.B16, V0.B16
@@ -574,10 +519,10 @@ done:
 	RET
 rare2:
 	MOVD $3, R1
-	FMOVQ 736(R12), F4
+	FMOVQ 240(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 752(R12), F5
+	FMOVQ 256(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
@@ -585,30 +530,15 @@ rare2:
 	B usual3
 
 #define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word
-AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
-AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
-AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
-AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
-AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
-AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
-AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
-AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
-AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
-AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
-AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
-AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
-AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x0)
-AT(448,0xbc626d19b9ff8d82); AT(456,0xbc626d19b9ff8d82); AT(464,0xbc672cedd3d5a610); AT(472,0xbc672cedd3d5a610)
-AT(480,0x3c8b25dd267f6600); AT(488,0x3c8b25dd267f6600); AT(496,0xbc8bdd3413b26456); AT(504,0xbc8bdd3413b26456)
-AT(512,0x3c39f630e8b6dac8); AT(520,0x3c39f630e8b6dac8); AT(528,0x3c7457e610231ac2); AT(536,0x3c7457e610231ac2)
-AT(544,0x3c7562172a361fd3); AT(552,0x3c7562172a361fd3); AT(560,0x0); AT(568,0x0)
-AT(576,0x3c7562172a361fd3); AT(584,0x3c7562172a361fd3); AT(592,0x3c7457e610231ac2); AT(600,0x3c7457e610231ac2)
-AT(608,0x3c39f630e8b6dac8); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0xbc8bdd3413b26456)
-AT(640,0x3c8b25dd267f6600); AT(648,0x3c8b25dd267f6600); AT(656,0xbc672cedd3d5a610); AT(664,0xbc672cedd3d5a610)
-AT(672,0xbc626d19b9ff8d82); AT(680,0xbc626d19b9ff8d82); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
-AT(704,0x0); AT(712,0x0); AT(720,0x3fe8000000000000); AT(728,0x3fe8000000000000)
-AT(736,0x3fe0000000000000); AT(744,0x3fe0000000000000); AT(752,0xc000000000000000); AT(760,0xc000000000000000)
-AT(768,0x7ff0000000000000); AT(776,0x7ff0000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
+AT(32,0x400921fb54442d18); AT(40,0x400921fb54442d18); AT(48,0xbe16f7c64ae06527); AT(56,0xbe16f7c64ae06527)
+AT(64,0x3e7e8f3726e16919); AT(72,0x3e7e8f3726e16919); AT(80,0x3da9d7628361ec5a); AT(88,0x3da9d7628361ec5a)
+AT(96,0xbede3074e239cd85); AT(104,0xbede3074e239cd85); AT(112,0x3f350783485a5f4f); AT(120,0x3f350783485a5f4f)
+AT(128,0xbf832d2cce6288cc); AT(136,0xbf832d2cce6288cc); AT(144,0x3fc466bc6775aa9a); AT(152,0x3fc466bc6775aa9a)
+AT(160,0xbfd2aef39896f94a); AT(168,0xbfd2aef39896f94a); AT(176,0x3ca1a62633145c07); AT(184,0x3ca1a62633145c07)
+AT(192,0x8000000000000000); AT(200,0x8000000000000000); AT(208,0x0); AT(216,0x0)
+AT(224,0x3fe8000000000000); AT(232,0x3fe8000000000000); AT(240,0x3fe0000000000000); AT(248,0x3fe0000000000000)
+AT(256,0xc000000000000000); AT(264,0xc000000000000000); AT(272,0x7ff0000000000000); AT(280,0x7ff0000000000000)
+AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
 #undef AT
-GLOBL SinPiF64<>(SB), RODATA|NOPTR, $800
+GLOBL SinPiF64<>(SB), RODATA|NOPTR, $304

@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/suite"
 )
 
@@ -15,8 +16,18 @@ func byPart(draw suite.Draw) drawer {
 var drawers = map[string]drawer{
 	"typical": byPart(suite.Typical),
 	"mixed":   byPart(suite.Mixed),
+	"tiny":    byPart(tiny),
 	"wide":    byPart(suite.Wide),
 	"special": suite.Kernel.HalfSpecial,
+}
+
+// tiny draws typical floats, and scales them by 2**-10 to 2**-70.
+func tiny(k suite.Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
+	bits := suite.Typical(k, r, e, input)
+	if e.Kind() != ir.KindFloat {
+		return bits
+	}
+	return suite.Encode(e, suite.Decode(e, bits)*ir.Pow2(-10-r.IntN(61)))
 }
 
 // arguments returns slices of n elements. Long ones repeat a run that no branch predictor can learn.

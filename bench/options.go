@@ -42,7 +42,7 @@ func parseFlags() (o options, err error) {
 	types := flag.String("types", "", "element types, such as float32,float64 (default all)")
 	sizes := flag.String("sizes", "2048", "slice lengths, such as 21,2048,16M")
 	levels := flag.String("isa", "", "back ends, such as avx2,generic (default all); peers run on the first")
-	flag.StringVar(&o.inputs, "inputs", "typical", "typical, special (half NaN, infinite or out of range), mixed, or wide (any bits)")
+	flag.StringVar(&o.inputs, "inputs", "typical", "typical, tiny, special (half NaN, infinite or out of range), mixed, or wide (any bits)")
 	flag.IntVar(&o.offset, "offset", 0, "start the slices this many elements after a cache line")
 	flag.StringVar(&o.peers, "peers", "", "the `folder` that holds the libraries of MKL, SVML and SLEEF")
 	flag.DurationVar(&o.budget, "time", 8*time.Millisecond, "time for each figure")

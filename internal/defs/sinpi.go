@@ -47,47 +47,40 @@ var _ = define(Function{
 	Hard:    hardHalfTurns,
 })
 
-func sincosPi(x Float) (sin, cos Float) {
-	steps, f := reduceHalfTurns(x)
-	sin, cos = wavePi(steps, f, "sinpi(j/16)", "pi*cospi(j/16)"), wavePi(steps, f, "cospi(j/16)", "-pi*sinpi(j/16)")
-	return finiteHalfTurnsOnly(x, MulSign(sin, x)), finiteHalfTurnsOnly(x, cos)
-}
+func sincosPi(x Float) (sin, cos Float) { return sinPi(x), cosPi(x) }
 
+// sinPi is ±sin πf, for |x| = n + f. Here and in cosPi, adding 0 makes a zero positive.
 func sinPi(x Float) Float {
-	y, _ := sincosPi(x)
-	return y
+	n, f := reduceHalfTurns(x, 0)
+	factor, signed := sincPi(f), alternating(n, f)
+	return finiteHalfTurnsOnly(x, MulSign(FMA(signed, factor.hi, FMA(signed, factor.lo, 0)), x))
 }
 
+// cosPi is ±sin πg, for |x| = n + f and g = ½ - |f|. Where g is
+// rounded, |f| is below ¼, and the slope π·sin π|f| within 6% of 9.4·|f|.
 func cosPi(x Float) Float {
-	_, y := sincosPi(x)
-	return y
+	n, f := reduceHalfTurns(x, 0)
+	g := Sub(0.5, Abs(f))
+	factor, lost := sincPi(g), Mul(Sub(Sub(0.5, g), Abs(f)), Mul(Abs(f), 9.4))
+	return finiteHalfTurnsOnly(x, Add(alternating(n, FMA(g, factor.hi, FMA(g, factor.lo, lost))), 0))
 }
 
-// wavePi is [angle.wave] at steps/16 + f half turns, with the slope S measured per half turn:
-//
-//	V·cos πf + S·sin(πf)/π = V + (S·f + f²·(V·c(f²) + S·f·s(f²))).
-func wavePi(steps Int, f Float, value, slope string) Float {
-	w := f.Width
-	square, terms := Mul(f, f), ByWidth(w, 2, 4)
-	sine := polynomial(square, fit.Minimax{Of: "(sinpi(sqrt(x))/(pi*sqrt(x))-1)/x", Weight: "x", Hi: 0x1p-10, Terms: terms})
-	cosine := polynomial(square, fit.Minimax{Of: "(cospi(sqrt(x))-1)/x", Weight: "2*x", Hi: 0x1p-10, Terms: terms})
-
-	valueHi, valueLo := fit.TableParts(w, value, angleSteps)
-	slopeHi, slopeLo := fit.TableParts(w, slope, angleSteps)
-	v, s := Lookup(valueHi, steps), Lookup(slopeHi, steps)
-	curve := FMA(Mul(s, f), sine, Mul(v, cosine))
-	low := Lookup(valueLo, steps)
-	if w == W32 { // In float64, the slopes near the zeros round well enough to need no low word.
-		low = FMA(Lookup(slopeLo, steps), f, low)
-	}
-	y := Add(v, FMA(s, f, FMA(square, curve, low)))
-
-	// Adding 0 makes every zero positive.
-	return Add(MulSign(y, FromBits(angle{steps: steps}.halfTurns())), 0)
+// sincPi returns sin(πf)/f = (π - t²) + t²·p(t²), for t = 2f in [-1, 1].
+// The bracket is kept exactly, and the rest is under a thirteenth of the whole.
+func sincPi(f Float) wide {
+	pi, t := wideConst(f, "pi"), Add(f, f)
+	head, square := fastTwoFMA(Neg(t), t, pi.hi), Mul(t, t)
+	p := polynomial(square, fit.Minimax{
+		Of: "(2*sinpi(sqrt(x)/2)/sqrt(x)-pi)/x+1", Weight: "x/2", Hi: 1, Terms: ByWidth(f.Width, 4, 8),
+	})
+	return wide{head.hi, FMA(square, p, Add(head.lo, pi.lo))}
 }
+
+// alternating returns y·(-1)**n.
+func alternating(n Int, y Float) Float { return MulSign(y, FromBits(Shl(n, int(n.Width)-1))) }
 
 func tanPi(x Float) Float {
-	steps, f := reduceHalfTurns(x)
+	steps, f := reduceHalfTurns(x, 4)
 	pi := wideConst(x, "pi")
 	a := angle{steps, pi.times(f)}
 	y := a.tan()
@@ -102,11 +95,11 @@ func tanPi(x Float) Float {
 	return finiteHalfTurnsOnly(x, MulSign(y, x))
 }
 
-// reduceHalfTurns writes |x| exactly as steps/16 + f, whole turns aside.
-func reduceHalfTurns(x Float) (steps Int, f Float) {
+// reduceHalfTurns writes |x| exactly as steps/2**bits + f, whole turns aside.
+func reduceHalfTurns(x Float, bits int) (steps Int, f Float) {
 	a := Abs(x)
 	a = Rare(manyHalfTurns(x), FMA(Round(Mul(a, 0.5), num.ToZero), -2, a), a)
-	n := Nearest(a, 1, 4)
+	n := Nearest(a, 1, bits)
 	return n.Index, Sub(a, n.Value)
 }
 

@@ -4,7 +4,6 @@ package portable
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/operand"
 )
@@ -29,40 +28,47 @@ func CosPiF32(x float32) float32 {
 		v9 := fma32(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 786432
-	v11 := v10 - 786432
+	v10 := v6 + 1.2582912e+07
+	v11 := v10 - 1.2582912e+07
 	v12 := math.Float32bits(v10)
 	v13 := v6 - v11
-	v14 := float32(v13 * v13)
-	v15 := fma32(0.81141114, v14, -1.6449339)
-	v16 := fma32(4.056779, v14, -4.9348016)
-	v17 := v12 << 27
-	v18 := v17 & 0x80000000
-	v19 := *(*float32)(unsafe.Pointer(&tablefe409713[v12&15]))
-	v20 := *(*float32)(unsafe.Pointer(&table13cab1f0[v12&15]))
-	v21 := float32(v20 * v13)
-	v22 := float32(v19 * v16)
-	v23 := fma32(v21, v15, v22)
-	v24 := *(*float32)(unsafe.Pointer(&tablebdb99518[v12&15]))
-	v25 := *(*float32)(unsafe.Pointer(&table9cd5d99c[v12&15]))
-	v26 := fma32(v25, v13, v24)
-	v27 := fma32(v14, v23, v26)
-	v28 := fma32(v20, v13, v27)
-	v29 := v19 + v28
-	v30 := math.Float32bits(v29)
-	v31 := v30 ^ v18
-	v32 := math.Float32frombits(v31)
-	v33 := v32 + 0
-	v34 := v33
+	v14 := math.Float32bits(v13)
+	v15 := v14 & 0x7fffffff
+	v16 := math.Float32frombits(v15)
+	v17 := 0.5 - v16
+	v18 := v17 + v17
+	v19 := -v18
+	v20 := fma32(v19, v18, 3.1415927)
+	v21 := 3.1415927 - v20
+	v22 := fma32(v19, v18, v21)
+	v23 := float32(v18 * v18)
+	v24 := fma32(0.0003038228, v23, -0.009349351)
+	v25 := fma32(v24, v23, 0.15938061)
+	v26 := fma32(v25, v23, -0.29192773)
+	v27 := v22 + -8.742278e-08
+	v28 := fma32(v23, v26, v27)
+	v29 := 0.5 - v17
+	v30 := v29 - v16
+	v31 := float32(v16 * 9.4)
+	v32 := float32(v30 * v31)
+	v33 := fma32(v17, v28, v32)
+	v34 := fma32(v17, v20, v33)
+	v35 := v12 << 31
+	v36 := math.Float32bits(v34)
+	v37 := v35 & 0x80000000
+	v38 := v36 ^ v37
+	v39 := math.Float32frombits(v38)
+	v40 := v39 + 0
+	v41 := v40
 	if v5 {
-		v35 := v3 < math.Float32frombits(0x7f800000)
-		v36 := float32(math.Float32frombits(0x7fc00000))
-		if v35 {
-			v36 = v33
+		v42 := v3 < math.Float32frombits(0x7f800000)
+		v43 := float32(math.Float32frombits(0x7fc00000))
+		if v42 {
+			v43 = v40
 		}
-		v34 = v36
+		v41 = v43
 	}
-	return v34
+	return v41
 }
 
 func CosPiF64Slice(dst, x *float64, count int) {
@@ -85,40 +91,50 @@ func CosPiF64(x float64) float64 {
 		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 4.22212465065984e+14
-	v11 := v10 - 4.22212465065984e+14
+	v10 := v6 + 6.755399441055744e+15
+	v11 := v10 - 6.755399441055744e+15
 	v12 := math.Float64bits(v10)
 	v13 := v6 - v11
-	v14 := float64(v13 * v13)
-	v15 := math.FMA(0.0261414721771198, v14, -0.1907518181525021)
-	v16 := math.FMA(v15, v14, 0.8117424252811516)
-	v17 := math.FMA(v16, v14, -1.6449340668482262)
-	v18 := math.FMA(0.23527096008434856, v14, -1.335262722012711)
-	v19 := math.FMA(v18, v14, 4.058712126402729)
-	v20 := math.FMA(v19, v14, -4.934802200544678)
-	v21 := v12 << 59
-	v22 := v21 & 0x8000000000000000
-	v23 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v12&15]))
-	v24 := *(*float64)(unsafe.Pointer(&tableefc7987a[v12&15]))
-	v25 := float64(v24 * v13)
-	v26 := float64(v23 * v20)
-	v27 := math.FMA(v25, v17, v26)
-	v28 := *(*float64)(unsafe.Pointer(&table8f22cfce[v12&15]))
-	v29 := math.FMA(v14, v27, v28)
-	v30 := math.FMA(v24, v13, v29)
-	v31 := v23 + v30
-	v32 := math.Float64bits(v31)
-	v33 := v32 ^ v22
-	v34 := math.Float64frombits(v33)
-	v35 := v34 + 0
-	v36 := v35
+	v14 := math.Float64bits(v13)
+	v15 := v14 & 0x7fffffffffffffff
+	v16 := math.Float64frombits(v15)
+	v17 := 0.5 - v16
+	v18 := v17 + v17
+	v19 := -v18
+	v20 := math.FMA(v19, v18, 3.141592653589793)
+	v21 := 3.141592653589793 - v20
+	v22 := math.FMA(v19, v18, v21)
+	v23 := float64(v18 * v18)
+	v24 := float64(v23 * v23)
+	v25 := math.FMA(-1.3369059570380574e-09, v23, 1.1384276785275869e-07)
+	v26 := math.FMA(1.1751284065365382e-11, v24, v25)
+	v27 := math.FMA(-7.197686077031907e-06, v23, 0.0003208823694449318)
+	v28 := math.FMA(v26, v24, v27)
+	v29 := math.FMA(-0.009363508270613961, v23, 0.1593852524923321)
+	v30 := math.FMA(v28, v24, v29)
+	v31 := math.FMA(v30, v23, -0.29192819501249245)
+	v32 := v22 + 1.2246467991473532e-16
+	v33 := math.FMA(v23, v31, v32)
+	v34 := 0.5 - v17
+	v35 := v34 - v16
+	v36 := float64(v16 * 9.4)
+	v37 := float64(v35 * v36)
+	v38 := math.FMA(v17, v33, v37)
+	v39 := math.FMA(v17, v20, v38)
+	v40 := v12 << 63
+	v41 := math.Float64bits(v39)
+	v42 := v40 & 0x8000000000000000
+	v43 := v41 ^ v42
+	v44 := math.Float64frombits(v43)
+	v45 := v44 + 0
+	v46 := v45
 	if v5 {
-		v37 := v3 < math.Float64frombits(0x7ff0000000000000)
-		v38 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v37 {
-			v38 = v35
+		v47 := v3 < math.Float64frombits(0x7ff0000000000000)
+		v48 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v47 {
+			v48 = v45
 		}
-		v36 = v38
+		v46 = v48
 	}
-	return v36
+	return v46
 }

@@ -4,7 +4,6 @@ package portable
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/operand"
 )
@@ -29,67 +28,74 @@ func SincosPiF32(x float32) (float32, float32) {
 		v9 := fma32(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 786432
-	v11 := v10 - 786432
+	v10 := v6 + 1.2582912e+07
+	v11 := v10 - 1.2582912e+07
 	v12 := math.Float32bits(v10)
 	v13 := v6 - v11
-	v14 := float32(v13 * v13)
-	v15 := fma32(0.81141114, v14, -1.6449339)
-	v16 := fma32(4.056779, v14, -4.9348016)
-	v17 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v12&15]))
-	v18 := *(*float32)(unsafe.Pointer(&table21363c09[v12&15]))
-	v19 := float32(v18 * v13)
-	v20 := float32(v17 * v16)
-	v21 := fma32(v19, v15, v20)
-	v22 := *(*float32)(unsafe.Pointer(&tablee8929218[v12&15]))
-	v23 := *(*float32)(unsafe.Pointer(&table9823cad5[v12&15]))
-	v24 := fma32(v23, v13, v22)
-	v25 := fma32(v14, v21, v24)
-	v26 := fma32(v18, v13, v25)
-	v27 := v17 + v26
-	v28 := v12 << 27
-	v29 := math.Float32bits(v27)
-	v30 := v28 & 0x80000000
-	v31 := v29 ^ v30
-	v32 := math.Float32frombits(v31)
-	v33 := v32 + 0
-	v34 := *(*float32)(unsafe.Pointer(&tablefe409713[v12&15]))
-	v35 := *(*float32)(unsafe.Pointer(&table13cab1f0[v12&15]))
-	v36 := float32(v35 * v13)
-	v37 := float32(v34 * v16)
-	v38 := fma32(v36, v15, v37)
-	v39 := *(*float32)(unsafe.Pointer(&tablebdb99518[v12&15]))
-	v40 := *(*float32)(unsafe.Pointer(&table9cd5d99c[v12&15]))
-	v41 := fma32(v40, v13, v39)
-	v42 := fma32(v14, v38, v41)
-	v43 := fma32(v35, v13, v42)
-	v44 := v34 + v43
-	v45 := math.Float32bits(v44)
-	v46 := v45 ^ v30
-	v47 := math.Float32frombits(v46)
-	v48 := v47 + 0
-	v49 := math.Float32bits(v33)
-	v50 := v1 & 0x80000000
-	v51 := v49 ^ v50
-	v52 := math.Float32frombits(v51)
-	v53 := v3 < math.Float32frombits(0x7f800000)
-	v54 := v52
+	v14 := v13 + v13
+	v15 := -v14
+	v16 := fma32(v15, v14, 3.1415927)
+	v17 := 3.1415927 - v16
+	v18 := fma32(v15, v14, v17)
+	v19 := float32(v14 * v14)
+	v20 := fma32(0.0003038228, v19, -0.009349351)
+	v21 := fma32(v20, v19, 0.15938061)
+	v22 := fma32(v21, v19, -0.29192773)
+	v23 := v18 + -8.742278e-08
+	v24 := fma32(v19, v22, v23)
+	v25 := v12 << 31
+	v26 := math.Float32bits(v13)
+	v27 := v25 & 0x80000000
+	v28 := v26 ^ v27
+	v29 := math.Float32frombits(v28)
+	v30 := fma32(v29, v24, 0)
+	v31 := fma32(v29, v16, v30)
+	v32 := math.Float32bits(v31)
+	v33 := v1 & 0x80000000
+	v34 := v32 ^ v33
+	v35 := math.Float32frombits(v34)
+	v36 := v3 < math.Float32frombits(0x7f800000)
+	v37 := v35
 	if v5 {
-		v55 := float32(math.Float32frombits(0x7fc00000))
-		if v53 {
-			v55 = v52
+		v38 := float32(math.Float32frombits(0x7fc00000))
+		if v36 {
+			v38 = v35
 		}
-		v54 = v55
+		v37 = v38
 	}
-	v56 := v48
+	v39 := v26 & 0x7fffffff
+	v40 := math.Float32frombits(v39)
+	v41 := 0.5 - v40
+	v42 := v41 + v41
+	v43 := -v42
+	v44 := fma32(v43, v42, 3.1415927)
+	v45 := 3.1415927 - v44
+	v46 := fma32(v43, v42, v45)
+	v47 := float32(v42 * v42)
+	v48 := fma32(0.0003038228, v47, -0.009349351)
+	v49 := fma32(v48, v47, 0.15938061)
+	v50 := fma32(v49, v47, -0.29192773)
+	v51 := v46 + -8.742278e-08
+	v52 := fma32(v47, v50, v51)
+	v53 := 0.5 - v41
+	v54 := v53 - v40
+	v55 := float32(v40 * 9.4)
+	v56 := float32(v54 * v55)
+	v57 := fma32(v41, v52, v56)
+	v58 := fma32(v41, v44, v57)
+	v59 := math.Float32bits(v58)
+	v60 := v59 ^ v27
+	v61 := math.Float32frombits(v60)
+	v62 := v61 + 0
+	v63 := v62
 	if v5 {
-		v57 := float32(math.Float32frombits(0x7fc00000))
-		if v53 {
-			v57 = v48
+		v64 := float32(math.Float32frombits(0x7fc00000))
+		if v36 {
+			v64 = v62
 		}
-		v56 = v57
+		v63 = v64
 	}
-	return v54, v56
+	return v37, v63
 }
 
 func SincosPiF64Slice(sin, cos, x *float64, count int) {
@@ -112,65 +118,82 @@ func SincosPiF64(x float64) (float64, float64) {
 		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 4.22212465065984e+14
-	v11 := v10 - 4.22212465065984e+14
+	v10 := v6 + 6.755399441055744e+15
+	v11 := v10 - 6.755399441055744e+15
 	v12 := math.Float64bits(v10)
 	v13 := v6 - v11
-	v14 := float64(v13 * v13)
-	v15 := math.FMA(0.0261414721771198, v14, -0.1907518181525021)
-	v16 := math.FMA(v15, v14, 0.8117424252811516)
-	v17 := math.FMA(v16, v14, -1.6449340668482262)
-	v18 := math.FMA(0.23527096008434856, v14, -1.335262722012711)
-	v19 := math.FMA(v18, v14, 4.058712126402729)
-	v20 := math.FMA(v19, v14, -4.934802200544678)
-	v21 := *(*float64)(unsafe.Pointer(&table57c1fee7[v12&15]))
-	v22 := *(*float64)(unsafe.Pointer(&table0dbda0e7[v12&15]))
-	v23 := float64(v22 * v13)
-	v24 := float64(v21 * v20)
-	v25 := math.FMA(v23, v17, v24)
-	v26 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v12&15]))
-	v27 := math.FMA(v14, v25, v26)
-	v28 := math.FMA(v22, v13, v27)
-	v29 := v21 + v28
-	v30 := v12 << 59
-	v31 := math.Float64bits(v29)
+	v14 := v13 + v13
+	v15 := -v14
+	v16 := math.FMA(v15, v14, 3.141592653589793)
+	v17 := 3.141592653589793 - v16
+	v18 := math.FMA(v15, v14, v17)
+	v19 := float64(v14 * v14)
+	v20 := float64(v19 * v19)
+	v21 := math.FMA(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := math.FMA(1.1751284065365382e-11, v20, v21)
+	v23 := math.FMA(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := math.FMA(v22, v20, v23)
+	v25 := math.FMA(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := math.FMA(v24, v20, v25)
+	v27 := math.FMA(v26, v19, -0.29192819501249245)
+	v28 := v18 + 1.2246467991473532e-16
+	v29 := math.FMA(v19, v27, v28)
+	v30 := v12 << 63
+	v31 := math.Float64bits(v13)
 	v32 := v30 & 0x8000000000000000
 	v33 := v31 ^ v32
 	v34 := math.Float64frombits(v33)
-	v35 := v34 + 0
-	v36 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v12&15]))
-	v37 := *(*float64)(unsafe.Pointer(&tableefc7987a[v12&15]))
-	v38 := float64(v37 * v13)
-	v39 := float64(v36 * v20)
-	v40 := math.FMA(v38, v17, v39)
-	v41 := *(*float64)(unsafe.Pointer(&table8f22cfce[v12&15]))
-	v42 := math.FMA(v14, v40, v41)
-	v43 := math.FMA(v37, v13, v42)
-	v44 := v36 + v43
-	v45 := math.Float64bits(v44)
-	v46 := v45 ^ v32
-	v47 := math.Float64frombits(v46)
-	v48 := v47 + 0
-	v49 := math.Float64bits(v35)
-	v50 := v1 & 0x8000000000000000
-	v51 := v49 ^ v50
-	v52 := math.Float64frombits(v51)
-	v53 := v3 < math.Float64frombits(0x7ff0000000000000)
-	v54 := v52
+	v35 := math.FMA(v34, v29, 0)
+	v36 := math.FMA(v34, v16, v35)
+	v37 := math.Float64bits(v36)
+	v38 := v1 & 0x8000000000000000
+	v39 := v37 ^ v38
+	v40 := math.Float64frombits(v39)
+	v41 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v42 := v40
 	if v5 {
-		v55 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v53 {
-			v55 = v52
+		v43 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v41 {
+			v43 = v40
 		}
-		v54 = v55
+		v42 = v43
 	}
-	v56 := v48
+	v44 := v31 & 0x7fffffffffffffff
+	v45 := math.Float64frombits(v44)
+	v46 := 0.5 - v45
+	v47 := v46 + v46
+	v48 := -v47
+	v49 := math.FMA(v48, v47, 3.141592653589793)
+	v50 := 3.141592653589793 - v49
+	v51 := math.FMA(v48, v47, v50)
+	v52 := float64(v47 * v47)
+	v53 := float64(v52 * v52)
+	v54 := math.FMA(-1.3369059570380574e-09, v52, 1.1384276785275869e-07)
+	v55 := math.FMA(1.1751284065365382e-11, v53, v54)
+	v56 := math.FMA(-7.197686077031907e-06, v52, 0.0003208823694449318)
+	v57 := math.FMA(v55, v53, v56)
+	v58 := math.FMA(-0.009363508270613961, v52, 0.1593852524923321)
+	v59 := math.FMA(v57, v53, v58)
+	v60 := math.FMA(v59, v52, -0.29192819501249245)
+	v61 := v51 + 1.2246467991473532e-16
+	v62 := math.FMA(v52, v60, v61)
+	v63 := 0.5 - v46
+	v64 := v63 - v45
+	v65 := float64(v45 * 9.4)
+	v66 := float64(v64 * v65)
+	v67 := math.FMA(v46, v62, v66)
+	v68 := math.FMA(v46, v49, v67)
+	v69 := math.Float64bits(v68)
+	v70 := v69 ^ v32
+	v71 := math.Float64frombits(v70)
+	v72 := v71 + 0
+	v73 := v72
 	if v5 {
-		v57 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v53 {
-			v57 = v48
+		v74 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v41 {
+			v74 = v72
 		}
-		v56 = v57
+		v73 = v74
 	}
-	return v54, v56
+	return v42, v73
 }

@@ -4,7 +4,6 @@ package portable
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/operand"
 )
@@ -29,44 +28,42 @@ func SinPiF32(x float32) float32 {
 		v9 := fma32(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 786432
-	v11 := v10 - 786432
+	v10 := v6 + 1.2582912e+07
+	v11 := v10 - 1.2582912e+07
 	v12 := math.Float32bits(v10)
 	v13 := v6 - v11
-	v14 := float32(v13 * v13)
-	v15 := fma32(0.81141114, v14, -1.6449339)
-	v16 := fma32(4.056779, v14, -4.9348016)
-	v17 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v12&15]))
-	v18 := *(*float32)(unsafe.Pointer(&table21363c09[v12&15]))
-	v19 := float32(v18 * v13)
-	v20 := float32(v17 * v16)
-	v21 := fma32(v19, v15, v20)
-	v22 := *(*float32)(unsafe.Pointer(&tablee8929218[v12&15]))
-	v23 := *(*float32)(unsafe.Pointer(&table9823cad5[v12&15]))
-	v24 := fma32(v23, v13, v22)
-	v25 := fma32(v14, v21, v24)
-	v26 := fma32(v18, v13, v25)
-	v27 := v17 + v26
-	v28 := v12 << 27
-	v29 := math.Float32bits(v27)
-	v30 := v28 & 0x80000000
-	v31 := v29 ^ v30
-	v32 := math.Float32frombits(v31)
-	v33 := v32 + 0
-	v34 := math.Float32bits(v33)
-	v35 := v1 & 0x80000000
-	v36 := v34 ^ v35
-	v37 := math.Float32frombits(v36)
-	v38 := v37
+	v14 := v13 + v13
+	v15 := -v14
+	v16 := fma32(v15, v14, 3.1415927)
+	v17 := 3.1415927 - v16
+	v18 := fma32(v15, v14, v17)
+	v19 := float32(v14 * v14)
+	v20 := fma32(0.0003038228, v19, -0.009349351)
+	v21 := fma32(v20, v19, 0.15938061)
+	v22 := fma32(v21, v19, -0.29192773)
+	v23 := v18 + -8.742278e-08
+	v24 := fma32(v19, v22, v23)
+	v25 := v12 << 31
+	v26 := math.Float32bits(v13)
+	v27 := v25 & 0x80000000
+	v28 := v26 ^ v27
+	v29 := math.Float32frombits(v28)
+	v30 := fma32(v29, v24, 0)
+	v31 := fma32(v29, v16, v30)
+	v32 := math.Float32bits(v31)
+	v33 := v1 & 0x80000000
+	v34 := v32 ^ v33
+	v35 := math.Float32frombits(v34)
+	v36 := v35
 	if v5 {
-		v39 := v3 < math.Float32frombits(0x7f800000)
-		v40 := float32(math.Float32frombits(0x7fc00000))
-		if v39 {
-			v40 = v37
+		v37 := v3 < math.Float32frombits(0x7f800000)
+		v38 := float32(math.Float32frombits(0x7fc00000))
+		if v37 {
+			v38 = v35
 		}
-		v38 = v40
+		v36 = v38
 	}
-	return v38
+	return v36
 }
 
 func SinPiF64Slice(dst, x *float64, count int) {
@@ -89,44 +86,45 @@ func SinPiF64(x float64) float64 {
 		v9 := math.FMA(v8, -2, v3)
 		v6 = v9
 	}
-	v10 := v6 + 4.22212465065984e+14
-	v11 := v10 - 4.22212465065984e+14
+	v10 := v6 + 6.755399441055744e+15
+	v11 := v10 - 6.755399441055744e+15
 	v12 := math.Float64bits(v10)
 	v13 := v6 - v11
-	v14 := float64(v13 * v13)
-	v15 := math.FMA(0.0261414721771198, v14, -0.1907518181525021)
-	v16 := math.FMA(v15, v14, 0.8117424252811516)
-	v17 := math.FMA(v16, v14, -1.6449340668482262)
-	v18 := math.FMA(0.23527096008434856, v14, -1.335262722012711)
-	v19 := math.FMA(v18, v14, 4.058712126402729)
-	v20 := math.FMA(v19, v14, -4.934802200544678)
-	v21 := *(*float64)(unsafe.Pointer(&table57c1fee7[v12&15]))
-	v22 := *(*float64)(unsafe.Pointer(&table0dbda0e7[v12&15]))
-	v23 := float64(v22 * v13)
-	v24 := float64(v21 * v20)
-	v25 := math.FMA(v23, v17, v24)
-	v26 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v12&15]))
-	v27 := math.FMA(v14, v25, v26)
-	v28 := math.FMA(v22, v13, v27)
-	v29 := v21 + v28
-	v30 := v12 << 59
-	v31 := math.Float64bits(v29)
+	v14 := v13 + v13
+	v15 := -v14
+	v16 := math.FMA(v15, v14, 3.141592653589793)
+	v17 := 3.141592653589793 - v16
+	v18 := math.FMA(v15, v14, v17)
+	v19 := float64(v14 * v14)
+	v20 := float64(v19 * v19)
+	v21 := math.FMA(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := math.FMA(1.1751284065365382e-11, v20, v21)
+	v23 := math.FMA(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := math.FMA(v22, v20, v23)
+	v25 := math.FMA(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := math.FMA(v24, v20, v25)
+	v27 := math.FMA(v26, v19, -0.29192819501249245)
+	v28 := v18 + 1.2246467991473532e-16
+	v29 := math.FMA(v19, v27, v28)
+	v30 := v12 << 63
+	v31 := math.Float64bits(v13)
 	v32 := v30 & 0x8000000000000000
 	v33 := v31 ^ v32
 	v34 := math.Float64frombits(v33)
-	v35 := v34 + 0
-	v36 := math.Float64bits(v35)
-	v37 := v1 & 0x8000000000000000
-	v38 := v36 ^ v37
-	v39 := math.Float64frombits(v38)
-	v40 := v39
+	v35 := math.FMA(v34, v29, 0)
+	v36 := math.FMA(v34, v16, v35)
+	v37 := math.Float64bits(v36)
+	v38 := v1 & 0x8000000000000000
+	v39 := v37 ^ v38
+	v40 := math.Float64frombits(v39)
+	v41 := v40
 	if v5 {
-		v41 := v3 < math.Float64frombits(0x7ff0000000000000)
-		v42 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v41 {
-			v42 = v39
+		v42 := v3 < math.Float64frombits(0x7ff0000000000000)
+		v43 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v42 {
+			v43 = v40
 		}
-		v40 = v42
+		v41 = v43
 	}
-	return v40
+	return v41
 }

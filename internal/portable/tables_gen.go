@@ -215,13 +215,6 @@ var table0dac0c66 = [...]uint32{
 	0x0, 0x3d4e1963, 0x3db8019a, 0x3e030506, 0x3e29e667, 0x3e4f0129, 0x3e7300c0, 0x3e8d13ae,
 }
 
-var table0dbda0e7 = [...]uint64{
-	0x400921fb54442d18, 0x4008a65ac7042afc, 0x400738395bb4e344, 0x4004e5a90a67b34c,
-	0x4001c5831add62e4, 0x3ffbed0eb75a4c17, 0x3ff33c5b3fdcc4d9, 0x3fe39cd48dd807df,
-	0x0, 0xbfe39cd48dd807df, 0xbff33c5b3fdcc4d9, 0xbffbed0eb75a4c17,
-	0xc001c5831add62e4, 0xc004e5a90a67b34c, 0xc00738395bb4e344, 0xc008a65ac7042afc,
-}
-
 var table0e2ad506 = [...]uint64{
 	0xbdef38526162c065, 0x3ea11d31cfed3757, 0x3e90a5e4843fbda5, 0xbe72670d929c8eba,
 	0xbe98b33b50d53f9d, 0xbea38e5289e7e3a1, 0xbea64ecd91435d0f, 0xbea405bb7b96a49d,
@@ -323,11 +316,6 @@ var table138eb215 = [...]uint64{
 	0x3f9d53a38c7acc41, 0x3f92e2b545b12d12, 0x3f8a12ac9bcb91d2, 0x3f83024746bffd4e,
 	0x3f7984e8300df8d4, 0x3f708c2ea6be7868, 0x3f672bb66f7e112b, 0xbfc8000000084734,
 	0x3fbfffffffff6412, 0x3fbf0683b1869df3, 0x3fbd692f89b6e27d, 0x3fbb3d6715505e59,
-}
-
-var table13cab1f0 = [...]uint32{
-	0x80000000, 0xbf1ce6a4, 0xbf99e2da, 0xbfdf6876, 0xc00e2c19, 0xc0272d48, 0xc039c1cb, 0xc04532d6,
-	0xc0490fdb, 0xc04532d6, 0xc039c1cb, 0xc0272d48, 0xc00e2c19, 0xbfdf6876, 0xbf99e2da, 0xbf1ce6a4,
 }
 
 var table143659ec = [...]uint64{
@@ -531,11 +519,6 @@ var table1ea73e97 = [...]uint64{
 var table1ef6d1f2 = [...]uint32{
 	0x0, 0xb08d3021, 0xb0aa7a12, 0x31bce5b0, 0xb15a6fe4, 0xb20f8143, 0x30f26f78, 0x317308ff,
 	0x31ac376a, 0xb2b24cf3, 0x32bdefeb, 0xb1cc7211, 0x31c9a7b8, 0x3262d363, 0x322f08c6, 0xb28ea75b,
-}
-
-var table21363c09 = [...]uint32{
-	0x40490fdb, 0x404532d6, 0x4039c1cb, 0x40272d48, 0x400e2c19, 0x3fdf6876, 0x3f99e2da, 0x3f1ce6a4,
-	0x0, 0xbf1ce6a4, 0xbf99e2da, 0xbfdf6876, 0xc00e2c19, 0xc0272d48, 0xc039c1cb, 0xc04532d6,
 }
 
 var table21720b1e = [...]uint64{
@@ -2005,11 +1988,6 @@ var table97ccacd8 = [...]uint64{
 	0x3f5c71c8f5fc3565, 0x3f40fa697cfe9fae, 0xbf40869b791b7004, 0xbf4b146aff92a4d4,
 }
 
-var table9823cad5 = [...]uint32{
-	0xb3bbbd2e, 0x33608560, 0xb3096398, 0x33a67b35, 0xb32453a3, 0xb30a5b3f, 0xb00cec9d, 0x32dd807e,
-	0x0, 0xb2dd807e, 0x300cec9d, 0x330a5b3f, 0x332453a3, 0xb3a67b35, 0x33096398, 0xb3608560,
-}
-
 var table990aea46 = [...]uint64{
 	0xbd57222c6bd963af, 0x3fa62babcf4f04e0, 0x3fafe4b37affec3b, 0x3fb195d3445295dc,
 	0x3faf7248c3633d6f, 0x3fa5a4a58fa08a12, 0x3f8fc55e95f12104, 0xbf8acec62eefcef1,
@@ -2064,11 +2042,6 @@ var table9c00b92c = [...]uint64{
 	0x3f9ef49b89a96044, 0x3f8e14e96ffddec2, 0x3f80fdf5c64c3277, 0x3f752f0e72344bf4,
 	0x3f679bc55e20d48f, 0x3f593decc5b4ea56, 0x3f4e4a289a816edb, 0xbf66c16c12efdff8,
 	0xbfd9a4d55beace83, 0xbfd03500a219d4ae, 0xbfc8f033f6b508f8, 0xbfc3b6fe2f923f9c,
-}
-
-var table9cd5d99c = [...]uint32{
-	0x0, 0xb2dd807e, 0x300cec9d, 0x330a5b3f, 0x332453a3, 0xb3a67b35, 0x33096398, 0xb3608560,
-	0x33bbbd2e, 0xb3608560, 0x33096398, 0xb3a67b35, 0x332453a3, 0x330a5b3f, 0x300cec9d, 0xb2dd807e,
 }
 
 var table9e3873f9 = [...]uint32{
@@ -2967,13 +2940,6 @@ var tableeea2e61b = [...]uint64{
 	0xbf87e0b5c10c4863, 0xbf896e938a041fce, 0xbf6c31271fe11ba5, 0x3f7e1e2f5de1ab04,
 	0xbff8c024b449f076, 0xbfe5c9a23cef38ef, 0xbfd5b98330a6e62f, 0xbfc77a8f334baa3a,
 	0xbfb44021de6e66ca, 0xbf9a398f175af37d, 0xbf7371ca70605218, 0x3f711beb0271db23,
-}
-
-var tableefc7987a = [...]uint64{
-	0x8000000000000000, 0xbfe39cd48dd807df, 0xbff33c5b3fdcc4d9, 0xbffbed0eb75a4c17,
-	0xc001c5831add62e4, 0xc004e5a90a67b34c, 0xc00738395bb4e344, 0xc008a65ac7042afc,
-	0xc00921fb54442d18, 0xc008a65ac7042afc, 0xc00738395bb4e344, 0xc004e5a90a67b34c,
-	0xc001c5831add62e4, 0xbffbed0eb75a4c17, 0xbff33c5b3fdcc4d9, 0xbfe39cd48dd807df,
 }
 
 var tablef01ddee5 = [...]uint32{

@@ -52,6 +52,8 @@ type Target struct {
 	Rows bool
 	// Lower replaces an operation that Select does not know, and returns nil for the others.
 	Lower func(*ir.Node) *ir.Node
+	// Sqrt, if set, takes a float64 root without the divider, except in the lanes that it doubts.
+	Sqrt func(ir.Float) (root ir.Float, doubt ir.Mask)
 }
 
 // A Place is where an operand is.

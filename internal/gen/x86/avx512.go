@@ -12,7 +12,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Lower: lowerAVX512}
+var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Lower: lowerAVX512, Sqrt: sqrtByFMA}
 
 type avx512 struct{ *machine }
 
@@ -32,9 +32,10 @@ func lowerAVX512(n *ir.Node) *ir.Node {
 }
 
 var avx512Forms = map[ir.Op]form{
-	ir.OpScale:    {name: "VSCALEF#"},
-	ir.OpExponent: {name: "VGETEXP#"},
-	ir.OpMantissa: {name: "VGETMANT#", immediates: []int{4}}, // in [1, 2), positive
+	opEstimateRsqrt: {name: "VRSQRT14#"},
+	ir.OpScale:      {name: "VSCALEF#"},
+	ir.OpExponent:   {name: "VGETEXP#"},
+	ir.OpMantissa:   {name: "VGETMANT#", immediates: []int{4}}, // in [1, 2), positive
 }
 
 func avx512Form(n *ir.Node) (form, bool) {
