@@ -1,8 +1,6 @@
 package vector
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // chooseBlock returns the block with the most vectors that a limit on code
 // allows, and that nearly fits the registers: a few spills cost less than waiting.

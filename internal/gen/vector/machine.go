@@ -104,7 +104,7 @@ type Scalar int
 // The roles. The pointer of parameter i is Pointer+i.
 const (
 	Count  Scalar = iota // elements left
-	Streak               // vectors to take singly before blocks are tried again
+	Streak               // vectors to take singly before blocks are tried again; in the block loop, its steps
 	Index
 	Frame // the address of the frame, or of a bank in it
 	Pointer

@@ -32,10 +32,7 @@ func spread(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 			s.vectors[n] = s.spread(n)
 		}
 		if n.Op == ir.OpSqrt && n.Width == ir.W64 && t.Sqrt != nil {
-			for i := range min(rootsByFMA(k), len(s.vectors[n])/2) {
-				root, doubt := t.Sqrt(ir.Float{Node: s.vectors[n.Args[0]][i]})
-				s.vectors[n][i], rare = root.Node, append(rare, doubt.Node)
-			}
+			rare = append(rare, s.relieveDivider(n, t)...)
 		}
 	}
 	if len(rare) > 0 {
@@ -49,22 +46,6 @@ func spread(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 		}
 		return nil
 	})
-}
-
-// rootsByFMA returns how many vectors of a block had better take their square root on the
-// multipliers. Those wait for the divider unless there is much else to do, above all on Intel's cores.
-func rootsByFMA(k *ir.Kernel) int {
-	const much = 30
-	count := func(ops ...ir.Op) int {
-		return len(slices.DeleteFunc(k.Live(), func(n *ir.Node) bool { return !slices.Contains(ops, n.Op) }))
-	}
-	switch work := count(ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpFMA); {
-	case k.Stores[0].Op != ir.OpExit || work >= much:
-		return 0
-	case work > 0:
-		return 1
-	}
-	return 2
 }
 
 // inPairs reports whether all slices have 16-bit elements that the kernel takes apart by integer operations.
